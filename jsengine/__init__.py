@@ -1,0 +1,3 @@
+"""A JavaScript engine for Python programs."""
+
+from jsengine import _loader as _loader

@@ -1,0 +1,1 @@
+"""Limits, arenas, buffers, hashing, Unicode and numbers: what needs no JavaScript heap."""

@@ -1,0 +1,37 @@
+"""Intrinsics and system services, from the shims in csrc/."""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
+
+cdef extern from "platform.h" nogil:
+    bint likely(bint condition) noexcept
+    bint unlikely(bint condition) noexcept
+    bint add_overflows "__builtin_add_overflow"(int32_t a, int32_t b, int32_t* result) noexcept
+    bint subtract_overflows "__builtin_sub_overflow"(int32_t a, int32_t b, int32_t* result) noexcept
+    bint multiply_overflows "__builtin_mul_overflow"(int32_t a, int32_t b, int32_t* result) noexcept
+    int leading_zeros32 "__builtin_clz"(uint32_t nonzero) noexcept
+    int leading_zeros64 "__builtin_clzll"(uint64_t nonzero) noexcept
+    int trailing_zeros64 "__builtin_ctzll"(uint64_t nonzero) noexcept
+    uint64_t double_bits "js_double_bits"(double number) noexcept
+    double bits_double "js_bits_double"(uint64_t bits) noexcept
+
+    # Returns the new value.
+    int64_t atomic_add "js_atomic_add"(int64_t* place, int64_t amount) noexcept
+    int32_t atomic_exchange "js_atomic_exchange"(int32_t* place, int32_t value) noexcept
+    void* atomic_load_pointer "js_atomic_load"(void** place) noexcept
+    void atomic_store_pointer "js_atomic_store"(void** place, void* value) noexcept
+
+    char* stack_pointer "js_stack_pointer"() noexcept
+    # The running thread's stack.
+    void stack_extent "js_stack_extent"(char** low, char** high) noexcept
+    void with_registers_spilled "js_with_registers_spilled"(void (*scan)(void*) noexcept nogil, void* data) noexcept
+    # Keeps a cell visible to the collector up to here, for code that held only its off-heap data.
+    void keep_alive "js_keep_alive"(void* cell) noexcept
+
+    # Both take the GIL. An arena is a bytearray; NULL means that the system refused.
+    char* new_bytearray "js_new_arena"(size_t size, void** owner) noexcept
+    void free_bytearray "js_free_arena"(void* owner) noexcept
+    void discard_memory "js_discard_memory"(void* start, size_t size) noexcept
+    void yield_thread "js_yield_thread"() noexcept
+    double monotonic_seconds "js_monotonic_seconds"() noexcept
+    void fatal "js_fatal"(const char* message) noexcept

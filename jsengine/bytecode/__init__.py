@@ -1,0 +1,1 @@
+"""The bytecode format, its generator and its passes."""

@@ -1,0 +1,1 @@
+"""What a host gives to scripts: event loop, console, modules and web globals."""

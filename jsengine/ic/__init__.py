@@ -1,0 +1,1 @@
+"""Inline caches and their miss handlers."""

@@ -1,0 +1,1 @@
+"""Listings of each stage of the engine."""

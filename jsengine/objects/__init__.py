@@ -1,0 +1,1 @@
+"""The isolate and the data structures on its heap."""

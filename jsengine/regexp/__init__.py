@@ -1,0 +1,1 @@
+"""The regular expression parser, compiler and matcher."""

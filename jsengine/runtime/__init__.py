@@ -1,0 +1,1 @@
+"""The specification's abstract operations."""

@@ -1,0 +1,1 @@
+"""Scanner, parser, syntax tree and scope analysis."""

@@ -1,0 +1,1 @@
+"""Build-time programs; none of this is installed."""

@@ -1,0 +1,1 @@
+"""Turns the Cython modules into one shared library."""

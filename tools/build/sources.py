@@ -1,0 +1,79 @@
+"""Finds the Cython modules and what each one's translation depends on.
+
+A module is *native* unless its first line is `# jsengine: python`. Native modules are plain C to the linker: they
+have no Python objects, cannot be imported and cost nothing at start-up.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = ROOT / "jsengine"
+PYTHON_MARKER = "# jsengine: python"
+
+CIMPORT = re.compile(r"^from (jsengine[\w.]*) cimport", re.M)
+IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+COMMENT = re.compile(r'""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S)
+DECLARATION = re.compile(r"^cdef (?:[^\n(:]*?(\w+)\([^:]*?\)[^\n:]*nogil|[^\n(:]* (\w+))$", re.M)
+
+
+@cache
+def read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def interface_of(name: str) -> Path:
+    return ROOT.joinpath(*name.split(".")).with_suffix(".pxd")
+
+
+@cache
+def interface_text(path: Path) -> str:
+    """An interface without the comments and blank lines, which cannot change the generated code."""
+    return re.sub(r"\n+", "\n", COMMENT.sub("", read(path))) if path.exists() else ""
+
+
+@dataclass(frozen=True)
+class Module:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path.relative_to(ROOT).with_suffix("").parts)
+
+    @property
+    def native(self) -> bool:
+        return not read(self.path).startswith(PYTHON_MARKER)
+
+    @property
+    def c_prefix(self) -> str:
+        """How Cython spells the module in C names."""
+        return "".join(f"{len(part)}{part}_" for part in self.name.split("."))
+
+    def interfaces(self) -> list[Path]:
+        """Every interface that the module reaches through cimports."""
+        found: set[Path] = set()
+        pending = [self.path.with_suffix(".pxd"), *map(interface_of, CIMPORT.findall(read(self.path)))]
+        while pending:
+            path = pending.pop()
+            if path not in found:
+                found.add(path)
+                pending += map(interface_of, CIMPORT.findall(interface_text(path)))
+        return sorted(found)
+
+    def fingerprint(self) -> str:
+        """All the text that decides the translation.
+
+        Declarations that the module never names are left out, so that adding a function to an interface does not
+        rebuild everything that uses the interface.
+        """
+        own = read(self.path) + interface_text(self.path.with_suffix(".pxd"))
+        texts = "".join(map(interface_text, self.interfaces()))
+        named = set(IDENTIFIER.findall(own + DECLARATION.sub("", texts)))
+        relevant = DECLARATION.sub(lambda match: match[0] if (match[1] or match[2]) in named else "", texts)
+        return self.name + own + re.sub(r"\n+", "\n", relevant)
+
+
+def find_modules() -> list[Module]:
+    return [Module(path) for path in sorted(PACKAGE.rglob("*.pyx"))]
