@@ -1,0 +1,48 @@
+"""Exact conversions between doubles and text. Output is ASCII with no terminator; formatters return its length."""
+
+from libc.stdint cimport int64_t, uint32_t
+
+from jsengine.base.text cimport Text
+
+cdef enum:
+    # Room for format_number and format_integer, and for a terminator after them.
+    NUMBER_TEXT_SIZE = 32
+    # Room for every other formatter: radix 2 takes up to 1,077 characters.
+    LONG_NUMBER_TEXT_SIZE = 1100
+    NOT_A_DIGIT = 36
+
+
+cdef inline uint32_t digit_value(uint32_t unit) noexcept nogil:
+    """What a character is worth in radix 36, or NOT_A_DIGIT; so `digit_value(unit) < radix` tests for a digit."""
+    if unit - <uint32_t>c'0' < 10:
+        return unit - c'0'
+    if (unit | 0x20) - <uint32_t>c'a' < 26:
+        return (unit | 0x20) - c'a' + 10
+    return NOT_A_DIGIT
+
+
+cdef inline char digit_character(uint32_t digit) noexcept nogil:
+    return digit + (c'0' if digit < 10 else c'a' - 10)
+
+
+# Number::toString in radix 10.
+cdef int format_number(double number, char* out) noexcept nogil
+cdef int format_integer(int64_t integer, char* out) noexcept nogil
+cdef int format_number_in_radix(double number, int radix, char* out) noexcept nogil
+# The next three take a finite number and at most 100 digits; format_fixed takes one below 1e21 in magnitude.
+cdef int format_fixed(double number, int fraction_digits, char* out) noexcept nogil
+# Negative `fraction_digits` means as many as necessary.
+cdef int format_exponential(double number, int fraction_digits, char* out) noexcept nogil
+cdef int format_precision(double number, int precision, char* out) noexcept nogil
+# The en-US form: thousands separators and at most three decimals.
+cdef int format_grouped(double number, char* out) noexcept nogil
+
+# StringToNumber.
+cdef double text_to_number(Text text) noexcept nogil
+# The value of an unsigned decimal literal that is known to be well formed (`1_000.5e-3`, `.5`, `5.`, `089`).
+cdef double decimal_text_to_number(Text literal) noexcept nogil
+# The value of digits with no prefix or sign, skipping `_`. Correctly rounded in radix 10 and in powers of two.
+cdef double radix_text_to_number(Text digits, int radix) noexcept nogil
+# What parseFloat and parseInt make of a text; a radix of zero means that none was given.
+cdef double parse_float_prefix(Text text) noexcept nogil
+cdef double parse_integer_prefix(Text text, int radix) noexcept nogil
