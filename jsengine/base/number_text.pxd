@@ -34,8 +34,8 @@ cdef int format_fixed(double number, int fraction_digits, char* out) noexcept no
 # Negative `fraction_digits` means as many as necessary.
 cdef int format_exponential(double number, int fraction_digits, char* out) noexcept nogil
 cdef int format_precision(double number, int precision, char* out) noexcept nogil
-# The en-US form: thousands separators and at most three decimals.
-cdef int format_grouped(double number, char* out) noexcept nogil
+# The en-US form of a finite number, with at most 100 fraction digits.
+cdef int format_localized(double number, int least_fraction, int most_fraction, bint grouped, char* out) noexcept nogil
 
 # StringToNumber.
 cdef double text_to_number(Text text) noexcept nogil
@@ -46,3 +46,5 @@ cdef double radix_text_to_number(Text digits, int radix) noexcept nogil
 # What parseFloat and parseInt make of a text; a radix of zero means that none was given.
 cdef double parse_float_prefix(Text text) noexcept nogil
 cdef double parse_integer_prefix(Text text, int radix) noexcept nogil
+# Takes a StringIntegerLiteral apart; false if the text is none. A blank text has no digits, and means zero.
+cdef bint find_integer_digits(Text text, Text* digits, int* radix, bint* negative) noexcept nogil

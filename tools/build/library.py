@@ -127,6 +127,15 @@ def build_objects(sources: list[Path]) -> list[Path]:
     return [result for result in results if isinstance(result, Path)]
 
 
+def runtime_flags() -> list[str]:
+    """Links in the few functions that we use of libstdc++, where possible: loading all of it takes a millisecond."""
+    query = [*compiler("CXX"), "-print-file-name=libstdc++.a"]
+    found = subprocess.run(query, capture_output=True, text=True, check=False)
+    if not Path(found.stdout.strip()).is_absolute():
+        return []
+    return ["-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL"]
+
+
 def build_library(library: Path) -> None:
     """Builds everything into `library`, and lists its importable modules beside it for jsengine/_loader.py."""
     modules = find_modules()
@@ -134,7 +143,7 @@ def build_library(library: Path) -> None:
     objects = build_objects(sorted(sources, key=lambda path: -path.stat().st_size))
     library.parent.mkdir(parents=True, exist_ok=True)
     partial = library.with_suffix(".partial.so")
-    flags = shlex.split(os.environ.get("LDFLAGS", ""))
+    flags = [*runtime_flags(), *shlex.split(os.environ.get("LDFLAGS", ""))]
     run([*compiler("CXX"), "-shared", *sorted(map(str, objects)), *flags, "-o", str(partial)])
     partial.replace(library)
     names = sorted(module.name for module in modules if not module.native)

@@ -1,0 +1,463 @@
+"""Exact conversions between doubles and text.
+
+The C++ library finds the digits; this module lays them out as JavaScript does and rounds ties away from zero, where
+the library would round to even. Nothing here allocates, however long the input.
+"""
+
+from libc.math cimport INFINITY, NAN, fabs, floor, isfinite, isinf, isnan, signbit
+from libc.stdint cimport UINT32_MAX, UINT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memmove, memset, strlen
+
+from jsengine.base.platform cimport bits_double, double_bits, trailing_zeros64
+from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_slice
+from jsengine.base.unicode cimport is_space_or_line_terminator
+
+
+cdef extern from "decimal.h" nogil:
+    char* js_write_shortest(char* out, char* limit, double number) noexcept
+    char* js_write_scientific(char* out, char* limit, double number, int fraction_digits) noexcept
+    char* js_write_fixed(char* out, char* limit, double number, int fraction_digits) noexcept
+    double js_read_decimal(const char* start, const char* end, double if_out_of_range) noexcept
+
+cdef enum:
+    MANTISSA_BITS = 52
+    # The exponent of a subnormal double's lowest bit.
+    LEAST_EXPONENT = -1074
+    # No double, and no midpoint of two, has more significant decimal digits than this.
+    MOST_DIGITS = 770
+    # As many decimal digits as always fit 64 bits.
+    WORD_DIGITS = 19
+    # The last power of ten that a double holds exactly.
+    LAST_EXACT_POWER = 22
+    # Numbers switch to exponents outside of 10**-7 < magnitude < 10**21.
+    LEAST_PLAIN_POINT = -5
+    MOST_PLAIN_POINT = 21
+    # A decimal exponent that takes any digits out of the range of doubles.
+    HUGE_EXPONENT = 9999
+
+cdef const double EXACT_INTEGER_LIMIT = 9007199254740992.0
+cdef double[23] POWERS_OF_TEN = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+]
+cdef const char* DIGIT_PAIRS = (
+    "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+    "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+    "8081828384858687888990919293949596979899"
+)
+
+# The number 0.digits * 10**point.
+cdef struct Decimal:
+    int count
+    int point
+    char[LONG_NUMBER_TEXT_SIZE] digits
+
+
+# Finding digits
+
+cdef int lowest_bit_exponent(double positive) noexcept nogil:
+    cdef uint64_t bits = double_bits(positive)
+    cdef int biased = bits >> MANTISSA_BITS
+    return max(biased - 1, 0) + LEAST_EXPONENT + trailing_zeros64(bits | 1ULL << MANTISSA_BITS)
+
+
+cdef void read_scientific(Decimal* decimal, const char* end) noexcept nogil:
+    """Takes apart the d.ddde+xx that stands in `decimal.digits`."""
+    cdef const char* sign = end - 1
+    cdef int exponent = 0, scale = 1
+    while sign[0] >= c'0':
+        exponent += (sign[0] - c'0') * scale
+        scale *= 10
+        sign -= 1
+    decimal.point = 1 + (-exponent if sign[0] == c'-' else exponent)
+    decimal.count = max(<int>(sign - &decimal.digits[0]) - 2, 1)
+    memmove(decimal.digits + 1, decimal.digits + 2, decimal.count - 1)
+
+
+cdef void find_shortest_digits(Decimal* decimal, double magnitude) noexcept nogil:
+    read_scientific(decimal, js_write_shortest(decimal.digits, decimal.digits + LONG_NUMBER_TEXT_SIZE, magnitude))
+
+
+cdef void find_digits(Decimal* decimal, double magnitude, int count) noexcept nogil:
+    cdef char* limit = decimal.digits + LONG_NUMBER_TEXT_SIZE
+    read_scientific(decimal, js_write_scientific(decimal.digits, limit, magnitude, count - 1))
+
+
+cdef void round_half_up(Decimal* decimal, int count) noexcept nogil:
+    """Keeps at most `count` digits. Trailing zeros may go too."""
+    if count >= decimal.count:
+        return
+    if count >= 0 and decimal.digits[count] >= c'5':
+        while count and decimal.digits[count - 1] == c'9':
+            count -= 1
+        if count:
+            decimal.digits[count - 1] += 1
+        else:
+            decimal.digits[0] = c'1'
+            decimal.point += 1
+            count = 1
+    decimal.count = max(count, 0)
+
+
+cdef void find_rounded_digits(Decimal* decimal, double magnitude, int count) noexcept nogil:
+    find_digits(decimal, magnitude, count + 1)
+    if decimal.digits[count] == c'5':
+        # That five may have been rounded up from a four, which only the complete expansion shows.
+        find_digits(decimal, magnitude, max(decimal.point + max(-lowest_bit_exponent(magnitude), 0), count + 1))
+    round_half_up(decimal, count)
+
+
+# Laying digits out
+
+cdef inline char* write_ascii(char* out, const char* characters) noexcept nogil:
+    memcpy(out, characters, strlen(characters))
+    return out + strlen(characters)
+
+
+cdef inline char* write_sign(char* out, bint negative) noexcept nogil:
+    out[0] = c'-'
+    return out + negative
+
+
+cdef inline char* write_digits(char* out, const Decimal* decimal, int start, int end) noexcept nogil:
+    """Positions outside of the digits are zeros."""
+    cdef int position
+    for position in range(start, end):
+        out[0] = decimal.digits[position] if 0 <= position < decimal.count else c'0'
+        out += 1
+    return out
+
+
+cdef char* write_plain(char* out, const Decimal* decimal, int count) noexcept nogil:
+    out = write_digits(out, decimal, min(decimal.point - 1, 0), decimal.point)
+    if count > decimal.point:
+        out = write_digits(write_ascii(out, "."), decimal, decimal.point, count)
+    return out
+
+
+cdef char* write_exponential(char* out, const Decimal* decimal, int count) noexcept nogil:
+    out = write_digits(out, decimal, 0, 1)
+    if count > 1:
+        out = write_digits(write_ascii(out, "."), decimal, 1, count)
+    out = write_ascii(out, "e")
+    if decimal.point > 0:
+        out = write_ascii(out, "+")
+    return out + format_integer(decimal.point - 1, out)
+
+
+cdef int format_integer(int64_t integer, char* out) noexcept nogil:
+    cdef uint64_t rest = -<uint64_t>integer if integer < 0 else <uint64_t>integer
+    cdef uint64_t bound = 10
+    cdef int length = 1 + (integer < 0)
+    while rest >= bound:
+        bound *= 10
+        length += 1
+    out[0] = c'-'
+    out += length
+    while rest >= 10:
+        out -= 2
+        memcpy(out, DIGIT_PAIRS + rest % 100 * 2, 2)
+        rest //= 100
+    if rest or not integer:
+        (out - 1)[0] = c'0' + rest
+    return length
+
+
+cdef int format_number(double number, char* out) noexcept nogil:
+    # https://tc39.es/ecma262/#sec-numeric-types-number-tostring
+    cdef Decimal decimal
+    if fabs(number) < EXACT_INTEGER_LIMIT and <double><int64_t>number == number:
+        return format_integer(<int64_t>number, out)
+    cdef char* start = write_sign(out, number < 0)
+    if isnan(number):
+        return write_ascii(start, "NaN") - out
+    if isinf(number):
+        return write_ascii(start, "Infinity") - out
+    find_shortest_digits(&decimal, fabs(number))
+    if LEAST_PLAIN_POINT <= decimal.point <= MOST_PLAIN_POINT:
+        return write_plain(start, &decimal, decimal.count) - out
+    return write_exponential(start, &decimal, decimal.count) - out
+
+
+cdef int format_fixed(double number, int fraction_digits, char* out) noexcept nogil:
+    cdef double magnitude = fabs(number)
+    cdef char* limit = out + LONG_NUMBER_TEXT_SIZE
+    cdef char* start = write_sign(out, number < 0)
+    cdef char* end
+    if lowest_bit_exponent(magnitude) != -fraction_digits - 1:
+        return js_write_fixed(start, limit, magnitude, fraction_digits) - out
+    if not fraction_digits:
+        return js_write_fixed(start, limit, magnitude + 0.5, 0) - out
+    # A tie ends in 25 or 75, so rounding it up carries nothing.
+    end = js_write_fixed(start, limit, magnitude, fraction_digits + 1) - 1
+    (end - 1)[0] += 1
+    return end - out
+
+
+cdef int format_exponential(double number, int fraction_digits, char* out) noexcept nogil:
+    cdef Decimal decimal
+    if fraction_digits < 0:
+        find_shortest_digits(&decimal, fabs(number))
+        fraction_digits = decimal.count - 1
+    else:
+        find_rounded_digits(&decimal, fabs(number), fraction_digits + 1)
+    return write_exponential(write_sign(out, number < 0), &decimal, fraction_digits + 1) - out
+
+
+cdef int format_precision(double number, int precision, char* out) noexcept nogil:
+    cdef Decimal decimal
+    find_rounded_digits(&decimal, fabs(number), precision)
+    if LEAST_PLAIN_POINT <= decimal.point <= precision:
+        return write_plain(write_sign(out, number < 0), &decimal, precision) - out
+    return write_exponential(write_sign(out, number < 0), &decimal, precision) - out
+
+
+cdef int format_localized(double number, int least_fraction, int most_fraction, bint grouped, char* out) noexcept nogil:
+    cdef Decimal decimal
+    cdef char* end = write_sign(out, signbit(number) != 0)
+    cdef int position, fraction = 0
+    find_shortest_digits(&decimal, fabs(number))
+    round_half_up(&decimal, decimal.point + most_fraction)
+    while decimal.count and decimal.digits[decimal.count - 1] == c'0':
+        decimal.count -= 1
+    if decimal.count:
+        fraction = decimal.count - decimal.point
+    fraction = max(fraction, least_fraction)
+    for position in range(min(decimal.point - 1, 0), decimal.point):
+        if grouped and position > 0 and (decimal.point - position) % 3 == 0:
+            end = write_ascii(end, ",")
+        end = write_digits(end, &decimal, position, position + 1)
+    if fraction:
+        end = write_digits(write_ascii(end, "."), &decimal, decimal.point, decimal.point + fraction)
+    return end - out
+
+
+# Other radixes
+
+cdef int find_fraction_digits(double magnitude, int radix, uint8_t* digits, bint* carry) noexcept nogil:
+    """Finds digits after the point until they tell the number from its neighbours, and returns their count."""
+    cdef double rest = magnitude - floor(magnitude)
+    cdef double slack = max((bits_double(double_bits(magnitude) + 1) - magnitude) / 2, bits_double(1))
+    cdef int count = 0
+    carry[0] = False
+    while rest >= slack and not carry[0]:
+        rest *= radix
+        slack *= radix
+        digits[count] = <uint8_t>rest
+        rest -= digits[count]
+        carry[0] = (rest > 0.5 or (rest == 0.5 and digits[count] & 1)) and rest + slack > 1
+        count += 1
+    while carry[0] and count:
+        digits[count - 1] += 1
+        if digits[count - 1] < radix:
+            carry[0] = False
+        else:
+            count -= 1
+    return count
+
+
+cdef char* write_integer_in_radix(char* out, double integer, int radix) noexcept nogil:
+    cdef char[64] backwards
+    cdef int zeros = 0, count = 0
+    cdef bint binary = radix & (radix - 1) == 0
+    cdef int digit_bits = trailing_zeros64(radix)
+    # Digits beyond the precision of a double are zeros; in a power of two that is exact.
+    while integer / radix >= EXACT_INTEGER_LIMIT:
+        integer /= radix
+        zeros += 1
+    cdef uint64_t rest = <uint64_t>integer
+    while rest or not count:
+        backwards[count] = digit_character(rest & (radix - 1) if binary else rest % <uint64_t>radix)
+        rest = rest >> digit_bits if binary else rest // <uint64_t>radix
+        count += 1
+    while count:
+        count -= 1
+        out[0] = backwards[count]
+        out += 1
+    memset(out, c'0', zeros)
+    return out + zeros
+
+
+cdef int format_number_in_radix(double number, int radix, char* out) noexcept nogil:
+    cdef uint8_t[LONG_NUMBER_TEXT_SIZE] fraction
+    cdef bint carry
+    cdef int index
+    if radix == 10 or not isfinite(number):
+        return format_number(number, out)
+    cdef int count = find_fraction_digits(fabs(number), radix, fraction, &carry)
+    cdef char* end = write_integer_in_radix(write_sign(out, number < 0), floor(fabs(number)) + carry, radix)
+    if count:
+        end = write_ascii(end, ".")
+        for index in range(count):
+            end[index] = digit_character(fraction[index])
+    return end + count - out
+
+
+# Reading
+
+cdef inline uint32_t unit_or_zero(Text text, uint32_t index) noexcept nogil:
+    return text_at(text, index) if index < text.length else 0
+
+
+cdef inline bint is_sign(uint32_t unit) noexcept nogil:
+    return unit == c'+' or unit == c'-'
+
+
+cdef inline bint is_blank(uint32_t unit) noexcept nogil:
+    return not c' ' < unit < 0x80 and is_space_or_line_terminator(unit)
+
+
+cdef int64_t read_exponent(Text literal, uint32_t start) noexcept nogil:
+    cdef int64_t exponent = 0
+    cdef uint32_t index, digit
+    for index in range(start, literal.length):
+        digit = text_at(literal, index) - c'0'
+        # Larger exponents outweigh the longest text.
+        if digit < 10 and exponent <= UINT32_MAX:
+            exponent = exponent * 10 + digit
+    return -exponent if unit_or_zero(literal, start) == c'-' else exponent
+
+
+cdef double decimal_text_to_number(Text literal) noexcept nogil:
+    cdef char[MOST_DIGITS + NUMBER_TEXT_SIZE] digits
+    cdef int count = 0
+    cdef int64_t exponent = 0
+    cdef uint64_t word = 0
+    cdef bint in_fraction = False, dropped_nonzero = False
+    cdef uint32_t index, unit
+    for index in range(literal.length):
+        unit = text_at(literal, index)
+        if c'0' <= unit <= c'9':
+            exponent -= in_fraction
+            if count == MOST_DIGITS:
+                exponent += 1
+                dropped_nonzero |= unit != c'0'
+            elif count or unit != c'0':
+                digits[count] = unit
+                count += 1
+                word = word * 10 + (unit - c'0')
+        elif unit == c'.':
+            in_fraction = True
+        elif unit != c'_':
+            exponent += read_exponent(literal, index + 1)
+            break
+    if not count:
+        return 0
+    if count <= WORD_DIGITS and not exponent:
+        return <double>word
+    if count <= WORD_DIGITS and word <= 1ULL << MANTISSA_BITS + 1 and -LAST_EXACT_POWER <= exponent <= LAST_EXACT_POWER:
+        # Both operands are exact, so the one rounding is the right one.
+        return word / POWERS_OF_TEN[-exponent] if exponent < 0 else word * POWERS_OF_TEN[exponent]
+    if dropped_nonzero:
+        digits[count] = c'1'
+        count += 1
+        exponent -= 1
+    cdef double if_out_of_range = INFINITY if count + exponent > 0 else 0
+    digits[count] = c'e'
+    count += 1 + format_integer(max(min(exponent, <int64_t>HUGE_EXPONENT), <int64_t>-HUGE_EXPONENT), digits + count + 1)
+    return js_read_decimal(digits, digits + count, if_out_of_range)
+
+
+cdef double radix_text_to_number(Text digits, int radix) noexcept nogil:
+    cdef uint64_t word = 0
+    cdef double scale = 1
+    cdef uint32_t index, digit
+    if radix == 10:
+        return decimal_text_to_number(digits)
+    for index in range(digits.length):
+        digit = digit_value(text_at(digits, index))
+        if digit == NOT_A_DIGIT:
+            continue
+        if word < UINT64_MAX // NOT_A_DIGIT:
+            word = word * radix + digit
+        else:
+            # The word has more bits than a double keeps, so its lowest can stand for all that follow.
+            word |= digit != 0
+            scale *= radix
+    return <double>word * scale
+
+
+cdef inline uint32_t skip_digits(Text text, uint32_t index, uint32_t radix) noexcept nogil:
+    while index < text.length and digit_value(text_at(text, index)) < radix:
+        index += 1
+    return index
+
+
+cdef inline uint32_t skip_blanks(Text text, uint32_t index) noexcept nogil:
+    while index < text.length and is_blank(text_at(text, index)):
+        index += 1
+    return index
+
+
+cdef double read_signed_decimal(Text text, uint32_t* position) noexcept nogil:
+    """The longest StrDecimalLiteral at the position, which moves past it; NaN if there is none."""
+    cdef double sign = -1 if unit_or_zero(text, position[0]) == c'-' else 1
+    cdef uint32_t start = position[0] + is_sign(unit_or_zero(text, position[0]))
+    cdef uint32_t end = skip_digits(text, start, 10), exponent_start
+    cdef bint has_point = unit_or_zero(text, end) == c'.'
+    if has_point:
+        end = skip_digits(text, end + 1, 10)
+    if end - start == has_point:
+        position[0] = min(start + <uint32_t>strlen("Infinity"), text.length)
+        return sign * INFINITY if text_equals(text_slice(text, start, position[0]), ascii_text("Infinity")) else NAN
+    if unit_or_zero(text, end) | 0x20 == c'e':
+        exponent_start = end + 1 + is_sign(unit_or_zero(text, end + 1))
+        if digit_value(unit_or_zero(text, exponent_start)) < 10:
+            end = skip_digits(text, exponent_start, 10)
+    position[0] = end
+    return sign * decimal_text_to_number(text_slice(text, start, end))
+
+
+cdef int radix_of_prefix(Text text, uint32_t start) noexcept nogil:
+    cdef uint32_t letter = unit_or_zero(text, start + 1) | 0x20
+    if unit_or_zero(text, start) != c'0':
+        return 10
+    return 16 if letter == c'x' else 8 if letter == c'o' else 2 if letter == c'b' else 10
+
+
+cdef double text_to_number(Text text) noexcept nogil:
+    # https://tc39.es/ecma262/#sec-stringtonumber
+    cdef uint32_t start = skip_blanks(text, 0), end = start
+    cdef int radix = radix_of_prefix(text, start)
+    cdef double number
+    if start == text.length:
+        return 0
+    if radix == 10:
+        number = read_signed_decimal(text, &end)
+    else:
+        end = skip_digits(text, start + 2, radix)
+        number = radix_text_to_number(text_slice(text, start + 2, end), radix) if end > start + 2 else NAN
+    return number if skip_blanks(text, end) == text.length else NAN
+
+
+cdef bint find_integer_digits(Text text, Text* digits, int* radix, bint* negative) noexcept nogil:
+    # https://tc39.es/ecma262/#sec-stringtobigint
+    cdef uint32_t first = skip_blanks(text, 0)
+    radix[0] = radix_of_prefix(text, first)
+    negative[0] = unit_or_zero(text, first) == c'-'
+    cdef uint32_t start = first + (2 if radix[0] != 10 else <int>is_sign(unit_or_zero(text, first)))
+    cdef uint32_t end = skip_digits(text, start, radix[0])
+    digits[0] = text_slice(text, start, end)
+    return (end > start or start == first) and skip_blanks(text, end) == text.length
+
+
+cdef double parse_float_prefix(Text text) noexcept nogil:
+    # https://tc39.es/ecma262/#sec-parsefloat-string
+    cdef uint32_t position = skip_blanks(text, 0)
+    return read_signed_decimal(text, &position)
+
+
+cdef double parse_integer_prefix(Text text, int radix) noexcept nogil:
+    # https://tc39.es/ecma262/#sec-parseint-string-radix
+    cdef uint32_t start = skip_blanks(text, 0)
+    cdef double sign = -1 if unit_or_zero(text, start) == c'-' else 1
+    start += is_sign(unit_or_zero(text, start))
+    if radix in (0, 16) and radix_of_prefix(text, start) == 16:
+        radix = 16
+        start += 2
+    elif radix == 0:
+        radix = 10
+    if not 2 <= radix <= NOT_A_DIGIT:
+        return NAN
+    cdef uint32_t end = skip_digits(text, start, radix)
+    return sign * radix_text_to_number(text_slice(text, start, end), radix) if end > start else NAN
