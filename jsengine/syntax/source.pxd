@@ -1,0 +1,39 @@
+"""Source text: immutable, reference-counted and shared between isolates and threads.
+
+A source also owns what parsing it leaves behind (every ScopeInfo and FunctionSummary), so whoever keeps one of
+those keeps a reference to the source and nothing else.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint8_t
+
+from jsengine.base.limits cimport Limits
+from jsengine.base.lock cimport SpinLock
+from jsengine.base.text cimport Text
+
+cdef struct SourceChunk:
+    SourceChunk* previous
+
+cdef struct Source:
+    Text text
+    Text filename
+    # What the scanner reads: a byte for each code unit, 0xFF for those that do not fit, and then a zero.
+    const uint8_t* bytes
+    # For direct eval, the source that owns the enclosing scopes.
+    Source* outer
+    int64_t references
+    # Guards the rest.
+    SpinLock lock
+    uint32_t line_count
+    uint32_t* line_starts
+    SourceChunk* chunk
+    char* top
+    char* end
+
+# Copies both texts. The result has one reference.
+cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL nogil
+cdef void source_retain(Source* source) noexcept nogil
+cdef void source_release(Source* source) noexcept nogil
+# Lines and columns count from 1.
+cdef void source_locate(Source* source, uint32_t position, uint32_t* line, uint32_t* column) noexcept nogil
+# Zeroed memory that lasts as long as the source.
+cdef void* source_allocate(Source* source, Limits* limits, size_t size) except NULL nogil
