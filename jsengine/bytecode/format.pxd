@@ -7,6 +7,7 @@ from libc.stdint cimport uint16_t, uint32_t
 
 from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
+from jsengine.syntax.source cimport Source
 
 cdef enum FunctionFlag:
     FUNCTION_STRICT = 1

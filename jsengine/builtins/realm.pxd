@@ -1,0 +1,7 @@
+"""Making a realm."""
+
+from jsengine.heap.core_cells_gen cimport Realm
+from jsengine.objects.isolate cimport Isolate
+
+# It becomes the current one. It never moves, and lives while a handle or one of its objects does.
+cdef Realm* new_realm(Isolate* vm) noexcept nogil

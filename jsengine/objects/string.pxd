@@ -1,0 +1,42 @@
+"""Strings: Latin-1 or UTF-16; flat, a slice of another, or a rope. A wide string may hold only Latin-1."""
+
+from libc.stdint cimport uint16_t, uint32_t
+
+from jsengine.base.platform cimport unlikely
+from jsengine.base.text cimport Text
+from jsengine.heap.core_cells_gen cimport String
+from jsengine.objects.isolate cimport Isolate
+
+cdef enum:
+    MAX_STRING_LENGTH = (1 << 29) - 24
+
+cdef enum StringFlag:
+    STRING_HAS_ATOM = 1  # `owner` is the interned string with the same text, perhaps itself
+    STRING_EXTENSIBLE = 2  # a hidden buffer whose slices may be appended to in place
+
+
+cdef inline Text text_of(String* flat) noexcept nogil:
+    """Stays valid while it is in a local, whatever runs meanwhile."""
+    return Text(flat.data, flat.length, flat.wide)
+
+
+cdef inline String* flatten(Isolate* vm, String* string) except NULL nogil:
+    """Gives a rope its text, in place."""
+    if unlikely(string.data == NULL):
+        flatten_rope(vm, string)
+    return string
+
+
+cdef int flatten_rope(Isolate* vm, String* rope) except -1 nogil
+# The caller fills `data`.
+cdef String* allocate_string(Isolate* vm, size_t length, bint wide) except NULL nogil
+# A copy, narrowed if it can be.
+cdef String* new_string(Isolate* vm, Text text) except NULL nogil
+cdef String* new_ascii_string(Isolate* vm, const char* characters) noexcept nogil
+cdef String* unit_string(Isolate* vm, uint16_t unit) noexcept nogil
+cdef String* substring(Isolate* vm, String* flat, uint32_t start, uint32_t end) noexcept nogil
+# May be a rope.
+cdef String* concatenate(Isolate* vm, String* left, String* right) except NULL nogil
+cdef bint string_equals(Isolate* vm, String* a, String* b) except -1 nogil
+# text_hash, remembered.
+cdef uint32_t string_hash(String* flat) noexcept nogil

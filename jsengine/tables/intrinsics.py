@@ -1,0 +1,57 @@
+"""What each realm and each isolate keeps.
+
+A realm's intrinsics come in groups, named after the module of builtins/ that makes them. The first use of one, or of
+a global that stands for one, calls that module's `install_<module>(vm)`. An intrinsic may be any value or cell: a
+shape, say, or a realm's mutable state. `NAME=Global` also makes it a property of the global object.
+"""
+
+ERROR_TYPES = ("Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError")
+
+
+def classes(*names: str) -> str:
+    """A global constructor and a prototype for each name: TYPE_ERROR_CONSTRUCTOR and TYPE_ERROR_PROTOTYPE, say."""
+    words = [
+        "".join(f"_{c}" if c.isupper() and name[i + 1 : i + 2].islower() and i else c for i, c in enumerate(name)).upper()
+        for name in names
+    ]
+    return " ".join(f"{word}_CONSTRUCTOR={name} {word}_PROTOTYPE" for word, name in zip(words, names, strict=True))
+
+
+# Installed with the realm. Their prototypes exist, empty, before that.
+EAGER_GROUPS = ("object_constructor", "function_constructor", "array_constructor")
+
+GROUPS = {
+    "object_constructor": classes("Object"),
+    "function_constructor": f"{classes('Function')} THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE",
+    "array_constructor": f"{classes('Array')} ARRAY_VALUES",
+    "array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_NEXT",
+    "error": f"{classes(*ERROR_TYPES, 'AggregateError', 'SuppressedError')} ERROR_STACK_ACCESSOR",
+    "symbol": classes("Symbol"),
+    "boolean": classes("Boolean"),
+    "reflect": "REFLECT_OBJECT=Reflect",
+    "proxy": "PROXY_CONSTRUCTOR=Proxy",
+    #
+    "global_eval": "EVAL_FUNCTION=eval",
+    #
+    "string_constructor": classes("String"),
+    "regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE",
+    #
+    "number": classes("Number"),
+    "bigint": "BIGINT_CONSTRUCTOR=BigInt BIGINT_PROTOTYPE",
+    #
+    "iterator": classes("Iterator"),
+    "promise": classes("Promise"),
+    "generator": "GENERATOR_FUNCTION_PROTOTYPE GENERATOR_PROTOTYPE",
+    "async_function": "ASYNC_FUNCTION_PROTOTYPE",
+    "async_generator": "ASYNC_GENERATOR_FUNCTION_PROTOTYPE ASYNC_GENERATOR_PROTOTYPE",
+}
+
+# Values that an isolate keeps alive; each is NULL at first.
+ROOTS = (
+    "ROOT_NUMBER_STRINGS",
+    "ROOT_SYMBOL_REGISTRY",
+    #
+    "ROOT_JOB_QUEUE",
+    #
+    "ROOT_REGEXP_CACHE",
+)

@@ -1,0 +1,41 @@
+"""Numbers for intrinsics and roots, and the registry that installs intrinsics on first use.
+
+The numbers are link-time variables, so a new one rebuilds nothing else.
+"""
+
+from collections.abc import Iterator
+
+from jsengine.tables.intrinsics import EAGER_GROUPS, GROUPS, ROOTS
+from tools.build.sources import PACKAGE
+
+ENTRIES = [(group, *entry.partition("=")[::2]) for group, entries in GROUPS.items() for entry in entries.split()]
+
+
+def registry() -> Iterator[str]:
+    groups = [group for group in GROUPS if (PACKAGE / "builtins" / f"{group}.pyx").exists()]
+    yield from (f"from jsengine.builtins.{group} cimport install_{group}" for group in groups)
+    for number, (group, _, global_name) in enumerate(ENTRIES):
+        if group in groups:
+            name = f'"{global_name}"' if global_name else "NULL"
+            yield f"INTRINSIC_SOURCES[{number}] = IntrinsicSource(install_{group}, {name})"
+    yield "cdef void install_eager_groups(Isolate* vm) noexcept nogil:"
+    yield from [f"    install_{group}(vm)" for group in EAGER_GROUPS if group in groups] or ["    pass"]
+
+
+REGISTRY_INTERFACE = f"""from jsengine.objects.isolate cimport Isolate
+cdef struct IntrinsicSource:
+    void (*install)(Isolate* vm) noexcept nogil
+    const char* global_name
+cdef IntrinsicSource[{len(ENTRIES)}] INTRINSIC_SOURCES
+cdef void install_eager_groups(Isolate* vm) noexcept nogil
+"""
+
+
+def generate() -> Iterator[tuple[str, str]]:
+    numbers = {name: number for number, (_, name, _) in enumerate(ENTRIES)}
+    numbers |= {name: number for number, name in enumerate(ROOTS)}
+    numbers |= {"INTRINSIC_COUNT": len(ENTRIES), "ROOT_COUNT": len(ROOTS)}
+    yield "objects/intrinsics_gen.pxd", "".join(f"cdef int {name}\n" for name in numbers)
+    yield "objects/intrinsics_gen.pyx", "".join(f"{name} = {number}\n" for name, number in numbers.items())
+    yield "builtins/registry_gen.pxd", REGISTRY_INTERFACE
+    yield "builtins/registry_gen.pyx", "\n".join(registry()) + "\n"

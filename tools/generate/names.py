@@ -1,0 +1,31 @@
+"""The property keys that the engine's source mentions, as permanent cells that all isolates share.
+
+`NAME_length` is the string "length", `SYMBOL_iterator` is Symbol.iterator, and `PRIVATE_stack` is a private symbol
+that no script can name. Writing one anywhere from objects/ upwards declares it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from tools.build.sources import PACKAGE
+
+MENTION = re.compile(r"\b(NAME_\w+|(?:SYMBOL|PRIVATE)_[a-z]\w*)")
+BELOW_THE_HEAP = ("base", "syntax", "regexp", "bytecode", "heap")
+
+
+def definition(key: str) -> str:
+    sort, name = key.split("_", 1)
+    if sort == "NAME":
+        return f'{key} = permanent_name("{name}")'
+    description = f"Symbol.{name}" if sort == "SYMBOL" else name
+    return f'{key} = permanent_symbol("{description}", {sort == "PRIVATE"})'
+
+
+def generate() -> Iterator[tuple[str, str]]:
+    paths = [path for path in PACKAGE.rglob("*.p[xy][dx]") if "_gen." not in path.name]
+    texts = [path.read_text("utf-8") for path in paths if path.parent.name not in BELOW_THE_HEAP]
+    keys = sorted({key for text in texts for key in MENTION.findall(text)})
+    declarations = "".join(f"cdef Key {key}\n" for key in keys)
+    yield "objects/names_gen.pxd", f"from jsengine.heap.core_cells_gen cimport Key\n{declarations}"
+    definitions = "".join(f"{definition(key)}\n" for key in keys)
+    yield "objects/names_gen.pyx", f"from jsengine.objects.atoms cimport permanent_name, permanent_symbol\n{definitions}"
