@@ -9,6 +9,7 @@ typedef ptrdiff_t Py_ssize_t;
 #define PY_LONG_LONG long long
 #define CYTHON_INLINE inline
 #define CYTHON_UNUSED __attribute__((unused))
+#define __Pyx_PACKED __attribute__((packed))
 #define CYTHON_FALLTHROUGH __attribute__((fallthrough))
 #define CYTHON_UNUSED_VAR(x) (void)(x)
 #define likely(x) __builtin_expect(!!(x), 1)

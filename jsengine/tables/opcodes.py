@@ -139,7 +139,7 @@ PLAIN_OPCODES = (
     op("ToNumber", "", "rc", "acc = +acc"),
     op("ToNumeric", "", "rc", "acc = ToNumeric(acc)"),
     op("ToString", "", "rc", "acc = ToString(acc)"),
-    op("ToPropertyKey", "", "rc", "acc = ToPropertyKey(acc), but a primitive stays as it is"),
+    op("ToPropertyKey", "owner:read", "rc", "unless acc is primitive: throw if owner is nullish, else convert acc"),
     # Control. Every backward jump is a Loop, and the accumulator is dead there. Jumps keep the accumulator.
     op("Jump", "target:target", "x", "go to target"),
     op("Loop", "target:target", "x", "poll, count towards optimization, go back to target"),

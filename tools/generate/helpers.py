@@ -1,0 +1,43 @@
+"""Numbers for the runtime helpers and faults, and the table through which bytecode calls the helpers."""
+
+from collections.abc import Iterator
+
+from jsengine.tables.helpers import FAULTS, HELPERS, Helper
+from tools.build.sources import PACKAGE
+
+
+def numbers() -> Iterator[str]:
+    yield "cdef enum HelperId:"
+    yield from (f"    HELPER_{helper.name.upper()}" for helper in HELPERS)
+    yield "    HELPER_COUNT"
+    yield "cdef enum Fault:"
+    yield from (f"    FAULT_{name}" for name in FAULTS)
+
+
+def is_declared(helper: Helper) -> bool:
+    interface = PACKAGE / "runtime" / f"{helper.module}.pxd"
+    return interface.exists() and f" helper_{helper.name}(" in interface.read_text("utf-8")
+
+
+def table() -> Iterator[str]:
+    yield "from jsengine.heap.value cimport Value"
+    yield "from jsengine.objects.isolate cimport Isolate"
+    for number, helper in enumerate(HELPERS):
+        if not is_declared(helper):
+            continue
+        arguments = "".join(f", args[{index}]" for index in range(len(helper.parameters)))
+        yield f"from jsengine.runtime.{helper.module} cimport helper_{helper.name}"
+        yield f"cdef Value unpack_{helper.name}(Isolate* vm, Value* args) except NULL nogil:"
+        yield f"    return helper_{helper.name}(vm{arguments})"
+        yield f"HELPER_TABLE[{number}] = unpack_{helper.name}"
+
+
+def generate() -> Iterator[tuple[str, str]]:
+    yield "bytecode/helper_ids_gen.pxd", "\n".join(numbers()) + "\n"
+    if not (PACKAGE / "objects" / "isolate.pxd").exists():
+        return
+    yield (
+        "runtime/helpers_gen.pxd",
+        f"from jsengine.objects.isolate cimport Helper\ncdef Helper[{len(HELPERS)}] HELPER_TABLE\n",
+    )
+    yield "runtime/helpers_gen.pyx", "\n".join(table()) + "\n"
