@@ -2,7 +2,8 @@
 
 from libc.stdint cimport uint16_t
 
-from jsengine.heap.core_cells_gen cimport Coroutine, Function, Value
+from jsengine.heap.core_cells_gen cimport Coroutine, Function, Object, String, Value
+from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.objects.isolate cimport Entry, Frame, Isolate
 
 cdef struct Hooks:
@@ -21,5 +22,9 @@ cdef struct Hooks:
 
     # The host, at each interrupt: time limits, signals and the GIL.
     int (*interrupt)(Isolate* vm) except -1 nogil
+    # The host, for modules (runtime/modules.pxd). `referrer` is the name of the importing source; it and `type` may be
+    # NULL. The second adds the properties of a new `import.meta`.
+    Module* (*load_module)(Isolate* vm, String* specifier, String* referrer, String* type) except NULL nogil
+    int (*fill_import_meta)(Isolate* vm, String* name, Object* meta) except -1 nogil
 
 cdef Hooks hooks

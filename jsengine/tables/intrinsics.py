@@ -39,11 +39,21 @@ GROUPS = {
     "number": classes("Number"),
     "bigint": "BIGINT_CONSTRUCTOR=BigInt BIGINT_PROTOTYPE",
     #
-    "iterator": classes("Iterator"),
-    "promise": classes("Promise"),
-    "generator": "GENERATOR_FUNCTION_PROTOTYPE GENERATOR_PROTOTYPE",
-    "async_function": "ASYNC_FUNCTION_PROTOTYPE",
-    "async_generator": "ASYNC_GENERATOR_FUNCTION_PROTOTYPE ASYNC_GENERATOR_PROTOTYPE",
+    "iterator_prototype": "ITERATOR_PROTOTYPE ITERATOR_CONSTRUCTOR=Iterator",
+    "iterator_helper": "ITERATOR_HELPER_PROTOTYPE WRAPPED_ITERATOR_PROTOTYPE",
+    "map": f"{classes('Map')} MAP_SHAPE",
+    "set": f"{classes('Set')} SET_SHAPE",
+    "collection_iterator": "MAP_ITERATOR_PROTOTYPE MAP_ITERATOR_SHAPE SET_ITERATOR_PROTOTYPE SET_ITERATOR_SHAPE",
+    "weak_collections": classes("WeakMap", "WeakSet"),
+    "weak_references": classes("WeakRef", "FinalizationRegistry"),
+    "promise_constructor": f"{classes('Promise')} PROMISE_SHAPE PROMISE_THEN PROMISE_RESOLVE PROMISE_WATCHPOINT",
+    "generator": "GENERATOR_FUNCTION_CONSTRUCTOR GENERATOR_FUNCTION_PROTOTYPE GENERATOR_PROTOTYPE",
+    "async_function": "ASYNC_FUNCTION_CONSTRUCTOR ASYNC_FUNCTION_PROTOTYPE",
+    "async_generator": "ASYNC_GENERATOR_FUNCTION_CONSTRUCTOR ASYNC_GENERATOR_FUNCTION_PROTOTYPE "
+    "ASYNC_GENERATOR_PROTOTYPE",
+    "async_iterator": "ASYNC_ITERATOR_PROTOTYPE ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE",
+    "disposable_stack": classes("DisposableStack", "AsyncDisposableStack"),
+    "module_registry": "MODULE_REGISTRY",
 }
 
 # Values that an isolate keeps alive; each is NULL at first.
@@ -52,6 +62,7 @@ ROOTS = (
     "ROOT_SYMBOL_REGISTRY",
     #
     "ROOT_JOB_QUEUE",
+    "ROOT_ASYNC_MODULE_COUNT",
     #
     "ROOT_REGEXP_CACHE",
 )

@@ -1,0 +1,19 @@
+"""Modules and their namespace objects."""
+
+from jsengine.tables.layouts import Group, Layout
+from jsengine.tables.layouts.core import CELL, OBJECT
+
+# `body` is NULL for a module that the host made from values. `requested` has a Module for each request, once loaded.
+# `exports` maps each name to its Box, or to the number of the interface entry that forwards it.
+MODULE = Layout(
+    "Module",
+    CELL,
+    "uint8_t status; uint8_t is_async; String* name; Realm* realm; Function* body; Vector* requested; "
+    "Collection* exports; Box* namespace; Object* meta; Value error; Module* cycle_root; Promise* promise; "
+    "Array* async_parents; uint32_t search_index; uint32_t ancestor_index; uint32_t pending_dependencies; "
+    "uint64_t async_order",
+)
+# `bindings` maps each exported name, in order, to its Box.
+MODULE_NAMESPACE = Layout("ModuleNamespace", OBJECT, "Collection* bindings")
+
+GROUP = Group(range(49, 50), range(144, 146), (MODULE, MODULE_NAMESPACE))
