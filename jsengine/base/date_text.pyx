@@ -164,7 +164,7 @@ cdef void start_reading(DateReader* reader, Text text) noexcept nogil:
 
 
 cdef inline uint32_t peek(const DateReader* reader) noexcept nogil:
-    return text_at(reader.text, reader.position) if reader.position < reader.text.length else END_OF_TEXT
+    return <uint32_t>text_at(reader.text, reader.position) if reader.position < reader.text.length else END_OF_TEXT
 
 
 cdef inline bint accept(DateReader* reader, uint32_t unit) noexcept nogil:
