@@ -15,11 +15,13 @@ ctypedef uint64_t Digit
 
 cdef extern from *:
     ctypedef unsigned long long DoubleDigit "unsigned __int128"
+    ctypedef long long SignedDoubleDigit "__int128"
 
 cdef enum:
     DIGIT_BITS = 64
     # The size limit of a BigInt: 2**30 bits, as in V8.
     MAX_BIGINT_DIGITS = 1 << 24
+    DOUBLE_DIGITS = 18
 
 cdef enum DigitsLogic:
     DIGITS_AND
@@ -63,9 +65,7 @@ cdef size_t digits_logic(Digit* out, DigitsLogic logic, Digits a, bint* negative
 # The low `bits` bits of a, or of -a. Room: bits / 64, rounded up. `out` may be `a`.
 cdef size_t digits_truncate(Digit* out, Digits a, bint negate, uint64_t bits) noexcept nogil
 
-# Rounds to nearest, ties to even.
-cdef double digits_to_double(Digits a) noexcept nogil
-cdef enum:
-    DOUBLE_DIGITS = 18
+# a * 2**exponent, rounded to nearest with ties to even.
+cdef double digits_to_double(Digits a, int exponent) noexcept nogil
 # The magnitude of a finite number, without its fraction. Room: DOUBLE_DIGITS.
 cdef size_t digits_from_double(Digit* out, double number) noexcept nogil

@@ -3,7 +3,7 @@
 The private functions work on rows, which are digit arrays that may have leading zeros.
 """
 
-from libc.math cimport INFINITY, fabs, frexp, ldexp
+from libc.math cimport fabs, frexp, ldexp
 from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
 from libc.string cimport memset
 
@@ -18,7 +18,6 @@ cdef enum:
     STACK_SCRATCH = 256
     DIGITS_PER_POLL_UNIT = 16
     SIGNIFICAND_BITS = 53
-    DOUBLE_RANGE_BITS = 1024
 
 # A digit with its top bit set, prepared so that dividing by it takes two multiplications (Möller and Granlund).
 cdef struct Divisor:
@@ -427,14 +426,12 @@ cdef int digits_divide(Limits* limits, Digit* quotient, Digit* remainder, Digits
 
 # Doubles
 
-cdef double digits_to_double(Digits a) noexcept nogil:
-    if a.length <= 1:
-        return <double>digit_or_zero(a, 0)
-    if digits_bit_length(a) > DOUBLE_RANGE_BITS:
-        return INFINITY
-    cdef int shift = digits_bit_length(a) - DIGIT_BITS
+cdef double digits_to_double(Digits a, int exponent) noexcept nogil:
+    if not a.length:
+        return 0
+    cdef int shift = max(<int>digits_bit_length(a) - DIGIT_BITS, 0)
     # The lowest of the leading 64 bits stands for all below, so that converting them rounds correctly.
-    return ldexp(<double>(bits_at(a, shift) | has_bits_below(a, shift)), shift)
+    return ldexp(<double>(bits_at(a, shift) | has_bits_below(a, shift)), shift + exponent)
 
 
 cdef size_t digits_from_double(Digit* out, double number) noexcept nogil:

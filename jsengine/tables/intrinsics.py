@@ -6,6 +6,8 @@ shape, say, or a realm's mutable state. `NAME=Global` also makes it a property o
 """
 
 ERROR_TYPES = ("Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError")
+# In the order of ElementType, by which their intrinsics are found.
+ELEMENT_TYPES = "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64".split()
 
 
 def classes(*names: str) -> str:
@@ -38,6 +40,16 @@ GROUPS = {
     #
     "number": classes("Number"),
     "bigint": "BIGINT_CONSTRUCTOR=BigInt BIGINT_PROTOTYPE",
+    "number_functions": "PARSE_INT=parseInt PARSE_FLOAT=parseFloat GLOBAL_IS_NAN=isNaN GLOBAL_IS_FINITE=isFinite",
+    "math": "MATH_OBJECT=Math",
+    "date": classes("Date"),
+    "json": "JSON_OBJECT=JSON JSON_SHAPES",
+    "array_buffer": classes("ArrayBuffer"),
+    "shared_array_buffer": classes("SharedArrayBuffer"),
+    "typed_array_constructor": "TYPED_ARRAY_CONSTRUCTOR TYPED_ARRAY_PROTOTYPE "
+    + classes(*(f"{name}Array" for name in ELEMENT_TYPES)),
+    "data_view": classes("DataView"),
+    "atomics": "ATOMICS_OBJECT=Atomics",
     #
     "iterator_prototype": "ITERATOR_PROTOTYPE ITERATOR_CONSTRUCTOR=Iterator",
     "iterator_helper": "ITERATOR_HELPER_PROTOTYPE WRAPPED_ITERATOR_PROTOTYPE",
@@ -60,6 +72,9 @@ GROUPS = {
 ROOTS = (
     "ROOT_NUMBER_STRINGS",
     "ROOT_SYMBOL_REGISTRY",
+    "ROOT_LOCAL_TIME",
+    "ROOT_ASYNC_WAITS",
+    "ROOT_CANNOT_BLOCK",
     #
     "ROOT_JOB_QUEUE",
     "ROOT_ASYNC_MODULE_COUNT",
