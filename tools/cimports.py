@@ -45,7 +45,7 @@ def declared_names(code: str) -> set[str]:
             names.update(re.findall(r"^        ([A-Z_0-9]+)\b", body, re.M))
         elif match := re.search(r"\(\*(\w+)\)\(" if re.match(r"[^(]*\(\*", head) else r"(\w+) *(?:[(:=]|$)", head):
             names.add(match[1])
-    return names - {"enum"}
+    return names - {"enum", "pass"}
 
 
 def used_names(code: str) -> set[str]:
