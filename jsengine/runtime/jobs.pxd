@@ -12,7 +12,6 @@ cdef enum JobAction:
     JOB_FINALIZE
     JOB_THEN
     JOB_ADOPT_THENABLE
-    JOB_ADOPT_PROMISE
     JOB_COMBINE
     JOB_RESUME_ASYNC_CALL
     JOB_RESUME_ASYNC_GENERATOR
@@ -43,6 +42,8 @@ cdef inline Job* new_job(Isolate* vm, JobAction action, void* target, void* firs
     return job
 
 
+# Runs a handler's work; False if it threw, which catch_exception must follow.
+cdef bint try_job(Isolate* vm, JobHandler work, Job* job) noexcept nogil
 cdef JobQueue* job_queue(Isolate* vm) noexcept nogil
 cdef void enqueue_job(Isolate* vm, Job* job) noexcept nogil
 # queueMicrotask: calls `callback` with the one argument `value`, or with none if that is NULL.

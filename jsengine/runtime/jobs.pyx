@@ -44,6 +44,15 @@ cdef int run_call(Isolate* vm, Job* job) except -1 nogil:
 JOB_HANDLERS[<int>JOB_CALL] = run_call
 
 
+cdef bint try_job(Isolate* vm, JobHandler work, Job* job) noexcept nogil:
+    cdef bint finished = False
+    try:
+        work(vm, job)
+        finished = True
+    finally:
+        return finished
+
+
 cdef bint has_jobs(Isolate* vm) noexcept nogil:
     cdef JobQueue* queue = <JobQueue*>get_root(vm, ROOT_JOB_QUEUE)
     return queue != NULL and queue.first != NULL

@@ -36,8 +36,8 @@ cdef bint collection_has(Isolate* vm, Collection* collection, Value key) except 
 # A Set ignores `value`. True if the key is new.
 cdef bint collection_put(Isolate* vm, Collection* collection, Value key, Value value) except -1 nogil
 cdef bint collection_delete(Isolate* vm, Collection* collection, Value key) except -1 nogil
-# Replaces the contents with those of another collection of the same kind.
-cdef int copy_collection(Isolate* vm, Collection* collection, Collection* source) except -1 nogil
+# Replaces the contents with those of a table of the same kind.
+cdef int copy_collection(Isolate* vm, Collection* collection, OrderedTable* source) except -1 nogil
 # The form in which a key is stored: -0 becomes 0.
 cdef Value canonical_collection_key(Value key) noexcept nogil
 cdef TableCursor start_cursor(Collection* collection) noexcept nogil

@@ -4,9 +4,9 @@ A Promise has KIND_PROMISE; read its `state`, and its `result` once that is not 
 host takes a rejection itself. A capability is a Value: a Promise that only its maker settles, or a Capability cell.
 """
 
-from jsengine.heap.core_cells_gen cimport Array, Value
+from jsengine.heap.core_cells_gen cimport Array, NativeFunction, Value
 from jsengine.heap.promises_cells_gen cimport Capability, Job, Promise
-from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.isolate cimport Arguments, Entry, Isolate
 
 cdef enum PromiseState:
     PROMISE_PENDING
@@ -45,3 +45,12 @@ cdef int settle_capability(Isolate* vm, Value capability, Value value, bint reje
 cdef bint promise_builtins_are_untouched(Isolate* vm) noexcept nogil
 # True for a promise of this realm on which `then` would run only builtin code.
 cdef bint is_plain_promise(Isolate* vm, Value value) noexcept nogil
+cdef Capability* new_capability_with_functions(Isolate* vm, Value constructor) except NULL nogil
+# Calls an executor, or a thenable's `then`, with new resolving functions; what it throws goes to the second.
+cdef int run_resolver(Isolate* vm, Promise* promise, Value resolver, Value this) except -1 nogil
+cdef NativeFunction* new_anonymous_function(Isolate* vm, Entry entry, int length, int captures) noexcept nogil
+
+ctypedef int (*AsyncBuiltin)(Isolate* vm, Arguments* args, Promise* promise) except -1 nogil
+
+# Gives a new promise, which `start` sees to, or which is rejected with what `start` throws.
+cdef Value run_async_builtin(Isolate* vm, Arguments* args, AsyncBuiltin start) except NULL nogil

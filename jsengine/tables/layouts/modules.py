@@ -8,12 +8,12 @@ from jsengine.tables.layouts.core import CELL, OBJECT
 MODULE = Layout(
     "Module",
     CELL,
-    "uint8_t status; uint8_t is_async; String* name; Realm* realm; Function* body; Vector* requested; "
+    "uint8_t status; uint8_t has_star_exports; String* name; Function* body; Vector* requested; "
     "Collection* exports; Box* namespace; Object* meta; Value error; Module* cycle_root; Promise* promise; "
     "Array* async_parents; uint32_t search_index; uint32_t ancestor_index; uint32_t pending_dependencies; "
     "uint64_t async_order",
 )
-# `bindings` maps each exported name, in order, to its Box.
-MODULE_NAMESPACE = Layout("ModuleNamespace", OBJECT, "Collection* bindings")
+# `bindings` maps each exported name, in order, to its Box. It is NULL until first needed.
+MODULE_NAMESPACE = Layout("ModuleNamespace", OBJECT, "Module* module; Collection* bindings")
 
 GROUP = Group(range(49, 50), range(144, 146), (MODULE, MODULE_NAMESPACE))

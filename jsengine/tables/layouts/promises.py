@@ -22,6 +22,8 @@ PROMISE = Layout("Promise", OBJECT, "Value result; uint8_t state; uint8_t handle
 # A promise of any class, with the functions that settle it.
 CAPABILITY = Layout("Capability", CELL, "Value promise; Value resolve; Value reject")
 # One call of Promise.all or its like.
-COMBINATION = Layout("Combination", CELL, "uint32_t combinator; Value capability; Array* values; int64_t remaining")
+COMBINATION = Layout(
+    "Combination", CELL, "uint32_t combinator; Capability* capability; Array* values; int64_t remaining"
+)
 
 GROUP = Group(range(44, 49), range(140, 144), (JOB, JOB_QUEUE, PROMISE, CAPABILITY, COMBINATION))
