@@ -4,11 +4,11 @@ Top-level code is called like a function, with its `this` as the receiver. Scrip
 return their completion value.
 """
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint16_t, uint32_t
 
 from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
-from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.bytecode.format cimport Bytecode, FunctionTemplate
 from jsengine.syntax.source cimport Source
 
 cdef enum CompileGoal:
@@ -23,7 +23,8 @@ cdef enum:
 cdef struct Compiled:
     FunctionTemplate* template
     uint32_t error_position
-    char[COMPILE_MESSAGE_SIZE] error_message  # UTF-8
+    uint32_t error_length
+    uint16_t[COMPILE_MESSAGE_SIZE] error_units
 
 cdef struct ModuleAttribute:
     Text key
@@ -61,6 +62,11 @@ cdef struct ModuleInterface:
     ModuleInterfaceEntry* entries
     uint32_t entry_count
 
+
+cdef inline Text compile_error_message(const Compiled* result) noexcept nogil:
+    return Text(<const uint16_t*>result.error_units, result.error_length, True)
+
+
 # These fail only through `limits`. The template takes its own reference to the source.
 cdef int compile_source(Limits* limits, Source* source, CompileGoal goal, Compiled* result) except -1 nogil
 # The code of a closure over the scope at the caller's eval call number `site`.
@@ -72,3 +78,4 @@ cdef int compile_dynamic_function(
     Limits* limits, Source* source, uint32_t parameters_end, Compiled* result
 ) except -1 nogil
 cdef const ModuleInterface* template_module_interface(FunctionTemplate* template) noexcept nogil
+cdef Bytecode* compile_lazy_function(Limits* limits, FunctionTemplate* template) except NULL nogil

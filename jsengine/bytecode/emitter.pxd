@@ -46,6 +46,8 @@ cdef inline int32_t link_jump(Emitter* out, Label* label) noexcept nogil:
 
 
 cdef void emitter_init(Emitter* out, Limits* limits) noexcept nogil
+# Starts a function; the buffers must be empty.
+cdef void emitter_restart(Emitter* out) noexcept nogil
 cdef void emitter_free(Emitter* out) noexcept nogil
 cdef void bind_label(Emitter* out, Label* label) noexcept nogil
 # The current offset, which no later improvement will move.

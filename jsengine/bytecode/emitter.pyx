@@ -11,13 +11,18 @@ from jsengine.bytecode.instructions_gen cimport (
 )
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_JUMP, OP_LOOP
 from jsengine.bytecode.peephole cimport jump_distance, set_jump_distance
-from jsengine.bytecode.positions cimport position_writer_free, position_writer_init, write_position
+from jsengine.bytecode.positions cimport PositionEntry, position_writer_free, position_writer_init, write_position
 
 
 cdef void emitter_init(Emitter* out, Limits* limits) noexcept nogil:
     buffer_init(&out.code, limits)
     buffer_init(&out.handlers, limits)
     position_writer_init(&out.positions, limits)
+
+
+cdef void emitter_restart(Emitter* out) noexcept nogil:
+    out.positions.latest = PositionEntry(0, 0, 0, 0)
+    out.positions.count = 0
     out.reachable = True
     out.last = NO_INSTRUCTION
     out.mirror = SINK_REGISTER

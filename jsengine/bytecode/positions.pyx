@@ -45,8 +45,6 @@ cdef int32_t read_signed(const uint8_t** cursor) noexcept nogil:
 cdef void position_writer_init(PositionWriter* writer, Limits* limits) noexcept nogil:
     buffer_init(&writer.entries, limits)
     buffer_init(&writer.checkpoints, limits)
-    writer.latest = PositionEntry(0, 0, 0, 0)
-    writer.count = 0
 
 
 cdef void position_writer_free(PositionWriter* writer) noexcept nogil:

@@ -25,6 +25,7 @@ cdef struct Source:
     SpinLock lock
     uint32_t line_count
     uint32_t* line_starts
+    size_t memory  # bytes held, for whoever meters them
     SourceChunk* chunk
     char* top
     char* end

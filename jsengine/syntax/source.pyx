@@ -43,6 +43,7 @@ cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL no
     source.filename = Text(filename_copy, filename.length, filename.wide)
     source.bytes = narrow
     source.references = 1
+    source.memory = size
     return source
 
 
@@ -76,6 +77,7 @@ cdef void* source_allocate(Source* source, Limits* limits, size_t size) except N
         if chunk != NULL:
             chunk.previous = source.chunk
             source.chunk = chunk
+            source.memory += chunk_size
             source.top = <char*>(chunk + 1)
             source.end = <char*>chunk + chunk_size
     if size < <size_t>(source.end - source.top):

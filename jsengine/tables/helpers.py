@@ -25,11 +25,10 @@ HELPERS = (
         "bindings",
         ("check_globals", "lexical_list function_list variable_list", "throw if these cannot be declared"),
         ("declare_global_lexicals", "list constant_flag", "create uninitialized global let or const bindings"),
-        ("declare_global_function", "name function deletable_flag", "CreateGlobalFunctionBinding"),
+        ("declare_global_function", "function name deletable_flag", "CreateGlobalFunctionBinding"),
         ("declare_global_variables", "list deletable_flag", "CreateGlobalVarBinding for each name that allows it"),
-        ("initialize_global", "name value", "end the dead zone of a global let or const"),
-        ("hoist_global_function", "name function", "assign a block's function to the global var, if it got one"),
-        ("has_global", "name", "whether the name resolves in the global environment"),
+        ("initialize_global", "value name", "end the dead zone of a global let or const"),
+        ("hoist_global_function", "function name", "assign a block's function to the global var, if it got one"),
         ("delete_global", "name", "delete a name that resolves to the global environment"),
         ("global_this", "", "the `this` of a script"),
         ("create_eval_variables", "", "an object for the variables that sloppy evals add to a function"),
@@ -37,7 +36,7 @@ HELPERS = (
         ("to_object", "value", "the binding object of a `with` statement"),
         ("has_binding", "owner name", "HasBinding of an object environment, which honours @@unscopables"),
         ("get_binding", "owner name strict_flag", "GetBindingValue of an object environment"),
-        ("set_binding", "owner name value strict_flag", "SetMutableBinding of an object environment; gives value"),
+        ("set_binding", "value owner name strict_flag", "SetMutableBinding of an object environment; gives value"),
     ),
     *helpers_of(
         "evaluate",
@@ -60,12 +59,11 @@ HELPERS = (
         ("has_private", "owner key", "#key in owner; the key of a static method is the class itself"),
         ("prototype_of", "owner", "the base of `super`, from a home object or a derived constructor"),
         ("get_super_element", "base receiver key", "super[key]"),
-        ("set_super_element", "base receiver key value strict_flag", "super[key] = value; gives value"),
+        ("set_super_element", "value base receiver key strict_flag", "super[key] = value; gives value"),
         ("derived_result", "value this", "what a derived constructor gives when it returns value"),
     ),
     *helpers_of(
         "literals",
-        ("create_regexp", "list", "a RegExp from [pattern, flags, cache]"),
         ("template_object", "list", "GetTemplateObject from [cache, cooked, raw, cooked, raw, ...]"),
         ("set_literal_prototype", "owner value", "`__proto__: value` in an object literal"),
         ("spread_properties", "owner source", "`...source` in an object literal"),
@@ -74,7 +72,11 @@ HELPERS = (
         ("check_destructurable", "value", "throw if value is nullish"),
         ("get_iterator", "iterable", "call the @@iterator method and check that it gives an object"),
         ("check_iterator_result", "result", "throw unless result is an object; gives result"),
-        ("throw_fault", "fault name", "throw the error that FAULTS lists"),
+        ("create_fault", "fault name", "the error that FAULTS lists"),
+    ),
+    *helpers_of(
+        "regexp_object",
+        ("create_regexp", "list", "a RegExp from [pattern, flags, cache]"),
     ),
     *helpers_of(
         "coroutine",
@@ -102,16 +104,15 @@ HELPERS = (
     ),
 )
 
-# Errors that the compiler can tell will happen: the class and the message, in which %s is a name.
+# Errors that the compiler can tell will happen: the intrinsic prototype and the message, in which %t is a name.
 FAULTS = {
-    "CONSTANT_ASSIGNMENT": ("TypeError", "Assignment to constant variable."),
-    "INVALID_TARGET": ("ReferenceError", "Invalid left-hand side in assignment"),
-    "NOT_DEFINED": ("ReferenceError", "%s is not defined"),
-    "SUPER_CALLED_TWICE": ("ReferenceError", "Super constructor may only be called once"),
-    "SUPER_DELETED": ("ReferenceError", "Unsupported reference to 'super'"),
-    "PRIVATE_STATIC_RECEIVER": ("TypeError", "Receiver must be the class that declares '%s'"),
-    "PRIVATE_METHOD_WRITE": ("TypeError", "Private method '%s' is not writable"),
-    "PRIVATE_WITHOUT_GETTER": ("TypeError", "'%s' was defined without a getter"),
-    "PRIVATE_WITHOUT_SETTER": ("TypeError", "'%s' was defined without a setter"),
-    "ITERATOR_WITHOUT_THROW": ("TypeError", "The iterator does not provide a 'throw' method"),
+    "CONSTANT_ASSIGNMENT": ("TYPE_ERROR_PROTOTYPE", "Assignment to constant variable."),
+    "INVALID_TARGET": ("REFERENCE_ERROR_PROTOTYPE", "Invalid left-hand side in assignment"),
+    "SUPER_CALLED_TWICE": ("REFERENCE_ERROR_PROTOTYPE", "Super constructor may only be called once"),
+    "SUPER_DELETED": ("REFERENCE_ERROR_PROTOTYPE", "Unsupported reference to 'super'"),
+    "PRIVATE_STATIC_RECEIVER": ("TYPE_ERROR_PROTOTYPE", "Receiver must be the class that declares '%t'"),
+    "PRIVATE_METHOD_WRITE": ("TYPE_ERROR_PROTOTYPE", "Private method '%t' is not writable"),
+    "PRIVATE_WITHOUT_GETTER": ("TYPE_ERROR_PROTOTYPE", "'%t' was defined without a getter"),
+    "PRIVATE_WITHOUT_SETTER": ("TYPE_ERROR_PROTOTYPE", "'%t' was defined without a setter"),
+    "ITERATOR_WITHOUT_THROW": ("TYPE_ERROR_PROTOTYPE", "The iterator does not provide a 'throw' method"),
 }

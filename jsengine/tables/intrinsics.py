@@ -34,6 +34,7 @@ GROUPS = {
     "proxy": "PROXY_CONSTRUCTOR=Proxy",
     #
     "global_eval": "EVAL_FUNCTION=eval",
+    "arguments_shapes": "STRICT_ARGUMENTS_SHAPE SLOPPY_ARGUMENTS_SHAPE MAPPED_ARGUMENTS_SHAPE STRICT_CALLEE_ACCESSOR",
     #
     "string_constructor": classes("String"),
     "regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE",

@@ -14,6 +14,13 @@ def numbers() -> Iterator[str]:
     yield from (f"    FAULT_{name}" for name in FAULTS)
 
 
+def faults() -> Iterator[str]:
+    prototypes = [prototype for prototype, _ in FAULTS.values()]
+    yield f"from jsengine.objects.intrinsics_gen cimport {', '.join(sorted(set(prototypes)))}"
+    yield f"cdef const char** FAULT_MESSAGES = {[message for _, message in FAULTS.values()]}"
+    yield f"cdef int** FAULT_PROTOTYPES = [&{', &'.join(prototypes)}]"
+
+
 def is_declared(helper: Helper) -> bool:
     interface = PACKAGE / "runtime" / f"{helper.module}.pxd"
     return interface.exists() and f" helper_{helper.name}(" in interface.read_text("utf-8")
@@ -34,8 +41,8 @@ def table() -> Iterator[str]:
 
 def generate() -> Iterator[tuple[str, str]]:
     yield "bytecode/helper_ids_gen.pxd", "\n".join(numbers()) + "\n"
-    if not (PACKAGE / "objects" / "isolate.pxd").exists():
-        return
+    yield "runtime/faults_gen.pxd", "cdef const char** FAULT_MESSAGES\ncdef int** FAULT_PROTOTYPES\n"
+    yield "runtime/faults_gen.pyx", "\n".join(faults()) + "\n"
     yield (
         "runtime/helpers_gen.pxd",
         f"from jsengine.objects.isolate cimport Helper\ncdef Helper[{len(HELPERS)}] HELPER_TABLE\n",

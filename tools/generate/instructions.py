@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from jsengine.tables.opcodes import OPCODES, OPERAND_TYPES, PLAIN_OPCODES, Opcode
+from jsengine.tables.opcodes import OPCODES, OPERAND_TYPES, PLAIN_OPCODES, TYPE_NAMES, Opcode
 from tools.generate.opcodes import enum_name, snake_case
 
 CIMPORTS = [
@@ -67,6 +67,7 @@ def generate() -> Iterator[tuple[str, str]]:
     interface = [
         *CIMPORTS,
         *(f"cdef uint8_t[{len(OPCODES)}] {name}" for name in tables),
+        "cdef const char** TESTED_TYPE_NAMES",
         "cdef uint16_t fused_opcode(uint16_t first, uint16_t second) noexcept nogil",
         *map(signature, emitted),
     ]
@@ -75,6 +76,7 @@ def generate() -> Iterator[tuple[str, str]]:
         "from jsengine.bytecode.emitter cimport begin_instruction, link_jump",
         "from jsengine.bytecode.opcodes_gen cimport *",
         *(f"{name}[:] = {values}" for name, values in tables.items()),
+        f"cdef const char** TESTED_TYPE_NAMES = {list(TYPE_NAMES)}",
         *fusion(),
         *(line for op in emitted for line in emitter(op)),
     ]

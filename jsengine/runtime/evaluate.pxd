@@ -1,0 +1,27 @@
+"""Compiling source text in an isolate, and running it.
+
+A SyntaxError from here records where it is in PRIVATE_syntax_filename, PRIVATE_syntax_line and PRIVATE_syntax_column.
+"""
+
+from libc.stdint cimport uint32_t
+
+from jsengine.base.text cimport Text
+from jsengine.bytecode.compile cimport CompileGoal, Compiled
+from jsengine.heap.core_cells_gen cimport Code, Value
+from jsengine.objects.isolate cimport Arguments, Isolate
+from jsengine.syntax.source cimport Source
+
+# Both throw a SyntaxError for bad source. The second runs it as a script, and gives its completion value.
+cdef Code* compile_code(Isolate* vm, Text text, Text filename, CompileGoal goal) except NULL nogil
+cdef Value evaluate_script(Isolate* vm, Text text, Text filename) except NULL nogil
+# Runs a compiled script or indirect eval in the current realm. A Code must not serve two realms, or be run twice.
+cdef Value run_global_code(Isolate* vm, Code* code) except NULL nogil
+cdef Value throw_compile_error(Isolate* vm, Source* source, const Compiled* failure) except NULL nogil
+# What `eval` does when it is not called directly.
+cdef Value evaluate_indirectly(Isolate* vm, Value text) except NULL nogil
+# CreateDynamicFunction; `flags` has FUNCTION_ASYNC and FUNCTION_GENERATOR as they apply.
+cdef Value create_dynamic_function(Isolate* vm, Arguments* args, uint32_t flags) except NULL nogil
+
+cdef Value helper_call_eval(
+    Isolate* vm, Value callee, Value receiver, Value arguments, Value function, Value scope, Value site
+) except NULL nogil
