@@ -23,11 +23,12 @@ def classes(*names: str) -> str:
 EAGER_GROUPS = ("object_constructor", "function_constructor", "array_constructor")
 
 GROUPS = {
-    "object_constructor": classes("Object"),
-    "function_constructor": f"{classes('Function')} THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE",
-    "array_constructor": f"{classes('Array')} ARRAY_VALUES",
+    "object_constructor": "OBJECT_FUNCTION=Object OBJECT_PROTOTYPE DESCRIPTOR_FIELDS_WATCHPOINT",
+    "function_constructor": "FUNCTION_FUNCTION=Function FUNCTION_PROTOTYPE THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE",
+    "array_constructor": f"{classes('Array')} ARRAY_VALUES ARRAY_TO_STRING ARRAY_SPECIES_WATCHPOINT",
     "array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_NEXT",
     "error": f"{classes(*ERROR_TYPES, 'AggregateError', 'SuppressedError')} ERROR_STACK_ACCESSOR",
+    "call_site": "CALL_SITE_PROTOTYPE",
     "symbol": classes("Symbol"),
     "boolean": classes("Boolean"),
     "reflect": "REFLECT_OBJECT=Reflect",
@@ -74,6 +75,8 @@ GROUPS = {
 ROOTS = (
     "ROOT_NUMBER_STRINGS",
     "ROOT_SYMBOL_REGISTRY",
+    "ROOT_JOIN_STACK",
+    "ROOT_PREPARING_STACK",
     "ROOT_LOCAL_TIME",
     "ROOT_ASYNC_WAITS",
     "ROOT_CANNOT_BLOCK",

@@ -1,0 +1,8 @@
+"""The Symbol constructor and Symbol.prototype."""
+
+from jsengine.heap.core_cells_gen cimport String, Symbol
+from jsengine.objects.isolate cimport Isolate
+
+cdef void install_symbol(Isolate* vm) noexcept nogil
+# `Symbol(description)`.
+cdef String* symbol_descriptive_string(Isolate* vm, Symbol* symbol) except NULL nogil

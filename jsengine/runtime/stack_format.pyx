@@ -1,0 +1,132 @@
+"""Names, positions and text for captured frames, in V8's format: https://v8.dev/docs/stack-trace-api"""
+
+from libc.stdint cimport uint32_t
+from libc.stdio cimport snprintf
+
+from jsengine.base.text cimport ascii_text
+from jsengine.bytecode.format cimport (
+    FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_position_at, template_source,
+)
+from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, KIND_PROXY, Key, Object, String, Value, Vector
+from jsengine.heap.value cimport HOLE, UNDEFINED, as_int, has_kind, is_nullish, is_object, is_string
+from jsengine.objects.atoms cimport EMPTY_STRING
+from jsengine.objects.isolate cimport Isolate, poll_isolate
+from jsengine.objects.names_gen cimport NAME_Object, NAME_Proxy, NAME_constructor, NAME_name, NAME_prototype
+from jsengine.objects.object cimport is_callable, is_constructor
+from jsengine.objects.string cimport flatten, text_of
+from jsengine.objects.string_builder cimport (
+    StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, start_string,
+)
+from jsengine.runtime.conversions cimport primitive_prototype
+from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
+from jsengine.runtime.stack_trace cimport CapturedFrame
+from jsengine.syntax.source cimport source_locate
+
+cdef enum:
+    # How far up a prototype chain to look for a type's name.
+    MAX_PEEK_DEPTH = 100
+
+
+cdef uint32_t captured_frame_count(Vector* frames) noexcept nogil:
+    return frames.capacity * sizeof(Value) // sizeof(CapturedFrame)
+
+
+cdef CapturedFrame* captured_frame(Vector* frames, uint32_t index) noexcept nogil:
+    return <CapturedFrame*>frames.items + index
+
+
+cdef inline FunctionTemplate* template_of(Function* function) noexcept nogil:
+    return <FunctionTemplate*>function.code.template
+
+
+cdef FrameLocation locate_frame(CapturedFrame* frame) noexcept nogil:
+    cdef FrameLocation location
+    location.source = template_source(template_of(frame.function))
+    location.position = template_position_at(template_of(frame.function), as_int(frame.offset))
+    source_locate(location.source, location.position, &location.line, &location.column)
+    return location
+
+
+cdef Value peek_property(Isolate* vm, Object* holder, Key key) noexcept nogil:
+    """The value of an own or inherited data property, or undefined."""
+    cdef Descriptor descriptor
+    cdef int depth = 0
+    while holder != NULL and depth < MAX_PEEK_DEPTH:
+        if ordinary_get_own_property(vm, holder, key, &descriptor):
+            return descriptor.value if descriptor.value != NULL else UNDEFINED
+        holder = holder.shape.prototype
+        depth += 1
+    return UNDEFINED
+
+
+cdef String* peek_name(Isolate* vm, Value function) noexcept nogil:
+    cdef Value name = peek_property(vm, <Object*>function, NAME_name) if is_callable(function) else UNDEFINED
+    return <String*>name if is_string(name) else EMPTY_STRING
+
+
+cdef String* frame_function_name(Isolate* vm, CapturedFrame* frame) except NULL nogil:
+    if template_of(frame.function).flags & FUNCTION_TOP_LEVEL:
+        return EMPTY_STRING
+    return flatten(vm, peek_name(vm, <Value>frame.function))
+
+
+cdef bint frame_is_construction(Isolate* vm, CapturedFrame* frame) noexcept nogil:
+    """A frame does not record `new`, but a receiver that inherits directly from the function's prototype shows it."""
+    if template_of(frame.function).flags & FUNCTION_CLASS:
+        return True
+    if not is_object(frame.this) or not is_constructor(<Value>frame.function):
+        return False
+    return <Value>(<Object*>frame.this).shape.prototype == peek_property(vm, <Object*>frame.function, NAME_prototype)
+
+
+cdef bint frame_has_receiver(CapturedFrame* frame) noexcept nogil:
+    if template_of(frame.function).flags & (FUNCTION_ARROW | FUNCTION_TOP_LEVEL):
+        return False
+    return frame.this != HOLE and not is_nullish(frame.this) and frame.this != <Value>frame.function.realm.global_object
+
+
+cdef String* frame_type_name(Isolate* vm, CapturedFrame* frame) except NULL nogil:
+    if not frame_has_receiver(frame):
+        return EMPTY_STRING
+    if has_kind(frame.this, KIND_PROXY):
+        return <String*>NAME_Proxy
+    if has_kind(frame.this, KIND_FUNCTION) and template_of(<Function*>frame.this).flags & FUNCTION_CLASS:
+        return flatten(vm, peek_name(vm, frame.this))
+    cdef Object* holder = <Object*>frame.this if is_object(frame.this) else primitive_prototype(vm, frame.this)
+    cdef String* name = peek_name(vm, peek_property(vm, holder, NAME_constructor))
+    return flatten(vm, name) if name.length > 0 else <String*>NAME_Object
+
+
+cdef int append_location(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:
+    cdef FrameLocation location = locate_frame(frame)
+    cdef char[32] numbers
+    append_text(builder, location.source.filename if location.source.filename.length else ascii_text("<anonymous>"))
+    snprintf(numbers, sizeof(numbers), ":%u:%u", location.line, location.column)
+    return append_ascii(builder, numbers)
+
+
+cdef int append_frame(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:
+    cdef String* name = frame_function_name(builder.vm, frame)
+    if frame_is_construction(builder.vm, frame):
+        append_ascii(builder, "new ")
+    elif frame_has_receiver(frame):
+        append_string(builder, frame_type_name(builder.vm, frame))
+        append_unit(builder, c'.')
+    elif name.length == 0:
+        return append_location(builder, frame)
+    append_text(builder, text_of(name) if name.length > 0 else ascii_text("<anonymous>"))
+    append_ascii(builder, " (")
+    append_location(builder, frame)
+    return append_unit(builder, c')')
+
+
+cdef String* format_stack(Isolate* vm, String* header, Vector* frames) except NULL nogil:
+    cdef StringBuilder builder
+    cdef uint32_t index
+    start_string(&builder, vm)
+    append_string(&builder, header)
+    for index in range(captured_frame_count(frames)):
+        poll_isolate(vm, 1)
+        append_ascii(&builder, "\n    at ")
+        append_frame(&builder, captured_frame(frames, index))
+    return finish_string(&builder)
