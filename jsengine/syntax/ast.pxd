@@ -225,6 +225,7 @@ cdef enum VariableFlag:
     VARIABLE_EXPORTED = 1 << 8
     VARIABLE_WRITTEN = 1 << 9  # the parser's: it already has its one write
     VARIABLE_ESCAPES = 1 << 10  # the parser's: it is used other than to read a property
+    VARIABLE_REDECLARABLE = 1 << 11  # the parser's: a plain function in a sloppy block
 
 
 cdef struct Variable:
@@ -257,6 +258,7 @@ cdef enum ScopeFlag:
     SCOPE_IS_OUTER = 1 << 3  # restored from a ScopeInfo: it exists already, and `variables` is incomplete
     SCOPE_EXTENDED_BY_EVAL = 1 << 4  # a sloppy direct eval may add vars
     SCOPE_ONLY_PARAMETERS = 1 << 5  # a SCOPE_FUNCTION that has a SCOPE_BODY
+    SCOPE_OF_CONSTRUCTOR = 1 << 6  # the SCOPE_HOME of a constructor
 
 
 # A scope exists at run time only if it has slots.

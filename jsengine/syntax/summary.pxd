@@ -24,6 +24,9 @@ cdef struct ScopeInfo:
     uint8_t flags
     uint32_t slot_count
     uint32_t depth
+    int32_t object_slot  # these three are -1 if absent
+    int32_t brand_slot
+    int32_t static_brand_slot
     uint32_t mask  # the table is open-addressed, with mask + 1 entries
     StoredVariable* table
 
@@ -42,4 +45,4 @@ cdef struct FunctionSummary:
     uint32_t inner_count
     uint32_t free_count
     const FunctionSummary** inner  # in source order
-    uintptr_t* free_names  # each a StoredName's address, with how it is used in the low bits
+    uintptr_t* free_names  # each a StoredName's address, plus one if the function assigns it

@@ -1,0 +1,10 @@
+"""Statements and declarations."""
+
+from jsengine.syntax.ast cimport Node
+from jsengine.syntax.state cimport Parser
+from jsengine.syntax.tokens cimport TokenKind
+
+# These two fill the list at `tail`, and stop at the token `closer`. A body starts with its directives.
+cdef int parse_body(Parser* parser, Node** tail, TokenKind closer) except -1 nogil
+cdef int parse_statements(Parser* parser, Node** tail, TokenKind closer) except -1 nogil
+cdef Node* parse_statement_or_declaration(Parser* parser) except NULL nogil
