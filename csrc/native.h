@@ -7,7 +7,11 @@
 
 typedef ptrdiff_t Py_ssize_t;
 #define PY_LONG_LONG long long
+#ifdef ALWAYS_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#else
 #define CYTHON_INLINE inline
+#endif
 #define CYTHON_UNUSED __attribute__((unused))
 #define __Pyx_PACKED __attribute__((packed))
 #define CYTHON_FALLTHROUGH __attribute__((fallthrough))

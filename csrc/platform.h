@@ -24,8 +24,8 @@ static __attribute__((noinline, unused)) void js_with_registers_spilled(void (*s
 /* In system.c. */
 void js_stack_extent(char **low, char **high);
 void js_discard_memory(void *start, size_t size);
-char *js_new_arena(size_t size, void **owner);
-void js_free_arena(void *owner);
+char *js_new_arena(size_t size);
+void js_around_fork(void (*before)(void), void (*after)(void));
 void js_yield_thread(void);
 double js_monotonic_seconds(void);
 __attribute__((noreturn)) void js_fatal(const char *message);

@@ -28,8 +28,8 @@ void js_stack_extent(char **low, char **high) {
 
 void js_discard_memory(void *start, size_t size) { madvise(start, size, MADV_DONTNEED); }
 
-/* The memoryview is the buffer export that keeps the bytearray from being resized. */
-char *js_new_arena(size_t size, void **owner) {
+/* The memoryview is the buffer export that keeps the bytearray from being resized. It is never released. */
+char *js_new_arena(size_t size) {
     PyGILState_STATE state = PyGILState_Ensure();
     PyObject *bytes = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
     PyObject *view = bytes ? PyMemoryView_FromObject(bytes) : NULL;
@@ -37,15 +37,10 @@ char *js_new_arena(size_t size, void **owner) {
     if (!view) PyErr_Clear();
     Py_XDECREF(bytes);
     PyGILState_Release(state);
-    *owner = view;
     return start;
 }
 
-void js_free_arena(void *owner) {
-    PyGILState_STATE state = PyGILState_Ensure();
-    Py_DECREF((PyObject *)owner);
-    PyGILState_Release(state);
-}
+void js_around_fork(void (*before)(void), void (*after)(void)) { pthread_atfork(before, after, after); }
 
 void js_yield_thread(void) { sched_yield(); }
 

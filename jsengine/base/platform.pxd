@@ -28,9 +28,10 @@ cdef extern from "platform.h" nogil:
     # Keeps a cell visible to the collector up to here, for code that held only its off-heap data.
     void keep_alive "js_keep_alive"(void* cell) noexcept
 
-    # Both take the GIL. An arena is a bytearray; NULL means that the system refused.
-    char* new_bytearray "js_new_arena"(size_t size, void** owner) noexcept
-    void free_bytearray "js_free_arena"(void* owner) noexcept
+    # Takes the GIL. The bytearray lives as long as the process; NULL means that the system refused.
+    char* new_bytearray "js_new_arena"(size_t size) noexcept
+    # `after` runs in both processes.
+    void around_fork "js_around_fork"(void (*before)() noexcept nogil, void (*after)() noexcept nogil) noexcept
     void discard_memory "js_discard_memory"(void* start, size_t size) noexcept
     void yield_thread "js_yield_thread"() noexcept
     double monotonic_seconds "js_monotonic_seconds"() noexcept

@@ -1,8 +1,8 @@
 """Interpreter frames, and the ways into the dispatch loop."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint16_t, uint32_t
 
-from jsengine.heap.core_cells_gen cimport Code, Function, Value
+from jsengine.heap.core_cells_gen cimport Code, Coroutine, Function, Value
 from jsengine.objects.isolate cimport Frame, Isolate
 
 cdef void install_interpreter() noexcept nogil
@@ -14,5 +14,9 @@ cdef Frame* push_frame(Isolate* vm, Function* function, Value this, Value new_ta
 # The `pc` of `vm.frame` is the next instruction, and that of each caller the end of its call. If `accumulator` is NULL,
 # the pending exception is first thrown in `vm.frame`, whose `pc` is then as Frame describes it.
 cdef Value run_frames(Isolate* vm, Frame* entry, Value accumulator) except NULL nogil
-# The closure for a function constant of the running Code.
+# The Code of a function constant of the running Code.
 cdef Code* inner_code(Isolate* vm, Code* outer, uint32_t slot) noexcept nogil
+# Tells the optimizer of a function whose budget has run out.
+cdef int report_hot_function(Isolate* vm, Function* function) except -1 nogil
+# Saves the current frame, which stops before `following`.
+cdef void suspend_frame(Isolate* vm, Coroutine* coroutine, int reason, uint16_t* following) noexcept nogil

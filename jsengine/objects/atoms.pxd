@@ -28,3 +28,5 @@ cdef Key permanent_symbol(const char* description, bint private) noexcept nogil
 cdef void init_atoms(Isolate* vm) noexcept nogil
 cdef void drop_dead_atoms(Isolate* vm) noexcept nogil
 cdef void free_atoms(Isolate* vm) noexcept nogil
+# A fresh hash for a cell that is compared by identity.
+cdef uint32_t next_hash(Isolate* vm) noexcept nogil

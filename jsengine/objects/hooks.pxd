@@ -4,20 +4,20 @@ from libc.stdint cimport uint16_t
 
 from jsengine.heap.core_cells_gen cimport Coroutine, Function, Object, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
-from jsengine.objects.isolate cimport Entry, Frame, Isolate
+from jsengine.objects.isolate cimport Frame, Isolate
 
 cdef struct Hooks:
-    # The interpreter: the entry of functions that have not run yet and of those it runs, and resuming a coroutine.
-    Entry compile_lazily
-    Entry interpret
+    # The interpreter: the Entry of functions that have not run yet and of those it runs, and resuming a coroutine.
+    void* compile_lazily
+    void* interpret
     Value (*resume)(Isolate* vm, Coroutine* coroutine, int mode, Value value) except NULL nogil
 
     void (*install_intrinsic)(Isolate* vm, int number) noexcept nogil
 
     # The optimizer, when a function's budget has run out at its entry or in a loop; it sets a new budget.
     int (*function_is_hot)(Isolate* vm, Function* function) except -1 nogil
-    # `header` is where the current frame's Loop goes. Returns the hole to go on interpreting, or else has run the
-    # frame to its end, which includes its handlers, and returns its result. The interpreter pops the frame.
+    # `header` is where the current frame's Loop goes. The interpreter goes on from `vm.frame` and its `pc`, which
+    # compiled code may have changed, with the result as its accumulator.
     Value (*loop_is_hot)(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil
 
     # The host, at each interrupt: time limits, signals and the GIL.

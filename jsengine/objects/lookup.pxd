@@ -57,3 +57,4 @@ cdef void reset_lookup_caches(Isolate* vm) noexcept nogil
 cdef Value watch_property(Isolate* vm, Object* prototype, Key key, Watchpoint* dependent) noexcept nogil
 # Likewise for an accessor property's getter.
 cdef Value watch_getter(Isolate* vm, Object* prototype, Key key, Watchpoint* dependent) noexcept nogil
+cdef void write_entry(Isolate* vm, Vector* owner, CacheEntry* place, CacheEntry* entry) noexcept nogil

@@ -70,3 +70,5 @@ cdef void ensure_slot(Isolate* vm, Object* owner, uint32_t slot) noexcept nogil
 # Fires when a prototype, or one above it, gains, loses or changes a property that is not IS_VOLATILE, or changes its
 # own prototype. NULL for a chain too long to watch.
 cdef Watchpoint* chain_watchpoint(Isolate* vm, Object* prototype) noexcept nogil
+# Sets or clears ARRAY_PLAIN after a change that bears on it.
+cdef void update_plainness(Object* owner) noexcept nogil

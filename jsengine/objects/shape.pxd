@@ -19,8 +19,7 @@ cdef enum ShapeFlag:
     SHAPE_BUILTIN_PROTOTYPE = 256  # Array.prototype or Object.prototype
     SHAPE_SEEN_PRESENT = 512  # a cache relies on the properties it has
     SHAPE_SEEN_ABSENT = 1024  # a cache relies on those it lacks too
-    SHAPE_UNCACHEABLE = 2048
-    SHAPE_IMMUTABLE_PROTOTYPE = 4096
+    SHAPE_IMMUTABLE_PROTOTYPE = 2048
 
 cdef enum:
     DEFAULT_INLINE_CAPACITY = 4
@@ -28,6 +27,15 @@ cdef enum:
     # The most properties that a shared shape has.
     MAX_SHARED_PROPERTIES = 128
 
+# For each exotic kind, where its ExoticMethods keep `claims`.
+ctypedef bint (*Claims)(Key key) noexcept nogil
+ctypedef Claims* ClaimsField
+cdef ClaimsField[256] EXOTIC_KINDS
+
+# Whether the key needs the exotic methods of objects with this shape.
+cdef bint is_claimed(Shape* shape, Key key) noexcept nogil
+cdef Shape* lazy_function_shape(Isolate* vm, Object* prototype, int kind) noexcept nogil
+cdef void note_property(Shape* shape, Key key, int attributes) noexcept nogil
 # The shape with no properties. `prototype` may be NULL; only KIND_OBJECT can have inline slots.
 cdef Shape* root_shape(Isolate* vm, Object* prototype, int kind, int inline_capacity) noexcept nogil
 # The root shape for `new`, which learns how many inline slots the first few instances needed.
@@ -43,4 +51,3 @@ cdef Shape* locked_shape(Isolate* vm, Shape* shape, int removed) noexcept nogil
 cdef void lock_properties(Shape* shape, int removed) noexcept nogil
 cdef Shape* new_dictionary_shape(Isolate* vm, Shape* model) noexcept nogil
 cdef Shape* new_null_prototype_keeper(Isolate* vm) noexcept nogil
-cdef bint[256] EXOTIC_KINDS

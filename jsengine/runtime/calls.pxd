@@ -23,5 +23,6 @@ cdef Object* create_this(Isolate* vm, Value new_target) except NULL nogil
 cdef Object* prototype_from_constructor(Isolate* vm, Value new_target, int default) except NULL nogil
 cdef Object* create_from_constructor(Isolate* vm, Value new_target, int kind, int default) except NULL nogil
 cdef Realm* function_realm(Isolate* vm, Object* function) except NULL nogil
+cdef int check_argument_count(Isolate* vm, size_t count) except -1 nogil
 # Throws "... is not a function" unless it is one.
 cdef Value require_callable(Isolate* vm, Value value) except NULL nogil

@@ -23,6 +23,7 @@ def classes(*names: str) -> str:
 EAGER_GROUPS = ("object_constructor", "function_constructor", "array_constructor")
 
 GROUPS = {
+    "realm": "NATIVE_FUNCTION_SHAPE",
     "object_constructor": "OBJECT_FUNCTION=Object OBJECT_PROTOTYPE DESCRIPTOR_FIELDS_WATCHPOINT",
     "function_constructor": "FUNCTION_FUNCTION=Function FUNCTION_PROTOTYPE THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE",
     "array_constructor": f"{classes('Array')} ARRAY_VALUES ARRAY_TO_STRING ARRAY_SPECIES_WATCHPOINT",

@@ -52,14 +52,13 @@ def dispatch_macros() -> Iterator[str]:
         if op.fuses
     )
     loads = ", ".join(snake_case(name) for name in opcodes.FUSIONS)
-    yield 'cdef extern from "dispatch.h":\n    pass'
     yield 'cdef extern from * nogil:\n    """'
     yield f"    enum {{ {sizes} }};"
     yield f"    #define DISPATCH_TABLE() int units; static void *const handlers[] = {{ {labels} }}"
     yield f"    #define FUSED_HANDLERS(ip, acc, regs, feedback, {loads}) {fused}"
     yield '    """'
     yield "    void DISPATCH_TABLE() noexcept"
-    yield f"    void FUSED_HANDLERS({', '.join(['void*'] * (4 + len(opcodes.FUSIONS)))}) noexcept"
+    yield "    void FUSED_HANDLERS(void* ip, ...) noexcept"
 
 
 def generate() -> Iterator[tuple[str, str]]:

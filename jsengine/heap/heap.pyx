@@ -1,0 +1,134 @@
+"""The slow paths of allocation and of the write barrier."""
+
+from libc.stdint cimport int32_t, uint64_t, uint8_t
+from libc.stdlib cimport calloc
+from libc.string cimport memset
+
+from jsengine.base.limits cimport EXCESS_MEMORY, POLL_INTERVAL, charge_memory, poll, refund_memory
+from jsengine.base.platform cimport fatal
+from jsengine.heap.core_cells_gen cimport Cell, External, KIND_EXTERNAL, KIND_VECTOR
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, take_pages, try_take_pages
+from jsengine.heap.spaces cimport (
+    CARD_SHIFT, Spaces, push_cell, request_collection_if_due, spaces_of, take_old_cell, take_young_page,
+)
+
+
+cdef char* next_young_page(Heap* heap) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    cdef Page* page = take_young_page(spaces)
+    if heap.top != NULL:
+        spaces.young.top = heap.top
+    page.next = spaces.young
+    spaces.young = page
+    heap.end = page.start + <int>PAGE_BYTES
+    spaces.young_bytes += PAGE_BYTES
+    request_collection_if_due(spaces)
+    return page.start
+
+
+cdef void remember(Heap* heap, void* owner, void* slot, size_t count) noexcept nogil:
+    cdef Cell* cell = <Cell*>owner
+    if not cell.gc & GC_ARMED or count == 0:
+        return
+    if not (cell.gc & GC_LARGE and cell.kind == KIND_VECTOR):
+        cell.gc &= ~GC_ARMED
+        push_cell(&spaces_of(heap).remembered, cell)
+        return
+    # A large vector stays armed; `pinned` says that it is in the list.
+    cdef Page* page = find_page(cell)
+    if page.cards == NULL:
+        page.cards = <uint8_t*>calloc(((page.top - page.start) >> CARD_SHIFT) + 1, 1)
+        if page.cards == NULL:
+            fatal("jsengine: out of memory")
+    cdef size_t offset = <char*>slot - page.start
+    cdef size_t card
+    for card in range(offset >> CARD_SHIFT, ((offset + count * 8 - 1) >> CARD_SHIFT) + 1):
+        page.cards[card] = True
+    if not page.pinned:
+        page.pinned = True
+        push_cell(&spaces_of(heap).remembered, cell)
+
+
+cdef inline size_t pages_for(size_t size) noexcept nogil:
+    return (size + PAGE_BYTES - 1) >> PAGE_SHIFT
+
+
+cdef void* adopt_large(Spaces* spaces, Page* page, int kind, size_t size, bint young) noexcept nogil:
+    page.top = page.start + size
+    if young:
+        page.next = spaces.young_large
+        spaces.young_large = page
+        spaces.young_bytes += size
+    else:
+        page.next = spaces.old_large
+        spaces.old_large = page
+        spaces.old_bytes += size
+    spaces.heap.limits.memory_used += size
+    spaces.statistics.large_bytes += size
+    request_collection_if_due(spaces)
+    (<uint64_t*>page.start)[0] = kind | (GC_LARGE | (GC_YOUNG if young else GC_ARMED)) << 8
+    return page.start
+
+
+cdef inline size_t rounded(size_t size) noexcept nogil:
+    return max((size + 7) & ~<size_t>7, 16)
+
+
+cdef void* allocate_any(Heap* heap, int kind, size_t size) noexcept nogil:
+    size = rounded(size)
+    if size <= MAX_SMALL_CELL:
+        return allocate(heap, kind, size)
+    return adopt_large(spaces_of(heap), take_pages(pages_for(size), heap, PAGE_LARGE), kind, size, True)
+
+
+cdef void* allocate_checked(Heap* heap, int kind, size_t size) except NULL nogil:
+    size = rounded(size)
+    if size <= MAX_SMALL_CELL:
+        return allocate(heap, kind, size)
+    ensure_room(heap, size)
+    cdef Page* page = try_take_pages(pages_for(size), heap, PAGE_LARGE)
+    if page == NULL:
+        heap.limits.exceed(&heap.limits, EXCESS_MEMORY)
+    return adopt_large(spaces_of(heap), page, kind, size, True)
+
+
+cdef void* allocate_old(Heap* heap, int kind, size_t size) noexcept nogil:
+    cdef char* cell
+    size = rounded(size)
+    if size <= MAX_SMALL_CELL:
+        cell = <char*>take_old_cell(spaces_of(heap), size // 8)
+        (<uint64_t*>cell)[0] = kind | GC_ARMED << 8 | size << 13
+    else:
+        cell = <char*>adopt_large(spaces_of(heap), take_pages(pages_for(size), heap, PAGE_LARGE), kind, size, False)
+    memset(cell + 8, 0, size - 8)
+    return cell
+
+
+cdef int ensure_room(Heap* heap, size_t size) except -1 nogil:
+    # Work on that much memory takes time, which the interrupt countdown must see.
+    poll(&heap.limits, <int32_t>min(size >> 8, <size_t>POLL_INTERVAL))
+    charge_memory(&heap.limits, size)
+    refund_memory(&heap.limits, size)
+    return 0
+
+
+cdef External* new_external(Heap* heap, void* data, Release release, size_t size) noexcept nogil:
+    cdef External* external = <External*>allocate(heap, KIND_EXTERNAL, sizeof(External))
+    external.data = data
+    external.release = <void*>release
+    external.size = 0
+    push_cell(&spaces_of(heap).young_externals, external)
+    resize_external(heap, external, size)
+    return external
+
+
+cdef void resize_external(Heap* heap, External* external, size_t size) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    if size > external.size and external.gc & GC_YOUNG:
+        spaces.young_bytes += size - external.size
+    elif size > external.size:
+        spaces.old_bytes += size - external.size
+    heap.limits.memory_used += size - external.size
+    spaces.statistics.external_bytes += size - external.size
+    external.size = size
+    request_collection_if_due(spaces)

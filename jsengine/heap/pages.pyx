@@ -1,0 +1,170 @@
+"""Free runs of pages are kept in bins by size, and merge with free neighbours of the same cleanliness."""
+
+from libc.stdlib cimport calloc
+
+from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
+from jsengine.base.platform cimport around_fork, discard_memory, fatal, leading_zeros64, new_bytearray
+
+cdef enum:
+    ARENA_PAGES = 4096
+    # Free pages that stay resident, to spare the next user the page faults.
+    MAX_DIRTY_PAGES = 512
+    BIN_COUNT = 32
+    # Each region of the side table describes 4 GiB of a 48-bit address space.
+    REGION_PAGES = 1 << 16
+    REGION_COUNT = 1 << 16
+
+ctypedef Page* PageLink
+
+cdef PageLink[REGION_COUNT] regions
+cdef PageLink[2][BIN_COUNT] bins
+cdef size_t dirty_pages
+cdef SpinLock pool_lock
+
+
+cdef Page* find_page(const void* address) noexcept nogil:
+    cdef size_t number = <size_t>address >> PAGE_SHIFT
+    if number // REGION_PAGES >= REGION_COUNT or regions[number // REGION_PAGES] == NULL:
+        return NULL
+    return &regions[number // REGION_PAGES][number % REGION_PAGES]
+
+
+cdef inline int bin_of(size_t count) noexcept nogil:
+    return 63 - leading_zeros64(count)
+
+
+cdef void label(Page* page, Page* first, void* heap, PageUse use) noexcept nogil:
+    page.first = first
+    page.heap = heap
+    page.use = use
+
+
+cdef Page* describe_run(char* start, size_t count, void* heap, PageUse use) noexcept nogil:
+    cdef Page* run = find_page(start)
+    run[0] = Page(NULL, NULL, NULL, NULL, start, start, NULL, count, 0, use, False)
+    label(run, run, heap, use)
+    label(find_page(start + (count - 1) * PAGE_BYTES), run, heap, use)
+    return run
+
+
+cdef void link_free(char* start, size_t count, PageUse use) noexcept nogil:
+    global dirty_pages
+    cdef Page* run = describe_run(start, count, NULL, use)
+    run.next = bins[<int>use][bin_of(count)]
+    if run.next != NULL:
+        run.next.previous = run
+    bins[<int>use][bin_of(count)] = run
+    if use == PAGE_DIRTY:
+        dirty_pages += count
+
+
+cdef void unlink_free(Page* run) noexcept nogil:
+    global dirty_pages
+    if run.previous != NULL:
+        run.previous.next = run.next
+    else:
+        bins[run.use][bin_of(run.count)] = run.next
+    if run.next != NULL:
+        run.next.previous = run.previous
+    if run.use == PAGE_DIRTY:
+        dirty_pages -= run.count
+
+
+cdef Page* find_free(size_t count, PageUse use) noexcept nogil:
+    cdef int bin
+    cdef Page* run
+    for bin in range(bin_of(count), BIN_COUNT):
+        run = bins[<int>use][bin]
+        if run != NULL and run.count >= count:
+            return run
+    return NULL
+
+
+cdef bint add_arena(size_t count) noexcept nogil:
+    # A spare page aligns the start, and keeps the runs of two arenas from merging.
+    cdef char* start = new_bytearray((count + 2) * PAGE_BYTES)
+    if start == NULL:
+        return False
+    start = <char*>((<size_t>start + PAGE_BYTES) & ~<size_t>(PAGE_BYTES - 1))
+    cdef size_t region
+    acquire_lock(&pool_lock)
+    for region in range(<size_t>start >> 32, ((<size_t>start + count * PAGE_BYTES) >> 32) + 1):
+        if regions[region] == NULL:
+            regions[region] = <Page*>calloc(REGION_PAGES, sizeof(Page))
+        if regions[region] == NULL:
+            fatal("jsengine: out of memory")
+    link_free(start, count, PAGE_CLEAN)
+    release_lock(&pool_lock)
+    return True
+
+
+cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
+    cdef Page* run
+    while True:
+        acquire_lock(&pool_lock)
+        run = find_free(count, PAGE_DIRTY)
+        if run == NULL:
+            run = find_free(count, PAGE_CLEAN)
+        if run != NULL:
+            break
+        release_lock(&pool_lock)
+        if not add_arena(max(count, <size_t>ARENA_PAGES)):
+            return NULL
+    unlink_free(run)
+    if run.count > count:
+        link_free(run.start + count * PAGE_BYTES, run.count - count, <PageUse>run.use)
+    describe_run(run.start, count, heap, use)
+    release_lock(&pool_lock)
+    cdef size_t index
+    if use == PAGE_LARGE:
+        for index in range(1, count):
+            label(find_page(run.start + index * PAGE_BYTES), run, heap, use)
+    return run
+
+
+cdef Page* take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
+    cdef Page* run = try_take_pages(count, heap, use)
+    if run == NULL:
+        fatal("jsengine: out of memory")
+    return run
+
+
+cdef inline bint is_free_as(Page* page, PageUse use) noexcept nogil:
+    return page != NULL and page.first != NULL and page.use == use
+
+
+cdef void give_pages(Page* run) noexcept nogil:
+    cdef char* start = run.start
+    cdef size_t count = run.count
+    cdef size_t index
+    if run.use == PAGE_LARGE:
+        for index in range(count):
+            find_page(start + index * PAGE_BYTES).heap = NULL
+    cdef PageUse use = PAGE_DIRTY
+    if dirty_pages + count > MAX_DIRTY_PAGES or run.use == PAGE_TAKEN:
+        use = PAGE_CLEAN
+        discard_memory(start, count * PAGE_BYTES)
+    acquire_lock(&pool_lock)
+    run.heap = NULL
+    cdef Page* neighbour = find_page(start + count * PAGE_BYTES)
+    if is_free_as(neighbour, use):
+        unlink_free(neighbour)
+        count += neighbour.count
+    neighbour = find_page(start - 1)
+    if is_free_as(neighbour, use):
+        unlink_free(neighbour.first)
+        start = neighbour.first.start
+        count += neighbour.first.count
+    link_free(start, count, use)
+    release_lock(&pool_lock)
+
+
+cdef void lock_pool() noexcept nogil:
+    acquire_lock(&pool_lock)
+
+
+cdef void unlock_pool() noexcept nogil:
+    release_lock(&pool_lock)
+
+
+around_fork(lock_pool, unlock_pool)

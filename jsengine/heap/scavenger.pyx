@@ -1,0 +1,311 @@
+"""Cheney's copying collection, with pinning.
+
+A cell that the native stack points at stays where it is, and its page stays young with all else on it overwritten by
+fillers. Other live cells are copied to fresh pages, or to the old space if this is their second survival. Every slot
+is visited once, so a young cell met through one is always still in from-space.
+"""
+
+from libc.stdint cimport uint64_t, uint8_t
+from libc.stdlib cimport free, qsort
+from libc.string cimport memcpy, memset
+
+from jsengine.base.platform cimport unlikely
+from jsengine.heap.core_cells_gen cimport (
+    Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_STRING, KIND_VECTOR, Object, String, Value,
+    Vector,
+)
+from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page
+from jsengine.heap.spaces cimport (
+    CARD_SHIFT, CellList, POISON, Spaces, push_cell, release_external, release_page, scan_native_stack, take_old_cell,
+    take_young_page, visit_fields,
+)
+from jsengine.heap.value cimport is_cell
+
+cdef struct Scavenge:
+    Spaces* spaces
+    uint8_t promoting  # cells with any of these flags are promoted
+    bint saw_young  # the cell being scanned still points at a young one
+    Page* first_page  # to-space, in the order it was filled
+    Page* page
+    char* top
+    char* end
+
+
+cdef void add_to_space_page(Scavenge* state) noexcept nogil:
+    cdef Page* page = take_young_page(state.spaces)
+    page.next = NULL
+    if state.page == NULL:
+        state.first_page = page
+    else:
+        state.page.top = state.top
+        state.page.next = page
+    state.page = page
+    state.top = page.start
+    state.end = page.start + <int>PAGE_BYTES
+
+
+cdef inline void promote_large(Spaces* spaces, Cell* cell) noexcept nogil:
+    cell.gc = GC_LARGE | GC_ARMED
+    push_cell(&spaces.work, cell)
+
+
+cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
+    """Where a young cell that has not been forwarded lives from now on."""
+    if unlikely(cell.gc & (GC_PINNED | GC_LARGE)):
+        if cell.gc & GC_LARGE:
+            promote_large(state.spaces, cell)
+        return cell
+    cdef size_t words = cell.words
+    cdef Cell* copy
+    cdef uint8_t flags
+    if cell.gc & state.promoting:
+        copy = take_old_cell(state.spaces, words)
+        flags = GC_ARMED
+        push_cell(&state.spaces.work, copy)
+    else:
+        if unlikely(state.top + words * 8 > state.end):
+            add_to_space_page(state)
+        copy = <Cell*>state.top
+        state.top += words * 8
+        flags = GC_YOUNG | GC_SURVIVOR
+    state.spaces.survived_bytes += words * 8
+    cdef size_t index
+    if words > 16:
+        memcpy(copy, cell, words * 8)
+    else:
+        for index in range(0, words - 1, 2):
+            memcpy(<uint64_t*>copy + index, <uint64_t*>cell + index, 16)
+        (<uint64_t*>copy)[words - 1] = (<uint64_t*>cell)[words - 1]
+    copy.gc = flags
+    if cell.kind == KIND_STRING and (<String*>cell).owner == NULL:
+        (<String*>copy).data = <String*>copy + 1
+    cell.gc |= GC_FORWARDED
+    (<Cell**>cell)[1] = copy
+    return copy
+
+
+cdef inline void update_slot(void* data, Value* slot) noexcept nogil:
+    cdef Cell* cell = <Cell*>slot[0]
+    if not is_cell(<Value>cell) or cell == NULL or not cell.gc & GC_YOUNG:
+        return
+    cell = (<Cell**>cell)[1] if cell.gc & GC_FORWARDED else evacuate(<Scavenge*>data, cell)
+    slot[0] = <Value>cell
+    (<Scavenge*>data).saw_young |= cell.gc & GC_YOUNG
+
+
+cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
+    # Strings and arrays point into the cells that hold their contents, and those pointers move along.
+    cdef char** derived = NULL
+    cdef char** base
+    if cell.kind == KIND_STRING and (<String*>cell).data != NULL:
+        derived, base = <char**>&(<String*>cell).data, <char**>&(<String*>cell).owner
+    elif cell.kind == KIND_ARRAY or cell.kind == KIND_ARGUMENTS:
+        derived, base = <char**>&(<Array*>cell).items, <char**>&(<Array*>cell).vector
+    if derived == NULL:
+        visit_fields(cell, update_slot, state)
+        return
+    cdef char* old_base = base[0]
+    update_slot(state, <Value*>base)
+    derived[0] += base[0] - old_base
+    if cell.kind != KIND_STRING:
+        update_slot(state, <Value*>&(<Object*>cell).overflow)
+
+
+cdef void scan_items(Scavenge* state, Vector* vector, Value* start, Value* end) noexcept nogil:
+    """Part of an old large vector, a card at a time."""
+    cdef Value* slot = max(start, &vector.items[0])
+    end = min(end, &vector.items[vector.capacity])
+    while slot < end:
+        state.saw_young = False
+        update_slot(state, slot)
+        if state.saw_young:
+            remember(state.spaces.heap, vector, slot, 1)
+        slot += 1
+
+
+cdef void scan_cards(Scavenge* state, Vector* vector) noexcept nogil:
+    cdef Page* page = find_page(vector)
+    cdef size_t card
+    cdef char* start
+    page.pinned = False
+    for card in range(((page.top - page.start) >> CARD_SHIFT) + 1):
+        if page.cards[card]:
+            page.cards[card] = False
+            start = page.start + (card << CARD_SHIFT)
+            scan_items(state, vector, <Value*>start, <Value*>(start + (1 << CARD_SHIFT)))
+
+
+cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
+    cdef Vector* vector = <Vector*>cell
+    if unlikely(cell.gc & GC_LARGE and cell.kind == KIND_VECTOR):
+        scan_items(state, vector, vector.items, vector.items + vector.capacity)
+        return
+    state.saw_young = False
+    scan_cell(state, cell)
+    if state.saw_young:
+        cell.gc &= ~GC_ARMED
+        push_cell(&state.spaces.remembered, cell)
+
+
+cdef void scan_remembered(Scavenge* state) noexcept nogil:
+    cdef CellList cells = state.spaces.remembered
+    cdef size_t index
+    state.spaces.remembered = CellList(NULL, 0, 0)
+    for index in range(cells.count):
+        if cells.items[index].gc & GC_ARMED:
+            scan_cards(state, <Vector*>cells.items[index])
+        else:
+            cells.items[index].gc |= GC_ARMED
+            scan_old_cell(state, cells.items[index])
+    free(cells.items)
+
+
+cdef void scan_until_done(Scavenge* state) noexcept nogil:
+    cdef CellList* work = &state.spaces.work
+    cdef Page* page = state.first_page
+    cdef char* position = page.start
+    while True:
+        if position < (state.top if page == state.page else page.top):
+            scan_cell(state, <Cell*>position)
+            position += (<Cell*>position).words * 8
+        elif page != state.page:
+            page = page.next
+            position = page.start
+        elif work.count:
+            work.count -= 1
+            scan_old_cell(state, work.items[work.count])
+        else:
+            return
+
+
+cdef void note_stack_address(Spaces* spaces, Page* page, char* address) noexcept nogil:
+    if page.use == PAGE_YOUNG:
+        push_cell(&spaces.pinned, address)
+    elif page.use == PAGE_LARGE and (<Cell*>page.start).gc & GC_YOUNG:
+        promote_large(spaces, <Cell*>page.start)
+
+
+cdef int compare_addresses(const void* a, const void* b) noexcept nogil:
+    return ((<size_t*>a)[0] > (<size_t*>b)[0]) - ((<size_t*>a)[0] < (<size_t*>b)[0])
+
+
+cdef void pin_stack_referents(Spaces* spaces) noexcept nogil:
+    """Leaves the pinned cells in `spaces.pinned`, in address order."""
+    cdef CellList* pinned = &spaces.pinned
+    pinned.count = 0
+    scan_native_stack(spaces, note_stack_address)
+    qsort(pinned.items, pinned.count, sizeof(Cell*), compare_addresses)
+    cdef size_t index, kept = 0
+    cdef Page* page = NULL
+    cdef char* address
+    cdef char* position = NULL
+    for index in range(pinned.count):
+        address = <char*>pinned.items[index]
+        if find_page(address) != page:
+            page = find_page(address)
+            position = page.start
+        while position + (<Cell*>position).words * 8 <= address:
+            position += (<Cell*>position).words * 8
+        if (<Cell*>position).kind != KIND_FILLER and not (<Cell*>position).gc & GC_PINNED:
+            (<Cell*>position).gc |= GC_PINNED
+            page.pinned = True
+            pinned.items[kept] = <Cell*>position
+            kept += 1
+    pinned.count = kept
+
+
+cdef void isolate_pinned_cells(Spaces* spaces) noexcept nogil:
+    """Covers the gaps between pinned cells with fillers, and ends each of their pages at its last one."""
+    cdef size_t index
+    cdef Page* page = NULL
+    cdef Cell* cell
+    for index in range(spaces.pinned.count):
+        cell = spaces.pinned.items[index]
+        if find_page(cell) != page:
+            page = find_page(cell)
+            page.top = page.start
+        if page.top < <char*>cell:
+            if spaces.stress:
+                memset(page.top, POISON, <char*>cell - page.top)
+            (<Cell*>page.top)[0] = Cell(KIND_FILLER, 0, (<char*>cell - page.top) // 8)
+        page.top = <char*>cell + cell.words * 8
+        cell.gc = GC_YOUNG | GC_SURVIVOR
+
+
+cdef void sweep_young_externals(Spaces* spaces) noexcept nogil:
+    cdef CellList* externals = &spaces.young_externals
+    cdef size_t index, count = externals.count
+    cdef Cell* cell
+    externals.count = 0
+    for index in range(count):
+        cell = externals.items[index]
+        if cell.gc & GC_FORWARDED:
+            cell = (<Cell**>cell)[1]
+        elif not cell.gc & GC_PINNED:
+            release_external(spaces, <External*>cell)
+            continue
+        if cell.gc & GC_YOUNG:
+            push_cell(externals, cell)
+        else:
+            spaces.old_bytes += (<External*>cell).size
+            push_cell(&spaces.old_externals, cell)
+
+
+cdef void sweep_young_large(Spaces* spaces) noexcept nogil:
+    cdef Page* page
+    while spaces.young_large != NULL:
+        page = spaces.young_large
+        spaces.young_large = page.next
+        if (<Cell*>page.start).gc & GC_YOUNG:
+            release_page(spaces, page)
+        else:
+            spaces.old_bytes += page.top - page.start
+            page.next = spaces.old_large
+            spaces.old_large = page
+
+
+cdef void swap_spaces(Scavenge* state) noexcept nogil:
+    """Frees from-space but for its pinned pages. Allocation goes on where copying ended."""
+    cdef Spaces* spaces = state.spaces
+    cdef Page* page = spaces.young
+    cdef Page* following
+    spaces.young = NULL
+    while page != NULL:
+        following = page.next
+        if page.pinned:
+            page.pinned = False
+            page.next = spaces.young
+            spaces.young = page
+        else:
+            release_page(spaces, page)
+        page = following
+    page = state.first_page
+    while page != NULL:
+        following = page.next
+        page.next = spaces.young
+        spaces.young = page
+        page = following
+    state.page.top = state.top
+    spaces.heap.top = state.top
+    spaces.heap.end = state.end
+
+
+cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
+    cdef Scavenge state = Scavenge(spaces, GC_YOUNG if promote_all else GC_SURVIVOR, False, NULL, NULL, NULL, NULL)
+    cdef size_t index
+    if spaces.heap.top != NULL:
+        spaces.young.top = spaces.heap.top
+    spaces.survived_bytes = 0
+    pin_stack_referents(spaces)
+    add_to_space_page(&state)
+    scan_remembered(&state)
+    for index in range(spaces.pinned.count):
+        scan_cell(&state, spaces.pinned.items[index])
+    spaces.roots.visit_roots(spaces.heap, update_slot, &state)
+    scan_until_done(&state)
+    sweep_young_externals(spaces)
+    sweep_young_large(spaces)
+    isolate_pinned_cells(spaces)
+    swap_spaces(&state)
+    spaces.young_bytes = 0

@@ -1,0 +1,112 @@
+"""The collector's own view of a heap.
+
+Young cells are bump-allocated on pages that a scavenge empties. Old cells never move: a page holds cells of one size
+class, and free ones are fillers. A large cell has its own pages, and is young, in place, until its first scavenge.
+"""
+
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
+from libc.stdlib cimport free
+
+from jsengine.base.platform cimport trailing_zeros64, unlikely
+from jsengine.heap.core_cells_gen cimport Cell, External, KIND_STRING, Rope, String, Value, Vector
+from jsengine.heap.heap cimport Heap, MAX_SMALL_CELL
+from jsengine.heap.owner cimport HeapStatistics, RootSource
+from jsengine.heap.pages cimport Page
+from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
+from jsengine.heap.tracing cimport COUNTED_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
+
+cdef enum:
+    SIZE_CLASS_COUNT = 52
+    # An old large vector remembers its young items by cards of this many bytes.
+    CARD_SHIFT = 10
+    POISON = 0xDB
+
+cdef struct CellList:
+    Cell** items
+    size_t count
+    size_t capacity
+
+cdef struct FreeCell:
+    uint64_t header
+    FreeCell* next
+
+cdef struct SizeClass:
+    FreeCell* free
+    Page* pages  # the first is the one being bump-allocated
+
+cdef struct Spaces:
+    Heap* heap
+    RootSource roots
+    char* stack_base
+    bint stress
+    Page* young  # the first is the one being allocated
+    Page* spare  # emptied young pages
+    size_t spare_count
+    Page* young_large
+    Page* old_large
+    SizeClass[SIZE_CLASS_COUNT] classes
+    CellList remembered
+    CellList pinned  # the young cells that the last scavenge left in place
+    CellList work
+    CellList young_externals
+    CellList old_externals
+    # A scavenge is due when `young_bytes` passes its budget, and a full collection when `old_bytes` does.
+    size_t young_bytes
+    size_t young_budget
+    size_t old_bytes
+    size_t old_budget
+    size_t survived_bytes
+    size_t stress_polls
+    HeapStatistics statistics
+
+cdef uint8_t[(MAX_SMALL_CELL >> 3) + 1] SIZE_CLASS_OF
+
+
+cdef inline Spaces* spaces_of(Heap* heap) noexcept nogil:
+    return <Spaces*>heap.spaces
+
+
+cdef inline void push_cell(CellList* cells, void* cell) noexcept nogil:
+    if unlikely(cells.count == cells.capacity):
+        grow_cell_list(cells)
+    cells.items[cells.count] = <Cell*>cell
+    cells.count += 1
+
+
+cdef inline Cell* take_old_cell(Spaces* spaces, size_t words) noexcept nogil:
+    cdef SizeClass* size_class = &spaces.classes[SIZE_CLASS_OF[words]]
+    cdef FreeCell* cell = size_class.free
+    spaces.old_bytes += words * 8
+    if cell == NULL:
+        return bump_old_cell(spaces, SIZE_CLASS_OF[words])
+    size_class.free = cell.next
+    return <Cell*>cell
+
+
+cdef inline size_t tail_length(Cell* cell, PointerMap pointers) noexcept nogil:
+    if pointers.tail == COUNTED_TAIL:
+        return (<Vector*>cell).capacity
+    return cell.words - pointers.size if pointers.tail == WHOLE_TAIL else 0
+
+
+cdef inline void visit_fields(Cell* cell, SlotVisitor visit, void* state) noexcept nogil:
+    cdef PointerMap pointers = POINTER_MAPS[cell.kind]
+    cdef uint32_t words = pointers.words
+    cdef size_t index
+    while words:
+        visit(state, <Value*>cell + trailing_zeros64(words))
+        words &= words - 1
+    for index in range(tail_length(cell, pointers)):
+        visit(state, <Value*>cell + pointers.size + index)
+    if cell.kind == KIND_STRING and (<String*>cell).data == NULL:
+        visit(state, <Value*>&(<Rope*>cell).right)
+
+
+cdef void grow_cell_list(CellList* cells) noexcept nogil
+cdef Cell* bump_old_cell(Spaces* spaces, int size_class) noexcept nogil
+cdef Page* take_young_page(Spaces* spaces) noexcept nogil
+cdef void release_page(Spaces* spaces, Page* page) noexcept nogil
+cdef void release_external(Spaces* spaces, External* external) noexcept nogil
+cdef void request_collection_if_due(Spaces* spaces) noexcept nogil
+# Calls `visit` with each address in this heap that a word of the native stack holds, or is one past.
+cdef void scan_native_stack(Spaces* spaces, void (*visit)(Spaces*, Page*, char*) noexcept nogil) noexcept nogil

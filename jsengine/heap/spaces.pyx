@@ -1,0 +1,134 @@
+"""Pages and size classes of one heap, and the conservative scan of the native stack."""
+
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memset
+
+from jsengine.base.limits cimport Limits
+from jsengine.base.platform cimport fatal, leading_zeros64, stack_pointer, with_registers_spilled
+from jsengine.heap.core_cells_gen cimport Cell, External
+from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
+from jsengine.heap.pages cimport (
+    PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
+)
+
+cdef uint16_t[SIZE_CLASS_COUNT] CLASS_WORDS
+
+
+cdef void fill_size_classes() noexcept nogil:
+    # Exact up to 32 words; then four classes for each doubling.
+    cdef int size_class = 0
+    cdef size_t largest = 2
+    cdef size_t words
+    for words in range(MAX_SMALL_CELL // 8 + 1):
+        if words > largest:
+            largest += 1 if largest < 32 else 1 << (61 - leading_zeros64(largest))
+            size_class += 1
+        SIZE_CLASS_OF[words] = size_class
+        CLASS_WORDS[size_class] = largest
+
+
+fill_size_classes()
+
+
+cdef void grow_cell_list(CellList* cells) noexcept nogil:
+    cells.capacity = max(cells.capacity * 2, 64)
+    cells.items = <Cell**>realloc(cells.items, cells.capacity * sizeof(Cell*))
+    if cells.items == NULL:
+        fatal("jsengine: out of memory")
+
+
+cdef void request_collection_if_due(Spaces* spaces) noexcept nogil:
+    cdef Limits* limits = &spaces.heap.limits
+    if (
+        spaces.young_bytes > spaces.young_budget
+        or spaces.old_bytes > spaces.old_budget
+        or limits.memory_used > limits.memory_limit
+    ):
+        limits.countdown = 0
+
+
+cdef Page* take_small_page(Spaces* spaces, PageUse use) noexcept nogil:
+    cdef Page* page = spaces.spare
+    if page == NULL:
+        page = take_pages(1, spaces.heap, use)
+    else:
+        spaces.spare = page.next
+        spaces.spare_count -= 1
+        page.use = use
+        page.top = page.start
+    spaces.heap.limits.memory_used += PAGE_BYTES
+    return page
+
+
+cdef Page* take_young_page(Spaces* spaces) noexcept nogil:
+    spaces.statistics.young_bytes += PAGE_BYTES
+    return take_small_page(spaces, PAGE_YOUNG)
+
+
+cdef Cell* bump_old_cell(Spaces* spaces, int size_class) noexcept nogil:
+    cdef Page* page = spaces.classes[size_class].pages
+    if page == NULL or page.top + page.cell_size > page.start + <int>PAGE_BYTES:
+        page = take_small_page(spaces, PAGE_OLD)
+        page.cell_size = CLASS_WORDS[size_class] * 8
+        page.next = spaces.classes[size_class].pages
+        spaces.classes[size_class].pages = page
+        spaces.statistics.old_bytes += PAGE_BYTES
+        request_collection_if_due(spaces)
+    page.top += page.cell_size
+    return <Cell*>(page.top - page.cell_size)
+
+
+cdef void release_page(Spaces* spaces, Page* page) noexcept nogil:
+    if spaces.stress:
+        memset(page.start, POISON, page.top - page.start)
+    if page.use == PAGE_LARGE:
+        spaces.heap.limits.memory_used -= page.top - page.start
+        spaces.statistics.large_bytes -= page.top - page.start
+        free(page.cards)
+        give_pages(page)
+        return
+    spaces.heap.limits.memory_used -= PAGE_BYTES
+    if page.use == PAGE_YOUNG:
+        spaces.statistics.young_bytes -= PAGE_BYTES
+    else:
+        spaces.statistics.old_bytes -= PAGE_BYTES
+    if spaces.spare_count * PAGE_BYTES >= spaces.young_budget * 5 // 4:
+        give_pages(page)
+        return
+    page.use = PAGE_TAKEN
+    page.next = spaces.spare
+    spaces.spare = page
+    spaces.spare_count += 1
+
+
+cdef void release_external(Spaces* spaces, External* external) noexcept nogil:
+    spaces.heap.limits.memory_used -= external.size
+    spaces.statistics.external_bytes -= external.size
+    if external.release != NULL:
+        (<Release>external.release)(external.data)
+
+
+cdef struct StackScan:
+    Spaces* spaces
+    void (*visit)(Spaces*, Page*, char*) noexcept nogil
+
+
+cdef inline void consider_address(StackScan* scan, char* address) noexcept nogil:
+    cdef Page* page = find_page(address)
+    if page != NULL and page.heap == scan.spaces.heap and address < page.first.top:
+        scan.visit(scan.spaces, page.first, address)
+
+
+cdef void scan_words(void* data) noexcept nogil:
+    cdef StackScan* scan = <StackScan*>data
+    cdef char** word = <char**>stack_pointer()
+    while <char*>word < scan.spaces.stack_base:
+        consider_address(scan, word[0])
+        consider_address(scan, word[0] - 1)
+        word += 1
+
+
+cdef void scan_native_stack(Spaces* spaces, void (*visit)(Spaces*, Page*, char*) noexcept nogil) noexcept nogil:
+    cdef StackScan scan = StackScan(spaces, visit)
+    with_registers_spilled(scan_words, &scan)

@@ -1,0 +1,68 @@
+"""Walks every page and checks each pointer it finds."""
+
+from libc.stdio cimport snprintf
+
+from jsengine.base.platform cimport fatal
+from jsengine.heap.core_cells_gen cimport Cell, KIND_FILLER, Value
+from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_PERMANENT, GC_YOUNG
+from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, Page, find_page
+from jsengine.heap.spaces cimport CARD_SHIFT, POISON, SIZE_CLASS_COUNT, Spaces, visit_fields
+from jsengine.heap.value cimport is_cell
+
+cdef struct Verification:
+    Spaces* spaces
+    Cell* owner  # NULL for roots
+
+
+cdef void report(Verification* state, Value* slot, const char* fault) noexcept nogil:
+    cdef char[160] message
+    cdef int kind = state.owner.kind if state.owner != NULL else -1
+    cdef int word = slot - <Value*>state.owner if state.owner != NULL else -1
+    snprintf(message, sizeof(message), "jsengine: word %d of a cell of kind %d %s", word, kind, fault)
+    fatal(message)
+
+
+cdef bint is_remembered(Cell* owner, Value* slot) noexcept nogil:
+    cdef Page* page = find_page(owner)
+    return not owner.gc & GC_ARMED or (page.cards != NULL and page.cards[(<char*>slot - page.start) >> CARD_SHIFT])
+
+
+cdef void verify_slot(void* data, Value* slot) noexcept nogil:
+    cdef Verification* state = <Verification*>data
+    cdef Cell* cell = <Cell*>slot[0]
+    if not is_cell(<Value>cell) or cell == NULL:
+        return
+    cdef Page* page = find_page(cell)
+    if page == NULL or page.heap != state.spaces.heap:
+        if cell.gc != GC_PERMANENT | GC_MARKED:
+            report(state, slot, "points outside the heap")
+    elif page.use == PAGE_TAKEN or <char*>cell >= page.top or cell.kind in (KIND_FILLER, POISON):
+        report(state, slot, "points at freed memory")
+    elif cell.gc & GC_YOUNG and state.owner != NULL and not is_remembered(state.owner, slot):
+        report(state, slot, "was written without the barrier")
+
+
+cdef void verify_pages(Verification* state, Page* page) noexcept nogil:
+    cdef char* position
+    while page != NULL:
+        position = page.start
+        while position < page.top:
+            state.owner = <Cell*>position
+            visit_fields(state.owner, verify_slot, state)
+            if page.use == PAGE_LARGE:
+                break
+            position += page.cell_size if page.use == PAGE_OLD else state.owner.words * 8
+        page = page.next
+
+
+cdef void verify_heap(Spaces* spaces) noexcept nogil:
+    cdef Verification state = Verification(spaces, NULL)
+    cdef int index
+    if spaces.heap.top != NULL:
+        spaces.young.top = spaces.heap.top
+    spaces.roots.visit_roots(spaces.heap, verify_slot, &state)
+    verify_pages(&state, spaces.young)
+    verify_pages(&state, spaces.young_large)
+    verify_pages(&state, spaces.old_large)
+    for index in range(SIZE_CLASS_COUNT):
+        verify_pages(&state, spaces.classes[index].pages)

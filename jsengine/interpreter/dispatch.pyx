@@ -1,0 +1,809 @@
+# jsengine: cflags -DALWAYS_INLINE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize
+"""One handler for each opcode of tables/opcodes.py: a fast path, then a call.
+
+Calls between interpreted functions stay in this loop. A caller's `pc` is then the end of its call, whose last operand
+is the register that gets a copy of the result. An exception leaves the loop, and run_frames enters it again.
+"""
+
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
+from libc.string cimport memcpy
+
+from jsengine.base.platform cimport likely, unlikely
+from jsengine.bytecode.constants_gen cimport (
+    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING,
+    SCOPE_REGISTER, THIS_REGISTER,
+)
+from jsengine.bytecode.format cimport FUNCTION_DERIVED
+from jsengine.bytecode.opcodes_gen cimport (
+    Instruction, OP_ADD, OP_APPEND_ELEMENT, OP_BIT_AND, OP_BIT_NOT, OP_BIT_OR, OP_BIT_XOR, OP_CALL, OP_CALL0, OP_CALL1,
+    OP_CALL2, OP_CALL3, OP_CALL_HELPER, OP_CALL_WITH_ARRAY, OP_CHECK_CONSTRUCTING, OP_CHECK_INITIALIZED, OP_CLONE_ARRAY,
+    OP_CLONE_SCOPE, OP_COERCE_THIS, OP_CONSTRUCT, OP_CONSTRUCT_WITH_ARRAY, OP_CREATE_ARRAY, OP_CREATE_CLOSURE,
+    OP_CREATE_OBJECT, OP_DECREMENT, OP_DEFINE_ELEMENT, OP_DEFINE_PRIVATE, OP_DEFINE_PROPERTY, OP_DELETE, OP_DIVIDE,
+    OP_EQUAL, OP_EXPONENTIATE, OP_FOR_IN_NEXT, OP_FOR_IN_PREPARE, OP_GET_ELEMENT, OP_GET_LENGTH, OP_GET_PRIVATE,
+    OP_GET_PROPERTY, OP_GET_SUPER_PROPERTY, OP_GREATER, OP_GREATER_EQUAL, OP_IN, OP_INCREMENT, OP_INSTANCE_OF,
+    OP_ITERATOR_CLOSE, OP_ITERATOR_OPEN, OP_ITERATOR_STEP, OP_JUMP, OP_JUMP_IF_EQUAL, OP_JUMP_IF_FALSY,
+    OP_JUMP_IF_GREATER, OP_JUMP_IF_GREATER_EQUAL, OP_JUMP_IF_LESS, OP_JUMP_IF_LESS_EQUAL, OP_JUMP_IF_NULLISH,
+    OP_JUMP_IF_SPECIAL, OP_JUMP_IF_STRICT_EQUAL, OP_JUMP_IF_TRUTHY, OP_LESS, OP_LESS_EQUAL, OP_LOAD_BOX,
+    OP_LOAD_CONSTANT, OP_LOAD_FIXED_SLOT, OP_LOAD_GLOBAL, OP_LOAD_GLOBAL_OR_UNDEFINED, OP_LOAD_INT, OP_LOAD_REGISTER,
+    OP_LOAD_SLOT, OP_LOAD_SPECIAL, OP_LOOP, OP_MOVE, OP_MULTIPLY, OP_NEGATE, OP_NOT, OP_POP_SCOPE, OP_PUSH_SCOPE,
+    OP_REMAINDER, OP_RETURN, OP_SET_ELEMENT, OP_SET_PRIVATE, OP_SET_PROPERTY, OP_SHIFT_LEFT, OP_SHIFT_RIGHT,
+    OP_SHIFT_RIGHT_UNSIGNED, OP_STORE_BOX, OP_STORE_GLOBAL, OP_STORE_REGISTER, OP_STORE_SLOT, OP_STRICT_EQUAL,
+    OP_SUBTRACT, OP_SUSPEND, OP_SWITCH, OP_TEST_TYPE, OP_THROW, OP_TO_NUMBER, OP_TO_NUMERIC, OP_TO_PROPERTY_KEY,
+    OP_TO_STRING, OP_TYPE_OF, Opcode,
+)
+from jsengine.heap.core_cells_gen cimport (
+    Accessor, Array, Box, Callable, Code, Coroutine, Enumerator, Function, KIND_ARRAY, KIND_FUNCTION, Key, Object,
+    Scope, String, Value, Vector,
+)
+from jsengine.heap.value cimport (
+    HOLE, TRUE, UNDEFINED, as_double, as_int, from_bool, from_int, from_number, has_kind, is_int, is_nullish, is_number,
+    is_object, is_string,
+)
+from jsengine.ic.keyed cimport define_keyed, delete_keyed
+from jsengine.ic.named cimport (
+    define_named, define_private, load_named, load_private, load_super, store_named, store_private,
+)
+from jsengine.ic.sites cimport GlobalSite, LiteralSite, create_literal, load_global, record_callee, store_global
+from jsengine.interpreter.activation cimport activate, next_registers, pass_arguments, pop_frame
+from jsengine.interpreter.dispatch_gen cimport DISPATCH_TABLE, FUSED_HANDLERS
+from jsengine.interpreter.frames cimport inner_code, prepare_code, report_hot_function, suspend_frame
+from jsengine.interpreter.operations cimport (
+    append_literal_element, binary, clone_scope, close_iteration_quietly, coerce_this, convert_key, frame_of,
+    get_element, has_type, hints_at, hits, is_equal, is_ordered, is_strict, is_truthy, save_position, scope_slot,
+    set_element, slow_unary, step_register, throw_call_without_new, throw_not_callable, throw_not_constructor,
+    throw_uninitialized, try_fast_store,
+)
+from jsengine.objects.array cimport new_array_from_values
+from jsengine.objects.box cimport BOX_VARIES, set_box
+from jsengine.objects.function cimport new_closure, new_scope
+from jsengine.objects.hooks cimport hooks
+from jsengine.objects.isolate cimport Arguments, Frame, Isolate, poll_isolate, store
+from jsengine.objects.lookup cimport (
+    ACCESS_ACCESSOR, ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, PropertySite,
+)
+from jsengine.objects.object cimport is_callable, is_constructor, slot_address
+from jsengine.runtime.calls cimport check_argument_count, construct, create_this, enter_callee
+from jsengine.runtime.conversions cimport to_string_or_rope
+from jsengine.runtime.enumeration cimport next_enumerated, start_enumeration
+from jsengine.runtime.errors cimport throw_value
+from jsengine.runtime.helpers_gen cimport HELPER_TABLE
+from jsengine.runtime.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
+from jsengine.runtime.operators cimport (
+    OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_DIVIDE, OPERATOR_EXPONENTIATE,
+    OPERATOR_MULTIPLY, OPERATOR_REMAINDER, OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED,
+    OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, has_key_in, instance_of, type_name, type_of,
+)
+
+
+cdef extern from "dispatch.h" nogil:
+    void AT(Opcode opcode) noexcept
+    uint16_t* END(Instruction* ip) noexcept
+    void DISPATCH(Instruction* ip) noexcept
+    void NEXT(Instruction* ip) noexcept
+    void JUMP(Instruction* ip, int32_t distance) noexcept
+    void SHARED(int label) noexcept
+    void GO_TO(int label) noexcept
+
+cdef enum:
+    SMALL_CALL "SMALL_CALL"
+    LIST_CALL "LIST_CALL"
+    CALL_OUT "CALL_OUT"
+    CONSTRUCT "CONSTRUCT"
+    ENTER "ENTER"
+    LEAVE "LEAVE"
+    NAMED_LOAD "NAMED_LOAD"
+    RELOAD "RELOAD"
+    # What a call costs a function's budget, besides the distance to its return.
+    CALL_COST = 16
+    JUMP_UNITS = 3
+
+
+cdef inline Value load_register(Instruction* ip, Value* regs, Value* feedback) noexcept nogil:
+    return regs[ip.LoadRegister.source]
+
+
+cdef inline Value load_int(Instruction* ip, Value* regs, Value* feedback) noexcept nogil:
+    regs[ip.LoadInt.copy] = from_int(ip.LoadInt.value)
+    return from_int(ip.LoadInt.value)
+
+
+cdef inline Value load_constant(Instruction* ip, Value* regs, Value* feedback) noexcept nogil:
+    cdef Value value = feedback[ip.LoadConstant.value]
+    regs[ip.LoadConstant.copy] = value
+    return value
+
+
+cdef inline Value profile_callee(Isolate* vm, Value* site, Value callee) noexcept nogil:
+    if unlikely(site[0] != callee) and site[0] != TRUE:
+        if not (has_kind(callee, KIND_FUNCTION) and site[0] == <Value>(<Function*>callee).code):
+            record_callee(vm, site, callee)
+    return callee
+
+
+cdef inline bint is_interpreted(Isolate* vm, Value callee) noexcept nogil:
+    cdef Function* function = <Function*>callee
+    return likely(has_kind(callee, KIND_FUNCTION) and function.code.entry == hooks.interpret and function.realm == vm.realm)
+
+
+cdef inline bint is_unprepared(Value callee) noexcept nogil:
+    return unlikely(has_kind(callee, KIND_FUNCTION) and (<Function*>callee).code.feedback == NULL)
+
+
+cdef inline Value cached_getter(CacheEntry* entry, Object* owner) noexcept nogil:
+    if entry.access == ACCESS_OWN_ACCESSOR:
+        return (<Accessor*>slot_address(owner, entry.offset)[0]).getter
+    return entry.target if entry.access == ACCESS_ACCESSOR and entry.guard.intact else UNDEFINED
+
+
+cdef int interrupt_at_entry(Isolate* vm, Frame* frame) except -1 nogil:
+    # No handler covers this position.
+    frame.pc = frame.code.units
+    if frame.code.budget <= 0:
+        report_hot_function(vm, <Function*>frame.registers[<int>FUNCTION_REGISTER])
+    return poll_isolate(vm, 0)
+
+
+cdef Value interrupt_in_loop(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil:
+    poll_isolate(vm, 0)
+    frame.pc = header
+    if frame.code.budget > 0:
+        return UNDEFINED
+    if vm.jit and hooks.loop_is_hot != NULL:
+        return hooks.loop_is_hot(vm, frame, header)
+    frame.code.budget = INT32_MAX
+    return UNDEFINED
+
+
+cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
+    cdef Instruction* ip
+    cdef Value* regs
+    cdef Value* feedback
+    # None of these lives from one instruction to the next.
+    cdef Value value, callee, this, new_target, stepped
+    cdef Value* values
+    cdef Value[3] few
+    cdef size_t count
+    cdef Arguments args
+    cdef Frame* frame
+    cdef PropertySite* site
+    cdef Scope* scope
+    cdef Box* box
+    cdef Iteration* iteration
+    cdef Array* array
+    DISPATCH_TABLE()
+
+    SHARED(RELOAD)
+    regs = vm.frame.registers
+    feedback = vm.frame.code.feedback.items
+    ip = <Instruction*>vm.frame.pc
+    DISPATCH(ip)
+
+    FUSED_HANDLERS(ip, acc, regs, feedback, load_register, load_int, load_constant)
+
+    AT(OP_LOAD_REGISTER)
+    acc = load_register(ip, regs, feedback)
+    NEXT(ip)
+
+    AT(OP_STORE_REGISTER)
+    regs[ip.StoreRegister.destination] = acc
+    NEXT(ip)
+
+    AT(OP_MOVE)
+    regs[ip.Move.destination] = regs[ip.Move.source]
+    NEXT(ip)
+
+    AT(OP_LOAD_INT)
+    acc = load_int(ip, regs, feedback)
+    NEXT(ip)
+
+    AT(OP_LOAD_SPECIAL)
+    acc = <Value><size_t>ip.LoadSpecial.bits
+    regs[ip.LoadSpecial.copy] = acc
+    NEXT(ip)
+
+    AT(OP_LOAD_CONSTANT)
+    acc = load_constant(ip, regs, feedback)
+    NEXT(ip)
+
+    AT(OP_PUSH_SCOPE)
+    regs[<int>SCOPE_REGISTER] = <Value>new_scope(vm, <Scope*>regs[<int>SCOPE_REGISTER], ip.PushScope.size)
+    NEXT(ip)
+
+    AT(OP_POP_SCOPE)
+    regs[<int>SCOPE_REGISTER] = <Value>(<Scope*>regs[<int>SCOPE_REGISTER]).parent
+    NEXT(ip)
+
+    AT(OP_CLONE_SCOPE)
+    regs[<int>SCOPE_REGISTER] = <Value>clone_scope(vm, <Scope*>regs[<int>SCOPE_REGISTER])
+    NEXT(ip)
+
+    AT(OP_LOAD_SLOT)
+    acc = scope_slot(regs, ip, &scope)[0]
+    regs[ip.LoadSlot.copy] = acc
+    NEXT(ip)
+
+    AT(OP_LOAD_FIXED_SLOT)
+    acc = scope_slot(regs, ip, &scope)[0]
+    regs[ip.LoadFixedSlot.copy] = acc
+    NEXT(ip)
+
+    AT(OP_STORE_SLOT)
+    values = scope_slot(regs, ip, &scope)
+    store(vm, scope, values, acc)
+    NEXT(ip)
+
+    AT(OP_LOAD_BOX)
+    acc = (<Box*>acc).value
+    regs[ip.LoadBox.copy] = acc
+    NEXT(ip)
+
+    AT(OP_STORE_BOX)
+    set_box(vm, <Box*>regs[ip.StoreBox.box], acc)
+    NEXT(ip)
+
+    AT(OP_CHECK_INITIALIZED)
+    if unlikely(acc == HOLE):
+        save_position(regs, ip)
+        throw_uninitialized(vm, <Key>feedback[ip.CheckInitialized.name])
+    regs[ip.CheckInitialized.copy] = acc
+    NEXT(ip)
+
+    AT(OP_LOAD_GLOBAL)
+    box = (<GlobalSite*>&feedback[ip.LoadGlobal.site]).box
+    if likely(box != NULL and box.value != HOLE):
+        acc = box.value
+    else:
+        save_position(regs, ip)
+        acc = load_global(vm, <GlobalSite*>&feedback[ip.LoadGlobal.site], True)
+    regs[ip.LoadGlobal.copy] = acc
+    NEXT(ip)
+
+    AT(OP_LOAD_GLOBAL_OR_UNDEFINED)
+    save_position(regs, ip)
+    acc = load_global(vm, <GlobalSite*>&feedback[ip.LoadGlobalOrUndefined.site], False)
+    regs[ip.LoadGlobalOrUndefined.copy] = acc
+    NEXT(ip)
+
+    AT(OP_STORE_GLOBAL)
+    box = (<GlobalSite*>&feedback[ip.StoreGlobal.site]).box
+    if likely(box != NULL and box.flags == BOX_VARIES and box.value != HOLE):
+        store(vm, box, &box.value, acc)
+    else:
+        save_position(regs, ip)
+        store_global(vm, <GlobalSite*>&feedback[ip.StoreGlobal.site], acc, is_strict(regs))
+    NEXT(ip)
+
+    AT(OP_GET_LENGTH)
+    value = regs[ip.GetLength.owner]
+    if has_kind(value, KIND_ARRAY) and <int32_t>(<Array*>value).length >= 0:
+        hints_at(regs, ip)[1] |= RECEIVER_ARRAY
+        acc = from_int((<Array*>value).length)
+    elif is_string(value):
+        hints_at(regs, ip)[1] |= RECEIVER_STRING
+        acc = from_int((<String*>value).length)
+    else:
+        hints_at(regs, ip)[1] |= RECEIVER_OTHER
+        GO_TO(NAMED_LOAD)
+    regs[ip.GetLength.copy] = acc
+    NEXT(ip)
+
+    AT(OP_GET_PROPERTY)
+    SHARED(NAMED_LOAD)
+    value = regs[ip.GetProperty.owner]
+    site = <PropertySite*>&feedback[ip.GetProperty.site]
+    if hits(&site.first, value):
+        if likely(site.first.access == ACCESS_INLINE):
+            acc = (<Value*>value)[site.first.offset]
+            regs[ip.GetProperty.copy] = acc
+            NEXT(ip)
+        if site.first.access == ACCESS_CONSTANT and likely(site.first.guard.intact):
+            acc = site.first.target
+            regs[ip.GetProperty.copy] = acc
+            NEXT(ip)
+        if site.first.access == ACCESS_OVERFLOW:
+            acc = (<Object*>value).overflow.items[site.first.offset]
+            regs[ip.GetProperty.copy] = acc
+            NEXT(ip)
+        callee = cached_getter(&site.first, <Object*>value)
+        if callee != UNDEFINED:
+            this, count = value, 0
+            GO_TO(SMALL_CALL)
+    save_position(regs, ip)
+    acc = load_named(vm, site, value)
+    regs[ip.GetProperty.copy] = acc
+    NEXT(ip)
+
+    AT(OP_SET_PROPERTY)
+    site = <PropertySite*>&feedback[ip.SetProperty.site]
+    if not try_fast_store(vm, &site.first, regs[ip.SetProperty.owner], acc):
+        save_position(regs, ip)
+        store_named(vm, site, regs[ip.SetProperty.owner], acc, is_strict(regs))
+    NEXT(ip)
+
+    AT(OP_DEFINE_PROPERTY)
+    site = <PropertySite*>&feedback[ip.DefineProperty.site]
+    if not try_fast_store(vm, &site.first, regs[ip.DefineProperty.owner], acc):
+        save_position(regs, ip)
+        define_named(vm, site, regs[ip.DefineProperty.owner], acc)
+    NEXT(ip)
+
+    AT(OP_GET_SUPER_PROPERTY)
+    save_position(regs, ip)
+    site = <PropertySite*>&feedback[ip.GetSuperProperty.site]
+    acc = load_super(vm, site, regs[ip.GetSuperProperty.base], regs[ip.GetSuperProperty.receiver])
+    regs[ip.GetSuperProperty.copy] = acc
+    NEXT(ip)
+
+    AT(OP_GET_ELEMENT)
+    acc = get_element(vm, regs, ip, acc)
+    regs[ip.GetElement.copy] = acc
+    NEXT(ip)
+
+    AT(OP_SET_ELEMENT)
+    set_element(vm, regs, ip, acc)
+    NEXT(ip)
+
+    AT(OP_DEFINE_ELEMENT)
+    save_position(regs, ip)
+    define_keyed(vm, regs[ip.DefineElement.owner], regs[ip.DefineElement.key], acc)
+    NEXT(ip)
+
+    AT(OP_GET_PRIVATE)
+    value = regs[ip.GetPrivate.owner]
+    site = <PropertySite*>&feedback[ip.GetPrivate.site]
+    if hits(&site.first, value) and site.first.key == <Key>regs[ip.GetPrivate.key] and site.first.access == ACCESS_INLINE:
+        acc = (<Value*>value)[site.first.offset]
+    else:
+        save_position(regs, ip)
+        acc = load_private(vm, site, value, <Key>regs[ip.GetPrivate.key])
+    regs[ip.GetPrivate.copy] = acc
+    NEXT(ip)
+
+    AT(OP_SET_PRIVATE)
+    save_position(regs, ip)
+    site = <PropertySite*>&feedback[ip.SetPrivate.site]
+    store_private(vm, site, regs[ip.SetPrivate.owner], <Key>regs[ip.SetPrivate.key], acc)
+    NEXT(ip)
+
+    AT(OP_DEFINE_PRIVATE)
+    save_position(regs, ip)
+    site = <PropertySite*>&feedback[ip.DefinePrivate.site]
+    define_private(vm, site, regs[ip.DefinePrivate.owner], <Key>regs[ip.DefinePrivate.key], acc)
+    NEXT(ip)
+
+    AT(OP_DELETE)
+    save_position(regs, ip)
+    acc = delete_keyed(vm, regs[ip.Delete.owner], acc, is_strict(regs))
+    regs[ip.Delete.copy] = acc
+    NEXT(ip)
+
+    AT(OP_IN)
+    save_position(regs, ip)
+    acc = from_bool(has_key_in(vm, regs[ip.In.key], acc))
+    regs[ip.In.copy] = acc
+    NEXT(ip)
+
+    AT(OP_INSTANCE_OF)
+    save_position(regs, ip)
+    profile_callee(vm, &feedback[ip.InstanceOf.site], acc)
+    acc = from_bool(instance_of(vm, regs[ip.InstanceOf.value], acc))
+    regs[ip.InstanceOf.copy] = acc
+    NEXT(ip)
+
+    AT(OP_ADD)
+    acc = binary(vm, regs, ip, OPERATOR_ADD, acc)
+    NEXT(ip)
+
+    AT(OP_SUBTRACT)
+    acc = binary(vm, regs, ip, OPERATOR_SUBTRACT, acc)
+    NEXT(ip)
+
+    AT(OP_MULTIPLY)
+    acc = binary(vm, regs, ip, OPERATOR_MULTIPLY, acc)
+    NEXT(ip)
+
+    AT(OP_DIVIDE)
+    acc = binary(vm, regs, ip, OPERATOR_DIVIDE, acc)
+    NEXT(ip)
+
+    AT(OP_REMAINDER)
+    acc = binary(vm, regs, ip, OPERATOR_REMAINDER, acc)
+    NEXT(ip)
+
+    AT(OP_EXPONENTIATE)
+    acc = binary(vm, regs, ip, OPERATOR_EXPONENTIATE, acc)
+    NEXT(ip)
+
+    AT(OP_BIT_AND)
+    acc = binary(vm, regs, ip, OPERATOR_BIT_AND, acc)
+    NEXT(ip)
+
+    AT(OP_BIT_OR)
+    acc = binary(vm, regs, ip, OPERATOR_BIT_OR, acc)
+    NEXT(ip)
+
+    AT(OP_BIT_XOR)
+    acc = binary(vm, regs, ip, OPERATOR_BIT_XOR, acc)
+    NEXT(ip)
+
+    AT(OP_SHIFT_LEFT)
+    acc = binary(vm, regs, ip, OPERATOR_SHIFT_LEFT, acc)
+    NEXT(ip)
+
+    AT(OP_SHIFT_RIGHT)
+    acc = binary(vm, regs, ip, OPERATOR_SHIFT_RIGHT, acc)
+    NEXT(ip)
+
+    AT(OP_SHIFT_RIGHT_UNSIGNED)
+    acc = binary(vm, regs, ip, OPERATOR_SHIFT_RIGHT_UNSIGNED, acc)
+    NEXT(ip)
+
+    AT(OP_EQUAL)
+    acc = from_bool(is_equal(vm, regs, ip, False, acc))
+    regs[ip.Equal.copy] = acc
+    NEXT(ip)
+
+    AT(OP_STRICT_EQUAL)
+    acc = from_bool(is_equal(vm, regs, ip, True, acc))
+    regs[ip.StrictEqual.copy] = acc
+    NEXT(ip)
+
+    AT(OP_LESS)
+    acc = from_bool(is_ordered(vm, regs, ip, ORDER_LESS, acc))
+    regs[ip.Less.copy] = acc
+    NEXT(ip)
+
+    AT(OP_GREATER)
+    acc = from_bool(is_ordered(vm, regs, ip, ORDER_GREATER, acc))
+    regs[ip.Greater.copy] = acc
+    NEXT(ip)
+
+    AT(OP_LESS_EQUAL)
+    acc = from_bool(is_ordered(vm, regs, ip, ORDER_LESS | ORDER_EQUAL, acc))
+    regs[ip.LessEqual.copy] = acc
+    NEXT(ip)
+
+    AT(OP_GREATER_EQUAL)
+    acc = from_bool(is_ordered(vm, regs, ip, ORDER_GREATER | ORDER_EQUAL, acc))
+    regs[ip.GreaterEqual.copy] = acc
+    NEXT(ip)
+
+    AT(OP_INCREMENT)
+    acc = step_register(vm, regs, ip, 1)
+    NEXT(ip)
+
+    AT(OP_DECREMENT)
+    acc = step_register(vm, regs, ip, -1)
+    NEXT(ip)
+
+    AT(OP_NEGATE)
+    acc = from_int(-as_int(acc)) if is_int(acc) and as_int(acc) & INT32_MAX else slow_unary(vm, regs, ip, acc)
+    regs[ip.Negate.copy] = acc
+    NEXT(ip)
+
+    AT(OP_BIT_NOT)
+    acc = from_int(~as_int(acc)) if is_int(acc) else slow_unary(vm, regs, ip, acc)
+    regs[ip.BitNot.copy] = acc
+    NEXT(ip)
+
+    AT(OP_NOT)
+    acc = from_bool(not is_truthy(acc))
+    regs[ip.Not.copy] = acc
+    NEXT(ip)
+
+    AT(OP_TYPE_OF)
+    acc = <Value>type_name(type_of(acc))
+    regs[ip.TypeOf.copy] = acc
+    NEXT(ip)
+
+    AT(OP_TEST_TYPE)
+    acc = from_bool(has_type(acc, ip.TestType.type))
+    regs[ip.TestType.copy] = acc
+    NEXT(ip)
+
+    AT(OP_TO_NUMERIC)
+    AT(OP_TO_NUMBER)
+    if not is_int(acc):
+        acc = slow_unary(vm, regs, ip, acc)
+    regs[ip.ToNumber.copy] = acc
+    NEXT(ip)
+
+    AT(OP_TO_STRING)
+    if not is_string(acc):
+        save_position(regs, ip)
+        acc = <Value>to_string_or_rope(vm, acc)
+    regs[ip.ToString.copy] = acc
+    NEXT(ip)
+
+    AT(OP_TO_PROPERTY_KEY)
+    if unlikely(is_object(acc)):
+        save_position(regs, ip)
+        acc = convert_key(vm, regs[ip.ToPropertyKey.owner], acc)
+    regs[ip.ToPropertyKey.copy] = acc
+    NEXT(ip)
+
+    AT(OP_JUMP)
+    JUMP(ip, ip.Jump.target)
+
+    AT(OP_LOOP)
+    frame_of(regs).code.budget += ip.Loop.target - 1
+    vm.heap.limits.countdown -= 1
+    if likely(frame_of(regs).code.budget > 0 and vm.heap.limits.countdown > 0):
+        JUMP(ip, ip.Loop.target)
+    save_position(regs, ip)
+    acc = interrupt_in_loop(vm, frame_of(regs), <uint16_t*>ip + ip.Loop.target)
+    GO_TO(RELOAD)
+
+    AT(OP_JUMP_IF_TRUTHY)
+    if is_truthy(acc):
+        JUMP(ip, ip.JumpIfTruthy.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_FALSY)
+    if not is_truthy(acc):
+        JUMP(ip, ip.JumpIfFalsy.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_SPECIAL)
+    if <int>(acc == <Value><size_t>ip.JumpIfSpecial.bits) == ip.JumpIfSpecial.sense:
+        JUMP(ip, ip.JumpIfSpecial.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_NULLISH)
+    if <int>is_nullish(acc) == ip.JumpIfNullish.sense:
+        JUMP(ip, ip.JumpIfNullish.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_EQUAL)
+    if <int>is_equal(vm, regs, ip, False, acc) == ip.JumpIfEqual.sense:
+        JUMP(ip, ip.JumpIfEqual.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_STRICT_EQUAL)
+    if <int>is_equal(vm, regs, ip, True, acc) == ip.JumpIfStrictEqual.sense:
+        JUMP(ip, ip.JumpIfStrictEqual.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_LESS)
+    if <int>is_ordered(vm, regs, ip, ORDER_LESS, acc) == ip.JumpIfLess.sense:
+        JUMP(ip, ip.JumpIfLess.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_GREATER)
+    if <int>is_ordered(vm, regs, ip, ORDER_GREATER, acc) == ip.JumpIfGreater.sense:
+        JUMP(ip, ip.JumpIfGreater.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_LESS_EQUAL)
+    if <int>is_ordered(vm, regs, ip, ORDER_LESS | ORDER_EQUAL, acc) == ip.JumpIfLessEqual.sense:
+        JUMP(ip, ip.JumpIfLessEqual.target)
+    NEXT(ip)
+
+    AT(OP_JUMP_IF_GREATER_EQUAL)
+    if <int>is_ordered(vm, regs, ip, ORDER_GREATER | ORDER_EQUAL, acc) == ip.JumpIfGreaterEqual.sense:
+        JUMP(ip, ip.JumpIfGreaterEqual.target)
+    NEXT(ip)
+
+    AT(OP_SWITCH)
+    value = acc if is_int(acc) or not is_number(acc) else from_number(as_double(acc) + 0.0)
+    count = <int64_t>as_int(value) - ip.Switch.low
+    if not is_int(value) or count >= ip.Switch.count:
+        ip = <Instruction*>(END(ip) + ip.Switch.count * JUMP_UNITS)
+        DISPATCH(ip)
+    ip = <Instruction*>(END(ip) + count * JUMP_UNITS)
+    JUMP(ip, ip.Jump.target)
+
+    AT(OP_THROW)
+    save_position(regs, ip)
+    throw_value(vm, acc)
+
+    AT(OP_SUSPEND)
+    suspend_frame(vm, <Coroutine*>regs[ip.Suspend.coroutine], ip.Suspend.reason, END(ip))
+    GO_TO(LEAVE)
+
+    AT(OP_RETURN)
+    if unlikely(regs[<int>NEW_TARGET_REGISTER] != UNDEFINED) and not is_object(acc):
+        acc = regs[<int>THIS_REGISTER]
+    frame_of(regs).code.budget -= <uint16_t*>ip - frame_of(regs).code.units + CALL_COST
+    SHARED(LEAVE)
+    frame = frame_of(regs)
+    pop_frame(vm, frame)
+    if unlikely(frame == entry):
+        return acc
+    regs = frame.caller.registers
+    feedback = frame.caller.code.feedback.items
+    ip = <Instruction*>frame.caller.pc
+    regs[(<uint16_t*>ip)[-1]] = acc
+    DISPATCH(ip)
+
+    AT(OP_CALL0)
+    callee = profile_callee(vm, &feedback[ip.Call0.site], regs[ip.Call0.callee])
+    this, count = regs[ip.Call0.receiver], 0
+    GO_TO(SMALL_CALL)
+
+    AT(OP_CALL1)
+    callee = profile_callee(vm, &feedback[ip.Call1.site], regs[ip.Call1.callee])
+    this, count = regs[ip.Call1.receiver], 1
+    next_registers(vm)[<int>FIRST_PARAMETER_REGISTER] = regs[ip.Call1.a]
+    GO_TO(SMALL_CALL)
+
+    AT(OP_CALL2)
+    callee = profile_callee(vm, &feedback[ip.Call2.site], regs[ip.Call2.callee])
+    this, count = regs[ip.Call2.receiver], 2
+    next_registers(vm)[<int>FIRST_PARAMETER_REGISTER] = regs[ip.Call2.a]
+    next_registers(vm)[FIRST_PARAMETER_REGISTER + 1] = regs[ip.Call2.b]
+    GO_TO(SMALL_CALL)
+
+    AT(OP_CALL3)
+    callee = profile_callee(vm, &feedback[ip.Call3.site], regs[ip.Call3.callee])
+    this, count = regs[ip.Call3.receiver], 3
+    next_registers(vm)[<int>FIRST_PARAMETER_REGISTER] = regs[ip.Call3.a]
+    next_registers(vm)[FIRST_PARAMETER_REGISTER + 1] = regs[ip.Call3.b]
+    next_registers(vm)[FIRST_PARAMETER_REGISTER + 2] = regs[ip.Call3.c]
+    GO_TO(SMALL_CALL)
+
+    # These take `callee`, `this` and `count` arguments: at most three in the next frame, or any number at `values`.
+    SHARED(SMALL_CALL)
+    new_target = UNDEFINED
+    if is_interpreted(vm, callee):
+        GO_TO(ENTER)
+    values = <Value*>memcpy(few, next_registers(vm) + <int>FIRST_PARAMETER_REGISTER, sizeof(few))
+    SHARED(CALL_OUT)
+    frame_of(regs).pc = END(ip)
+    if unlikely(not is_callable(callee)):
+        throw_not_callable(vm, callee)
+    if is_unprepared(callee):
+        prepare_code(vm, (<Function*>callee).code)
+        DISPATCH(ip)
+    args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
+    acc = enter_callee(vm, &args)
+    ip = <Instruction*>frame_of(regs).pc
+    regs[(<uint16_t*>ip)[-1]] = acc
+    DISPATCH(ip)
+
+    AT(OP_CALL_WITH_ARRAY)
+    callee, this, array = regs[ip.CallWithArray.callee], regs[ip.CallWithArray.receiver], <Array*>regs[ip.CallWithArray.array]
+    values, count = array.items, array.count
+    save_position(regs, ip)
+    check_argument_count(vm, count)
+    GO_TO(LIST_CALL)
+
+    AT(OP_CALL)
+    callee = profile_callee(vm, &feedback[ip.Call.site], regs[ip.Call.callee])
+    this, values, count = regs[ip.Call.receiver], regs + ip.Call.first, ip.Call.count
+    SHARED(LIST_CALL)
+    new_target = UNDEFINED
+    if not is_interpreted(vm, callee):
+        GO_TO(CALL_OUT)
+    save_position(regs, ip)
+    pass_arguments(vm, values, count)
+    GO_TO(ENTER)
+
+    AT(OP_CONSTRUCT_WITH_ARRAY)
+    callee, new_target = regs[ip.ConstructWithArray.callee], regs[ip.ConstructWithArray.new_target]
+    array = <Array*>regs[ip.ConstructWithArray.array]
+    values, count = array.items, array.count
+    save_position(regs, ip)
+    check_argument_count(vm, count)
+    GO_TO(CONSTRUCT)
+
+    AT(OP_CONSTRUCT)
+    callee = profile_callee(vm, &feedback[ip.Construct.site], regs[ip.Construct.callee])
+    new_target, values, count = regs[ip.Construct.new_target], regs + ip.Construct.first, ip.Construct.count
+    SHARED(CONSTRUCT)
+    frame_of(regs).pc = END(ip)
+    if unlikely(not is_constructor(callee)):
+        throw_not_constructor(vm, callee)
+    if not is_interpreted(vm, callee):
+        acc = <Value>construct(vm, callee, new_target, values, count)
+        ip = <Instruction*>frame_of(regs).pc
+        regs[(<uint16_t*>ip)[-1]] = acc
+        DISPATCH(ip)
+    this = HOLE if (<Function*>callee).code.flags & FUNCTION_DERIVED else <Value>create_this(vm, new_target)
+    pass_arguments(vm, values, count)
+
+    SHARED(ENTER)
+    frame_of(regs).pc = END(ip)
+    next_registers(vm)[<int>THIS_REGISTER] = this
+    next_registers(vm)[<int>NEW_TARGET_REGISTER] = new_target
+    frame = activate(vm, <Function*>callee, count)
+    regs = frame.registers
+    feedback = frame.code.feedback.items
+    ip = <Instruction*>frame.code.units
+    acc = UNDEFINED
+    vm.heap.limits.countdown -= 1
+    if unlikely(frame.code.budget <= 0 or vm.heap.limits.countdown <= 0):
+        interrupt_at_entry(vm, frame)
+    DISPATCH(ip)
+
+    AT(OP_CALL_HELPER)
+    save_position(regs, ip)
+    acc = HELPER_TABLE[ip.CallHelper.helper](vm, regs + ip.CallHelper.first)
+    regs[ip.CallHelper.copy] = acc
+    NEXT(ip)
+
+    AT(OP_COERCE_THIS)
+    if unlikely(not is_object(regs[<int>THIS_REGISTER])):
+        save_position(regs, ip)
+        regs[<int>THIS_REGISTER] = coerce_this(vm, regs[<int>THIS_REGISTER])
+    NEXT(ip)
+
+    AT(OP_CHECK_CONSTRUCTING)
+    if unlikely(regs[<int>NEW_TARGET_REGISTER] == UNDEFINED):
+        save_position(regs, ip)
+        throw_call_without_new(vm, <Function*>regs[<int>FUNCTION_REGISTER])
+    NEXT(ip)
+
+    AT(OP_CREATE_CLOSURE)
+    value = feedback[ip.CreateClosure.function]
+    if unlikely(value == NULL):
+        value = <Value>inner_code(vm, frame_of(regs).code, ip.CreateClosure.function)
+    acc = <Value>new_closure(vm, <Code*>value, <Scope*>regs[<int>SCOPE_REGISTER])
+    regs[ip.CreateClosure.copy] = acc
+    NEXT(ip)
+
+    AT(OP_CREATE_OBJECT)
+    acc = <Value>create_literal(vm, <LiteralSite*>&feedback[ip.CreateObject.site], regs + ip.CreateObject.first)
+    regs[ip.CreateObject.copy] = acc
+    NEXT(ip)
+
+    AT(OP_CREATE_ARRAY)
+    acc = <Value>new_array_from_values(vm, regs + ip.CreateArray.first, ip.CreateArray.count)
+    regs[ip.CreateArray.copy] = acc
+    NEXT(ip)
+
+    AT(OP_CLONE_ARRAY)
+    value = feedback[ip.CloneArray.values]
+    acc = <Value>new_array_from_values(vm, (<Vector*>value).items, (<Vector*>value).capacity)
+    regs[ip.CloneArray.copy] = acc
+    NEXT(ip)
+
+    AT(OP_APPEND_ELEMENT)
+    save_position(regs, ip)
+    append_literal_element(vm, <Array*>regs[ip.AppendElement.array], acc)
+    NEXT(ip)
+
+    AT(OP_ITERATOR_OPEN)
+    save_position(regs, ip)
+    open_iteration(vm, acc, <Iteration*>&regs[ip.IteratorOpen.iteration])
+    NEXT(ip)
+
+    AT(OP_ITERATOR_STEP)
+    iteration = <Iteration*>&regs[ip.IteratorStep.iteration]
+    array, count = <Array*>iteration.iterator, <uint32_t>as_int(iteration.next)
+    if is_int(iteration.next) and count < array.count and array.items[count] != HOLE:
+        hints_at(regs, ip)[1] |= RECEIVER_ARRAY
+        iteration.next = from_int(count + 1)
+        acc = array.items[count]
+    else:
+        hints_at(regs, ip)[1] |= RECEIVER_ARRAY if is_int(iteration.next) else RECEIVER_OTHER
+        save_position(regs, ip)
+        if not step_iteration(vm, iteration, &stepped):
+            JUMP(ip, ip.IteratorStep.target)
+        acc = stepped
+    regs[ip.IteratorStep.copy] = acc
+    NEXT(ip)
+
+    AT(OP_ITERATOR_CLOSE)
+    save_position(regs, ip)
+    if ip.IteratorClose.quiet:
+        close_iteration_quietly(vm, <Iteration*>&regs[ip.IteratorClose.iteration])
+    else:
+        close_iteration(vm, <Iteration*>&regs[ip.IteratorClose.iteration])
+    NEXT(ip)
+
+    AT(OP_FOR_IN_PREPARE)
+    save_position(regs, ip)
+    acc = <Value>start_enumeration(vm, acc)
+    regs[ip.ForInPrepare.copy] = acc
+    NEXT(ip)
+
+    AT(OP_FOR_IN_NEXT)
+    save_position(regs, ip)
+    value = next_enumerated(vm, <Enumerator*>regs[ip.ForInNext.enumerator])
+    if value == HOLE:
+        JUMP(ip, ip.ForInNext.target)
+    acc = value
+    regs[ip.ForInNext.copy] = acc
+    NEXT(ip)
+    return NULL

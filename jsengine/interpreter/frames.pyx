@@ -1,0 +1,195 @@
+"""Preparing code, entering it from native code, unwinding, and suspending and resuming frames."""
+
+from libc.stdint cimport INT32_MAX, uint16_t, uint32_t
+from libc.string cimport memcpy
+
+from jsengine.base.platform cimport unlikely
+from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, NEW_TARGET_REGISTER, THIS_REGISTER
+from jsengine.bytecode.format cimport (
+    Bytecode, CONSTANT_BIGINT, CONSTANT_FUNCTION, CONSTANT_NUMBER, CONSTANT_SPECIAL, CONSTANT_STRING, Constant,
+    FunctionTemplate, Handler, template_bytecode, template_memory,
+)
+from jsengine.heap.core_cells_gen cimport Bytes, Callable, Code, Coroutine, Function, KIND_BYTES, Realm, Value, Vector
+from jsengine.heap.heap cimport allocate_old, resize_external
+from jsengine.heap.value cimport UNDEFINED, from_int, from_number
+from jsengine.interpreter.activation cimport (
+    CODE_NEEDS_ARGUMENT_LIST, activate, next_registers, pass_arguments, pop_frame, reserve_stack,
+)
+from jsengine.interpreter.dispatch cimport dispatch
+from jsengine.objects.atoms cimport intern_hashed_text
+from jsengine.objects.function cimport INITIAL_BUDGET, new_code
+from jsengine.objects.hooks cimport hooks
+from jsengine.objects.isolate cimport Arguments, Frame, Isolate, TERMINATION, check_recursion, store
+from jsengine.objects.vector cimport copy_values, new_checked_vector, new_old_vector, new_vector
+from jsengine.runtime.bigint cimport bigint_from_text
+from jsengine.runtime.errors cimport catch_exception
+
+
+cdef Value constant_value(Isolate* vm, Constant* constant) except NULL nogil:
+    if constant.kind == CONSTANT_STRING:
+        return <Value>intern_hashed_text(vm, constant.payload.text, constant.hash)
+    elif constant.kind == CONSTANT_NUMBER:
+        return from_number(constant.payload.number)
+    elif constant.kind == CONSTANT_SPECIAL:
+        return <Value><size_t>constant.hash
+    elif constant.kind == CONSTANT_BIGINT:
+        return bigint_from_text(vm, constant.payload.text)
+    cdef Vector* vector = new_checked_vector(vm, constant.payload.list.count, UNDEFINED)
+    cdef uint32_t index
+    for index in range(vector.capacity):
+        store(vm, vector, &vector.items[index], constant_value(vm, &constant.payload.list.items[index]))
+    return <Value>vector
+
+
+cdef int prepare_code(Isolate* vm, Code* code) except -1 nogil:
+    if code.feedback != NULL:
+        return 0
+    cdef FunctionTemplate* template = <FunctionTemplate*>code.template
+    cdef Bytecode* bytecode = template_bytecode(&vm.heap.limits, template)
+    cdef Vector* feedback = new_old_vector(vm, bytecode.feedback_words)
+    cdef Constant* constant
+    cdef uint32_t index
+    for index in range(bytecode.constant_count):
+        constant = &bytecode.constants[index]
+        if constant.kind != CONSTANT_FUNCTION:
+            store(vm, feedback, &feedback.items[constant.slot], constant_value(vm, constant))
+    resize_external(&vm.heap, code.unit, template_memory(template))
+    code.hints = <Bytes*>allocate_old(&vm.heap, KIND_BYTES, sizeof(Bytes) + bytecode.length)
+    code.hints.size = bytecode.length
+    code.hint_base = &code.hints.data[0] - (<size_t>bytecode.units >> 1)
+    code.units = bytecode.units
+    code.feedback = feedback
+    code.register_count = bytecode.register_count
+    code.parameter_count = bytecode.parameter_count
+    code.flags |= CODE_NEEDS_ARGUMENT_LIST if bytecode.needs_argument_list else 0
+    code.budget = 1 if vm.eager_jit else INITIAL_BUDGET
+    code.entry = hooks.interpret
+    return 0
+
+
+cdef Code* inner_code(Isolate* vm, Code* outer, uint32_t slot) noexcept nogil:
+    if outer.feedback.items[slot] != NULL:
+        return <Code*>outer.feedback.items[slot]
+    cdef Bytecode* bytecode = (<FunctionTemplate*>outer.template).bytecode
+    cdef uint32_t middle, low = 0, high = bytecode.constant_count - 1
+    while low < high:
+        middle = (low + high) // 2
+        if bytecode.constants[middle].slot < slot:
+            low = middle + 1
+        else:
+            high = middle
+    outer.feedback.items[slot] = <Value>new_code(vm, bytecode.constants[low].payload.function, outer.unit)
+    return <Code*>outer.feedback.items[slot]
+
+
+cdef int report_hot_function(Isolate* vm, Function* function) except -1 nogil:
+    if vm.jit and hooks.function_is_hot != NULL:
+        return hooks.function_is_hot(vm, function)
+    function.code.budget = INT32_MAX
+    return 0
+
+
+cdef inline Frame* start_frame(Isolate* vm, Arguments* args) except NULL nogil:
+    pass_arguments(vm, args.values, args.count)
+    next_registers(vm)[<int>THIS_REGISTER] = args.this
+    next_registers(vm)[<int>NEW_TARGET_REGISTER] = args.new_target
+    cdef Frame* frame = activate(vm, <Function*>args.callee, args.count)
+    frame.pc = frame.code.units
+    return frame
+
+
+cdef Frame* push_frame(Isolate* vm, Function* function, Value this, Value new_target) except NULL nogil:
+    cdef Arguments args = Arguments(<Callable*>function, this, new_target, NULL, 0)
+    return start_frame(vm, &args)
+
+
+cdef Handler* find_handler(Frame* frame) noexcept nogil:
+    cdef Bytecode* bytecode = (<FunctionTemplate*>frame.code.template).bytecode
+    cdef uint32_t index, offset = frame.pc - 1 - frame.code.units
+    for index in range(bytecode.handler_count):
+        if bytecode.handlers[index].start <= offset < bytecode.handlers[index].end:
+            return &bytecode.handlers[index]
+    return NULL
+
+
+cdef Value unwind(Isolate* vm, Frame* entry) except NULL nogil:
+    """Pops frames until one has a handler, and returns the exception; or pops `entry` too, and fails."""
+    cdef Frame* frame
+    cdef Handler* handler
+    while True:
+        frame = vm.frame
+        handler = find_handler(frame) if vm.exception != TERMINATION else NULL
+        if handler != NULL:
+            frame.pc = frame.code.units + handler.target
+            return catch_exception(vm)
+        pop_frame(vm, frame)
+        if frame == entry:
+            return NULL
+
+
+cdef inline Value try_dispatch(Isolate* vm, Frame* entry, Value accumulator) noexcept nogil:
+    cdef Value result = NULL
+    try:
+        result = dispatch(vm, entry, accumulator)
+    finally:
+        return result
+
+
+cdef Value run_frames(Isolate* vm, Frame* entry, Value accumulator) except NULL nogil:
+    while True:
+        if accumulator == NULL:
+            accumulator = unwind(vm, entry)
+        accumulator = try_dispatch(vm, entry, accumulator)
+        if accumulator != NULL:
+            return accumulator
+
+
+cdef Value interpret(Isolate* vm, Arguments* args) except NULL nogil:
+    if unlikely((<Function*>args.callee).code.budget <= 0):
+        report_hot_function(vm, <Function*>args.callee)
+    cdef Frame* frame = start_frame(vm, args)
+    cdef Value result = try_dispatch(vm, frame, UNDEFINED)
+    return result if result != NULL else run_frames(vm, frame, NULL)
+
+
+cdef Value compile_lazily(Isolate* vm, Arguments* args) except NULL nogil:
+    prepare_code(vm, (<Function*>args.callee).code)
+    return interpret(vm, args)
+
+
+cdef void suspend_frame(Isolate* vm, Coroutine* coroutine, int reason, uint16_t* following) noexcept nogil:
+    cdef Frame* frame = vm.frame
+    if coroutine.registers == NULL:
+        store(vm, coroutine, &coroutine.registers, new_vector(vm, frame.code.register_count, UNDEFINED))
+    copy_values(vm, coroutine.registers, coroutine.registers.items, frame.registers, frame.code.register_count)
+    coroutine.offset = following - frame.code.units
+    coroutine.reason = reason
+
+
+cdef Value resume(Isolate* vm, Coroutine* coroutine, int mode, Value value) except NULL nogil:
+    cdef Vector* saved = coroutine.registers
+    cdef Function* function = <Function*>saved.items[<int>FUNCTION_REGISTER]
+    cdef Frame* frame = <Frame*>vm.stack_top
+    cdef Realm* realm = vm.realm
+    coroutine.reason = 0
+    check_recursion(vm)
+    reserve_stack(vm, saved.capacity)
+    memcpy(frame.registers, saved.items, saved.capacity * sizeof(Value))
+    frame.caller = vm.frame
+    frame.code = function.code
+    frame.pc = function.code.units + coroutine.offset
+    # The last operand of Suspend is the register for the mode.
+    frame.registers[frame.pc[-1]] = from_int(mode)
+    vm.frame = frame
+    vm.stack_top = &frame.registers[saved.capacity]
+    vm.realm = function.realm
+    try:
+        return run_frames(vm, frame, value)
+    finally:
+        vm.realm = realm
+
+
+cdef void install_interpreter() noexcept nogil:
+    hooks.compile_lazily = <void*>compile_lazily
+    hooks.interpret = <void*>interpret
+    hooks.resume = resume

@@ -1,0 +1,74 @@
+"""A small table is searched from end to end. A larger one has a power of two for its capacity, and a hash index of
+twice that size whose entries are a slot plus one."""
+
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memset
+
+from jsengine.base.platform cimport leading_zeros32
+from jsengine.heap.core_cells_gen cimport KIND_PROPERTY_TABLE, Key, PropertyTable, Shape, String, Value
+from jsengine.heap.heap cimport allocate_any
+from jsengine.heap.value cimport HOLE, is_index_key, key_index
+from jsengine.objects.isolate cimport Isolate, store
+
+cdef enum:
+    LARGEST_UNINDEXED = 8
+
+
+cdef inline uint32_t* hash_index(PropertyTable* table) noexcept nogil:
+    return <uint32_t*>(table_attributes(table) + table.capacity)
+
+
+cdef uint32_t key_hash(Key key) noexcept nogil:
+    if is_index_key(key):
+        return key_index(key) * 0x9E3779B97F4A7C15ULL >> 32
+    return (<String*>key).hash
+
+
+cdef int32_t find_slot(Shape* shape, Key key) noexcept nogil:
+    cdef PropertyTable* table = shape.table
+    cdef uint32_t slot
+    if shape.count <= LARGEST_UNINDEXED:
+        for slot in range(shape.count):
+            if table.keys[slot] == key:
+                return slot
+        return -1
+    cdef uint32_t* index = hash_index(table)
+    cdef uint32_t mask = table.capacity * 2 - 1
+    cdef uint32_t position = key_hash(key) & mask
+    while index[position]:
+        slot = index[position] - 1
+        if table.keys[slot] == key:
+            return <int32_t>slot if slot < shape.count else -1
+        position = (position + 1) & mask
+    return -1
+
+
+cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes) noexcept nogil:
+    store(vm, table, &table.keys[table.used], key)
+    table_attributes(table)[table.used] = attributes
+    table.used += 1
+    if <Value>key == HOLE:
+        table.deleted += 1
+        return
+    if table.capacity <= LARGEST_UNINDEXED:
+        return
+    cdef uint32_t* index = hash_index(table)
+    cdef uint32_t mask = table.capacity * 2 - 1
+    cdef uint32_t position = key_hash(key) & mask
+    while index[position]:
+        position = (position + 1) & mask
+    index[position] = table.used
+
+
+cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count, uint32_t capacity) noexcept nogil:
+    capacity = 4 if capacity <= 4 else 1U << (32 - leading_zeros32(capacity - 1))
+    cdef size_t index_size = capacity * sizeof(uint32_t) * 2 if capacity > LARGEST_UNINDEXED else 0
+    cdef size_t size = sizeof(PropertyTable) + capacity * (sizeof(Key) + 1) + index_size
+    cdef PropertyTable* copy = <PropertyTable*>allocate_any(&vm.heap, KIND_PROPERTY_TABLE, size)
+    cdef uint32_t slot
+    copy.used = copy.deleted = 0
+    copy.capacity = capacity
+    memset(hash_index(copy), 0, index_size)
+    for slot in range(count):
+        append_key(vm, copy, table.keys[slot], table_attributes(table)[slot])
+    return copy

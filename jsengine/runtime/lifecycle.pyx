@@ -1,0 +1,135 @@
+"""An isolate's roots, and what its limits do when they are reached."""
+
+from libc.stdint cimport SIZE_MAX
+from libc.stdlib cimport calloc, free, getenv
+from libc.string cimport strcmp
+
+from jsengine.base.limits cimport (
+    EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
+)
+from jsengine.base.platform cimport fatal
+from jsengine.heap.collector cimport collect_all, collect_if_due, free_heap, init_heap, set_stack_base
+from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.heap cimport Heap
+from jsengine.heap.owner cimport RootSource
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, Page, give_pages, take_pages
+from jsengine.heap.tracing cimport SlotVisitor
+from jsengine.objects.atoms cimport drop_dead_atoms, free_atoms, init_atoms
+from jsengine.objects.hooks cimport hooks
+from jsengine.objects.intrinsics_gen cimport ROOT_COUNT
+from jsengine.objects.isolate cimport Frame, Isolate, STOP_MEMORY
+from jsengine.objects.lookup cimport reset_lookup_caches
+from jsengine.objects.shape cimport new_null_prototype_keeper
+from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
+from jsengine.objects.watchpoint cimport new_watchpoint
+from jsengine.runtime.errors cimport stop_script, throw_range_error
+
+cdef enum:
+    ENGINE_STACK_PAGES = 64
+    # After a script is stopped for memory, small calls may use this much more, so the host can drop what it kept.
+    HEADROOM = 2 << 20
+
+cdef struct OwnedIsolate:
+    Isolate vm
+    Page* stack_pages
+    size_t memory_limit  # as the host set it
+
+
+cdef void visit_roots(Heap* heap, SlotVisitor visit, void* state) noexcept nogil:
+    cdef Isolate* vm = <Isolate*>heap
+    cdef Value* slot
+    visit(state, &vm.exception)
+    visit(state, <Value*>&vm.realm)
+    visit(state, <Value*>&vm.load_cache)
+    visit(state, <Value*>&vm.store_cache)
+    visit(state, <Value*>&vm.no_inherited_elements)
+    visit(state, <Value*>&vm.null_prototype)
+    visit(state, <Value*>&vm.roots)
+    visit(state, <Value*>&vm.handles)
+    # Interpreter frames lie end to end. Each one's function keeps its Code alive.
+    cdef Frame* frame = <Frame*>vm.stack
+    while <Value*>frame < vm.stack_top:
+        slot = frame.registers
+        frame = <Frame*>(slot + frame.code.register_count)
+        while slot < <Value*>frame:
+            visit(state, slot)
+            slot += 1
+
+
+cdef void drop_caches(Heap* heap) noexcept nogil:
+    reset_lookup_caches(<Isolate*>heap)
+
+
+cdef void forget_dead_cells(Heap* heap) noexcept nogil:
+    drop_dead_atoms(<Isolate*>heap)
+
+
+cdef int exceed(Limits* limits, Excess excess) except -1 nogil:
+    cdef Isolate* vm = <Isolate*>limits
+    if excess == EXCESS_STACK:
+        throw_range_error(vm, "Maximum call stack size exceeded")
+    elif excess == EXCESS_STRING_LENGTH:
+        throw_range_error(vm, "Invalid string length")
+    elif excess == EXCESS_ARRAY_LENGTH:
+        throw_range_error(vm, "Invalid array length")
+    elif excess == EXCESS_BIGINT_SIZE:
+        throw_range_error(vm, "Maximum BigInt size exceeded")
+    return stop_script(vm, STOP_MEMORY)
+
+
+cdef int make_room(Limits* limits, size_t size) except -1 nogil:
+    cdef size_t limit = (<OwnedIsolate*>limits).memory_limit
+    if size < limit:
+        collect_all(<Heap*>limits)
+        # Going on with almost nothing free would collect at every step.
+        if limits.memory_used + size + limit // 32 <= limit:
+            limits.memory_limit = limit
+            return 0
+    limits.memory_limit = min(max(limits.memory_used, limit) + HEADROOM, limit + limit // 2 + HEADROOM * 4)
+    return stop_script(<Isolate*>limits, STOP_MEMORY)
+
+
+cdef int interrupt(Limits* limits) except -1 nogil:
+    collect_if_due(<Heap*>limits)
+    if limits.memory_used > limits.memory_limit:
+        make_room(limits, 0)
+    return hooks.interrupt(<Isolate*>limits) if hooks.interrupt != NULL else 0
+
+
+cdef bint is_switched_on(const char* variable) noexcept nogil:
+    cdef const char* setting = getenv(variable)
+    return setting != NULL and strcmp(setting, "1") == 0
+
+
+cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
+    cdef OwnedIsolate* owned = <OwnedIsolate*>calloc(1, sizeof(OwnedIsolate))
+    if owned == NULL:
+        fatal("jsengine: out of memory")
+    cdef Isolate* vm = &owned.vm
+    owned.memory_limit = min(memory_limit, <size_t>SIZE_MAX // 4)
+    vm.heap.limits = Limits(0, NULL, 0, owned.memory_limit, interrupt, exceed, make_room)
+    init_heap(&vm.heap, RootSource(visit_roots, drop_caches, forget_dead_cells), is_switched_on("JSENGINE_GC_STRESS"))
+    vm.jit = jit
+    vm.eager_jit = jit and is_switched_on("JSENGINE_EAGER_JIT")
+    owned.stack_pages = take_pages(ENGINE_STACK_PAGES, NULL, PAGE_TAKEN)
+    vm.stack = vm.stack_top = <Value*>owned.stack_pages.start
+    vm.stack_end = vm.stack + ENGINE_STACK_PAGES * PAGE_BYTES // sizeof(Value)
+    init_atoms(vm)
+    reset_lookup_caches(vm)
+    vm.no_inherited_elements = new_watchpoint(vm)
+    vm.null_prototype = new_null_prototype_keeper(vm)
+    vm.roots = new_old_vector(vm, ROOT_COUNT)
+    vm.handles = EMPTY_VECTOR
+    return vm
+
+
+cdef void free_isolate(Isolate* vm) noexcept nogil:
+    free_atoms(vm)
+    free_heap(&vm.heap)
+    give_pages((<OwnedIsolate*>vm).stack_pages)
+    free(vm)
+
+
+cdef void enter_isolate(Isolate* vm, char* stack_base) noexcept nogil:
+    bind_stack(&vm.heap.limits)
+    set_stack_base(&vm.heap, stack_base)
