@@ -48,3 +48,5 @@ cdef double parse_float_prefix(Text text) noexcept nogil
 cdef double parse_integer_prefix(Text text, int radix) noexcept nogil
 # Takes a StringIntegerLiteral apart; false if the text is none. A blank text has no digits, and means zero.
 cdef bint find_integer_digits(Text text, Text* digits, int* radix, bint* negative) noexcept nogil
+# For exponents from 0 to 22.
+cdef double exact_power_of_ten(int exponent) noexcept nogil

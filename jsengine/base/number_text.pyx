@@ -295,6 +295,10 @@ cdef int format_number_in_radix(double number, int radix, char* out) noexcept no
 
 # Reading
 
+cdef double exact_power_of_ten(int exponent) noexcept nogil:
+    return POWERS_OF_TEN[exponent]
+
+
 cdef inline uint32_t unit_or_zero(Text text, uint32_t index) noexcept nogil:
     return text_at(text, index) if index < text.length else 0
 

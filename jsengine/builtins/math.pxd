@@ -3,7 +3,7 @@
 from jsengine.heap.core_cells_gen cimport Realm, Value
 from jsengine.objects.isolate cimport Arguments, Isolate
 
-# The `variant` of math_unary, and in that order the names in UNARY_NAMES.
+# The `variant` of math_unary.
 cdef enum MathFunction:
     MATH_ACOS
     MATH_ACOSH

@@ -6,7 +6,7 @@ The bytes are outside the heap. They move only when a resizable ArrayBuffer is r
 from libc.stdint cimport int64_t, uint64_t
 
 from jsengine.base.lock cimport SpinLock
-from jsengine.heap.core_cells_gen cimport ArrayBuffer, Object
+from jsengine.heap.core_cells_gen cimport ArrayBuffer, Object, Value
 from jsengine.heap.heap cimport Release
 from jsengine.objects.isolate cimport Isolate
 
@@ -25,6 +25,7 @@ cdef struct SharedMemory:
     int64_t byte_length
     int64_t max_byte_length
     SpinLock lock
+    bint is_sent  # another isolate may have it
     void* waiters
     uint64_t[0] data
 
@@ -34,7 +35,10 @@ cdef ArrayBuffer* allocate_array_buffer(
     Isolate* vm, int kind, Object* prototype, int64_t size, int64_t max_byte_length
 ) except NULL nogil
 # A buffer over the host's memory, which is not metered. Unless this fails, `release(owner)` runs once it is collected.
-cdef ArrayBuffer* wrap_array_buffer(Isolate* vm, void* data, int64_t size, void* owner, Release release) except NULL nogil
+cdef ArrayBuffer* wrap_array_buffer(
+    Isolate* vm, void* data, int64_t size, void* owner, Release release
+) except NULL nogil
+cdef bint is_any_array_buffer(Value value) noexcept nogil
 cdef size_t array_buffer_length(ArrayBuffer* buffer) noexcept nogil
 cdef int require_attached(Isolate* vm, ArrayBuffer* buffer) except -1 nogil
 # These three throw while the host has `views` of the buffer. None takes a SharedArrayBuffer.

@@ -9,8 +9,11 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport atomic_add, unlikely
-from jsengine.heap.core_cells_gen cimport ArrayBuffer, External, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object
+from jsengine.heap.core_cells_gen cimport (
+    ArrayBuffer, External, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, Value,
+)
 from jsengine.heap.heap cimport Release, ensure_room, new_external, resize_external
+from jsengine.heap.value cimport has_kind
 from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE, SHARED_ARRAY_BUFFER_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate, intrinsic
 from jsengine.objects.object cimport new_object
@@ -65,12 +68,18 @@ cdef void free_bytes(void* data) noexcept nogil:
     free(data)
 
 
-cdef ArrayBuffer* wrap_array_buffer(Isolate* vm, void* data, int64_t size, void* owner, Release release) except NULL nogil:
+cdef ArrayBuffer* wrap_array_buffer(
+    Isolate* vm, void* data, int64_t size, void* owner, Release release
+) except NULL nogil:
     if size > MAX_BYTE_LENGTH:
         throw_allocation_failure(vm)
     cdef External* storage = new_external(&vm.heap, owner, release, 0)
     cdef Object* prototype = intrinsic(vm, ARRAY_BUFFER_PROTOTYPE)
     return new_buffer_object(vm, KIND_ARRAY_BUFFER, prototype, storage, data if data else owner, size, FIXED_LENGTH)
+
+
+cdef bint is_any_array_buffer(Value value) noexcept nogil:
+    return has_kind(value, KIND_ARRAY_BUFFER) or has_kind(value, KIND_SHARED_ARRAY_BUFFER)
 
 
 cdef size_t array_buffer_length(ArrayBuffer* buffer) noexcept nogil:
@@ -150,10 +159,13 @@ cdef ArrayBuffer* adopt_shared_memory(Isolate* vm, Object* prototype, SharedMemo
     cdef int64_t size = atomic_add(&memory.byte_length, 0)
     retain_shared_memory(memory)
     cdef External* storage = new_external(&vm.heap, memory, release_shared_memory, max(size, memory.max_byte_length))
-    return new_buffer_object(vm, KIND_SHARED_ARRAY_BUFFER, prototype, storage, memory.data, size, memory.max_byte_length)
+    return new_buffer_object(
+        vm, KIND_SHARED_ARRAY_BUFFER, prototype, storage, memory.data, size, memory.max_byte_length
+    )
 
 
 cdef ArrayBuffer* new_shared_array_buffer(Isolate* vm, SharedMemory* memory) noexcept nogil:
+    memory.is_sent = True
     return adopt_shared_memory(vm, intrinsic(vm, SHARED_ARRAY_BUFFER_PROTOTYPE), memory)
 
 

@@ -189,7 +189,9 @@ cdef BigInt* add(Isolate* vm, Digits left, bint left_negative, Digits right, bin
 
 cdef BigInt* multiply(Isolate* vm, BigInt* left, BigInt* right) except NULL nogil:
     cdef BigInt* result = allocate_digits(vm, left.length + right.length)
-    cdef size_t length = digits_multiply(&vm.heap.limits, result.digits, bigint_magnitude(left), bigint_magnitude(right))
+    cdef size_t length = digits_multiply(
+        &vm.heap.limits, result.digits, bigint_magnitude(left), bigint_magnitude(right)
+    )
     return finish(result, length, left.negative != right.negative)
 
 

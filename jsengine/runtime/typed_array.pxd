@@ -43,6 +43,9 @@ cdef int typed_array_constructor_of(int element_type) noexcept nogil
 cdef int typed_array_prototype_of(int element_type) noexcept nogil
 # Zeroed, with a buffer of its own. A NULL prototype means the current realm's.
 cdef TypedArray* new_typed_array(Isolate* vm, int element_type, int64_t length, Object* prototype) except NULL nogil
+cdef TypedArray* copy_typed_array(
+    Isolate* vm, int element_type, TypedArray* source, Object* prototype
+) except NULL nogil
 # A KIND_TYPED_ARRAY or KIND_DATA_VIEW, whose range has been checked.
 cdef TypedArray* new_buffer_view(
     Isolate* vm, int kind, Object* prototype, int element_type, ArrayBuffer* buffer, size_t byte_offset, int64_t length

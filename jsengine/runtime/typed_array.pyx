@@ -6,6 +6,7 @@ Every key that spells a number is the array's own business, and of those only ar
 from libc.stdint cimport int64_t, uint64_t
 
 from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, format_number, text_to_number
+from jsengine.base.platform cimport keep_alive
 from jsengine.base.text cimport Text, ascii_text, text_at, text_equals
 from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, BigInt, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, KIND_TYPED_ARRAY, Key, Object, String,
@@ -21,6 +22,7 @@ from jsengine.objects.string cimport text_of
 from jsengine.runtime.array_buffer cimport MAX_BYTE_LENGTH, array_buffer_length, new_array_buffer, require_attached
 from jsengine.runtime.bigint cimport bigint_from_int64, bigint_from_uint64, bigint_low_bits, to_bigint
 from jsengine.runtime.conversions cimport to_number
+from jsengine.runtime.element_ranges cimport copy_elements
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.internal_methods cimport (
     Descriptor, ExoticMethods, data_descriptor, is_accessor_descriptor, ordinary_own_keys, ordinary_set,
@@ -71,6 +73,17 @@ cdef TypedArray* new_typed_array(Isolate* vm, int element_type, int64_t length, 
     if not prototype:
         prototype = intrinsic(vm, typed_array_prototype_of(element_type))
     return new_buffer_view(vm, KIND_TYPED_ARRAY, prototype, element_type, buffer, 0, length)
+
+
+cdef TypedArray* copy_typed_array(
+    Isolate* vm, int element_type, TypedArray* source, Object* prototype
+) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-initializetypedarrayfromtypedarray
+    cdef int64_t length = validate_typed_array(vm, source)
+    cdef TypedArray* copy = new_typed_array(vm, element_type, length, prototype)
+    copy_elements(vm, element_type, copy.data, source.element_type, typed_array_data(source), length)
+    keep_alive(source)
+    return copy
 
 
 cdef TypedArray* new_buffer_view(

@@ -47,8 +47,7 @@ GROUPS = {
     "math": "MATH_OBJECT=Math",
     "date": classes("Date"),
     "json": "JSON_OBJECT=JSON JSON_SHAPES",
-    "array_buffer": classes("ArrayBuffer"),
-    "shared_array_buffer": classes("SharedArrayBuffer"),
+    "array_buffer": classes("ArrayBuffer", "SharedArrayBuffer"),
     "typed_array_constructor": "TYPED_ARRAY_CONSTRUCTOR TYPED_ARRAY_PROTOTYPE "
     + classes(*(f"{name}Array" for name in ELEMENT_TYPES)),
     "data_view": classes("DataView"),
