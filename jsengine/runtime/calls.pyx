@@ -145,7 +145,7 @@ cdef Object* create_this(Isolate* vm, Value new_target) except NULL nogil:
 cdef Object* construct(Isolate* vm, Value callee, Value new_target, Value* values, size_t count) except NULL nogil:
     if unlikely(not is_constructor(callee)):
         throw_type_error(vm, "%v is not a constructor", callee)
-    check_count(vm, count)
+    check_argument_count(vm, count)
     cdef Arguments args = Arguments(<Callable*>callee, UNDEFINED, new_target, values, count)
     if args.callee.kind == KIND_FUNCTION:
         args.this = HOLE if (<Function*>callee).code.flags & FUNCTION_DERIVED else <Value>create_this(vm, new_target)
