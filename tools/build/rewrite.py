@@ -78,7 +78,8 @@ def export(code: str, module: Module) -> str:
     """Makes visible to the linker what the module's interface declares."""
     interface = interface_text(module.path.with_suffix(".pxd"))
     declared = set(re.findall(r"^cdef (?!inline)[^\n(:]*?(\w+)(?:\(|$)", interface, re.M))
-    definition = re.compile(rf"^static ((?!CYTHON_INLINE)[^\n(]*?__pyx_[fv]_{module.c_prefix}(\w+)\b)", re.M)
+    # A brace in a character literal makes Cython indent every later definition.
+    definition = re.compile(rf"^ *static ((?!CYTHON_INLINE)[^\n(]*?__pyx_[fv]_{module.c_prefix}(\w+)\b)", re.M)
     return definition.sub(lambda match: match[1] if match[2] in declared else match[0], code)
 
 
