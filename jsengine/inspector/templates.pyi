@@ -1,0 +1,6 @@
+from jsengine.inspector.compiled import CompiledFunction
+
+SPECIAL_NAMES: dict[int, str]
+
+def read_template(address: int) -> CompiledFunction: ...
+def compile_text(text: str, module: bool) -> CompiledFunction: ...
