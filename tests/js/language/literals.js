@@ -1,0 +1,36 @@
+// Literals, spreading, destructuring and optional chains.
+const constant = () => [1, -2.5, "three", null];
+constant()[0] = "changed";
+assertEqual(constant(), [1, -2.5, "three", null]);
+assertEqual(Object.keys([1, , ...[2], , ]), ["0", "2"]);
+assertEqual([1, , ...[2], , ].length, 4);
+assertEqual(Object.entries({ b: 1, a: 2, b: 3, 0: 4, ...{ c: 5 }, ...null }), [["0", 4], ["b", 3], ["a", 2], ["c", 5]]);
+assertEqual(Object.keys({ ["__proto__"]: null }), ["__proto__"]);
+assertEqual([0x10n, 0b11n, 0o7n, 1_000n], [16n, 3n, 7n, 1000n]);
+
+const { a = 1, ["b"]: [b, ...others], ...rest } = { b: "xyz", c: 3, 4: 5 };
+assertEqual([a, b, others, rest], [1, "x", ["y", "z"], { 4: 5, c: 3 }]);
+assertThrows(TypeError, () => { ({} = null); });
+assertThrows(TypeError, () => { const [x] = {}; }, "not iterable");
+
+const tag = (strings, ...values) => [strings, values];
+const site = () => tag`a${1}\unicode`;
+assert(site()[0] === site()[0] && Object.isFrozen(site()[0].raw));
+assertEqual([[...site()[0]], [...site()[0].raw], site()[1]], [["a", undefined], ["a", "\\unicode"], [1]]);
+assertEqual(`${{ toString: () => "text", valueOf: () => 1 }}${1}${2}`, "text12");
+
+const owner = { self() { return this; } };
+let nothing;
+assertEqual([nothing?.a.b(missing), nothing?.[missing], owner.absent?.(), delete nothing?.a], [undefined, undefined, undefined, true]);
+assert((owner?.self)() === owner && owner.self?.() === owner);
+assertThrows(TypeError, () => (nothing?.a).b);
+assertThrows(TypeError, () => owner.absent(), "owner.absent is not a function");
+
+// Size must not exhaust the registers or the stack.
+const count = 70000;
+const series = (item, separator) => Array.from({ length: count }, (_, index) => item(index)).join(separator);
+assertEqual(Function("x", `return [${series(() => "x", ",")}].length`)(1), count);
+assertEqual(Function("x", `return Object.keys({${series(index => `k${index}: x`, ",")}}).length`)(1), count);
+assertEqual(Function("x", `return ${series(() => "x", "+")}`)(1), count);
+assertEqual(Function("x", `return ${series(() => "x", "&&")}`)(1), 1);
+assertEqual(Function("x", `return Math.max(${"x,".repeat(1000)} 2)`)(1), 2);
