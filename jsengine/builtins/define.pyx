@@ -8,14 +8,13 @@ from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Key, NativeFunction, Obje
 from jsengine.heap.value cimport UNDEFINED, has_kind
 from jsengine.objects.atoms cimport ascii_key
 from jsengine.objects.function cimport new_native_function
-from jsengine.objects.intrinsics_gen cimport OBJECT_CONSTRUCTOR
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate, set_intrinsic
 from jsengine.objects.names_gen cimport (
     NAME_constructor, NAME_prototype, SYMBOL_asyncDispose, SYMBOL_asyncIterator, SYMBOL_dispose, SYMBOL_hasInstance,
     SYMBOL_isConcatSpreadable, SYMBOL_iterator, SYMBOL_match, SYMBOL_matchAll, SYMBOL_replace, SYMBOL_search,
     SYMBOL_species, SYMBOL_split, SYMBOL_toPrimitive, SYMBOL_toStringTag, SYMBOL_unscopables,
 )
-from jsengine.objects.object cimport add_property, new_accessor, new_object, private_shape
+from jsengine.objects.object cimport OBJECT_CONSTRUCTOR, add_property, new_accessor, new_object, private_shape
 from jsengine.objects.property_table cimport CONFIGURABLE, HIDDEN_ATTRIBUTES, IS_ACCESSOR
 from jsengine.objects.shape cimport SHAPE_DICTIONARY
 from jsengine.objects.string cimport text_of

@@ -4,8 +4,8 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.platform cimport unlikely
 from jsengine.bytecode.format cimport (
-    FUNCTION_ASYNC, FUNCTION_CLASS, FUNCTION_GENERATOR, FunctionTemplate, template_memory, template_release,
-    template_retain,
+    FUNCTION_ASYNC, FUNCTION_CLASS, FUNCTION_CONSTRUCTOR, FUNCTION_GENERATOR, FunctionTemplate, template_memory,
+    template_release, template_retain,
 )
 from jsengine.heap.core_cells_gen cimport (
     Code, External, Function, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_OBJECT, KIND_SCOPE, Key,
@@ -16,12 +16,14 @@ from jsengine.heap.value cimport HOLE, UNDEFINED, from_int
 from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.intrinsics_gen cimport (
-    ASYNC_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_PROTOTYPE, FUNCTION_CONSTRUCTOR,
-    GENERATOR_FUNCTION_PROTOTYPE, GENERATOR_PROTOTYPE, NATIVE_FUNCTION_SHAPE, OBJECT_CONSTRUCTOR,
+    ASYNC_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_FUNCTION_PROTOTYPE, ASYNC_GENERATOR_PROTOTYPE,
+    GENERATOR_FUNCTION_PROTOTYPE, GENERATOR_PROTOTYPE, NATIVE_FUNCTION_SHAPE,
 )
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate, intrinsic, realm_intrinsic, store
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, NAME_name, NAME_prototype
-from jsengine.objects.object cimport OBJECT_CALLABLE, add_property, new_object, new_object_with_shape, set_shape
+from jsengine.objects.object cimport (
+    OBJECT_CALLABLE, OBJECT_CONSTRUCTOR, add_property, new_object, new_object_with_shape, set_shape,
+)
 from jsengine.objects.property_table cimport CONFIGURABLE, HIDDEN_ATTRIBUTES, WRITABLE
 from jsengine.objects.shape cimport SHAPE_LAZY_FUNCTION, lazy_function_shape
 from jsengine.objects.vector cimport EMPTY_VECTOR
