@@ -73,7 +73,7 @@ cdef uint8_t token_of(const Name* name) noexcept nogil:
     cdef uint32_t index = name.hash
     cdef Keyword* keyword = &keywords[index % KEYWORD_TABLE_SIZE]
     while keyword.length:
-        if keyword.hash == name.hash and name_spells(name, Text(keyword.characters, keyword.length, False)):
+        if keyword.hash == name.hash and name_spells(name, Text(&keyword.characters[0], keyword.length, False)):
             return keyword.token
         index += 1
         keyword = &keywords[index % KEYWORD_TABLE_SIZE]
@@ -133,7 +133,7 @@ cdef Name* intern_ascii_name(Parser* parser, const char* characters) except NULL
     cdef size_t length = strlen(characters)
     memset(padded, 0, LONGEST_KEYWORD)
     memcpy(padded, characters, length)
-    return intern_hashed_name(parser, Text(padded, length, False), hash_name(padded, length))
+    return intern_hashed_name(parser, Text(&padded[0], length, False), hash_name(padded, length))
 
 
 cdef Name* intern_source_range(Parser* parser, uint32_t start, uint32_t end) except NULL nogil:
