@@ -37,7 +37,7 @@ cdef int append_element_text(StringBuilder* builder, Value value, Arguments* loc
         options[0], options[1] = argument(localizing, 0), argument(localizing, 1)
         value = invoke_method(builder.vm, value, NAME_toLocaleString, options, 2)
     if is_int(value):
-        return append_text(builder, Text(digits, format_integer(as_int(value), digits), False))
+        return append_text(builder, Text(&digits[0], format_integer(as_int(value), digits), False))
     return append_string(builder, <String*>value if is_string(value) else to_string(builder.vm, value))
 
 

@@ -1,15 +1,19 @@
 """The slow paths of element access, and making the arrays that the Array builtins return."""
 
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t
+from libc.string cimport memcpy
 
 from jsengine.builtins.define cimport return_this
 from jsengine.heap.core_cells_gen cimport (
-    Array, KIND_ARRAY, KIND_NATIVE_FUNCTION, NativeFunction, Object, Realm, Value, Watchpoint,
+    Array, KIND_ARRAY, KIND_NATIVE_FUNCTION, KIND_VECTOR, NativeFunction, Object, Realm, Value, Vector, Watchpoint,
 )
+from jsengine.heap.heap cimport allocate_checked
 from jsengine.heap.value cimport (
     FALSE, HOLE, MAX_SAFE_INTEGER, NULL_VALUE, UNDEFINED, from_int64, has_kind, is_nullish, is_object,
 )
-from jsengine.objects.array cimport array_capacity, new_array_with_capacity, reserve_items, resize_items
+from jsengine.objects.array cimport (
+    array_capacity, new_array, new_array_from_values, new_array_with_capacity, reserve_items, resize_items,
+)
 from jsengine.objects.intrinsics_gen cimport ARRAY_CONSTRUCTOR, ARRAY_SPECIES_WATCHPOINT
 from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic, poll_isolate, realm_intrinsic, set_intrinsic
 from jsengine.objects.lookup cimport watch_getter, watch_property
@@ -27,6 +31,7 @@ from jsengine.runtime.properties cimport (
 cdef enum:
     # A result may stay far emptier than its length, so room beyond this is taken only as it fills.
     MAX_RESERVED_ITEMS = 1 << 20
+    MAX_ITEMS_COPIED_SINGLY = 8
 
 
 cdef Value look_up_element(Isolate* vm, Object* source, int64_t index) except NULL nogil:
@@ -74,8 +79,17 @@ cdef Array* new_array_to_fill(Isolate* vm, int64_t length) except NULL nogil:
 
 
 cdef Array* copy_into_array(Isolate* vm, const Value* values, size_t count, uint32_t flags) except NULL nogil:
-    cdef Array* array = new_array_with_capacity(vm, count)
-    append_items(vm, array, values, count, flags)
+    if count <= MAX_ITEMS_COPIED_SINGLY:
+        return new_array_from_values(vm, values, count)
+    poll_bulk(vm, count)
+    cdef Vector* vector = <Vector*>allocate_checked(&vm.heap, KIND_VECTOR, sizeof(Vector) + count * sizeof(Value))
+    vector.capacity = count
+    memcpy(vector.items, values, count * sizeof(Value))
+    cdef Array* array = new_array(vm)
+    array.flags |= flags & ELEMENTS_KIND_FLAGS
+    array.vector = vector
+    array.items = vector.items
+    array.count = array.length = count
     return array
 
 

@@ -33,7 +33,7 @@ from jsengine.objects.object cimport add_property, change_prototype, get_private
 from jsengine.objects.property_table cimport CONFIGURABLE, DEFAULT_ATTRIBUTES, ENUMERABLE, HIDDEN_ATTRIBUTES
 from jsengine.runtime.calls cimport call2, prototype_from_constructor
 from jsengine.runtime.conversions cimport to_string, to_string_or_rope
-from jsengine.runtime.errors cimport format_message, new_error, throw_type_error
+from jsengine.runtime.errors cimport format_message, new_error_above, throw_type_error
 from jsengine.runtime.internal_methods cimport Descriptor, data_descriptor, define_own_property, has_property
 from jsengine.runtime.iteration cimport append_iterable
 from jsengine.runtime.properties cimport define_property_or_throw, get_property
@@ -50,11 +50,8 @@ cdef Object* create_error(Isolate* vm, Arguments* args, Value message) except NU
     cdef String* text = NULL
     if message != UNDEFINED:
         text = to_string_or_rope(vm, message)
-    cdef ErrorObject* error = new_error(vm, prototype, text)
-    if has_kind(args.new_target, KIND_FUNCTION):
-        # The constructors of a subclass are no part of where the error arose.
-        store(vm, error, &error.stack, capture_stack(vm, args.new_target))
-    return <Object*>error
+    # The constructors of a subclass are no part of where the error arose.
+    return <Object*>new_error_above(vm, prototype, text, args.new_target)
 
 
 cdef int install_error_cause(Isolate* vm, Object* error, Value options) except -1 nogil:

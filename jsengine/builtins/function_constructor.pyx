@@ -72,7 +72,9 @@ cdef Value function_prototype_call(Isolate* vm, Arguments* args) except NULL nog
 
 
 cdef Value remaining_length(Isolate* vm, Object* target, size_t given) except NULL nogil:
-    cdef Value length = get_property(vm, target, NAME_length) if has_own_property(vm, target, NAME_length) else UNDEFINED
+    if not has_own_property(vm, target, NAME_length):
+        return from_int(0)
+    cdef Value length = get_property(vm, target, NAME_length)
     if not is_number(length):
         return from_int(0)
     cdef double remaining = as_double(to_integer_or_infinity(vm, length)) - given

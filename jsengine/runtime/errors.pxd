@@ -4,7 +4,7 @@ In a message, %s is a C string, %d an integer cast to a pointer, %k a Key, %t a 
 described without running a script.
 """
 
-from jsengine.heap.core_cells_gen cimport ErrorObject, Object, String, Value
+from jsengine.heap.core_cells_gen cimport ErrorObject, Key, Object, String, Value
 from jsengine.objects.isolate cimport Isolate, StopReason
 
 cdef Value throw_value(Isolate* vm, Value exception) except NULL nogil
@@ -17,6 +17,10 @@ cdef Value throw_error(Isolate* vm, int prototype, const char* message, const vo
 cdef String* format_message(Isolate* vm, const char* message, const void* a, const void* b) except NULL nogil
 # With its `stack`, and its `message` unless that is NULL.
 cdef ErrorObject* new_error(Isolate* vm, Object* prototype, String* message) noexcept nogil
+# `above` is as for capture_stack.
+cdef ErrorObject* new_error_above(Isolate* vm, Object* prototype, String* message, Value above) noexcept nogil
+# An own or inherited data property, or undefined, found without running anything.
+cdef Value peek_property(Isolate* vm, Object* start, Key key) noexcept nogil
 # Takes the pending exception. Fails, leaving it pending, if the script is being stopped.
 cdef Value catch_exception(Isolate* vm) except NULL nogil
 # Always fails, uncatchably.

@@ -46,16 +46,19 @@ cdef int stop_script(Isolate* vm, StopReason reason) except -1 nogil:
 
 
 cdef ErrorObject* new_error(Isolate* vm, Object* prototype, String* message) noexcept nogil:
+    return new_error_above(vm, prototype, message, NULL)
+
+
+cdef ErrorObject* new_error_above(Isolate* vm, Object* prototype, String* message, Value above) noexcept nogil:
     cdef Object* error = new_object(vm, KIND_ERROR, prototype)
-    (<ErrorObject*>error).stack = <Value>capture_stack(vm, NULL)
+    (<ErrorObject*>error).stack = <Value>capture_stack(vm, above)
     add_property(vm, error, NAME_stack, <Value>intrinsic(vm, ERROR_STACK_ACCESSOR), IS_ACCESSOR | CONFIGURABLE)
     if message != NULL:
         add_property(vm, error, NAME_message, <Value>message, HIDDEN_ATTRIBUTES)
     return <ErrorObject*>error
 
 
-cdef Value data_property(Isolate* vm, Object* start, Key key) noexcept nogil:
-    """An own or inherited data property, found without running anything."""
+cdef Value peek_property(Isolate* vm, Object* start, Key key) noexcept nogil:
     cdef Descriptor found
     while start != NULL:
         if ordinary_get_own_property(vm, start, key, &found):
@@ -73,8 +76,8 @@ cdef int append_quotation(StringBuilder* builder, String* string) except -1 nogi
 cdef int append_object(StringBuilder* builder, Object* described) except -1 nogil:
     cdef Isolate* vm = builder.vm
     cdef bint function = is_callable(<Value>described)
-    cdef Value named = <Value>described if function else data_property(vm, described, NAME_constructor)
-    cdef Value name = data_property(vm, <Object*>named, NAME_name) if is_object(named) else UNDEFINED
+    cdef Value named = <Value>described if function else peek_property(vm, described, NAME_constructor)
+    cdef Value name = peek_property(vm, <Object*>named, NAME_name) if is_object(named) else UNDEFINED
     append_ascii(builder, "function " if function else "#<")
     if is_string(name) and (<String*>name).length:
         append_quotation(builder, <String*>name)

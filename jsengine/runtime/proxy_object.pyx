@@ -186,7 +186,7 @@ cdef bint find_fixed_property(Isolate* vm, Trap* trap, Key key, Descriptor* actu
 
 cdef int check_fixed_value(Isolate* vm, Trap* trap, Key key, Descriptor* actual, Value value) except -1 nogil:
     if actual.value != NULL and not actual.attributes & WRITABLE and not same_value(vm, value, actual.value):
-        violate(vm, trap, "property '%k' is read-only and non-configurable in the proxy target, with another value", key)
+        violate(vm, trap, "property '%k' is read-only and non-configurable in the proxy target and differs", key)
     return 0
 
 

@@ -7,7 +7,7 @@ from jsengine.base.text cimport ascii_text
 from jsengine.bytecode.format cimport (
     FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_position_at, template_source,
 )
-from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, KIND_PROXY, Key, Object, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, KIND_PROXY, Object, String, Value, Vector
 from jsengine.heap.value cimport HOLE, UNDEFINED, as_int, has_kind, is_nullish, is_object, is_string
 from jsengine.objects.atoms cimport EMPTY_STRING
 from jsengine.objects.isolate cimport Isolate, poll_isolate
@@ -18,13 +18,9 @@ from jsengine.objects.string_builder cimport (
     StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, start_string,
 )
 from jsengine.runtime.conversions cimport primitive_prototype
-from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
+from jsengine.runtime.errors cimport peek_property
 from jsengine.runtime.stack_trace cimport CapturedFrame
 from jsengine.syntax.source cimport source_locate
-
-cdef enum:
-    # How far up a prototype chain to look for a type's name.
-    MAX_PEEK_DEPTH = 100
 
 
 cdef uint32_t captured_frame_count(Vector* frames) noexcept nogil:
@@ -45,18 +41,6 @@ cdef FrameLocation locate_frame(CapturedFrame* frame) noexcept nogil:
     location.position = template_position_at(template_of(frame.function), as_int(frame.offset))
     source_locate(location.source, location.position, &location.line, &location.column)
     return location
-
-
-cdef Value peek_property(Isolate* vm, Object* holder, Key key) noexcept nogil:
-    """The value of an own or inherited data property, or undefined."""
-    cdef Descriptor descriptor
-    cdef int depth = 0
-    while holder != NULL and depth < MAX_PEEK_DEPTH:
-        if ordinary_get_own_property(vm, holder, key, &descriptor):
-            return descriptor.value if descriptor.value != NULL else UNDEFINED
-        holder = holder.shape.prototype
-        depth += 1
-    return UNDEFINED
 
 
 cdef String* peek_name(Isolate* vm, Value function) noexcept nogil:
