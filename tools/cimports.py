@@ -30,7 +30,7 @@ MANAGED = re.compile(
 )
 NOT_CODE = re.compile(r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#[^\n]*', re.S)
 HEADER = re.compile(r'(?:#[^\n]*\n)*(?:""".*?"""\n)?', re.S)
-LOCAL = re.compile(r"^ +cdef [^=\n]*|^(?:cp?)?def [^(\n]*\(([^:]*)\)|^ +(?:for )?\w+ (?:=|in) ", re.M)
+LOCAL = re.compile(r"^ +cdef [^=\n]*|^(?:cp?)?def (?!class )[^(\n]*\(([^:]*)\)|^ +(?:for )?\w+ (?:=|in) ", re.M)
 
 
 def declared_names(code: str) -> set[str]:

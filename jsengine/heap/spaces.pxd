@@ -59,7 +59,7 @@ cdef struct Spaces:
     size_t stress_polls
     HeapStatistics statistics
 
-cdef uint8_t[(MAX_SMALL_CELL >> 3) + 1] SIZE_CLASS_OF
+cdef uint8_t[1 + MAX_SMALL_CELL / 8] SIZE_CLASS_OF
 
 
 cdef inline Spaces* spaces_of(Heap* heap) noexcept nogil:

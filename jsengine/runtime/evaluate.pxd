@@ -1,6 +1,7 @@
 """Compiling source text in an isolate, and running it.
 
-A SyntaxError from here records where it is in PRIVATE_syntax_filename, PRIVATE_syntax_line and PRIVATE_syntax_column.
+A SyntaxError from here records where it is in PRIVATE_syntax_filename, PRIVATE_syntax_line and PRIVATE_syntax_column,
+and that line in PRIVATE_syntax_text.
 """
 
 from libc.stdint cimport uint32_t

@@ -17,7 +17,9 @@ from jsengine.objects.intrinsics_gen cimport (
     GENERATOR_FUNCTION_PROTOTYPE, SYNTAX_ERROR_PROTOTYPE,
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic
-from jsengine.objects.names_gen cimport PRIVATE_syntax_column, PRIVATE_syntax_filename, PRIVATE_syntax_line
+from jsengine.objects.names_gen cimport (
+    PRIVATE_syntax_column, PRIVATE_syntax_filename, PRIVATE_syntax_line, PRIVATE_syntax_text,
+)
 from jsengine.objects.object cimport set_private
 from jsengine.objects.string cimport flatten, new_string, text_of
 from jsengine.objects.string_builder cimport (
@@ -27,16 +29,18 @@ from jsengine.runtime.calls cimport call0, call_function, prototype_from_constru
 from jsengine.runtime.conversions cimport to_string
 from jsengine.runtime.errors cimport new_error, throw_value
 from jsengine.runtime.internal_methods cimport set_prototype_of
-from jsengine.syntax.source cimport Source, source_locate, source_new, source_release
+from jsengine.syntax.source cimport Source, source_line_at, source_locate, source_new, source_release
 
 
 cdef Value throw_compile_error(Isolate* vm, Source* source, const Compiled* failure) except NULL nogil:
     cdef uint32_t line = 0, column = 0
     cdef String* message = new_string(vm, compile_error_message(failure))
     cdef String* filename = new_string(vm, source.filename)
+    cdef String* text = new_string(vm, source_line_at(source, failure.error_position))
     cdef Object* error = <Object*>new_error(vm, intrinsic(vm, SYNTAX_ERROR_PROTOTYPE), message)
     source_locate(source, failure.error_position, &line, &column)
     set_private(vm, error, PRIVATE_syntax_filename, <Value>filename)
+    set_private(vm, error, PRIVATE_syntax_text, <Value>text)
     set_private(vm, error, PRIVATE_syntax_line, from_int64(line))
     set_private(vm, error, PRIVATE_syntax_column, from_int64(column))
     return throw_value(vm, <Value>error)

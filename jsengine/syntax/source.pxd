@@ -38,3 +38,5 @@ cdef void source_release(Source* source) noexcept nogil
 cdef void source_locate(Source* source, uint32_t position, uint32_t* line, uint32_t* column) noexcept nogil
 # Zeroed memory that lasts as long as the source.
 cdef void* source_allocate(Source* source, Limits* limits, size_t size) except NULL nogil
+# The line that has this position, without its terminator.
+cdef Text source_line_at(Source* source, uint32_t position) noexcept nogil

@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from jsengine.base.limits cimport EXCESS_MEMORY, Limits
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport atomic_add, fatal, likely
-from jsengine.base.text cimport Text, text_at, text_copy, text_fits_latin1
+from jsengine.base.text cimport Text, text_at, text_copy, text_fits_latin1, text_slice
 from jsengine.base.unicode cimport is_line_terminator
 
 cdef enum:
@@ -124,3 +124,13 @@ cdef void source_locate(Source* source, uint32_t position, uint32_t* line, uint3
             high = middle
     line[0] = low + 1
     column[0] = position - source.line_starts[low] + 1
+
+
+cdef Text source_line_at(Source* source, uint32_t position) noexcept nogil:
+    cdef uint32_t line = 0, column = 0
+    source_locate(source, position, &line, &column)
+    cdef uint32_t start = source.line_starts[line - 1]
+    cdef uint32_t end = source.line_starts[line] if line < source.line_count else source.text.length
+    while end > start and is_line_terminator(text_at(source.text, end - 1)):
+        end -= 1
+    return text_slice(source.text, start, end)

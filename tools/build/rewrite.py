@@ -4,6 +4,8 @@
    exception state and traceback have no part in it. That holds for `finally` too.
 2. Calls into native modules become direct calls, where Cython would import function pointers at start-up.
 3. A native module keeps only its C code; its top-level statements run when the library loads.
+4. Where a function of api/ or a later folder holds the GIL and a call into the engine fails, the isolate's pending
+   exception is raised in Python. Such functions stay out of tracebacks.
 
 The patterns fit one minor version of Cython, which pyproject.toml pins. Whatever they miss in a native module
 names Python's API and is reported, as Python.h is not included there.
@@ -29,6 +31,10 @@ PYTHON_BOOKKEEPING = re.compile(
 )
 IMPORTED_FUNCTION = re.compile(r"^static (.*?)\(\*(__pyx_f_\w+)\)(\(.*)$", re.M)
 IMPORTED_VARIABLE = re.compile(r"^static (.*?)\*__pyx_vp_(\w+)(.*) = 0;\n#define .*$", re.M)
+FUNCTION_BODY = re.compile(r"^static [^\n;]*\{\n(?:.*\n)*?\}\n", re.M)
+ENGINE_FAILURE = re.compile(r"(__pyx_f_8jsengine_.*\)) (__PYX_ERR\(.*\))$", re.M)
+TRACEBACK_ENTRY = re.compile(r'^ *__Pyx_AddTraceback\("jsengine\.api\..*\n', re.M)
+EMBEDDING_FOLDERS = ("api", "host", "inspector", "cli")
 HIDDEN = 'extern __attribute__((visibility("hidden")))'
 
 
@@ -43,6 +49,15 @@ def between(code: str, opening: str, closing: str) -> str:
 
 def remove_gil_from_errors(code: str) -> str:
     return FINALLY_STATE.sub("", ERROR_EXIT.sub(r"\1", code))
+
+
+def raise_engine_failures(code: str) -> str:
+    def function(match: re.Match[str]) -> str:
+        if "__Pyx_RefNannyFinishContext();" not in match[0] and ERROR_EXIT.search(match[0]):
+            return match[0]
+        return ENGINE_FAILURE.sub(r"\1 { if (!PyErr_Occurred()) js_raise_pending(); \2 }", match[0])
+
+    return '#include "embedding.h"\n' + FUNCTION_BODY.sub(function, code)
 
 
 def link_directly(code: str, python_prefixes: tuple[str, ...]) -> str:
@@ -118,5 +133,7 @@ def extract_native(code: str, module: Module) -> str:
 
 
 def rewrite(code: str, module: Module, python_prefixes: tuple[str, ...]) -> str:
+    if not module.native and module.path.parent.name in EMBEDDING_FOLDERS:
+        code = TRACEBACK_ENTRY.sub("", remove_gil_from_errors(raise_engine_failures(code)))
     code = link_directly(remove_gil_from_errors(code), python_prefixes)
     return extract_native(code, module) if module.native else drop_native_imports(code, python_prefixes)

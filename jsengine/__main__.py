@@ -1,0 +1,5 @@
+"""`python -m jsengine`."""
+
+from jsengine.cli.main import main
+
+raise SystemExit(main())

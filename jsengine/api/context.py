@@ -1,0 +1,201 @@
+"""Isolate and Context. Their hot methods are inherited from compiled bases."""
+
+from __future__ import annotations
+
+import os
+
+from jsengine.api.contexts import ContextCore, Pending
+from jsengine.api.entry import IsolateCore
+from jsengine.api.files import read_source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from logging import Logger
+    from types import EllipsisType
+    from typing import Any, TypeVar
+
+    from jsengine.api.handles import JSObject
+
+    Exposed = TypeVar("Exposed", bound=Callable[..., object])
+    ContextType = TypeVar("ContextType", bound="Context")
+    Path = str | os.PathLike[str]
+
+DEFAULT_MEMORY_LIMIT = 2 << 30
+MIN_MEMORY_LIMIT = 1 << 20
+MAX_MEMORY_LIMIT = 1 << 60
+
+
+class Isolate(IsolateCore):
+    """One heap, which contexts may share. One thread is inside it at a time.
+
+    `memory_limit` is in bytes, and counts all that scripts can make grow. With `jit=False` scripts are only
+    interpreted, and LLVM is never loaded.
+    """
+
+    __module__ = "jsengine"
+    __slots__ = ()
+
+    def __init__(self, *, memory_limit: int | None = DEFAULT_MEMORY_LIMIT, jit: bool = True) -> None:
+        if memory_limit is None:
+            memory_limit = MAX_MEMORY_LIMIT
+        if isinstance(memory_limit, bool) or not isinstance(memory_limit, int | float):
+            raise TypeError(f"memory_limit must be a number of bytes, not {type(memory_limit).__name__}")
+        if not memory_limit >= MIN_MEMORY_LIMIT:
+            raise ValueError(f"memory_limit is in bytes and must be at least {MIN_MEMORY_LIMIT}, not {memory_limit}")
+        super().__init__(int(min(memory_limit, MAX_MEMORY_LIMIT)), jit)
+
+    def __enter__(self) -> Isolate:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _as_tuple(values: Any) -> tuple[Any, ...]:
+    return (values,) if isinstance(values, str | os.PathLike) else tuple(values)
+
+
+class Options:
+    """What a context's host services may do."""
+
+    __slots__ = ("console", "fetch", "module_loader", "module_paths")
+
+    def __init__(self, module_paths: Any, module_loader: Any, fetch: Any, console: Any) -> None:
+        self.module_paths = tuple(os.path.realpath(path) for path in _as_tuple(module_paths))
+        for path in self.module_paths:
+            if not os.path.isdir(path):
+                raise NotADirectoryError(f"module_paths has {path!r}, which is not a folder")
+        if module_loader is not None and not callable(module_loader):
+            raise TypeError("module_loader must be a function of a specifier and a referrer")
+        if console is not None and not callable(console) and not hasattr(console, "log"):
+            raise TypeError("console must be a function of a level and a text, or a logging.Logger")
+        self.module_loader = module_loader
+        self.console = console
+        self.fetch: frozenset[str] = frozenset()
+        if fetch:
+            from jsengine.api.origins import parse_origin
+
+            self.fetch = frozenset(map(parse_origin, _as_tuple(fetch)))
+
+
+class Context(ContextCore):
+    """One global object. By default its scripts reach no file, socket, environment variable or Python object.
+
+    time_limit: wall-clock seconds for each outermost call, promise jobs and waiting included.
+    memory_limit, jit: as for Isolate, unless `isolate` names one to share.
+    module_paths: the folders that `import` and `require` may read.
+    module_loader: `(specifier, referrer) -> source or None`, which is asked first.
+    fetch: the origins that `fetch` may reach.
+    console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
+    """
+
+    __module__ = "jsengine"
+
+    def __init__(
+        self,
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | EllipsisType | None = ...,
+        jit: bool | EllipsisType = ...,
+        isolate: Isolate | None = None,
+        module_paths: Iterable[Path] = (),
+        module_loader: Callable[[str, str | None], str | None] | None = None,
+        fetch: Iterable[str] = (),
+        console: Callable[[str, str], object] | Logger | None = None,
+    ) -> None:
+        self._options = Options(module_paths, module_loader, fetch, console)
+        self._owns_isolate = isolate is None
+        if isolate is None:
+            isolate = Isolate(
+                memory_limit=DEFAULT_MEMORY_LIMIT if memory_limit is ... else memory_limit, jit=jit is ... or jit
+            )
+        elif memory_limit is not ... or jit is not ...:
+            raise TypeError("memory_limit and jit belong to the isolate; pass them to Isolate()")
+        super().__init__(isolate, time_limit)
+
+    @property
+    def isolate(self) -> Isolate:
+        """The heap that it lives in."""
+        return self._isolate
+
+    def load(self, path: Path) -> None:
+        """Runs a UTF-8 file as a classic script."""
+        self._run(read_source(path), os.fsdecode(path))
+
+    def expose(self, function_or_class: Exposed, name: str | None = None) -> Exposed:
+        """Binds a function or class as a global, under its own name by default, and returns it."""
+        if not callable(function_or_class):
+            raise TypeError("expose() takes a function or a class; bind other values with context[name] = value")
+        if name is None:
+            name = getattr(function_or_class, "__name__", "")
+            if not name.isidentifier():
+                raise TypeError(f"expose() needs a name for {function_or_class!r}")
+        self._expose(name, function_or_class)
+        return function_or_class
+
+    async def eval_async(
+        self, source: str, *, filename: str = "<script>", time_limit: float | EllipsisType | None = ...
+    ) -> Any:
+        """Like `eval`, but awaits a promised result while the running asyncio loop drives timers and host functions."""
+        return await self._finish(self._start_eval(source, filename, time_limit))
+
+    async def call_async(self, name: str, /, *arguments: object) -> Any:
+        """Like `call`, but lets the running asyncio loop go on while it waits."""
+        return await self._finish(self._start_call(name, arguments))
+
+    async def _finish(self, result: object) -> object:
+        return await self._services().wait_asynchronously(self, result) if type(result) is Pending else result
+
+    def import_module(self, specifier: Path) -> JSObject:
+        """The namespace of an ES module, once its top-level `await` has finished."""
+        return self._services().import_module(self, os.fspath(specifier))
+
+    def require(self, specifier: Path) -> Any:
+        """The exports of a CommonJS module."""
+        return self._services().require(self, os.fspath(specifier))
+
+    def run_until_idle(self) -> None:
+        """Runs the event loop until no timer or task is left."""
+        self._services().run_until_idle(self)
+
+    def terminate(self) -> None:
+        """Stops the running or waiting call with Terminated. Any thread may call this."""
+        self._terminate()
+        if self._host is not None:
+            self._host.wake()
+
+    def heap_stats(self) -> dict[str, float]:
+        """The bytes in each space of the isolate's heap, its collection counts, and its pauses in seconds."""
+        from jsengine.api.primitives import heap_stats
+
+        return heap_stats(self)
+
+    def collect_garbage(self) -> None:
+        """Runs a full collection."""
+        from jsengine.api.primitives import collect_garbage
+
+        collect_garbage(self)
+
+    def close(self) -> None:
+        """Frees the context. A call that is running or waiting in it stops with ClosedError."""
+        self._close()
+        if self._host is not None:
+            self._host.close()
+        if self._owns_isolate:
+            self._isolate.close()
+
+    def __enter__(self: ContextType) -> ContextType:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<jsengine.Context{' (closed)' if self._closed else ''} at {id(self):#x}>"
+
+    def __reduce__(self) -> str:
+        raise TypeError("A Context cannot be pickled or copied")
+
+    # Its items are looked up by name, so Python must not try to count through them.
+    __iter__ = None

@@ -1,0 +1,350 @@
+# jsengine: python
+"""The part of Context that has to be fast: running scripts, calling by name, and global bindings.
+
+Everything else that a context offers comes from the host, whose globals start as accessors that replace themselves.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint32_t, uint64_t
+
+from jsengine.api.bindings cimport expose_class, wrap_function
+from jsengine.api.cpython cimport PySequence_Fast_ITEMS
+from jsengine.api.entry cimport (
+    ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, start_running,
+    stop_running,
+)
+from jsengine.api.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
+from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
+from jsengine.api.outbound cimport python_copy, python_key, python_string, python_value
+from jsengine.base.text cimport Text, text_at, text_slice
+from jsengine.builtins.realm cimport new_realm
+from jsengine.heap.core_cells_gen cimport Key, NativeFunction, Object, String, Value
+from jsengine.heap.modules_cells_gen cimport Module
+from jsengine.heap.promises_cells_gen cimport Promise
+from jsengine.heap.value cimport HOLE, UNDEFINED, is_object
+from jsengine.jit.tiering cimport install_optimizer
+from jsengine.objects.atoms cimport text_key
+from jsengine.objects.function cimport new_native_function
+from jsengine.objects.hooks cimport hooks
+from jsengine.objects.isolate cimport Arguments, Isolate, new_handle
+from jsengine.objects.names_gen cimport NAME_self, NAME_then
+from jsengine.objects.object cimport is_callable
+from jsengine.objects.property_table cimport CONFIGURABLE, ENUMERABLE, HIDDEN_ATTRIBUTES
+from jsengine.runtime.errors cimport throw_reference_error, throw_type_error, throw_value
+from jsengine.runtime.evaluate cimport evaluate_script
+from jsengine.runtime.globals cimport find_global_lexical, get_global, set_global
+from jsengine.runtime.internal_methods cimport (
+    Descriptor, data_descriptor, define_own_property, delete_property, get_own_property,
+)
+from jsengine.runtime.promise cimport PROMISE_PENDING, PROMISE_REJECTED, to_promise
+from jsengine.runtime.properties cimport (
+    copy_data_properties, get_property, get_value_property, has_own_property, set_property,
+)
+
+cimport cython
+
+cdef object MISSING = object()
+cdef str DEFAULT_FILENAME = "<script>"
+cdef tuple host_globals = ()
+cdef object make_host = None
+
+cdef struct ModuleRequest:
+    String* specifier
+    String* referrer
+    String* type
+
+
+def install_host(factory, tuple global_names):
+    """`factory(context)` makes a context's services when they are first needed."""
+    global make_host, host_globals
+    make_host, host_globals = factory, global_names
+
+
+@cython.final
+cdef class Pending:
+    """A call that now waits for a promise. If `copies`, its result is as `to_python` gives it."""
+
+    cdef readonly object promise
+    cdef readonly double deadline
+    cdef readonly uint64_t call
+    cdef readonly bint copies
+
+
+cdef int define_global(Isolate* vm, Object* holder, Key name, Value value) except -1 nogil:
+    cdef Descriptor descriptor = data_descriptor(value, HIDDEN_ATTRIBUTES)
+    return define_own_property(vm, holder, name, &descriptor)
+
+
+cdef Value create_host_global(ContextState context, Isolate* vm, void* name) except NULL:
+    if vm.realm.embedder == NULL:
+        return UNDEFINED
+    return js_value(context, vm, context._services().create_global(context, python_key(vm, <Key>name)), "global", 0)
+
+
+cdef Value access_host_global(Isolate* vm, Arguments* args) except NULL nogil:
+    """Both the getter and the setter."""
+    cdef Key name = (<NativeFunction*>args.callee).name
+    cdef Object* holder = vm.realm.global_object
+    cdef Descriptor current
+    if args.count:
+        define_global(vm, <Object*>args.this if is_object(args.this) else holder, name, args.values[0])
+        return UNDEFINED
+    cdef Value value = call_python(vm, create_host_global, name)
+    if get_own_property(vm, holder, name, &current) and current.getter == <Value>args.callee:
+        define_global(vm, holder, name, value)
+    return value
+
+
+cdef object create_realm(ContextState context, Isolate* vm, object unused, void* nothing):
+    cdef Value accessor
+    cdef Descriptor descriptor
+    cdef Key key
+    context.realm = new_realm(vm)
+    context.realm.embedder = <void*>context
+    context.realm_handle = new_handle(vm, <Value>context.realm)
+    for name in host_globals:
+        key = js_key(context, vm, name)
+        accessor = <Value>new_native_function(vm, access_host_global, key, 0, 0)
+        descriptor = Descriptor(NULL, accessor, accessor, CONFIGURABLE, CONFIGURABLE | ENUMERABLE)
+        define_own_property(vm, context.realm.global_object, key, &descriptor)
+    define_global(vm, context.realm.global_object, NAME_self, <Value>context.realm.global_object)
+
+
+cdef Value evaluate_detachably(Isolate* vm, Text text, Text filename) except NULL nogil:
+    start_running(vm)
+    try:
+        return evaluate_script(vm, text, filename)
+    finally:
+        stop_running(vm)
+
+
+cdef inline Value evaluate_text(Isolate* vm, object source, void* filename) except NULL:
+    cdef Text text = js_text(vm, source)
+    return evaluate_detachably(vm, text, js_text(vm, <object>filename))
+
+
+cdef object evaluate(ContextState context, Isolate* vm, object source, void* filename):
+    return python_value(context, vm, evaluate_text(vm, source, filename))
+
+
+cdef object evaluate_for_effect(ContextState context, Isolate* vm, object source, void* filename):
+    evaluate_text(vm, source, filename)
+
+
+cdef object evaluate_and_await(ContextState context, Isolate* vm, object source, void* filename):
+    return await_result(context, vm, evaluate_text(vm, source, filename), False)
+
+
+cdef object await_result(ContextState context, Isolate* vm, Value value, bint copies):
+    """The result if promise jobs alone can settle it, or else a Pending."""
+    cdef Promise* promise
+    cdef Pending pending
+    if is_object(value) and is_callable(get_property(vm, <Object*>value, NAME_then)):
+        promise = to_promise(vm, value)
+        promise.handled = True
+        if embedder_of(vm).depth == 1:
+            drain_jobs(context, vm)
+        if promise.state == PROMISE_REJECTED:
+            throw_value(vm, promise.result)
+        if promise.state == PROMISE_PENDING:
+            pending = Pending.__new__(Pending)
+            pending.promise = opaque_handle(context, vm, <Value>promise)
+            pending.deadline = embedder_of(vm).deadline
+            pending.call = embedder_of(vm).call
+            pending.copies = copies
+            return pending
+        value = promise.result
+    return python_copy(context, vm, value, "result", 0) if copies else python_value(context, vm, value)
+
+
+cdef object call_by_name(ContextState context, Isolate* vm, object name, void* arguments):
+    cdef Text path = js_text(vm, name)
+    cdef Value this = UNDEFINED
+    cdef Value callee = NULL
+    cdef uint32_t start = 0, end
+    cdef Key key
+    for end in range(path.length + 1):
+        if end == path.length or text_at(path, end) == c'.':
+            key = text_key(vm, text_slice(path, start, end))
+            if start == 0:
+                callee = get_global(vm, key)
+                if callee == HOLE:
+                    throw_reference_error(vm, "%k is not defined", key)
+            else:
+                this = callee
+                callee = get_value_property(vm, this, key)
+            start = end + 1
+    if not is_callable(callee):
+        throw_type_error(vm, "%t is not a function", js_string(vm, name))
+    cdef PythonArguments given = PythonArguments(PySequence_Fast_ITEMS(<object>arguments), len(<tuple>arguments))
+    return await_result(context, vm, call_with_arguments(context, vm, callee, this, &given), True)
+
+
+cdef object read_global(ContextState context, Isolate* vm, object name, void* unused):
+    cdef Value value = get_global(vm, js_key(context, vm, name))
+    return MISSING if value == HOLE else python_value(context, vm, value)
+
+
+cdef object write_global(ContextState context, Isolate* vm, object name, void* item):
+    cdef Key key = js_key(context, vm, name)
+    assign_global(vm, key, js_value(context, vm, <object>item, f"global {name}", 0))
+
+
+cdef int assign_global(Isolate* vm, Key key, Value value) except -1 nogil:
+    if find_global_lexical(vm, key) != NULL:
+        return set_global(vm, key, value, True)
+    return set_property(vm, vm.realm.global_object, key, value)
+
+
+cdef object has_global(ContextState context, Isolate* vm, object name, void* unused):
+    cdef Key key = js_key(context, vm, name)
+    return find_global_lexical(vm, key) != NULL or has_own_property(vm, vm.realm.global_object, key)
+
+
+cdef object delete_global(ContextState context, Isolate* vm, object name, void* unused):
+    cdef Key key = js_key(context, vm, name)
+    if not has_global(context, vm, name, NULL):
+        raise KeyError(name)
+    if find_global_lexical(vm, key) != NULL or not delete_property(vm, vm.realm.global_object, key):
+        throw_type_error(vm, "Cannot delete the declared variable '%k'; assign to it instead", key)
+
+
+cdef object global_object(ContextState context, Isolate* vm, object unused, void* nothing):
+    return object_handle(context, vm, context.realm.global_object)
+
+
+cdef object bind_exposed(ContextState context, Isolate* vm, object name, void* exposed):
+    cdef Value value
+    if isinstance(<object>exposed, type):
+        value = expose_class(context, vm, <object>exposed, name)
+    elif isinstance(<object>exposed, Handle):
+        value = js_value(context, vm, <object>exposed, "function", 0)
+    else:
+        value = wrap_function(context, vm, <object>exposed, name)
+    assign_global(vm, js_key(context, vm, name), value)
+
+
+cdef inline object run_source(ContextState context, Operation operation, object source, object filename, object limit):
+    if not isinstance(source, str) or not isinstance(filename, str):
+        wrong = filename if isinstance(source, str) else source
+        raise TypeError(f"Source text and its filename must be str, not {type(wrong).__name__}")
+    if limit is ...:
+        return perform(context, operation, source, <void*>filename, NULL)
+    cdef Turn turn = new_turn(context, seconds_of(limit))
+    return perform(context, operation, source, <void*>filename, &turn)
+
+
+cdef double seconds_of(object time_limit) except -1:
+    if time_limit is None:
+        return INFINITY
+    if isinstance(time_limit, bool) or not isinstance(time_limit, (int, float)):
+        raise TypeError(f"time_limit must be a number of seconds or None, not {type(time_limit).__name__}")
+    if not time_limit > 0:
+        raise ValueError(f"time_limit must be positive, not {time_limit!r}")
+    return time_limit
+
+
+@cython.no_gc_clear
+cdef class ContextCore(ContextState):
+    """The compiled base of Context."""
+
+    def __init__(self, IsolateCore isolate not None, time_limit):
+        if self.core is not None:
+            raise TypeError("A context is initialized only once")
+        self.time_limit = seconds_of(time_limit)
+        self.prototypes = {}
+        self.core = isolate
+        cdef Turn turn = new_turn(self, INFINITY)
+        self.serial = turn.call
+        perform(self, create_realm, None, NULL, &turn)
+
+    def eval(self, source, *, filename=DEFAULT_FILENAME, time_limit=...):
+        """Runs a classic script and its promise jobs, and returns its completion value; objects come as handles.
+
+        `time_limit` replaces the context's for this call.
+        """
+        return run_source(self, evaluate, source, filename, time_limit)
+
+    def call(self, name, /, *arguments):
+        """Calls the function with that global or dotted name, and returns a copy of its result.
+
+        If that is a promise, runs the event loop until it settles.
+        """
+        result = start_call(self, name, arguments)
+        return self._services().wait(self, result) if type(result) is Pending else result
+
+    @property
+    def globals(self):
+        """The global object."""
+        return perform(self, global_object, None, NULL, NULL)
+
+    def __getitem__(self, name):
+        value = perform(self, read_global, name, NULL, NULL)
+        if value is MISSING:
+            raise KeyError(name)
+        return value
+
+    def __setitem__(self, name, value):
+        perform(self, write_global, name, <void*>value, NULL)
+
+    def __delitem__(self, name):
+        perform(self, delete_global, name, NULL, NULL)
+
+    def __contains__(self, name):
+        return perform(self, has_global, name, NULL, NULL)
+
+    def _services(self):
+        if self._host is None:
+            host = make_host(self)
+            # Another thread may have got there first.
+            if self._host is None:
+                self._host = host
+        return self._host
+
+    def _run(self, source, filename):
+        run_source(self, evaluate_for_effect, source, filename, ...)
+
+    def _start_eval(self, source, filename, time_limit):
+        return run_source(self, evaluate_and_await, source, filename, time_limit)
+
+    def _start_call(self, name, tuple arguments):
+        return start_call(self, name, arguments)
+
+    def _expose(self, str name, exposed):
+        perform(self, bind_exposed, name, <void*>exposed, NULL)
+
+
+cdef object start_call(ContextState context, object name, tuple arguments):
+    if not isinstance(name, str):
+        raise TypeError(f"call() takes the name of a function, not a {type(name).__name__}")
+    return perform(context, call_by_name, name, <void*>arguments, NULL)
+
+
+cdef object python_name(Isolate* vm, String* name):
+    return None if name == NULL else python_string(vm, name)
+
+
+cdef Value ask_for_module(ContextState context, Isolate* vm, void* detail) except NULL:
+    cdef ModuleRequest* request = <ModuleRequest*>detail
+    names = python_name(vm, request.specifier), python_name(vm, request.referrer), python_name(vm, request.type)
+    return js_value(context, vm, context._services().load_module(context, *names), "module", 0)
+
+
+cdef Module* load_module(Isolate* vm, String* specifier, String* referrer, String* type) except NULL nogil:
+    cdef ModuleRequest request = ModuleRequest(specifier, referrer, type)
+    if vm.realm.embedder == NULL:
+        throw_type_error(vm, "Cannot import '%t' in a context that is closed", specifier)
+    return <Module*>call_python(vm, ask_for_module, &request)
+
+
+cdef Value describe_module(ContextState context, Isolate* vm, void* name) except NULL:
+    return js_value(context, vm, context._services().import_meta(context, python_name(vm, <String*>name)), "meta", 0)
+
+
+cdef int fill_import_meta(Isolate* vm, String* name, Object* meta) except -1 nogil:
+    return copy_data_properties(vm, meta, call_python(vm, describe_module, name), NULL, 0)
+
+
+hooks.load_module = load_module
+hooks.fill_import_meta = fill_import_meta
+install_optimizer()

@@ -1,0 +1,66 @@
+"""The parts of CPython's C API, and of csrc/embedding.h, that this folder uses."""
+
+
+cdef extern from "Python.h":
+    ctypedef struct PyObject:
+        pass
+    ctypedef struct PyThreadState:
+        pass
+    ctypedef struct PyTypeObject:
+        unsigned long tp_flags
+        Py_ssize_t tp_vectorcall_offset
+    const unsigned long Py_TPFLAGS_HAVE_VECTORCALL
+    const int PyBUF_FULL_RO
+    const int PyBUF_FORMAT
+
+    void Py_INCREF(object value)
+    void Py_DECREF(object value)
+    Py_ssize_t Py_REFCNT(PyObject* value)
+    PyTypeObject* Py_TYPE(object value)
+    PyObject* _PyType_Lookup(PyTypeObject* cls, object name)
+    object PyObject_GenericGetAttr(object owner, object name)
+    object PyObject_Vectorcall(object function, PyObject** arguments, size_t count, PyObject* keywords)
+    Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
+
+    long long PyLong_AsLongLongAndOverflow(object number, int* overflow) except? -1
+    double PyFloat_AS_DOUBLE(object number)
+    object PyNumber_Index(object number)
+    int PyUnicode_READY(object text) except -1
+    int PyUnicode_KIND(object text)
+    void* PyUnicode_DATA(object text)
+    Py_ssize_t PyUnicode_GET_LENGTH(object text)
+    str PyUnicode_FromKindAndData(int kind, const void* data, Py_ssize_t length)
+    str PyUnicode_DecodeUTF16(const char* data, Py_ssize_t size, const char* errors, int* byte_order)
+    bytes PyBytes_FromStringAndSize(const char* data, Py_ssize_t size)
+    tuple PyTuple_New(Py_ssize_t size)
+    void PyTuple_SET_ITEM(object items, Py_ssize_t index, object stolen)
+    PyObject** PySequence_Fast_ITEMS(object sequence)
+    Py_ssize_t PySequence_Fast_GET_SIZE(object sequence)
+    bint PyDict_Next(object mapping, Py_ssize_t* position, PyObject** key, PyObject** value)
+
+    bint PyObject_CheckBuffer(object value)
+    Py_buffer* PyMemoryView_GET_BUFFER(object view)
+    int PyBuffer_ToContiguous(void* destination, Py_buffer* view, Py_ssize_t size, char order) except -1
+
+    int PyErr_CheckSignals() except -1
+    void PyErr_SetObject(object cls, object error)
+    PyThreadState* PyEval_SaveThread() nogil
+    void PyEval_RestoreThread(PyThreadState* state) nogil
+
+
+cdef extern from "pythread.h" nogil:
+    ctypedef void* PyThread_type_lock
+    const int PY_LOCK_ACQUIRED
+    unsigned long PyThread_get_thread_ident()
+    PyThread_type_lock PyThread_allocate_lock()
+    void PyThread_free_lock(PyThread_type_lock lock)
+    int PyThread_acquire_lock_timed(PyThread_type_lock lock, long long microseconds, int interruptible)
+    void PyThread_release_lock(PyThread_type_lock lock)
+
+
+cdef extern from "embedding.h" nogil:
+    void* entered_isolate "js_get_entered_isolate"() noexcept
+    void set_entered_isolate "js_set_entered_isolate"(void* vm) noexcept
+    void set_raise_pending "js_set_raise_pending"(void* function) noexcept
+    char* frame_base "js_frame_base"() noexcept
+    bint is_main_thread "js_is_main_thread"() noexcept

@@ -1,0 +1,97 @@
+"""The exceptions that jsengine raises."""
+
+# A longer line of source is cut down to the part around the error.
+EXCERPT_WIDTH = 120
+
+
+class Error(Exception):
+    """The base of all of jsengine's exceptions."""
+
+    __module__ = "jsengine"
+
+
+class JSError(Error):
+    """A script threw `value`. A host function may raise one to throw, say, a real `TypeError`."""
+
+    __module__ = "jsengine"
+    # The handle of exactly what was thrown, which `value` cannot always tell.
+    _thrown: object = None
+
+    def __init__(self, message: str = "", name: str = "Error", stack: str = "", value: object = None) -> None:
+        super().__init__(message)
+        self.name = name
+        self.message = message
+        self.stack = stack or self._summary()
+        self.value = value
+
+    def _summary(self) -> str:
+        return ": ".join(filter(None, (self.name, self.message)))
+
+    def __str__(self) -> str:
+        return self._summary()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        state = {name: value for name, value in vars(self).items() if name != "_thrown"}
+        if not isinstance(self.value, str | int | float):
+            state["value"] = None
+        return type(self), self.args, state
+
+
+class JSSyntaxError(JSError):
+    """Source text does not parse. `line` and `column` count from 1, and `text` is that line."""
+
+    __module__ = "jsengine"
+
+    def __init__(self, message: str = "", filename: str = "", line: int = 1, column: int = 1, text: str = "") -> None:
+        super().__init__(message, "SyntaxError", f"SyntaxError: {message}\n    at {filename}:{line}:{column}")
+        self.filename = filename
+        self.line = line
+        self.column = column
+        self.text = text
+
+    def __str__(self) -> str:
+        start = max(0, self.column - EXCERPT_WIDTH // 2) if len(self.text) > EXCERPT_WIDTH else 0
+        excerpt = self.text[start : start + EXCERPT_WIDTH].replace("\t", " ")
+        caret = "^".rjust(self.column - start)
+        return f"{self._summary()} ({self.filename}:{self.line}:{self.column})\n    {excerpt}\n    {caret}"
+
+
+class TimeLimitError(Error):
+    """A call took longer than its time limit."""
+
+    __module__ = "jsengine"
+
+
+class MemoryLimitError(Error):
+    """A script needed more memory than its isolate's limit."""
+
+    __module__ = "jsengine"
+
+
+class Terminated(Error):
+    """`Context.terminate` stopped the script."""
+
+    __module__ = "jsengine"
+
+
+class ClosedError(Error):
+    """A closed context, or one of its handles, was used."""
+
+    __module__ = "jsengine"
+
+
+def is_stop(error: BaseException) -> bool:
+    """Whether scripts must be unable to catch it."""
+    return isinstance(error, TimeLimitError | MemoryLimitError | Terminated) or not isinstance(error, Exception)
+
+
+class Unconvertible(TypeError):
+    """A value cannot cross. Each container adds its step to `path` as this passes through it."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(what)
+        self.path: list[object] = []
+
+    def at(self, place: str) -> TypeError:
+        steps = "".join(f'["{step}"]' if isinstance(step, str) else f"[{step!r}]" for step in reversed(self.path))
+        return TypeError(f"{', '.join(filter(None, (place, steps)))}: {self}")

@@ -1,0 +1,14 @@
+"""Exceptions from JavaScript to Python and back. One that returns to its own language is the same object again."""
+
+from jsengine.api.entry cimport ContextState
+from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.promises_cells_gen cimport Promise
+from jsengine.objects.isolate cimport Isolate
+
+# The Python exception for a value that a script threw.
+cdef object exception_for(ContextState context, Isolate* vm, Value thrown)
+# The value that a script catches for a Python exception that is no stop.
+cdef Value error_for(ContextState context, Isolate* vm, object error) except NULL
+# Leaves it pending in the isolate.
+cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept
+cdef int report_rejection(ContextState context, Isolate* vm, Promise* promise) except -1

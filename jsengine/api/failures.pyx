@@ -1,0 +1,221 @@
+# jsengine: python
+"""Exceptions from JavaScript to Python and back."""
+
+from libc.stdint cimport int64_t, uint32_t
+
+from jsengine.api.cpython cimport PyErr_SetObject, entered_isolate, set_raise_pending
+from jsengine.api.entry cimport (
+    CAUSE_CLOSE, CAUSE_EXCEPTION, CAUSE_TERMINATE, CAUSE_TIME, ContextState, IsolateCore, embedder_of, stop_for,
+)
+from jsengine.api.handles cimport Handle, object_handle, opaque_handle
+from jsengine.api.inbound cimport js_string
+from jsengine.api.links cimport link_target, new_link
+from jsengine.api.outbound cimport python_string, python_text, python_value
+from jsengine.builtins.error cimport error_frames
+from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
+from jsengine.heap.promises_cells_gen cimport Promise
+from jsengine.heap.value cimport as_double, has_kind, is_object, is_string
+from jsengine.objects.intrinsics_gen cimport (
+    ERROR_PROTOTYPE, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, SYNTAX_ERROR_PROTOTYPE, TYPE_ERROR_PROTOTYPE,
+)
+from jsengine.objects.isolate cimport Isolate, STOP_MEMORY, STOP_NONE, StopReason, TERMINATION, handle_value, intrinsic
+from jsengine.objects.names_gen cimport (
+    NAME_constructor, NAME_message, NAME_name, NAME_stack, PRIVATE_hostLink, PRIVATE_syntax_column,
+    PRIVATE_syntax_filename, PRIVATE_syntax_line, PRIVATE_syntax_text,
+)
+from jsengine.objects.object cimport add_property, get_private, set_private
+from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
+from jsengine.runtime.errors cimport format_message, new_error
+from jsengine.runtime.properties cimport get_value_property
+from jsengine.runtime.stack_format cimport (
+    FrameLocation, captured_frame, captured_frame_count, frame_function_name, locate_frame,
+)
+from jsengine.runtime.stack_trace cimport CapturedFrame
+from jsengine.syntax.source cimport source_line_at
+
+from types import TracebackType
+
+from jsengine.api.errors import (
+    ClosedError, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
+)
+
+cdef enum:
+    # Python prints the whole line of each frame, which in a minified file is the whole file.
+    LONGEST_PRINTED_LINE = 400
+    MAX_TRACEBACK_FRAMES = 100
+
+# Reading a thrown object's properties may throw in turn. That exception is not described.
+cdef set describing = set()
+
+
+cdef extern from "frameobject.h":
+    """
+    static PyObject *js_empty_frame(const char *filename, const char *function, int line, PyObject *globals) {
+        PyCodeObject *code = PyCode_NewEmpty(filename, function, line);
+        PyFrameObject *frame = code ? PyFrame_New(PyThreadState_Get(), code, globals, NULL) : NULL;
+        Py_XDECREF(code);
+        return (PyObject *)frame;
+    }
+    """
+    object empty_frame "js_empty_frame"(const char* filename, const char* function, int line, dict globals)
+
+
+cdef object exception_for_stop(IsolateCore isolate, Isolate* vm):
+    cdef StopReason reason = vm.stop_reason
+    vm.stop_reason = STOP_NONE
+    if reason == STOP_MEMORY:
+        return MemoryLimitError(f"The script needed more than the memory limit of {isolate.memory_limit:,} bytes")
+    if isolate.embedder.stop_cause == CAUSE_TIME:
+        return TimeLimitError("The script ran past its time limit")
+    if isolate.embedder.stop_cause == CAUSE_TERMINATE:
+        return Terminated("The script was terminated")
+    if isolate.embedder.stop_cause == CAUSE_CLOSE:
+        return ClosedError("The context was closed while a script was running")
+    error, isolate.stop_error = isolate.stop_error, None
+    return error
+
+
+cdef void raise_pending() noexcept:
+    cdef Isolate* vm = <Isolate*>entered_isolate()
+    cdef ContextState context = <ContextState>embedder_of(vm).context
+    cdef Value thrown = vm.exception
+    vm.exception = NULL
+    try:
+        error = exception_for_stop(context.core, vm) if thrown == TERMINATION else exception_for(context, vm, thrown)
+    except BaseException as other:
+        error = other
+    PyErr_SetObject(type(error), error)
+
+
+cdef object text_property(Isolate* vm, Value owner, Key key):
+    """None unless it is a string."""
+    cdef Value value
+    try:
+        value = get_value_property(vm, owner, key)
+        if key == NAME_constructor and is_object(value):
+            value = get_value_property(vm, value, NAME_name)
+    except Exception as error:
+        if is_stop(error):
+            raise
+        return None
+    return python_string(vm, <String*>value) if is_string(value) else None
+
+
+cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
+    cdef FrameLocation place = locate_frame(frame)
+    filename = python_text(place.source.filename)
+    if source_line_at(place.source, place.position).length > LONGEST_PRINTED_LINE:
+        filename = f"{filename} (column {place.column})"
+    name = python_string(vm, frame_function_name(vm, frame)) or "<anonymous>"
+    python_frame = empty_frame(filename.encode(errors="replace"), name.encode(errors="replace"), place.line, {})
+    return TracebackType(inner, python_frame, 0, place.line)
+
+
+cdef object traceback_for(Isolate* vm, Value thrown, object inner):
+    """From the captured frames, never from `stack`: Python prints lines of whatever file a traceback names."""
+    cdef Vector* frames = error_frames(<Object*>thrown) if is_object(thrown) else NULL
+    cdef uint32_t index
+    if frames != NULL:
+        for index in range(min(captured_frame_count(frames), <uint32_t>MAX_TRACEBACK_FRAMES)):
+            inner = traceback_entry(vm, captured_frame(frames, index), inner)
+    return inner
+
+
+cdef object describe_thrown(Isolate* vm, Value thrown):
+    name = message = stack = None
+    if is_object(thrown) and <size_t>vm not in describing:
+        describing.add(<size_t>vm)
+        try:
+            message = text_property(vm, thrown, NAME_message)
+            stack = text_property(vm, thrown, NAME_stack)
+            name = text_property(vm, thrown, NAME_name)
+            if name is None and message is not None:
+                name = text_property(vm, thrown, NAME_constructor)
+        finally:
+            describing.discard(<size_t>vm)
+    if message is None:
+        message = python_string(vm, <String*>thrown if is_string(thrown) else format_message(vm, "%v", thrown, NULL))
+    if has_kind(thrown, KIND_ERROR) and get_private(<Object*>thrown, PRIVATE_syntax_line) != NULL:
+        return describe_syntax_error(vm, <Object*>thrown, message)
+    return JSError(message, name or "", stack or "")
+
+
+cdef object describe_syntax_error(Isolate* vm, Object* error, str message):
+    return JSSyntaxError(
+        message,
+        python_string(vm, <String*>get_private(error, PRIVATE_syntax_filename)),
+        <int64_t>as_double(get_private(error, PRIVATE_syntax_line)),
+        <int64_t>as_double(get_private(error, PRIVATE_syntax_column)),
+        python_string(vm, <String*>get_private(error, PRIVATE_syntax_text)),
+    )
+
+
+cdef object exception_for(ContextState context, Isolate* vm, Value thrown):
+    cdef Value link = get_private(<Object*>thrown, PRIVATE_hostLink) if has_kind(thrown, KIND_ERROR) else NULL
+    if link != NULL:
+        error = link_target(<External*>link)
+        return error.with_traceback(traceback_for(vm, thrown, error.__traceback__))
+    traceback = traceback_for(vm, thrown, None)
+    error = describe_thrown(vm, thrown)
+    error._thrown = opaque_handle(context, vm, thrown)
+    try:
+        error.value = python_value(context, vm, thrown)
+    except TypeError:
+        error.value = object_handle(context, vm, <Object*>thrown)
+    return error.with_traceback(traceback)
+
+
+cdef int prototype_for(str name) noexcept:
+    if name == "TypeError":
+        return TYPE_ERROR_PROTOTYPE
+    if name == "RangeError":
+        return RANGE_ERROR_PROTOTYPE
+    if name == "ReferenceError":
+        return REFERENCE_ERROR_PROTOTYPE
+    return SYNTAX_ERROR_PROTOTYPE if name == "SyntaxError" else ERROR_PROTOTYPE
+
+
+cdef Value error_for(ContextState context, Isolate* vm, object error) except NULL:
+    if isinstance(error, JSError):
+        if isinstance(error._thrown, Handle) and (<Handle>error._thrown).context.core is context.core:
+            return handle_value(vm, (<Handle>error._thrown).handle)
+        name, message = str(error.name), str(error.message)
+    else:
+        name = type(error).__name__
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+    cdef String* text = js_string(vm, message)
+    cdef Object* result = <Object*>new_error(vm, intrinsic(vm, prototype_for(name)), text)
+    if prototype_for(name) == ERROR_PROTOTYPE and name != "Error":
+        add_property(vm, result, NAME_name, <Value>js_string(vm, name), HIDDEN_ATTRIBUTES)
+    set_private(vm, result, PRIVATE_hostLink, <Value>new_link(context, vm, error))
+    return <Value>result
+
+
+cdef void stop_quietly(Isolate* vm) noexcept nogil:
+    try:
+        stop_for(vm, CAUSE_EXCEPTION)
+    finally:
+        return
+
+
+cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept:
+    if not is_stop(error):
+        try:
+            vm.exception = error_for(context, vm, error)
+            return
+        except BaseException as other:
+            error = other
+    context.core.stop_error = error
+    stop_quietly(vm)
+
+
+cdef int report_rejection(ContextState context, Isolate* vm, Promise* promise) except -1:
+    promise.handled = True
+    context._services().report(context, exception_for(context, vm, promise.result), " (in promise)")
+    return 0
+
+
+set_raise_pending(<void*>raise_pending)

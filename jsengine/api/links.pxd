@@ -1,0 +1,38 @@
+"""References from JavaScript objects to Python objects.
+
+The Python objects sit in `IsolateCore.referents`, where Python's collector sees them. The engine's collector runs
+without the GIL, so it only queues a dead link, and the next crossing lets go of the object.
+"""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from jsengine.api.entry cimport ContextState, Embedder, IsolateCore
+from jsengine.heap.core_cells_gen cimport External, Value
+from jsengine.heap.host_cells_gen cimport HostObject
+from jsengine.objects.isolate cimport Isolate
+
+cdef struct Link:
+    void* target
+    Embedder* embedder
+    Link* next_dead
+    # If its owner is some object's one wrapper: a handle of a WeakVector that holds the owner, and its key.
+    uint32_t weak_handle
+    void* wrapped
+    uint64_t context_serial
+
+
+cdef inline object link_target(External* link):
+    return <object>(<Link*>link.data).target
+
+
+cdef External* new_link(ContextState context, Isolate* vm, object target) except NULL
+# Makes `wrapper`, which owns `link`, the answer of find_wrapper for as long as it lives.
+cdef int remember_wrapper(ContextState context, Isolate* vm, object wrapped, Value wrapper, External* link) except -1
+# Undefined if it has none.
+cdef Value find_wrapper(ContextState context, Isolate* vm, object wrapped) except NULL
+# Keeps a wrapper alive for as long as Python has a reference to its instance.
+cdef int pin_wrapper(IsolateCore isolate, HostObject* wrapper) except -1
+cdef int unpin_unused_wrappers(IsolateCore isolate) except -1
+cdef int release_dead_links(IsolateCore isolate) except -1
+# For an isolate that has been freed.
+cdef void free_dead_links(Embedder* embedder) noexcept

@@ -1,0 +1,297 @@
+# jsengine: python
+"""What the host's services need of the engine beyond what handles offer: turns, promises, modules and the heap."""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from jsengine.api.cpython cimport PySequence_Fast_ITEMS, PyThread_get_thread_ident, entered_isolate
+from jsengine.api.entry cimport (
+    ContextState, Embedder, Operation, Turn, call_python, drain_jobs, new_turn, perform, release_dropped,
+    running_context, start_running, stop_running,
+)
+from jsengine.api.failures cimport error_for
+from jsengine.api.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
+from jsengine.api.inbound cimport js_string, js_text, js_value
+from jsengine.api.links cimport unpin_unused_wrappers
+from jsengine.api.outbound cimport python_copy, python_value
+from jsengine.base.platform cimport keep_alive, monotonic_seconds
+from jsengine.builtins.define cimport define_method
+from jsengine.bytecode.compile cimport COMPILE_MODULE
+from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET, KIND_WEAK_MAP, KIND_WEAK_SET
+from jsengine.heap.collector cimport collect_all, heap_statistics
+from jsengine.heap.core_cells_gen cimport (
+    Array, Code, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_DATA_VIEW,
+    KIND_ERROR, KIND_NUMBER_OBJECT, KIND_OBJECT, KIND_PROXY, KIND_SHARED_ARRAY_BUFFER, KIND_STRING_OBJECT,
+    KIND_SYMBOL_OBJECT, KIND_TYPED_ARRAY, Object, Proxy, String, Value, Wrapper,
+)
+from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
+from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE, Module
+from jsengine.heap.numbers_cells_gen cimport KIND_DATE
+from jsengine.heap.promises_cells_gen cimport KIND_PROMISE, Promise
+from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
+from jsengine.objects.array cimport array_push, new_array
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value
+from jsengine.objects.names_gen cimport NAME_Object
+from jsengine.objects.object cimport new_object
+from jsengine.objects.string cimport text_of
+from jsengine.runtime.calls cimport require_callable
+from jsengine.runtime.errors cimport throw_value
+from jsengine.runtime.evaluate cimport compile_code
+from jsengine.runtime.jobs cimport enqueue_call, job_queue
+from jsengine.runtime.modules cimport find_module, get_module_namespace, new_source_module, new_value_module, run_module
+from jsengine.runtime.promise cimport PROMISE_PENDING, PROMISE_REJECTED, new_promise, reject_promise, resolve_promise
+
+from jsengine.api.errors import is_stop
+
+cdef object STILL_PENDING = object()
+PENDING = STILL_PENDING
+
+cdef dict KIND_NAMES = {
+    KIND_ARGUMENTS: "Arguments", KIND_ARRAY: "Array", KIND_ARRAY_BUFFER: "ArrayBuffer", KIND_BIGINT_OBJECT: "BigInt",
+    KIND_BOOLEAN_OBJECT: "Boolean", KIND_DATA_VIEW: "DataView", KIND_DATE: "Date", KIND_ERROR: "Error",
+    KIND_HOST_INSTANCE: "Host", KIND_MAP: "Map", KIND_MODULE_NAMESPACE: "Module", KIND_NUMBER_OBJECT: "Number",
+    KIND_OBJECT: "Object", KIND_PROMISE: "Promise", KIND_PROXY: "Proxy", KIND_SET: "Set",
+    KIND_SHARED_ARRAY_BUFFER: "SharedArrayBuffer", KIND_STRING_OBJECT: "String", KIND_SYMBOL_OBJECT: "Symbol",
+    KIND_TYPED_ARRAY: "TypedArray", KIND_WEAK_MAP: "WeakMap", KIND_WEAK_SET: "WeakSet",
+}
+
+
+cdef inline object run(ContextState context, Operation operation, object subject, object detail):
+    return perform(context, operation, subject, <void*>detail, NULL)
+
+
+cdef inline Value value_of(Isolate* vm, Handle handle) noexcept:
+    return handle_value(vm, handle.handle)
+
+
+cdef String* optional_string(Isolate* vm, object text) except? NULL:
+    return NULL if text is None else js_string(vm, text)
+
+
+# Turns
+
+def current_context():
+    """The context of the script that called the running host function."""
+    return running_context(<Isolate*>entered_isolate())
+
+
+def current_turn(ContextState context):
+    """The deadline and number of the call that this thread is in, or else of a new one."""
+    cdef Embedder* embedder = &context.core.embedder
+    cdef Turn turn = new_turn(context, context.time_limit)
+    if embedder.owner == PyThread_get_thread_ident():
+        return min(embedder.deadline, turn.deadline), embedder.call
+    return turn.deadline, turn.call
+
+
+cdef object call_and_drain(ContextState context, Isolate* vm, object action, void* unused):
+    # A host function that waits for a promise needs the jobs, though it may be inside one itself.
+    cdef uint32_t was_running = job_queue(vm).running
+    job_queue(vm).running = False
+    try:
+        result = action()
+        drain_jobs(context, vm)
+        return result
+    finally:
+        job_queue(vm).running = was_running
+
+
+def run_turn(ContextState context, action, double deadline, uint64_t call):
+    """Calls `action` inside the isolate as a part of that call, and then runs the promise jobs."""
+    cdef Turn turn = Turn(deadline, call)
+    return perform(context, call_and_drain, action, NULL, &turn)
+
+
+def monotonic_time():
+    """The clock of deadlines."""
+    return monotonic_seconds()
+
+
+# Promises
+
+cdef object create_promise(ContextState context, Isolate* vm, object unused, void* nothing):
+    return opaque_handle(context, vm, <Value>new_promise(vm))
+
+
+def new_host_promise(ContextState context):
+    return run(context, create_promise, None, None)
+
+
+cdef object settle(ContextState context, Isolate* vm, object promise, void* outcome):
+    cdef Value value
+    try:
+        value = js_value(context, vm, (<object>outcome)(), "result of an async function", 0)
+    except Exception as error:
+        if is_stop(error):
+            raise
+        value = error_for(context, vm, error)
+        reject_promise(vm, <Promise*>value_of(vm, promise), value)
+    else:
+        resolve_promise(vm, <Promise*>value_of(vm, promise), value)
+
+
+def settle_promise(Handle promise, outcome):
+    """Settles a host's promise with what `outcome()` returns or raises."""
+    run(promise.context, settle, promise, outcome)
+
+
+cdef object read_outcome(ContextState context, Isolate* vm, object handle, void* copies):
+    cdef Promise* promise = <Promise*>value_of(vm, handle)
+    promise.handled = True
+    if promise.state == PROMISE_PENDING:
+        return STILL_PENDING
+    if promise.state == PROMISE_REJECTED:
+        throw_value(vm, promise.result)
+    if <object>copies:
+        return python_copy(context, vm, promise.result, "result", 0)
+    return python_value(context, vm, promise.result)
+
+
+def promise_outcome(Handle promise, copies):
+    """Its value or PENDING, unless it raises its reason. The promise counts as handled from now on."""
+    return run(promise.context, read_outcome, promise, copies)
+
+
+# Functions that only the host's own scripts get
+
+cdef Value name_kind(ContextState context, Isolate* vm, void* target) except NULL:
+    return <Value>js_string(vm, KIND_NAMES.get((<Object*>target).kind, "Other"))
+
+
+cdef Value kind_of(Isolate* vm, Arguments* args) except NULL nogil:
+    if not is_object(argument(args, 0)):
+        return UNDEFINED
+    if has_kind(args.values[0], KIND_OBJECT):
+        return <Value>NAME_Object
+    return call_python(vm, name_kind, args.values[0])
+
+
+cdef Value internal_slots(Isolate* vm, Arguments* args) except NULL nogil:
+    """[state, result] of a promise, [target] of a proxy, or [primitive] of a wrapper."""
+    cdef Value target = argument(args, 0)
+    cdef Array* slots = new_array(vm)
+    if has_kind(target, KIND_PROMISE):
+        array_push(vm, slots, from_int((<Promise*>target).state))
+        if (<Promise*>target).state != PROMISE_PENDING:
+            array_push(vm, slots, (<Promise*>target).result)
+    elif has_kind(target, KIND_PROXY):
+        array_push(vm, slots, <Value>(<Proxy*>target).target if (<Proxy*>target).target != NULL else NULL_VALUE)
+    elif is_object(target) and KIND_STRING_OBJECT <= (<Object*>target).kind <= KIND_BIGINT_OBJECT:
+        array_push(vm, slots, (<Wrapper*>target).primitive)
+    return <Value>slots
+
+
+cdef Value queue_microtask(Isolate* vm, Arguments* args) except NULL nogil:
+    enqueue_call(vm, require_callable(vm, argument(args, 0)), NULL)
+    return UNDEFINED
+
+
+cdef object create_natives(ContextState context, Isolate* vm, object unused, void* nothing):
+    cdef Object* natives = new_object(vm, KIND_OBJECT, NULL)
+    define_method(vm, natives, "kindOf", kind_of, 1)
+    define_method(vm, natives, "internalSlots", internal_slots, 1)
+    define_method(vm, natives, "queueMicrotask", queue_microtask, 1)
+    return object_handle(context, vm, natives)
+
+
+def native_functions(ContextState context):
+    """An object with `kindOf`, `internalSlots` and `queueMicrotask`."""
+    return run(context, create_natives, None, None)
+
+
+cdef object hold_exactly(ContextState context, Isolate* vm, object function, void* arguments):
+    cdef PythonArguments given = PythonArguments(PySequence_Fast_ITEMS(<object>arguments), len(<tuple>arguments))
+    return opaque_handle(context, vm, call_with_arguments(context, vm, value_of(vm, function), UNDEFINED, &given))
+
+
+def call_opaquely(Handle function, *arguments):
+    """The result as a handle that crosses back as exactly that value, whatever it is."""
+    return run(function.context, hold_exactly, function, arguments)
+
+
+def thrown_value(error):
+    """What a script threw to cause this exception, to pass back to it; None if no script did."""
+    return getattr(error, "_thrown", None)
+
+
+# Modules
+
+cdef object look_up_module(ContextState context, Isolate* vm, object name, void* type):
+    cdef String* type_string = optional_string(vm, <object>type)
+    cdef Module* module = find_module(vm, js_string(vm, name), type_string)
+    return None if module == NULL else opaque_handle(context, vm, <Value>module)
+
+
+def known_module(ContextState context, str name, type):
+    return run(context, look_up_module, name, type)
+
+
+cdef object compile_module(ContextState context, Isolate* vm, object name, void* source):
+    cdef String* filename = js_string(vm, name)
+    cdef Code* code = compile_code(vm, js_text(vm, <object>source), text_of(filename), COMPILE_MODULE)
+    cdef Module* module = new_source_module(vm, filename, <FunctionTemplate*>code.template)
+    keep_alive(code)
+    return opaque_handle(context, vm, <Value>module)
+
+
+def source_module(ContextState context, str name, str source):
+    return run(context, compile_module, name, source)
+
+
+cdef object wrap_as_module(ContextState context, Isolate* vm, object exports, void* description):
+    name, type = <tuple>description
+    cdef Value value = value_of(vm, exports)
+    cdef String* type_string = optional_string(vm, type)
+    cdef Object* named = <Object*>value if type is None and is_object(value) else NULL
+    return opaque_handle(context, vm, <Value>new_value_module(vm, js_string(vm, name), type_string, value, named))
+
+
+def value_module(Handle exports, str name, type):
+    """A module whose default export is that value. Without a `type`, its properties are exported too."""
+    return run(exports.context, wrap_as_module, exports, (name, type))
+
+
+cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil:
+    start_running(vm)
+    try:
+        return run_module(vm, module)
+    finally:
+        stop_running(vm)
+
+
+cdef object start_module(ContextState context, Isolate* vm, object module, void* unused):
+    return opaque_handle(context, vm, <Value>run_module_detachably(vm, <Module*>value_of(vm, module)))
+
+
+def evaluate_module(Handle module):
+    """Links it and starts it. Gives the promise of its evaluation."""
+    return run(module.context, start_module, module, None)
+
+
+cdef object read_namespace(ContextState context, Isolate* vm, object module, void* unused):
+    return object_handle(context, vm, get_module_namespace(vm, <Module*>value_of(vm, module)))
+
+
+def module_namespace(Handle module):
+    return run(module.context, read_namespace, module, None)
+
+
+# The heap
+
+cdef object collect(ContextState context, Isolate* vm, object unused, void* nothing):
+    release_dropped(context.core)
+    unpin_unused_wrappers(context.core)
+    collect_all(&vm.heap)
+
+
+def collect_garbage(ContextState context):
+    run(context, collect, None, None)
+
+
+cdef object read_statistics(ContextState context, Isolate* vm, object unused, void* nothing):
+    cdef dict statistics = heap_statistics(&vm.heap)
+    return {"used_bytes": vm.heap.limits.memory_used, "memory_limit": context.core.memory_limit, **statistics}
+
+
+def heap_stats(ContextState context):
+    return run(context, read_statistics, None, None)
