@@ -1,0 +1,104 @@
+"""One interface over jsengine and its peers. Each imports its package only when made, so that a job can time that."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+PEER_STACK_SIZE = 4 * 1024 * 1024
+
+
+class Unsupported(Exception):
+    """The engine has no way to do what is being measured."""
+
+
+class Engine:
+    """A context. `evaluate` runs a script, and the other methods use the package's fastest public way."""
+
+    package: str
+    context: Any
+    evaluate: Callable[[str], Any]
+
+    def load(self, path: Path) -> None:
+        self.evaluate(path.read_text(encoding="utf-8") + "\n;undefined")
+
+    def function(self, name: str) -> Callable[..., Any]:
+        """A global function, for primitive arguments and results."""
+        return self.evaluate(name)
+
+    def call_with_data(self, name: str, data: Any) -> Any:
+        raise NotImplementedError
+
+    def expose(self, name: str, function: Callable[..., Any]) -> None:
+        raise Unsupported
+
+    def close(self) -> None:
+        self.context.close()
+
+
+class JSEngine(Engine):
+    package = "jsengine"
+
+    def __init__(self, jit: bool = True) -> None:
+        import jsengine
+
+        self.context = jsengine.Context(jit=jit)
+        self.evaluate = self.context.eval
+
+    def load(self, path: Path) -> None:
+        self.context.load(path)
+
+    def call_with_data(self, name: str, data: Any) -> Any:
+        return self.context.call(name, data)
+
+    def expose(self, name: str, function: Callable[..., Any]) -> None:
+        self.context.expose(function, name)
+
+
+class QuickJS(Engine):
+    package = "quickjs"
+
+    def __init__(self) -> None:
+        import quickjs
+
+        self.context = quickjs.Context()
+        self.context.set_max_stack_size(PEER_STACK_SIZE)
+        self.evaluate = self.context.eval
+
+    def call_with_data(self, name: str, data: Any) -> Any:
+        return json.loads(self.function(name)(self.context.parse_json(json.dumps(data))).json())
+
+    def expose(self, name: str, function: Callable[..., Any]) -> None:
+        self.context.add_callable(name, function)
+
+    def close(self) -> None:
+        del self.evaluate, self.context
+
+
+class MiniRacer(Engine):
+    package = "py_mini_racer"
+
+    def __init__(self) -> None:
+        import py_mini_racer
+
+        self.context = py_mini_racer.MiniRacer()
+        self.evaluate = self.context.eval
+
+    def call_with_data(self, name: str, data: Any) -> Any:
+        return self.context.call(name, data)
+
+
+BASELINE = "quickjs-ng"
+ENGINES: dict[str, Callable[[], Engine]] = {
+    "jsengine": JSEngine,
+    "no-jit": partial(JSEngine, jit=False),
+    BASELINE: QuickJS,
+    "mini-racer": MiniRacer,
+}
+
+
+def installed_engines() -> list[str]:
+    peers = {BASELINE: QuickJS.package, "mini-racer": MiniRacer.package}
+    return [name for name in ENGINES if name not in peers or find_spec(peers[name])]

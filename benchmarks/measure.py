@@ -1,0 +1,94 @@
+"""One measurement, in a process of its own: `python -m benchmarks.measure GROUP ITEM ENGINE` prints the figure."""
+
+import os
+import sys
+import time
+import timeit
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import workloads
+from benchmarks.boundary import CROSSINGS
+from benchmarks.engines import ENGINES, Engine, Unsupported
+
+JOB_CALLS = 20
+WARM_UP_SECONDS = 4
+WARM_SECONDS = 1
+
+
+def loaded(make: Callable[[], Engine], files: Sequence[Path]) -> Engine:
+    engine = make()
+    for path in files:
+        engine.load(path)
+    return engine
+
+
+def library_load(name: str, make: Callable[[], Engine]) -> float:
+    started = time.perf_counter()
+    engine = loaded(make, workloads.library_files(name))
+    elapsed = time.perf_counter() - started
+    engine.close()
+    return elapsed * 1e3
+
+
+def library_job(name: str, make: Callable[[], Engine]) -> float:
+    started = time.perf_counter()
+    engine = loaded(make, workloads.library_files(name))
+    run = engine.function("run")
+    outputs = [run(seed) for seed in range(1, JOB_CALLS + 1)]
+    elapsed = time.perf_counter() - started
+    expected = workloads.EXPECTED[name]
+    if [workloads.digest(output) for output in outputs[: len(expected)]] != expected:
+        sys.exit("wrong output")
+    return elapsed * 1e3
+
+
+def warm_call(name: str, make: Callable[[], Engine]) -> float:
+    engine = loaded(make, workloads.library_files(name))
+    run = engine.function("run")
+    seed = 0
+    for duration in (WARM_UP_SECONDS, WARM_SECONDS):
+        started, first_seed = time.perf_counter(), seed
+        while time.perf_counter() - started < duration:
+            seed += 1
+            run(seed)
+    return (time.perf_counter() - started) / (seed - first_seed) * 1e3
+
+
+def octane_score(name: str, make: Callable[[], Engine]) -> float:
+    engine = loaded(make, workloads.octane_files(name))
+    return engine.evaluate("octaneScore()")
+
+
+def crossing_cost(name: str, make: Callable[[], Engine]) -> float:
+    action, crossings = CROSSINGS[name](make)
+    timer = timeit.Timer(action)
+    runs, _ = timer.autorange()
+    return min(timer.repeat(3, runs)) / runs / crossings * 1e6
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    items: Sequence[str]
+    measure: Callable[[str, Callable[[], Engine]], float]
+    higher_is_better: bool = False
+
+
+GROUPS = {
+    "load": Group("Import and load, ms", workloads.LIBRARIES, library_load),
+    "job": Group(f"Import, load and {JOB_CALLS} calls, ms", workloads.LIBRARIES, library_job),
+    "warm": Group("One warm call, ms", workloads.LIBRARIES, warm_call),
+    "octane": Group("Octane 2, score", list(workloads.OCTANE), octane_score, higher_is_better=True),
+    "boundary": Group("Boundary, microseconds", list(CROSSINGS), crossing_cost),
+}
+
+if __name__ == "__main__":
+    group, item, engine_name = sys.argv[1:]
+    try:
+        print(GROUPS[group].measure(item, ENGINES[engine_name]), flush=True)
+    except Unsupported:
+        print("nan", flush=True)
+    # An open mini-racer context would keep the process waiting for its thread.
+    os._exit(0)

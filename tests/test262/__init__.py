@@ -1,0 +1,1 @@
+"""Runs test262, the ECMAScript conformance suite: `python -m tests.test262 --help`."""
