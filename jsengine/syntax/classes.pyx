@@ -201,7 +201,8 @@ cdef int add_default_constructor(Parser* parser, ClassBuilder* builder) except -
     cdef CodeState outer = parser.code
     open_scope(parser, SCOPE_HOME)
     cdef FunctionNode* function = new_function_node(
-        parser, constructor_kind(builder.definition), SYNTAX_DEFAULT_CONSTRUCTOR | SYNTAX_SIMPLE_PARAMETERS, builder.start
+        parser, constructor_kind(builder.definition), SYNTAX_DEFAULT_CONSTRUCTOR | SYNTAX_SIMPLE_PARAMETERS,
+        builder.start
     )
     function.parameters_start = function.body_start = builder.start
     enter_function_code(parser, function, outer.flags)

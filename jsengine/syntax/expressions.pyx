@@ -299,7 +299,8 @@ cdef Node* parse_await(Parser* parser) except NULL nogil:
 
 cdef inline bint starts_suffix(uint32_t kind) noexcept nogil:
     return kind in (
-        TOKEN_DOT, TOKEN_LEFT_PARENTHESIS, TOKEN_LEFT_BRACKET, TOKEN_QUESTION_DOT, TOKEN_TEMPLATE_PART, TOKEN_TEMPLATE_END
+        TOKEN_DOT, TOKEN_LEFT_PARENTHESIS, TOKEN_LEFT_BRACKET, TOKEN_QUESTION_DOT, TOKEN_TEMPLATE_PART,
+        TOKEN_TEMPLATE_END
     )
 
 

@@ -23,6 +23,8 @@ cdef Node* parse_function_expression(Parser* parser) except NULL nogil
 # `default_name` is bound if the function has no name, which is an error if that is NULL.
 cdef Node* parse_function_declaration(Parser* parser, Name* default_name) except NULL nogil
 # From the parameters on. `kind` is for a member that is no accessor.
-cdef Node* parse_method(Parser* parser, const Node* member, uint32_t start, uint32_t flags, SyntaxKind kind) except NULL nogil
+cdef Node* parse_method(
+    Parser* parser, const Node* member, uint32_t start, uint32_t flags, SyntaxKind kind
+) except NULL nogil
 cdef Node* parse_dynamic_function(Parser* parser) except NULL nogil
 cdef FunctionNode* parse_lazy_function(Parser* parser, const FunctionSummary* summary) except NULL nogil

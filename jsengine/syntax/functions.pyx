@@ -288,7 +288,9 @@ cdef Node* parse_function_declaration(Parser* parser, Name* default_name) except
     return finish_node(parser, node)
 
 
-cdef Node* parse_method(Parser* parser, const Node* member, uint32_t start, uint32_t flags, SyntaxKind kind) except NULL nogil:
+cdef Node* parse_method(
+    Parser* parser, const Node* member, uint32_t start, uint32_t flags, SyntaxKind kind
+) except NULL nogil:
     cdef uint32_t parameters_start = parser.token.start
     if member.op in (MEMBER_GETTER, MEMBER_SETTER):
         kind = SYNTAX_GETTER if member.op == MEMBER_GETTER else SYNTAX_SETTER

@@ -36,7 +36,9 @@ cdef struct ModuleBuilder:
     EntrySyntax** exports_tail
 
 
-cdef EntrySyntax* add_entry(Parser* parser, EntrySyntax*** tail, Name* import_name, uint32_t position) except NULL nogil:
+cdef EntrySyntax* add_entry(
+    Parser* parser, EntrySyntax*** tail, Name* import_name, uint32_t position
+) except NULL nogil:
     cdef EntrySyntax* entry = <EntrySyntax*>arena_allocate(&parser.tree, sizeof(EntrySyntax))
     entry.import_name = import_name
     entry.position = position
@@ -50,7 +52,9 @@ cdef inline void append_entry(EntrySyntax*** tail, EntrySyntax* entry) noexcept 
     tail[0] = &entry.next
 
 
-cdef int add_export(Parser* parser, ModuleBuilder* builder, Name* name, Name* exported, uint32_t position) except -1 nogil:
+cdef int add_export(
+    Parser* parser, ModuleBuilder* builder, Name* name, Name* exported, uint32_t position
+) except -1 nogil:
     add_entry(parser, &builder.exports_tail, name, position).export_name = exported
     return 0
 
@@ -115,7 +119,9 @@ cdef int parse_request(Parser* parser, ModuleBuilder* builder, Node* declaration
     return 0
 
 
-cdef Node* parse_import_binding(Parser* parser, ModuleBuilder* builder, Node* specifier, Name* imported) except NULL nogil:
+cdef Node* parse_import_binding(
+    Parser* parser, ModuleBuilder* builder, Node* specifier, Name* imported
+) except NULL nogil:
     specifier.right = parse_binding_identifier(parser)
     declare_binding(parser, specifier.right, VARIABLE_IMPORT)
     cdef Variable* variable = specifier.right.data.variable

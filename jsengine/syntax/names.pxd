@@ -29,8 +29,9 @@ cdef inline bint name_spells(const Name* name, Text text) noexcept nogil:
     cdef size_t offset = 0, size = <size_t>text.length << text.wide
     if name.text.length != text.length or name.text.wide != text.wide:
         return False
+    cdef const uint64_t* words = <const uint64_t*>(name + 1)
     while offset < size:
-        if (<const uint64_t*>(name + 1))[offset // 8] != load_name_word(<const uint8_t*>text.data + offset, size - offset):
+        if words[offset // 8] != load_name_word(<const uint8_t*>text.data + offset, size - offset):
             return False
         offset += 8
     return True

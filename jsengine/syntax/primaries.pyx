@@ -110,7 +110,9 @@ cdef int reject_misplaced_await(Parser* parser) except -1 nogil:
     if follows_newline(&following) or following.kind in (TOKEN_OF, TOKEN_IN, TOKEN_INSTANCEOF):
         return 0
     if following.kind > TOKEN_IN or following.kind in (TOKEN_NUMBER, TOKEN_STRING):
-        reject_at(parser, parser.token.start, "await is only valid in async functions and the top level bodies of modules")
+        reject_at(
+            parser, parser.token.start, "await is only valid in async functions and the top level bodies of modules"
+        )
     return 0
 
 
@@ -175,9 +177,9 @@ cdef Node* parse_array_literal(Parser* parser) except NULL nogil:
 
 
 cdef int parse_property_key(Parser* parser, Node* member, bint in_class) except -1 nogil:
-    cdef uint32_t kind = parser.token.kind
+    cdef uint32_t kind = parser.token.kind, start = parser.token.start
     if kind >= TOKEN_INSTANCEOF or (kind == TOKEN_PRIVATE_NAME and in_class):
-        member.left = new_node(parser, NODE_PRIVATE_NAME if kind == TOKEN_PRIVATE_NAME else NODE_STRING, parser.token.start)
+        member.left = new_node(parser, NODE_STRING if kind >= TOKEN_INSTANCEOF else NODE_PRIVATE_NAME, start)
         member.left.name = parser.token.name
         member.left.end = parser.token.end
         return next_token(parser)
@@ -266,7 +268,9 @@ cdef Node* parse_object_literal(Parser* parser) except NULL nogil:
         member = parse_spread(parser, node) if parser.token.kind == TOKEN_ELLIPSIS else parse_object_member(parser)
         if member.op == MEMBER_PROTOTYPE:
             if has_prototype:
-                allow_only_in_pattern(parser, member.start, "Duplicate __proto__ fields are not allowed in object literals")
+                allow_only_in_pattern(
+                    parser, member.start, "Duplicate __proto__ fields are not allowed in object literals"
+                )
             has_prototype = True
         tail = append_node(tail, member)
         node.data.count += 1

@@ -27,7 +27,9 @@ cdef inline PendingReference* reference_at(const Parser* parser, uint32_t index)
     return <PendingReference*>parser.references.data + index
 
 
-cdef inline int add_reference(Parser* parser, Name* name, Node* node, uint32_t position, uint32_t flags) except -1 nogil:
+cdef inline int add_reference(
+    Parser* parser, Name* name, Node* node, uint32_t position, uint32_t flags
+) except -1 nogil:
     cdef void* entry = buffer_extend(&parser.references, sizeof(PendingReference))
     (<PendingReference*>entry)[0] = PendingReference(name, node, position, flags)
     return 0

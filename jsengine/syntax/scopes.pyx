@@ -74,7 +74,9 @@ cdef Variable* add_hidden_slot(Parser* parser, Scope* scope, TokenKind name) exc
     return variable
 
 
-cdef inline Variable* bind_at(Parser* parser, Variable** link, Scope* scope, Name* name, VariableKind kind) except NULL nogil:
+cdef inline Variable* bind_at(
+    Parser* parser, Variable** link, Scope* scope, Name* name, VariableKind kind
+) except NULL nogil:
     cdef Variable* variable = add_variable(parser, scope, name, kind)
     variable.shadowed = link[0]
     link[0] = variable
@@ -160,7 +162,9 @@ cdef int declare_binding(Parser* parser, Node* identifier, VariableKind kind) ex
         # The name may mean something else here: a catch parameter, or a property of a `with` object.
         declare_var(parser, name, position)
         identifier.flags |= NODE_ASSIGNED
-        return add_reference(parser, name, identifier, position, 0 if parser.code.loop_depth else REFERENCE_INITIALIZES_VAR)
+        return add_reference(
+            parser, name, identifier, position, 0 if parser.code.loop_depth else REFERENCE_INITIALIZES_VAR
+        )
     if kind == VARIABLE_PARAMETER:
         variable = binding_in(parser.scope, name)
         if variable == NULL:

@@ -12,7 +12,9 @@ from jsengine.syntax.tokens cimport (
 )
 
 
-cdef int reject_with_texts(Parser* parser, uint32_t position, const char* message, Text* texts, int count) except -1 nogil:
+cdef int reject_with_texts(
+    Parser* parser, uint32_t position, const char* message, Text* texts, int count
+) except -1 nogil:
     cdef size_t length = strlen(message)
     cdef int index
     for index in range(count):

@@ -64,7 +64,9 @@ cdef int parse_body(Parser* parser, Node** tail, TokenKind closer) except -1 nog
             octal_position = token.start
         if text_equals(text_slice(parser.source.text, token.start + 1, token.end - 1), ascii_text("use strict")):
             if not function.flags & SYNTAX_SIMPLE_PARAMETERS:
-                reject_at(parser, token.start, "Illegal 'use strict' directive in function with non-simple parameter list")
+                reject_at(
+                    parser, token.start, "Illegal 'use strict' directive in function with non-simple parameter list"
+                )
             if octal_position >= 0:
                 reject_at(parser, octal_position, "Octal escape sequences are not allowed in strict mode.")
             function.flags |= SYNTAX_STRICT
@@ -169,7 +171,9 @@ cdef int reject_declaration(Parser* parser) except -1 nogil:
         reject_token(parser)
     if parser.token.kind == TOKEN_FUNCTION:
         if in_strict_code(parser):
-            reject_at(parser, start, "In strict mode code, functions can only be declared at top level or inside a block.")
+            reject_at(
+                parser, start, "In strict mode code, functions can only be declared at top level or inside a block."
+            )
         reject_at(parser, start, MISPLACED_FUNCTION)
     if starts_async_function(parser):
         reject_at(parser, start, "Async functions can only be declared at the top level or inside a block.")
@@ -464,7 +468,10 @@ cdef Node* parse_jump(Parser* parser) except NULL nogil:
     if not at_statement_end(parser):
         node.position = parser.token.start
         node.name = parse_identifier(parser, False)
-    node.data.target = find_break_target(parser, node) if node.kind == NODE_BREAK else find_continue_target(parser, node)
+    if node.kind == NODE_BREAK:
+        node.data.target = find_break_target(parser, node)
+    else:
+        node.data.target = find_continue_target(parser, node)
     return end_statement(parser, node)
 
 

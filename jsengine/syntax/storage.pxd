@@ -11,7 +11,9 @@ cdef int finish_scopes(Parser* parser) except -1 nogil
 # Makes the chain that `info` describes the current scope.
 cdef int restore_scopes(Parser* parser, const ScopeInfo* info) except -1 nogil
 cdef const StoredVariable* find_stored_variable(const ScopeInfo* info, const Name* name) noexcept nogil
-cdef Variable* restore_variable(Parser* parser, Scope* scope, Name* name, const StoredVariable* stored) except NULL nogil
+cdef Variable* restore_variable(
+    Parser* parser, Scope* scope, Name* name, const StoredVariable* stored
+) except NULL nogil
 
 # Turns the references and summaries from these on into a summary, and leaves one reference for each free name.
 cdef const FunctionSummary* summarize_function(

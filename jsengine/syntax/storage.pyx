@@ -81,7 +81,9 @@ cdef int lay_out_scope(Parser* parser, Scope* scope) except -1 nogil:
     while variable != NULL:
         if scope.kind == SCOPE_SCRIPT:
             variable.location = LOCATION_GLOBAL
-        elif variable.location != LOCATION_HOISTED and (variable.flags & VARIABLE_CAPTURED or scope.kind == SCOPE_MODULE):
+        elif scope.kind == SCOPE_MODULE or (
+            variable.flags & VARIABLE_CAPTURED and variable.location != LOCATION_HOISTED
+        ):
             variable.location = LOCATION_SLOT
             if variable.kind == VARIABLE_IMPORT or variable.flags & VARIABLE_EXPORTED:
                 variable.location = LOCATION_MODULE
@@ -109,7 +111,9 @@ cdef const StoredVariable* find_stored_variable(const ScopeInfo* info, const Nam
     return NULL
 
 
-cdef Variable* restore_variable(Parser* parser, Scope* scope, Name* name, const StoredVariable* stored) except NULL nogil:
+cdef Variable* restore_variable(
+    Parser* parser, Scope* scope, Name* name, const StoredVariable* stored
+) except NULL nogil:
     cdef Variable* variable = add_variable(parser, scope, name, <VariableKind>stored.kind)
     variable.location = stored.location
     variable.flags = stored.flags
@@ -167,7 +171,7 @@ cdef int resolve_outer_references(Parser* parser) except -1 nogil:
     cdef Scope* probed = parser.scope
     cdef PendingReference* reference
     cdef Variable* variable
-    cdef uint32_t index
+    cdef uint32_t index, reach
     while probed != NULL and probed.object == NULL:
         probed = probed.parent
     for index in range(reference_count(parser)):
@@ -181,7 +185,9 @@ cdef int resolve_outer_references(Parser* parser) except -1 nogil:
         if variable.flags & VARIABLE_NEEDS_HOLE:
             reference.node.flags |= NODE_CHECKS_HOLE
         if probed != NULL and reference.node.kind == NODE_IDENTIFIER:
-            if variable.scope == NULL or variable.scope.depth < probed.depth + (variable.kind == VARIABLE_FUNCTION_NAME):
+            # An eval's var hides the name of the very function that it is added to.
+            reach = probed.depth + (variable.kind == VARIABLE_FUNCTION_NAME)
+            if variable.scope == NULL or variable.scope.depth < reach:
                 reference.node.flags |= NODE_DYNAMIC
     return 0
 

@@ -1,4 +1,4 @@
-"""Runs test262. The exit status is 1 if a test fails that expected_failures.txt does not list, or a listed one passes."""
+"""Runs test262, and fails if the failing tests are not those that expected_failures.txt lists."""
 
 import argparse
 import sys
