@@ -1,0 +1,91 @@
+"""Compares as the root locale does: by base letters, then by accents, then by case.
+
+Latin, Greek, Cyrillic, kana and common symbols have their proper ranks. All else follows them in code point order.
+Canonically equivalent texts are equal.
+"""
+
+from libc.stdint cimport uint32_t
+
+from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
+from jsengine.base.limits cimport Limits, poll
+from jsengine.base.text cimport Text, text_code_point_at
+from jsengine.base.text_search cimport poll_text, text_is_ascii
+from jsengine.base.unicode_data cimport CodePointList, unicode_list, unicode_lookup
+from jsengine.base.unicode_tables_gen cimport UNICODE_COLLATION
+from jsengine.base.unicode_text cimport normalize_text
+
+cdef enum Level:
+    LEVEL_BASE
+    LEVEL_ACCENT
+    LEVEL_CASE
+    LEVEL_COUNT
+
+cdef enum:
+    FIRST_UNRANKED_BASE = 1 << 16
+
+cdef struct KeyReader:
+    Text text
+    uint32_t index
+    uint32_t pending  # the second key of a ligature
+
+
+cdef inline uint32_t rank_at_level(uint32_t key, int level) noexcept nogil:
+    if level == LEVEL_BASE:
+        return key >> 16
+    return (key >> 8 if level == LEVEL_ACCENT else key) & 0xFF
+
+
+cdef uint32_t next_rank(KeyReader* reader, int level) noexcept nogil:
+    """Skips what the level ignores. Zero at the end."""
+    cdef uint32_t rank = rank_at_level(reader.pending, level)
+    cdef uint32_t code_point
+    cdef CodePointList* keys
+    reader.pending = 0
+    while rank == 0 and reader.index < reader.text.length:
+        code_point = text_code_point_at(reader.text, reader.index)
+        reader.index += 1 + (code_point > 0xFFFF)
+        if code_point < 0x80:
+            # The mapping starts with all of ASCII.
+            keys = unicode_list(unicode_list(UNICODE_COLLATION).items[2 * code_point + 1])
+        else:
+            keys = unicode_lookup(UNICODE_COLLATION, code_point)
+        if keys == NULL:
+            return FIRST_UNRANKED_BASE + code_point if level == LEVEL_BASE else 1
+        rank = rank_at_level(keys.items[0], level)
+        if keys.count > 1:
+            reader.pending = keys.items[1]
+    return rank
+
+
+cdef int compare_decomposed(Limits* limits, Text left, Text right, int* order) except -1 nogil:
+    cdef KeyReader left_reader, right_reader
+    cdef uint32_t left_rank, right_rank
+    cdef int level
+    for level in range(LEVEL_COUNT):
+        left_reader = KeyReader(left, 0, 0)
+        right_reader = KeyReader(right, 0, 0)
+        left_rank = right_rank = 1
+        while left_rank and left_rank == right_rank:
+            poll(limits, 1)
+            left_rank = next_rank(&left_reader, level)
+            right_rank = next_rank(&right_reader, level)
+        order[0] = (left_rank > right_rank) - (left_rank < right_rank)
+        if order[0]:
+            break
+    return 0
+
+
+cdef int collate_texts(Limits* limits, Text left, Text right, int* order) except -1 nogil:
+    cdef Buffer left_buffer, right_buffer
+    buffer_init(&left_buffer, limits)
+    buffer_init(&right_buffer, limits)
+    poll_text(limits, left.length + right.length)
+    try:
+        if not text_is_ascii(left):
+            normalize_text(left, 0, &left_buffer, &left)
+        if not text_is_ascii(right):
+            normalize_text(right, 0, &right_buffer, &right)
+        return compare_decomposed(limits, left, right, order)
+    finally:
+        buffer_free(&left_buffer)
+        buffer_free(&right_buffer)
