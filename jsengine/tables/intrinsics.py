@@ -39,7 +39,11 @@ GROUPS = {
     "arguments_shapes": "STRICT_ARGUMENTS_SHAPE SLOPPY_ARGUMENTS_SHAPE MAPPED_ARGUMENTS_SHAPE STRICT_CALLEE_ACCESSOR",
     #
     "string_constructor": classes("String"),
-    "regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE",
+    "regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE REGEXP_STATE",
+    "string_iterator": "STRING_ITERATOR_PROTOTYPE",
+    "regexp_iterator": "REGEXP_ITERATOR_PROTOTYPE",
+    "uri": "DECODE_URI=decodeURI DECODE_URI_COMPONENT=decodeURIComponent ENCODE_URI=encodeURI "
+    "ENCODE_URI_COMPONENT=encodeURIComponent GLOBAL_ESCAPE=escape GLOBAL_UNESCAPE=unescape",
     #
     "number": classes("Number"),
     "bigint": "BIGINT_CONSTRUCTOR=BigInt BIGINT_PROTOTYPE",

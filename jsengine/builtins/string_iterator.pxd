@@ -1,0 +1,7 @@
+"""String.prototype[Symbol.iterator] and its iterator."""
+
+from jsengine.heap.core_cells_gen cimport Value
+from jsengine.objects.isolate cimport Arguments, Isolate
+
+cdef void install_string_iterator(Isolate* vm) noexcept nogil
+cdef Value iterate_string(Isolate* vm, Arguments* args) except NULL nogil

@@ -1,0 +1,107 @@
+"""Makes RegExp objects. Patterns are found through a small cache in the isolate, and literals compile on first use."""
+
+from libc.stdint cimport uint32_t
+
+from jsengine.base.platform cimport unlikely
+from jsengine.base.text cimport text_equals
+from jsengine.heap.core_cells_gen cimport External, String, Value, Vector
+from jsengine.heap.heap cimport allocate, new_external
+from jsengine.heap.text_cells_gen cimport KIND_REGEXP, KIND_REGEXP_DATA, RegExpData, RegExpObject, RegExpState
+from jsengine.heap.value cimport UNDEFINED, from_int
+from jsengine.objects.atoms cimport text_key
+from jsengine.objects.intrinsics_gen cimport REGEXP_STATE, ROOT_REGEXP_CACHE
+from jsengine.objects.isolate cimport Isolate, get_root, intrinsic, set_root, store
+from jsengine.objects.string cimport string_hash, text_of
+from jsengine.objects.vector cimport new_checked_vector, new_old_vector, new_vector
+from jsengine.regexp.compiler cimport compile_regexp, free_regexp_program
+from jsengine.regexp.flags cimport REGEXP_FLAG_COUNT, format_regexp_flags, parse_regexp_flags
+from jsengine.regexp.program cimport RegExpProgram
+from jsengine.runtime.errors cimport format_message, throw_syntax_error
+
+cdef enum:
+    CACHE_SIZE = 256
+    # The cache keeps what it holds alive, so it takes nothing large.
+    LONGEST_CACHED_SOURCE = 4096
+
+# The items of a literal's constant.
+cdef enum:
+    LITERAL_SOURCE
+    LITERAL_FLAGS
+    LITERAL_DATA
+
+
+cdef void release_program(void* program) noexcept nogil:
+    free_regexp_program(<RegExpProgram*>program)
+
+
+cdef int intern_group_names(Isolate* vm, RegExpData* data, RegExpProgram* program) except -1 nogil:
+    cdef Vector* names = new_checked_vector(vm, program.group_count, NULL)
+    cdef uint32_t group
+    for group in range(program.group_count):
+        if program.groups[group].name.length:
+            store(vm, names, &names.items[group], text_key(vm, program.groups[group].name))
+    store(vm, data, &data.names, names)
+    return 0
+
+
+cdef int compile_regexp_data(Isolate* vm, RegExpData* data) except -1 nogil:
+    cdef RegExpProgram* program
+    cdef const char* error
+    cdef char[REGEXP_FLAG_COUNT + 1] letters
+    compile_regexp(&vm.heap.limits, text_of(data.source), data.flags, &program, &error)
+    if program == NULL:
+        letters[format_regexp_flags(data.flags, letters)] = 0
+        throw_syntax_error(
+            vm, "Invalid regular expression: %t: %s", format_message(vm, "/%t/%s", data.source, letters), error
+        )
+    cdef External* owner = new_external(&vm.heap, program, release_program, program.size)
+    if program.groups != NULL:
+        intern_group_names(vm, data, program)
+    store(vm, data, &data.program, owner)
+    return 0
+
+
+cdef RegExpData* find_data(Isolate* vm, String* source, int flags, bint is_valid) except NULL nogil:
+    cdef Vector* cache = <Vector*>get_root(vm, ROOT_REGEXP_CACHE)
+    if cache == NULL:
+        cache = new_old_vector(vm, CACHE_SIZE)
+        set_root(vm, ROOT_REGEXP_CACHE, cache)
+    cdef Value* slot = &cache.items[(string_hash(source) + flags) % CACHE_SIZE]
+    cdef RegExpData* data = <RegExpData*>slot[0]
+    if data != NULL and data.flags == <uint32_t>flags and text_equals(text_of(data.source), text_of(source)):
+        return data
+    data = <RegExpData*>allocate(&vm.heap, KIND_REGEXP_DATA, sizeof(RegExpData))
+    data.flags = flags
+    data.source = source
+    data.program = NULL
+    data.names = NULL
+    if not is_valid:
+        compile_regexp_data(vm, data)
+    if source.length <= LONGEST_CACHED_SOURCE:
+        store(vm, cache, slot, data)
+    return data
+
+
+cdef RegExpData* regexp_data_for(Isolate* vm, String* source, int flags) except NULL nogil:
+    return find_data(vm, source, flags, False)
+
+
+cdef RegExpObject* new_regexp(Isolate* vm, RegExpData* data) noexcept nogil:
+    cdef RegExpState* state = <RegExpState*>intrinsic(vm, REGEXP_STATE)
+    cdef Vector* properties = new_vector(vm, 1, from_int(0))
+    cdef RegExpObject* regexp = <RegExpObject*>allocate(&vm.heap, KIND_REGEXP, sizeof(RegExpObject))
+    regexp.flags = 0
+    regexp.shape = state.instance_shape
+    regexp.overflow = properties
+    regexp.data = data
+    regexp.home = state
+    return regexp
+
+
+cdef Value helper_create_regexp(Isolate* vm, Value literal) except NULL nogil:
+    cdef Value* items = (<Vector*>literal).items
+    cdef int flags
+    if unlikely(items[LITERAL_DATA] == UNDEFINED):
+        flags = parse_regexp_flags(text_of(<String*>items[LITERAL_FLAGS]))
+        store(vm, literal, &items[LITERAL_DATA], find_data(vm, <String*>items[LITERAL_SOURCE], flags, True))
+    return <Value>new_regexp(vm, <RegExpData*>items[LITERAL_DATA])
