@@ -8,6 +8,7 @@ from jsengine.heap.core_cells_gen cimport (
     KIND_STRING_OBJECT, Key, NativeFunction, Object, Value,
 )
 from jsengine.heap.numbers_cells_gen cimport KIND_DATE
+from jsengine.heap.text_cells_gen cimport KIND_REGEXP
 from jsengine.heap.value cimport (
     FALSE, NULL_VALUE, UNDEFINED, from_bool, is_boolean, is_nullish, is_number, is_object, is_string,
 )
@@ -88,6 +89,8 @@ cdef Key builtin_tag(Isolate* vm, Value value) except NULL nogil:
         return NUMBER_TAG
     if kind == KIND_DATE:
         return DATE_TAG
+    if kind == KIND_REGEXP:
+        return REGEXP_TAG
     if is_array(vm, value):
         return ARRAY_TAG
     return FUNCTION_TAG if is_callable(value) else OBJECT_TAG
