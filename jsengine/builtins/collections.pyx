@@ -43,7 +43,7 @@ cdef int fill_collection(Isolate* vm, Object* collection, Value iterable, Key na
         throw_type_error(vm, "'%v' returned for property '%k' of a collection is not a function", adder, name)
     cdef bint is_direct = is_native_function(adder, builtin) and (<Callable*>adder).realm == vm.realm
     cdef Value[2] values
-    cdef Arguments call = Arguments(<Callable*>adder, <Value>collection, UNDEFINED, values, 1 + (name == NAME_set))
+    cdef Arguments call = Arguments(<Callable*>adder, <Value>collection, UNDEFINED, &values[0], 1 + (name == NAME_set))
     cdef Iteration iteration
     open_iteration(vm, iterable, &iteration)
     if is_direct and copy_from_iterator(vm, collection, &iteration):
