@@ -49,7 +49,7 @@ cdef struct PreciseSum:
 cdef const double RANDOM_UNIT = 1.0 / 9007199254740992.0
 # Terms are scaled by powers of 2**600, which is exact, to stay below a size whose squares could overflow.
 cdef const double HYPOT_SCALE = 4.149515568880993e180
-cdef const double HYPOT_LARGE = 1e120
+cdef const double HYPOT_LARGE = 1e140
 
 cdef UnaryEntry[<int>MATH_TANH + 1] UNARY
 UNARY[<int>MATH_ACOS] = UnaryEntry("acos", &acos)
