@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.limits cimport poll
 from jsengine.bytecode.codegen cimport (
-    Codegen, enter_node, invoke_helper, invoke_helper_on, push_accumulator, push_register,
+    Codegen, allocate_register, enter_node, invoke_helper, invoke_helper_on, push_accumulator, push_register,
 )
 from jsengine.bytecode.constants_gen cimport UNDEFINED_REGISTER
 from jsengine.bytecode.emitter cimport (
@@ -15,7 +15,7 @@ from jsengine.bytecode.format cimport UNDEFINED_BITS
 from jsengine.bytecode.helper_ids_gen cimport HELPER_CHECK_DESTRUCTURABLE, HELPER_REST_PROPERTIES
 from jsengine.bytecode.instructions_gen cimport (
     emit_append_element, emit_create_array, emit_get_element, emit_get_property, emit_iterator_step, emit_jump,
-    emit_jump_if_special,
+    emit_jump_if_special, emit_move,
 )
 from jsengine.bytecode.iterating cimport (
     IterationGuard, begin_iteration_guard, close_sync_iteration, end_iteration_guard, open_sync_iteration,
@@ -24,9 +24,10 @@ from jsengine.bytecode.literals cimport push_member_key
 from jsengine.bytecode.operators cimport name_given_by
 from jsengine.bytecode.pool cimport pool_property_site
 from jsengine.bytecode.references cimport AssignmentTarget, TARGET_PATTERN, find_key_name, prepare_target, store_target
+from jsengine.bytecode.variables cimport is_writable_register
 from jsengine.syntax.ast cimport (
     NODE_ARRAY_PATTERN, NODE_COMPUTED, NODE_DEFAULT, NODE_DYNAMIC, NODE_ELISION, NODE_HAS_SPREAD, NODE_IDENTIFIER,
-    NODE_PROPERTY, NODE_REST, Name, Node,
+    NODE_INITIALIZES, NODE_PROPERTY, NODE_REST, Name, Node, VARIABLE_NEEDS_HOLE,
 )
 
 
@@ -51,12 +52,18 @@ cdef int finish_element(Codegen* gen, Node* element, AssignmentTarget* target) e
     return store_target(gen, target)
 
 
-cdef int load_next_element(Codegen* gen, int iteration) except -1 nogil:
+cdef int step_into(Codegen* gen, int iteration, int destination) except -1 nogil:
     cdef Label done = Label(0)
-    cdef int value = push_register(gen, UNDEFINED_REGISTER)
+    emit_move(gen.out, UNDEFINED_REGISTER, destination)
     emit_iterator_step(gen.out, iteration, &done)
-    store_accumulator(gen.out, value)
+    store_accumulator(gen.out, destination)
     bind_label(gen.out, &done)
+    return 0
+
+
+cdef int load_next_element(Codegen* gen, int iteration) except -1 nogil:
+    cdef int value = allocate_register(gen)
+    step_into(gen, iteration, value)
     gen.next_register = value
     return load_accumulator(gen.out, value)
 
@@ -81,6 +88,10 @@ cdef int take_element(Codegen* gen, Node* element, int iteration) except -1 nogi
         emit_iterator_step(gen.out, iteration, &done)
         bind_label(gen.out, &done)
         return 0
+    if is_writable_register(element) and element.flags & NODE_INITIALIZES:
+        # Nothing can see the variable if the step throws.
+        if not element.data.variable.flags & VARIABLE_NEEDS_HOLE:
+            return step_into(gen, iteration, element.data.variable.index)
     prepare_element(gen, element, &target)
     if element.kind == NODE_REST:
         load_remaining_elements(gen, iteration)

@@ -58,6 +58,8 @@ cdef int end_loop(Emitter* out, uint32_t header) except -1 nogil
 cdef int begin_handler(Emitter* out, uint32_t start, uint32_t end) except -1 nogil
 cdef int load_accumulator(Emitter* out, uint16_t source) except -1 nogil
 cdef int store_accumulator(Emitter* out, uint16_t destination) except -1 nogil
+# Says that nothing will read the accumulator as it is now.
+cdef void discard_accumulator(Emitter* out) noexcept nogil
 # Leaves the accumulator as it is.
 cdef int copy_register(Emitter* out, uint16_t source, uint16_t destination) except -1 nogil
 # An instruction with one register operand and a `copy`, chosen at run time: an operator, mostly.

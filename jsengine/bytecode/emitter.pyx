@@ -9,7 +9,7 @@ from jsengine.bytecode.format cimport Handler
 from jsengine.bytecode.instructions_gen cimport (
     OPCODE_HAS_COPY, OPCODE_UNITS, emit_add, emit_jump_if_equal, emit_load_register, emit_move, emit_store_register,
 )
-from jsengine.bytecode.opcodes_gen cimport Instruction, OP_JUMP, OP_LOOP
+from jsengine.bytecode.opcodes_gen cimport Instruction, OP_JUMP, OP_LOAD_REGISTER, OP_LOOP
 from jsengine.bytecode.peephole cimport jump_distance, set_jump_distance
 from jsengine.bytecode.positions cimport PositionEntry, position_writer_free, position_writer_init, write_position
 
@@ -110,6 +110,13 @@ cdef int store_accumulator(Emitter* out, uint16_t destination) except -1 nogil:
         emit_store_register(out, destination)
     out.mirror = destination
     return 0
+
+
+cdef void discard_accumulator(Emitter* out) noexcept nogil:
+    if out.last != NO_INSTRUCTION and unit_at(out, out.last)[0] == OP_LOAD_REGISTER:
+        if out.positions.latest.offset <= <uint32_t>out.last:
+            out.code.size = out.last * sizeof(uint16_t)
+            start_block(out)
 
 
 cdef int copy_register(Emitter* out, uint16_t source, uint16_t destination) except -1 nogil:

@@ -9,7 +9,9 @@ from jsengine.bytecode.codegen cimport (
     Codegen, allocate_register, enter_node, generate_undefined, invoke_helper, push_register,
 )
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, SCOPE_REGISTER, UNDEFINED_REGISTER
-from jsengine.bytecode.emitter cimport Label, bind_label, copy_register, mark_position, store_accumulator
+from jsengine.bytecode.emitter cimport (
+    Label, bind_label, copy_register, discard_accumulator, mark_position, store_accumulator,
+)
 from jsengine.bytecode.format cimport CONSTANT_SPECIAL, Constant, HOLE_BITS, UNDEFINED_BITS
 from jsengine.bytecode.helper_ids_gen cimport HELPER_IMPORT_META, HELPER_IMPORT_MODULE
 from jsengine.bytecode.instructions_gen cimport emit_jump, emit_load_constant, emit_load_int, emit_load_special
@@ -195,6 +197,7 @@ cdef int generate_effect(Codegen* gen, Node* node) except -1 nogil:
         generate_effect(gen, node.left)
     elif kind not in (NODE_NUMBER, NODE_STRING, NODE_NULL, NODE_TRUE, NODE_FALSE) and not is_plain_register(node):
         generate_value(gen, node)
+    discard_accumulator(gen.out)
     bind_label(gen.out, &done)
     gen.next_register = first
     return 0

@@ -4,7 +4,9 @@ from libc.stdint cimport uint32_t
 
 from jsengine.bytecode.codegen cimport CONTROL_BREAK, CONTROL_CONTINUE, Codegen, Control, push_accumulator
 from jsengine.bytecode.control cimport BlockState, add_resource, begin_block, end_block, pop_control, push_control
-from jsengine.bytecode.emitter cimport begin_loop, end_loop, load_accumulator, mark_culprit, mark_position
+from jsengine.bytecode.emitter cimport (
+    begin_loop, discard_accumulator, end_loop, load_accumulator, mark_culprit, mark_position,
+)
 from jsengine.bytecode.expressions cimport generate_effect, generate_value
 from jsengine.bytecode.instructions_gen cimport (
     emit_clone_scope, emit_for_in_next, emit_for_in_prepare, emit_iterator_step,
@@ -118,6 +120,7 @@ cdef int generate_turn(Codegen* gen, Node* node) except -1 nogil:
         assign_accumulator(gen, node.left.left.left)
     else:
         assign_accumulator(gen, node.left)
+    discard_accumulator(gen.out)
     generate_loop_body(gen, node)
     end_block(gen, &block)
     gen.next_register = first

@@ -72,6 +72,11 @@ cdef Variable* brand_of(Variable* method) noexcept nogil:
     return method.scope.static_brand if method.flags & VARIABLE_STATIC else method.scope.brand
 
 
+cdef int load_private_field(Codegen* gen, Node* node, int owner, int key) except -1 nogil:
+    mark_position(gen.out, node.position)
+    return emit_get_private(gen.out, owner, key, pool_blank_site(gen, PROPERTY_SITE_WORDS))
+
+
 cdef int check_brand(Codegen* gen, Node* node, int owner) except -1 nogil:
     cdef Variable* method = node.right.data.variable
     cdef Label branded = Label(0)
@@ -81,18 +86,14 @@ cdef int check_brand(Codegen* gen, Node* node, int owner) except -1 nogil:
         generate_fault(gen, FAULT_PRIVATE_STATIC_RECEIVER, node.right.name, node.position)
         bind_label(gen.out, &branded)
         return 0
-    cdef int brand = push_accumulator(gen)
-    mark_position(gen.out, node.position)
-    return emit_get_private(gen.out, owner, brand, pool_blank_site(gen, PROPERTY_SITE_WORDS))
+    return load_private_field(gen, node, owner, push_accumulator(gen))
 
 
 cdef int load_private(Codegen* gen, Node* node, int owner) except -1 nogil:
     cdef Variable* variable = node.right.data.variable
     cdef int first = gen.next_register
     if variable.kind == VARIABLE_PRIVATE_FIELD:
-        push_variable(gen, variable)
-        mark_position(gen.out, node.position)
-        emit_get_private(gen.out, owner, first, pool_blank_site(gen, PROPERTY_SITE_WORDS))
+        load_private_field(gen, node, owner, push_variable(gen, variable))
         gen.next_register = first
         return 0
     check_brand(gen, node, owner)
@@ -238,6 +239,8 @@ cdef int load_target(Codegen* gen, const AssignmentTarget* target) except -1 nog
         mark_position(gen.out, node.position)
         emit_get_element(gen.out, target.owner)
     elif target.kind == TARGET_PRIVATE:
+        if node.right.data.variable.kind == VARIABLE_PRIVATE_FIELD:
+            return load_private_field(gen, node, target.owner, target.key)
         load_private(gen, node, target.owner)
     elif target.kind == TARGET_SUPER:
         load_super(gen, target)

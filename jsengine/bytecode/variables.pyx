@@ -10,7 +10,7 @@ from jsengine.base.limits cimport EXCESS_STACK, poll
 from jsengine.base.platform cimport unlikely
 from jsengine.bytecode.codegen cimport (
     Codegen, allocate_register, generate_fault, generate_undefined, invoke_helper, push_accumulator, push_flag,
-    push_name, push_register,
+    push_name, push_register, synthetic_name,
 )
 from jsengine.bytecode.constants_gen cimport UNDEFINED_REGISTER
 from jsengine.bytecode.emitter cimport (
@@ -30,7 +30,7 @@ from jsengine.bytecode.instructions_gen cimport (
 from jsengine.bytecode.pool cimport pool_global_load_site, pool_global_site, pool_global_store_site, pool_string
 from jsengine.syntax.ast cimport (
     LOCATION_GLOBAL, LOCATION_HOISTED, LOCATION_MODULE, LOCATION_REGISTER, LOCATION_SLOT, NODE_CHECKS_HOLE,
-    NODE_DYNAMIC, NODE_INITIALIZES, NODE_THIS, Node, SCOPE_EXTENDED_BY_EVAL, SCOPE_WITH, Scope, VARIABLE_ASSIGNED,
+    NODE_DYNAMIC, NODE_INITIALIZES, NODE_THIS, Name, Node, SCOPE_EXTENDED_BY_EVAL, SCOPE_WITH, Scope, VARIABLE_ASSIGNED,
     VARIABLE_FUNCTION_NAME, VARIABLE_IMPORT, VARIABLE_NEEDS_HOLE, VARIABLE_VAR, Variable, is_constant_variable,
     is_lexical_variable,
 )
@@ -144,13 +144,17 @@ cdef int load_global(Codegen* gen, Node* node, bint for_typeof) except -1 nogil:
     return emit_load_global(gen.out, pool_global_load_site(gen, node.name))
 
 
+cdef int check_initialized(Codegen* gen, Name* name) except -1 nogil:
+    return emit_check_initialized(gen.out, pool_string(gen, name))
+
+
 cdef int load_static_reference(Codegen* gen, Node* node, bint for_typeof) except -1 nogil:
     if node.data.variable.location == LOCATION_GLOBAL:
         return load_global(gen, node, for_typeof)
     read_variable(gen, node.data.variable)
     if node.flags & NODE_CHECKS_HOLE:
         mark_position(gen.out, node.start)
-        emit_check_initialized(gen.out, pool_string(gen, node.name))
+        check_initialized(gen, node.name if node.kind != NODE_THIS else synthetic_name(gen, "this"))
     return 0
 
 

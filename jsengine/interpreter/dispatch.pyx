@@ -588,9 +588,9 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     value = acc if is_int(acc) or not is_number(acc) else from_number(as_double(acc) + 0.0)
     count = <int64_t>as_int(value) - ip.Switch.low
     if not is_int(value) or count >= ip.Switch.count:
-        ip = <Instruction*>(END(ip) + ip.Switch.count * JUMP_UNITS)
+        ip = <Instruction*>(<uint16_t*>END(ip) + ip.Switch.count * JUMP_UNITS)
         DISPATCH(ip)
-    ip = <Instruction*>(END(ip) + count * JUMP_UNITS)
+    ip = <Instruction*>(<uint16_t*>END(ip) + count * JUMP_UNITS)
     JUMP(ip, ip.Jump.target)
 
     AT(OP_THROW)
