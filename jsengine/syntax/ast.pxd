@@ -286,7 +286,7 @@ cdef struct Scope:
     # The parser's.
     Variable* last_variable
     Node* last_function
-    Scope* previous
+    Scope* next  # links all the scopes of a parse: latest first until it ends, then in the order they were opened
     uint32_t first_reference
     uint32_t first_block_function
 

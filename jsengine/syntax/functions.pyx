@@ -321,6 +321,8 @@ cdef int go_back_to_arrow(Parser* parser, uint32_t start, bint nested) except -1
         parser.references.size -= sizeof(PendingReference)
     while summaries.size and (<FunctionSummary**>(summaries.data + summaries.size))[-1].start >= start:
         summaries.size -= sizeof(void*)
+    while parser.last_scope != parser.scope and parser.last_scope.start >= start:
+        parser.last_scope = parser.last_scope.next
     if nested:
         # Otherwise arrows nested in parameters would each double the work.
         if offset // 8 >= parser.known_arrows.size:

@@ -43,7 +43,7 @@ cdef Scope* open_scope(Parser* parser, ScopeKind kind) except NULL nogil:
     scope.function = parser.code.function
     scope.start = parser.token.start
     scope.depth = parser.scope.depth + 1 if parser.scope != NULL else 0
-    scope.previous = parser.last_scope
+    scope.next = parser.last_scope
     parser.last_scope = scope
     reopen_scope(parser, scope)
     return scope

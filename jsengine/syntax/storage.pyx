@@ -198,13 +198,13 @@ cdef int finish_scopes(Parser* parser) except -1 nogil:
     resolve_outer_references(parser)
     # Reversed, the list has parents before their children.
     while parser.last_scope != NULL:
-        earlier = parser.last_scope.previous
-        parser.last_scope.previous = scope
+        earlier = parser.last_scope.next
+        parser.last_scope.next = scope
         scope = parser.last_scope
         parser.last_scope = earlier
     while scope != NULL:
         lay_out_scope(parser, scope)
-        scope = scope.previous
+        scope = scope.next
     return 0
 
 

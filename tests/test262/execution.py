@@ -10,8 +10,8 @@ from tests.test262.suite import ROOT, Case, read_source
 
 
 @cache
-def harness_script(name: str) -> jsengine.Script:
-    return jsengine.Script(read_source(ROOT / "harness" / name), filename=name)
+def harness_source(name: str) -> str:
+    return read_source(ROOT / "harness" / name)
 
 
 def evaluate(js: jsengine.Context, case: Case, prologue: str) -> None:
@@ -49,7 +49,7 @@ def run_once(case: Case, prologue: str, jit: bool, time_limit: float) -> str | N
             stack.callback(Agents(js, jit, time_limit).stop)
         try:
             for name in case.harness:
-                harness_script(name).run(js)
+                js.eval(harness_source(name), filename=name)
             evaluate(js, case, prologue)
         except jsengine.JSError as error:
             return judge_error(case, error)

@@ -1,0 +1,3 @@
+from typing import Any
+
+def parse(source: str, module: bool = False) -> dict[str, Any]: ...
