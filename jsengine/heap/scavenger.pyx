@@ -5,21 +5,22 @@ fillers. Other live cells are copied to fresh pages, or to the old space if this
 is visited once, so a young cell met through one is always still in from-space.
 """
 
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset
 
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport trailing_zeros64, unlikely
 from jsengine.heap.core_cells_gen cimport (
-    Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_STRING, KIND_VECTOR, Object, String, Value,
-    Vector,
+    Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_STRING, Object, String, Value,
 )
 from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page
+from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, CellList, POISON, Spaces, push_cell, release_external, release_page, scan_native_stack, take_old_cell,
-    take_young_page, visit_fields,
+    CARD_SHIFT, CellList, POISON, Spaces, push_cell, release_external, release_page, scan_native_stack, tail_length,
+    take_old_cell, take_young_page, visit_fields,
 )
+from jsengine.heap.tracing cimport NO_TAIL, PointerMap
 from jsengine.heap.value cimport is_cell
 
 cdef struct Scavenge:
@@ -112,20 +113,30 @@ cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
         update_slot(state, <Value*>&(<Object*>cell).overflow)
 
 
-cdef void scan_items(Scavenge* state, Vector* vector, Value* start, Value* end) noexcept nogil:
-    """Part of an old large vector, a card at a time."""
-    cdef Value* slot = max(start, &vector.items[0])
-    end = min(end, &vector.items[vector.capacity])
+cdef inline void scan_carded_slot(Scavenge* state, Cell* cell, Value* slot) noexcept nogil:
+    state.saw_young = False
+    update_slot(state, slot)
+    if state.saw_young:
+        remember(state.spaces.heap, cell, slot, 1)
+
+
+cdef void scan_items(Scavenge* state, Cell* cell, Value* start, Value* end) noexcept nogil:
+    """Part of an old large cell that has a tail, a card at a time. Its other fields are all on the first card."""
+    cdef PointerMap pointers = POINTER_MAPS[cell.kind]
+    cdef Value* tail = <Value*>cell + pointers.size
+    cdef Value* slot = max(start, tail)
+    cdef uint32_t words = pointers.words if start < tail else 0
+    while words:
+        scan_carded_slot(state, cell, <Value*>cell + trailing_zeros64(words))
+        words &= words - 1
+    end = min(end, tail + tail_length(cell, pointers))
     while slot < end:
-        state.saw_young = False
-        update_slot(state, slot)
-        if state.saw_young:
-            remember(state.spaces.heap, vector, slot, 1)
+        scan_carded_slot(state, cell, slot)
         slot += 1
 
 
-cdef void scan_cards(Scavenge* state, Vector* vector) noexcept nogil:
-    cdef Page* page = find_page(vector)
+cdef void scan_cards(Scavenge* state, Cell* cell) noexcept nogil:
+    cdef Page* page = find_page(cell)
     cdef size_t card
     cdef char* start
     page.pinned = False
@@ -133,13 +144,12 @@ cdef void scan_cards(Scavenge* state, Vector* vector) noexcept nogil:
         if page.cards[card]:
             page.cards[card] = False
             start = page.start + (card << CARD_SHIFT)
-            scan_items(state, vector, <Value*>start, <Value*>(start + (1 << CARD_SHIFT)))
+            scan_items(state, cell, <Value*>start, <Value*>(start + (1 << CARD_SHIFT)))
 
 
 cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
-    cdef Vector* vector = <Vector*>cell
-    if unlikely(cell.gc & GC_LARGE and cell.kind == KIND_VECTOR):
-        scan_items(state, vector, vector.items, vector.items + vector.capacity)
+    if unlikely(cell.gc & GC_LARGE and POINTER_MAPS[cell.kind].tail != NO_TAIL):
+        scan_items(state, cell, <Value*>cell, <Value*>find_page(cell).top)
         return
     state.saw_young = False
     scan_cell(state, cell)
@@ -154,7 +164,7 @@ cdef void scan_remembered(Scavenge* state) noexcept nogil:
     state.spaces.remembered = CellList(NULL, 0, 0)
     for index in range(cells.count):
         if cells.items[index].gc & GC_ARMED:
-            scan_cards(state, <Vector*>cells.items[index])
+            scan_cards(state, cells.items[index])
         else:
             cells.items[index].gc |= GC_ARMED
             scan_old_cell(state, cells.items[index])

@@ -17,7 +17,7 @@ from jsengine.heap.tracing cimport COUNTED_TAIL, PointerMap, SlotVisitor, WHOLE_
 
 cdef enum:
     SIZE_CLASS_COUNT = 52
-    # An old large vector remembers its young items by cards of this many bytes.
+    # An old large cell with a tail remembers its young items by cards of this many bytes.
     CARD_SHIFT = 10
     POISON = 0xDB
 

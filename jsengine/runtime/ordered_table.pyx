@@ -7,7 +7,7 @@ A table that is full, or mostly holes, is replaced by a packed one. If a cursor 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport text_equals
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP, KIND_ORDERED_TABLE, OrderedTable
 from jsengine.heap.core_cells_gen cimport BigInt, Object, Shape, String, Symbol, Value
@@ -18,7 +18,7 @@ from jsengine.heap.value cimport (
 from jsengine.objects.intrinsics_gen cimport MAP_SHAPE, SET_SHAPE
 from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.names_gen cimport NAME_Map, NAME_Set
-from jsengine.objects.object cimport identity_hash, new_object, new_object_with_shape
+from jsengine.objects.object cimport OBJECT_HASH_SHIFT, identity_hash, new_object, new_object_with_shape
 from jsengine.objects.string cimport flatten, string_hash, text_of
 from jsengine.runtime.bigint cimport bigint_compare
 from jsengine.runtime.errors cimport throw_range_error
@@ -34,16 +34,21 @@ cdef enum:
     REFERENCE_SHIFT = 2
     NOT_A_CELL = 2
     NO_ENTRY = 0
-    # Integers that differ only in these low bits get neighbouring buckets.
-    NEIGHBOUR_BITS = 5
+    BUCKETS_PER_ENTRY = 2
 
 
 cdef inline uint32_t scramble(uint64_t bits) noexcept nogil:
     return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15ULL >> 32
 
 
+cdef inline uint32_t fold(uint32_t number) noexcept nogil:
+    """Consecutive integers get neighbouring buckets and never collide, while multiples of a power of two spread out."""
+    return number ^ number >> 5 ^ number >> 11 ^ number >> 17 ^ number >> 26
+
+
 cdef inline uint32_t* bucket_for(OrderedTable* table, uint32_t hash) noexcept nogil:
-    return <uint32_t*>(table.entries + <size_t>table.capacity * table.width) + (hash & (table.capacity - 1))
+    cdef uint32_t* buckets = <uint32_t*>(table.entries + <size_t>table.capacity * table.width)
+    return buckets + (hash & (table.capacity * BUCKETS_PER_ENTRY - 1))
 
 
 cdef inline TableEntry* entry_at(OrderedTable* table, size_t position) noexcept nogil:
@@ -84,14 +89,14 @@ cdef uint32_t bigint_hash(BigInt* number) noexcept nogil:
 cdef inline int64_t hash_key(Isolate* vm, Value key) except -1 nogil:
     """Of a canonical key. Strings are flat afterwards."""
     if is_int(key):
-        return <uint32_t>(<uint32_t>as_int(key) + scramble(<uint32_t>as_int(key) >> NEIGHBOUR_BITS))
+        return fold(as_int(key))
     if not is_cell(key):
         return scramble(<uint64_t>key)
     if is_string(key):
         flatten(vm, <String*>key)
         return (<String*>key).hash if (<String*>key).hash else string_hash(<String*>key)
     if is_object(key):
-        return identity_hash(vm, <Object*>key)
+        return (<Object*>key).flags >> OBJECT_HASH_SHIFT or identity_hash(vm, <Object*>key)
     if is_symbol(key):
         return (<Symbol*>key).hash
     return bigint_hash(<BigInt*>key)
@@ -103,17 +108,26 @@ cdef bint have_same_contents(Value a, Value b) noexcept nogil:
     return is_bigint(a) and is_bigint(b) and bigint_compare(<BigInt*>a, <BigInt*>b) == ORDER_EQUAL
 
 
-cdef inline TableEntry* find_entry(Isolate* vm, OrderedTable* table, Value key, uint32_t hash) noexcept nogil:
+cdef TableEntry* search_chain(Isolate* vm, OrderedTable* table, Value key, uint32_t hash) noexcept nogil:
     cdef uint32_t reference = bucket_for(table, hash)[0]
     cdef TableEntry* entry
     while reference != NO_ENTRY:
         entry = referenced(table, reference)
-        if entry.key == key or (entry_hash(entry) == hash and have_same_contents(key, entry.key)):
+        if entry_hash(entry) == hash and (entry.key == key or have_same_contents(key, entry.key)):
             return entry
         reference = next_reference(entry)
         # Keys chosen to collide must not put off the time limit.
         vm.heap.limits.countdown -= vm.heap.limits.countdown > 0
     return NULL
+
+
+cdef inline TableEntry* find_entry(Isolate* vm, OrderedTable* table, Value key, uint32_t hash) noexcept nogil:
+    cdef uint32_t reference = bucket_for(table, hash)[0]
+    if reference == NO_ENTRY:
+        return NULL
+    if likely(referenced(table, reference).key == key):
+        return referenced(table, reference)
+    return search_chain(vm, table, key, hash)
 
 
 cdef inline TableEntry* append_entry(OrderedTable* table, Value key, uint32_t hash) noexcept nogil:
@@ -130,7 +144,7 @@ cdef inline TableEntry* append_entry(OrderedTable* table, Value key, uint32_t ha
 
 
 cdef inline size_t table_size(size_t capacity, uint32_t width) noexcept nogil:
-    return sizeof(OrderedTable) + capacity * (width * sizeof(Value) + sizeof(uint32_t))
+    return sizeof(OrderedTable) + capacity * (width * sizeof(Value) + BUCKETS_PER_ENTRY * sizeof(uint32_t))
 
 
 cdef inline OrderedTable* initialize_table(void* cell, uint32_t capacity, uint32_t width) noexcept nogil:
@@ -139,7 +153,7 @@ cdef inline OrderedTable* initialize_table(void* cell, uint32_t capacity, uint32
     table.successor = NULL
     table.capacity = capacity
     table.width = width
-    memset(bucket_for(table, 0), NO_ENTRY, capacity * sizeof(uint32_t))
+    memset(bucket_for(table, 0), NO_ENTRY, capacity * BUCKETS_PER_ENTRY * sizeof(uint32_t))
     return table
 
 
