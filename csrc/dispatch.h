@@ -1,9 +1,9 @@
 /* Computed-goto dispatch. DISPATCH_TABLE, which is generated, declares `handlers` and `units`; `units` is a constant
  * within each handler, so it costs nothing. */
 #define AT(opcode) at_##opcode: units = UNITS_##opcode
-#define END(ip) ((void *)((uint16_t *)(ip) + units))
+#define END(ip) ((uint16_t *)(ip) + units)
 #define DISPATCH(ip) goto *handlers[*(uint16_t *)(ip)]
-#define NEXT(ip) do { (ip) = END(ip); DISPATCH(ip); } while (0)
+#define NEXT(ip) do { (ip) = (void *)END(ip); DISPATCH(ip); } while (0)
 #define JUMP(ip, distance) do { (ip) = (void *)((uint16_t *)(ip) + (distance)); DISPATCH(ip); } while (0)
 /* Code that several handlers end in. */
 #define SHARED(name) shared_##name: (void)0
