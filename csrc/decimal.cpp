@@ -14,8 +14,7 @@ char *js_write_fixed(char *out, char *limit, double number, int fraction_digits)
     return std::to_chars(out, limit, number, std::chars_format::fixed, fraction_digits).ptr;
 }
 
-double js_read_decimal(const char *start, const char *end, double if_out_of_range) {
-    double number = if_out_of_range;
-    std::from_chars(start, end, number);
-    return number;
+double js_read_decimal(const char *start, const char *end, double otherwise) {
+    double number = otherwise;
+    return std::from_chars(start, end, number).ptr == end ? number : otherwise;
 }

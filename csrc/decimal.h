@@ -9,7 +9,8 @@ extern "C" {
 char *js_write_shortest(char *out, char *limit, double number);
 char *js_write_scientific(char *out, char *limit, double number, int fraction_digits);
 char *js_write_fixed(char *out, char *limit, double number, int fraction_digits);
-double js_read_decimal(const char *start, const char *end, double if_out_of_range);
+/* Gives `otherwise` if the number is out of range, or is not the whole text. */
+double js_read_decimal(const char *start, const char *end, double otherwise);
 
 #ifdef __cplusplus
 }

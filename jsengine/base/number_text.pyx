@@ -5,9 +5,10 @@ the library would round to even. Nothing here allocates, however long the input.
 """
 
 from libc.math cimport INFINITY, NAN, fabs, floor, isfinite, isinf, isnan, signbit
-from libc.stdint cimport UINT32_MAX, UINT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, UINT32_MAX, UINT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memmove, memset, strlen
 
+from jsengine.base.digits cimport DIGIT_BITS, DoubleDigit
 from jsengine.base.platform cimport bits_double, double_bits, trailing_zeros64
 from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_slice
 from jsengine.base.unicode cimport is_space_or_line_terminator
@@ -17,7 +18,7 @@ cdef extern from "decimal.h" nogil:
     char* js_write_shortest(char* out, char* limit, double number) noexcept
     char* js_write_scientific(char* out, char* limit, double number, int fraction_digits) noexcept
     char* js_write_fixed(char* out, char* limit, double number, int fraction_digits) noexcept
-    double js_read_decimal(const char* start, const char* end, double if_out_of_range) noexcept
+    double js_read_decimal(const char* start, const char* end, double otherwise) noexcept
 
 cdef enum:
     MANTISSA_BITS = 52
@@ -27,6 +28,10 @@ cdef enum:
     MOST_DIGITS = 770
     # As many decimal digits as always fit 64 bits.
     WORD_DIGITS = 19
+    # As many as always survive the trip through a double.
+    SAFE_DIGITS = 15
+    # Numbers with no more decimals than this are written without searching for their shortest digits.
+    FEW_DECIMALS = 6
     # The last power of ten that a double holds exactly.
     LAST_EXACT_POWER = 22
     # Numbers switch to exponents outside of 10**-7 < magnitude < 10**21.
@@ -163,12 +168,41 @@ cdef int format_integer(int64_t integer, char* out) noexcept nogil:
     return length
 
 
+cdef char* write_scaled(char* out, int64_t scaled, int decimals) noexcept nogil:
+    """Writes scaled / 10**decimals with all those decimals."""
+    cdef int64_t unit = <int64_t>POWERS_OF_TEN[decimals]
+    out += format_integer(scaled // unit, out)
+    if not decimals:
+        return out
+    # The leading one keeps the zeros after the point, and then makes way for it.
+    format_integer(unit + scaled % unit, out)
+    out[0] = c'.'
+    return out + 1 + decimals
+
+
+cdef inline char* write_few_decimals(char* out, double magnitude) noexcept nogil:
+    """For a number that is no integer; NULL unless it is the nearest double to a short decimal."""
+    cdef double unit = POWERS_OF_TEN[<int>FEW_DECIMALS]
+    if not magnitude * unit < POWERS_OF_TEN[<int>SAFE_DIGITS]:
+        return NULL
+    cdef int64_t scaled = <int64_t>(magnitude * unit + 0.5)
+    if scaled / unit != magnitude:
+        return NULL
+    out = write_scaled(out, scaled, FEW_DECIMALS)
+    while (out - 1)[0] == c'0':
+        out -= 1
+    return out
+
+
 cdef int format_number(double number, char* out) noexcept nogil:
     # https://tc39.es/ecma262/#sec-numeric-types-number-tostring
     cdef Decimal decimal
     if fabs(number) < EXACT_INTEGER_LIMIT and <double><int64_t>number == number:
         return format_integer(<int64_t>number, out)
     cdef char* start = write_sign(out, number < 0)
+    cdef char* end = write_few_decimals(start, fabs(number))
+    if end:
+        return end - out
     if isnan(number):
         return write_ascii(start, "NaN") - out
     if isinf(number):
@@ -179,16 +213,28 @@ cdef int format_number(double number, char* out) noexcept nogil:
     return write_exponential(start, &decimal, decimal.count) - out
 
 
+cdef int64_t scale_exactly(double magnitude, int decimals) noexcept nogil:
+    """magnitude * 10**decimals, rounded half up; or -1 where two words do not hold the work."""
+    cdef uint64_t bits = double_bits(magnitude)
+    cdef int shift = 1 - LEAST_EXPONENT - <int>(bits >> MANTISSA_BITS)
+    if decimals > SAFE_DIGITS or not 0 < shift < 2 * DIGIT_BITS:
+        return -1
+    cdef DoubleDigit scaled = bits & ((1ULL << MANTISSA_BITS) - 1) | 1ULL << MANTISSA_BITS
+    scaled = ((scaled * <uint64_t>POWERS_OF_TEN[decimals] >> (shift - 1)) + 1) >> 1
+    return <int64_t>scaled if scaled <= <uint64_t>INT64_MAX else -1
+
+
 cdef int format_fixed(double number, int fraction_digits, char* out) noexcept nogil:
     cdef double magnitude = fabs(number)
     cdef char* limit = out + LONG_NUMBER_TEXT_SIZE
     cdef char* start = write_sign(out, number < 0)
     cdef char* end
+    cdef int64_t scaled = scale_exactly(magnitude, fraction_digits)
+    if scaled >= 0:
+        return write_scaled(start, scaled, fraction_digits) - out
     if lowest_bit_exponent(magnitude) != -fraction_digits - 1:
         return js_write_fixed(start, limit, magnitude, fraction_digits) - out
-    if not fraction_digits:
-        return js_write_fixed(start, limit, magnitude + 0.5, 0) - out
-    # A tie ends in 25 or 75, so rounding it up carries nothing.
+    # A tie that is left has decimals. It ends in 25 or 75, so rounding it up carries nothing.
     end = js_write_fixed(start, limit, magnitude, fraction_digits + 1) - 1
     (end - 1)[0] += 1
     return end - out
@@ -323,6 +369,13 @@ cdef int64_t read_exponent(Text literal, uint32_t start) noexcept nogil:
 
 
 cdef double decimal_text_to_number(Text literal) noexcept nogil:
+    cdef double number = NAN
+    if not literal.wide and SAFE_DIGITS < literal.length < NUMBER_TEXT_SIZE:
+        number = js_read_decimal(<const char*>literal.data, <const char*>literal.data + literal.length, NAN)
+    return read_any_decimal(literal) if isnan(number) else number
+
+
+cdef double read_any_decimal(Text literal) noexcept nogil:
     cdef char[MOST_DIGITS + NUMBER_TEXT_SIZE] digits
     cdef int count = 0
     cdef int64_t exponent = 0

@@ -8,9 +8,11 @@ from jsengine.builtins.json_parse cimport (
     JSON_RECORD_DETAIL, JSON_RECORD_VALUE, JSON_SHAPE_COUNT, parse_json, parse_json_record,
 )
 from jsengine.builtins.json_stringify cimport stringify_json
-from jsengine.heap.core_cells_gen cimport Key, Object, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport Code, Function, KIND_FUNCTION, Key, Object, String, Value, Vector
 from jsengine.heap.numbers_cells_gen cimport KIND_RAW_JSON, RawJson
 from jsengine.heap.value cimport UNDEFINED, from_bool, has_kind, is_object
+from jsengine.interpreter.activation cimport CODE_NEEDS_ARGUMENT_LIST
+from jsengine.interpreter.frames cimport prepare_code
 from jsengine.objects.atoms cimport EMPTY_STRING, string_key
 from jsengine.objects.intrinsics_gen cimport JSON_OBJECT, JSON_SHAPES
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, set_intrinsic
@@ -28,6 +30,15 @@ from jsengine.runtime.internal_methods cimport (
 )
 from jsengine.runtime.operators cimport same_value
 from jsengine.runtime.properties cimport get_property, is_array, length_of_array_like
+
+
+cdef bint can_see_context(Isolate* vm, Value reviver) except -1 nogil:
+    """Most revivers cannot reach their third argument, which spares recording the source text of every value."""
+    if not has_kind(reviver, KIND_FUNCTION):
+        return True
+    cdef Code* code = (<Function*>reviver).code
+    prepare_code(vm, code)
+    return code.parameter_count > 2 or code.flags & CODE_NEEDS_ARGUMENT_LIST != 0
 
 
 cdef int revive_member(Isolate* vm, Value reviver, Object* holder, Key key, Object* records) except -1 nogil:
@@ -74,9 +85,10 @@ cdef Value parse(Isolate* vm, Arguments* args) except NULL nogil:
     cdef String* source = to_string(vm, argument(args, 0))
     if not is_callable(argument(args, 1)):
         return parse_json(vm, source)
-    cdef Vector* record = parse_json_record(vm, source)
+    cdef Vector* record = parse_json_record(vm, source) if can_see_context(vm, argument(args, 1)) else NULL
+    cdef Value value = record.items[<int>JSON_RECORD_VALUE] if record else parse_json(vm, source)
     cdef Object* root = new_plain_object(vm)
-    add_property(vm, root, <Key>EMPTY_STRING, record.items[<int>JSON_RECORD_VALUE], DEFAULT_ATTRIBUTES)
+    add_property(vm, root, <Key>EMPTY_STRING, value, DEFAULT_ATTRIBUTES)
     return internalize(vm, argument(args, 1), root, <Key>EMPTY_STRING, record)
 
 

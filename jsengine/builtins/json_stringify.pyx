@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset, strlen
 from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, digit_character, format_integer, format_number
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text, ascii_text, is_lead_surrogate, is_trail_surrogate
-from jsengine.builtins.json_text cimport JsonUnit, is_json_special, skip_json_plain
+from jsengine.builtins.json_text cimport JsonUnit, copy_json_plain, is_json_special, skip_json_plain
 from jsengine.heap.core_cells_gen cimport (
     Array, Cell, KIND_ARRAY, KIND_BIGINT, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_NUMBER_OBJECT, KIND_OBJECT,
     KIND_PROXY, KIND_STRING, KIND_STRING_OBJECT, Key, Object, Shape, String, Value, Vector, Wrapper,
@@ -123,11 +123,10 @@ cdef int write_string(StringBuilder* output, String* flat) except -1 nogil:
         return write_escaping(output, <const uint16_t*>flat.data, length)
     if output.wide or output.capacity - output.length < length + 2:
         return write_escaping(output, characters, length)
-    if skip_json_plain(characters, characters + length) != characters + length:
-        return write_escaping(output, characters, length)
     cdef char* out = <char*>output.data + output.length
+    if not copy_json_plain(out + 1, <const char*>characters, length):
+        return write_escaping(output, characters, length)
     out[0] = out[length + 1] = c'"'
-    memcpy(out + 1, characters, length)
     output.length += length + 2
     return 0
 

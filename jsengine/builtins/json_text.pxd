@@ -19,6 +19,31 @@ cdef inline uint64_t json_special_lanes(uint64_t word, uint64_t ones, uint64_t t
     return ((word - ones * 0x20) | ((word ^ ones * c'"') - ones) | ((word ^ ones * c'\\') - ones)) & ~word & tops
 
 
+cdef inline bint copy_json_plain(char* out, const char* source, size_t length) noexcept nogil:
+    """Copies Latin-1 text and says whether all of it was plain. The last load overlaps rather than overruns."""
+    cdef uint64_t ones = UINT64_MAX // 0xFF, word, found = 0
+    cdef uint32_t head, tail
+    cdef size_t index = 0
+    if length >= sizeof(word):
+        while True:
+            memcpy(&word, source + index, sizeof(word))
+            memcpy(out + index, &word, sizeof(word))
+            found = json_special_lanes(word, ones, ones << 7)
+            if found or index == length - sizeof(word):
+                return not found
+            index = min(index + sizeof(word), length - sizeof(word))
+    if length >= sizeof(head):
+        memcpy(&head, source, sizeof(head))
+        memcpy(&tail, source + length - sizeof(tail), sizeof(tail))
+        memcpy(out, &head, sizeof(head))
+        memcpy(out + length - sizeof(tail), &tail, sizeof(tail))
+        return not json_special_lanes(<uint64_t>head << 32 | tail, ones, ones << 7)
+    for index in range(length):
+        out[index] = source[index]
+        found |= is_json_special(<uint8_t>source[index])
+    return not found
+
+
 cdef inline const JsonUnit* skip_json_plain(const JsonUnit* at, const JsonUnit* end) noexcept nogil:
     cdef int lane_bits = 8 * sizeof(JsonUnit)
     cdef uint64_t ones = UINT64_MAX // ((1 << lane_bits) - 1), word, found

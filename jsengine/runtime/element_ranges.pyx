@@ -27,8 +27,12 @@ cdef enum:
     BYTES_PER_POLL_UNIT = 32
     # How many elements or bytes are handled between two polls.
     STRIDE = 1 << 18
-    # Up to here, insertion beats the radix sort's passes over its tables.
-    INSERTION_LENGTH = 48
+    # How many elements a search looks at without a branch, which lets the compiler use vectors.
+    SEARCH_BLOCK = 32
+    # Sorting inserts within runs of this length and merges them, up to this many elements for each pass that a radix
+    # sort would take.
+    RUN_LENGTH = 8
+    MERGED_PER_PASS = 40
     BUCKET_COUNT = 256
 
 ctypedef fused Word:
@@ -183,9 +187,17 @@ cdef inline bint is_match(Word word, Needle needle) noexcept nogil:
     return <Word>((word & <Word>needle.mask) - <Word>needle.least) <= <Word>needle.range
 
 
+cdef inline bint block_has_match(const Word* words, Needle needle) noexcept nogil:
+    cdef Word matches = 0
+    cdef int index
+    for index in range(<int>SEARCH_BLOCK):
+        matches += is_match(words[index], needle)
+    return matches != 0
+
+
 cdef inline size_t search_stride(const Word* words, size_t count, Needle needle, bint backwards) noexcept nogil:
     cdef const Word* found
-    cdef size_t index
+    cdef size_t index, start = 0
     if backwards:
         for index in range(count):
             if is_match(words[count - 1 - index], needle):
@@ -195,7 +207,9 @@ cdef inline size_t search_stride(const Word* words, size_t count, Needle needle,
         if found:
             return found - words
     else:
-        for index in range(count):
+        while start + SEARCH_BLOCK <= count and not block_has_match(words + start, needle):
+            start += SEARCH_BLOCK
+        for index in range(start, count):
             if is_match(words[index], needle):
                 return index
     return count
@@ -239,16 +253,46 @@ cdef inline Word sort_key(Word word, Encoding encoding) noexcept nogil:
     return word ^ (<Word>encoding.sign | (negative & -<Word>(encoding.infinity != 0)))
 
 
-cdef void sort_by_insertion(Word* words, size_t count, Encoding encoding) noexcept nogil:
-    cdef size_t index, place
-    cdef Word word
-    for index in range(1, count):
-        word = words[index]
+cdef inline Word word_of_key(Word key, Encoding encoding) noexcept nogil:
+    cdef Word negative = (key >> (8 * sizeof(Word) - 1)) - 1
+    return key ^ (<Word>encoding.sign | (negative & -<Word>(encoding.infinity != 0)))
+
+
+cdef inline void merge_runs(uint64_t* out, const uint64_t* left, size_t middle, size_t count) noexcept nogil:
+    cdef size_t low = 0, high = middle
+    cdef bint takes_high
+    while low < middle and high < count:
+        takes_high = left[high] < left[low]
+        out[0] = min(left[high], left[low])
+        out += 1
+        high += takes_high
+        low += 1 - takes_high
+    memcpy(out, left + (low if low < middle else high), (middle - low + count - high) * sizeof(uint64_t))
+
+
+cdef void sort_short(Word* words, size_t count, Encoding encoding) noexcept nogil:
+    cdef uint64_t[2][MERGED_PER_PASS * 8] buffers
+    cdef uint64_t* keys = buffers[0]
+    cdef uint64_t* spare = buffers[1]
+    cdef size_t width = RUN_LENGTH, index, place, rest
+    cdef uint64_t key
+    for index in range(count):
+        key = sort_key(words[index], encoding)
         place = index
-        while place and sort_key(words[place - 1], encoding) > sort_key(word, encoding):
-            words[place] = words[place - 1]
+        while place % RUN_LENGTH and keys[place - 1] > key:
+            keys[place] = keys[place - 1]
             place -= 1
-        words[place] = word
+        keys[place] = key
+    while width < count:
+        index = 0
+        while index < count:
+            rest = count - index
+            merge_runs(spare + index, keys + index, min(width, rest), min(2 * width, rest))
+            index += 2 * width
+        keys, spare = spare, keys
+        width *= 2
+    for index in range(count):
+        words[index] = word_of_key(<Word>keys[index], encoding)
 
 
 cdef bint distribute(
@@ -283,8 +327,8 @@ cdef int sort_words(Isolate* vm, Word* words, size_t count, Encoding encoding) e
         for index in range(count):
             if words[index] > encoding.sign | encoding.infinity:
                 words[index] ^= encoding.sign
-    if count <= INSERTION_LENGTH:
-        sort_by_insertion(words, count, encoding)
+    if count <= MERGED_PER_PASS * sizeof(Word):
+        sort_short(words, count, encoding)
         return 0
     cdef Word* scratch = <Word*>metered_allocate(&vm.heap.limits, size)
     cdef Word* source = words

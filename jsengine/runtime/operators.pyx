@@ -86,6 +86,8 @@ cdef Value apply_to_numbers(Operator operator, double left, double right) noexce
 cdef Value apply_operator(Isolate* vm, Operator operator, Value left, Value right) except NULL nogil:
     # https://tc39.es/ecma262/#sec-applystringornumericbinaryoperator
     cdef String* start
+    if is_bigint(left) and is_bigint(right):
+        return <Value>bigint_apply(vm, operator, <BigInt*>left, <BigInt*>right)
     if not (is_number(left) and is_number(right)):
         if operator == OPERATOR_ADD:
             left = to_primitive(vm, left, PREFER_DEFAULT)
