@@ -286,6 +286,8 @@ cdef class Translator:
 
     cdef dict request(self, const Node* node):
         cdef const Node* attribute = node.test
+        if node.right == NULL:
+            return {"source": None}
         attributes = []
         while attribute != NULL:
             fields = {"key": self.child(attribute.left), "value": self.child(attribute.right)}

@@ -4,7 +4,9 @@ import pytest
 
 import jsengine
 
-NESTINGS = ["(", "[", "{", "x={a:", "x=>", "!", "new ", "a**", "a?b:", "`${", "function f(){", "class a extends ", "if(a)"]
+NESTINGS = [
+    "(", "[", "{", "x={a:", "x=>", "!", "new ", "a**", "a?b:", "`${", "function f(){", "class a extends ", "if(a)",
+]
 LENGTH = 100_000
 
 
