@@ -15,7 +15,7 @@ from jsengine.heap.value cimport (
 from jsengine.objects.atoms cimport EMPTY_STRING, permanent_name
 from jsengine.objects.function cimport reify_function
 from jsengine.objects.intrinsics_gen cimport (
-    FUNCTION_FUNCTION, FUNCTION_HAS_INSTANCE, FUNCTION_PROTOTYPE, THROW_TYPE_ERROR,
+    FUNCTION_APPLY, FUNCTION_CALL, FUNCTION_FUNCTION, FUNCTION_HAS_INSTANCE, FUNCTION_PROTOTYPE, THROW_TYPE_ERROR,
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, set_intrinsic
 from jsengine.objects.names_gen cimport NAME_arguments, NAME_caller, NAME_length, NAME_name, SYMBOL_hasInstance
@@ -142,9 +142,9 @@ cdef void install_function_constructor(Isolate* vm) noexcept nogil:
     set_intrinsic(vm, FUNCTION_PROTOTYPE, prototype)
     define_constructor(vm, FUNCTION_FUNCTION, "Function", construct_function, 1, prototype)
     define_restricted_properties(vm, prototype)
-    define_method(vm, prototype, "apply", function_prototype_apply, 2)
+    set_intrinsic(vm, FUNCTION_APPLY, define_method(vm, prototype, "apply", function_prototype_apply, 2))
     define_method(vm, prototype, "bind", bind, 1)
-    define_method(vm, prototype, "call", function_prototype_call, 1)
+    set_intrinsic(vm, FUNCTION_CALL, define_method(vm, prototype, "call", function_prototype_call, 1))
     define_method(vm, prototype, "toString", function_to_string, 0)
     cdef void* method = define_intrinsic_function(vm, FUNCTION_HAS_INSTANCE, "[Symbol.hasInstance]", has_instance, 1)
     add_property(vm, prototype, SYMBOL_hasInstance, <Value>method, 0)

@@ -1,8 +1,32 @@
 """Everything but the first entry's hit, for sites with a name: further entries, the megamorphic cache, and misses."""
 
-from jsengine.heap.core_cells_gen cimport Key, Value
+from jsengine.heap.core_cells_gen cimport Key, Shape, Value, Vector
+from jsengine.heap.value cimport TRUE
 from jsengine.objects.isolate cimport Isolate
-from jsengine.objects.lookup cimport PropertySite
+from jsengine.objects.lookup cimport CacheEntry, MAX_POLYMORPHISM, PropertySite, megamorphic_entry
+
+
+cdef inline CacheEntry* find_site_entry(PropertySite* site, Shape* shape, Key key) noexcept nogil:
+    """The site's own entry for them, valid or not, or else NULL."""
+    if site.first.shape == shape and site.first.key == key:
+        return &site.first
+    if site.more == NULL or site.more == TRUE:
+        return NULL
+    cdef CacheEntry* entries = <CacheEntry*>(<Vector*>site.more).items
+    cdef int index
+    for index in range(MAX_POLYMORPHISM - 1):
+        if entries[index].shape == shape and entries[index].key == key:
+            return &entries[index]
+    return NULL
+
+
+cdef inline CacheEntry* find_load_entry(Isolate* vm, PropertySite* site, Shape* shape) noexcept nogil:
+    """Likewise for a load, in the megamorphic cache too."""
+    if site.more != TRUE:
+        return find_site_entry(site, shape, site.first.key)
+    cdef CacheEntry* entry = megamorphic_entry(vm.load_cache, vm.load_cache_mask, shape, site.first.key)
+    return entry if entry.shape == shape and entry.key == site.first.key else NULL
+
 
 cdef Value load_named(Isolate* vm, PropertySite* site, Value base) except NULL nogil
 cdef Value load_super(Isolate* vm, PropertySite* site, Value base, Value receiver) except NULL nogil

@@ -11,7 +11,7 @@ from jsengine.ic.sites cimport store_in_site
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, ACCESS_INLINE, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, cached_load,
-    cached_store, describe_load, describe_store, megamorphic_entry, write_entry,
+    cached_store, describe_load, describe_store, write_entry,
 )
 from jsengine.objects.object cimport get_private, set_private
 from jsengine.objects.shape cimport SHAPE_LAZY_FUNCTION, root_shape
@@ -22,20 +22,6 @@ from jsengine.runtime.internal_methods cimport get_with_receiver, set_with_recei
 from jsengine.runtime.properties cimport (
     create_data_property, get_value_property, load_by_entry, put_value, store_by_entry, throw_refused_store,
 )
-
-
-cdef inline CacheEntry* find_entry(PropertySite* site, Shape* shape, Key key) noexcept nogil:
-    """The entry for them, valid or not, or else NULL."""
-    if site.first.shape == shape and site.first.key == key:
-        return &site.first
-    if site.more == NULL or site.more == TRUE:
-        return NULL
-    cdef CacheEntry* entries = <CacheEntry*>(<Vector*>site.more).items
-    cdef int index
-    for index in range(MAX_POLYMORPHISM - 1):
-        if entries[index].shape == shape and entries[index].key == key:
-            return &entries[index]
-    return NULL
 
 
 cdef void add_entry(Isolate* vm, PropertySite* site, CacheEntry* entry) noexcept nogil:
@@ -93,20 +79,11 @@ cdef inline void note_uncacheable(PropertySite* site, Shape* shape) noexcept nog
 
 cdef inline Value load(Isolate* vm, PropertySite* site, Value base, Value receiver) except NULL nogil:
     cdef Shape* shape = (<Object*>base).shape if is_object(base) else primitive_shape(vm, base)
-    cdef Key key = site.first.key
-    cdef CacheEntry* entry
-    if site.more == TRUE:
-        entry = megamorphic_entry(vm.load_cache, vm.load_cache_mask, shape, key)
-        if entry.shape != shape or entry.key != key:
-            return miss_load(vm, site, shape, base, receiver)
-    else:
-        entry = find_entry(site, shape, key)
-        if entry == NULL or shape == NULL:
-            return miss_load(vm, site, shape, base, receiver)
+    cdef CacheEntry* entry = find_load_entry(vm, site, shape) if shape != NULL else NULL
+    if entry == NULL or not entry.guard.intact:
+        return miss_load(vm, site, shape, base, receiver)
     if entry.access == ACCESS_INLINE:
         return (<Value*>base)[entry.offset]
-    if unlikely(not entry.guard.intact):
-        return miss_load(vm, site, shape, base, receiver)
     return entry.target if entry.access == ACCESS_CONSTANT else load_by_entry(vm, entry, base, receiver)
 
 
@@ -120,7 +97,7 @@ cdef Value load_super(Isolate* vm, PropertySite* site, Value base, Value receive
 
 cdef bint try_store_at(Isolate* vm, PropertySite* site, Object* target, Key key, Value value, bint define) except -1 nogil:
     cdef CacheEntry fresh
-    cdef CacheEntry* entry = find_entry(site, target.shape, key)
+    cdef CacheEntry* entry = find_site_entry(site, target.shape, key)
     if entry == NULL or not entry.guard.intact:
         entry = cached_store(vm, target.shape, key) if site.more == TRUE and not define else NULL
     if entry == NULL:
@@ -151,7 +128,7 @@ cdef int define_named(Isolate* vm, PropertySite* site, Value base, Value value) 
 
 cdef Value load_private(Isolate* vm, PropertySite* site, Value base, Key key) except NULL nogil:
     cdef CacheEntry fresh
-    cdef CacheEntry* entry = find_entry(site, (<Object*>base).shape, key) if is_object(base) else NULL
+    cdef CacheEntry* entry = find_site_entry(site, (<Object*>base).shape, key) if is_object(base) else NULL
     if entry != NULL:
         return load_by_entry(vm, entry, base, base)
     cdef Value value = get_private(<Object*>base, key) if is_object(base) else NULL
@@ -166,7 +143,7 @@ cdef Value load_private(Isolate* vm, PropertySite* site, Value base, Key key) ex
 
 cdef int write_private(Isolate* vm, PropertySite* site, Value base, Key key, Value value, bint exists) except -1 nogil:
     cdef Object* target = <Object*>base
-    cdef CacheEntry* entry = find_entry(site, target.shape, key) if is_object(base) else NULL
+    cdef CacheEntry* entry = find_site_entry(site, target.shape, key) if is_object(base) else NULL
     if entry != NULL:
         return store_by_entry(vm, entry, target, value)
     if exists and (not is_object(base) or get_private(target, key) == NULL):

@@ -6,7 +6,6 @@ is the register that gets a copy of the result. An exception leaves the loop, an
 """
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
-from libc.string cimport memcpy
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.bytecode.constants_gen cimport (
@@ -32,8 +31,8 @@ from jsengine.bytecode.opcodes_gen cimport (
     OP_TO_STRING, OP_TYPE_OF, Opcode,
 )
 from jsengine.heap.core_cells_gen cimport (
-    Accessor, Array, Box, Callable, Code, Coroutine, Enumerator, Function, KIND_ARRAY, KIND_FUNCTION, Key, Object,
-    Scope, String, Value, Vector,
+    Accessor, Array, Box, Callable, Code, Coroutine, Enumerator, Function, KIND_ARRAY, KIND_FUNCTION,
+    KIND_NATIVE_FUNCTION, Key, Object, Scope, String, Value, Vector,
 )
 from jsengine.heap.value cimport (
     HOLE, TRUE, UNDEFINED, as_double, as_int, from_bool, from_int, from_number, has_kind, is_int, is_nullish, is_number,
@@ -41,7 +40,7 @@ from jsengine.heap.value cimport (
 )
 from jsengine.ic.keyed cimport define_keyed, delete_keyed
 from jsengine.ic.named cimport (
-    define_named, define_private, load_named, load_private, load_super, store_named, store_private,
+    define_named, define_private, find_load_entry, load_named, load_private, load_super, store_named, store_private,
 )
 from jsengine.ic.sites cimport GlobalSite, LiteralSite, create_literal, load_global, record_callee, store_global
 from jsengine.interpreter.activation cimport activate, next_registers, pass_arguments, pop_frame
@@ -57,7 +56,8 @@ from jsengine.objects.array cimport new_array_from_values
 from jsengine.objects.box cimport BOX_VARIES, set_box
 from jsengine.objects.function cimport new_closure, new_scope
 from jsengine.objects.hooks cimport hooks
-from jsengine.objects.isolate cimport Arguments, Frame, Isolate, poll_isolate, store
+from jsengine.objects.intrinsics_gen cimport FUNCTION_APPLY, FUNCTION_CALL
+from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, poll_isolate, store
 from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, PropertySite,
 )
@@ -73,6 +73,7 @@ from jsengine.runtime.operators cimport (
     OPERATOR_MULTIPLY, OPERATOR_REMAINDER, OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED,
     OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, has_key_in, instance_of, type_name, type_of,
 )
+from jsengine.runtime.properties cimport list_from_array_like
 
 
 cdef extern from "dispatch.h" nogil:
@@ -87,6 +88,7 @@ cdef extern from "dispatch.h" nogil:
 cdef enum:
     SMALL_CALL "SMALL_CALL"
     LIST_CALL "LIST_CALL"
+    ARRAY_CALL "ARRAY_CALL"
     CALL_OUT "CALL_OUT"
     CONSTRUCT "CONSTRUCT"
     ENTER "ENTER"
@@ -129,6 +131,14 @@ cdef inline bint is_unprepared(Value callee) noexcept nogil:
     return unlikely(has_kind(callee, KIND_FUNCTION) and (<Function*>callee).code.feedback == NULL)
 
 
+cdef inline CacheEntry* other_entry(Isolate* vm, PropertySite* site, Value base) noexcept nogil:
+    if is_object(base):
+        return find_load_entry(vm, site, (<Object*>base).shape)
+    if is_string(base) and vm.realm.string_shape != NULL:
+        return find_load_entry(vm, site, vm.realm.string_shape)
+    return NULL
+
+
 cdef inline Value cached_getter(CacheEntry* entry, Object* owner) noexcept nogil:
     if entry.access == ACCESS_OWN_ACCESSOR:
         return (<Accessor*>slot_address(owner, entry.offset)[0]).getter
@@ -166,6 +176,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     cdef Arguments args
     cdef Frame* frame
     cdef PropertySite* site
+    cdef CacheEntry* cached
     cdef Scope* scope
     cdef Box* box
     cdef Iteration* iteration
@@ -291,20 +302,24 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     SHARED(NAMED_LOAD)
     value = regs[ip.GetProperty.owner]
     site = <PropertySite*>&feedback[ip.GetProperty.site]
-    if hits(&site.first, value):
-        if likely(site.first.access == ACCESS_INLINE):
-            acc = (<Value*>value)[site.first.offset]
+    cached = &site.first
+    if likely(hits(cached, value) and cached.access == ACCESS_INLINE):
+        acc = (<Value*>value)[cached.offset]
+        regs[ip.GetProperty.copy] = acc
+        NEXT(ip)
+    if not hits(cached, value):
+        cached = other_entry(vm, site, value)
+    if likely(cached != NULL):
+        if cached.access == ACCESS_CONSTANT and likely(cached.guard.intact):
+            acc = cached.target
             regs[ip.GetProperty.copy] = acc
             NEXT(ip)
-        if site.first.access == ACCESS_CONSTANT and likely(site.first.guard.intact):
-            acc = site.first.target
+        if cached.access <= ACCESS_OVERFLOW:
+            values = <Value*>value if cached.access == ACCESS_INLINE else &(<Object*>value).overflow.items[0]
+            acc = values[cached.offset]
             regs[ip.GetProperty.copy] = acc
             NEXT(ip)
-        if site.first.access == ACCESS_OVERFLOW:
-            acc = (<Object*>value).overflow.items[site.first.offset]
-            regs[ip.GetProperty.copy] = acc
-            NEXT(ip)
-        callee = cached_getter(&site.first, <Object*>value)
+        callee = cached_getter(cached, <Object*>value)
         if callee != UNDEFINED:
             this, count = value, 0
             GO_TO(SMALL_CALL)
@@ -315,14 +330,14 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
 
     AT(OP_SET_PROPERTY)
     site = <PropertySite*>&feedback[ip.SetProperty.site]
-    if not try_fast_store(vm, &site.first, regs[ip.SetProperty.owner], acc):
+    if not try_fast_store(vm, site, regs[ip.SetProperty.owner], acc):
         save_position(regs, ip)
         store_named(vm, site, regs[ip.SetProperty.owner], acc, is_strict(regs))
     NEXT(ip)
 
     AT(OP_DEFINE_PROPERTY)
     site = <PropertySite*>&feedback[ip.DefineProperty.site]
-    if not try_fast_store(vm, &site.first, regs[ip.DefineProperty.owner], acc):
+    if not try_fast_store(vm, site, regs[ip.DefineProperty.owner], acc):
         save_position(regs, ip)
         define_named(vm, site, regs[ip.DefineProperty.owner], acc)
     NEXT(ip)
@@ -647,22 +662,38 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     new_target = UNDEFINED
     if is_interpreted(vm, callee):
         GO_TO(ENTER)
-    values = <Value*>memcpy(few, next_registers(vm) + <int>FIRST_PARAMETER_REGISTER, sizeof(few))
+    values = next_registers(vm) + <int>FIRST_PARAMETER_REGISTER
+    few[0], few[1], few[2] = values[0], values[1], values[2]
+    values = few
     SHARED(CALL_OUT)
     frame_of(regs).pc = END(ip)
-    if unlikely(not is_callable(callee)):
-        throw_not_callable(vm, callee)
-    if is_unprepared(callee):
-        prepare_code(vm, (<Function*>callee).code)
-        DISPATCH(ip)
-    args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
-    acc = enter_callee(vm, &args)
+    if likely(has_kind(callee, KIND_NATIVE_FUNCTION) and (<Callable*>callee).realm == vm.realm):
+        # Function.prototype.call and apply need not leave the loop.
+        if unlikely(has_kind(this, KIND_FUNCTION)) and count and is_interpreted(vm, this):
+            if callee == vm.realm.intrinsics[FUNCTION_CALL]:
+                callee, this, values, count = this, values[0], values + 1, count - 1
+                GO_TO(LIST_CALL)
+            if callee == vm.realm.intrinsics[FUNCTION_APPLY] and count == 2 and is_object(values[1]):
+                callee, this = this, values[0]
+                array = list_from_array_like(vm, values[1])
+                GO_TO(ARRAY_CALL)
+        args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
+        acc = (<Entry>args.callee.entry)(vm, &args)
+    else:
+        if unlikely(not is_callable(callee)):
+            throw_not_callable(vm, callee)
+        if is_unprepared(callee):
+            prepare_code(vm, (<Function*>callee).code)
+            DISPATCH(ip)
+        args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
+        acc = enter_callee(vm, &args)
     ip = <Instruction*>frame_of(regs).pc
     regs[(<uint16_t*>ip)[-1]] = acc
     DISPATCH(ip)
 
     AT(OP_CALL_WITH_ARRAY)
     callee, this, array = regs[ip.CallWithArray.callee], regs[ip.CallWithArray.receiver], <Array*>regs[ip.CallWithArray.array]
+    SHARED(ARRAY_CALL)
     values, count = array.items, array.count
     save_position(regs, ip)
     check_argument_count(vm, count)

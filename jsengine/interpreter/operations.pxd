@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.platform cimport add_overflows, likely, multiply_overflows, subtract_overflows, unlikely
 from jsengine.bytecode.constants_gen cimport (
-    HINT_DOUBLE, HINT_OTHER, HINT_STRING, RECEIVER_ARRAY, SCOPE_REGISTER, TYPEOF_FUNCTION, TYPEOF_STRING,
+    HINT_DOUBLE, HINT_ODDBALL, HINT_OTHER, HINT_STRING, RECEIVER_ARRAY, SCOPE_REGISTER, TYPEOF_FUNCTION, TYPEOF_STRING,
 )
 from jsengine.bytecode.format cimport FUNCTION_STRICT
 from jsengine.bytecode.opcodes_gen cimport Instruction
@@ -16,21 +16,24 @@ from jsengine.heap.core_cells_gen cimport (
     Array, Function, KIND_ARRAY, KIND_TYPED_ARRAY, Key, Object, Scope, Shape, String, TypedArray, Value,
 )
 from jsengine.heap.value cimport (
-    FALSE, HOLE, TRUE, as_double, as_int, from_double, from_int, is_cell, is_int, is_number, is_object, is_string,
+    FALSE, HOLE, TRUE, as_double, as_int, from_double, from_int, from_int64, from_number, is_cell, is_int, is_number,
+    is_object, is_string,
 )
 from jsengine.ic.keyed cimport load_keyed, store_keyed
+from jsengine.ic.named cimport find_site_entry
 from jsengine.ic.sites cimport hint_of
 from jsengine.objects.array cimport set_item
 from jsengine.objects.isolate cimport Frame, Isolate, store
-from jsengine.objects.lookup cimport ACCESS_ADD_INLINE, ACCESS_INLINE, CacheEntry
+from jsengine.objects.lookup cimport ACCESS_ADD_INLINE, ACCESS_INLINE, ACCESS_OVERFLOW, CacheEntry, PropertySite
 from jsengine.objects.object cimport ELEMENTS_FROZEN, is_callable
 from jsengine.objects.string cimport STRING_HAS_ATOM
-from jsengine.runtime.conversions cimport to_boolean
+from jsengine.runtime.conversions cimport double_to_int32, to_boolean
 from jsengine.runtime.iteration cimport Iteration
 from jsengine.runtime.operators cimport (
-    OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_MULTIPLY, OPERATOR_REMAINDER,
-    OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED, OPERATOR_SUBTRACT, ORDER_EQUAL,
-    ORDER_GREATER, ORDER_LESS, Operator, compare_values, step_value, type_of,
+    OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_DIVIDE, OPERATOR_EXPONENTIATE,
+    OPERATOR_MULTIPLY, OPERATOR_REMAINDER, OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED,
+    OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, Operator, compare_values, number_remainder, step_value,
+    type_of,
 )
 from jsengine.runtime.typed_elements cimport has_fast_element, load_number_element, store_number_element
 
@@ -81,19 +84,35 @@ cdef inline Value fast_int_operation(Operator operator, int32_t a, int32_t b) no
     return NULL
 
 
+cdef inline int32_t truncated(Value number) noexcept nogil:
+    return as_int(number) if is_int(number) else double_to_int32(as_double(number))
+
+
+cdef inline Value number_operation(Operator operator, Value left, Value right) noexcept nogil:
+    if operator == OPERATOR_ADD:
+        return from_double(as_double(left) + as_double(right))
+    elif operator == OPERATOR_SUBTRACT:
+        return from_double(as_double(left) - as_double(right))
+    elif operator == OPERATOR_MULTIPLY:
+        return from_double(as_double(left) * as_double(right))
+    elif operator == OPERATOR_DIVIDE:
+        return from_number(as_double(left) / as_double(right))
+    elif operator == OPERATOR_REMAINDER:
+        return from_number(number_remainder(as_double(left), as_double(right)))
+    elif operator == OPERATOR_SHIFT_RIGHT_UNSIGNED:
+        return from_int64(<uint32_t>truncated(left) >> (truncated(right) & 31))
+    return fast_int_operation(operator, truncated(left), truncated(right))
+
+
 cdef inline Value binary(Isolate* vm, Value* regs, Instruction* ip, Operator operator, Value right) except NULL nogil:
     """Runs a binary operator's instruction, its copy included."""
     cdef Value left = regs[ip.Add.left]
     cdef Value result = fast_int_operation(operator, as_int(left), as_int(right)) if are_ints(left, right) else NULL
     if unlikely(result == NULL):
-        if operator <= OPERATOR_MULTIPLY and is_number(left) and is_number(right):
-            hints_at(regs, ip)[0] |= HINT_DOUBLE
-            if operator == OPERATOR_ADD:
-                result = from_double(as_double(left) + as_double(right))
-            elif operator == OPERATOR_SUBTRACT:
-                result = from_double(as_double(left) - as_double(right))
-            else:
-                result = from_double(as_double(left) * as_double(right))
+        if operator != OPERATOR_EXPONENTIATE and is_number(left) and is_number(right):
+            result = number_operation(operator, left, right)
+            if not (OPERATOR_DIVIDE <= operator <= OPERATOR_REMAINDER and are_ints(left, right) and is_int(result)):
+                hints_at(regs, ip)[0] |= HINT_DOUBLE
         else:
             result = slow_binary(vm, regs, ip, operator, left, right)
     regs[ip.Add.copy] = result
@@ -146,6 +165,9 @@ cdef inline bint is_equal(Isolate* vm, Value* regs, Instruction* ip, bint strict
             return (<String*>left).owner == (<String*>right).owner
         if (<String*>left).length != (<String*>right).length:
             return False
+    elif strictly and not is_cell(left) and not is_number(left):
+        hints_at(regs, ip)[0] |= HINT_ODDBALL
+        return left == right
     return slow_equal(vm, regs, ip, strictly, left, right)
 
 
@@ -212,11 +234,17 @@ cdef inline bint hits(CacheEntry* entry, Value base) noexcept nogil:
     return likely(is_cell(base) and (<Object*>base).shape == entry.shape)
 
 
-cdef inline bint try_fast_store(Isolate* vm, CacheEntry* entry, Value base, Value value) noexcept nogil:
+cdef inline bint try_fast_store(Isolate* vm, PropertySite* site, Value base, Value value) noexcept nogil:
+    cdef CacheEntry* entry = &site.first
     if not hits(entry, base):
-        return False
+        entry = find_site_entry(site, (<Object*>base).shape, entry.key) if is_object(base) else NULL
+        if entry == NULL:
+            return False
     if entry.access == ACCESS_ADD_INLINE and entry.guard.intact:
         (<Object*>base).shape = <Shape*>entry.target
+    elif entry.access == ACCESS_OVERFLOW:
+        store(vm, (<Object*>base).overflow, &(<Object*>base).overflow.items[entry.offset], value)
+        return True
     elif entry.access != ACCESS_INLINE:
         return False
     store(vm, base, <Value*>base + entry.offset, value)

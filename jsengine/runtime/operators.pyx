@@ -245,7 +245,7 @@ cdef bint ordinary_has_instance(Isolate* vm, Value constructor, Value value) exc
     if not is_object(value):
         return False
     cdef Value prototype = get_property(vm, <Object*>constructor, NAME_prototype)
-    if not is_object(prototype):
+    if unlikely(not is_object(prototype)):
         throw_type_error(vm, "Function has non-object prototype '%v' in instanceof check", prototype)
     return inherits_from(vm, <Object*>value, <Object*>prototype)
 

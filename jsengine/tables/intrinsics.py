@@ -25,7 +25,10 @@ EAGER_GROUPS = ("object_constructor", "function_constructor", "array_constructor
 GROUPS = {
     "realm": "NATIVE_FUNCTION_SHAPE",
     "object_constructor": "OBJECT_FUNCTION=Object OBJECT_PROTOTYPE DESCRIPTOR_FIELDS_WATCHPOINT",
-    "function_constructor": "FUNCTION_FUNCTION=Function FUNCTION_PROTOTYPE THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE",
+    "function_constructor": (
+        "FUNCTION_FUNCTION=Function FUNCTION_PROTOTYPE THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE FUNCTION_CALL "
+        "FUNCTION_APPLY"
+    ),
     "array_constructor": f"{classes('Array')} ARRAY_VALUES ARRAY_TO_STRING ARRAY_SPECIES_WATCHPOINT",
     "array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_NEXT",
     "error": f"{classes(*ERROR_TYPES, 'AggregateError', 'SuppressedError')} ERROR_STACK_ACCESSOR",
