@@ -5,12 +5,11 @@ from libc.stdint cimport int64_t
 from jsengine.builtins.array_like cimport (
     array_like_length, array_species_create, create_element, element_at, element_or_hole, this_array_like,
 )
+from jsengine.builtins.callback cimport Callback, prepare_callback, run_callback
 from jsengine.builtins.define cimport define_method, variant_of
 from jsengine.heap.core_cells_gen cimport Object, Value
 from jsengine.heap.value cimport HOLE, UNDEFINED, from_bool, from_int, from_int64
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
-from jsengine.objects.object cimport is_callable
-from jsengine.runtime.calls cimport call_function
 from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.errors cimport throw_type_error
 
@@ -22,23 +21,20 @@ cdef enum Variant:
 cdef struct Visit:
     Object* source
     int64_t length
-    Value callback
-    Value this
+    Callback callback
 
 
 cdef inline int start_visit(Isolate* vm, Arguments* args, Visit* visit) except -1 nogil:
     visit.source = this_array_like(vm, args)
     visit.length = array_like_length(vm, visit.source)
-    visit.callback = argument(args, 0)
-    visit.this = argument(args, 1)
-    if not is_callable(visit.callback):
-        throw_type_error(vm, "%v is not a function", visit.callback)
-    return 0
+    visit.callback.values[2] = <Value>visit.source
+    return prepare_callback(vm, &visit.callback, argument(args, 0), argument(args, 1), 3)
 
 
 cdef inline Value visit_element(Isolate* vm, Visit* visit, Value value, int64_t index) except NULL nogil:
-    cdef Value[3] passed = [value, from_int64(index), <Value>visit.source]
-    return call_function(vm, visit.callback, visit.this, passed, 3)
+    visit.callback.values[0] = value
+    visit.callback.values[1] = from_int64(index)
+    return run_callback(vm, &visit.callback)
 
 
 cdef Value for_each(Isolate* vm, Arguments* args) except NULL nogil:
@@ -116,18 +112,19 @@ cdef Value array_reduce(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-array.prototype.reduce
     cdef bint from_end = variant_of(args) & FROM_END
     cdef Value value, total = args.values[1] if args.count > 1 else HOLE
-    cdef Value[4] passed
-    cdef Visit visit
-    cdef int64_t step, index
-    start_visit(vm, args, &visit)
-    for step in range(visit.length):
-        index = visit.length - 1 - step if from_end else step
-        value = element_or_hole(vm, visit.source, index)
+    cdef Object* source = this_array_like(vm, args)
+    cdef int64_t step, index, length = array_like_length(vm, source)
+    cdef Callback reducer
+    prepare_callback(vm, &reducer, argument(args, 0), UNDEFINED, 4)
+    reducer.values[3] = <Value>source
+    for step in range(length):
+        index = length - 1 - step if from_end else step
+        value = element_or_hole(vm, source, index)
         if total == HOLE:
             total = value
         elif value != HOLE:
-            passed[0], passed[1], passed[2], passed[3] = total, value, from_int64(index), <Value>visit.source
-            total = call_function(vm, visit.callback, UNDEFINED, passed, 4)
+            reducer.values[0], reducer.values[1], reducer.values[2] = total, value, from_int64(index)
+            total = run_callback(vm, &reducer)
     if total == HOLE:
         return throw_type_error(vm, "Reduce of empty array with no initial value")
     return total

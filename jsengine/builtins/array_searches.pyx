@@ -1,7 +1,8 @@
 """The methods of Array.prototype that find an element by position or by value."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 
+from jsengine.base.text cimport text_at
 from jsengine.builtins.array_like cimport (
     array_like_length, element_at, element_or_hole, elements_end, is_plain_array, poll_bulk, this_array_like,
 )
@@ -13,6 +14,7 @@ from jsengine.heap.value cimport (
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
 from jsengine.objects.object cimport ELEMENTS_DOUBLES
+from jsengine.objects.string cimport flatten, string_equals, text_of
 from jsengine.runtime.conversions cimport to_integer_or_infinity, to_relative_index
 from jsengine.runtime.operators cimport same_value_zero, strictly_equal
 
@@ -44,27 +46,42 @@ cdef inline int64_t find_item(
     Isolate* vm, Array* array, int64_t index, int64_t stop, int step, Value wanted
 ) except -1 nogil:
     """The first strictly equal item from `index` up or down to, but not including, `stop`. It must not be NaN."""
-    cdef Value item
     cdef double number
     if is_number(wanted):
         number = as_double(wanted)
         if number != 0 or not array.flags & ELEMENTS_DOUBLES:
             wanted = from_number(number) if number != 0 else from_int(0)
             return find_either(array.items, index, stop, step, wanted, from_double(number))
+    elif is_string(wanted) and (<String*>wanted).length > 0:
+        return find_string_item(vm, array, index, stop, step, flatten(vm, <String*>wanted))
     elif not is_string(wanted) and not is_bigint(wanted):
         return find_either(array.items, index, stop, step, wanted, wanted)
     while index != stop:
-        item = array.items[index]
-        if item == wanted or (may_equal(item, wanted) and strictly_equal(vm, item, wanted)):
+        poll_isolate(vm, 1)
+        if strictly_equal(vm, array.items[index], wanted):
             return index
         index += step
     return NOT_FOUND
 
 
-cdef inline bint may_equal(Value item, Value wanted) noexcept nogil:
-    if is_string(wanted):
-        return is_string(item) and (<String*>item).length == (<String*>wanted).length
-    return item != HOLE
+cdef int64_t find_string_item(
+    Isolate* vm, Array* array, int64_t index, int64_t stop, int step, String* wanted
+) except -1 nogil:
+    """`wanted` is flat and not empty. Strings often share their start, so the last unit is tried first."""
+    cdef uint32_t last = wanted.length - 1
+    cdef uint16_t last_unit = text_at(text_of(wanted), last)
+    cdef String* item
+    while index != stop:
+        item = <String*>array.items[index]
+        if item == wanted:
+            return index
+        if is_string(<Value>item) and item.length == wanted.length:
+            if item.data == NULL or text_at(text_of(item), last) == last_unit:
+                poll_isolate(vm, 1)
+                if string_equals(vm, item, wanted):
+                    return index
+        index += step
+    return NOT_FOUND
 
 
 cdef inline bint is_nan_value(Value value) noexcept nogil:

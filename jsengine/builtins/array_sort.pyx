@@ -1,13 +1,14 @@
 """sort and toSorted. They work on a private copy, so a comparator that changes the array cannot disturb them."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
-from jsengine.base.text cimport text_compare
+from jsengine.base.text cimport Text, text_compare
 from jsengine.builtins.array_copiers cimport append_elements
 from jsengine.builtins.array_like cimport (
     array_like_length, copy_into_array, element_or_hole, elements_end, is_plain_array, new_array_to_fill,
     set_or_delete_element, this_array_like,
 )
+from jsengine.builtins.callback cimport Callback, prepare_callback, run_callback
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.merge_sort cimport merge_sort
 from jsengine.heap.core_cells_gen cimport Array, Object, String, Value
@@ -17,7 +18,6 @@ from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
 from jsengine.objects.object cimport ELEMENTS_HOLEY, is_callable
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.objects.vector cimport copy_values
-from jsengine.runtime.calls cimport call_function
 from jsengine.runtime.conversions cimport to_number, to_string
 from jsengine.runtime.errors cimport throw_type_error
 
@@ -25,24 +25,33 @@ cdef enum:
     INT32_DIGITS = 10
     # Comparing 2**this code units counts as one unit of work.
     TEXT_WORK_SHIFT = 6
+    # Most strings differ so early that calling memcmp costs more than it saves.
+    UNITS_COMPARED_SINGLY = 4
 
 
-cdef bint precedes_by_comparator(Isolate* vm, Value comparator, Value later, Value earlier) except -1 nogil:
-    cdef Value[2] passed = [later, earlier]
-    cdef Value order = call_function(vm, comparator, UNDEFINED, passed, 2)
+cdef bint precedes_by_comparator(Isolate* vm, void* context, Value later, Value earlier) except -1 nogil:
+    cdef Callback* comparator = <Callback*>context
+    comparator.values[0], comparator.values[1] = later, earlier
+    cdef Value order = run_callback(vm, comparator)
     return as_int(order) < 0 if is_int(order) else as_double(to_number(vm, order)) < 0
 
 
-cdef bint string_precedes(Isolate* vm, Value _context, Value later, Value earlier) except -1 nogil:
-    poll_isolate(vm, 1 + ((<String*>later).length >> TEXT_WORK_SHIFT))
-    return text_compare(text_of(<String*>later), text_of(<String*>earlier)) < 0
+cdef bint string_precedes(Isolate* vm, void* _context, Value later, Value earlier) except -1 nogil:
+    cdef Text a = text_of(<String*>later), b = text_of(<String*>earlier)
+    cdef uint32_t index
+    poll_isolate(vm, 1 + (a.length >> TEXT_WORK_SHIFT))
+    if not a.wide and not b.wide:
+        for index in range(min(a.length, b.length, <uint32_t>UNITS_COMPARED_SINGLY)):
+            if (<const uint8_t*>a.data)[index] != (<const uint8_t*>b.data)[index]:
+                return (<const uint8_t*>a.data)[index] < (<const uint8_t*>b.data)[index]
+    return text_compare(a, b) < 0
 
 
-cdef bint key_precedes(Isolate* vm, Value keys, Value later, Value earlier) except -1 nogil:
+cdef bint key_precedes(Isolate* vm, void* keys, Value later, Value earlier) except -1 nogil:
     return string_precedes(vm, keys, (<Array*>keys).items[as_int(later)], (<Array*>keys).items[as_int(earlier)])
 
 
-cdef bint rank_precedes(Isolate* vm, Value _context, Value later, Value earlier) except -1 nogil:
+cdef bint rank_precedes(Isolate* vm, void* _context, Value later, Value earlier) except -1 nogil:
     poll_isolate(vm, 1)
     return <uint64_t>later < <uint64_t>earlier
 
@@ -69,7 +78,7 @@ cdef int sort_integers_as_text(Isolate* vm, Array* values) except -1 nogil:
     cdef uint32_t index
     for index in range(values.count):
         values.items[index] = rank_of(as_int(values.items[index]))
-    merge_sort(vm, values, rank_precedes, UNDEFINED)
+    merge_sort(vm, values, rank_precedes, NULL)
     for index in range(values.count):
         values.items[index] = number_of(values.items[index])
     return 0
@@ -84,7 +93,7 @@ cdef int sort_by_text(Isolate* vm, Array* values) except -1 nogil:
         poll_isolate(vm, 1)
         array_push(vm, keys, <Value>to_string(vm, values.items[index]))
         array_push(vm, order, from_int(index))
-    merge_sort(vm, order, key_precedes, <Value>keys)
+    merge_sort(vm, order, key_precedes, keys)
     for index in range(values.count):
         set_item(vm, order, index, values.items[as_int(order.items[index])])
     copy_values(vm, values.vector, values.items, order.items, values.count)
@@ -102,13 +111,14 @@ cdef int sort_by_default_order(Isolate* vm, Array* values) except -1 nogil:
     if integers == values.count:
         return sort_integers_as_text(vm, values)
     if strings == values.count:
-        return merge_sort(vm, values, string_precedes, UNDEFINED)
+        return merge_sort(vm, values, string_precedes, NULL)
     return sort_by_text(vm, values)
 
 
 cdef int sort_value_list(Isolate* vm, Array* values, Value comparator) except -1 nogil:
     # https://tc39.es/ecma262/#sec-comparearrayelements
     cdef uint32_t index, defined = 0, count = values.count
+    cdef Callback callback
     for index in range(count):
         if values.items[index] != UNDEFINED:
             set_item(vm, values, defined, values.items[index])
@@ -121,7 +131,8 @@ cdef int sort_value_list(Isolate* vm, Array* values, Value comparator) except -1
     if comparator == UNDEFINED:
         sort_by_default_order(vm, values)
     else:
-        merge_sort(vm, values, precedes_by_comparator, comparator)
+        prepare_callback(vm, &callback, comparator, UNDEFINED, 2)
+        merge_sort(vm, values, precedes_by_comparator, &callback)
     values.count = count
     return 0
 

@@ -2,7 +2,8 @@
 
 from libc.stdint cimport uint32_t
 
-from jsengine.base.text cimport text_slice
+from jsengine.base.text cimport Text, text_at, text_slice
+from jsengine.base.unicode cimport is_id_continue
 from jsengine.builtins.array_like cimport copy_into_array
 from jsengine.builtins.define cimport define_constructor, define_intrinsic_function, define_method
 from jsengine.bytecode.format cimport FUNCTION_CONSTRUCTOR, FUNCTION_STRICT, FunctionTemplate, template_source
@@ -21,7 +22,7 @@ from jsengine.objects.isolate cimport Arguments, Isolate, argument, set_intrinsi
 from jsengine.objects.names_gen cimport NAME_arguments, NAME_caller, NAME_length, NAME_name, SYMBOL_hasInstance
 from jsengine.objects.object cimport add_property, is_callable, lock_object, new_accessor
 from jsengine.objects.property_table cimport CONFIGURABLE, IS_ACCESSOR
-from jsengine.objects.string cimport concatenate, new_string
+from jsengine.objects.string cimport concatenate, new_string, text_of
 from jsengine.runtime.bound_function cimport new_bound_function
 from jsengine.runtime.calls cimport call0, call_function
 from jsengine.runtime.conversions cimport to_integer_or_infinity
@@ -94,6 +95,18 @@ cdef Value bind(Isolate* vm, Arguments* args) except NULL nogil:
     return <Value>bound
 
 
+cdef bint reads_as_method_name(Key key) noexcept nogil:
+    """Whether the syntax of native functions allows the name: `get size` and `[Symbol.split]`, but not `get $&`."""
+    if not is_string(<Value>key) or (<String*>key).data == NULL:
+        return False
+    cdef Text name = text_of(<String*>key)
+    cdef uint32_t index
+    for index in range(name.length):
+        if not is_id_continue(text_at(name, index)) and text_at(name, index) not in (c'$', c' ', c'.', c'[', c']'):
+            return False
+    return True
+
+
 cdef Value function_to_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-function.prototype.tostring
     cdef FunctionTemplate* template
@@ -103,7 +116,7 @@ cdef Value function_to_string(Isolate* vm, Arguments* args) except NULL nogil:
         return <Value>new_string(vm, text_slice(template_source(template).text, template.start, template.end))
     if not is_callable(args.this):
         return throw_type_error(vm, "Function.prototype.toString requires that 'this' be a Function")
-    if has_kind(args.this, KIND_NATIVE_FUNCTION):
+    if has_kind(args.this, KIND_NATIVE_FUNCTION) and reads_as_method_name((<NativeFunction*>args.this).name):
         name = (<NativeFunction*>args.this).name
     return <Value>format_message(vm, "function %k() { [native code] }", name, NULL)
 
@@ -146,5 +159,5 @@ cdef void install_function_constructor(Isolate* vm) noexcept nogil:
     define_method(vm, prototype, "bind", bind, 1)
     set_intrinsic(vm, FUNCTION_CALL, define_method(vm, prototype, "call", function_prototype_call, 1))
     define_method(vm, prototype, "toString", function_to_string, 0)
-    cdef void* method = define_intrinsic_function(vm, FUNCTION_HAS_INSTANCE, "[Symbol.hasInstance]", has_instance, 1)
+    cdef void* method = define_intrinsic_function(vm, FUNCTION_HAS_INSTANCE, "[hasInstance]", has_instance, 1)
     add_property(vm, prototype, SYMBOL_hasInstance, <Value>method, 0)

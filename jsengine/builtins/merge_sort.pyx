@@ -19,7 +19,7 @@ cdef enum:
 cdef struct Sorter:
     Isolate* vm
     Precedes precedes
-    Value context
+    void* context
     Vector* owner
     Vector* scratch
 
@@ -102,7 +102,7 @@ cdef size_t shortest_run(size_t count) noexcept nogil:
     return count
 
 
-cdef int merge_sort(Isolate* vm, Array* values, Precedes precedes, Value context) except -1 nogil:
+cdef int merge_sort(Isolate* vm, Array* values, Precedes precedes, void* context) except -1 nogil:
     if values.count < 2:
         return 0
     cdef Sorter sorter = Sorter(vm, precedes, context, values.vector, NULL)

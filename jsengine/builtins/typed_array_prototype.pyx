@@ -13,6 +13,7 @@ from jsengine.base.text cimport Text, ascii_text
 from jsengine.builtins.array_iterator cimport (
     ITERATE_ARRAY_ENTRIES, ITERATE_ARRAY_KEYS, ITERATE_ARRAY_VALUES, new_array_iterator,
 )
+from jsengine.builtins.array_join cimport localize_array_like
 from jsengine.builtins.array_sort cimport require_comparator, sort_value_list
 from jsengine.builtins.define cimport define_accessor, define_method, define_value, variant_of
 from jsengine.builtins.typed_array_constructor cimport create_typed_species, set_from_array_like
@@ -22,14 +23,10 @@ from jsengine.objects.array cimport array_push, new_array_with_capacity
 from jsengine.objects.atoms cimport ascii_key
 from jsengine.objects.intrinsics_gen cimport ARRAY_TO_STRING
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, intrinsic, poll_isolate
-from jsengine.objects.names_gen cimport NAME_toLocaleString
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
 from jsengine.objects.string cimport text_of
-from jsengine.objects.string_builder cimport (
-    StringBuilder, append_string, append_text, append_unit, finish_string, start_string,
-)
+from jsengine.objects.string_builder cimport StringBuilder, append_string, append_text, finish_string, start_string
 from jsengine.runtime.array_buffer cimport MAX_BYTE_LENGTH
-from jsengine.runtime.calls cimport invoke_method
 from jsengine.runtime.conversions cimport to_integer_or_infinity, to_object, to_relative_index, to_string
 from jsengine.runtime.element_ranges cimport (
     SEARCH_FIRST_INDEX, SEARCH_INCLUDES, SEARCH_LAST_INDEX, SearchKind, copy_elements, fill_elements, move_bytes,
@@ -177,22 +174,8 @@ cdef Value join(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-%typedarray%.prototype.tolocalestring
-    cdef StringBuilder builder
     cdef TypedArray* array = this_typed_array(vm, args)
-    cdef int64_t length = validate_typed_array(vm, array), index
-    cdef Value[2] options
-    cdef Value element
-    options[0], options[1] = argument(args, 0), argument(args, 1)
-    start_string(&builder, vm)
-    for index in range(length):
-        poll_isolate(vm, 1)
-        if index:
-            append_unit(&builder, c',')
-        element = typed_array_get(vm, array, index)
-        if element != UNDEFINED:
-            element = invoke_method(vm, element, NAME_toLocaleString, options, min(args.count, <size_t>2))
-            append_string(&builder, to_string(vm, element))
-    return <Value>finish_string(&builder)
+    return localize_array_like(vm, <Object*>array, validate_typed_array(vm, array))
 
 
 # Changing in place

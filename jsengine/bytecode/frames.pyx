@@ -222,7 +222,7 @@ cdef int generate_derived_body(Codegen* gen) except -1 nogil:
     pop_control(gen, &barrier)
     read_variable(gen, gen.function.this_variable)
     mark_position(gen.out, gen.function.end - 1)
-    emit_check_initialized(gen.out, pool_string(gen, synthetic_name(gen, "this")))
+    emit_check_initialized(gen.out, pool_string(gen, synthetic_name(gen, "super")))
     emit_return(gen.out)
     if barrier.exits == NULL:
         return 0

@@ -5,9 +5,10 @@ for numbers.
 """
 
 from jsengine.base.platform cimport unlikely
-from jsengine.heap.core_cells_gen cimport KIND_FILLER, KIND_STRING, Key, Object, Realm, Shape, Value, Vector
-from jsengine.heap.value cimport TRUE, is_number, is_object, is_string
+from jsengine.heap.core_cells_gen cimport KIND_FILLER, KIND_PROXY, KIND_STRING, Key, Object, Realm, Shape, Value, Vector
+from jsengine.heap.value cimport TRUE, has_kind, is_number, is_object, is_string
 from jsengine.ic.sites cimport store_in_site
+from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, ACCESS_INLINE, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, cached_load,
@@ -22,6 +23,7 @@ from jsengine.runtime.internal_methods cimport get_with_receiver, set_with_recei
 from jsengine.runtime.properties cimport (
     create_data_property, get_value_property, load_by_entry, put_value, store_by_entry, throw_refused_store,
 )
+from jsengine.runtime.proxy_object cimport proxy_get
 
 
 cdef void add_entry(Isolate* vm, PropertySite* site, CacheEntry* entry) noexcept nogil:
@@ -58,6 +60,8 @@ cdef Value miss_load(Isolate* vm, PropertySite* site, Shape* shape, Value base, 
     cdef Key key = site.first.key
     cdef CacheEntry fresh
     cdef CacheEntry* entry = NULL
+    if site.more == TRUE and has_kind(base, KIND_PROXY) and not is_private_key(key):
+        return proxy_get(vm, <Object*>base, key, receiver)
     if shape != NULL and site.more == TRUE:
         entry = cached_load(vm, shape, key)
     elif shape != NULL and describe_load(vm, shape, key, &fresh):
@@ -99,6 +103,8 @@ cdef bint try_store_at(Isolate* vm, PropertySite* site, Object* target, Key key,
     cdef CacheEntry fresh
     cdef CacheEntry* entry = find_site_entry(site, target.shape, key)
     if entry == NULL or not entry.guard.intact:
+        if site.more == TRUE and target.kind == KIND_PROXY and not is_private_key(key):
+            return False
         entry = cached_store(vm, target.shape, key) if site.more == TRUE and not define else NULL
     if entry == NULL:
         if not describe_store(vm, target.shape, key, define, &fresh):

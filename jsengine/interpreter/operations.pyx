@@ -12,8 +12,9 @@ from jsengine.ic.sites cimport hint_of
 from jsengine.objects.array cimport array_push, resize_items
 from jsengine.objects.function cimport new_scope
 from jsengine.objects.isolate cimport Isolate
-from jsengine.objects.names_gen cimport NAME_this
+from jsengine.objects.names_gen cimport NAME_super, NAME_this
 from jsengine.objects.string cimport concatenate, new_string
+from jsengine.runtime.classes cimport MISSING_SUPER_CALL, helper_derived_result
 from jsengine.runtime.conversions cimport key_to_value, to_key, to_number, to_numeric, to_object
 from jsengine.runtime.errors cimport catch_exception, throw_reference_error, throw_type_error
 from jsengine.runtime.iteration cimport Iteration, close_iteration
@@ -61,12 +62,11 @@ cdef Value slow_unary(Isolate* vm, Value* regs, Instruction* ip, Value operand) 
 
 
 cdef Value throw_uninitialized(Isolate* vm, Key name) except NULL nogil:
+    if name == NAME_super:
+        # The check of `this` at the end of a derived constructor.
+        return helper_derived_result(vm, UNDEFINED, HOLE)
     if name == NAME_this:
-        return throw_reference_error(
-            vm,
-            "Must call super constructor in derived class before accessing 'this' or returning from derived "
-            "constructor",
-        )
+        return throw_reference_error(vm, MISSING_SUPER_CALL)
     return throw_reference_error(vm, "Cannot access '%k' before initialization", name)
 
 

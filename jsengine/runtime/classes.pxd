@@ -15,3 +15,5 @@ cdef Value helper_set_super_element(
     Isolate* vm, Value value, Value base, Value receiver, Value key, Value strict
 ) except NULL nogil
 cdef Value helper_derived_result(Isolate* vm, Value value, Value this) except NULL nogil
+
+cdef const char* MISSING_SUPER_CALL

@@ -1,7 +1,8 @@
 """The run-time steps of class definitions, method definitions and `super`."""
 
+from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.bytecode.literals cimport METHOD_IS_ENUMERABLE, METHOD_IS_GETTER, METHOD_IS_SETTER, METHOD_NEEDS_NAME
-from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Key, Object, String, Symbol, Value
+from jsengine.heap.core_cells_gen cimport Function, KIND_OBJECT, Key, Object, Realm, String, Symbol, Value
 from jsengine.heap.value cimport HOLE, NULL_VALUE, TRUE, UNDEFINED, as_int, from_bool, is_object, is_string, is_symbol
 from jsengine.objects.atoms cimport SYMBOL_IS_PRIVATE, new_symbol
 from jsengine.objects.function cimport reify_function
@@ -18,6 +19,10 @@ from jsengine.runtime.conversions cimport key_to_value, to_key, to_object
 from jsengine.runtime.errors cimport throw_reference_error, throw_type_error
 from jsengine.runtime.internal_methods cimport Descriptor, data_descriptor, get_with_receiver, set_with_receiver
 from jsengine.runtime.properties cimport define_property_or_throw, get_property, throw_refused_store
+
+MISSING_SUPER_CALL = (
+    "Must call super constructor in derived class before accessing 'this' or returning from derived constructor"
+)
 
 
 cdef Value helper_create_class_prototype(Isolate* vm, Value heritage) except NULL nogil:
@@ -123,8 +128,15 @@ cdef Value helper_derived_result(Isolate* vm, Value value, Value this) except NU
     # https://tc39.es/ecma262/#sec-ecmascript-function-objects-construct-argumentslist-newtarget
     if is_object(value):
         return value
-    if value != UNDEFINED:
-        throw_type_error(vm, "Derived constructors may only return object or undefined")
-    if this == HOLE:
-        throw_reference_error(vm, "Must call super constructor before returning from a derived constructor")
-    return this
+    if value == UNDEFINED and this != HOLE:
+        return this
+    # The constructor counts as having returned, so the error is of its caller's realm.
+    cdef Realm* realm = vm.realm
+    if vm.frame.caller != NULL:
+        vm.realm = (<Function*>vm.frame.caller.registers[<int>FUNCTION_REGISTER]).realm
+    try:
+        if value == UNDEFINED:
+            return throw_reference_error(vm, MISSING_SUPER_CALL)
+        return throw_type_error(vm, "Derived constructors may only return object or undefined")
+    finally:
+        vm.realm = realm

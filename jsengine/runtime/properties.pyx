@@ -17,7 +17,8 @@ from jsengine.objects.lookup cimport (
 )
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, SYMBOL_species
 from jsengine.objects.object cimport (
-    ARRAY_PLAIN, ELEMENTS_HOLEY, add_computed_property, ensure_slot, is_constructor, set_slot, slot_address,
+    ARRAY_PLAIN, ELEMENTS_HOLEY, add_computed_property, add_property, ensure_slot, is_constructor, set_slot,
+    slot_address,
 )
 from jsengine.objects.property_table cimport (
     DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, IS_BOXED, WRITABLE, find_slot, table_attributes,
@@ -64,13 +65,18 @@ cdef int store_by_entry(Isolate* vm, CacheEntry* entry, Object* target, Value va
     return 0
 
 
+cdef inline bint surely_inherits_no(Isolate* vm, Object* target, Key key) noexcept nogil:
+    """The key is no index."""
+    cdef Object* link = target.shape.prototype
+    return link == NULL or (link == vm.realm.object_prototype and find_slot(link.shape, key) < 0)
+
+
 cdef Value get_from_dictionary(Isolate* vm, Object* target, Key key) except NULL nogil:
     # An object used as a map would flood the cache with keys that its own table finds as fast.
     cdef int32_t slot = find_slot(target.shape, key)
     if slot >= 0 and not table_attributes(target.shape.table)[slot] & (IS_ACCESSOR | IS_BOXED):
         return slot_address(target, slot)[0]
-    cdef Object* link = target.shape.prototype
-    if slot < 0 and (link == NULL or (link == vm.realm.object_prototype and find_slot(link.shape, key) < 0)):
+    if slot < 0 and surely_inherits_no(vm, target, key):
         return UNDEFINED
     return get_with_receiver(vm, target, key, <Value>target)
 
@@ -157,6 +163,10 @@ cdef bint try_store(Isolate* vm, Object* target, Key key, Value value) except -1
         if slot >= 0 and table_attributes(target.shape.table)[slot] == DEFAULT_ATTRIBUTES:
             set_slot(vm, target, slot, value)
             return True
+        if slot < 0 and not is_index_key(key) and not target.shape.flags & SHAPE_NOT_EXTENSIBLE:
+            if surely_inherits_no(vm, target, key):
+                add_property(vm, target, key, value, DEFAULT_ATTRIBUTES)
+                return True
     elif not is_index_key(key):
         entry = cached_store(vm, target.shape, key)
     if entry == NULL:

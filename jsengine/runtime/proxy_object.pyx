@@ -17,9 +17,11 @@ from jsengine.objects.names_gen cimport (
 )
 from jsengine.objects.object cimport OBJECT_CALLABLE, OBJECT_CONSTRUCTOR, new_object
 from jsengine.objects.property_table cimport CONFIGURABLE, WRITABLE
+from jsengine.objects.shape cimport SHAPE_NOT_EXTENSIBLE
 from jsengine.runtime.calls cimport call_function, construct
 from jsengine.runtime.conversions cimport key_to_value, to_boolean, to_key
 from jsengine.runtime.descriptors cimport complete_property_descriptor, from_property_descriptor, to_property_descriptor
+from jsengine.runtime.enumeration cimport has_simple_properties
 from jsengine.runtime.errors cimport format_message, throw_type_error
 from jsengine.runtime.internal_methods cimport (
     Descriptor, ExoticMethods, define_own_property, delete_property, get_own_property, get_prototype_of,
@@ -181,6 +183,8 @@ cdef bint proxy_has_property(Isolate* vm, Object* proxy, Key key) except -1 nogi
 
 cdef bint find_fixed_property(Isolate* vm, Trap* trap, Key key, Descriptor* actual) except -1 nogil:
     """True if the target has the property and it is not configurable."""
+    if has_simple_properties(trap.target) and not trap.target.shape.flags & SHAPE_NOT_EXTENSIBLE:
+        return False
     return get_own_property(vm, trap.target, key, actual) and not actual.attributes & CONFIGURABLE
 
 
