@@ -79,7 +79,7 @@ def main() -> None:
     )
     parser.add_argument("-e", "--engine", action="append", choices=ENGINES, help="default: all that are installed")
     parser.add_argument("-r", "--repeat", type=int, default=1, help="report the best of this many processes")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     groups = [name for name in options.names if name in GROUPS] or DEFAULT_GROUPS
     wanted = set(options.names) - set(GROUPS)
     if unknown := wanted.difference(*(GROUPS[name].items for name in groups)):

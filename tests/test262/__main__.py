@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--time-limit", type=float, default=30, metavar="SECONDS", help="for each run of a test")
     parser.add_argument("--slowest", type=int, default=0, metavar="N", help="list the N slowest tests")
-    return parser.parse_args()
+    return parser.parse_intermixed_args()
 
 
 def main() -> int:
