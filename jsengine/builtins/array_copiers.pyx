@@ -4,8 +4,8 @@ from libc.stdint cimport int64_t
 
 from jsengine.builtins.array_like cimport (
     append_items, array_like_length, array_species_create, check_array_like_length, copy_into_array, create_element,
-    element_at, element_or_hole, elements_end, has_default_species, is_plain_array, new_array_to_fill,
-    set_array_like_length, this_array_like,
+    dense_item, element_at, element_or_hole, elements_end, has_default_species, is_packed_until, is_plain_array,
+    new_array_to_fill, set_array_like_length, this_array_like,
 )
 from jsengine.builtins.array_mutators cimport splice_delete_count
 from jsengine.builtins.define cimport define_method
@@ -14,7 +14,6 @@ from jsengine.heap.value cimport HOLE, UNDEFINED, as_double, from_int64, is_obje
 from jsengine.objects.array cimport MAX_DENSE_LENGTH, array_push, is_fast_array, new_array_with_capacity
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, poll_isolate
 from jsengine.objects.names_gen cimport SYMBOL_isConcatSpreadable
-from jsengine.objects.object cimport ELEMENTS_HOLEY
 from jsengine.runtime.calls cimport call3, require_callable
 from jsengine.runtime.conversions cimport to_boolean, to_integer_or_infinity, to_length, to_relative_index
 from jsengine.runtime.errors cimport throw_range_error
@@ -27,9 +26,12 @@ cdef int copy_elements(
     """Holes stay holes."""
     cdef int64_t index
     cdef Value value
-    if is_plain_array(vm, source) and is_plain_array(vm, result) and (<Array*>result).count == position:
+    if is_plain_array(vm, result) and (<Array*>result).count == position and source != result:
         count = max(elements_end(vm, source, start + count) - start, 0)
-        if source != result and not source.flags & ELEMENTS_HOLEY:
+        # Holes are copied as they are, but one at the end must not lengthen the result yet.
+        if is_packed_until(source, start + count) or (
+            is_plain_array(vm, source) and count > 0 and dense_item(source, start + count - 1) != HOLE
+        ):
             return append_items(vm, <Array*>result, (<Array*>source).items + start, count, source.flags)
     for index in range(count):
         value = element_or_hole(vm, source, start + index)
@@ -170,7 +172,7 @@ cdef Value flat_map(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef int append_elements(Isolate* vm, Array* result, Object* source, int64_t start, int64_t end) except -1 nogil:
-    if is_plain_array(vm, source) and not source.flags & ELEMENTS_HOLEY and end <= (<Array*>source).count:
+    if is_packed_until(source, end):
         return append_items(vm, result, (<Array*>source).items + start, end - start, source.flags)
     cdef int64_t index
     for index in range(start, end):

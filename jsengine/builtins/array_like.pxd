@@ -11,7 +11,7 @@ from jsengine.heap.core_cells_gen cimport Array, KIND_ARGUMENTS, KIND_ARRAY, Obj
 from jsengine.heap.value cimport HOLE, is_object
 from jsengine.objects.array cimport array_push, is_fast_array
 from jsengine.objects.isolate cimport Arguments, Isolate, poll_isolate
-from jsengine.objects.object cimport ARRAY_PLAIN
+from jsengine.objects.object cimport ARRAY_PLAIN, ELEMENTS_HOLEY
 from jsengine.runtime.conversions cimport integer_key
 from jsengine.runtime.properties cimport create_data_property, get_index, length_of_array_like
 
@@ -63,6 +63,15 @@ cdef inline int64_t array_like_length(Isolate* vm, Object* source) except -1 nog
 cdef inline bint is_plain_array(Isolate* vm, Object* source) noexcept nogil:
     """Like is_fast_array, but its length may exceed its count."""
     return source.kind == KIND_ARRAY and source.flags & ARRAY_PLAIN and vm.no_inherited_elements.intact
+
+
+cdef inline bint is_packed_until(Object* source, int64_t end) noexcept nogil:
+    """True if the elements below `end` can all be read from `items`, whatever else is true of the object."""
+    return (
+        (source.kind == KIND_ARRAY or source.kind == KIND_ARGUMENTS)
+        and not source.flags & ELEMENTS_HOLEY
+        and end <= (<Array*>source).count
+    )
 
 
 cdef inline bint is_fast_with_length(Isolate* vm, Object* source, int64_t length) noexcept nogil:

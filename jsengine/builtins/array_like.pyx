@@ -5,11 +5,12 @@ from libc.string cimport memcpy
 
 from jsengine.builtins.define cimport return_this
 from jsengine.heap.core_cells_gen cimport (
-    Array, KIND_ARRAY, KIND_NATIVE_FUNCTION, KIND_VECTOR, NativeFunction, Object, Realm, Value, Vector, Watchpoint,
+    Array, KIND_ARRAY, KIND_NATIVE_FUNCTION, KIND_TYPED_ARRAY, KIND_VECTOR, NativeFunction, Object, Realm, TypedArray,
+    Value, Vector, Watchpoint,
 )
 from jsengine.heap.heap cimport allocate_checked
 from jsengine.heap.value cimport (
-    FALSE, HOLE, MAX_SAFE_INTEGER, NULL_VALUE, UNDEFINED, from_int64, has_kind, is_nullish, is_object,
+    FALSE, HOLE, MAX_SAFE_INTEGER, NULL_VALUE, UNDEFINED, from_int64, has_kind, index_key, is_nullish, is_object,
 )
 from jsengine.objects.array cimport (
     array_capacity, new_array, new_array_from_values, new_array_with_capacity, reserve_items, resize_items,
@@ -19,14 +20,17 @@ from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic, poll_isolat
 from jsengine.objects.lookup cimport watch_getter, watch_property
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, SYMBOL_isConcatSpreadable, SYMBOL_species
 from jsengine.objects.object cimport ARRAY_PLAIN, is_constructor
+from jsengine.objects.shape cimport SHAPE_BUILTIN_PROTOTYPE, SHAPE_EXOTIC
 from jsengine.objects.vector cimport copy_values
 from jsengine.objects.watchpoint cimport new_watchpoint
 from jsengine.runtime.calls cimport construct, function_realm
 from jsengine.runtime.conversions cimport integer_key, to_object
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
+from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
 from jsengine.runtime.properties cimport (
     delete_property_or_throw, get_index, get_property, has_index, is_array, set_index, set_property,
 )
+from jsengine.runtime.typed_array cimport typed_array_get
 
 cdef enum:
     # A result may stay far emptier than its length, so room beyond this is taken only as it fills.
@@ -34,11 +38,25 @@ cdef enum:
     MAX_ITEMS_COPIED_SINGLY = 8
 
 
+cdef inline bint inherits_no_elements(Isolate* vm, Object* source) noexcept nogil:
+    cdef Object* prototype = source.shape.prototype
+    return prototype == NULL or (prototype.shape.flags & SHAPE_BUILTIN_PROTOTYPE and vm.no_inherited_elements.intact)
+
+
 cdef Value look_up_element(Isolate* vm, Object* source, int64_t index) except NULL nogil:
     poll_isolate(vm, 1)
-    if is_plain_array(vm, source) or not has_index(vm, source, index):
+    if is_plain_array(vm, source):
         return HOLE
-    return get_index(vm, source, index)
+    cdef Descriptor found
+    if source.kind == KIND_TYPED_ARRAY:
+        found.value = typed_array_get(vm, <TypedArray*>source, index)
+        return HOLE if found.value == UNDEFINED else found.value
+    if index < UINT32_MAX and not source.shape.flags & SHAPE_EXOTIC:
+        if ordinary_get_own_property(vm, source, index_key(<uint32_t>index), &found):
+            return found.value if found.value != NULL else get_index(vm, source, index)
+        if inherits_no_elements(vm, source):
+            return HOLE
+    return get_index(vm, source, index) if has_index(vm, source, index) else HOLE
 
 
 cdef Object* box_array_receiver(Isolate* vm, Arguments* args) except NULL nogil:

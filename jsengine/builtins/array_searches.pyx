@@ -4,7 +4,8 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from jsengine.base.text cimport text_at
 from jsengine.builtins.array_like cimport (
-    array_like_length, element_at, element_or_hole, elements_end, is_plain_array, poll_bulk, this_array_like,
+    array_like_length, element_at, element_or_hole, elements_end, is_packed_until, is_plain_array, poll_bulk,
+    this_array_like,
 )
 from jsengine.builtins.define cimport define_method
 from jsengine.heap.core_cells_gen cimport Array, Object, String, Value
@@ -92,7 +93,7 @@ cdef inline Value search(
     Isolate* vm, Object* source, int64_t index, int64_t stop, int step, Value wanted
 ) except NULL nogil:
     cdef Value value
-    if is_plain_array(vm, source):
+    if is_plain_array(vm, source) or is_packed_until(source, max(index + 1, stop)):
         if is_nan_value(wanted):
             return from_int(-1)
         index = find_item(vm, <Array*>source, index, stop, step, wanted)
@@ -144,7 +145,8 @@ cdef Value includes(Isolate* vm, Arguments* args) except NULL nogil:
     if length == 0:
         return FALSE
     cdef int64_t start = to_relative_index(vm, args.values[1], length, 0) if args.count > 1 else 0
-    if is_plain_array(vm, source) and wanted != UNDEFINED and not is_nan_value(wanted):
+    cdef bint reads_plainly = is_plain_array(vm, source) or is_packed_until(source, length)
+    if reads_plainly and wanted != UNDEFINED and not is_nan_value(wanted):
         return from_bool(search_forwards(vm, source, start, length, wanted) != from_int(-1))
     for index in range(start, length):
         poll_isolate(vm, 1)

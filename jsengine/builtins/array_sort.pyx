@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from jsengine.base.text cimport Text, text_compare
 from jsengine.builtins.array_copiers cimport append_elements
 from jsengine.builtins.array_like cimport (
-    array_like_length, copy_into_array, element_or_hole, elements_end, is_plain_array, new_array_to_fill,
-    set_or_delete_element, this_array_like,
+    array_like_length, copy_into_array, element_or_hole, elements_end, is_packed_until, is_plain_array,
+    new_array_to_fill, set_or_delete_element, this_array_like,
 )
 from jsengine.builtins.callback cimport Callback, prepare_callback, run_callback
 from jsengine.builtins.define cimport define_method
@@ -15,7 +15,7 @@ from jsengine.heap.core_cells_gen cimport Array, Object, String, Value
 from jsengine.heap.value cimport DOUBLE_OFFSET, HOLE, UNDEFINED, as_double, as_int, from_int, is_int, is_string
 from jsengine.objects.array cimport array_push, copy_items, new_array, new_array_with_capacity, set_item
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
-from jsengine.objects.object cimport ELEMENTS_HOLEY, is_callable
+from jsengine.objects.object cimport is_callable
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.objects.vector cimport copy_values
 from jsengine.runtime.conversions cimport to_number, to_string
@@ -145,7 +145,7 @@ cdef int require_comparator(Isolate* vm, Value comparator) except -1 nogil:
 
 cdef Array* present_elements(Isolate* vm, Object* source, int64_t length) except NULL nogil:
     cdef int64_t index, end = elements_end(vm, source, length)
-    if is_plain_array(vm, source) and not source.flags & ELEMENTS_HOLEY:
+    if is_packed_until(source, end):
         return copy_into_array(vm, (<Array*>source).items, end, source.flags)
     cdef Array* present = new_array(vm)
     cdef Value value

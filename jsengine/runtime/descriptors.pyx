@@ -81,7 +81,7 @@ cdef int to_property_descriptor(Isolate* vm, Value source, Descriptor* result) e
     cdef Object* fields = <Object*>source
     cdef uint32_t slot
     result[0] = Descriptor(NULL, NULL, NULL, 0, 0)
-    if has_simple_properties(fields) and inherits_no_fields(vm, fields):
+    if fields.shape.count <= MOST_FIELDS and has_simple_properties(fields) and inherits_no_fields(vm, fields):
         for slot in range(fields.shape.count):
             give_field(result, fields.shape.table.keys[slot], slot_address(fields, slot)[0])
         check_accessor_half(vm, result.getter, "Getter")

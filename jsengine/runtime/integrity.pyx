@@ -41,11 +41,12 @@ cdef bint set_integrity_level(Isolate* vm, Object* target, IntegrityLevel level)
     return True
 
 
-cdef bint ordinary_has_level(Object* target, IntegrityLevel level) noexcept nogil:
+cdef bint ordinary_has_level(Isolate* vm, Object* target, IntegrityLevel level) except -1 nogil:
     cdef Array* elements = dense_elements(target)
     cdef uint32_t index
     if elements != NULL and dense_attributes(elements) & level:
         for index in range(elements.count):
+            poll_isolate(vm, 1)
             if elements.items[index] != HOLE:
                 return False
     if target.kind == KIND_ARRAY and level == INTEGRITY_FROZEN and not target.flags & ARRAY_LENGTH_READ_ONLY:
@@ -63,7 +64,7 @@ cdef bint test_integrity_level(Isolate* vm, Object* target, IntegrityLevel level
         return False
     if not target.shape.flags & (SHAPE_EXOTIC | SHAPE_LAZY_FUNCTION):
         poll_isolate(vm, target.shape.count)
-        return ordinary_has_level(target, level)
+        return ordinary_has_level(vm, target, level)
     cdef Array* keys = own_keys(vm, target)
     cdef Descriptor current
     cdef uint32_t index

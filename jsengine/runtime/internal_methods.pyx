@@ -1,6 +1,6 @@
 """The ordinary internal methods, those of arrays, and dispatch to exotic ones."""
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.stdlib cimport qsort
 
 from jsengine.base.platform cimport likely, unlikely
@@ -8,8 +8,8 @@ from jsengine.heap.core_cells_gen cimport (
     Accessor, Array, KIND_ARRAY, KIND_PROXY, Key, Object, PropertyTable, Shape, Value,
 )
 from jsengine.heap.value cimport (
-    HOLE, NULL_VALUE, UNDEFINED, as_double, from_int64, index_key, is_index_key, is_object, is_string, is_symbol,
-    key_index,
+    HOLE, NULL_VALUE, UNDEFINED, as_double, as_int, from_int64, index_key, is_index_key, is_int, is_object, is_string,
+    is_symbol, key_index,
 )
 from jsengine.objects.array cimport (
     add_element, array_push, dense_attributes, dense_elements, make_sparse, new_array, reserve_items, resize_items,
@@ -20,8 +20,9 @@ from jsengine.objects.function cimport is_lazy_function_key, reify_function
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.names_gen cimport NAME_length
 from jsengine.objects.object cimport (
-    ARRAY_LENGTH_READ_ONLY, ELEMENTS_HOLEY, ELEMENTS_SEALED, add_computed_property, add_property, change_prototype,
-    lock_object, new_accessor, read_property, reconfigure_property, remove_property, update_plainness, write_property,
+    ARRAY_LENGTH_READ_ONLY, ARRAY_PLAIN, ELEMENTS_HOLEY, ELEMENTS_SEALED, add_computed_property, add_property,
+    change_prototype, lock_object, new_accessor, read_property, reconfigure_property, remove_property, update_plainness,
+    write_property,
 )
 from jsengine.objects.property_table cimport (
     CONFIGURABLE, DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes,
@@ -367,7 +368,24 @@ cdef bint ordinary_set(Isolate* vm, Object* target, Key key, Value value, Value 
     return True
 
 
+cdef inline bint set_in_plain_array(Isolate* vm, Array* array, Key key, Value value) except -1 nogil:
+    """Does the usual stores to an array, and says whether this was one."""
+    if key == NAME_length and is_int(value) and 0 <= as_int(value) <= <int64_t>array.count:
+        resize_items(vm, array, as_int(value))
+        array.length = array.count
+        return True
+    if not is_index_key(key) or key_index(key) > array.count or not vm.no_inherited_elements.intact:
+        return False
+    if key_index(key) < array.count:
+        set_item(vm, array, key_index(key), value)
+    else:
+        array_push(vm, array, value)
+    return True
+
+
 cdef bint set_with_receiver(Isolate* vm, Object* target, Key key, Value value, Value receiver) except -1 nogil:
+    if target.flags & ARRAY_PLAIN and <Value>target == receiver and set_in_plain_array(vm, <Array*>target, key, value):
+        return True
     cdef ExoticMethods* exotic = exotic_for(target, key)
     if exotic != NULL and exotic.set != NULL:
         return exotic.set(vm, target, key, value, receiver)

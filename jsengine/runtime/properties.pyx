@@ -238,6 +238,7 @@ cdef int64_t length_of_array_like(Isolate* vm, Object* target) except -1 nogil:
 cdef bint is_array(Isolate* vm, Value value) except -1 nogil:
     # https://tc39.es/ecma262/#sec-isarray
     while has_kind(value, KIND_PROXY):
+        poll_isolate(vm, 1)
         value = <Value>(<Proxy*>value).target
         if value == NULL:
             throw_type_error(vm, "Cannot perform 'IsArray' on a proxy that has been revoked")
