@@ -35,20 +35,18 @@ cdef inline uint32_t rank_at_level(uint32_t key, int level) noexcept nogil:
     return (key >> 8 if level == LEVEL_ACCENT else key) & 0xFF
 
 
-cdef uint32_t next_rank(KeyReader* reader, int level) noexcept nogil:
+cdef inline uint32_t next_rank(KeyReader* reader, int level) noexcept nogil:
     """Skips what the level ignores. Zero at the end."""
     cdef uint32_t rank = rank_at_level(reader.pending, level)
     cdef uint32_t code_point
     cdef CodePointList* keys
     reader.pending = 0
     while rank == 0 and reader.index < reader.text.length:
-        code_point = text_code_point_at(reader.text, reader.index)
+        code_point = text_at(reader.text, reader.index)
+        if is_lead_surrogate(code_point):
+            code_point = text_code_point_at(reader.text, reader.index)
         reader.index += 1 + (code_point > 0xFFFF)
-        if code_point < 0x80:
-            # The mapping starts with all of ASCII.
-            keys = unicode_list(unicode_list(UNICODE_COLLATION).items[2 * code_point + 1])
-        else:
-            keys = unicode_lookup(UNICODE_COLLATION, code_point)
+        keys = unicode_lookup(UNICODE_COLLATION, code_point)
         if keys == NULL:
             return FIRST_UNRANKED_BASE + code_point if level == LEVEL_BASE else 1
         rank = rank_at_level(keys.items[0], level)
@@ -60,10 +58,15 @@ cdef uint32_t next_rank(KeyReader* reader, int level) noexcept nogil:
 cdef int compare_decomposed(Limits* limits, Text left, Text right, int* order) except -1 nogil:
     cdef KeyReader left_reader, right_reader
     cdef uint32_t left_rank, right_rank
+    cdef uint32_t shared = 0
     cdef int level
+    while shared < min(left.length, right.length) and text_at(left, shared) == text_at(right, shared):
+        shared += 1
+    if shared and is_lead_surrogate(text_at(left, shared - 1)):
+        shared -= 1
     for level in range(LEVEL_COUNT):
-        left_reader = KeyReader(left, 0, 0)
-        right_reader = KeyReader(right, 0, 0)
+        left_reader = KeyReader(left, shared, 0)
+        right_reader = KeyReader(right, shared, 0)
         left_rank = right_rank = 1
         while left_rank and left_rank == right_rank:
             poll(limits, 1)

@@ -107,6 +107,16 @@ cdef inline int32_t find_unit(Text text, uint16_t unit, uint32_t start) noexcept
     return -1
 
 
+cdef inline ssize_t find_last_unit(Text text, uint16_t unit, ssize_t position) noexcept nogil:
+    if text.wide:
+        while position >= 0 and (<const uint16_t*>text.data)[position] != unit:
+            position -= 1
+    else:
+        while position >= 0 and (<const uint8_t*>text.data)[position] != unit:
+            position -= 1
+    return position
+
+
 cdef int32_t text_find_unit(Text text, uint16_t unit, uint32_t start) noexcept nogil:
     return find_unit(text, unit, start)
 
@@ -156,7 +166,7 @@ cdef int32_t text_find_last(Text text, Text needle, uint32_t start) noexcept nog
             start = position
             position = two_way_search(view_of(text_slice(text, 0, start + needle.length), True), view_of(needle, True))
             return -1 if position < 0 else start - position
-        position -= 1
+        position = find_last_unit(text, text_at(needle, 0), position - 1)
     return position
 
 

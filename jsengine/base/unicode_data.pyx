@@ -1,4 +1,4 @@
-"""Binary searches over the generated Unicode tables."""
+"""Searches in the generated Unicode tables."""
 
 from libc.stdint cimport uint32_t
 from libc.string cimport strcmp
@@ -8,40 +8,30 @@ from jsengine.base.unicode_tables_gen cimport (
 )
 
 
-cdef CodePointList* unicode_list(uint32_t offset) noexcept nogil:
-    return <CodePointList*>(unicode_words + offset)
-
-
 cdef CodePointSet unicode_set(uint32_t offset) noexcept nogil:
     return CodePointSet(unicode_words + offset + 1, unicode_words[offset])
 
 
-cdef inline uint32_t count_below(const uint32_t* keys, uint32_t count, uint32_t stride, uint32_t key) noexcept nogil:
+cdef bint code_points_contain(CodePointSet members, uint32_t code_point) noexcept nogil:
+    cdef uint32_t count = members.count
     cdef uint32_t low = 0
     cdef uint32_t half
-    if count == 0:
-        return 0
     while count > 1:
         half = count // 2
-        low = low + half if keys[(low + half) * stride] < key else low
+        low = low + half if members.bounds[low + half] <= code_point else low
         count -= half
-    return low + (keys[low * stride] < key)
+    return count and low % 2 == 0 and members.bounds[low] <= code_point
 
 
-cdef bint code_points_contain(CodePointSet members, uint32_t code_point) noexcept nogil:
-    return count_below(members.bounds, members.count, 1, code_point + 1) & 1
-
-
-cdef uint32_t unicode_mapping_index(uint32_t mapping, uint32_t code_point) noexcept nogil:
-    return 2 * count_below(unicode_words + mapping + 1, unicode_words[mapping] // 2, 2, code_point)
-
-
-cdef CodePointList* unicode_lookup(uint32_t mapping, uint32_t code_point) noexcept nogil:
-    cdef const uint32_t* pairs = unicode_words + mapping + 1
-    cdef uint32_t index = unicode_mapping_index(mapping, code_point)
-    if index == unicode_words[mapping] or pairs[index] != code_point:
-        return NULL
-    return unicode_list(pairs[index + 1])
+cdef uint32_t next_mapped_code_point(uint32_t mapping, uint32_t code_point, uint32_t end) noexcept nogil:
+    cdef CodePointList* pages = unicode_list(mapping)
+    while code_point < min(end, pages.count * UNICODE_PAGE_SIZE):
+        if pages.items[code_point // UNICODE_PAGE_SIZE] == 0:
+            code_point |= UNICODE_PAGE_SIZE - 1
+        elif unicode_lookup(mapping, code_point) != NULL:
+            return code_point
+        code_point += 1
+    return end
 
 
 cdef bint find_unicode_property(const char* name, CodePointSet* members, CodePointList** strings) noexcept nogil:

@@ -72,7 +72,9 @@ cdef int convert_text_case(Text text, bint to_upper, Buffer* buffer, Text* resul
     cdef CodePointList* mapped
     while index < text.length:
         poll(buffer.limits, 1)
-        code_point = text_code_point_at(text, index)
+        code_point = text_at(text, index)
+        if is_lead_surrogate(code_point):
+            code_point = text_code_point_at(text, index)
         mapped = NULL
         if code_point < 0x80:
             code_point ^= 0x20 if code_point - first_letter < 26 else 0

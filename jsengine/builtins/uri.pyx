@@ -20,8 +20,9 @@ from jsengine.runtime.errors cimport throw_error
 
 # The classes of ASCII characters. A function's variant is the class that it leaves as it is.
 cdef enum:
-    KEPT_IN_COMPONENT = 1
+    UNRESERVED = 1
     URI_DELIMITER = 2
+    KEPT_IN_URI = UNRESERVED | URI_DELIMITER
     KEPT_BY_ESCAPE = 4
 
 cdef enum:
@@ -40,8 +41,8 @@ cdef void add_class(const char* characters, uint8_t classes) noexcept nogil:
         characters += 1
 
 
-add_class("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.*", KEPT_IN_COMPONENT | KEPT_BY_ESCAPE)
-add_class("!~'()", KEPT_IN_COMPONENT)
+add_class("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.*", UNRESERVED | KEPT_BY_ESCAPE)
+add_class("!~'()", UNRESERVED)
 add_class(";/?:@&=+$,#", URI_DELIMITER)
 add_class("@+/", KEPT_BY_ESCAPE)
 
@@ -59,7 +60,7 @@ cdef inline int append_hexadecimal(StringBuilder* builder, uint8_t byte) except 
     return append_unit(builder, HEXADECIMAL_DIGITS[byte & 0xF])
 
 
-cdef int append_escaped_byte(StringBuilder* builder, uint8_t byte) except -1 nogil:
+cdef inline int append_escaped_byte(StringBuilder* builder, uint8_t byte) except -1 nogil:
     append_unit(builder, c'%')
     return append_hexadecimal(builder, byte)
 
@@ -103,7 +104,7 @@ cdef Value encode_percent(Isolate* vm, Arguments* args) except NULL nogil:
     return <Value>(string if builder.length == text.length else finish_string(&builder))
 
 
-cdef int hexadecimal_at(Text text, uint32_t start, uint32_t length) noexcept nogil:
+cdef inline int hexadecimal_at(Text text, uint32_t start, uint32_t length) noexcept nogil:
     """-1 unless there are that many digits."""
     cdef int number = 0
     cdef uint32_t index
@@ -114,7 +115,7 @@ cdef int hexadecimal_at(Text text, uint32_t start, uint32_t length) noexcept nog
     return number
 
 
-cdef int read_escaped_byte(Text text, uint32_t* index) noexcept nogil:
+cdef inline int read_escaped_byte(Text text, uint32_t* index) noexcept nogil:
     if index[0] >= text.length or text_at(text, index[0]) != c'%':
         return -1
     index[0] += ESCAPE_LENGTH
@@ -158,14 +159,18 @@ cdef Value decode_percent(Isolate* vm, Arguments* args) except NULL nogil:
     cdef int32_t percent = find_part(vm, string, unit_string(vm, c'%'), 0)
     if percent < 0:
         return <Value>string
-    cdef uint32_t index = 0
+    cdef uint32_t index = percent
     cdef int character
     cdef StringBuilder builder
     start_string(&builder, vm)
-    while percent >= 0:
+    append_part(&builder, string, 0, percent)
+    while index < text.length:
         poll_isolate(vm, 1)
-        append_part(&builder, string, index, percent)
-        index = percent
+        if text_at(text, index) != c'%':
+            append_unit(&builder, text_at(text, index))
+            index += 1
+            continue
+        percent = index
         character = read_legacy_escape(text, &index) if kept == KEPT_BY_ESCAPE else read_escaped_utf8(text, &index)
         if character < 0:
             return throw_malformed(vm)
@@ -173,15 +178,13 @@ cdef Value decode_percent(Isolate* vm, Arguments* args) except NULL nogil:
             append_part(&builder, string, percent, index)
         else:
             append_code_point(&builder, character)
-        percent = text_find_unit(text, c'%', index)
-    append_part(&builder, string, index, text.length)
     return <Value>finish_string(&builder)
 
 
 cdef void install_uri(Isolate* vm) noexcept nogil:
     define_intrinsic_function(vm, DECODE_URI, "decodeURI", decode_percent, 1).variant = URI_DELIMITER
     define_intrinsic_function(vm, DECODE_URI_COMPONENT, "decodeURIComponent", decode_percent, 1)
-    define_intrinsic_function(vm, ENCODE_URI, "encodeURI", encode_percent, 1).variant = KEPT_IN_COMPONENT | URI_DELIMITER
-    define_intrinsic_function(vm, ENCODE_URI_COMPONENT, "encodeURIComponent", encode_percent, 1).variant = KEPT_IN_COMPONENT
+    define_intrinsic_function(vm, ENCODE_URI, "encodeURI", encode_percent, 1).variant = KEPT_IN_URI
+    define_intrinsic_function(vm, ENCODE_URI_COMPONENT, "encodeURIComponent", encode_percent, 1).variant = UNRESERVED
     define_intrinsic_function(vm, GLOBAL_ESCAPE, "escape", encode_percent, 1).variant = KEPT_BY_ESCAPE
     define_intrinsic_function(vm, GLOBAL_UNESCAPE, "unescape", decode_percent, 1).variant = KEPT_BY_ESCAPE

@@ -80,21 +80,21 @@ cdef CodePointList* case_equivalents(uint32_t code_point, int flags) noexcept no
 
 
 cdef int close_over_case(Arena* arena, Buffer* ranges, CodePointSet* members, int flags) except -1 nogil:
-    cdef CodePointList* pairs = unicode_list(equivalence_mapping(flags))
+    cdef uint32_t mapping = equivalence_mapping(flags)
     cdef CodePointList* equivalents
     cdef size_t mark = ranges.size
-    cdef uint32_t index, pair, other
+    cdef uint32_t index, code_point, other
     cdef Range span
     for index in range(members.count // 2):
         span = (<Range*>members.bounds)[index]
-        pair = unicode_mapping_index(equivalence_mapping(flags), span.start)
-        while pair < pairs.count and pairs.items[pair] < span.end:
-            equivalents = unicode_list(pairs.items[pair + 1])
+        code_point = next_mapped_code_point(mapping, span.start, span.end)
+        while code_point < span.end:
+            equivalents = unicode_lookup(mapping, code_point)
             for other in range(equivalents.count):
                 if not span.start <= equivalents.items[other] < span.end:
                     push_range(ranges, equivalents.items[other], equivalents.items[other])
             poll(arena.limits, 1)
-            pair += 2
+            code_point = next_mapped_code_point(mapping, code_point + 1, span.end)
     cdef CodePointSet added
     pop_ranges(arena, ranges, mark, &added)
     return combine_code_points(arena, members, SET_UNION, added)

@@ -35,6 +35,8 @@ from jsengine.regexp.tree cimport (
 
 cdef enum:
     SET_CACHE_SIZE = 64
+    CODE_UNIT_COUNT = 0x10000
+    MIN_BITMAP_BOUNDS = 64
     # Choices with fewer alternatives test their guards one by one.
     MIN_SWITCH_ALTERNATIVES = 4
     MAX_SWITCH_TARGETS = 256
@@ -102,6 +104,14 @@ cdef void count_outsiders(UnitSet* compiled) noexcept nogil:
         compiled.outsider = <uint8_t*>memchr(compiled.has_narrow, False, GUARD_NARROW_CLASSES) - compiled.has_narrow
 
 
+cdef uint64_t* build_unit_bits(Compiler* compiler, CodePointSet members) except NULL nogil:
+    cdef uint64_t* bits = <uint64_t*>arena_allocate(compiler.arena, CODE_UNIT_COUNT // 8)
+    cdef uint32_t index
+    for index in range(0, members.count, 2):
+        set_bit_range(bits, members.bounds[index], min(members.bounds[index + 1], <uint32_t>CODE_UNIT_COUNT))
+    return bits
+
+
 cdef UnitSet* build_set(Compiler* compiler, CodePointSet members) except NULL nogil:
     cdef UnitSet* compiled = <UnitSet*>arena_allocate(compiler.arena, sizeof(UnitSet))
     cdef uint32_t first_wide = 0
@@ -121,6 +131,8 @@ cdef UnitSet* build_set(Compiler* compiler, CodePointSet members) except NULL no
         compiled.wide.bounds = <uint32_t*>copy_to_program(
             compiler, members.bounds + first_wide, compiled.wide.count * sizeof(uint32_t)
         )
+    if compiled.wide.count >= MIN_BITMAP_BOUNDS:
+        compiled.unit_bits = build_unit_bits(compiler, compiled.wide)
     count_outsiders(compiled)
     return compiled
 
@@ -371,7 +383,9 @@ cdef int compile_lookaround(Compiler* compiler, PatternNode* node, Continuation*
     compiler.is_backward = node.kind == PATTERN_LOOKBEHIND
     compiler.is_optional |= node.is_negated
     compile_node(compiler, node.first_child, rest)
-    prepend(compiler, rest, MATCH_LOOK, height).other = after if node.is_negated else compiler.fail
+    cdef MatchInstruction* look = prepend(compiler, rest, MATCH_LOOK, height)
+    look.other = after if node.is_negated else compiler.fail
+    look.guard = keep_guard(compiler, &rest.guard)
     return 0
 
 

@@ -41,6 +41,7 @@ cdef inline void guard_fill(UnitGuard* guard) noexcept nogil:
     memset(guard, 0xFF, sizeof(UnitGuard))
 
 
+cdef void set_bit_range(uint64_t* words, uint32_t start, uint32_t end) noexcept nogil
 cdef bint guards_overlap(const UnitGuard* left, const UnitGuard* right) noexcept nogil
 # Adds the first code unit of each member.
 cdef void guard_add_code_points(UnitGuard* guard, CodePointSet members, bint is_unicode) noexcept nogil

@@ -14,11 +14,11 @@ cdef bint guards_overlap(const UnitGuard* left, const UnitGuard* right) noexcept
     return False
 
 
-cdef void add_classes(UnitGuard* guard, uint32_t start, uint32_t end) noexcept nogil:
+cdef void set_bit_range(uint64_t* words, uint32_t start, uint32_t end) noexcept nogil:
     cdef uint32_t count
     while start < end:
         count = min(end - start, 64 - start % 64)
-        guard.words[start // 64] |= UINT64_MAX >> (64 - count) << start % 64
+        words[start // 64] |= UINT64_MAX >> (64 - count) << start % 64
         start += count
 
 
@@ -27,10 +27,10 @@ cdef void guard_add_code_points(UnitGuard* guard, CodePointSet members, bint is_
     for index in range(0, members.count, 2):
         start = members.bounds[index]
         end = members.bounds[index + 1]
-        add_classes(guard, start, min(end, <uint32_t>GUARD_NARROW_CLASSES))
+        set_bit_range(guard.words, start, min(end, <uint32_t>GUARD_NARROW_CLASSES))
         start = max(start, <uint32_t>GUARD_NARROW_CLASSES)
         if end >= start + GUARD_WIDE_CLASSES or (is_unicode and end > 0x10000):
-            add_classes(guard, GUARD_NARROW_CLASSES, GUARD_END)
+            set_bit_range(guard.words, GUARD_NARROW_CLASSES, GUARD_END)
             return
         for unit in range(start, end):
             guard_add(guard, guard_class(unit))

@@ -105,6 +105,8 @@ cdef inline bint has_member(UnitSet* members, uint32_t character) noexcept nogil
         return members.has_narrow[character]
     if members.has_all_wide:
         return True
+    if members.unit_bits != NULL and character <= 0xFFFF:
+        return members.unit_bits[character // 64] >> character % 64 & 1
     return members.wide.count and code_points_contain(members.wide, character)
 
 
@@ -363,6 +365,9 @@ cdef inline bint attempt(
                 instruction = instruction.next
                 continue
         elif operation == MATCH_LOOK:
+            if not guard_has(instruction.guard, class_at(subject, length, position)):
+                instruction = instruction.other
+                continue
             poll(limits, 1)
             registers[instruction.operand] = top - stack.base
             top = push(stack, top, instruction.other, position, 0)

@@ -35,7 +35,7 @@ cdef enum MatchOperation:
     MATCH_CLEAR  # unsets the registers from `minimum` up to `maximum`
     MATCH_COUNT  # with the count in `operand`: `next` below the minimum, `other` below the maximum, else `exit`
     MATCH_PROGRESS  # fails at the position in `operand`, unless the count in `operand + 1` is below the minimum
-    MATCH_LOOK  # notes the stack's height in `operand`; a body that fails resumes at `other`
+    MATCH_LOOK  # notes the stack's height in `operand`; a body that fails, or its guard, leads to `other`
     MATCH_LOOK_ACCEPT
     MATCH_LOOK_REJECT
     MATCH_BACKREFERENCE  # to the registers from `operand`, under the flags in `minimum`
@@ -58,6 +58,7 @@ cdef enum:
 cdef struct UnitSet:
     uint8_t[GUARD_NARROW_CLASSES] has_narrow
     CodePointSet wide  # the members beyond Latin-1 start here; lower ones may be missing
+    uint64_t* unit_bits  # a bit for each code unit, if `wide` would be slow to search
     bint has_all_wide
     bint reads_pairs  # surrogate pairs must be decoded
     # The number of Latin-1 units that are not members, and the last of them.

@@ -2,12 +2,14 @@
 
 A *list* is a count followed by that many words; the rest refer to lists by their offset.
 
-- A mapping is a list of (code point, list) pairs in order.
+- A mapping is a list of pages, and a page a list of the values, also lists, of 64 code points. Zero stands for no
+  page or no value.
 - The property directory is a list of (bounds list, strings list) pairs, in the order of the fixed-width names.
 """
 
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
@@ -15,6 +17,7 @@ from typing import Any
 from tools.build.sources import PACKAGE
 
 NAME_SIZE = 32
+PAGE_SIZE = 64
 IDENTIFIER_AND_CASE_PROPERTIES = ("ID_Start", "ID_Continue", "Cased", "Case_Ignorable")
 
 
@@ -22,6 +25,7 @@ class Words:
     def __init__(self) -> None:
         self.words: list[int] = []
         self.offsets: dict[tuple[int, ...], int] = {}
+        self.add([])
 
     def add(self, items: Iterable[int]) -> int:
         """The offset of a list of these items. Equal lists are stored once."""
@@ -30,6 +34,12 @@ class Words:
             self.offsets[key] = len(self.words)
             self.words += [len(key), *key]
         return self.offsets[key]
+
+    def add_mapping(self, values: dict[int, list[int]]) -> int:
+        pages: dict[int, list[int]] = defaultdict(lambda: [0] * PAGE_SIZE)
+        for code_point, value in values.items():
+            pages[code_point // PAGE_SIZE][code_point % PAGE_SIZE] = self.add(value)
+        return self.add(self.add(pages.get(number, [])) for number in range(max(pages) + 1))
 
 
 def lay_out(data: dict[str, Any]) -> tuple[list[int], list[str], dict[str, int]]:
@@ -42,8 +52,8 @@ def lay_out(data: dict[str, Any]) -> tuple[list[int], list[str], dict[str, int]]
     constants = {name: directory[name][0] for name in IDENTIFIER_AND_CASE_PROPERTIES}
     constants["property_directory"] = words.add(offset for name in names for offset in directory[name])
     for name, pairs in data["mappings"].items():
-        constants[name] = words.add(word for key, values in sorted(pairs) for word in (key, words.add(values)))
-    return words.words, names, constants | {"name_size": NAME_SIZE}
+        constants[name] = words.add_mapping(dict(pairs))
+    return words.words, names, constants | {"name_size": NAME_SIZE, "page_size": PAGE_SIZE}
 
 
 def generate() -> Iterator[tuple[str, str]]:
