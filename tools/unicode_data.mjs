@@ -17,11 +17,22 @@ const CREDIT =
   "unicode-property-value-aliases-ecmascript (MIT).";
 const ENUMERATED = { General_Category: "gc", Script: "sc", Script_Extensions: "scx" };
 const HANGUL = { first: 0xac00, last: 0xd7a3 }; // These decompose by arithmetic.
-const COLLATED = [[0, 0x52f], [0x2000, 0x27bf], [0x3000, 0x30ff], [0xfe00, 0xfe0f], [0x1f300, 0x1f6ff]];
+const COLLATED = [
+  [0, 0x52f],
+  [0x2000, 0x27bf],
+  [0x3000, 0x30ff],
+  [0xfe00, 0xfe0f],
+  [0x1f300, 0x1f6ff],
+];
 const WITHOUT_ALIASES = ["ASCII", "Any", "Assigned"];
 const STRING_PROPERTIES = [
-  "Basic_Emoji", "Emoji_Keycap_Sequence", "RGI_Emoji", "RGI_Emoji_Flag_Sequence", "RGI_Emoji_Modifier_Sequence",
-  "RGI_Emoji_Tag_Sequence", "RGI_Emoji_ZWJ_Sequence",
+  "Basic_Emoji",
+  "Emoji_Keycap_Sequence",
+  "RGI_Emoji",
+  "RGI_Emoji_Flag_Sequence",
+  "RGI_Emoji_Modifier_Sequence",
+  "RGI_Emoji_Tag_Sequence",
+  "RGI_Emoji_ZWJ_Sequence",
 ];
 
 const modules = resolve(process.argv[2], "node_modules");
@@ -29,7 +40,9 @@ const database = `@unicode/unicode-${VERSION}.0`;
 const load = async (path) => (await import(`${modules}/${path}`)).default;
 const folders = (path) => readdirSync(`${modules}/${database}/${path}`).filter((name) => !name.includes("."));
 const codePoints = (text) => Array.from(text, (character) => character.codePointAt(0));
-const namesOf = (name, aliases) => [...new Set([name, ...[...aliases.keys()].filter((key) => aliases.get(key) === name)])];
+const namesOf = (name, aliases) => [
+  ...new Set([name, ...[...aliases.keys()].filter((key) => aliases.get(key) === name)]),
+];
 
 // The distances between the code points at which membership changes.
 function gaps(members) {
@@ -52,7 +65,10 @@ async function properties() {
   }
   for (const [name, prefix] of Object.entries(ENUMERATED)) {
     for (const value of folders(name)) {
-      await add(namesOf(value, valueAliases.get(name)).map((alias) => `${prefix}=${alias}`), `${name}/${value}`);
+      await add(
+        namesOf(value, valueAliases.get(name)).map((alias) => `${prefix}=${alias}`),
+        `${name}/${value}`,
+      );
     }
   }
   for (const name of STRING_PROPERTIES) {
@@ -87,13 +103,18 @@ async function combiningRanks() {
     .filter((mark) => mark.normalize("NFD") === mark && (sortsAfter(mark, lowest) || sortsAfter(highest, mark)))
     .sort((a, b) => sortsAfter(a, b) - sortsAfter(b, a));
   let rank = 1;
-  return marks.map((mark, index) => [mark.codePointAt(0), [index && sortsAfter(mark, marks[index - 1]) ? ++rank : rank]]);
+  return marks.map((mark, index) => [
+    mark.codePointAt(0),
+    [index && sortsAfter(mark, marks[index - 1]) ? ++rank : rank],
+  ]);
 }
 
 // Maps the code points of the commonest scripts and symbols to their sort keys in the root locale, as Node.js orders
 // them. A key holds three ranks: of the base letter (16 bits), of the accent and of the case (8 bits each).
 function collationKeys() {
-  const levels = ["base", "accent", "variant"].map((sensitivity) => new Intl.Collator("en-US", { sensitivity }).compare);
+  const levels = ["base", "accent", "variant"].map(
+    (sensitivity) => new Intl.Collator("en-US", { sensitivity }).compare,
+  );
   const characters = COLLATED.flatMap(([first, last]) =>
     Array.from({ length: last - first + 1 }, (_, index) => String.fromCodePoint(first + index)),
   ).filter((character) => character.normalize("NFD") === character && /\p{Assigned}/u.test(character));
@@ -146,4 +167,7 @@ async function mappings() {
 
 if (process.versions.unicode !== VERSION) throw new Error(`this Node.js does not have Unicode ${VERSION}`);
 const data = { credit: CREDIT, properties: await properties(), mappings: await mappings() };
-writeFileSync(new URL("../jsengine/tables/unicode.json.gz", import.meta.url), gzipSync(JSON.stringify(data), { level: 9 }));
+writeFileSync(
+  new URL("../jsengine/tables/unicode.json.gz", import.meta.url),
+  gzipSync(JSON.stringify(data), { level: 9 }),
+);

@@ -8,9 +8,9 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, poll
-from jsengine.base.text cimport Text, text_code_point_at
+from jsengine.base.text cimport Text, is_lead_surrogate, text_at, text_code_point_at
 from jsengine.base.text_search cimport poll_text, text_is_ascii
-from jsengine.base.unicode_data cimport CodePointList, unicode_list, unicode_lookup
+from jsengine.base.unicode_data cimport CodePointList, unicode_lookup
 from jsengine.base.unicode_tables_gen cimport UNICODE_COLLATION
 from jsengine.base.unicode_text cimport normalize_text
 

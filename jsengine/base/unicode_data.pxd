@@ -2,6 +2,8 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.unicode_tables_gen cimport UNICODE_PAGE_SIZE, unicode_words
+
 cdef struct CodePointList:
     uint32_t count
     uint32_t[0] items

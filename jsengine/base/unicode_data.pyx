@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t
 from libc.string cimport strcmp
 
 from jsengine.base.unicode_tables_gen cimport (
-    UNICODE_NAME_SIZE, UNICODE_PROPERTY_DIRECTORY, unicode_property_names, unicode_words,
+    UNICODE_NAME_SIZE, UNICODE_PAGE_SIZE, UNICODE_PROPERTY_DIRECTORY, unicode_property_names, unicode_words,
 )
 
 

@@ -1,4 +1,4 @@
-"""Unicode's algorithms on whole texts. Results are appended to an empty buffer as UTF-16, and it is returned as text."""
+"""Unicode's algorithms on whole texts. A result is UTF-16, and lies in the caller's buffer, which starts empty."""
 
 from libc.stdint cimport uint16_t, uint32_t
 

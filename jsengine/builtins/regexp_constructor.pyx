@@ -1,4 +1,6 @@
-"""The RegExp constructor, RegExp.escape and the legacy statics (https://github.com/tc39/proposal-regexp-legacy-features).
+"""The RegExp constructor, RegExp.escape and the legacy statics.
+
+The statics follow https://github.com/tc39/proposal-regexp-legacy-features, but subclasses update them too.
 """
 
 from libc.stdint cimport uint32_t
@@ -149,7 +151,9 @@ cdef Value set_legacy_input(Isolate* vm, Arguments* args) except NULL nogil:
     return UNDEFINED
 
 
-cdef void define_legacy_pair(Isolate* vm, Object* holder, const char* name, const char* alias, int variant) noexcept nogil:
+cdef void define_legacy_pair(
+    Isolate* vm, Object* holder, const char* name, const char* alias, int variant
+) noexcept nogil:
     cdef Entry setter = NULL
     if variant == LEGACY_INPUT:
         setter = set_legacy_input

@@ -1,4 +1,6 @@
-"""The getters and named methods of RegExp.prototype: https://tc39.es/ecma262/#sec-properties-of-the-regexp-prototype-object
+"""The getters and named methods of RegExp.prototype.
+
+https://tc39.es/ecma262/#sec-properties-of-the-regexp-prototype-object
 """
 
 from libc.stdint cimport uint16_t, uint32_t

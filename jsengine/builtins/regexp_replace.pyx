@@ -38,7 +38,9 @@ cdef inline FoundMatch latest_match(Isolate* vm, RegExpData* data, String* subje
     return FoundMatch(subject, bounds[0], bounds[1] - bounds[0], program.group_count, bounds, NULL, groups)
 
 
-cdef String* replace_untouched(Isolate* vm, RegExpObject* regexp, String* subject, Replacer* replacer) except NULL nogil:
+cdef String* replace_untouched(
+    Isolate* vm, RegExpObject* regexp, String* subject, Replacer* replacer
+) except NULL nogil:
     cdef RegExpData* data = regexp.data
     cdef FoundMatch match
     cdef String* result = subject

@@ -39,7 +39,9 @@ cdef Value construct_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-string-constructor-string-value
     cdef Value value = args.values[0] if args.count else <Value>EMPTY_STRING
     if args.new_target == UNDEFINED:
-        return <Value>(symbol_descriptive_string(vm, <Symbol*>value) if is_symbol(value) else to_string_or_rope(vm, value))
+        if is_symbol(value):
+            return <Value>symbol_descriptive_string(vm, <Symbol*>value)
+        return <Value>to_string_or_rope(vm, value)
     value = <Value>to_string(vm, value)
     return <Value>new_wrapper(vm, value, prototype_from_constructor(vm, args.new_target, STRING_PROTOTYPE))
 

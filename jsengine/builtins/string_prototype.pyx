@@ -139,7 +139,7 @@ cdef Value string_last_index_of(Isolate* vm, Arguments* args) except NULL nogil:
     cdef Value position = to_number(vm, argument(args, 1))
     cdef int64_t start = string.length if isnan(as_double(position)) else to_string_position(vm, position, string, 0)
     cdef int32_t found = text_find_last(text_of(string), text_of(part), start)
-    poll_text(&vm.heap.limits, start - found)
+    poll_text(&vm.heap.limits, start - found + part.length)
     return from_int(found)
 
 

@@ -27,5 +27,7 @@ cdef int prepare_replacer(Isolate* vm, Value replacement, Replacer* replacer) ex
 # The replacement for the only match, in a copy of the subject. `bounds` may be overwritten if a script runs.
 cdef String* replace_one_match(Isolate* vm, Replacer* replacer, FoundMatch* match) except NULL nogil
 # Appends the subject from `copied` up to the match, and then the replacement.
-cdef int append_replacement(StringBuilder* builder, Replacer* replacer, FoundMatch* match, uint32_t copied) except -1 nogil
+cdef int append_replacement(
+    StringBuilder* builder, Replacer* replacer, FoundMatch* match, uint32_t copied
+) except -1 nogil
 cdef String* finish_replacing(StringBuilder* builder, String* subject, uint32_t copied) except NULL nogil

@@ -4,7 +4,6 @@ from libc.stdint cimport int32_t, uint32_t, uint8_t
 
 from jsengine.base.number_text cimport digit_value
 from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, text_at, text_code_point_at
-from jsengine.base.text_search cimport text_find_unit
 from jsengine.base.unicode cimport MAX_CODE_POINT
 from jsengine.builtins.define cimport define_intrinsic_function, variant_of
 from jsengine.builtins.string_support cimport append_part, find_part, string_argument
@@ -164,18 +163,21 @@ cdef Value decode_percent(Isolate* vm, Arguments* args) except NULL nogil:
     cdef StringBuilder builder
     start_string(&builder, vm)
     append_part(&builder, string, 0, percent)
+    poll_text(&vm.heap.limits, text.length)
     while index < text.length:
-        poll_isolate(vm, 1)
         if text_at(text, index) != c'%':
             append_unit(&builder, text_at(text, index))
             index += 1
             continue
+        poll_isolate(vm, 1)
         percent = index
         character = read_legacy_escape(text, &index) if kept == KEPT_BY_ESCAPE else read_escaped_utf8(text, &index)
         if character < 0:
             return throw_malformed(vm)
         if is_in_class(character, kept & URI_DELIMITER):
             append_part(&builder, string, percent, index)
+        elif character <= 0xFFFF:
+            append_unit(&builder, character)
         else:
             append_code_point(&builder, character)
     return <Value>finish_string(&builder)

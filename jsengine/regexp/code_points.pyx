@@ -8,7 +8,7 @@ from jsengine.base.arena cimport Arena, arena_allocate
 from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend
 from jsengine.base.limits cimport poll
 from jsengine.base.unicode cimport MAX_CODE_POINT
-from jsengine.base.unicode_data cimport CodePointList, CodePointSet, unicode_list, unicode_lookup, unicode_mapping_index
+from jsengine.base.unicode_data cimport CodePointList, CodePointSet, next_mapped_code_point, unicode_lookup
 from jsengine.base.unicode_tables_gen cimport UNICODE_SAME_FOLDING, UNICODE_SAME_UPPERCASE
 from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE, REGEXP_IGNORE_CASE
 

@@ -4,7 +4,7 @@ A node is compiled after what follows it, so its instructions link straight to t
 knowing what that continuation can begin with.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memchr, memcmp, memcpy, memset
 
 from jsengine.base.arena cimport Arena, ArenaChunk, arena_allocate, arena_free, arena_init
@@ -17,7 +17,7 @@ from jsengine.regexp.code_points cimport word_character_set
 from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE, REGEXP_MULTILINE
 from jsengine.regexp.guard cimport (
     GUARD_CLASSES, GUARD_NARROW_CLASSES, UnitGuard, guard_fill, guard_has, guard_merge, guard_next_class,
-    guards_overlap,
+    guards_overlap, set_bit_range,
 )
 from jsengine.regexp.parser cimport parse_pattern
 from jsengine.regexp.program cimport (
@@ -34,6 +34,7 @@ from jsengine.regexp.tree cimport (
 )
 
 cdef enum:
+    INSTRUCTIONS_PER_POLL = 64
     SET_CACHE_SIZE = 64
     CODE_UNIT_COUNT = 0x10000
     MIN_BITMAP_BOUNDS = 64
@@ -50,6 +51,7 @@ cdef struct Compiler:
     int flags
     PatternTree* tree
     int32_t register_count
+    size_t instruction_count
     MatchInstruction* fail
     CachedSet[SET_CACHE_SIZE] sets
     # Inside a lookbehind. Guards say nothing there, as they describe the unit ahead.
@@ -78,6 +80,7 @@ cdef MatchInstruction* new_instruction(Compiler* compiler, MatchOperation operat
     poll(compiler.arena.limits, 1)
     cdef MatchInstruction* instruction = <MatchInstruction*>arena_allocate(compiler.arena, sizeof(MatchInstruction))
     instruction.operation = operation
+    compiler.instruction_count += 1
     return instruction
 
 
@@ -482,6 +485,7 @@ cdef RegExpProgram* compile_tree(Arena* arena, PatternTree* tree, int flags) exc
     program.filter.leading_loop = find_leading_loop(whole.entry) if not tree.has_backreferences else NULL
     program.flags = flags
     program.entry = whole.entry
+    program.path_work = 1 + compiler.instruction_count // INSTRUCTIONS_PER_POLL
     program.registers = <int32_t*>arena_allocate(arena, compiler.register_count * sizeof(int32_t))
     program.group_count = tree.group_count
     if tree.has_names:

@@ -46,6 +46,7 @@ cdef struct StackEntry:
 
 cdef struct BacktrackStack:
     Limits* limits
+    int32_t path_work
     StackEntry* base
     StackEntry* end
     StackEntry[INLINE_STACK_ENTRIES] first_entries
@@ -294,7 +295,7 @@ cdef inline bint attempt(
         elif operation == MATCH_LAZY:
             bound = skip_characters(instruction.members, subject, length, position, instruction.maximum)
             end = scan_members(instruction.members, subject, length, position, instruction.minimum, &count)
-            limits.countdown -= <size_t>count // UNITS_PER_POLL
+            limits.countdown -= <size_t>(count if bound == length else bound - position) // UNITS_PER_POLL
             if count == instruction.minimum:
                 position = end
                 instruction = instruction.next
@@ -314,7 +315,7 @@ cdef inline bint attempt(
                 instruction = instruction.next
                 continue
         elif operation == MATCH_CHOICE:
-            poll(limits, 1)
+            poll(limits, stack.path_work)
             unit_class = class_at(subject, length, position)
             if guard_has(instruction.guard, unit_class):
                 if guard_has(instruction.other_guard, unit_class):
@@ -352,7 +353,7 @@ cdef inline bint attempt(
             instruction = instruction.next
             continue
         elif operation == MATCH_COUNT:
-            poll(limits, 1)
+            poll(limits, stack.path_work)
             if registers[instruction.operand] < instruction.minimum:
                 instruction = instruction.next
             elif registers[instruction.operand] < instruction.maximum:
@@ -368,7 +369,7 @@ cdef inline bint attempt(
             if not guard_has(instruction.guard, class_at(subject, length, position)):
                 instruction = instruction.other
                 continue
-            poll(limits, 1)
+            poll(limits, stack.path_work)
             registers[instruction.operand] = top - stack.base
             top = push(stack, top, instruction.other, position, 0)
             instruction = instruction.next
@@ -383,7 +384,7 @@ cdef inline bint attempt(
             top = drop_choices(stack.base + registers[instruction.operand], top)
         elif operation in (MATCH_BACKREFERENCE, MATCH_BACKREFERENCE_BEHIND):
             count = registers[instruction.operand + 1] - registers[instruction.operand]
-            poll(limits, 1 + max(count, 0) // UNITS_PER_POLL)
+            poll(limits, stack.path_work + max(count, 0) // UNITS_PER_POLL)
             position = match_backreference(instruction, registers, subject, length, position)
             if position != NO_POSITION:
                 instruction = instruction.next
@@ -414,7 +415,7 @@ cdef inline bint attempt(
             registers[1] = position
             return True
 
-        poll(limits, 1)
+        poll(limits, stack.path_work)
         while True:
             if top == stack.base:
                 return False
@@ -450,7 +451,8 @@ cdef inline ssize_t find_candidate(
         return position
     if Unit is uint8_t:
         while filter.fixed_offset >= 0 and last - position >= MIN_MEMCHR_LENGTH:
-            found = <const Unit*>memchr(subject + position + filter.fixed_offset, filter.fixed_unit, last - position + 1)
+            found = subject + position + filter.fixed_offset
+            found = <const Unit*>memchr(found, filter.fixed_unit, last - position + 1)
             if found == NULL:
                 return last + 1
             position = found - subject - filter.fixed_offset
@@ -515,6 +517,8 @@ cdef bint search(
 cdef bint run_regexp(RegExpProgram* program, Text subject, uint32_t start, bint is_sticky) except -1 nogil:
     cdef BacktrackStack stack
     stack.limits = program.arena.limits
+    stack.path_work = program.path_work
+    stack.limits.countdown -= program.path_work
     stack.base = stack.first_entries
     stack.end = stack.base + INLINE_STACK_ENTRIES
     try:

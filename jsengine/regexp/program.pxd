@@ -3,7 +3,7 @@
 One program serves subjects of both widths. It holds the registers of its latest match, so it belongs to one thread.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.arena cimport Arena
 from jsengine.base.unicode_data cimport CodePointSet
@@ -100,6 +100,7 @@ cdef struct RegExpProgram:
     size_t size  # of the arena, which the owner of the program must count against the memory limit
     int flags
     MatchInstruction* entry
+    int32_t path_work  # charged for each choice and failure, as the whole program may run between two
     # A start and an end for each group, then those of loops and lookarounds.
     int32_t* registers
     uint32_t group_count  # including group zero

@@ -5,12 +5,43 @@ function describeRandomMatches(seed, count) {
   const several = (most, make) => Array.from({ length: 1 + random(most) }, make);
 
   const ATOMS = [
-    ..."aaabbc.", "A", " ", "\\n", "ab", "abc", "é", "ж", "😀", "\\w", "\\W", "\\s", "\\S", "\\d", "[ab]", "[^a]", "[^]",
-    "[a-c]", "[^\\sb]", "[ж😀a]", "\\ud83d", "\\1", "\\2",
+    ..."aaabbc.",
+    "A",
+    " ",
+    "\\n",
+    "ab",
+    "abc",
+    "é",
+    "ж",
+    "😀",
+    "\\w",
+    "\\W",
+    "\\s",
+    "\\S",
+    "\\d",
+    "[ab]",
+    "[^a]",
+    "[^]",
+    "[a-c]",
+    "[^\\sb]",
+    "[ж😀a]",
+    "\\ud83d",
+    "\\1",
+    "\\2",
   ];
   const ASSERTIONS = ["^", "$", "\\b", "\\B"];
   const QUANTIFIERS = ["*", "+", "?", "*", "+", "{2}", "{0,2}", "{1,3}", "{2,}", "{0}"];
-  const NOISE = [..."()[]{}|*+?^$\\-,=!<>:&12abcuxkpdq", "(?", "(?<a>", "\\k<a>", "{1", "\\u{61}", "\\p{L}", "--", "&&"];
+  const NOISE = [
+    ..."()[]{}|*+?^$\\-,=!<>:&12abcuxkpdq",
+    "(?",
+    "(?<a>",
+    "\\k<a>",
+    "{1",
+    "\\u{61}",
+    "\\p{L}",
+    "--",
+    "&&",
+  ];
 
   function term(depth) {
     const kind = random(depth > 0 ? 12 : 7);
@@ -44,7 +75,9 @@ function describeRandomMatches(seed, count) {
       return JSON.stringify([source, flags, error.name]);
     }
     // V8 lets an assertion match between the halves of a surrogate pair, which the specification does not.
-    const comparable = subjects.filter((text) => !(regexp.unicode && /\\B|!|\\[12]/.test(source) && text.includes("😀")));
+    const comparable = subjects.filter(
+      (text) => !(regexp.unicode && /\\B|!|\\[12]/.test(source) && text.includes("😀")),
+    );
     return JSON.stringify([source, flags, comparable.map((text) => [text, outcome(regexp, text)])]);
   });
 }

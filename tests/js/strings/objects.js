@@ -1,7 +1,12 @@
 "use strict";
 const wrapper = Object.assign(new String("ab"), { 5: 1, name: 2 });
 assertEqual(Reflect.ownKeys(wrapper), ["0", "1", "5", "length", "name"]);
-assertEqual(Object.getOwnPropertyDescriptor(wrapper, 1), { value: "b", writable: false, enumerable: true, configurable: false });
+assertEqual(Object.getOwnPropertyDescriptor(wrapper, 1), {
+  value: "b",
+  writable: false,
+  enumerable: true,
+  configurable: false,
+});
 assertThrows(TypeError, () => (wrapper[0] = "x"));
 assertThrows(TypeError, () => (wrapper.length = 0));
 assertThrows(TypeError, () => delete wrapper[1]);
