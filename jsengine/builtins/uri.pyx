@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, uint32_t, uint8_t
 
 from jsengine.base.number_text cimport digit_value
 from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, text_at, text_code_point_at
+from jsengine.base.text_search cimport poll_text
 from jsengine.base.unicode cimport MAX_CODE_POINT
 from jsengine.builtins.define cimport define_intrinsic_function, variant_of
 from jsengine.builtins.string_support cimport append_part, find_part, string_argument
