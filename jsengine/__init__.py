@@ -5,7 +5,6 @@ from jsengine import _loader as _loader
 # isort: split
 from jsengine import host as _host
 from jsengine.api.context import Context, Isolate
-from jsengine.api.contexts import install_host as _install_host
 from jsengine.api.errors import (
     ClosedError,
     Error,
@@ -40,4 +39,4 @@ __all__ = [
     "undefined",
 ]
 
-_install_host(_host.start_services, _host.GLOBAL_NAMES)
+Context._host_package = _host

@@ -183,23 +183,23 @@ cdef int define_members(
 
 cdef object nearest_exposed(ContextState context, object cls):
     for base in cls.__mro__:
-        if base in context.prototypes:
+        if base in context.retained:
             return base
     return None
 
 
 cdef inline Object* prototype_of(ContextState context, Isolate* vm, object cls) except NULL:
-    return <Object*>handle_value(vm, context.prototypes[cls])
+    return <Object*>handle_value(vm, context.retained[cls])
 
 
 cdef Value exposed_constructor(ContextState context, Isolate* vm, object cls) except NULL:
-    if cls not in context.prototypes:
+    if cls not in context.retained:
         raise Unconvertible(f"the class {cls.__name__}, which has not been exposed")
     return get_private(prototype_of(context, vm, cls), PRIVATE_hostConstructor)
 
 
 cdef Value expose_class(ContextState context, Isolate* vm, object cls, str name) except NULL:
-    if cls in context.prototypes:
+    if cls in context.retained:
         return exposed_constructor(context, vm, cls)
     cdef Object* prototype = new_plain_object(vm)
     cdef NativeFunction* constructor = new_host_function(context, vm, construct_host_instance, cls, name, analyze(cls))
@@ -207,10 +207,10 @@ cdef Value expose_class(ContextState context, Isolate* vm, object cls, str name)
     base = nearest_exposed(context, cls)
     if base is not None:
         inherit(vm, prototype, <Object*>constructor, prototype_of(context, vm, base))
-    for other in context.prototypes:
+    for other in context.retained:
         # A subclass that was exposed earlier.
         if isinstance(other, type) and other is not cls and issubclass(other, cls):
-            if next(parent for parent in other.__mro__[1:] if parent is cls or parent in context.prototypes) is cls:
+            if next(parent for parent in other.__mro__[1:] if parent is cls or parent in context.retained) is cls:
                 inherit_later(context, vm, other, prototype, <Object*>constructor)
     cdef Descriptor descriptor = data_descriptor(<Value>prototype, 0)
     define_own_property(vm, <Object*>constructor, NAME_prototype, &descriptor)
@@ -219,7 +219,7 @@ cdef Value expose_class(ContextState context, Isolate* vm, object cls, str name)
     set_private(vm, prototype, PRIVATE_hostConstructor, <Value>constructor)
     define_members(context, vm, prototype, classes().instance_members(cls), KIND_HOST_INSTANCE, cls)
     define_members(context, vm, <Object*>constructor, classes().static_members(cls), 0, None)
-    context.prototypes[cls] = new_handle(vm, <Value>prototype)
+    context.retained[cls] = new_handle(vm, <Value>prototype)
     return <Value>constructor
 
 
@@ -243,7 +243,7 @@ cdef HostObject* new_wrapper_of(
 
 
 cdef Value wrap_instance(ContextState context, Isolate* vm, object instance) except NULL:
-    cls = nearest_exposed(context, type(instance)) if context.prototypes else None
+    cls = nearest_exposed(context, type(instance)) if context.retained else None
     if cls is None:
         return UNDEFINED
     cdef Value known = find_wrapper(context, vm, instance)
@@ -258,11 +258,11 @@ cdef Value wrap_iterator(ContextState context, Isolate* vm, object iterator) exc
     if known != UNDEFINED:
         return known
     protocol = "__next__" if hasattr(type(iterator), "__next__") else "__anext__"
-    if protocol not in context.prototypes:
+    if protocol not in context.retained:
         prototype = intrinsic(vm, ITERATOR_PROTOTYPE if protocol == "__next__" else ASYNC_ITERATOR_PROTOTYPE)
         prototype = new_object(vm, KIND_OBJECT, prototype)
         define_members(context, vm, prototype, classes().iterator_members(protocol), KIND_HOST_ITERATOR, object)
-        context.prototypes[protocol] = new_handle(vm, <Value>prototype)
+        context.retained[protocol] = new_handle(vm, <Value>prototype)
     return <Value>new_wrapper_of(context, vm, iterator, KIND_HOST_ITERATOR, prototype_of(context, vm, protocol))
 
 

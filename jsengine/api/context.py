@@ -91,6 +91,8 @@ class Context(ContextCore):
     """
 
     __module__ = "jsengine"
+    # jsengine.host, which lies above this folder; the package's __init__ sets it.
+    _host_package: Any = None
 
     def __init__(
         self,
@@ -112,7 +114,14 @@ class Context(ContextCore):
             )
         elif memory_limit is not ... or jit is not ...:
             raise TypeError("memory_limit and jit belong to the isolate; pass them to Isolate()")
-        super().__init__(isolate, time_limit)
+        super().__init__(isolate, time_limit, self._host_package.global_names(self._options))
+
+    def _services(self) -> Any:
+        if self._host is None:
+            services = self._host_package.start_services(self._options)
+            # Another thread may have got there first.
+            self._host = self._host or services
+        return self._host
 
     @property
     def isolate(self) -> Isolate:

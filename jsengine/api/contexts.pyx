@@ -45,19 +45,11 @@ cimport cython
 
 cdef object MISSING = object()
 cdef str DEFAULT_FILENAME = "<script>"
-cdef tuple host_globals = ()
-cdef object make_host = None
 
 cdef struct ModuleRequest:
     String* specifier
     String* referrer
     String* type
-
-
-def install_host(factory, tuple global_names):
-    """`factory(context)` makes a context's services when they are first needed."""
-    global make_host, host_globals
-    make_host, host_globals = factory, global_names
 
 
 @cython.final
@@ -95,14 +87,14 @@ cdef Value access_host_global(Isolate* vm, Arguments* args) except NULL nogil:
     return value
 
 
-cdef object create_realm(ContextState context, Isolate* vm, object unused, void* nothing):
+cdef object create_realm(ContextState context, Isolate* vm, object global_names, void* unused):
     cdef Value accessor
     cdef Descriptor descriptor
     cdef Key key
     context.realm = new_realm(vm)
     context.realm.embedder = <void*>context
     context.realm_handle = new_handle(vm, <Value>context.realm)
-    for name in host_globals:
+    for name in global_names:
         key = js_key(context, vm, name)
         accessor = <Value>new_native_function(vm, access_host_global, key, 0, 0)
         descriptor = Descriptor(NULL, accessor, accessor, CONFIGURABLE, CONFIGURABLE | ENUMERABLE)
@@ -118,21 +110,21 @@ cdef Value evaluate_detachably(Isolate* vm, Text text, Text filename) except NUL
         stop_running(vm)
 
 
-cdef inline Value evaluate_text(Isolate* vm, object source, void* filename) except NULL:
+cdef Value evaluate_text(Isolate* vm, object source, object filename) except NULL:
     cdef Text text = js_text(vm, source)
-    return evaluate_detachably(vm, text, js_text(vm, <object>filename))
+    return evaluate_detachably(vm, text, js_text(vm, filename))
 
 
 cdef object evaluate(ContextState context, Isolate* vm, object source, void* filename):
-    return python_value(context, vm, evaluate_text(vm, source, filename))
+    return python_value(context, vm, evaluate_text(vm, source, <object>filename))
 
 
 cdef object evaluate_for_effect(ContextState context, Isolate* vm, object source, void* filename):
-    evaluate_text(vm, source, filename)
+    evaluate_text(vm, source, <object>filename)
 
 
 cdef object evaluate_and_await(ContextState context, Isolate* vm, object source, void* filename):
-    return await_result(context, vm, evaluate_text(vm, source, filename), False)
+    return await_result(context, vm, evaluate_text(vm, source, <object>filename), False)
 
 
 cdef object await_result(ContextState context, Isolate* vm, Value value, bint copies):
@@ -248,15 +240,15 @@ cdef double seconds_of(object time_limit) except -1:
 cdef class ContextCore(ContextState):
     """The compiled base of Context."""
 
-    def __init__(self, IsolateCore isolate not None, time_limit):
+    def __init__(self, IsolateCore isolate not None, time_limit, global_names):
         if self.core is not None:
             raise TypeError("A context is initialized only once")
         self.time_limit = seconds_of(time_limit)
-        self.prototypes = {}
+        self.retained = {}
         self.core = isolate
         cdef Turn turn = new_turn(self, INFINITY)
         self.serial = turn.call
-        perform(self, create_realm, None, NULL, &turn)
+        perform(self, create_realm, global_names, NULL, &turn)
 
     def eval(self, source, *, filename=DEFAULT_FILENAME, time_limit=...):
         """Runs a classic script and its promise jobs, and returns its completion value; objects come as handles.
@@ -292,14 +284,6 @@ cdef class ContextCore(ContextState):
 
     def __contains__(self, name):
         return perform(self, has_global, name, NULL, NULL)
-
-    def _services(self):
-        if self._host is None:
-            host = make_host(self)
-            # Another thread may have got there first.
-            if self._host is None:
-                self._host = host
-        return self._host
 
     def _run(self, source, filename):
         run_source(self, evaluate_for_effect, source, filename, ...)

@@ -76,7 +76,8 @@ cdef class ContextState:
     cdef int depth
     cdef bint closed
     cdef double time_limit
-    cdef dict prototypes
+    # Handles that last as long as the context: prototypes by their exposed class, and the host's objects by name.
+    cdef dict retained
     cdef readonly uint64_t _terminations
     cdef public object _host
     cdef object __weakref__

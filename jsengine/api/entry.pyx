@@ -130,7 +130,7 @@ cdef void release_realm(ContextState context) noexcept:
     if context.realm != NULL and context.core.vm != NULL:
         context.realm.embedder = NULL
         release_handle(context.core, context.realm_handle)
-        for handle in context.prototypes.values():
+        for handle in context.retained.values():
             release_handle(context.core, handle)
     context.realm = NULL
 

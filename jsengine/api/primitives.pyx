@@ -3,20 +3,22 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, PyThread_get_thread_ident, entered_isolate
 from jsengine.api.entry cimport (
-    ContextState, Embedder, Operation, Turn, call_python, drain_jobs, new_turn, perform, release_dropped,
+    ContextState, Embedder, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, release_dropped,
     running_context, start_running, stop_running,
 )
 from jsengine.api.failures cimport error_for
 from jsengine.api.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
 from jsengine.api.inbound cimport js_string, js_text, js_value
-from jsengine.api.links cimport unpin_unused_wrappers
+from jsengine.api.links cimport new_link, unpin_unused_wrappers
 from jsengine.api.outbound cimport python_copy, python_value
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.builtins.define cimport define_method
 from jsengine.bytecode.compile cimport COMPILE_MODULE
 from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
 from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET, KIND_WEAK_MAP, KIND_WEAK_SET
 from jsengine.heap.collector cimport collect_all, heap_statistics
 from jsengine.heap.core_cells_gen cimport (
@@ -28,18 +30,22 @@ from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE, Module
 from jsengine.heap.numbers_cells_gen cimport KIND_DATE
 from jsengine.heap.promises_cells_gen cimport KIND_PROMISE, Promise
+from jsengine.heap.text_cells_gen cimport KIND_REGEXP
 from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
 from jsengine.objects.array cimport array_push, new_array
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value
-from jsengine.objects.names_gen cimport NAME_Object
-from jsengine.objects.object cimport new_object
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, new_handle
+from jsengine.objects.names_gen cimport NAME_Object, PRIVATE_hostLink
+from jsengine.objects.object cimport new_object, set_private
 from jsengine.objects.string cimport text_of
 from jsengine.runtime.calls cimport require_callable
 from jsengine.runtime.errors cimport throw_value
 from jsengine.runtime.evaluate cimport compile_code
-from jsengine.runtime.jobs cimport enqueue_call, job_queue
+from jsengine.runtime.jobs cimport enqueue_call, has_jobs, job_queue
 from jsengine.runtime.modules cimport find_module, get_module_namespace, new_source_module, new_value_module, run_module
-from jsengine.runtime.promise cimport PROMISE_PENDING, PROMISE_REJECTED, new_promise, reject_promise, resolve_promise
+from jsengine.runtime.promise cimport (
+    PROMISE_PENDING, PROMISE_REJECTED, new_promise, promise_then, reject_promise, resolve_promise,
+)
+from jsengine.runtime.waiters cimport settle_async_waits
 
 from jsengine.api.errors import is_stop
 
@@ -50,7 +56,8 @@ cdef dict KIND_NAMES = {
     KIND_ARGUMENTS: "Arguments", KIND_ARRAY: "Array", KIND_ARRAY_BUFFER: "ArrayBuffer", KIND_BIGINT_OBJECT: "BigInt",
     KIND_BOOLEAN_OBJECT: "Boolean", KIND_DATA_VIEW: "DataView", KIND_DATE: "Date", KIND_ERROR: "Error",
     KIND_HOST_INSTANCE: "Host", KIND_MAP: "Map", KIND_MODULE_NAMESPACE: "Module", KIND_NUMBER_OBJECT: "Number",
-    KIND_OBJECT: "Object", KIND_PROMISE: "Promise", KIND_PROXY: "Proxy", KIND_SET: "Set",
+    KIND_OBJECT: "Object", KIND_PROMISE: "Promise", KIND_PROXY: "Proxy", KIND_REGEXP: "RegExp", KIND_SET: "Set",
+    KIND_MAPPED_ARGUMENTS: "Arguments",
     KIND_SHARED_ARRAY_BUFFER: "SharedArrayBuffer", KIND_STRING_OBJECT: "String", KIND_SYMBOL_OBJECT: "Symbol",
     KIND_TYPED_ARRAY: "TypedArray", KIND_WEAK_MAP: "WeakMap", KIND_WEAK_SET: "WeakSet",
 }
@@ -87,6 +94,7 @@ def current_turn(ContextState context):
 cdef object call_and_drain(ContextState context, Isolate* vm, object action, void* unused):
     # A host function that waits for a promise needs the jobs, though it may be inside one itself.
     cdef uint32_t was_running = job_queue(vm).running
+    cdef uint64_t call = embedder_of(vm).call
     job_queue(vm).running = False
     try:
         result = action()
@@ -94,12 +102,40 @@ cdef object call_and_drain(ContextState context, Isolate* vm, object action, voi
         return result
     finally:
         job_queue(vm).running = was_running
+        embedder_of(vm).call = call
 
 
 def run_turn(ContextState context, action, double deadline, uint64_t call):
     """Calls `action` inside the isolate as a part of that call, and then runs the promise jobs."""
     cdef Turn turn = Turn(deadline, call)
     return perform(context, call_and_drain, action, NULL, &turn)
+
+
+def continue_call(ContextState context, uint64_t call):
+    """What the rest of this `run_turn` starts will belong to that call."""
+    context.core.embedder.call = call
+
+
+cdef object poll_engine(ContextState context, Isolate* vm, object unused, void* nothing):
+    cdef double delay = settle_async_waits(vm)
+    return 0.0 if has_jobs(vm) else delay
+
+
+def engine_delay(ContextState context):
+    """The seconds until the engine has work of its own: promise jobs, or the end of an Atomics.waitAsync."""
+    return run(context, poll_engine, None, None)
+
+
+cdef object retain_value(ContextState context, Isolate* vm, object name, void* handle):
+    if <object>handle is not None:
+        context.retained[name] = new_handle(vm, value_of(vm, <Handle?><object>handle))
+    if name in context.retained:
+        return python_value(context, vm, handle_value(vm, context.retained[name]))
+
+
+def retained(ContextState context, str name, handle=None):
+    """What the context keeps under that name, or None. Unlike a handle, it does not keep the context alive."""
+    return run(context, retain_value, name, handle)
 
 
 def monotonic_time():
@@ -110,10 +146,13 @@ def monotonic_time():
 # Promises
 
 cdef object create_promise(ContextState context, Isolate* vm, object unused, void* nothing):
-    return opaque_handle(context, vm, <Value>new_promise(vm))
+    cdef Promise* promise = new_promise(vm)
+    set_private(vm, <Object*>promise, PRIVATE_hostLink, <Value>new_link(context, vm, None))
+    return opaque_handle(context, vm, <Value>promise)
 
 
 def new_host_promise(ContextState context):
+    """A pending promise, whose link makes the Python task behind it count against the memory limit."""
     return run(context, create_promise, None, None)
 
 
@@ -150,6 +189,16 @@ cdef object read_outcome(ContextState context, Isolate* vm, object handle, void*
 def promise_outcome(Handle promise, copies):
     """Its value or PENDING, unless it raises its reason. The promise counts as handled from now on."""
     return run(promise.context, read_outcome, promise, copies)
+
+
+cdef object add_watcher(ContextState context, Isolate* vm, object promise, void* watcher):
+    cdef Value function = js_value(context, vm, <object>watcher, "watcher", 0)
+    promise_then(vm, <Promise*>value_of(vm, promise), function, function, NULL)
+
+
+def watch_promise(Handle promise, watcher):
+    """Calls `watcher()` in a job once it has settled."""
+    run(promise.context, add_watcher, promise, watcher)
 
 
 # Functions that only the host's own scripts get
@@ -209,9 +258,13 @@ def call_opaquely(Handle function, *arguments):
     return run(function.context, hold_exactly, function, arguments)
 
 
-def thrown_value(error):
-    """What a script threw to cause this exception, to pass back to it; None if no script did."""
-    return getattr(error, "_thrown", None)
+cdef object evaluate_and_hold(ContextState context, Isolate* vm, object source, void* filename):
+    return opaque_handle(context, vm, evaluate_text(vm, source, <object>filename))
+
+
+def evaluate_opaquely(ContextState context, str source, str filename):
+    """Like `call_opaquely`, for a script's completion value."""
+    return run(context, evaluate_and_hold, source, filename)
 
 
 # Modules

@@ -3,10 +3,35 @@
 Every program imports this file, and it imports nothing until a context first needs a service.
 """
 
-GLOBAL_NAMES = ("console",)
+from __future__ import annotations
 
-
-def start_services(context: object) -> object:
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jsengine.api.context import Options
     from jsengine.host.services import Services
 
-    return Services()
+# The files of scripts/ that make globals.
+GLOBALS_BY_SCRIPT = {
+    "console": "console",
+    "timers": "setTimeout setInterval clearTimeout clearInterval queueMicrotask performance",
+    "encoding": "TextEncoder TextDecoder atob btoa",
+    "url": "URL URLSearchParams",
+    "clone": "structuredClone",
+    "crypto": "crypto",
+    "events": "Event CustomEvent EventTarget AbortController AbortSignal",
+    "exception": "DOMException",
+    "fetch": "fetch Headers Request Response",
+}
+SCRIPT_OF_GLOBAL = {name: script for script, names in GLOBALS_BY_SCRIPT.items() for name in names.split()}
+WEB_GLOBALS = tuple(SCRIPT_OF_GLOBAL)
+
+
+def global_names(options: Options) -> tuple[str, ...]:
+    """Bundles take a global `require` as a sign that they can load modules, so it exists only where they can."""
+    return (*WEB_GLOBALS, "require") if options.module_paths or options.module_loader else WEB_GLOBALS
+
+
+def start_services(options: Options) -> Services:
+    from jsengine.host.services import Services
+
+    return Services(options)

@@ -1,22 +1,177 @@
-"""The services of one context."""
+"""The services of one context, each started when it is first needed.
 
+They are handed the context at each call and do not keep it, so that it is freed as soon as its last reference goes.
+
+A file of scripts/ evaluates to `(host, load) => exports`, where `host` has its Python functions and `load(name)` gives
+another file's exports. Those files share their realm with untrusted scripts, so every permission is checked in Python.
+"""
+
+from __future__ import annotations
+
+import os
 import sys
-from typing import Any
 
-CONSOLE = "write => ({log: (...values) => write(values.map(value => typeof value === 'symbol' ? value.toString() : '' + value).join(' '))})"
+from jsengine.api import primitives
+from jsengine.api.errors import JSError
+from jsengine.api.files import read_source
+from jsengine.host import GLOBALS_BY_SCRIPT, SCRIPT_OF_GLOBAL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable
+    from typing import Any
+
+    from jsengine.api.context import Context, Options
+    from jsengine.api.contexts import Pending
+    from jsengine.api.handles import Handle, JSObject, JSPromise
+    from jsengine.host.event_loop import EventLoop
+    from jsengine.host.modules import Modules
+
+SCRIPTS_FOLDER = os.path.join(os.path.dirname(__file__), "scripts")
+SCRIPT_NAMES = frozenset([*GLOBALS_BY_SCRIPT, "inspect", "table", "commonjs"])
+LOGGING_LEVELS = {"debug": 10, "log": 20, "info": 20, "warn": 30, "error": 40}
+
+
+def print_line(level: str, text: str) -> None:
+    stream = sys.stderr if level in ("warn", "error") else sys.stdout
+    if stream is None:
+        return
+    try:
+        stream.write(text + "\n")
+    except UnicodeEncodeError:
+        stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding) + "\n")
 
 
 class Services:
-    def create_global(self, context: Any, name: str) -> object:
-        return context.eval(CONSOLE)(print)
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        # If set, gets the errors that nobody caught in place of the console.
+        self.on_uncaught: Callable[[BaseException], None] | None = None
+        self._started: dict[str, Any] = {}
 
-    def report(self, context: Any, error: BaseException, where: str = "") -> None:
-        print(f"Uncaught{where}", getattr(error, "stack", error), file=sys.stderr)
+    @property
+    def loop(self) -> EventLoop:
+        if "loop" not in self._started:
+            from jsengine.host.event_loop import EventLoop
 
-    def inspect(self, context: Any, value: object) -> str:
-        return str(context.call("String", value))
+            self._started.setdefault("loop", EventLoop())
+        return self._started["loop"]
+
+    @property
+    def modules(self) -> Modules:
+        if "modules" not in self._started:
+            from jsengine.host.modules import Modules
+
+            self._started.setdefault("modules", Modules(self.options))
+        return self._started["modules"]
+
+    # Scripts and globals
+
+    def script(self, context: Context, name: str) -> Any:
+        exports = primitives.retained(context, name)
+        if exports is not None:
+            return exports
+        if name == "natives":
+            return primitives.retained(context, name, primitives.native_functions(context))
+        if name not in SCRIPT_NAMES:
+            raise ValueError(f"There is no host script {name!r}")
+        source = read_source(os.path.join(SCRIPTS_FOLDER, f"{name}.js"))
+        create = context.eval(source, filename=f"jsengine:{name}")
+        return primitives.retained(context, name, create(self._functions_for(name), load_script))
+
+    def _functions_for(self, script: str) -> dict[str, Any]:
+        if script == "console":
+            return {"write": write_to_console}
+        if script == "timers":
+            return self.loop.timer_functions()
+        if script == "commonjs":
+            return self.modules.commonjs_functions()
+        if script == "fetch":
+            from jsengine.host.fetch import Fetcher
+
+            return {"send": Fetcher(self.options.fetch).send}
+        if script in ("encoding", "url", "crypto"):
+            from jsengine.host.web import FUNCTIONS
+
+            return FUNCTIONS[script]
+        return {}
+
+    def create_global(self, context: Context, name: str) -> object:
+        if name == "require":
+            return self.script(context, "commonjs").createRequire(None)
+        return self.script(context, SCRIPT_OF_GLOBAL[name])[name]
+
+    # Output
+
+    def write(self, level: str, text: str) -> None:
+        console = self.options.console or print_line
+        if callable(console):
+            console(level, text)
+        else:
+            console.log(LOGGING_LEVELS[level], "%s", text)
+
+    def inspect(self, context: Context, value: object) -> str:
+        return self.script(context, "inspect").inspect(value)
+
+    def report(self, context: Context, error: BaseException, where: str = "") -> None:
+        """For an error that has no caller to reach."""
+        if self.on_uncaught:
+            self.on_uncaught(error)
+        else:
+            description = error.stack if isinstance(error, JSError) else f"{type(error).__name__}: {error}"
+            self.write("error", f"Uncaught{where} {description}")
+
+    # The event loop
+
+    def adopt(self, context: Context, awaitable: Awaitable[object]) -> Handle:
+        return self.loop.adopt(context, awaitable)
+
+    def wait(self, context: Context, pending: Pending) -> object:
+        return self.loop.wait(self.loop.wait_for_call(context, pending))
+
+    def wait_asynchronously(self, context: Context, pending: Pending) -> Awaitable[object]:
+        return self.loop.wait_asynchronously(self.loop.wait_for_call(context, pending))
+
+    def wait_for_promise(self, context: Context, promise: JSPromise, timeout: float | None) -> object:
+        return self.loop.wait(self.loop.new_wait(context, promise, timeout))
+
+    def await_promise(self, context: Context, promise: JSPromise) -> Awaitable[object]:
+        return self.loop.wait_asynchronously(self.loop.new_wait(context, promise, None))
+
+    def run_until_idle(self, context: Context) -> None:
+        self.loop.wait(self.loop.new_wait(context, None, None))
 
     def discard(self, call: int) -> None:
-        """There are no timers to discard."""
+        if "loop" in self._started:
+            self.loop.discard(call)
 
-    wake = close = lambda self: None
+    def wake(self) -> None:
+        if "loop" in self._started:
+            self.loop.wake()
+
+    def close(self) -> None:
+        if "loop" in self._started:
+            self.loop.close()
+
+    # Modules
+
+    def import_module(self, context: Context, specifier: str) -> JSObject:
+        return self.modules.import_module(context, specifier)
+
+    def require(self, context: Context, specifier: str) -> object:
+        return self.modules.require(context, specifier)
+
+    def load_module(self, context: Context, specifier: str, referrer: str | None, type: str | None) -> Handle:
+        return self.modules.load(context, specifier, referrer, type)
+
+    def import_meta(self, context: Context, name: str) -> dict[str, object]:
+        return self.modules.import_meta(name)
+
+
+def load_script(name: str) -> object:
+    context = primitives.current_context()
+    return context._services().script(context, name)
+
+
+def write_to_console(level: str, text: str) -> None:
+    primitives.current_context()._services().write(level, text)
