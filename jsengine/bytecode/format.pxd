@@ -91,5 +91,5 @@ cdef size_t template_memory(FunctionTemplate* template) noexcept nogil
 cdef Bytecode* template_bytecode(Limits* limits, FunctionTemplate* template) except NULL nogil
 # The source position of the instruction that contains `offset`.
 cdef uint32_t template_position_at(FunctionTemplate* template, uint32_t offset) noexcept nogil
-# How to name the callee or iterable of that instruction in an error (`user.save`); may be empty.
-cdef Text template_culprit_at(FunctionTemplate* template, uint32_t offset) noexcept nogil
+# How to name the callee, or else the iterable, of that instruction in an error (`user.save`); may be empty.
+cdef Text template_culprit_at(FunctionTemplate* template, uint32_t offset, bint callee) noexcept nogil

@@ -7,6 +7,7 @@ from jsengine.base.platform cimport atomic_load_pointer
 from jsengine.base.text cimport Text, text_slice
 from jsengine.bytecode.compile cimport compile_lazy_function
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
+from jsengine.bytecode.opcodes_gen cimport OP_CALL0, OP_CONSTRUCT_WITH_ARRAY
 from jsengine.bytecode.positions cimport PositionEntry, find_position
 from jsengine.bytecode.unit cimport bytecode_details
 from jsengine.syntax.source cimport Source, source_release, source_retain
@@ -39,9 +40,11 @@ cdef uint32_t template_position_at(FunctionTemplate* template, uint32_t offset) 
     return find_position(&bytecode_details(template).positions, offset).position
 
 
-cdef Text template_culprit_at(FunctionTemplate* template, uint32_t offset) noexcept nogil:
+cdef Text template_culprit_at(FunctionTemplate* template, uint32_t offset, bint callee) noexcept nogil:
     cdef PositionEntry entry = find_position(&bytecode_details(template).positions, offset)
     cdef Text source = template_source(template).text
     if entry.culprit_length == 0 or offset >= entry.offset + OPCODE_UNITS[template.bytecode.units[entry.offset]]:
+        return text_slice(source, 0, 0)
+    if callee != (OP_CALL0 <= template.bytecode.units[entry.offset] <= OP_CONSTRUCT_WITH_ARRAY):
         return text_slice(source, 0, 0)
     return text_slice(source, entry.culprit_start, entry.culprit_start + entry.culprit_length)

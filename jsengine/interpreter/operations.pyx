@@ -104,8 +104,8 @@ cdef int close_iteration_quietly(Isolate* vm, Iteration* iteration) except -1 no
 
 
 cdef Value throw_not_callable(Isolate* vm, Value callee) except NULL nogil:
-    return throw_type_error(vm, "%t is not a function", describe_culprit(vm, callee))
+    return throw_type_error(vm, "%t is not a function", describe_culprit(vm, callee, True))
 
 
 cdef Value throw_not_constructor(Isolate* vm, Value callee) except NULL nogil:
-    return throw_type_error(vm, "%t is not a constructor", describe_culprit(vm, callee))
+    return throw_type_error(vm, "%t is not a constructor", describe_culprit(vm, callee, True))

@@ -45,5 +45,5 @@ cdef Value find_async_iterator(Isolate* vm, Value iterable) except NULL nogil:
 cdef Value helper_get_async_iterator(Isolate* vm, Value iterable) except NULL nogil:
     cdef Value iterator = HOLE if is_nullish(iterable) else find_async_iterator(vm, iterable)
     if iterator == HOLE:
-        throw_type_error(vm, "%t is not async iterable", describe_culprit(vm, iterable))
+        throw_type_error(vm, "%t is not async iterable", describe_culprit(vm, iterable, False))
     return iterator

@@ -75,7 +75,7 @@ cdef int open_iteration(Isolate* vm, Value iterable, Iteration* iteration) excep
         return 0
     cdef Value method = UNDEFINED if is_nullish(iterable) else get_value_property(vm, iterable, SYMBOL_iterator)
     if not is_callable(method):
-        throw_type_error(vm, "%t is not iterable", describe_culprit(vm, iterable))
+        throw_type_error(vm, "%t is not iterable", describe_culprit(vm, iterable, False))
     return open_iteration_with(vm, iterable, method, iteration)
 
 

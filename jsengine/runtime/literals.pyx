@@ -85,7 +85,7 @@ cdef Value helper_get_iterator(Isolate* vm, Value iterable) except NULL nogil:
     # https://tc39.es/ecma262/#sec-getiterator
     cdef Value method = UNDEFINED if is_nullish(iterable) else get_value_property(vm, iterable, SYMBOL_iterator)
     if not is_callable(method):
-        throw_type_error(vm, "%t is not iterable", describe_culprit(vm, iterable))
+        throw_type_error(vm, "%t is not iterable", describe_culprit(vm, iterable, False))
     cdef Value iterator = call0(vm, method, iterable)
     if not is_object(iterator):
         throw_type_error(vm, "Result of the Symbol.iterator method is not an object")

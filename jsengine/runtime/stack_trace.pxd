@@ -12,4 +12,4 @@ cdef struct CapturedFrame:
 # At most Error.stackTraceLimit frames. If `above` is not NULL, only those that called its innermost call.
 cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil
 # How the source names what the running instruction calls or iterates, or else the value itself: for %v-free messages.
-cdef String* describe_culprit(Isolate* vm, Value value) except NULL nogil
+cdef String* describe_culprit(Isolate* vm, Value value, bint callee) except NULL nogil

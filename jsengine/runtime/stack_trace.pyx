@@ -58,10 +58,10 @@ cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil:
     return captured
 
 
-cdef String* describe_culprit(Isolate* vm, Value value) except NULL nogil:
+cdef String* describe_culprit(Isolate* vm, Value value, bint callee) except NULL nogil:
     cdef Text text
     if vm.frame != NULL:
-        text = template_culprit_at(<FunctionTemplate*>vm.frame.code.template, current_offset(vm.frame))
+        text = template_culprit_at(<FunctionTemplate*>vm.frame.code.template, current_offset(vm.frame), callee)
         if text.length:
             return new_string(vm, text)
     return format_message(vm, '"%v"' if is_string(value) else "%v", value, NULL)

@@ -17,3 +17,6 @@ assertThrows(SyntaxError, () => new Function("/*", "*/) {"));
 assert(!add.caller && !add.arguments);
 assertThrows(TypeError, () => (() => {}).caller);
 assertThrows(TypeError, () => class {}.arguments);
+
+assertEqual(Function.prototype[Symbol.hasInstance].name, "[Symbol.hasInstance]");
+assertEqual(String(Object.getOwnPropertyDescriptor(RegExp, "$&").get), "function () { [native code] }");
