@@ -10,6 +10,8 @@ cdef enum:
     # Room for every other formatter: radix 2 takes up to 1,077 characters.
     LONG_NUMBER_TEXT_SIZE = 1100
     NOT_A_DIGIT = 36
+    # The readers here do not poll; their callers count this many characters as a unit of work.
+    CHARACTERS_PER_POLL_UNIT = 8
 
 
 cdef inline uint32_t digit_value(uint32_t unit) noexcept nogil:

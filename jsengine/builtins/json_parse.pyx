@@ -11,7 +11,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.stdio cimport snprintf
 from libc.string cimport strlen
 
-from jsengine.base.number_text cimport decimal_text_to_number, digit_value, exact_power_of_ten
+from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, decimal_text_to_number, digit_value, exact_power_of_ten
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.builtins.json_text cimport JsonUnit, skip_json_plain
@@ -157,7 +157,6 @@ cdef Value parse_number(JsonParser* parser, const JsonUnit* at) except NULL nogi
     if is_short:
         number = <int64_t>integer / exact_power_of_ten(end - point - (end != point))
     else:
-        poll_isolate(parser.vm, end - start)
         number = decimal_text_to_number(text_between(start, end))
     return from_number(-number if negative else number)
 
@@ -439,6 +438,7 @@ cdef Value parse_whole(JsonParser* parser, const JsonUnit* at, bint recording) e
 
 cdef Value parse_source(Isolate* vm, String* source, bint recording) except NULL nogil:
     cdef JsonParser parser = JsonParser(vm, text_of(source), NULL, NULL, <Vector*>intrinsic(vm, JSON_SHAPES), 0, False)
+    poll_isolate(vm, source.length // CHARACTERS_PER_POLL_UNIT)
     if source.wide:
         return parse_whole(&parser, <const uint16_t*>source.data, recording)
     return parse_whole(&parser, <const uint8_t*>source.data, recording)

@@ -3,7 +3,7 @@
 from libc.math cimport fabs, isfinite, isnan
 from libc.stdint cimport INT32_MAX, int32_t
 
-from jsengine.base.number_text cimport parse_float_prefix, parse_integer_prefix
+from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, parse_float_prefix, parse_integer_prefix
 from jsengine.builtins.define cimport define_intrinsic_function
 from jsengine.heap.core_cells_gen cimport String, Value
 from jsengine.heap.value cimport UNDEFINED, as_double, from_bool, from_int, from_number, is_int, is_number
@@ -11,9 +11,6 @@ from jsengine.objects.intrinsics_gen cimport GLOBAL_IS_FINITE, GLOBAL_IS_NAN, PA
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
 from jsengine.objects.string cimport text_of
 from jsengine.runtime.conversions cimport to_number, to_string, to_uint32
-
-cdef enum:
-    CHARACTERS_PER_POLL_UNIT = 8
 
 
 cdef Value global_is_finite(Isolate* vm, Arguments* args) except NULL nogil:

@@ -6,7 +6,7 @@ A decoder writes as it goes, so what came before a fault in the text is kept, as
 from libc.stdint cimport uint32_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from jsengine.base.number_text cimport digit_character, digit_value
+from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, digit_character, digit_value
 from jsengine.base.text cimport Text, ascii_text, text_at, text_equals
 from jsengine.builtins.define cimport define_method, variant_of
 from jsengine.heap.core_cells_gen cimport ArrayBuffer, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value
@@ -236,6 +236,7 @@ cdef int decode_hexadecimal(Decoder* decoder) except -1 nogil:
 cdef int decode_into(Decoder* decoder, int encoding, TypedArray* array) except -1 nogil:
     decoder.room = validate_typed_array(decoder.vm, array)
     decoder.out = typed_array_data(array)
+    poll_isolate(decoder.vm, decoder.text.length // CHARACTERS_PER_POLL_UNIT)
     return decode_base64(decoder) if encoding == BASE64 else decode_hexadecimal(decoder)
 
 

@@ -17,7 +17,7 @@ cdef String* bigint_to_string(Isolate* vm, BigInt* number, int radix) except NUL
 cdef BigInt* bigint_apply(Isolate* vm, Operator operator, BigInt* left, BigInt* right) except NULL nogil
 cdef BigInt* bigint_negate(Isolate* vm, BigInt* number) except NULL nogil
 cdef BigInt* bigint_bit_not(Isolate* vm, BigInt* number) except NULL nogil
-cdef Ordering bigint_compare(BigInt* left, BigInt* right) noexcept nogil
+cdef Ordering bigint_compare(Isolate* vm, BigInt* left, BigInt* right) noexcept nogil
 cdef Ordering bigint_compare_double(BigInt* left, double right) noexcept nogil
 cdef BigInt* bigint_from_digits(Isolate* vm, Digits magnitude, bint negative) except NULL nogil
 # The number must be an integer.

@@ -3,7 +3,7 @@
 A result is allocated with the most room it could need and then given its length.
 """
 
-from libc.math cimport isinf, isnan, trunc
+from libc.math cimport INFINITY, isinf, isnan, trunc
 from libc.stdint cimport INT64_MAX, UINT32_MAX, int64_t, uint64_t
 from libc.string cimport memcpy
 
@@ -15,8 +15,8 @@ from jsengine.base.digits cimport (
 )
 from jsengine.base.digits_text cimport digits_text_room, format_digits, parse_digits, parsed_digits_room
 from jsengine.base.limits cimport EXCESS_BIGINT_SIZE
-from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, find_integer_digits, format_integer
-from jsengine.base.platform cimport leading_zeros64, likely
+from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, NUMBER_TEXT_SIZE, find_integer_digits, format_integer
+from jsengine.base.platform cimport leading_zeros64, likely, unlikely
 from jsengine.base.text cimport Text
 from jsengine.heap.core_cells_gen cimport BigInt, KIND_BIGINT, String, Value
 from jsengine.heap.heap cimport allocate, allocate_checked
@@ -85,6 +85,7 @@ cdef Value bigint_from_text(Isolate* vm, Text text) except NULL nogil:
     cdef Text characters
     cdef int radix
     cdef bint negative
+    poll_isolate(vm, text.length // CHARACTERS_PER_POLL_UNIT)
     if not find_integer_digits(text, &characters, &radix, &negative):
         return UNDEFINED
     cdef BigInt* number = allocate_digits(vm, parsed_digits_room(characters, radix))
@@ -109,7 +110,7 @@ cdef BigInt* to_bigint(Isolate* vm, Value value) except NULL nogil:
 
 
 cdef double bigint_to_double(BigInt* number) noexcept nogil:
-    cdef double magnitude = digits_to_double(bigint_magnitude(number), 0)
+    cdef double magnitude = INFINITY if number.length > DOUBLE_DIGITS else digits_to_double(bigint_magnitude(number), 0)
     return -magnitude if number.negative else magnitude
 
 
@@ -153,7 +154,10 @@ cdef inline Ordering compare_signed(Digits left, bint left_negative, Digits righ
     return ORDER_LESS if (order < 0) != left_negative else ORDER_GREATER
 
 
-cdef Ordering bigint_compare(BigInt* left, BigInt* right) noexcept nogil:
+cdef Ordering bigint_compare(Isolate* vm, BigInt* left, BigInt* right) noexcept nogil:
+    if unlikely(left.length > DOUBLE_DIGITS) and vm.heap.limits.countdown > 0:
+        # This cannot poll, but it brings the next poll nearer.
+        vm.heap.limits.countdown -= left.length // DOUBLE_DIGITS
     return compare_signed(bigint_magnitude(left), left.negative, bigint_magnitude(right), right.negative)
 
 

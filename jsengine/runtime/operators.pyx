@@ -134,7 +134,7 @@ cdef int compare_bigint_with(Isolate* vm, BigInt* left, Value primitive) except 
         flatten(vm, <String*>primitive)
         primitive = bigint_from_text(vm, text_of(<String*>primitive))
     if is_bigint(primitive):
-        return bigint_compare(left, <BigInt*>primitive)
+        return bigint_compare(vm, left, <BigInt*>primitive)
     return bigint_compare_double(left, as_double(to_number(vm, primitive)))
 
 
@@ -170,7 +170,7 @@ cdef bint strictly_equal(Isolate* vm, Value a, Value b) except -1 nogil:
         return True
     if is_string(a):
         return is_string(b) and string_equals(vm, <String*>a, <String*>b)
-    return is_bigint(a) and is_bigint(b) and bigint_compare(<BigInt*>a, <BigInt*>b) == ORDER_EQUAL
+    return is_bigint(a) and is_bigint(b) and bigint_compare(vm, <BigInt*>a, <BigInt*>b) == ORDER_EQUAL
 
 
 cdef bint loosely_equal(Isolate* vm, Value a, Value b) except -1 nogil:

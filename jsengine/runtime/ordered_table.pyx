@@ -102,10 +102,10 @@ cdef inline int64_t hash_key(Isolate* vm, Value key) except -1 nogil:
     return bigint_hash(<BigInt*>key)
 
 
-cdef bint have_same_contents(Value a, Value b) noexcept nogil:
+cdef bint have_same_contents(Isolate* vm, Value a, Value b) noexcept nogil:
     if is_string(a):
         return is_string(b) and text_equals(text_of(<String*>a), text_of(<String*>b))
-    return is_bigint(a) and is_bigint(b) and bigint_compare(<BigInt*>a, <BigInt*>b) == ORDER_EQUAL
+    return is_bigint(a) and is_bigint(b) and bigint_compare(vm, <BigInt*>a, <BigInt*>b) == ORDER_EQUAL
 
 
 cdef TableEntry* search_chain(Isolate* vm, OrderedTable* table, Value key, uint32_t hash) noexcept nogil:
@@ -113,7 +113,7 @@ cdef TableEntry* search_chain(Isolate* vm, OrderedTable* table, Value key, uint3
     cdef TableEntry* entry
     while reference != NO_ENTRY:
         entry = referenced(table, reference)
-        if entry_hash(entry) == hash and (entry.key == key or have_same_contents(key, entry.key)):
+        if entry_hash(entry) == hash and (entry.key == key or have_same_contents(vm, key, entry.key)):
             return entry
         reference = next_reference(entry)
         # Keys chosen to collide must not put off the time limit.
