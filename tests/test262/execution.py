@@ -43,8 +43,7 @@ def run_once(case: Case, prologue: str, jit: bool, time_limit: float) -> str | N
             )
         )
         install_hooks(js, can_block="CanBlockIsFalse" not in case.flags)
-        if "async" in case.flags:
-            js["print"] = lambda text: printed.append(text)
+        js["print"] = lambda text: printed.append(text)
         if "$262.agent" in case.source or "atomicsHelper.js" in case.includes:
             stack.callback(Agents(js, jit, time_limit).stop)
         try:
