@@ -76,8 +76,8 @@ cdef char* write_year(char* out, int32_t year, int width, char suffix) noexcept 
     return write_padded(out, year, width, suffix)
 
 
-cdef char* write_clock(char* out, int32_t hour, int hour_width, const int32_t* fields, char suffix) noexcept nogil:
-    out = write_padded(out, hour, hour_width, c':')
+cdef char* write_clock(char* out, const int32_t* fields, char suffix) noexcept nogil:
+    out = write_padded(out, fields[<int>DATE_HOUR], 2, c':')
     out = write_padded(out, fields[<int>DATE_MINUTE], 2, c':')
     return write_padded(out, fields[<int>DATE_SECOND], 2, suffix)
 
@@ -90,7 +90,7 @@ cdef char* write_iso(char* out, const int32_t* fields) noexcept nogil:
     out = write_year(out, year, 4 if 0 <= year <= 9999 else 6, c'-')
     out = write_padded(out, fields[<int>DATE_MONTH] + 1, 2, c'-')
     out = write_padded(out, fields[<int>DATE_DAY], 2, c'T')
-    out = write_clock(out, fields[<int>DATE_HOUR], 2, fields, c'.')
+    out = write_clock(out, fields, c'.')
     return write_padded(out, fields[<int>DATE_MILLISECOND], 3, c'Z')
 
 
@@ -100,7 +100,7 @@ cdef char* write_utc(char* out, const int32_t* fields) noexcept nogil:
     out = write_padded(out, fields[<int>DATE_DAY], 2, c' ')
     out = write_name(out, MONTH_NAMES, fields[<int>DATE_MONTH], " ")
     out = write_year(out, fields[<int>DATE_YEAR], 4, c' ')
-    return write_text(write_clock(out, fields[<int>DATE_HOUR], 2, fields, c' '), "GMT")
+    return write_text(write_clock(out, fields, c' '), "GMT")
 
 
 cdef char* write_date(char* out, const int32_t* fields) noexcept nogil:
@@ -114,22 +114,10 @@ cdef char* write_date(char* out, const int32_t* fields) noexcept nogil:
 cdef char* write_time(char* out, const int32_t* fields, int64_t time, int32_t offset) noexcept nogil:
     # https://tc39.es/ecma262/#sec-timezoneestring
     cdef uint32_t minutes = max(offset, -offset) // MS_PER_MINUTE
-    out = write_text(write_clock(out, fields[<int>DATE_HOUR], 2, fields, c' '), "GMT-" if offset < 0 else "GMT+")
+    out = write_text(write_clock(out, fields, c' '), "GMT-" if offset < 0 else "GMT+")
     out = write_text(write_padded(out, minutes // 60 * 100 + minutes % 60, 4, c' '), "(")
     local_zone_name(time, out)
     return write_text(out + strlen(out), ")")
-
-
-cdef char* write_locale_date(char* out, const int32_t* fields) noexcept nogil:
-    cdef int32_t year = fields[<int>DATE_YEAR]
-    out = write_padded(out, fields[<int>DATE_MONTH] + 1, 1, c'/')
-    out = write_padded(out, fields[<int>DATE_DAY], 1, c'/')
-    return write_padded(out, year if year > 0 else 1 - year, 1, 0)
-
-
-cdef char* write_locale_time(char* out, const int32_t* fields) noexcept nogil:
-    cdef int32_t hour = fields[<int>DATE_HOUR]
-    return write_text(write_clock(out, (hour + 11) % 12 + 1, 1, fields, c' '), "AM" if hour < 12 else "PM")
 
 
 cdef int format_date(LocalTimeCache* cache, double time, DateStyle style, char* out) noexcept nogil:
@@ -144,12 +132,6 @@ cdef int format_date(LocalTimeCache* cache, double time, DateStyle style, char* 
         return write_date(out, fields) - out
     elif style == DATE_STYLE_TIME:
         return write_time(out, fields, <int64_t>time, offset) - out
-    elif style == DATE_STYLE_LOCALE_FULL:
-        return write_locale_time(write_text(write_locale_date(out, fields), ", "), fields) - out
-    elif style == DATE_STYLE_LOCALE_DATE:
-        return write_locale_date(out, fields) - out
-    elif style == DATE_STYLE_LOCALE_TIME:
-        return write_locale_time(out, fields) - out
     elif style == DATE_STYLE_UTC:
         return write_utc(out, fields) - out
     return write_iso(out, fields) - out

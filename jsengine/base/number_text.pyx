@@ -4,7 +4,7 @@ The C++ library finds the digits; this module lays them out as JavaScript does a
 the library would round to even. Nothing here allocates, however long the input.
 """
 
-from libc.math cimport INFINITY, NAN, fabs, floor, isfinite, isinf, isnan, signbit
+from libc.math cimport INFINITY, NAN, fabs, floor, isfinite, isinf, isnan
 from libc.stdint cimport INT64_MAX, UINT32_MAX, UINT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memmove, memset, strlen
 
@@ -258,19 +258,20 @@ cdef int format_precision(double number, int precision, char* out) noexcept nogi
     return write_exponential(write_sign(out, number < 0), &decimal, precision) - out
 
 
-cdef int format_localized(double number, int least_fraction, int most_fraction, bint grouped, char* out) noexcept nogil:
+cdef int format_localized(double magnitude, LocalizedForm form, char* out) noexcept nogil:
     cdef Decimal decimal
-    cdef char* end = write_sign(out, signbit(number) != 0)
+    cdef char* end = out
     cdef int position, fraction = 0
-    find_shortest_digits(&decimal, fabs(number))
-    round_half_up(&decimal, decimal.point + most_fraction)
+    find_shortest_digits(&decimal, magnitude)
+    decimal.point += form.exponent if magnitude else 0
+    round_half_up(&decimal, decimal.point + form.most_fraction)
     while decimal.count and decimal.digits[decimal.count - 1] == c'0':
         decimal.count -= 1
     if decimal.count:
         fraction = decimal.count - decimal.point
-    fraction = max(fraction, least_fraction)
+    fraction = max(fraction, form.least_fraction)
     for position in range(min(decimal.point - 1, 0), decimal.point):
-        if grouped and position > 0 and (decimal.point - position) % 3 == 0:
+        if form.grouped and position > 0 and (decimal.point - position) % 3 == 0:
             end = write_ascii(end, ",")
         end = write_digits(end, &decimal, position, position + 1)
     if fraction:

@@ -12,14 +12,15 @@ from jsengine.base.calendar cimport (
     current_time, field_from_time, fields_from_time, local_offset, time_clip, time_from_fields, utc_from_local,
 )
 from jsengine.base.date_text cimport (
-    DATE_STYLE_DATE, DATE_STYLE_FULL, DATE_STYLE_ISO, DATE_STYLE_LOCALE_DATE, DATE_STYLE_LOCALE_FULL,
-    DATE_STYLE_LOCALE_TIME, DATE_STYLE_TIME, DATE_STYLE_UTC, DATE_TEXT_SIZE, DateStyle, format_date, parse_date,
+    DATE_STYLE_DATE, DATE_STYLE_FULL, DATE_STYLE_ISO, DATE_STYLE_TIME, DATE_STYLE_UTC, DATE_TEXT_SIZE, DateStyle,
+    format_date, parse_date,
 )
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text
 from jsengine.builtins.define cimport (
     define_constructor, define_intrinsic_object, define_method, define_value, variant_of,
 )
+from jsengine.builtins.locale_formats cimport LOCALE_DATE_PART, LOCALE_TIME_PART, date_in_locale
 from jsengine.heap.core_cells_gen cimport Bytes, KIND_BYTES, Key, NativeFunction, Object, String, Value
 from jsengine.heap.heap cimport allocate_old
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
@@ -60,7 +61,7 @@ cdef LocalTimeCache* local_time_cache(Isolate* vm) noexcept nogil:
     return <LocalTimeCache*>cell.data
 
 
-cdef inline int64_t local_time(Isolate* vm, double time) noexcept nogil:
+cdef int64_t local_time(Isolate* vm, double time) noexcept nogil:
     return <int64_t>time + local_offset(local_time_cache(vm), <int64_t>time)
 
 
@@ -238,6 +239,14 @@ cdef Value to_styled_string(Isolate* vm, Arguments* args) except NULL nogil:
     return date_string(vm, time, <DateStyle>variant_of(args))
 
 
+cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-date.prototype.tolocalestring and the like; the variant is its LocaleDateParts.
+    cdef double time = this_date(vm, args).time
+    if isnan(time):
+        return date_string(vm, time, DATE_STYLE_FULL)
+    return <Value>date_in_locale(vm, time, variant_of(args), argument(args, 1))
+
+
 cdef Value to_json(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date.prototype.tojson
     cdef Value date = <Value>to_object(vm, args.this)
@@ -294,9 +303,9 @@ cdef void install_date(Isolate* vm) noexcept nogil:
     define_style(vm, prototype, "toDateString", DATE_STYLE_DATE)
     define_style(vm, prototype, "toTimeString", DATE_STYLE_TIME)
     define_style(vm, prototype, "toISOString", DATE_STYLE_ISO)
-    define_style(vm, prototype, "toLocaleString", DATE_STYLE_LOCALE_FULL)
-    define_style(vm, prototype, "toLocaleDateString", DATE_STYLE_LOCALE_DATE)
-    define_style(vm, prototype, "toLocaleTimeString", DATE_STYLE_LOCALE_TIME)
+    define_method(vm, prototype, "toLocaleString", to_locale_string, 0).variant = LOCALE_DATE_PART | LOCALE_TIME_PART
+    define_method(vm, prototype, "toLocaleDateString", to_locale_string, 0).variant = LOCALE_DATE_PART
+    define_method(vm, prototype, "toLocaleTimeString", to_locale_string, 0).variant = LOCALE_TIME_PART
     cdef NativeFunction* to_utc_string = define_style(vm, prototype, "toUTCString", DATE_STYLE_UTC)
     define_value(vm, prototype, "toGMTString", to_utc_string, HIDDEN_ATTRIBUTES)
     cdef NativeFunction* converter = new_native_function(

@@ -91,7 +91,7 @@ cdef double sign_of(double number) noexcept nogil:
 
 cdef double round_half_to_positive(double number) noexcept nogil:
     cdef double above = ceil(number)
-    return above - 1 if above - 0.5 > number else above
+    return above - (above - 0.5 > number)
 
 
 cdef UnaryMath unary_math_function(int variant) noexcept nogil:

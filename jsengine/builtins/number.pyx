@@ -1,42 +1,35 @@
 """Number and its prototype: https://tc39.es/ecma262/#sec-number-objects"""
 
-from libc.math cimport INFINITY, NAN, fabs, isfinite, isinf, isnan, trunc
-from libc.stdint cimport int64_t, intptr_t, uint16_t
+from libc.math cimport INFINITY, NAN, fabs, isfinite, isnan, trunc
+from libc.stdint cimport int64_t, intptr_t
 
 from jsengine.base.number_text cimport (
-    LONG_NUMBER_TEXT_SIZE, format_exponential, format_fixed, format_localized, format_number_in_radix, format_precision,
+    LONG_NUMBER_TEXT_SIZE, format_exponential, format_fixed, format_number_in_radix, format_precision,
 )
 from jsengine.base.platform cimport bits_double
-from jsengine.base.text cimport Text, text_slice
+from jsengine.base.text cimport Text
 from jsengine.builtins.define cimport (
     define_constructor, define_derived_object, define_method, define_value, require_this,
 )
-from jsengine.heap.core_cells_gen cimport BigInt, KIND_NUMBER_OBJECT, Key, Object, Value, Wrapper
+from jsengine.builtins.locale_formats cimport number_in_locale
+from jsengine.heap.core_cells_gen cimport BigInt, KIND_NUMBER_OBJECT, Object, Value, Wrapper
 from jsengine.heap.value cimport (
     MAX_SAFE_INTEGER, UNDEFINED, as_double, from_bool, from_double, from_int, from_int64, from_number, is_bigint,
     is_int, is_number,
 )
 from jsengine.objects.intrinsics_gen cimport NUMBER_CONSTRUCTOR, NUMBER_PROTOTYPE, PARSE_FLOAT, PARSE_INT
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, intrinsic
-from jsengine.objects.names_gen cimport (
-    NAME_NaN, NAME_maximumFractionDigits, NAME_minimumFractionDigits, NAME_useGrouping,
-)
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
 from jsengine.objects.string cimport new_string
 from jsengine.runtime.bigint cimport bigint_to_double
 from jsengine.runtime.calls cimport prototype_from_constructor
-from jsengine.runtime.conversions cimport (
-    new_wrapper, number_to_string, to_boolean, to_integer_or_infinity, to_number, to_numeric,
-)
+from jsengine.runtime.conversions cimport new_wrapper, number_to_string, to_integer_or_infinity, to_numeric
 from jsengine.runtime.errors cimport throw_range_error
-from jsengine.runtime.properties cimport get_value_property
 
 from libc.float cimport DBL_EPSILON, DBL_MAX
 
 cdef enum:
     MOST_FORMAT_DIGITS = 100
-    DEFAULT_LOCALE_FRACTION = 3
-    INFINITY_SIGN = 0x221E
 
 cdef const double LEAST_EXPONENTIAL = 1e21
 
@@ -121,33 +114,9 @@ cdef Value to_fixed(Isolate* vm, Arguments* args) except NULL nogil:
     return formatted(vm, out, format_fixed(as_double(number), digits, out))
 
 
-cdef int fraction_option(Isolate* vm, Value options, Key name, int default) except -1 nogil:
-    cdef Value option = UNDEFINED if options == UNDEFINED else get_value_property(vm, options, name)
-    if option == UNDEFINED:
-        return default
-    cdef double digits = as_double(to_number(vm, option))
-    if not 0 <= digits <= MOST_FORMAT_DIGITS:
-        throw_range_error(vm, "%k value is out of range.", name)
-    return <int>digits
-
-
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
-    """Always en-US. Of the options, it knows the numbers of fraction digits and `useGrouping`."""
-    cdef char[LONG_NUMBER_TEXT_SIZE] out
-    cdef uint16_t[2] negative_infinity
-    cdef double number = as_double(value_of(vm, args))
-    cdef Value options = argument(args, 1)
-    cdef int least = fraction_option(vm, options, NAME_minimumFractionDigits, 0)
-    cdef int most = fraction_option(vm, options, NAME_maximumFractionDigits, max(least, <int>DEFAULT_LOCALE_FRACTION))
-    cdef Value grouping = UNDEFINED if options == UNDEFINED else get_value_property(vm, options, NAME_useGrouping)
-    if most < least:
-        return throw_range_error(vm, "maximumFractionDigits value is out of range.")
-    if isnan(number):
-        return <Value>NAME_NaN
-    if isinf(number):
-        negative_infinity[0], negative_infinity[1] = c'-', INFINITY_SIGN
-        return <Value>new_string(vm, text_slice(Text(&negative_infinity[0], 2, True), number > 0, 2))
-    return formatted(vm, out, format_localized(number, least, most, grouping == UNDEFINED or to_boolean(grouping), out))
+    # https://tc39.es/ecma262/#sec-number.prototype.tolocalestring
+    return <Value>number_in_locale(vm, as_double(value_of(vm, args)), argument(args, 1))
 
 
 cdef Value to_precision(Isolate* vm, Arguments* args) except NULL nogil:

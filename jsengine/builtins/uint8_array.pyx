@@ -7,10 +7,12 @@ from libc.stdint cimport uint32_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, digit_character, digit_value
-from jsengine.base.text cimport Text, ascii_text, text_at, text_equals
+from jsengine.base.text cimport Text, text_at
 from jsengine.builtins.define cimport define_method, variant_of
-from jsengine.heap.core_cells_gen cimport ArrayBuffer, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value
-from jsengine.heap.value cimport UNDEFINED, from_int64, has_kind, is_object, is_string
+from jsengine.builtins.options cimport get_choice, get_option
+from jsengine.heap.core_cells_gen cimport ArrayBuffer, KIND_TYPED_ARRAY, Object, String, TypedArray, Value
+from jsengine.heap.value cimport from_int64, has_kind, is_string
+from jsengine.objects.intrinsics_gen cimport TYPE_ERROR_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
 from jsengine.objects.names_gen cimport NAME_alphabet, NAME_lastChunkHandling, NAME_omitPadding, NAME_read, NAME_written
 from jsengine.objects.object cimport add_property, new_plain_object
@@ -19,7 +21,6 @@ from jsengine.objects.string cimport allocate_string, flatten, text_of
 from jsengine.runtime.array_buffer cimport FIXED_LENGTH, transfer_array_buffer
 from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.errors cimport throw_syntax_error, throw_type_error
-from jsengine.runtime.properties cimport get_property
 from jsengine.runtime.typed_array cimport new_buffer_view, new_typed_array, typed_array_data, validate_typed_array
 from jsengine.runtime.typed_elements cimport ELEMENT_UINT8
 
@@ -77,28 +78,6 @@ cdef TypedArray* this_bytes(Isolate* vm, Arguments* args) except NULL nogil:
     return <TypedArray*>args.this
 
 
-cdef Value get_option(Isolate* vm, Value options, Key name) except NULL nogil:
-    if options == UNDEFINED:
-        return UNDEFINED
-    if not is_object(options):
-        return throw_type_error(vm, "%v is not an object", options)
-    return get_property(vm, <Object*>options, name)
-
-
-cdef int get_choice(Isolate* vm, Value options, Key name, const char** choices) except -1 nogil:
-    """The first choice is the default."""
-    cdef Value option = get_option(vm, options, name)
-    cdef int index = 0
-    if option == UNDEFINED:
-        return 0
-    while choices[index] and is_string(option):
-        if text_equals(text_of(flatten(vm, <String*>option)), ascii_text(choices[index])):
-            return index
-        index += 1
-    throw_type_error(vm, "%v is not a valid value for the option %k", option, name)
-    return -1
-
-
 cdef int start_decoder(Isolate* vm, Arguments* args, Decoder* decoder) except -1 nogil:
     if not is_string(argument(args, 0)):
         throw_type_error(vm, "%v is not a string", argument(args, 0))
@@ -106,8 +85,10 @@ cdef int start_decoder(Isolate* vm, Arguments* args, Decoder* decoder) except -1
     decoder.vm = vm
     decoder.text = text_of(flatten(vm, <String*>argument(args, 0)))
     if variant_of(args) == BASE64:
-        decoder.alphabet = get_choice(vm, argument(args, 1), NAME_alphabet, ALPHABET_NAMES)
-        decoder.last_chunk = get_choice(vm, argument(args, 1), NAME_lastChunkHandling, LAST_CHUNK_NAMES)
+        decoder.alphabet = get_choice(vm, argument(args, 1), NAME_alphabet, ALPHABET_NAMES, TYPE_ERROR_PROTOTYPE)
+        decoder.last_chunk = get_choice(
+            vm, argument(args, 1), NAME_lastChunkHandling, LAST_CHUNK_NAMES, TYPE_ERROR_PROTOTYPE
+        )
     return 0
 
 
@@ -280,7 +261,8 @@ cdef Value to_base64(Isolate* vm, Arguments* args) except NULL nogil:
     cdef uint8_t[CHUNK_BYTES] last_bytes
     cdef char[CHUNK_LENGTH] last_chunk
     cdef TypedArray* array = this_bytes(vm, args)
-    cdef const char* alphabet = ALPHABETS[get_choice(vm, argument(args, 0), NAME_alphabet, ALPHABET_NAMES)]
+    cdef int choice = get_choice(vm, argument(args, 0), NAME_alphabet, ALPHABET_NAMES, TYPE_ERROR_PROTOTYPE)
+    cdef const char* alphabet = ALPHABETS[choice]
     cdef bint omits_padding = to_boolean(get_option(vm, argument(args, 0), NAME_omitPadding))
     cdef size_t length = validate_typed_array(vm, array), index
     cdef size_t whole = length // CHUNK_BYTES, rest = length % CHUNK_BYTES

@@ -25,3 +25,7 @@ assertEqual([1234567.891, -1000, 999.9996, 1.0005, 1e-9, 1e21, -Infinity].map(x 
   ["1,234,567.891", "-1,000", "1,000", "1.001", "0", "1,000,000,000,000,000,000,000", "-∞"]);
 assertEqual((1234.5).toLocaleString("en-US", { minimumFractionDigits: 2 }), "1,234.50");
 assertEqual((1234.5).toLocaleString("en-US", { maximumFractionDigits: 0, useGrouping: false }), "1235");
+assertEqual((0.256).toLocaleString("en-US", { style: "percent" }), "26%");
+assertEqual(["USD", "JPY", "CHF"].map(currency => (-1234.5).toLocaleString("en-US", { style: "currency", currency })),
+  ["-$1,234.50", "-¥1,235", "-CHF\u00a01,234.50"]);
+assertThrows(RangeError, () => (1).toLocaleString("en-US", { minimumFractionDigits: 3, maximumFractionDigits: 2 }));
