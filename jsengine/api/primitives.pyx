@@ -1,7 +1,7 @@
 # jsengine: python
 """What the host's services need of the engine beyond what handles offer: turns, promises, modules and the heap."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, PyThread_get_thread_ident, entered_isolate
@@ -29,11 +29,11 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE, Module
 from jsengine.heap.numbers_cells_gen cimport KIND_DATE
-from jsengine.heap.promises_cells_gen cimport KIND_PROMISE, Promise
+from jsengine.heap.promises_cells_gen cimport Job, KIND_PROMISE, Promise
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP
 from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
 from jsengine.objects.array cimport array_push, new_array
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, new_handle
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, new_handle, store
 from jsengine.objects.names_gen cimport NAME_Object, PRIVATE_hostLink
 from jsengine.objects.object cimport new_object, set_private
 from jsengine.objects.string cimport text_of
@@ -93,15 +93,15 @@ def current_turn(ContextState context):
 
 cdef object call_and_drain(ContextState context, Isolate* vm, object action, void* unused):
     # A host function that waits for a promise needs the jobs, though it may be inside one itself.
-    cdef uint32_t was_running = job_queue(vm).running
+    cdef Job* was_running = job_queue(vm).running
     cdef uint64_t call = embedder_of(vm).call
-    job_queue(vm).running = False
+    job_queue(vm).running = NULL
     try:
         result = action()
         drain_jobs(context, vm)
         return result
     finally:
-        job_queue(vm).running = was_running
+        store(vm, job_queue(vm), &job_queue(vm).running, was_running)
         embedder_of(vm).call = call
 
 

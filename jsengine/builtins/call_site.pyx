@@ -103,12 +103,16 @@ cdef Value is_construction(Isolate* vm, Arguments* args) except NULL nogil:
     return from_bool(frame_is_construction(vm, this_frame(vm, args)))
 
 
+cdef Value is_async(Isolate* vm, Arguments* args) except NULL nogil:
+    return this_frame(vm, args).is_awaiting
+
+
 cdef Value is_eval(Isolate* vm, Arguments* args) except NULL nogil:
     return from_bool(locate_frame(this_frame(vm, args)).source.outer != NULL)
 
 
 cdef Value constant_answer(Isolate* vm, Arguments* args) except NULL nogil:
-    """For what a captured stack never has: native and awaiting frames, and the origin of eval code."""
+    """For what a captured stack never has: native frames, those of Promise.all, and the origin of eval code."""
     this_frame(vm, args)
     return <Value><size_t>variant_of(args)
 
@@ -134,7 +138,7 @@ cdef void install_call_site(Isolate* vm) noexcept nogil:
     define_method(vm, prototype, "getScriptNameOrSourceURL", get_file_name, 0)
     define_method(vm, prototype, "getThis", get_this, 0)
     define_method(vm, prototype, "getTypeName", get_type_name, 0)
-    define_method(vm, prototype, "isAsync", constant_answer, 0).variant = FALSE_BITS
+    define_method(vm, prototype, "isAsync", is_async, 0)
     define_method(vm, prototype, "isConstructor", is_construction, 0)
     define_method(vm, prototype, "isEval", is_eval, 0)
     define_method(vm, prototype, "isNative", constant_answer, 0).variant = FALSE_BITS

@@ -6,6 +6,7 @@ for numbers.
 
 from jsengine.base.platform cimport unlikely
 from jsengine.heap.core_cells_gen cimport KIND_FILLER, KIND_PROXY, KIND_STRING, Key, Object, Realm, Shape, Value, Vector
+from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
 from jsengine.heap.value cimport TRUE, has_kind, is_number, is_object, is_string
 from jsengine.ic.sites cimport store_in_site
 from jsengine.objects.atoms cimport is_private_key
@@ -20,6 +21,7 @@ from jsengine.objects.vector cimport new_vector
 from jsengine.runtime.conversions cimport primitive_prototype
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.internal_methods cimport get_with_receiver, set_with_receiver
+from jsengine.runtime.module_namespace cimport describe_export_load
 from jsengine.runtime.properties cimport (
     create_data_property, get_value_property, load_by_entry, put_value, store_by_entry, throw_refused_store,
 )
@@ -64,7 +66,10 @@ cdef Value miss_load(Isolate* vm, PropertySite* site, Shape* shape, Value base, 
         return proxy_get(vm, <Object*>base, key, receiver)
     if shape != NULL and site.more == TRUE:
         entry = cached_load(vm, shape, key)
-    elif shape != NULL and describe_load(vm, shape, key, &fresh):
+    elif shape != NULL and (
+        describe_load(vm, shape, key, &fresh)
+        or (has_kind(base, KIND_MODULE_NAMESPACE) and describe_export_load(vm, <Object*>base, key, &fresh))
+    ):
         entry = &fresh
         add_entry(vm, site, entry)
     if entry != NULL:

@@ -67,6 +67,7 @@ cdef int drain_queue(Isolate* vm, JobQueue* queue) except -1 nogil:
         if job.next == NULL:
             queue.last = NULL
         job.next = NULL
+        store(vm, queue, &queue.running, job)
         vm.realm = job.realm
         JOB_HANDLERS[job.action](vm, job)
     return 0
@@ -75,16 +76,15 @@ cdef int drain_queue(Isolate* vm, JobQueue* queue) except -1 nogil:
 cdef int run_jobs(Isolate* vm) except -1 nogil:
     cdef JobQueue* queue = <JobQueue*>get_root(vm, ROOT_JOB_QUEUE)
     cdef Realm* realm = vm.realm
-    if queue == NULL or queue.running:
+    if queue == NULL or queue.running != NULL:
         return 0
-    queue.running = True
     try:
         drain_queue(vm, queue)
         if queue.registries != NULL:
             enqueue_finalizations(vm, queue)
             drain_queue(vm, queue)
     finally:
-        queue.running = False
+        queue.running = NULL
         queue.kept = NULL
         vm.realm = realm
     return 0

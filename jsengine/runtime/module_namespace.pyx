@@ -1,7 +1,8 @@
 """https://tc39.es/ecma262/#sec-module-namespace-exotic-objects
 
 A namespace finds its bindings when first used, by which time every module that they come from has been loaded. As an
-ordinary object it has only Symbol.toStringTag, and is not extensible.
+ordinary object it has only Symbol.toStringTag, and is not extensible. Its shape is its own, so that caches can tell
+it from other namespaces.
 """
 
 from libc.stdint cimport uint32_t
@@ -12,13 +13,14 @@ from jsengine.heap.collections_cells_gen cimport Collection
 from jsengine.heap.core_cells_gen cimport Array, Box, Key, Object, String, Value
 from jsengine.heap.heap cimport write_barrier
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE, Module, ModuleNamespace
-from jsengine.heap.value cimport HOLE, UNDEFINED, is_nullish
+from jsengine.heap.value cimport HOLE, INT_TAG, UNDEFINED, is_nullish
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.atoms cimport string_key
-from jsengine.objects.box cimport new_box
+from jsengine.objects.box cimport box_constancy, new_box
 from jsengine.objects.isolate cimport Isolate, store
+from jsengine.objects.lookup cimport ACCESS_CONSTANT, CacheEntry
 from jsengine.objects.names_gen cimport NAME_Module, SYMBOL_toStringTag
-from jsengine.objects.object cimport add_property, lock_object, new_object
+from jsengine.objects.object cimport add_property, lock_object, new_object, private_shape
 from jsengine.objects.property_table cimport ENUMERABLE, WRITABLE
 from jsengine.objects.string cimport text_of
 from jsengine.runtime.conversions cimport key_to_value
@@ -42,6 +44,7 @@ cdef Box* namespace_box(Isolate* vm, Module* module) noexcept nogil:
         (<ModuleNamespace*>namespace).module = module
         add_property(vm, namespace, SYMBOL_toStringTag, <Value>NAME_Module, 0)
         lock_object(vm, namespace, 0)
+        private_shape(vm, namespace)
         store(vm, module, &module.namespace, new_box(vm, <Value>namespace, 0))
     return module.namespace
 
@@ -76,6 +79,14 @@ cdef Collection* bindings_of(Isolate* vm, ModuleNamespace* namespace) except NUL
 cdef Value find_binding(Isolate* vm, Object* target, Key key) except NULL nogil:
     """Its Box, or the hole."""
     return collection_get(vm, bindings_of(vm, <ModuleNamespace*>target), key_to_value(vm, key))
+
+
+cdef bint describe_export_load(Isolate* vm, Object* namespace, Key key, CacheEntry* entry) except -1 nogil:
+    cdef Box* box = <Box*>find_binding(vm, namespace, key)
+    if <Value>box == HOLE or box.value == HOLE:
+        return False
+    entry[0] = CacheEntry(key, namespace.shape, 0, ACCESS_CONSTANT, INT_TAG >> 48, box.value, box_constancy(vm, box))
+    return entry.guard != NULL
 
 
 cdef bint get_own_export(Isolate* vm, Object* target, Key key, Descriptor* result) except -1 nogil:

@@ -8,7 +8,7 @@ from jsengine.bytecode.format cimport (
     FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_position_at, template_source,
 )
 from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, KIND_PROXY, Object, String, Value, Vector
-from jsengine.heap.value cimport HOLE, UNDEFINED, as_int, has_kind, is_nullish, is_object, is_string
+from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, as_int, has_kind, is_nullish, is_object, is_string
 from jsengine.objects.atoms cimport EMPTY_STRING
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.names_gen cimport NAME_Object, NAME_Proxy, NAME_constructor, NAME_name, NAME_prototype
@@ -91,6 +91,8 @@ cdef int append_location(StringBuilder* builder, CapturedFrame* frame) except -1
 
 cdef int append_frame(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:
     cdef String* name = frame_function_name(builder.vm, frame)
+    if frame.is_awaiting == TRUE:
+        append_ascii(builder, "async ")
     if frame_is_construction(builder.vm, frame):
         append_ascii(builder, "new ")
     elif frame_has_receiver(frame):

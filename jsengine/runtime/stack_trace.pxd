@@ -8,6 +8,7 @@ cdef struct CapturedFrame:
     Function* function
     Value this
     Value offset  # an int32, for template_position_at
+    Value is_awaiting  # true if it is suspended until the frames above it have finished
 
 # At most Error.stackTraceLimit frames. If `above` is not NULL, only those that called its innermost call.
 cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil

@@ -36,6 +36,16 @@ def test_namespace_is_sorted_and_leaves_out_what_is_ambiguous() -> None:
     assert list(js.eval("names")) == ["10", "9", "shared", "whole"]
 
 
+def test_a_cached_read_of_a_namespace_follows_its_binding() -> None:
+    js = context_with(
+        main="import * as left from 'left'; import * as right from 'right'; const read = space => space.value; "
+        "export const seen = [left, left, right, left].map(read); left.bump(); seen.push(read(left), read(right))",
+        left="export let value = 1; export const bump = () => value++",
+        right="export const value = 10",
+    )
+    assert list(js.import_module("main").seen) == [1, 1, 10, 1, 2, 10]
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

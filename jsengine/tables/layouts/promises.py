@@ -14,7 +14,7 @@ JOB = Layout(
 JOB_QUEUE = Layout(
     "JobQueue",
     CELL,
-    "uint32_t running; Job* first; Job* last; Array* rejections; Collection* kept; WeakVector* registries; "
+    "Job* running; Job* first; Job* last; Array* rejections; Collection* kept; WeakVector* registries; "
     "uint64_t collections_seen",
 )
 # While it is pending, `result` is its newest reaction or NULL.
