@@ -1,26 +1,41 @@
-"""Decides when to collect, and sizes the generations by what survives."""
+"""Decides when to collect, and sizes the generations by what survives.
 
+Pauses are kept short by bounding the work in each: the nursery shrinks while much of it survives, and the old
+generation is marked and swept in steps, paid for by what is promoted meanwhile.
+"""
+
+from libc.stdint cimport SIZE_MAX
 from libc.stdlib cimport calloc, free
 
 from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport fatal, monotonic_seconds, stack_pointer
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
-from jsengine.heap.mark_sweep cimport mark_and_sweep
+from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some
 from jsengine.heap.owner cimport HeapStatistics, RootSource
-from jsengine.heap.pages cimport PAGE_TAKEN, PAGE_YOUNG, Page, give_pages
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, give_pages
 from jsengine.heap.scavenger cimport scavenge
-from jsengine.heap.spaces cimport CellList, SIZE_CLASS_COUNT, Spaces, release_external, spaces_of
+from jsengine.heap.spaces cimport (
+    CellList, PHASE_IDLE, PHASE_MARKING, PHASE_SWEEPING, SIZE_CLASS_COUNT, Spaces, release_external, spaces_of,
+)
+from jsengine.heap.sweeper cimport start_sweeping, sweep_some
 from jsengine.heap.verifier cimport verify_heap
 
 cdef enum:
     MEGABYTE = 1 << 20
-    # The nursery starts small enough for the processor's cache, and grows while much survives.
+    # The nursery starts small enough for the processor's cache.
     MIN_YOUNG_BUDGET = 1 * MEGABYTE
     MAX_YOUNG_BUDGET = 32 * MEGABYTE
+    MOST_SURVIVORS = 3 * MEGABYTE
     MIN_OLD_BUDGET = 24 * MEGABYTE
     # Beyond this much live data the old space may double between collections; below it, triple.
     LARGE_HEAP = 128 * MEGABYTE
+    MARKING_STEP = 1 * MEGABYTE
+    SWEEPING_STEP = 4 * MEGABYTE
+    STRESS_STEP = 2048
+    # Bytes of work owed for each byte that becomes old during a collection.
+    PACE = 6
+    SHORT_INTERVAL = 200
 
 
 cdef void init_heap(Heap* heap, RootSource roots, bint stress) noexcept nogil:
@@ -62,6 +77,7 @@ cdef void free_heap(Heap* heap) noexcept nogil:
     release_all_externals(spaces, &spaces.old_externals)
     for index in range(SIZE_CLASS_COUNT):
         give_all_pages(spaces.classes[index].pages)
+        give_all_pages(spaces.classes[index].unswept)
     give_all_pages(spaces.young)
     give_all_pages(spaces.spare)
     give_all_pages(spaces.young_large)
@@ -69,6 +85,7 @@ cdef void free_heap(Heap* heap) noexcept nogil:
     free(spaces.remembered.items)
     free(spaces.pinned.items)
     free(spaces.work.items)
+    free_marking(&spaces.marking)
     free(spaces)
 
 
@@ -83,25 +100,64 @@ cdef void record_pause(Spaces* spaces, double start) noexcept nogil:
 
 
 cdef void collect_young(Spaces* spaces) noexcept nogil:
-    cdef double start = monotonic_seconds()
     scavenge(spaces, False)
-    cdef size_t largest = min(<size_t>MAX_YOUNG_BUDGET, spaces.heap.limits.memory_limit // 8)
-    if spaces.survived_bytes > spaces.young_budget // 16:
-        spaces.young_budget = max(min(spaces.young_budget * 2, largest), <size_t>MIN_YOUNG_BUDGET)
-    elif spaces.survived_bytes < spaces.young_budget // 256:
-        spaces.young_budget = max(spaces.young_budget * 7 // 8, <size_t>MIN_YOUNG_BUDGET)
+    cdef size_t budget = spaces.young_budget, survived = spaces.survived_bytes
+    if survived > MOST_SURVIVORS:
+        budget //= 2
+    elif budget // 16 < survived < MOST_SURVIVORS // 2:
+        budget *= 2
+    elif survived < budget // 256:
+        budget -= budget // 8
+    budget = min(budget, <size_t>MAX_YOUNG_BUDGET, spaces.heap.limits.memory_limit // 8)
+    spaces.young_budget = max(budget, <size_t>MIN_YOUNG_BUDGET)
     spaces.statistics.scavenges += 1
-    record_pause(spaces, start)
+
+
+cdef void start_marking(Spaces* spaces) noexcept nogil:
+    spaces.roots.before_marking(spaces.heap)
+    spaces.phase = PHASE_MARKING
+    spaces.paid_up_to = spaces.old_bytes
+    spaces.debt = MARKING_STEP
+
+
+cdef void advance_marking(Spaces* spaces, size_t budget) noexcept nogil:
+    if not mark_some(&spaces.marking, budget):
+        return
+    scavenge(spaces, True)
+    mark_roots(spaces)
+    if not mark_some(&spaces.marking, budget):
+        return
+    finish_marking(&spaces.marking)
+    if spaces.stress:
+        verify_heap(spaces, True)
+    spaces.roots.after_marking(spaces.heap)
+    spaces.phase = PHASE_SWEEPING
+    start_sweeping(spaces)
+    free_marking(&spaces.marking)
+    spaces.paid_up_to = spaces.old_bytes
+    spaces.old_budget = spaces.old_bytes * 2 + max(min(spaces.old_bytes, <size_t>LARGE_HEAP), <size_t>MIN_OLD_BUDGET)
+    spaces.statistics.full_collections += 1
+
+
+cdef void advance(Spaces* spaces, size_t marking_budget, size_t sweeping_budget) noexcept nogil:
+    if spaces.phase == PHASE_MARKING:
+        advance_marking(spaces, marking_budget)
+    elif sweep_some(spaces, sweeping_budget):
+        spaces.phase = PHASE_IDLE
+
+
+cdef void finish_collection(Spaces* spaces) noexcept nogil:
+    while spaces.phase != PHASE_IDLE:
+        advance(spaces, SIZE_MAX, SIZE_MAX)
 
 
 cdef void collect_all(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
     cdef double start = monotonic_seconds()
-    spaces.roots.before_marking(heap)
-    scavenge(spaces, True)
-    mark_and_sweep(spaces)
-    spaces.old_budget = spaces.old_bytes * 2 + max(min(spaces.old_bytes, <size_t>LARGE_HEAP), <size_t>MIN_OLD_BUDGET)
-    spaces.statistics.full_collections += 1
+    # One that is under way has marked cells that may have died since.
+    finish_collection(spaces)
+    start_marking(spaces)
+    finish_collection(spaces)
     record_pause(spaces, start)
 
 
@@ -110,20 +166,29 @@ cdef void count_root(void* count, Value* slot) noexcept nogil:
 
 
 cdef void collect_under_stress(Spaces* spaces) noexcept nogil:
-    # The whole heap is checked and collected as often as keeps that cheaper than the scavenges.
-    spaces.stress_polls += 1
-    if spaces.stress_polls > spaces.old_bytes // 2048 or spaces.old_bytes > spaces.old_budget:
-        spaces.stress_polls = 0
-        verify_heap(spaces)
-        collect_all(spaces.heap)
-        verify_heap(spaces)
-    elif spaces.survived_bytes or spaces.young_bytes or spaces.heap.top != spaces.young.top:
+    if spaces.survived_bytes or spaces.young_bytes or spaces.heap.top != spaces.young.top:
         scavenge(spaces, False)
         spaces.statistics.scavenges += 1
+    # A collection of the old generation is always under way, in steps of varying size.
+    spaces.stress_polls += 1
+    if spaces.phase == PHASE_IDLE:
+        verify_heap(spaces, False)
+        start_marking(spaces)
+    advance(spaces, STRESS_STEP * (1 + spaces.stress_polls % 3), PAGE_BYTES)
+    if spaces.old_bytes > spaces.old_budget:
+        finish_collection(spaces)
     # In deep recursion a scan of the stacks at every call would be quadratic.
     cdef size_t roots = (spaces.stack_base - stack_pointer()) // 8
     spaces.roots.visit_roots(spaces.heap, count_root, &roots)
     spaces.heap.limits.countdown = roots // 1024 * (roots // 1024)
+
+
+cdef void pay_debt(Spaces* spaces) noexcept nogil:
+    advance(spaces, MARKING_STEP, SWEEPING_STEP)
+    spaces.debt -= min(spaces.debt, <size_t>MARKING_STEP)
+    # A script that outruns the steps has to wait for the end.
+    if spaces.old_bytes > spaces.old_budget * 2:
+        finish_collection(spaces)
 
 
 cdef void collect_if_due(Heap* heap) noexcept nogil:
@@ -131,10 +196,23 @@ cdef void collect_if_due(Heap* heap) noexcept nogil:
     heap.limits.countdown = POLL_INTERVAL
     if spaces.stress:
         collect_under_stress(spaces)
-    elif spaces.old_bytes > spaces.old_budget:
-        collect_all(heap)
-    elif spaces.young_bytes > spaces.young_budget:
+        return
+    if spaces.phase == PHASE_IDLE and spaces.old_bytes > spaces.old_budget:
+        start_marking(spaces)
+    cdef bint young_is_full = spaces.young_bytes > spaces.young_budget
+    if not young_is_full and (spaces.phase == PHASE_IDLE or spaces.debt == 0):
+        return
+    cdef double start = monotonic_seconds()
+    if young_is_full:
         collect_young(spaces)
+    if spaces.phase != PHASE_IDLE:
+        spaces.debt += (spaces.old_bytes - spaces.paid_up_to) * PACE + young_is_full * MARKING_STEP // 4
+        spaces.paid_up_to = spaces.old_bytes
+        # A step gets a pause of its own, soon, unless scavenges leave no room for it.
+        if not young_is_full or spaces.debt > MIN_OLD_BUDGET * 2:
+            pay_debt(spaces)
+        heap.limits.countdown = SHORT_INTERVAL
+    record_pause(spaces, start)
 
 
 cdef HeapStatistics heap_statistics(Heap* heap) noexcept nogil:

@@ -14,7 +14,7 @@ from jsengine.heap.value cimport is_cell
 
 cdef enum GCFlag:
     GC_YOUNG = 1
-    GC_ARMED = 2  # old, and must be remembered if it is given a young cell
+    GC_ARMED = 2  # old, and must be remembered if it is given a young cell, or any cell while it is marked
     GC_MARKED = 4
     GC_SURVIVOR = 8  # has lived through one scavenge
     GC_FORWARDED = 16  # its second word is its new address
@@ -46,7 +46,7 @@ cdef inline void* allocate(Heap* heap, int kind, size_t size) noexcept nogil:
 
 cdef inline void write_barrier(Heap* heap, void* owner, void* slot, void* value) noexcept nogil:
     if unlikely((<Cell*>owner).gc & GC_ARMED) and is_cell(<Value>value) and value != NULL:
-        if (<Cell*>value).gc & GC_YOUNG:
+        if (<Cell*>value).gc & GC_YOUNG | (<Cell*>owner).gc & GC_MARKED:
             remember(heap, owner, slot, 1)
 
 

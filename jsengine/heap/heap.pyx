@@ -8,11 +8,9 @@ from jsengine.base.limits cimport EXCESS_MEMORY, POLL_INTERVAL, charge_memory, p
 from jsengine.base.platform cimport fatal
 from jsengine.heap.core_cells_gen cimport Cell, External, KIND_EXTERNAL
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, take_pages, try_take_pages
-from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, Spaces, push_cell, request_collection_if_due, spaces_of, take_old_cell, take_young_page,
+    CARD_SHIFT, Spaces, has_cards, push_cell, request_collection_if_due, spaces_of, take_old_cell, take_young_page,
 )
-from jsengine.heap.tracing cimport NO_TAIL
 
 
 cdef char* next_young_page(Heap* heap) noexcept nogil:
@@ -32,7 +30,7 @@ cdef void remember(Heap* heap, void* owner, void* slot, size_t count) noexcept n
     cdef Cell* cell = <Cell*>owner
     if not cell.gc & GC_ARMED or count == 0:
         return
-    if not (cell.gc & GC_LARGE and POINTER_MAPS[cell.kind].tail != NO_TAIL):
+    if not has_cards(cell):
         cell.gc &= ~GC_ARMED
         push_cell(&spaces_of(heap).remembered, cell)
         return

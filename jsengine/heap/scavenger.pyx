@@ -5,28 +5,27 @@ fillers. Other live cells are copied to fresh pages, or to the old space if this
 is visited once, so a young cell met through one is always still in from-space.
 """
 
-from libc.stdint cimport uint32_t, uint64_t, uint8_t
+from libc.stdint cimport SIZE_MAX, uint64_t, uint8_t
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset
 
-from jsengine.base.platform cimport trailing_zeros64, unlikely
+from jsengine.base.platform cimport unlikely
 from jsengine.heap.core_cells_gen cimport (
     Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_STRING, Object, String, Value,
 )
-from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
+from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_MARKED, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page
-from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, CellList, POISON, Spaces, push_cell, release_external, release_page, scan_native_stack, tail_length,
-    take_old_cell, take_young_page, visit_fields,
+    CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, has_cards, is_weak, mark_slot, push_cell, release_external,
+    release_page, scan_native_stack, take_old_cell, take_young_page, visit_fields, visit_part,
 )
-from jsengine.heap.tracing cimport NO_TAIL, PointerMap
 from jsengine.heap.value cimport is_cell
 
 cdef struct Scavenge:
     Spaces* spaces
     uint8_t promoting  # cells with any of these flags are promoted
     bint saw_young  # the cell being scanned still points at a young one
+    Cell* carded  # the cell whose cards are being scanned
     Page* first_page  # to-space, in the order it was filled
     Page* page
     char* top
@@ -113,43 +112,35 @@ cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
         update_slot(state, <Value*>&(<Object*>cell).overflow)
 
 
-cdef inline void scan_carded_slot(Scavenge* state, Cell* cell, Value* slot) noexcept nogil:
+cdef inline bint needs_marking_again(Spaces* spaces, Cell* cell) noexcept nogil:
+    return cell.gc & GC_MARKED and spaces.phase == PHASE_MARKING and not is_weak(cell)
+
+
+cdef inline void update_carded_slot(void* data, Value* slot) noexcept nogil:
+    cdef Scavenge* state = <Scavenge*>data
     state.saw_young = False
     update_slot(state, slot)
     if state.saw_young:
-        remember(state.spaces.heap, cell, slot, 1)
-
-
-cdef void scan_items(Scavenge* state, Cell* cell, Value* start, Value* end) noexcept nogil:
-    """Part of an old large cell that has a tail, a card at a time. Its other fields are all on the first card."""
-    cdef PointerMap pointers = POINTER_MAPS[cell.kind]
-    cdef Value* tail = <Value*>cell + pointers.size
-    cdef Value* slot = max(start, tail)
-    cdef uint32_t words = pointers.words if start < tail else 0
-    while words:
-        scan_carded_slot(state, cell, <Value*>cell + trailing_zeros64(words))
-        words &= words - 1
-    end = min(end, tail + tail_length(cell, pointers))
-    while slot < end:
-        scan_carded_slot(state, cell, slot)
-        slot += 1
+        remember(state.spaces.heap, state.carded, slot, 1)
+    elif needs_marking_again(state.spaces, state.carded):
+        mark_slot(&state.spaces.marking, slot)
 
 
 cdef void scan_cards(Scavenge* state, Cell* cell) noexcept nogil:
     cdef Page* page = find_page(cell)
     cdef size_t card
-    cdef char* start
     page.pinned = False
+    state.carded = cell
     for card in range(((page.top - page.start) >> CARD_SHIFT) + 1):
         if page.cards[card]:
             page.cards[card] = False
-            start = page.start + (card << CARD_SHIFT)
-            scan_items(state, cell, <Value*>start, <Value*>(start + (1 << CARD_SHIFT)))
+            visit_part(cell, card << CARD_SHIFT, (card + 1) << CARD_SHIFT, update_carded_slot, state)
 
 
 cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
-    if unlikely(cell.gc & GC_LARGE and POINTER_MAPS[cell.kind].tail != NO_TAIL):
-        scan_items(state, cell, <Value*>cell, <Value*>find_page(cell).top)
+    if has_cards(cell):
+        state.carded = cell
+        visit_part(cell, 0, SIZE_MAX, update_carded_slot, state)
         return
     state.saw_young = False
     scan_cell(state, cell)
@@ -161,13 +152,17 @@ cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
 cdef void scan_remembered(Scavenge* state) noexcept nogil:
     cdef CellList cells = state.spaces.remembered
     cdef size_t index
+    cdef Cell* cell
     state.spaces.remembered = CellList(NULL, 0, 0)
     for index in range(cells.count):
-        if cells.items[index].gc & GC_ARMED:
-            scan_cards(state, cells.items[index])
-        else:
-            cells.items[index].gc |= GC_ARMED
-            scan_old_cell(state, cells.items[index])
+        cell = cells.items[index]
+        if has_cards(cell):
+            scan_cards(state, cell)
+            continue
+        cell.gc |= GC_ARMED
+        scan_old_cell(state, cell)
+        if needs_marking_again(state.spaces, cell):
+            push_cell(&state.spaces.marking.grey, cell)
     free(cells.items)
 
 
@@ -302,7 +297,8 @@ cdef void swap_spaces(Scavenge* state) noexcept nogil:
 
 
 cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
-    cdef Scavenge state = Scavenge(spaces, GC_YOUNG if promote_all else GC_SURVIVOR, False, NULL, NULL, NULL, NULL)
+    cdef uint8_t promoting = GC_YOUNG if promote_all else GC_SURVIVOR
+    cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL)
     cdef size_t index
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top

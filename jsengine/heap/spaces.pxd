@@ -8,16 +8,18 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
 from jsengine.base.platform cimport trailing_zeros64, unlikely
-from jsengine.heap.core_cells_gen cimport Cell, External, KIND_STRING, Rope, String, Value, Vector
-from jsengine.heap.heap cimport Heap, MAX_SMALL_CELL
+from jsengine.heap.core_cells_gen cimport Cell, External, KIND_STRING, KIND_WEAK_VECTOR, Rope, String, Value, Vector
+from jsengine.heap.heap cimport GC_LARGE, GC_MARKED, GC_YOUNG, Heap, MAX_SMALL_CELL
 from jsengine.heap.owner cimport HeapStatistics, RootSource
 from jsengine.heap.pages cimport Page
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
-from jsengine.heap.tracing cimport COUNTED_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
+from jsengine.heap.tracing cimport COUNTED_TAIL, NO_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
+from jsengine.heap.value cimport is_cell
+from jsengine.heap.weak_cells_gen cimport KIND_EPHEMERON_TABLE
 
 cdef enum:
     SIZE_CLASS_COUNT = 52
-    # An old large cell with a tail remembers its young items by cards of this many bytes.
+    # An old large cell with a tail is remembered by cards of this many bytes.
     CARD_SHIFT = 10
     POISON = 0xDB
 
@@ -33,6 +35,26 @@ cdef struct FreeCell:
 cdef struct SizeClass:
     FreeCell* free
     Page* pages  # the first is the one being bump-allocated
+    Page* unswept
+
+cdef enum Phase:
+    PHASE_IDLE
+    PHASE_MARKING
+    PHASE_SWEEPING
+
+cdef struct Marking:
+    CellList grey  # marked, and yet to be scanned
+    size_t live_bytes
+    # A large cell that is scanned a part at a time, and the byte to go on from.
+    Cell* partial
+    size_t partial_offset
+    CellList weak_vectors
+    CellList ephemeron_tables
+    # The ephemerons whose keys are not marked yet: an open hash table of pointers to pairs, so that marking a key
+    # finds its values at once, however long a chain of them is.
+    Value** waiting
+    size_t waiting_count
+    size_t waiting_capacity
 
 cdef struct Spaces:
     Heap* heap
@@ -56,6 +78,10 @@ cdef struct Spaces:
     size_t old_bytes
     size_t old_budget
     size_t survived_bytes
+    Phase phase
+    Marking marking
+    size_t debt  # bytes of marking or sweeping that allocation has made due
+    size_t paid_up_to  # `old_bytes` when the debt was last raised
     size_t stress_polls
     HeapStatistics statistics
 
@@ -78,7 +104,7 @@ cdef inline Cell* take_old_cell(Spaces* spaces, size_t words) noexcept nogil:
     cdef FreeCell* cell = size_class.free
     spaces.old_bytes += words * 8
     if cell == NULL:
-        return bump_old_cell(spaces, SIZE_CLASS_OF[words])
+        return refill_size_class(spaces, SIZE_CLASS_OF[words])
     size_class.free = cell.next
     return <Cell*>cell
 
@@ -102,8 +128,39 @@ cdef inline void visit_fields(Cell* cell, SlotVisitor visit, void* state) noexce
         visit(state, <Value*>&(<Rope*>cell).right)
 
 
+cdef inline bint has_cards(Cell* cell) noexcept nogil:
+    return unlikely(cell.gc & GC_LARGE) and POINTER_MAPS[cell.kind].tail != NO_TAIL
+
+
+cdef inline bint is_weak(Cell* cell) noexcept nogil:
+    return unlikely(cell.kind == KIND_WEAK_VECTOR or cell.kind == KIND_EPHEMERON_TABLE)
+
+
+cdef inline bint is_unmarked(Value value) noexcept nogil:
+    """Marking leaves young cells to the scavenger, so they count as alive."""
+    return is_cell(value) and value != NULL and not (<Cell*>value).gc & (GC_MARKED | GC_YOUNG)
+
+
+cdef inline void mark_slot(void* marking, Value* slot) noexcept nogil:
+    cdef Cell* cell = <Cell*>slot[0]
+    if is_unmarked(<Value>cell):
+        cell.gc |= GC_MARKED
+        (<Marking*>marking).live_bytes += cell.words * 8
+        push_cell(&(<Marking*>marking).grey, cell)
+
+
+cdef inline bint visit_part(Cell* cell, size_t start, size_t end, SlotVisitor visit, void* state) noexcept nogil:
+    """Visits the slots of a cell with cards from byte `start` to byte `end`. True if it has more."""
+    cdef PointerMap pointers = POINTER_MAPS[cell.kind]
+    cdef size_t word, last = pointers.size + tail_length(cell, pointers)
+    for word in range(start // 8, min(end // 8, last)):
+        if word >= pointers.size or pointers.words >> word & 1:
+            visit(state, <Value*>cell + word)
+    return end // 8 < last
+
+
 cdef void grow_cell_list(CellList* cells) noexcept nogil
-cdef Cell* bump_old_cell(Spaces* spaces, int size_class) noexcept nogil
+cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil
 cdef Page* take_young_page(Spaces* spaces) noexcept nogil
 cdef void release_page(Spaces* spaces, Page* page) noexcept nogil
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil

@@ -11,6 +11,10 @@ from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
 )
+from jsengine.heap.sweeper cimport sweep_next_page
+
+cdef enum:
+    PAGES_SWEPT_ON_DEMAND = 4
 
 cdef uint16_t[SIZE_CLASS_COUNT] CLASS_WORDS
 
@@ -42,7 +46,7 @@ cdef void request_collection_if_due(Spaces* spaces) noexcept nogil:
     cdef Limits* limits = &spaces.heap.limits
     if (
         spaces.young_bytes > spaces.young_budget
-        or spaces.old_bytes > spaces.old_budget
+        or (spaces.old_bytes > spaces.old_budget and spaces.phase == PHASE_IDLE)
         or limits.memory_used > limits.memory_limit
     ):
         limits.countdown = 0
@@ -66,9 +70,17 @@ cdef Page* take_young_page(Spaces* spaces) noexcept nogil:
     return take_small_page(spaces, PAGE_YOUNG)
 
 
-cdef Cell* bump_old_cell(Spaces* spaces, int size_class) noexcept nogil:
+cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil:
     cdef Page* page = spaces.classes[size_class].pages
+    cdef FreeCell* cell
     if page == NULL or page.top + page.cell_size > page.start + <int>PAGE_BYTES:
+        # A run of full pages is left to the collector's own steps.
+        for _ in range(PAGES_SWEPT_ON_DEMAND):
+            sweep_next_page(spaces, &spaces.classes[size_class])
+            cell = spaces.classes[size_class].free
+            if cell != NULL:
+                spaces.classes[size_class].free = cell.next
+                return <Cell*>cell
         page = take_small_page(spaces, PAGE_OLD)
         page.cell_size = CLASS_WORDS[size_class] * 8
         page.next = spaces.classes[size_class].pages

@@ -6,12 +6,13 @@ from jsengine.base.platform cimport fatal
 from jsengine.heap.core_cells_gen cimport Cell, KIND_FILLER, Value
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_PERMANENT, GC_YOUNG
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, Page, find_page
-from jsengine.heap.spaces cimport CARD_SHIFT, POISON, SIZE_CLASS_COUNT, Spaces, visit_fields
+from jsengine.heap.spaces cimport CARD_SHIFT, POISON, SIZE_CLASS_COUNT, Spaces, is_unmarked, visit_fields
 from jsengine.heap.value cimport is_cell
 
 cdef struct Verification:
     Spaces* spaces
     Cell* owner  # NULL for roots
+    bint marked  # marking has just ended
 
 
 cdef void report(Verification* state, Value* slot, const char* fault) noexcept nogil:
@@ -40,6 +41,8 @@ cdef void verify_slot(void* data, Value* slot) noexcept nogil:
         report(state, slot, "points at freed memory")
     elif cell.gc & GC_YOUNG and state.owner != NULL and not is_remembered(state.owner, slot):
         report(state, slot, "was written without the barrier")
+    elif state.marked and is_unmarked(<Value>cell):
+        report(state, slot, "was written without the barrier during marking")
 
 
 cdef void verify_pages(Verification* state, Page* page) noexcept nogil:
@@ -48,15 +51,16 @@ cdef void verify_pages(Verification* state, Page* page) noexcept nogil:
         position = page.start
         while position < page.top:
             state.owner = <Cell*>position
-            visit_fields(state.owner, verify_slot, state)
+            if not state.marked or state.owner.gc & GC_MARKED:
+                visit_fields(state.owner, verify_slot, state)
             if page.use == PAGE_LARGE:
                 break
             position += page.cell_size if page.use == PAGE_OLD else state.owner.words * 8
         page = page.next
 
 
-cdef void verify_heap(Spaces* spaces) noexcept nogil:
-    cdef Verification state = Verification(spaces, NULL)
+cdef void verify_heap(Spaces* spaces, bint marked) noexcept nogil:
+    cdef Verification state = Verification(spaces, NULL, marked)
     cdef int index
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top

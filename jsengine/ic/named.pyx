@@ -10,7 +10,7 @@ from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
 from jsengine.heap.value cimport TRUE, has_kind, is_number, is_object, is_string
 from jsengine.ic.sites cimport store_in_site
 from jsengine.objects.atoms cimport is_private_key
-from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, ACCESS_INLINE, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, cached_load,
     cached_store, describe_load, describe_store, write_entry,
@@ -51,10 +51,10 @@ cdef Shape* primitive_shape(Isolate* vm, Value base) noexcept nogil:
     cdef Realm* realm = vm.realm
     if is_string(base):
         if unlikely(realm.string_shape == NULL):
-            realm.string_shape = root_shape(vm, primitive_prototype(vm, base), KIND_STRING, 0)
+            store(vm, realm, &realm.string_shape, root_shape(vm, primitive_prototype(vm, base), KIND_STRING, 0))
         return realm.string_shape
     if is_number(base) and realm.number_shape == NULL:
-        realm.number_shape = root_shape(vm, primitive_prototype(vm, base), KIND_FILLER, 0)
+        store(vm, realm, &realm.number_shape, root_shape(vm, primitive_prototype(vm, base), KIND_FILLER, 0))
     return realm.number_shape if is_number(base) else NULL
 
 

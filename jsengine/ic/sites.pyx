@@ -29,17 +29,19 @@ cdef int hint_of(Value value) noexcept nogil:
 
 cdef void record_callee(Isolate* vm, Value* site, Value callee) noexcept nogil:
     cdef Value seen = site[0]
+    cdef bint shared
     if seen == NULL:
         store_in_site(vm, site, callee if is_object(callee) else TRUE)
     elif seen != callee:
         if has_kind(seen, KIND_FUNCTION):
             seen = <Value>(<Function*>seen).code
-        site[0] = seen if has_kind(callee, KIND_FUNCTION) and seen == <Value>(<Function*>callee).code else TRUE
+        shared = has_kind(callee, KIND_FUNCTION) and seen == <Value>(<Function*>callee).code
+        store_in_site(vm, site, seen if shared else TRUE)
 
 
 cdef Value load_global(Isolate* vm, GlobalSite* site, bint must_exist) except NULL nogil:
     cdef Value value = get_global(vm, site.name)
-    site.box = find_global_box(vm, site.name)
+    store_in_site(vm, &site.box, find_global_box(vm, site.name))
     if value == HOLE and must_exist:
         throw_reference_error(vm, "%k is not defined", site.name)
     return value if value != HOLE else UNDEFINED
@@ -51,7 +53,7 @@ cdef int store_global(Isolate* vm, GlobalSite* site, Value value, bint strict) e
         set_box(vm, box, value)
     else:
         set_global(vm, site.name, value, strict)
-        site.box = find_global_box(vm, site.name)
+        store_in_site(vm, &site.box, find_global_box(vm, site.name))
     return 0
 
 
@@ -62,5 +64,5 @@ cdef Object* create_literal(Isolate* vm, LiteralSite* site, Value* values) noexc
         shape = literal_root_shape(vm, site.keys.capacity)
         for index in range(site.keys.capacity):
             shape = shape_with(vm, shape, <Key>site.keys.items[index], DEFAULT_ATTRIBUTES)
-        site.shape = shape
+        store_in_site(vm, &site.shape, shape)
     return new_object_from_values(vm, shape, values)

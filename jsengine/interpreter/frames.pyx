@@ -54,11 +54,11 @@ cdef int prepare_code(Isolate* vm, Code* code) except -1 nogil:
         if constant.kind != CONSTANT_FUNCTION:
             store(vm, feedback, &feedback.items[constant.slot], constant_value(vm, constant))
     resize_external(&vm.heap, code.unit, template_memory(template))
-    code.hints = <Bytes*>allocate_old(&vm.heap, KIND_BYTES, sizeof(Bytes) + bytecode.length)
+    store(vm, code, &code.hints, allocate_old(&vm.heap, KIND_BYTES, sizeof(Bytes) + bytecode.length))
     code.hints.size = bytecode.length
     code.hint_base = &code.hints.data[0] - (<size_t>bytecode.units >> 1)
     code.units = bytecode.units
-    code.feedback = feedback
+    store(vm, code, &code.feedback, feedback)
     code.register_count = bytecode.register_count
     code.parameter_count = bytecode.parameter_count
     code.flags |= CODE_NEEDS_ARGUMENT_LIST if bytecode.needs_argument_list else 0
@@ -78,8 +78,9 @@ cdef Code* inner_code(Isolate* vm, Code* outer, uint32_t slot) noexcept nogil:
             low = middle + 1
         else:
             high = middle
-    outer.feedback.items[slot] = <Value>new_code(vm, bytecode.constants[low].payload.function, outer.unit)
-    return <Code*>outer.feedback.items[slot]
+    cdef Code* code = new_code(vm, bytecode.constants[low].payload.function, outer.unit)
+    store(vm, outer.feedback, &outer.feedback.items[slot], code)
+    return code
 
 
 cdef int report_hot_function(Isolate* vm, Function* function) except -1 nogil:

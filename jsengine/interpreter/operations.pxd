@@ -13,7 +13,7 @@ from jsengine.bytecode.constants_gen cimport (
 from jsengine.bytecode.format cimport FUNCTION_STRICT
 from jsengine.bytecode.opcodes_gen cimport Instruction
 from jsengine.heap.core_cells_gen cimport (
-    Array, Function, KIND_ARRAY, KIND_TYPED_ARRAY, Key, Object, Scope, Shape, String, TypedArray, Value,
+    Array, Function, KIND_ARRAY, KIND_TYPED_ARRAY, Key, Object, Scope, String, TypedArray, Value,
 )
 from jsengine.heap.value cimport (
     FALSE, HOLE, TRUE, as_double, as_int, from_double, from_int, from_int64, from_number, is_cell, is_int, is_number,
@@ -241,7 +241,7 @@ cdef inline bint try_fast_store(Isolate* vm, PropertySite* site, Value base, Val
         if entry == NULL:
             return False
     if entry.access == ACCESS_ADD_INLINE and entry.guard.intact:
-        (<Object*>base).shape = <Shape*>entry.target
+        store(vm, base, &(<Object*>base).shape, entry.target)
     elif entry.access == ACCESS_OVERFLOW:
         store(vm, (<Object*>base).overflow, &(<Object*>base).overflow.items[entry.offset], value)
         return True

@@ -195,7 +195,7 @@ cdef Key string_key(Isolate* vm, String* string) except NULL nogil:
     string.flags |= STRING_HAS_ATOM
     string.wide = atom.wide
     string.data = atom.data
-    string.owner = atom
+    store(vm, string, &string.owner, atom)
     return <Key>atom
 
 

@@ -37,5 +37,5 @@ cdef Watchpoint* box_constancy(Isolate* vm, Box* box) noexcept nogil:
     if box.flags & BOX_VARIES:
         return NULL
     if box.constancy == NULL:
-        box.constancy = new_watchpoint(vm)
+        store(vm, box, &box.constancy, new_watchpoint(vm))
     return box.constancy

@@ -7,7 +7,7 @@ from jsengine.base.platform cimport likely
 from jsengine.heap.core_cells_gen cimport (
     Accessor, KIND_ARRAY, KIND_STRING, Key, Object, Shape, Value, Vector, Watchpoint,
 )
-from jsengine.heap.heap cimport write_barrier
+from jsengine.heap.heap cimport GC_MARKED, remember, write_barrier
 from jsengine.heap.value cimport INT_TAG, UNDEFINED
 from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.function cimport is_lazy_function_key
@@ -166,9 +166,11 @@ cdef void count_miss(Isolate* vm) noexcept nogil:
 
 
 cdef void write_entry(Isolate* vm, Vector* owner, CacheEntry* place, CacheEntry* entry) noexcept nogil:
-    # Keys, shapes and watchpoints are never young.
     place[0] = entry[0]
     write_barrier(&vm.heap, owner, &place.target, entry.target)
+    # Keys, shapes and watchpoints are never young.
+    if owner.gc & GC_MARKED:
+        remember(&vm.heap, owner, place, CACHE_ENTRY_WORDS)
 
 
 cdef CacheEntry* cached_load(Isolate* vm, Shape* shape, Key key) noexcept nogil:

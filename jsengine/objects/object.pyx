@@ -42,7 +42,7 @@ cdef void set_slot(Isolate* vm, Object* owner, uint32_t slot, Value value) noexc
 
 
 cdef void set_shape(Isolate* vm, Object* owner, Shape* shape) noexcept nogil:
-    owner.shape = shape
+    store(vm, owner, &owner.shape, shape)
 
 
 cdef inline Object* allocate_object(Isolate* vm, Shape* shape, int kind, size_t words) noexcept nogil:
@@ -315,7 +315,7 @@ cdef void lock_object(Isolate* vm, Object* owner, int removed) noexcept nogil:
 cdef Watchpoint* watch_chain(Isolate* vm, Object* prototype) noexcept nogil:
     cdef Shape* shape = prototype.shape
     if shape.chain == NULL or not shape.chain.intact:
-        shape.chain = new_watchpoint(vm)
+        store(vm, shape, &shape.chain, new_watchpoint(vm))
         if shape.prototype != NULL:
             add_dependent(vm, watch_chain(vm, shape.prototype), shape.chain)
     return shape.chain

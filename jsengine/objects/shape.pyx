@@ -88,7 +88,7 @@ cdef Shape* add_transition(Isolate* vm, Shape* keeper, Shape* child, Key key, in
     child.key = key
     child.attributes = attributes
     if keeper.transitions == NULL or keeper.transitions.used * 2 > keeper.transitions.capacity:
-        keeper.transitions = roomier_transitions(vm, keeper.transitions)
+        store(vm, keeper, &keeper.transitions, roomier_transitions(vm, keeper.transitions))
     insert_transition(keeper.transitions, child)
     return child
 

@@ -10,7 +10,7 @@ from jsengine.heap.value cimport HOLE, UNDEFINED, is_object, is_string
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport OBJECT_PROTOTYPE
 from jsengine.objects.isolate cimport (
-    Arguments, Entry, Isolate, check_recursion, intrinsic, poll_isolate, realm_intrinsic,
+    Arguments, Entry, Isolate, check_recursion, intrinsic, poll_isolate, realm_intrinsic, store,
 )
 from jsengine.objects.names_gen cimport NAME_prototype
 from jsengine.objects.object cimport is_callable, is_constructor, new_object, new_object_from_values
@@ -130,7 +130,7 @@ cdef Shape* learn_instance_shape(Isolate* vm, Value new_target) except NULL nogi
     count_instance(shape)
     if function.kind == KIND_FUNCTION and shape.countdown == 0:
         if find_slot(function.shape, NAME_prototype) == PROTOTYPE_SLOT:
-            function.instance_shape = shape
+            store(vm, function, &function.instance_shape, shape)
     return shape
 
 

@@ -11,7 +11,7 @@ from jsengine.heap.value cimport (
 )
 from jsengine.objects.array cimport MAX_DENSE_LENGTH, array_push, reserve_items
 from jsengine.objects.intrinsics_gen cimport ARRAY_ITERATOR_NEXT, ARRAY_ITERATOR_PROTOTYPE, ARRAY_VALUES
-from jsengine.objects.isolate cimport Isolate, TERMINATION, check_recursion, intrinsic, poll_isolate
+from jsengine.objects.isolate cimport Isolate, TERMINATION, check_recursion, intrinsic, poll_isolate, store
 from jsengine.objects.lookup cimport watch_property
 from jsengine.objects.names_gen cimport NAME_done, NAME_next, NAME_return, NAME_value, SYMBOL_iterator
 from jsengine.objects.object cimport (
@@ -38,7 +38,7 @@ cdef bint array_iteration_is_untouched(Isolate* vm) noexcept nogil:
         and watch_property(vm, iterators, NAME_next, watchpoint) == <Value>intrinsic(vm, ARRAY_ITERATOR_NEXT)
         and watch_property(vm, iterators, NAME_return, watchpoint) == UNDEFINED
     ):
-        realm.array_iteration = watchpoint
+        store(vm, realm, &realm.array_iteration, watchpoint)
     return realm.array_iteration == watchpoint
 
 

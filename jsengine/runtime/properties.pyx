@@ -4,7 +4,7 @@ from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 
 from jsengine.base.text cimport text_at
 from jsengine.heap.core_cells_gen cimport (
-    Accessor, Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, Key, Object, Proxy, Shape, String, Value,
+    Accessor, Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, Key, Object, Proxy, String, Value,
 )
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_int, from_int, has_kind, is_index_key, is_int, is_nullish, is_object, is_string, key_index,
@@ -61,7 +61,7 @@ cdef int store_by_entry(Isolate* vm, CacheEntry* entry, Object* target, Value va
     else:
         store(vm, target.overflow, &target.overflow.items[entry.offset], value)
     if entry.access >= ACCESS_ADD_INLINE:
-        target.shape = <Shape*>entry.target
+        store(vm, target, &target.shape, entry.target)
     return 0
 
 

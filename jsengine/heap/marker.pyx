@@ -1,0 +1,143 @@
+"""Marks in steps, between which the script runs.
+
+A marked cell that is given a pointer is remembered by the write barrier, and the next scavenge makes it grey again.
+Cells that become old meanwhile start unmarked, and are found like any other. Permanent cells are always marked.
+"""
+
+from libc.stdint cimport SIZE_MAX
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
+
+from jsengine.base.platform cimport fatal, unlikely
+from jsengine.heap.core_cells_gen cimport (
+    Cell, FIRST_OBJECT_KIND, KIND_FILLER, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, WeakVector,
+)
+from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
+from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
+from jsengine.heap.spaces cimport (
+    Marking, Spaces, has_cards, is_unmarked, is_weak, mark_slot, push_cell, scan_native_stack, tail_length,
+    visit_fields, visit_part,
+)
+from jsengine.heap.value cimport HOLE
+from jsengine.heap.weak_cells_gen cimport EphemeronTable
+
+cdef enum:
+    PART_BYTES = 4096
+
+
+cdef void mark_stack_address(Spaces* spaces, Page* page, char* address) noexcept nogil:
+    cdef Value cell = <Value>page.start
+    if page.use == PAGE_OLD:
+        cell = <Value>(address - (address - page.start) % page.cell_size)
+    if page.use in (PAGE_OLD, PAGE_LARGE) and (<Cell*>cell).kind != KIND_FILLER:
+        mark_slot(&spaces.marking, &cell)
+
+
+cdef inline size_t waiting_position(Marking* marking, Value key) noexcept nogil:
+    return <size_t>key * 0x9E3779B97F4A7C15ULL >> 20 & (marking.waiting_capacity - 1)
+
+
+cdef void wait_for_key(Marking* marking, Value* pair) noexcept nogil:
+    cdef Value** old = marking.waiting
+    cdef size_t position, old_capacity = marking.waiting_capacity
+    if marking.waiting_count * 2 >= old_capacity:
+        marking.waiting_capacity = max(old_capacity * 4, 256)
+        marking.waiting = <Value**>calloc(marking.waiting_capacity, sizeof(Value*))
+        if marking.waiting == NULL:
+            fatal("jsengine: out of memory")
+        marking.waiting_count = 0
+        for position in range(old_capacity):
+            if old[position] != NULL:
+                wait_for_key(marking, old[position])
+        free(old)
+    position = waiting_position(marking, pair[0])
+    while marking.waiting[position] != NULL:
+        position = (position + 1) & (marking.waiting_capacity - 1)
+    marking.waiting[position] = pair
+    marking.waiting_count += 1
+
+
+cdef void mark_values_of_key(Marking* marking, Value key) noexcept nogil:
+    cdef size_t position = waiting_position(marking, key)
+    while marking.waiting[position] != NULL:
+        if marking.waiting[position][0] == key:
+            mark_slot(marking, marking.waiting[position] + 1)
+        position = (position + 1) & (marking.waiting_capacity - 1)
+
+
+cdef void mark_ephemerons(Marking* marking, EphemeronTable* table) noexcept nogil:
+    cdef size_t index
+    for index in range(0, table.capacity, 2):
+        if not is_unmarked(table.items[index]):
+            mark_slot(marking, &table.items[index + 1])
+        elif is_unmarked(table.items[index + 1]):
+            wait_for_key(marking, &table.items[index])
+
+
+cdef bint mark_some(Marking* marking, size_t budget) noexcept nogil:
+    cdef size_t start, done = 0
+    cdef Cell* cell
+    while done < budget:
+        if unlikely(marking.partial != NULL) and marking.grey.count < PART_BYTES:
+            start = marking.partial_offset
+            marking.partial_offset += PART_BYTES
+            done += PART_BYTES
+            if not visit_part(marking.partial, start, marking.partial_offset, mark_slot, marking):
+                marking.partial = NULL
+        if marking.grey.count == 0:
+            if marking.partial == NULL:
+                return True
+            continue
+        marking.grey.count -= 1
+        cell = marking.grey.items[marking.grey.count]
+        if is_weak(cell):
+            push_cell(&marking.weak_vectors if cell.kind == KIND_WEAK_VECTOR else &marking.ephemeron_tables, cell)
+        elif has_cards(cell) and marking.partial == NULL:
+            marking.partial, marking.partial_offset = cell, 0
+        else:
+            visit_fields(cell, mark_slot, marking)
+            done += cell.words * 8 if cell.words else tail_length(cell, POINTER_MAPS[cell.kind]) * 8
+            if unlikely(marking.waiting != NULL) and (cell.kind >= FIRST_OBJECT_KIND or cell.kind == KIND_SYMBOL):
+                mark_values_of_key(marking, <Value>cell)
+    return False
+
+
+cdef void clear_weak_references(Marking* marking) noexcept nogil:
+    cdef size_t index, item
+    cdef WeakVector* vector
+    cdef EphemeronTable* table
+    for index in range(marking.weak_vectors.count):
+        vector = <WeakVector*>marking.weak_vectors.items[index]
+        for item in range(vector.capacity):
+            if is_unmarked(vector.items[item]):
+                vector.items[item] = HOLE
+    for index in range(marking.ephemeron_tables.count):
+        table = <EphemeronTable*>marking.ephemeron_tables.items[index]
+        for item in range(0, table.capacity, 2):
+            if is_unmarked(table.items[item]):
+                table.items[item] = table.items[item + 1] = HOLE
+
+
+cdef void mark_roots(Spaces* spaces) noexcept nogil:
+    cdef size_t index
+    for index in range(spaces.pinned.count):
+        visit_fields(spaces.pinned.items[index], mark_slot, &spaces.marking)
+    scan_native_stack(spaces, mark_stack_address)
+    spaces.roots.visit_roots(spaces.heap, mark_slot, &spaces.marking)
+
+
+cdef void finish_marking(Marking* marking) noexcept nogil:
+    cdef size_t index = 0
+    while index < marking.ephemeron_tables.count:
+        mark_ephemerons(marking, <EphemeronTable*>marking.ephemeron_tables.items[index])
+        mark_some(marking, SIZE_MAX)
+        index += 1
+    clear_weak_references(marking)
+
+
+cdef void free_marking(Marking* marking) noexcept nogil:
+    free(marking.grey.items)
+    free(marking.weak_vectors.items)
+    free(marking.ephemeron_tables.items)
+    free(marking.waiting)
+    memset(marking, 0, sizeof(Marking))
