@@ -61,6 +61,9 @@ def run_once(case: Case, prologue: str, jit: bool, time_limit: float) -> str | N
 
 def run_case(case: Case, jit: bool, time_limit: float) -> str | None:
     """Returns why the test failed, or None if it passed."""
+    if "IsHTMLDDA" in case.features:
+        # Some of these would pass, and mean nothing, because a missing hook reads as undefined.
+        return "there is no $262.IsHTMLDDA"
     for prologue in case.prologues:
         try:
             failure = run_once(case, prologue, jit, time_limit)
