@@ -28,8 +28,7 @@ cdef enum:
     MAX_YOUNG_BUDGET = 32 * MEGABYTE
     MOST_SURVIVORS = 3 * MEGABYTE
     MIN_OLD_BUDGET = 24 * MEGABYTE
-    # Beyond this much live data the old space may double between collections; below it, triple.
-    LARGE_HEAP = 128 * MEGABYTE
+    GENEROUS_GROWTH = 192 * MEGABYTE
     MARKING_STEP = 1 * MEGABYTE
     SWEEPING_STEP = 4 * MEGABYTE
     STRESS_STEP = 2048
@@ -46,7 +45,7 @@ cdef void init_heap(Heap* heap, RootSource roots, bint stress) noexcept nogil:
     spaces.roots = roots
     spaces.stress = stress
     spaces.young_budget = MIN_YOUNG_BUDGET
-    spaces.old_budget = MIN_OLD_BUDGET
+    spaces.old_budget = allowed_growth(0, heap.limits.memory_limit)
     heap.spaces = spaces
     heap.top = heap.end = NULL
     heap.limits.countdown = 0 if stress else POLL_INTERVAL
@@ -120,6 +119,12 @@ cdef void start_marking(Spaces* spaces) noexcept nogil:
     spaces.debt = MARKING_STEP
 
 
+cdef size_t allowed_growth(size_t live, size_t limit) noexcept nogil:
+    """A small heap may triple before it is marked again, and a large one grow by half, well within the limit."""
+    cdef size_t growth = max(<size_t>MIN_OLD_BUDGET, min(live * 2, <size_t>GENEROUS_GROWTH), live // 2)
+    return min(growth, max((limit - min(live, limit)) // 2, limit // 16))
+
+
 cdef void advance_marking(Spaces* spaces, size_t budget) noexcept nogil:
     if not mark_some(&spaces.marking, budget):
         return
@@ -135,7 +140,7 @@ cdef void advance_marking(Spaces* spaces, size_t budget) noexcept nogil:
     start_sweeping(spaces)
     free_marking(&spaces.marking)
     spaces.paid_up_to = spaces.old_bytes
-    spaces.old_budget = spaces.old_bytes * 2 + max(min(spaces.old_bytes, <size_t>LARGE_HEAP), <size_t>MIN_OLD_BUDGET)
+    spaces.old_budget = spaces.old_bytes + allowed_growth(spaces.old_bytes, spaces.heap.limits.memory_limit)
     spaces.statistics.full_collections += 1
 
 
