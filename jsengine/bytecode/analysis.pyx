@@ -13,11 +13,11 @@ from jsengine.bytecode.pool cimport (
     special_constant,
 )
 from jsengine.syntax.ast cimport (
-    LOCATION_GLOBAL, NODE_ASSIGNED, NODE_BIGINT, NODE_BINARY, NODE_CLASS, NODE_DYNAMIC, NODE_FALSE, NODE_IDENTIFIER,
-    NODE_INITIALIZES, NODE_NULL, NODE_NUMBER, NODE_STRING, NODE_TEMPLATE, NODE_TRUE, NODE_UNARY, NODE_UPDATE, Node,
-    OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_NOT, OPERATOR_BIT_OR, OPERATOR_DIVIDE, OPERATOR_MULTIPLY,
-    OPERATOR_NEGATE, OPERATOR_NOT, OPERATOR_PLUS, OPERATOR_SHIFT_LEFT, OPERATOR_SUBTRACT, OPERATOR_VOID,
-    VARIABLE_ASSIGNED, VARIABLE_HIDDEN, VARIABLE_PARAMETER, Variable, is_constant_variable,
+    LOCATION_GLOBAL, NODE_ASSIGNED, NODE_BIGINT, NODE_BINARY, NODE_CLASS, NODE_DYNAMIC, NODE_FALSE, NODE_FUNCTION,
+    NODE_IDENTIFIER, NODE_INITIALIZES, NODE_NULL, NODE_NUMBER, NODE_STRING, NODE_TEMPLATE, NODE_TRUE, NODE_UNARY,
+    NODE_UPDATE, Node, OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_NOT, OPERATOR_BIT_OR, OPERATOR_DIVIDE,
+    OPERATOR_MULTIPLY, OPERATOR_NEGATE, OPERATOR_NOT, OPERATOR_PLUS, OPERATOR_SHIFT_LEFT, OPERATOR_SUBTRACT,
+    OPERATOR_VOID, VARIABLE_ASSIGNED, VARIABLE_HIDDEN, VARIABLE_PARAMETER, Variable, is_constant_variable,
 )
 
 cdef enum:
@@ -157,6 +157,12 @@ cdef bint might_assign(Node* node, Variable* variable) noexcept nogil:
         return False
     cdef int budget = MAX_SEARCHED_NODES
     return search_assignment(node, variable, &budget)
+
+
+cdef bint may_run_code(Node* node) noexcept nogil:
+    if node == NULL or node.kind <= NODE_FALSE or node.kind == NODE_FUNCTION:
+        return False
+    return node.kind != NODE_IDENTIFIER or node.data.variable.location == LOCATION_GLOBAL or node.flags & NODE_DYNAMIC
 
 
 cdef bint gives_primitive(Node* node) noexcept nogil:

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint16_t, uint32_t
 
 from jsengine.bytecode.instructions_gen cimport OPCODE_TARGET_UNIT, OPCODE_UNITS, fused_opcode
-from jsengine.bytecode.opcodes_gen cimport OP_JUMP, OP_JUMP_IF_FALSY, OP_JUMP_IF_TRUTHY, OP_LOOP
+from jsengine.bytecode.opcodes_gen cimport OP_JUMP, OP_JUMP_IF_FALSY, OP_JUMP_IF_TRUTHY, OP_LOOP, OP_RETURN
 
 cdef enum:
     # Keeps the pass linear on long chains of jumps.
@@ -32,11 +32,19 @@ cdef void run_peephole_pass(uint16_t* units, uint32_t length) noexcept nogil:
     cdef uint16_t* end = units + length
     cdef uint16_t* instruction = units
     cdef uint16_t* following
+    cdef uint16_t* previous = units
+    cdef uint16_t previous_opcode = OP_RETURN
+    cdef uint16_t opcode, triple
     while instruction < end:
-        following = instruction + OPCODE_UNITS[instruction[0]]
-        if OPCODE_TARGET_UNIT[instruction[0]] != 0:
-            if instruction[0] != OP_LOOP:
+        opcode = instruction[0]
+        following = instruction + OPCODE_UNITS[opcode]
+        if OPCODE_TARGET_UNIT[opcode] != 0:
+            if opcode != OP_LOOP:
                 thread_jump(instruction)
         elif following < end:
-            instruction[0] = fused_opcode(instruction[0], following[0])
-        instruction = following
+            instruction[0] = fused_opcode(opcode, following[0])
+        if instruction[0] != opcode:
+            triple = fused_opcode(previous_opcode, instruction[0])
+            if triple != previous_opcode:
+                previous[0] = triple
+        previous, previous_opcode, instruction = instruction, opcode, following

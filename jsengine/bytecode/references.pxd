@@ -6,6 +6,7 @@ from jsengine.syntax.ast cimport Name, Node
 cdef enum TargetKind:
     TARGET_VARIABLE
     TARGET_DYNAMIC_VARIABLE
+    TARGET_UNSURE_GLOBAL  # `owner` says whether it existed before the value was computed
     TARGET_NAMED
     TARGET_KEYED
     TARGET_PRIVATE

@@ -1,6 +1,6 @@
 """Code for property accesses, private names, `super` properties and `delete`."""
 
-from jsengine.bytecode.analysis cimport gives_primitive
+from jsengine.bytecode.analysis cimport gives_primitive, may_run_code
 from jsengine.bytecode.codegen cimport (
     Codegen, generate_fault, invoke_helper, invoke_helper_on_accumulator, push_accumulator, push_flag, push_name,
     push_register,
@@ -11,14 +11,14 @@ from jsengine.bytecode.emitter cimport Label, bind_label, load_accumulator, mark
 from jsengine.bytecode.expressions cimport generate_effect, generate_operand, generate_value
 from jsengine.bytecode.format cimport TRUE_BITS
 from jsengine.bytecode.helper_ids_gen cimport (
-    FAULT_INVALID_TARGET, FAULT_PRIVATE_METHOD_WRITE, FAULT_PRIVATE_STATIC_RECEIVER, FAULT_PRIVATE_WITHOUT_GETTER,
-    FAULT_PRIVATE_WITHOUT_SETTER, FAULT_SUPER_DELETED, HELPER_GET_SUPER_ELEMENT, HELPER_HAS_PRIVATE,
-    HELPER_PROTOTYPE_OF, HELPER_SET_SUPER_ELEMENT,
+    FAULT_INVALID_TARGET, FAULT_NOT_DEFINED, FAULT_PRIVATE_METHOD_WRITE, FAULT_PRIVATE_STATIC_RECEIVER,
+    FAULT_PRIVATE_WITHOUT_GETTER, FAULT_PRIVATE_WITHOUT_SETTER, FAULT_SUPER_DELETED, HELPER_GET_SUPER_ELEMENT,
+    HELPER_HAS_GLOBAL, HELPER_HAS_PRIVATE, HELPER_PROTOTYPE_OF, HELPER_SET_SUPER_ELEMENT,
 )
 from jsengine.bytecode.instructions_gen cimport (
     emit_call0, emit_call1, emit_delete, emit_get_element, emit_get_length, emit_get_private, emit_get_property,
-    emit_get_super_property, emit_jump, emit_jump_if_nullish, emit_jump_if_strict_equal, emit_load_constant,
-    emit_load_special, emit_set_element, emit_set_private, emit_set_property, emit_to_property_key,
+    emit_get_super_property, emit_jump, emit_jump_if_nullish, emit_jump_if_strict_equal, emit_jump_if_truthy,
+    emit_load_constant, emit_load_special, emit_set_element, emit_set_private, emit_set_property, emit_to_property_key,
 )
 from jsengine.bytecode.pool cimport (
     MEANS_INDEX, MEANS_LENGTH, name_record, pool_blank_site, pool_load_site, pool_property_site, pool_string,
@@ -31,7 +31,7 @@ from jsengine.syntax.ast cimport (
     NODE_ARRAY_PATTERN, NODE_DYNAMIC, NODE_IDENTIFIER, NODE_INDEX, NODE_MEMBER, NODE_OBJECT_PATTERN, NODE_OPTIONAL,
     NODE_OPTIONAL_CHAIN, NODE_PRIVATE_MEMBER, NODE_STRING, NODE_SUPER_MEMBER, NODE_THIS, Name, Node,
     VARIABLE_HAS_GETTER, VARIABLE_HAS_SETTER, VARIABLE_PRIVATE_FIELD, VARIABLE_PRIVATE_METHOD, VARIABLE_STATIC,
-    Variable,
+    VARIABLE_UNDECLARED, Variable,
 )
 
 
@@ -196,6 +196,10 @@ cdef int prepare_target(Codegen* gen, Node* node, Node* later, bint is_read, Ass
         if node.flags & NODE_DYNAMIC:
             target.kind = TARGET_DYNAMIC_VARIABLE
             target.owner = resolve_dynamic_reference(gen, node, 0)
+        elif gen.strict and node.data.variable.kind == VARIABLE_UNDECLARED and not is_read and may_run_code(later):
+            target.kind = TARGET_UNSURE_GLOBAL
+            invoke_helper(gen, HELPER_HAS_GLOBAL, push_name(gen, node.name))
+            target.owner = push_accumulator(gen)
     elif node.kind == NODE_MEMBER or node.kind == NODE_INDEX:
         target.kind = TARGET_NAMED
         target.owner = generate_operand(gen, node.left, node.right, later)
@@ -247,6 +251,19 @@ cdef int load_target(Codegen* gen, const AssignmentTarget* target) except -1 nog
     return 0
 
 
+cdef int store_unsure_global(Codegen* gen, Node* node, int existed) except -1 nogil:
+    """Strict code may not assign to a global that only the right-hand side has created."""
+    cdef Label resolved = Label(0)
+    cdef int value = push_accumulator(gen)
+    load_accumulator(gen.out, existed)
+    emit_jump_if_truthy(gen.out, &resolved)
+    generate_fault(gen, FAULT_NOT_DEFINED, node.name, node.start)
+    bind_label(gen.out, &resolved)
+    load_accumulator(gen.out, value)
+    gen.next_register = value
+    return store_static_reference(gen, node)
+
+
 cdef int store_target(Codegen* gen, const AssignmentTarget* target) except -1 nogil:
     cdef Node* node = target.node
     cdef int value
@@ -254,6 +271,8 @@ cdef int store_target(Codegen* gen, const AssignmentTarget* target) except -1 no
         return store_static_reference(gen, node)
     if target.kind == TARGET_DYNAMIC_VARIABLE:
         return store_dynamic_reference(gen, node, target.owner)
+    if target.kind == TARGET_UNSURE_GLOBAL:
+        return store_unsure_global(gen, node, target.owner)
     mark_position(gen.out, node.position)
     if target.kind == TARGET_NAMED:
         emit_set_property(gen.out, target.owner, pool_property_site(gen, name_of_member(node)))

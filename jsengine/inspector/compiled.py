@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from jsengine.tables.opcodes import OPCODES, OPERAND_TYPES, Opcode
 
 STRUCT_CODES = {"uint16_t": "H", "int32_t": "i", "uint32_t": "I"}
-FORMATS = [struct.Struct("=H" + "".join(STRUCT_CODES[OPERAND_TYPES[kind]] for _, kind in op.operands)) for op in OPCODES]
+FORMATS = [
+    struct.Struct("=H" + "".join(STRUCT_CODES[OPERAND_TYPES[kind]] for _, kind in op.operands)) for op in OPCODES
+]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.bytecode.constants_gen cimport (
-    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING,
-    SCOPE_REGISTER, THIS_REGISTER,
+    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, RECEIVER_ARRAY, RECEIVER_OTHER, SCOPE_REGISTER,
+    THIS_REGISTER,
 )
 from jsengine.bytecode.format cimport FUNCTION_DERIVED
 from jsengine.bytecode.opcodes_gen cimport (
@@ -31,8 +31,8 @@ from jsengine.bytecode.opcodes_gen cimport (
     OP_TO_STRING, OP_TYPE_OF, Opcode,
 )
 from jsengine.heap.core_cells_gen cimport (
-    Accessor, Array, Box, Callable, Code, Coroutine, Enumerator, Function, KIND_ARRAY, KIND_FUNCTION,
-    KIND_NATIVE_FUNCTION, Key, Object, Scope, String, Value, Vector,
+    Accessor, Array, Box, Callable, Code, Coroutine, Enumerator, Function, KIND_FUNCTION, KIND_NATIVE_FUNCTION, Key,
+    Object, Scope, Value, Vector,
 )
 from jsengine.heap.value cimport (
     HOLE, TRUE, UNDEFINED, as_double, as_int, from_bool, from_int, from_number, has_kind, is_int, is_nullish, is_number,
@@ -48,9 +48,14 @@ from jsengine.interpreter.dispatch_gen cimport DISPATCH_TABLE, FUSED_HANDLERS
 from jsengine.interpreter.frames cimport inner_code, prepare_code, report_hot_function, suspend_frame
 from jsengine.interpreter.operations cimport (
     append_literal_element, binary, clone_scope, close_iteration_quietly, coerce_this, convert_key, frame_of,
-    get_element, has_type, hints_at, hits, is_equal, is_ordered, is_strict, is_truthy, save_position, scope_slot,
-    set_element, slow_unary, step_register, throw_call_without_new, throw_not_callable, throw_not_constructor,
-    throw_uninitialized, try_fast_store,
+    get_element, hints_at, hits, is_equal, is_ordered, is_strict, is_truthy, save_position, scope_slot, set_element,
+    slow_unary, step_register, throw_call_without_new, throw_not_callable, throw_not_constructor, throw_uninitialized,
+    try_fast_store,
+)
+from jsengine.interpreter.shortcuts cimport (
+    quick_coerce_this, quick_get_length, quick_get_property, quick_increment, quick_load_constant,
+    quick_load_fixed_slot, quick_load_global, quick_load_int, quick_load_register, quick_load_slot, quick_load_special,
+    quick_move, quick_test_type, quick_to_numeric,
 )
 from jsengine.objects.array cimport new_array_from_values
 from jsengine.objects.box cimport BOX_VARIES, set_box
@@ -98,21 +103,6 @@ cdef enum:
     # What a call costs a function's budget, besides the distance to its return.
     CALL_COST = 16
     JUMP_UNITS = 3
-
-
-cdef inline Value load_register(Instruction* ip, Value* regs, Value* feedback) noexcept nogil:
-    return regs[ip.LoadRegister.source]
-
-
-cdef inline Value load_int(Instruction* ip, Value* regs, Value* feedback) noexcept nogil:
-    regs[ip.LoadInt.copy] = from_int(ip.LoadInt.value)
-    return from_int(ip.LoadInt.value)
-
-
-cdef inline Value load_constant(Instruction* ip, Value* regs, Value* feedback) noexcept nogil:
-    cdef Value value = feedback[ip.LoadConstant.value]
-    regs[ip.LoadConstant.copy] = value
-    return value
 
 
 cdef inline Value profile_callee(Isolate* vm, Value* site, Value callee) noexcept nogil:
@@ -189,10 +179,14 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     ip = <Instruction*>vm.frame.pc
     DISPATCH(ip)
 
-    FUSED_HANDLERS(ip, acc, regs, feedback, load_register, load_int, load_constant)
+    FUSED_HANDLERS(
+        ip, acc, regs, feedback, quick_load_register, quick_load_int, quick_load_constant, quick_load_special,
+        quick_move, quick_load_fixed_slot, quick_load_slot, quick_load_global, quick_get_property, quick_get_length,
+        quick_increment, quick_to_numeric, quick_test_type, quick_coerce_this,
+    )
 
     AT(OP_LOAD_REGISTER)
-    acc = load_register(ip, regs, feedback)
+    quick_load_register(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_STORE_REGISTER)
@@ -200,20 +194,19 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_MOVE)
-    regs[ip.Move.destination] = regs[ip.Move.source]
+    quick_move(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_INT)
-    acc = load_int(ip, regs, feedback)
+    quick_load_int(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_SPECIAL)
-    acc = <Value><size_t>ip.LoadSpecial.bits
-    regs[ip.LoadSpecial.copy] = acc
+    quick_load_special(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_CONSTANT)
-    acc = load_constant(ip, regs, feedback)
+    quick_load_constant(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_PUSH_SCOPE)
@@ -229,13 +222,11 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_LOAD_SLOT)
-    acc = scope_slot(regs, ip, &scope)[0]
-    regs[ip.LoadSlot.copy] = acc
+    quick_load_slot(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_FIXED_SLOT)
-    acc = scope_slot(regs, ip, &scope)[0]
-    regs[ip.LoadFixedSlot.copy] = acc
+    quick_load_fixed_slot(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_STORE_SLOT)
@@ -260,13 +251,10 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_LOAD_GLOBAL)
-    box = (<GlobalSite*>&feedback[ip.LoadGlobal.site]).box
-    if likely(box != NULL and box.value != HOLE):
-        acc = box.value
-    else:
+    if not quick_load_global(ip, regs, feedback, &acc):
         save_position(regs, ip)
         acc = load_global(vm, <GlobalSite*>&feedback[ip.LoadGlobal.site], True)
-    regs[ip.LoadGlobal.copy] = acc
+        regs[ip.LoadGlobal.copy] = acc
     NEXT(ip)
 
     AT(OP_LOAD_GLOBAL_OR_UNDEFINED)
@@ -285,17 +273,9 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_GET_LENGTH)
-    value = regs[ip.GetLength.owner]
-    if has_kind(value, KIND_ARRAY) and <int32_t>(<Array*>value).length >= 0:
-        hints_at(regs, ip)[1] |= RECEIVER_ARRAY
-        acc = from_int((<Array*>value).length)
-    elif is_string(value):
-        hints_at(regs, ip)[1] |= RECEIVER_STRING
-        acc = from_int((<String*>value).length)
-    else:
+    if not quick_get_length(ip, regs, feedback, &acc):
         hints_at(regs, ip)[1] |= RECEIVER_OTHER
         GO_TO(NAMED_LOAD)
-    regs[ip.GetLength.copy] = acc
     NEXT(ip)
 
     AT(OP_GET_PROPERTY)
@@ -512,8 +492,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_TEST_TYPE)
-    acc = from_bool(has_type(acc, ip.TestType.type))
-    regs[ip.TestType.copy] = acc
+    quick_test_type(ip, regs, feedback, &acc)
     NEXT(ip)
 
     AT(OP_TO_NUMERIC)

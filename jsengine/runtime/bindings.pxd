@@ -9,6 +9,7 @@ cdef Value helper_declare_global_function(Isolate* vm, Value function, Value nam
 cdef Value helper_declare_global_variables(Isolate* vm, Value names, Value deletable) except NULL nogil
 cdef Value helper_initialize_global(Isolate* vm, Value value, Value name) except NULL nogil
 cdef Value helper_hoist_global_function(Isolate* vm, Value function, Value name) except NULL nogil
+cdef Value helper_has_global(Isolate* vm, Value name) except NULL nogil
 cdef Value helper_delete_global(Isolate* vm, Value name) except NULL nogil
 cdef Value helper_global_this(Isolate* vm) except NULL nogil
 cdef Value helper_create_eval_variables(Isolate* vm) except NULL nogil

@@ -128,6 +128,11 @@ cdef Value helper_hoist_global_function(Isolate* vm, Value function, Value name)
     return function
 
 
+cdef Value helper_has_global(Isolate* vm, Value name) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-global-environment-records-hasbinding-n
+    return from_bool(find_global_lexical(vm, <Key>name) != NULL or has_property(vm, vm.realm.global_object, <Key>name))
+
+
 cdef Value helper_delete_global(Isolate* vm, Value name) except NULL nogil:
     # https://tc39.es/ecma262/#sec-global-environment-records-deletebinding-n
     if find_global_lexical(vm, <Key>name) != NULL:

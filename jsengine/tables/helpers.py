@@ -29,6 +29,7 @@ HELPERS = (
         ("declare_global_variables", "list deletable_flag", "CreateGlobalVarBinding for each name that allows it"),
         ("initialize_global", "value name", "end the dead zone of a global let or const"),
         ("hoist_global_function", "function name", "assign a block's function to the global var, if it got one"),
+        ("has_global", "name", "whether the name resolves in the global environment"),
         ("delete_global", "name", "delete a name that resolves to the global environment"),
         ("global_this", "", "the `this` of a script"),
         ("create_eval_variables", "", "an object for the variables that sloppy evals add to a function"),
@@ -107,6 +108,7 @@ HELPERS = (
 # Errors that the compiler can tell will happen: the intrinsic prototype and the message, in which %t is a name.
 FAULTS = {
     "CONSTANT_ASSIGNMENT": ("TYPE_ERROR_PROTOTYPE", "Assignment to constant variable."),
+    "NOT_DEFINED": ("REFERENCE_ERROR_PROTOTYPE", "%t is not defined"),
     "INVALID_TARGET": ("REFERENCE_ERROR_PROTOTYPE", "Invalid left-hand side in assignment"),
     "SUPER_CALLED_TWICE": ("REFERENCE_ERROR_PROTOTYPE", "Super constructor may only be called once"),
     "SUPER_DELETED": ("REFERENCE_ERROR_PROTOTYPE", "Unsupported reference to 'super'"),

@@ -8,7 +8,7 @@ A function's constants and cache sites share one array per isolate, its feedback
 Other feedback needs no operand: each 16-bit unit of bytecode has a byte of hints (see HINTS).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Every frame starts with these registers. The parameters follow them.
 FIXED_REGISTERS = (
@@ -185,25 +185,48 @@ PLAIN_OPCODES = (
 MAX_LITERAL_KEYS = 64
 
 JUMP_COMPARISONS = [f"JumpIf{name}" for name in COMPARISONS]
+TESTS = ("JumpIfTruthy", "JumpIfFalsy", "JumpIfSpecial", "JumpIfNullish")
+
+# The instructions that each may be fused with, chosen by how often libraries and Octane run the pair. The second may
+# itself be a fused pair. Each first instruction has a function in interpreter/shortcuts.pxd.
 FUSIONS = {
     "LoadRegister": [
-        *("Add", "Subtract", "Multiply", "BitAnd", "BitXor", "GetElement", "SetElement", "SetProperty", "Return"),
-        *("JumpIfTruthy", "JumpIfFalsy", "JumpIfSpecial", "JumpIfNullish", "TestType", *JUMP_COMPARISONS),
+        *("Add", "Subtract", "Multiply", "BitAnd", "BitXor", "StrictEqual", "GetElement", "SetElement", "SetProperty"),
+        *("StoreRegister", "StoreSlot", "Return", "ToNumericThenIncrement", "TestType", *TESTS, *JUMP_COMPARISONS),
+        *("TestTypeThenJumpIfTruthy", "TestTypeThenJumpIfFalsy"),
     ],
     "LoadInt": [
         *("Add", "Subtract", "Multiply", "BitAnd", "BitOr", "ShiftLeft", "ShiftRight", "ShiftRightUnsigned"),
-        *("GetElement", "StrictEqual", *JUMP_COMPARISONS),
+        *("GetElement", "SetProperty", "StrictEqual", "Call1", *JUMP_COMPARISONS),
     ],
-    "LoadConstant": ["Add", "StrictEqual", "JumpIfStrictEqual", "JumpIfEqual"],
+    "LoadConstant": ["Add", "StrictEqual", "JumpIfStrictEqual", "JumpIfEqual", "Call1", "Call2"],
+    "LoadSpecial": ["Return", "SetProperty"],
+    "Move": ["Move", "Call"],
+    "LoadFixedSlot": [
+        *("GetProperty", "GetLength", "LoadFixedSlot", "Call0", "Call1", "Call2", "Call3", "InstanceOf"),
+        *("JumpIfStrictEqual", "LoadRegisterThenGetElement", "GetPropertyThenGetProperty", "GetPropertyThenCall1"),
+        "GetPropertyThenJumpIfStrictEqual",
+    ],
+    "LoadSlot": ["LoadSlot", "GetProperty", "Call1", "JumpIfFalsy", "LoadIntThenAdd", "LoadIntThenJumpIfStrictEqual"],
+    "LoadGlobal": ["GetProperty", "InstanceOf", "GetPropertyThenGetProperty", "GetPropertyThenCall1"],
+    "GetProperty": [
+        *("GetProperty", "GetLength", "GetElement", "SetProperty", "Call0", "Call1", "Call2", "Return", "Multiply"),
+        *(*TESTS, "JumpIfLess", "JumpIfStrictEqual", "LoadRegisterThenGetElement", "LoadIntThenJumpIfStrictEqual"),
+        *("LoadConstantThenJumpIfStrictEqual", "GetPropertyThenGetProperty", "GetPropertyThenCall0"),
+        *("GetPropertyThenCall1", "GetPropertyThenCall2"),
+    ],
+    "GetLength": ["JumpIfLess"],
+    "Increment": ["Loop", "GetElement", "SetProperty", "LoadRegisterThenGetElement"],
+    "ToNumeric": ["Increment"],
+    "TestType": ["JumpIfTruthy", "JumpIfFalsy"],
+    "CoerceThis": ["GetProperty", "GetPropertyThenGetProperty", "LoadRegisterThenSetProperty"],
 }
-
-
-def fuse(first: Opcode, second: str) -> Opcode:
-    name, meaning = f"{first.name}Then{second}", f"{first.meaning}, before {second}"
-    return Opcode(name, first.operands, first.reads_accumulator, True, True, meaning, (first.name, second))
-
 
 OPCODES = (
     *PLAIN_OPCODES,
-    *(fuse(first, second) for first in PLAIN_OPCODES for second in FUSIONS.get(first.name, ())),
+    *(
+        replace(first, name=f"{first.name}Then{second}", fuses=(first.name, second))
+        for first in PLAIN_OPCODES
+        for second in FUSIONS.get(first.name, ())
+    ),
 )

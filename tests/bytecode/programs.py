@@ -1,7 +1,7 @@
 """Random programs that always end, and whose value is a trace of all that they computed.
 
-They aim at what the generator can get wrong: assignments inside operands, exits through handlers and iterators, captured
-and uninitialized variables, and suspension in the middle of an expression.
+They aim at what the generator can get wrong: assignments inside operands, exits through handlers and iterators,
+captured and uninitialized variables, and suspension in the middle of an expression.
 """
 
 import random
@@ -12,7 +12,8 @@ function show(x) {
   if (x instanceof Error) return x.name;
   if (typeof x === "function") return "function " + x.name;
   if (typeof x === "string") return JSON.stringify(x.slice(0, 20));
-  return typeof x === "object" && x ? (Array.isArray(x) ? "array " + x.length : "object") : Object.is(x, -0) ? "-0" : String(x);
+  if (typeof x === "object" && x) return Array.isArray(x) ? "array " + x.length : "object";
+  return Object.is(x, -0) ? "-0" : String(x);
 }
 function log(...values) { trace.push(values.map(show).join()); return values[0]; }
 function more() { return fuel-- > 0; }
@@ -35,7 +36,7 @@ try {
 } catch (error) { log("uncaught", error); }
 trace.join("\\n");
 """
-LITERALS = ("0", "1", "2", "3", "-1", "1.5", "2147483647", '"s"', '""', '"1"', "null", "undefined", "true", "false", "NaN")
+LITERALS = "0 1 2 3 -1 1.5 2147483647 's' '' '1' null undefined true false NaN".split()
 BINARY = ("+", "+", "-", "*", "%", "&", "|", "<<", ">>>", "<", ">", "<=", ">=", "==", "!=", "===", "!==")
 ASSIGNMENTS = ("=", "=", "=", "+=", "-=", "|=", "&&=", "||=", "??=")
 
@@ -184,7 +185,9 @@ class ProgramWriter:
         parts = "\n".join(f"try {self.body(3)} catch (error) {{ log(error); }} log(a, b, c, d);" for _ in range(3))
         directive = "'use strict';" if self.strict else ""
         main = f"function* main(a, b) {{ {directive} var c; let d = 4; {parts} }}"
-        driver = DRIVER.replace("STOP", str(self.random.randint(1, 12))).replace("THROW", str(self.random.randint(1, 8)))
+        driver = DRIVER.replace("STOP", str(self.random.randint(1, 12))).replace(
+            "THROW", str(self.random.randint(1, 8))
+        )
         return PRELUDE + main + driver
 
 

@@ -8,8 +8,7 @@ import subprocess
 import pytest
 
 import jsengine
-
-from .programs import random_program
+from tests.bytecode.programs import random_program
 
 COUNT = int(os.environ.get("JSENGINE_PROGRAMS", "150"))
 ORACLE = """
@@ -21,6 +20,8 @@ console.log(JSON.stringify(programs.map(program => require("vm").runInNewContext
 @pytest.mark.skipif(shutil.which("node") is None, reason="Node is the oracle")
 def test_traces_match_node() -> None:
     programs = [random_program(seed) for seed in range(COUNT)]
-    oracle = subprocess.run(["node", "-e", ORACLE], input=json.dumps(programs), capture_output=True, text=True, check=True)
+    oracle = subprocess.run(
+        ["node", "-e", ORACLE], input=json.dumps(programs), capture_output=True, text=True, check=True
+    )
     for seed, (program, expected) in enumerate(zip(programs, json.loads(oracle.stdout), strict=True)):
         assert jsengine.Context().eval(program) == expected, f"seed {seed}"

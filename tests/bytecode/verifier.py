@@ -60,7 +60,7 @@ def verify(function: CompiledFunction) -> None:
         following = successors(instruction, instructions)
         assert all(offset in instructions for offset in following), instruction
         if instruction.opcode.fuses:
-            assert instructions[following[0]].opcode.name == instruction.opcode.fuses[1]
+            assert f"{instructions[following[0]].opcode.name}Then".startswith(f"{instruction.opcode.fuses[1]}Then")
     for start, end, target in function.handlers:
         assert start < end <= target and start in instructions and target in instructions
     check_accumulator(instructions)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from jsengine.tables.helpers import FAULTS, HELPERS, Helper
-from tools.build.sources import PACKAGE
+from jsengine.tables.helpers import FAULTS, HELPERS
 
 
 def numbers() -> Iterator[str]:
@@ -21,17 +20,10 @@ def faults() -> Iterator[str]:
     yield f"cdef int** FAULT_PROTOTYPES = [&{', &'.join(prototypes)}]"
 
 
-def is_declared(helper: Helper) -> bool:
-    interface = PACKAGE / "runtime" / f"{helper.module}.pxd"
-    return interface.exists() and f" helper_{helper.name}(" in interface.read_text("utf-8")
-
-
 def table() -> Iterator[str]:
     yield "from jsengine.heap.value cimport Value"
     yield "from jsengine.objects.isolate cimport Isolate"
     for number, helper in enumerate(HELPERS):
-        if not is_declared(helper):
-            continue
         arguments = "".join(f", args[{index}]" for index in range(len(helper.parameters)))
         yield f"from jsengine.runtime.{helper.module} cimport helper_{helper.name}"
         yield f"cdef Value unpack_{helper.name}(Isolate* vm, Value* args) except NULL nogil:"

@@ -46,16 +46,17 @@ def dispatch_macros() -> Iterator[str]:
     labels = ", ".join(f"&&at_{enum_name(op.name)}" for op in OPCODES)
     sizes = ", ".join(f"UNITS_{enum_name(op.name)} = {op.units}" for op in OPCODES)
     fused = " ".join(
-        f"AT({enum_name(op.name)}); acc = {snake_case(op.fuses[0])}(ip, regs, feedback); "
+        f"AT({enum_name(op.name)}); "
+        f"if (!quick_{snake_case(op.fuses[0])}(ip, regs, feedback, &acc)) goto at_{enum_name(op.fuses[0])}; "
         f"ip = END(ip); goto at_{enum_name(op.fuses[1])};"
         for op in OPCODES
         if op.fuses
     )
-    loads = ", ".join(snake_case(name) for name in opcodes.FUSIONS)
+    shortcuts = ", ".join(f"quick_{snake_case(name)}" for name in opcodes.FUSIONS)
     yield 'cdef extern from * nogil:\n    """'
     yield f"    enum {{ {sizes} }};"
     yield f"    #define DISPATCH_TABLE() int units; static void *const handlers[] = {{ {labels} }}"
-    yield f"    #define FUSED_HANDLERS(ip, acc, regs, feedback, {loads}) {fused}"
+    yield f"    #define FUSED_HANDLERS(ip, acc, regs, feedback, {shortcuts}) {fused}"
     yield '    """'
     yield "    void DISPATCH_TABLE() noexcept"
     yield "    void FUSED_HANDLERS(void* ip, ...) noexcept"

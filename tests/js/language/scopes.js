@@ -47,3 +47,6 @@ function blockFunctions() {
   return [before, typeof inner];
 }
 assertEqual(blockFunctions(), ["undefined", "function"]);
+
+assertThrows(ReferenceError, () => { "use strict"; createdLate = (globalThis.createdLate = 1); });
+assertEqual((() => { "use strict"; return createdLate = Number("2"); })(), 2);
