@@ -5,7 +5,7 @@ the replacer may change either meanwhile, so each member is checked before it is
 """
 
 from libc.math cimport isfinite
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset, strlen
 
 from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, digit_character, format_integer, format_number
@@ -45,10 +45,13 @@ cdef enum:
     MAX_GAP = 10
     UNITS_PER_POLL_UNIT = 32
 
-# The objects that are being written, innermost first.
+cdef const uint64_t ADDRESS_SCRAMBLER = 0x9E3779B97F4A7C15ULL
+
+# The objects that are being written, as a search tree over the bits of their addresses. The nodes are on the stack,
+# which keeps the objects from moving, and the innermost is always a leaf.
 cdef struct Ancestor:
     Object* holder
-    Ancestor* outer
+    Ancestor* branches[2]
 
 cdef struct JsonWriter:
     Isolate* vm
@@ -273,33 +276,38 @@ cdef bint write_elements(JsonWriter* writer, Object* holder) except -1 nogil:
     return length != 0
 
 
-cdef int refuse_cycle(JsonWriter* writer, Key key, Object* holder) except -1 nogil:
-    cdef Ancestor* ancestor = writer.ancestors
-    while ancestor:
-        if unlikely(ancestor.holder == holder):
+cdef Ancestor** place_among_ancestors(JsonWriter* writer, Key key, Object* holder) except NULL nogil:
+    """Throws if it is one of them already."""
+    cdef Ancestor** link = &writer.ancestors
+    cdef uint64_t path = <uint64_t>holder * ADDRESS_SCRAMBLER
+    while link[0]:
+        if unlikely(link[0].holder == holder):
             throw_type_error(
                 writer.vm, "Converting circular structure to JSON\n    --- property '%k' closes the circle", key
             )
-        ancestor = ancestor.outer
-    return poll_isolate(writer.vm, writer.depth // 4)
+        link = &link[0].branches[path >> 63]
+        path <<= 1
+    return link
 
 
 cdef int write_composite(JsonWriter* writer, Key key, Value value) except -1 nogil:
     cdef Object* holder = <Object*>value
-    cdef Ancestor ancestor = Ancestor(holder, writer.ancestors)
+    cdef Ancestor ancestor
     if holder.kind == KIND_BIGINT:
         throw_type_error(writer.vm, "Do not know how to serialize a BigInt")
     if holder.kind == KIND_RAW_JSON:
         return append_string(&writer.output, (<RawJson*>holder).text)
     check_recursion(writer.vm)
     cdef bint is_list = holder.kind == KIND_ARRAY or (holder.kind == KIND_PROXY and is_array(writer.vm, value))
-    refuse_cycle(writer, key, holder)
+    cdef Ancestor** place = place_among_ancestors(writer, key, holder)
     append_unit(&writer.output, c'[' if is_list else c'{')
-    writer.ancestors = &ancestor
+    ancestor.holder = holder
+    ancestor.branches[0] = ancestor.branches[1] = NULL
+    place[0] = &ancestor
     writer.depth += 1
     cdef bint any_written = write_elements(writer, holder) if is_list else write_properties(writer, holder)
     writer.depth -= 1
-    writer.ancestors = ancestor.outer
+    place[0] = NULL
     if any_written and writer.gap.length:
         write_indentation(writer)
     return append_unit(&writer.output, c']' if is_list else c'}')

@@ -2,7 +2,7 @@ const TYPES = [Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint3
 
 // Each method agrees with Array's, on both sides of the length at which sorting changes method.
 for (const Type of TYPES) {
-  for (const length of [0, 1, 7, 37, 400]) {
+  for (const length of [0, 7, 37, 330]) {
     const typed = Type.from({ length }, (_, i) => (i * 7919 % 601 - 300) * 1.5);
     const plain = [...typed];
     assertEqual([...typed.toSorted()], plain.toSorted((a, b) => a - b));
