@@ -23,7 +23,8 @@ from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.internal_methods cimport get_with_receiver, set_with_receiver
 from jsengine.runtime.module_namespace cimport describe_export_load
 from jsengine.runtime.properties cimport (
-    create_data_property, get_value_property, load_by_entry, put_value, store_by_entry, throw_refused_store,
+    create_data_property, get_property, get_value_property, load_by_entry, put_value, store_by_entry,
+    throw_refused_store,
 )
 from jsengine.runtime.proxy_object cimport proxy_get
 
@@ -64,6 +65,8 @@ cdef Value miss_load(Isolate* vm, PropertySite* site, Shape* shape, Value base, 
     cdef CacheEntry* entry = NULL
     if site.more == TRUE and has_kind(base, KIND_PROXY) and not is_private_key(key):
         return proxy_get(vm, <Object*>base, key, receiver)
+    if site.more == TRUE and base == receiver == <Value>vm.realm.global_object:
+        return get_property(vm, <Object*>base, key)
     if shape != NULL and site.more == TRUE:
         entry = cached_load(vm, shape, key)
     elif shape != NULL and (
@@ -122,7 +125,7 @@ cdef bint try_store_at(Isolate* vm, PropertySite* site, Object* target, Key key,
 
 
 cdef int store_named(Isolate* vm, PropertySite* site, Value base, Value value, bint strict) except -1 nogil:
-    if not is_object(base):
+    if not is_object(base) or base == <Value>vm.realm.global_object:
         note_uncacheable(site, NULL)
         return put_value(vm, base, site.first.key, value, strict)
     if not try_store_at(vm, site, <Object*>base, site.first.key, value, False):

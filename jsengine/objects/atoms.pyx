@@ -1,4 +1,7 @@
-"""The intern table: open addressing, weak, and seeded from the permanent strings that all isolates share."""
+"""The intern table: open addressing, weak, and seeded from the permanent strings that all isolates share.
+
+A table's strings are followed by their hashes, so that probing touches no string in vain. A zero hash is a free place.
+"""
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc
@@ -21,19 +24,30 @@ cdef enum:
 
 ctypedef String* Atom
 
-cdef Atom[PERMANENT_TABLE_SIZE] permanent_table
+cdef struct PermanentTable:
+    Atom[PERMANENT_TABLE_SIZE] atoms
+    uint32_t[PERMANENT_TABLE_SIZE] hashes
+
+cdef PermanentTable permanent_table
 cdef uint32_t permanent_count
 cdef Atom[256] latin1_strings
 cdef uint64_t[PERMANENT_WORDS] permanent_memory
 cdef size_t permanent_words_used
 
 
-cdef inline Atom* find_place(Atom* table, uint32_t mask, Text text, uint32_t hash) noexcept nogil:
+cdef inline uint32_t* hashes_of(Atom* table, uint32_t mask) noexcept nogil:
+    return <uint32_t*>(table + mask + 1)
+
+
+cdef inline Atom* claim_place(Atom* table, uint32_t mask, Text text, uint32_t hash) noexcept nogil:
+    """Where the atom is, or else a place holding NULL that the caller must fill."""
+    cdef uint32_t* hashes = hashes_of(table, mask)
     cdef uint32_t position = hash & mask
-    while table[position] != NULL:
-        if table[position].hash == hash and text_equals(text_of(table[position]), text):
+    while hashes[position]:
+        if hashes[position] == hash and text_equals(text_of(table[position]), text):
             break
         position = (position + 1) & mask
+    hashes[position] = hash
     return &table[position]
 
 
@@ -63,7 +77,7 @@ cdef void* allocate_permanent(int kind, size_t size) noexcept nogil:
 cdef String* permanent_string(Text text) noexcept nogil:
     global permanent_count
     cdef uint32_t hash = text_hash(text)
-    cdef Atom* place = find_place(permanent_table, PERMANENT_TABLE_SIZE - 1, text, hash)
+    cdef Atom* place = claim_place(permanent_table.atoms, PERMANENT_TABLE_SIZE - 1, text, hash)
     if place[0] == NULL:
         place[0] = fill_atom(allocate_permanent(KIND_STRING, sizeof(String) + text.length), text, False, hash)
         permanent_count += 1
@@ -103,36 +117,42 @@ LATIN1_STRINGS = latin1_strings
 EMPTY_STRING = <String*>permanent_name("")
 
 
+cdef inline size_t table_bytes(size_t size) noexcept nogil:
+    return size * (sizeof(Atom) + sizeof(uint32_t))
+
+
 cdef Atom* new_table(Isolate* vm, size_t size) noexcept nogil:
-    cdef Atom* table = <Atom*>calloc(size, sizeof(Atom))
+    cdef Atom* table = <Atom*>calloc(table_bytes(size), 1)
     if table == NULL:
         fatal("jsengine: out of memory")
-    vm.heap.limits.memory_used += size * sizeof(Atom)
+    vm.heap.limits.memory_used += table_bytes(size)
     return table
 
 
 cdef void init_atoms(Isolate* vm) noexcept nogil:
-    vm.atoms = <Atom*>memcpy(new_table(vm, PERMANENT_TABLE_SIZE), permanent_table, sizeof(permanent_table))
+    vm.atoms = <Atom*>memcpy(new_table(vm, PERMANENT_TABLE_SIZE), &permanent_table, sizeof(permanent_table))
     vm.atom_mask = PERMANENT_TABLE_SIZE - 1
     vm.atom_count = permanent_count
 
 
 cdef void free_atoms(Isolate* vm) noexcept nogil:
-    metered_free(&vm.heap.limits, vm.atoms, (vm.atom_mask + <size_t>1) * sizeof(Atom))
+    metered_free(&vm.heap.limits, vm.atoms, table_bytes(vm.atom_mask + <size_t>1))
 
 
 cdef void rebuild_table(Isolate* vm) noexcept nogil:
     cdef size_t size = PERMANENT_TABLE_SIZE
-    while size < vm.atom_count * <size_t>3:
+    while size < vm.atom_count * <size_t>2:
         size *= 2
     cdef Atom* table = new_table(vm, size)
+    cdef uint32_t* hashes = hashes_of(table, size - 1)
+    cdef uint32_t* old_hashes = hashes_of(vm.atoms, vm.atom_mask)
     cdef size_t index, position
     for index in range(vm.atom_mask + <size_t>1):
         if vm.atoms[index] != NULL:
-            position = vm.atoms[index].hash & (size - 1)
-            while table[position] != NULL:
+            position = old_hashes[index] & (size - 1)
+            while hashes[position]:
                 position = (position + 1) & (size - 1)
-            table[position] = vm.atoms[index]
+            table[position], hashes[position] = vm.atoms[index], old_hashes[index]
     free_atoms(vm)
     vm.atoms = table
     vm.atom_mask = size - 1
@@ -150,14 +170,14 @@ cdef void drop_dead_atoms(Isolate* vm) noexcept nogil:
 
 
 cdef String* intern_hashed_text(Isolate* vm, Text text, uint32_t hash) noexcept nogil:
-    cdef Atom* place = find_place(vm.atoms, vm.atom_mask, text, hash)
+    cdef Atom* place = claim_place(vm.atoms, vm.atom_mask, text, hash)
     if place[0] != NULL:
         return place[0]
     cdef bint wide = not text_fits_latin1(text)
     cdef void* cell = allocate_old(&vm.heap, KIND_STRING, sizeof(String) + (<size_t>text.length << wide))
     place[0] = fill_atom(cell, text, wide, hash)
     vm.atom_count += 1
-    if vm.atom_count > vm.atom_mask // 8 * 5:
+    if vm.atom_count > vm.atom_mask // 4 * 3:
         rebuild_table(vm)
     return <String*>cell
 

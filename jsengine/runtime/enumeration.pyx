@@ -7,7 +7,9 @@ from jsengine.heap.core_cells_gen cimport (
 )
 from jsengine.heap.heap cimport allocate
 from jsengine.heap.value cimport HOLE, NULL_VALUE, TRUE, UNDEFINED, is_nullish, is_string, is_symbol
-from jsengine.objects.array cimport array_push, dense_elements, make_sparse, new_array, resize_items, set_item
+from jsengine.objects.array cimport (
+    array_push, dense_elements, make_sparse, new_array, reserve_items, resize_items, set_item,
+)
 from jsengine.objects.atoms cimport string_key
 from jsengine.objects.isolate cimport Isolate, poll_isolate, store
 from jsengine.objects.object cimport add_property, new_object
@@ -18,6 +20,9 @@ from jsengine.objects.shape cimport (
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_checked_vector, new_vector
 from jsengine.runtime.conversions cimport key_to_value, to_object
 from jsengine.runtime.internal_methods cimport Descriptor, get_own_property, get_prototype_of, has_property, own_keys
+
+cdef enum:
+    LONGEST_SEARCHED_CHAIN = 8
 
 
 cdef inline bint is_described_by_shape(Object* target) noexcept nogil:
@@ -79,6 +84,39 @@ cdef bint inherits_no_keys(Isolate* vm, Object* target) noexcept nogil:
     return target.kind != KIND_PROXY
 
 
+cdef bint is_shadowed(Object* target, Object* holder, Key key) noexcept nogil:
+    while target != holder:
+        if find_slot(target.shape, key) >= 0:
+            return True
+        target = target.shape.prototype
+    return False
+
+
+cdef bint is_short_plain_chain(Object* link) noexcept nogil:
+    for _ in range(LONGEST_SEARCHED_CHAIN):
+        if link.kind != KIND_OBJECT or not is_described_by_shape(link):
+            return False
+        link = link.shape.prototype
+        if link == NULL:
+            return True
+    return False
+
+
+cdef Vector* keys_of_plain_chain(Isolate* vm, Object* target) except NULL nogil:
+    cdef Array* result = new_array(vm)
+    cdef Object* link = target
+    cdef Vector* keys
+    cdef uint32_t index
+    while link != NULL:
+        keys = keys_of_shape(vm, link.shape)
+        reserve_items(vm, result, result.count + keys.capacity)
+        for index in range(keys.capacity):
+            if not is_shadowed(target, link, <Key>keys.items[index]):
+                array_push(vm, result, keys.items[index])
+        link = link.shape.prototype
+    return to_vector(vm, result)
+
+
 cdef Vector* keys_of_chain(Isolate* vm, Object* target) except NULL nogil:
     # https://tc39.es/ecma262/#sec-enumerate-object-properties
     cdef Object* seen = new_object(vm, KIND_OBJECT, NULL)
@@ -112,7 +150,7 @@ cdef Enumerator* start_enumeration(Isolate* vm, Value source) except NULL nogil:
     cdef Vector* keys = EMPTY_VECTOR
     cdef Shape* shape = NULL
     if target != NULL and not inherits_no_keys(vm, target):
-        keys = keys_of_chain(vm, target)
+        keys = keys_of_plain_chain(vm, target) if is_short_plain_chain(target) else keys_of_chain(vm, target)
     elif target != NULL:
         keys = enumerable_own_keys(vm, target)
         if is_described_by_shape(target):

@@ -17,11 +17,11 @@ from jsengine.objects.lookup cimport (
 )
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, SYMBOL_species
 from jsengine.objects.object cimport (
-    ARRAY_PLAIN, ELEMENTS_HOLEY, add_computed_property, add_property, ensure_slot, is_constructor, set_slot,
-    slot_address,
+    ARRAY_PLAIN, ELEMENTS_HOLEY, add_computed_property, add_property, ensure_slot, is_constructor, read_property,
+    slot_address, write_property,
 )
 from jsengine.objects.property_table cimport (
-    DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, IS_BOXED, WRITABLE, find_slot, table_attributes,
+    DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes,
 )
 from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_EXOTIC, SHAPE_NOT_EXTENSIBLE, SHAPE_PROTOTYPE
 from jsengine.objects.string cimport flatten, text_of, unit_string
@@ -74,8 +74,8 @@ cdef inline bint surely_inherits_no(Isolate* vm, Object* target, Key key) noexce
 cdef Value get_from_dictionary(Isolate* vm, Object* target, Key key) except NULL nogil:
     # An object used as a map would flood the cache with keys that its own table finds as fast.
     cdef int32_t slot = find_slot(target.shape, key)
-    if slot >= 0 and not table_attributes(target.shape.table)[slot] & (IS_ACCESSOR | IS_BOXED):
-        return slot_address(target, slot)[0]
+    if slot >= 0 and not table_attributes(target.shape.table)[slot] & IS_ACCESSOR:
+        return read_property(vm, target, slot)
     if slot < 0 and surely_inherits_no(vm, target, key):
         return UNDEFINED
     return get_with_receiver(vm, target, key, <Value>target)
@@ -160,8 +160,8 @@ cdef bint try_store(Isolate* vm, Object* target, Key key, Value value) except -1
     cdef int32_t slot
     if is_map_like(target):
         slot = find_slot(target.shape, key)
-        if slot >= 0 and table_attributes(target.shape.table)[slot] == DEFAULT_ATTRIBUTES:
-            set_slot(vm, target, slot, value)
+        if slot >= 0 and table_attributes(target.shape.table)[slot] & WRITABLE:
+            write_property(vm, target, slot, value)
             return True
         if slot < 0 and not is_index_key(key) and not target.shape.flags & SHAPE_NOT_EXTENSIBLE:
             if surely_inherits_no(vm, target, key):
