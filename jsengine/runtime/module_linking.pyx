@@ -181,6 +181,7 @@ cdef Value require_export(Isolate* vm, Module* module, const ModuleInterfaceEntr
 cdef int bind_imports(Isolate* vm, Module* module) except -1 nogil:
     # https://tc39.es/ecma262/#sec-source-text-module-record-initialize-environment
     cdef Scope* scope = module.body.scope
+    cdef Value box
     cdef const ModuleInterfaceEntry* entry
     cdef uint32_t index
     for index in range(entry_count(module)):
@@ -190,7 +191,9 @@ cdef int bind_imports(Isolate* vm, Module* module) except -1 nogil:
         elif entry.kind == MODULE_IMPORT_NAMESPACE:
             store(vm, scope, &scope.slots[entry.slot], namespace_box(vm, requested_by(module, entry)))
         elif entry.kind == MODULE_EXPORT_INDIRECT:
-            require_export(vm, module, entry)
+            # Keeping the answer makes a long chain of re-exports cost no more than its length.
+            box = require_export(vm, module, entry)
+            collection_put(vm, module.exports, <Value>intern_text(vm, entry.export_name), box)
     return 0
 
 
