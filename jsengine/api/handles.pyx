@@ -36,6 +36,7 @@ from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.enumeration cimport enumerable_own_keys
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.internal_methods cimport get_prototype_of, has_property, own_keys
+from jsengine.runtime.iteration cimport require_iterator_result
 from jsengine.runtime.ordered_table cimport collection_has
 from jsengine.runtime.promise cimport PROMISE_REJECTED
 from jsengine.runtime.properties cimport (
@@ -149,8 +150,7 @@ cdef object open_iterator_of(ContextState context, Isolate* vm, object handle, v
 cdef object step_iterator(ContextState context, Isolate* vm, object iterator, void* unused):
     cdef Value method = get_property(vm, object_of(vm, iterator), NAME_next)
     cdef Value result = run_function(vm, method, value_of(vm, iterator), NULL, 0)
-    if not is_object(result):
-        throw_type_error(vm, "Iterator result %v is not an object", result)
+    require_iterator_result(vm, result)
     if to_boolean(get_property(vm, <Object*>result, NAME_done)):
         return MISSING
     return python_value(context, vm, get_property(vm, <Object*>result, NAME_value))

@@ -13,10 +13,11 @@ from jsengine.objects.array cimport new_array_of_length
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, store
 from jsengine.objects.names_gen cimport NAME_done, NAME_length, NAME_next, NAME_return, NAME_value
 from jsengine.objects.object cimport is_constructor, new_object
-from jsengine.runtime.async_iteration cimport find_async_iterator, require_iterator_result
+from jsengine.runtime.async_iteration cimport find_async_iterator
 from jsengine.runtime.calls cimport call0, call2, construct, require_callable
 from jsengine.runtime.conversions cimport integer_key, to_boolean, to_object
 from jsengine.runtime.errors cimport catch_exception, throw_range_error, throw_value
+from jsengine.runtime.iteration cimport require_iterator_result
 from jsengine.runtime.jobs cimport JOB_CONTINUE_FROM_ASYNC, JOB_HANDLERS, new_job, try_job
 from jsengine.runtime.promise cimport await_with_job, reject_promise, resolve_promise, run_async_builtin
 from jsengine.runtime.properties cimport (

@@ -29,4 +29,6 @@ cdef void define_function_class(
 
 
 cdef void install_async_function(Isolate* vm) noexcept nogil:
-    define_function_class(vm, ASYNC_FUNCTION_CONSTRUCTOR, ASYNC_FUNCTION_PROTOTYPE, "AsyncFunction", FUNCTION_ASYNC, NULL)
+    define_function_class(
+        vm, ASYNC_FUNCTION_CONSTRUCTOR, ASYNC_FUNCTION_PROTOTYPE, "AsyncFunction", FUNCTION_ASYNC, NULL
+    )

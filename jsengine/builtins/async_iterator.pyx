@@ -15,11 +15,10 @@ from jsengine.heap.value cimport TRUE, UNDEFINED, from_bool
 from jsengine.objects.intrinsics_gen cimport ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE, ASYNC_ITERATOR_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
 from jsengine.objects.names_gen cimport NAME_done, NAME_return, NAME_throw, NAME_value
-from jsengine.runtime.async_iteration cimport require_iterator_result
 from jsengine.runtime.calls cimport call0, call_function
 from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.errors cimport throw_type_error, throw_value
-from jsengine.runtime.iteration cimport Iteration, close_iteration, iterator_result
+from jsengine.runtime.iteration cimport Iteration, close_iteration, iterator_result, require_iterator_result
 from jsengine.runtime.jobs cimport JOB_HANDLERS, JOB_UNWRAP_SYNC_RESULT, new_job, try_job
 from jsengine.runtime.promise cimport (
     await_with_job, new_anonymous_function, promise_then, reject_promise, reject_with_exception, resolve_promise,

@@ -1,5 +1,6 @@
 """What Map, Set, WeakMap and WeakSet share. Each shared method has the kind of its receiver as its `variant`."""
 
+from jsengine.heap.collections_cells_gen cimport Collection
 from jsengine.heap.core_cells_gen cimport Key, Object, Value
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate
 
@@ -12,3 +13,5 @@ cdef Value construct_collection(Isolate* vm, Arguments* args, int kind, Entry bu
 # clear, delete, forEach, has, size and the iterator methods.
 cdef void define_collection_methods(Isolate* vm, Object* prototype, int kind) noexcept nogil
 cdef Value collection_prototype_has(Isolate* vm, Arguments* args) except NULL nogil
+# GroupBy, of a groupBy call's arguments: fills the Map `groups` with arrays. With `by_property` its keys are Keys.
+cdef Collection* group_values(Isolate* vm, Arguments* args, Collection* groups, bint by_property) except NULL nogil

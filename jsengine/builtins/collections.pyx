@@ -1,23 +1,27 @@
 """The constructors of the keyed collections, and the methods that Map and Set have in common."""
 
+from libc.stdint cimport int64_t
+
 from jsengine.builtins.collection_iterator cimport (
     COLLECTION_ENTRIES, COLLECTION_KEYS, COLLECTION_VALUES, copy_from_iterator, new_collection_iterator,
 )
 from jsengine.builtins.define cimport define_accessor, define_method, define_value, require_new, require_this
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP
-from jsengine.heap.core_cells_gen cimport Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, Value
-from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, has_kind, is_nullish, is_object
+from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, Value
+from jsengine.heap.value cimport HOLE, UNDEFINED, from_bool, from_int, from_int64, has_kind, is_nullish, is_object
+from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.intrinsics_gen cimport MAP_PROTOTYPE, SET_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument
-from jsengine.objects.names_gen cimport NAME_add, NAME_set
+from jsengine.objects.names_gen cimport NAME_Map, NAME_Object, NAME_add, NAME_set
 from jsengine.objects.object cimport is_callable
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
-from jsengine.runtime.calls cimport call3, call_function, create_from_constructor, require_callable
+from jsengine.runtime.calls cimport call2, call3, call_function, create_from_constructor, require_callable
+from jsengine.runtime.conversions cimport to_key
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
 from jsengine.runtime.ordered_table cimport (
-    TableCursor, TableEntry, advance_cursor, clear_collection, collection_delete, collection_has, new_collection,
-    start_cursor,
+    TableCursor, TableEntry, advance_cursor, clear_collection, collection_delete, collection_get, collection_has,
+    collection_put, new_collection, start_cursor,
 )
 from jsengine.runtime.properties cimport get_index, get_property
 
@@ -71,8 +75,34 @@ cdef Value construct_collection(Isolate* vm, Arguments* args, int kind, Entry bu
             vm, args.new_target, kind, MAP_PROTOTYPE if kind == KIND_MAP else SET_PROTOTYPE
         )
         clear_collection(vm, collection)
-    fill_collection(vm, <Object*>collection, argument(args, 0), NAME_set if kind == KIND_MAP else NAME_add, builtin_adder)
+    cdef Key adder_name = NAME_set if kind == KIND_MAP else NAME_add
+    fill_collection(vm, <Object*>collection, argument(args, 0), adder_name, builtin_adder)
     return <Value>collection
+
+
+cdef Collection* group_values(Isolate* vm, Arguments* args, Collection* groups, bint by_property) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-groupby
+    if is_nullish(argument(args, 0)):
+        throw_type_error(vm, "%k.groupBy called on null or undefined", NAME_Object if by_property else NAME_Map)
+    cdef Value callback = require_callable(vm, argument(args, 1))
+    cdef int64_t index = 0
+    cdef Iteration iteration
+    cdef Value value, key, group
+    open_iteration(vm, argument(args, 0), &iteration)
+    try:
+        while step_iteration(vm, &iteration, &value):
+            key = call2(vm, callback, UNDEFINED, value, from_int64(index))
+            if by_property:
+                key = <Value>to_key(vm, key)
+            group = collection_get(vm, groups, key)
+            if group == HOLE:
+                group = <Value>new_array(vm)
+                collection_put(vm, groups, key, group)
+            array_push(vm, <Array*>group, value)
+            index += 1
+    finally:
+        close_iteration(vm, &iteration)
+    return groups
 
 
 cdef inline Collection* this_collection(Isolate* vm, Arguments* args) except NULL nogil:

@@ -50,7 +50,9 @@ cdef inline Value resume(Isolate* vm, Coroutine* generator, int mode, Value valu
 cdef Value resume_generator(Isolate* vm, Arguments* args) except NULL nogil:
     cdef Coroutine* generator = <Coroutine*>require_this(vm, args, KIND_GENERATOR)
     cdef Value result = resume(vm, generator, (<NativeFunction*>args.callee).variant, argument(args, 0))
-    return result if generator.reason == SUSPEND_DELEGATE else iterator_result(vm, result, generator.reason == SUSPEND_NONE)
+    if generator.reason == SUSPEND_DELEGATE:
+        return result
+    return iterator_result(vm, result, generator.reason == SUSPEND_NONE)
 
 
 cdef Value step_generator(Isolate* vm, Value receiver) except NULL nogil:
@@ -69,7 +71,12 @@ cdef void install_generator(Isolate* vm) noexcept nogil:
     cdef Object* parent = intrinsic(vm, ITERATOR_PROTOTYPE)
     cdef Object* prototype = define_derived_object(vm, GENERATOR_PROTOTYPE, "Generator", KIND_OBJECT, parent)
     define_function_class(
-        vm, GENERATOR_FUNCTION_CONSTRUCTOR, GENERATOR_FUNCTION_PROTOTYPE, "GeneratorFunction", FUNCTION_GENERATOR, prototype
+        vm,
+        GENERATOR_FUNCTION_CONSTRUCTOR,
+        GENERATOR_FUNCTION_PROTOTYPE,
+        "GeneratorFunction",
+        FUNCTION_GENERATOR,
+        prototype,
     )
     cdef NativeFunction* next = define_method(vm, prototype, "next", resume_generator, 1)
     next.variant = RESUME_NEXT

@@ -20,11 +20,12 @@ from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.intrinsics_gen cimport ITERATOR_CONSTRUCTOR, ITERATOR_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, intrinsic
 from jsengine.objects.names_gen cimport NAME_Iterator, NAME_constructor, NAME_done, NAME_return, SYMBOL_toStringTag
-from jsengine.runtime.async_iteration cimport require_iterator_result
 from jsengine.runtime.calls cimport call0, call2, call3, create_from_constructor, require_callable
 from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
-from jsengine.runtime.iteration cimport Iteration, Step, close_iteration, iterator_result, open_iterator, step_iteration
+from jsengine.runtime.iteration cimport (
+    Iteration, Step, close_iteration, iterator_result, open_iterator, require_iterator_result, step_iteration,
+)
 from jsengine.runtime.operators cimport same_value_zero
 from jsengine.runtime.properties cimport create_data_property, get_method, get_property, has_own_property, set_property
 

@@ -1,23 +1,23 @@
 """The Object constructor and its functions: https://tc39.es/ecma262/#sec-object-constructor"""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport uint32_t
 
 from jsengine.builtins.array_like cimport copy_into_array, element_at, truncate_array
+from jsengine.builtins.collections cimport group_values
 from jsengine.builtins.define cimport define_constructor, define_method, variant_of
 from jsengine.builtins.object_prototype cimport define_object_prototype
 from jsengine.heap.core_cells_gen cimport Array, KIND_OBJECT, KIND_PROXY, Key, Object, Shape, Value, Vector
 from jsengine.heap.value cimport (
-    FALSE, HOLE, NULL_VALUE, TRUE, UNDEFINED, as_int, from_bool, from_int, from_int64, is_nullish, is_object, is_string,
-    is_symbol,
+    FALSE, HOLE, NULL_VALUE, TRUE, UNDEFINED, as_int, from_bool, from_int, is_nullish, is_object, is_string, is_symbol,
 )
-from jsengine.objects.array cimport array_push, new_array, new_array_from_values, new_array_with_capacity, set_item
+from jsengine.objects.array cimport array_push, new_array_from_values, new_array_with_capacity, set_item
 from jsengine.objects.intrinsics_gen cimport DESCRIPTOR_FIELDS_WATCHPOINT, OBJECT_FUNCTION, OBJECT_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate, set_intrinsic
 from jsengine.objects.object cimport ELEMENTS_OTHERS, new_object, new_plain_object, slot_address
 from jsengine.objects.property_table cimport ENUMERABLE
 from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_EXOTIC, SHAPE_IMMUTABLE_PROTOTYPE
 from jsengine.objects.vector cimport copy_values, new_checked_vector
-from jsengine.runtime.calls cimport call2, prototype_from_constructor, require_callable
+from jsengine.runtime.calls cimport prototype_from_constructor
 from jsengine.runtime.conversions cimport key_to_value, to_key, to_object
 from jsengine.runtime.descriptors cimport describe_own_property, to_property_descriptor
 from jsengine.runtime.enumeration cimport enumerable_own_keys, has_simple_properties
@@ -30,6 +30,7 @@ from jsengine.runtime.internal_methods cimport (
 )
 from jsengine.runtime.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
 from jsengine.runtime.operators cimport same_value
+from jsengine.runtime.ordered_table cimport TableCursor, TableEntry, advance_cursor, new_internal_map, start_cursor
 from jsengine.runtime.properties cimport (
     create_data_property, define_property_or_throw, get_property, has_own_property, set_property,
 )
@@ -301,26 +302,11 @@ cdef Value object_get_prototype_of(Isolate* vm, Arguments* args) except NULL nog
 
 cdef Value group_by(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-object.groupby
-    if is_nullish(argument(args, 0)):
-        return throw_type_error(vm, "Object.groupBy called on null or undefined")
-    cdef Value callback = require_callable(vm, argument(args, 1))
+    cdef TableCursor cursor = start_cursor(group_values(vm, args, new_internal_map(vm), True))
     cdef Object* groups = new_object(vm, KIND_OBJECT, NULL)
-    cdef Iteration iteration
-    cdef Value value, group
-    cdef Key key
-    cdef int64_t index = 0
-    open_iteration(vm, args.values[0], &iteration)
-    try:
-        while step_iteration(vm, &iteration, &value):
-            key = to_key(vm, call2(vm, callback, UNDEFINED, value, from_int64(index)))
-            group = get_property(vm, groups, key)
-            if group == UNDEFINED:
-                group = <Value>new_array(vm)
-                create_data_property(vm, groups, key, group)
-            array_push(vm, <Array*>group, value)
-            index += 1
-    finally:
-        close_iteration(vm, &iteration)
+    cdef TableEntry* entry
+    while advance_cursor(&cursor, &entry):
+        create_data_property(vm, groups, <Key>entry.key, entry.value)
     return <Value>groups
 
 

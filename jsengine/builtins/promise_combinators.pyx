@@ -62,7 +62,9 @@ cdef Value settlement(Isolate* vm, Value value, bint rejected) noexcept nogil:
     return <Value>result
 
 
-cdef Value record_outcome(Isolate* vm, Combination* combination, int index, Value value, bint rejected) except NULL nogil:
+cdef Value record_outcome(
+    Isolate* vm, Combination* combination, int index, Value value, bint rejected
+) except NULL nogil:
     if not collects(combination, rejected):
         return call1(vm, settler(combination, rejected), UNDEFINED, value)
     if combination.remaining == 0 or combination.values.items[index] != HOLE:
@@ -103,7 +105,9 @@ cdef Value element_function(Isolate* vm, Combination* combination, Value index, 
     return <Value>function
 
 
-cdef int add_input(Isolate* vm, Combination* combination, Value constructor, Value resolve, Value value) except -1 nogil:
+cdef int add_input(
+    Isolate* vm, Combination* combination, Value constructor, Value resolve, Value value
+) except -1 nogil:
     cdef Value index = from_int(combination.values.count)
     cdef bint is_builtin = (
         constructor == vm.realm.intrinsics[PROMISE_CONSTRUCTOR] and resolve == vm.realm.intrinsics[PROMISE_RESOLVE]

@@ -83,7 +83,7 @@ cdef Registration* registrations_of(Isolate* vm, FinalizationRegistry* registry,
 cdef Value register_target(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-finalization-registry.prototype.register
     cdef FinalizationRegistry* registry = <FinalizationRegistry*>require_this(vm, args, KIND_FINALIZATION_REGISTRY)
-    cdef Value target = require_weak(vm, argument(args, 0), "FinalizationRegistry.prototype.register: invalid target %v")
+    cdef Value target = require_weak(vm, argument(args, 0), "FinalizationRegistry: invalid target %v")
     cdef Value token = argument(args, 2)
     if target == argument(args, 1):
         throw_type_error(vm, "FinalizationRegistry.prototype.register: target and holdings must not be same")

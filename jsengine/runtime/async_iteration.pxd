@@ -6,4 +6,3 @@ from jsengine.objects.isolate cimport Isolate
 # GetIterator(iterable, async), without reading `next`. The second gives the hole if it is not iterable.
 cdef Value helper_get_async_iterator(Isolate* vm, Value iterable) except NULL nogil
 cdef Value find_async_iterator(Isolate* vm, Value iterable) except NULL nogil
-cdef Value require_iterator_result(Isolate* vm, Value result) except NULL nogil

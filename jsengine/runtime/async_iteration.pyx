@@ -14,12 +14,6 @@ from jsengine.runtime.properties cimport get_method
 from jsengine.runtime.stack_trace cimport describe_culprit
 
 
-cdef Value require_iterator_result(Isolate* vm, Value result) except NULL nogil:
-    if not is_object(result):
-        throw_type_error(vm, "Iterator result %v is not an object", result)
-    return result
-
-
 cdef Value wrap_sync_iterator(Isolate* vm, Value iterable, Value method) except NULL nogil:
     # https://tc39.es/ecma262/#sec-createasyncfromsynciterator
     cdef Iteration iteration

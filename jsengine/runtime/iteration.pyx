@@ -79,14 +79,18 @@ cdef int open_iteration(Isolate* vm, Value iterable, Iteration* iteration) excep
     return open_iteration_with(vm, iterable, method, iteration)
 
 
+cdef Value require_iterator_result(Isolate* vm, Value result) except NULL nogil:
+    if not is_object(result):
+        throw_type_error(vm, "Iterator result %v is not an object", result)
+    return result
+
+
 cdef inline Value call_next(Isolate* vm, Value iterator, Value method) except NULL nogil:
     cdef NativeFunction* native = <NativeFunction*>method
     if has_kind(method, KIND_NATIVE_FUNCTION) and native.step != NULL and native.realm == vm.realm:
         check_recursion(vm)
         return (<Step>native.step)(vm, iterator)
-    cdef Value result = call0(vm, method, iterator)
-    if not is_object(result):
-        throw_type_error(vm, "Iterator result %v is not an object", result)
+    cdef Value result = require_iterator_result(vm, call0(vm, method, iterator))
     if to_boolean(get_property(vm, <Object*>result, NAME_done)):
         return HOLE
     return get_property(vm, <Object*>result, NAME_value)
@@ -116,9 +120,7 @@ cdef int call_return(Isolate* vm, Value iterator) except -1 nogil:
     # https://tc39.es/ecma262/#sec-iteratorclose
     cdef Value result = get_method(vm, iterator, NAME_return)
     if result != UNDEFINED:
-        result = call0(vm, result, iterator)
-        if not is_object(result):
-            throw_type_error(vm, "Iterator result %v is not an object", result)
+        require_iterator_result(vm, call0(vm, result, iterator))
     return 0
 
 

@@ -9,13 +9,12 @@ from jsengine.objects.isolate cimport Isolate, intrinsic, store
 from jsengine.objects.names_gen cimport NAME_raw, SYMBOL_iterator
 from jsengine.objects.object cimport add_property, is_callable, lock_object, new_plain_object
 from jsengine.objects.property_table cimport CONFIGURABLE, WRITABLE
-from jsengine.runtime.async_iteration cimport require_iterator_result
 from jsengine.runtime.calls cimport call0
 from jsengine.runtime.conversions cimport to_key
 from jsengine.runtime.errors cimport format_message, new_error, throw_type_error
 from jsengine.runtime.faults_gen cimport FAULT_MESSAGES, FAULT_PROTOTYPES
 from jsengine.runtime.internal_methods cimport set_prototype_of
-from jsengine.runtime.iteration cimport append_iterable
+from jsengine.runtime.iteration cimport append_iterable, require_iterator_result
 from jsengine.runtime.properties cimport copy_data_properties, get_value_property
 from jsengine.runtime.stack_trace cimport describe_culprit
 

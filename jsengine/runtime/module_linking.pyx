@@ -171,11 +171,10 @@ cdef Value require_export(Isolate* vm, Module* module, const ModuleInterfaceEntr
     if not is_nullish(box):
         return box
     cdef String* specifier = intern_text(vm, interface_of_module(module).requests[entry.request].specifier)
-    if box == UNDEFINED:
-        return throw_syntax_error(vm, "The requested module '%t' does not provide an export named '%t'", specifier, name)
-    return throw_syntax_error(
-        vm, "The requested module '%t' contains conflicting star exports for name '%t'", specifier, name
-    )
+    cdef const char* message = "The requested module '%t' does not provide an export named '%t'"
+    if box == NULL_VALUE:
+        message = "The requested module '%t' contains conflicting star exports for name '%t'"
+    return throw_syntax_error(vm, message, specifier, name)
 
 
 cdef int bind_imports(Isolate* vm, Module* module) except -1 nogil:

@@ -8,8 +8,10 @@ from jsengine.tables.layouts.core import CELL, OBJECT
 JOB = Layout(
     "Job",
     CELL,
-    "uint8_t action; uint8_t rejected; Job* next; Realm* realm; Value argument; Value target; Value first; Value second",
+    "uint8_t action; uint8_t rejected; Job* next; Realm* realm; Value argument; Value target; "
+    "Value first; Value second",
 )
+# `running` is NULL between runs.
 # `rejections` had no handler when they happened. `kept` is the Set of what WeakRefs have given out during this run.
 JOB_QUEUE = Layout(
     "JobQueue",
