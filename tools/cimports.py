@@ -30,6 +30,7 @@ MANAGED = re.compile(
 )
 NOT_CODE = re.compile(r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#[^\n]*', re.S)
 HEADER = re.compile(r'(?:#[^\n]*\n)*(?:""".*?"""\n)?', re.S)
+NEEDS_TWO_BLANK_LINES = re.compile(r"(?:#.*\n|@.*\n)*(?:def |class |cdef class |cdef extern|cdef .*\([^:]*\).*:\n)")
 LOCAL = re.compile(r"^ +cdef [^=\n]*|^(?:cp?)?def (?!class )[^(\n]*\(([^:]*)\)|^ +(?:for )?\w+ (?:=|in) ", re.M)
 
 
@@ -93,7 +94,7 @@ def update(path: Path, homes: dict[str, list[str]]) -> None:
     text = MANAGED.sub("", text)
     end = HEADER.match(text).end()  # type: ignore[union-attr]
     rest = text[end:].lstrip("\n")
-    gap = "\n" if re.match(r"(?:#.*\n|@.*\n)*(?:def |class |cdef class |cdef extern|cdef .*\([^:]*\).*:\n)", rest) else ""
+    gap = "\n" if NEEDS_TWO_BLANK_LINES.match(rest) else ""
     updated = "\n".join(filter(None, [text[:end], *groups, gap + rest]))
     if updated != path.read_text("utf-8"):
         path.write_text(updated, "utf-8")

@@ -26,6 +26,8 @@ cdef enum:
     # The nursery starts small enough for the processor's cache.
     MIN_YOUNG_BUDGET = 1 * MEGABYTE
     MAX_YOUNG_BUDGET = 32 * MEGABYTE
+    # A larger nursery lets a job's data die young, so it is only held back once the data has proved to be long-lived.
+    LONG_LIVED_HEAP = 64 * MEGABYTE
     MOST_SURVIVORS = 3 * MEGABYTE
     MIN_OLD_BUDGET = 24 * MEGABYTE
     GENEROUS_GROWTH = 192 * MEGABYTE
@@ -101,9 +103,10 @@ cdef void record_pause(Spaces* spaces, double start) noexcept nogil:
 cdef void collect_young(Spaces* spaces) noexcept nogil:
     scavenge(spaces, False)
     cdef size_t budget = spaces.young_budget, survived = spaces.survived_bytes
-    if survived > MOST_SURVIVORS:
+    cdef size_t most = MOST_SURVIVORS if spaces.old_bytes > LONG_LIVED_HEAP else MAX_YOUNG_BUDGET // 2
+    if survived > most:
         budget //= 2
-    elif budget // 16 < survived < MOST_SURVIVORS // 2:
+    elif budget // 32 < survived < most // 2:
         budget *= 2
     elif survived < budget // 256:
         budget -= budget // 8

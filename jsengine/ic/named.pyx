@@ -107,7 +107,9 @@ cdef Value load_super(Isolate* vm, PropertySite* site, Value base, Value receive
     return load(vm, site, base, receiver)
 
 
-cdef bint try_store_at(Isolate* vm, PropertySite* site, Object* target, Key key, Value value, bint define) except -1 nogil:
+cdef bint try_store_at(
+    Isolate* vm, PropertySite* site, Object* target, Key key, Value value, bint define
+) except -1 nogil:
     cdef CacheEntry fresh
     cdef CacheEntry* entry = find_site_entry(site, target.shape, key)
     if entry == NULL or not entry.guard.intact:

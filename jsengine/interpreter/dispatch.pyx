@@ -114,7 +114,9 @@ cdef inline Value profile_callee(Isolate* vm, Value* site, Value callee) noexcep
 
 cdef inline bint is_interpreted(Isolate* vm, Value callee) noexcept nogil:
     cdef Function* function = <Function*>callee
-    return likely(has_kind(callee, KIND_FUNCTION) and function.code.entry == hooks.interpret and function.realm == vm.realm)
+    return likely(
+        has_kind(callee, KIND_FUNCTION) and function.code.entry == hooks.interpret and function.realm == vm.realm
+    )
 
 
 cdef inline bint is_unprepared(Value callee) noexcept nogil:
@@ -346,8 +348,9 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     AT(OP_GET_PRIVATE)
     value = regs[ip.GetPrivate.owner]
     site = <PropertySite*>&feedback[ip.GetPrivate.site]
-    if hits(&site.first, value) and site.first.key == <Key>regs[ip.GetPrivate.key] and site.first.access == ACCESS_INLINE:
-        acc = (<Value*>value)[site.first.offset]
+    cached = &site.first
+    if hits(cached, value) and cached.key == <Key>regs[ip.GetPrivate.key] and cached.access == ACCESS_INLINE:
+        acc = (<Value*>value)[cached.offset]
     else:
         save_position(regs, ip)
         acc = load_private(vm, site, value, <Key>regs[ip.GetPrivate.key])
@@ -671,7 +674,8 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     DISPATCH(ip)
 
     AT(OP_CALL_WITH_ARRAY)
-    callee, this, array = regs[ip.CallWithArray.callee], regs[ip.CallWithArray.receiver], <Array*>regs[ip.CallWithArray.array]
+    callee, this = regs[ip.CallWithArray.callee], regs[ip.CallWithArray.receiver]
+    array = <Array*>regs[ip.CallWithArray.array]
     SHARED(ARRAY_CALL)
     values, count = array.items, array.count
     save_position(regs, ip)

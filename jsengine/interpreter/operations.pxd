@@ -251,7 +251,9 @@ cdef inline bint try_fast_store(Isolate* vm, PropertySite* site, Value base, Val
     return True
 
 
-cdef Value slow_binary(Isolate* vm, Value* regs, Instruction* ip, Operator operator, Value left, Value right) except NULL nogil
+cdef Value slow_binary(
+    Isolate* vm, Value* regs, Instruction* ip, Operator operator, Value left, Value right
+) except NULL nogil
 cdef bint slow_equal(Isolate* vm, Value* regs, Instruction* ip, bint strictly, Value left, Value right) except -1 nogil
 cdef void note_comparison(Value* regs, Instruction* ip, Value left, Value right) noexcept nogil
 # Negate, BitNot, ToNumber and ToNumeric of anything but an int32 with an int32 result.

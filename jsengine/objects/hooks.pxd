@@ -1,4 +1,4 @@
-"""The calls that go up to higher layers. Each layer fills in its own; those of the host and the optimizer may be NULL."""
+"""The calls that go up to higher layers. Each layer fills in its own; the host's and the optimizer's may be NULL."""
 
 from libc.stdint cimport uint16_t
 

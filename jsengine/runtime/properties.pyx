@@ -283,7 +283,9 @@ cdef inline bint is_among(Value key, Value* keys, size_t count) noexcept nogil:
     return False
 
 
-cdef int copy_simple_properties(Isolate* vm, Object* target, Object* source, Value* excluded, size_t count) except -1 nogil:
+cdef int copy_simple_properties(
+    Isolate* vm, Object* target, Object* source, Value* excluded, size_t count
+) except -1 nogil:
     cdef uint32_t slot
     cdef Value key
     for slot in range(source.shape.count):

@@ -5,6 +5,8 @@ a global that stands for one, calls that module's `install_<module>(vm)`. An int
 shape, say, or a realm's mutable state. `NAME=Global` also makes it a property of the global object.
 """
 
+import re
+
 ERROR_TYPES = ("Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError")
 # In the order of ElementType, by which their intrinsics are found.
 ELEMENT_TYPES = "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64".split()
@@ -12,10 +14,7 @@ ELEMENT_TYPES = "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float
 
 def classes(*names: str) -> str:
     """A global constructor and a prototype for each name: TYPE_ERROR_CONSTRUCTOR and TYPE_ERROR_PROTOTYPE, say."""
-    words = [
-        "".join(f"_{c}" if c.isupper() and name[i + 1 : i + 2].islower() and i else c for i, c in enumerate(name)).upper()
-        for name in names
-    ]
+    words = [re.sub(r"(?<=.)(?=[A-Z][a-z])", "_", name).upper() for name in names]
     return " ".join(f"{word}_CONSTRUCTOR={name} {word}_PROTOTYPE" for word, name in zip(words, names, strict=True))
 
 

@@ -77,7 +77,7 @@ class Opcode:
 
 
 def op(name: str, operands: str, effects: str, meaning: str) -> Opcode:
-    """`effects` has r (reads the accumulator), w (writes it), c (writes it and `copy`) and x (does not fall through)."""
+    """`effects` has r (reads the accumulator), w (writes it), c (writes it and `copy`) and x (no fall-through)."""
     pairs = [(operand.split(":")[0], operand.split(":")[1]) for operand in operands.split()]
     if "c" in effects:
         pairs.append(("copy", "write"))
@@ -88,7 +88,10 @@ BINARY_OPERATORS = {
     **{"Add": "+", "Subtract": "-", "Multiply": "*", "Divide": "/", "Remainder": "%", "Exponentiate": "**"},
     **{"BitAnd": "&", "BitOr": "|", "BitXor": "^", "ShiftLeft": "<<", "ShiftRight": ">>", "ShiftRightUnsigned": ">>>"},
 }
-COMPARISONS = {"Equal": "==", "StrictEqual": "===", "Less": "<", "Greater": ">", "LessEqual": "<=", "GreaterEqual": ">="}
+COMPARISONS = {
+    **{"Equal": "==", "StrictEqual": "==="},
+    **{"Less": "<", "Greater": ">", "LessEqual": "<=", "GreaterEqual": ">="},
+}
 CALL = "callee:read receiver:read"
 
 PLAIN_OPCODES = (
@@ -145,10 +148,10 @@ PLAIN_OPCODES = (
     op("Loop", "target:target", "x", "poll, count towards optimization, go back to target"),
     op("JumpIfTruthy", "target:target", "r", "if (acc) go to target"),
     op("JumpIfFalsy", "target:target", "r", "if (!acc) go to target"),
-    op("JumpIfSpecial", "bits:small sense:small target:target", "r", "if ((acc === that special) == sense) go to target"),
+    op("JumpIfSpecial", "bits:small sense:small target:target", "r", "if ((acc === special) == sense) go to target"),
     op("JumpIfNullish", "sense:small target:target", "r", "if ((acc is undefined or null) == sense) go to target"),
     *(
-        op(f"JumpIf{name}", "left:read sense:small target:target", "r", f"if ((left {symbol} acc) == sense) go to target")
+        op(f"JumpIf{name}", "left:read sense:small target:target", "r", f"if ((left {symbol} acc) == sense) jump")
         for name, symbol in COMPARISONS.items()
     ),
     op("Switch", "low:int count:small", "r", "`count` Jumps follow: take number acc - low, or else go past them all"),
@@ -160,25 +163,25 @@ PLAIN_OPCODES = (
     op("Call2", f"{CALL} a:read b:read site:call_site", "c", "acc = callee.call(receiver, a, b)"),
     op("Call3", f"{CALL} a:read b:read c:read site:call_site", "c", "acc = callee.call(receiver, a, b, c)"),
     op("Call", f"{CALL} first:list count:small site:call_site", "c", "acc = callee.call(receiver, ...registers)"),
-    op("CallWithArray", f"{CALL} array:read", "c", "acc = callee.call(receiver, ...array), a fresh array without holes"),
+    op("CallWithArray", f"{CALL} array:read", "c", "acc = callee.call(receiver, ...array), which has no holes"),
     op("Construct", "callee:read new_target:read first:list count:small site:call_site", "c", "acc = new callee(...)"),
     op("ConstructWithArray", "callee:read new_target:read array:read", "c", "acc = new callee(...array)"),
     op("CallHelper", "helper:helper first:list count:small", "c", "acc = a runtime helper of those registers"),
     op("CoerceThis", "", "", "make THIS_REGISTER an object, as a sloppy function sees it"),
     op("CheckConstructing", "", "", "throw a TypeError if a class constructor was called without new"),
-    op("Suspend", "coroutine:read reason:small mode:write", "rw", "save the frame, return acc; resume with acc and mode"),
+    op("Suspend", "coroutine:read reason:small mode:write", "rw", "save the frame, return acc; resume with a mode"),
     # Allocation.
     op("CreateClosure", "function:constant", "c", "acc = a closure of function over scope"),
-    op("CreateObject", "site:literal_site first:list count:small", "c", "acc = {keys: registers}; see MAX_LITERAL_KEYS"),
+    op("CreateObject", "site:literal_site first:list count:small", "c", "acc = {the site's keys: registers}"),
     op("CreateArray", "first:list count:small", "c", "acc = [registers], which may be holes"),
     op("CloneArray", "values:constant", "c", "acc = a new array of those constants"),
     op("AppendElement", "array:read", "r", "add acc, which may be the hole, to the end of an array literal"),
     # Iteration. The pair holds an Iteration (runtime/iteration.pxd), which knows when it has finished or thrown.
     op("IteratorOpen", "iteration:write_pair", "r", "iteration = GetIterator(acc)"),
-    op("IteratorStep", "iteration:update_pair target:target", "c", "acc = the next value; when done, only go to target"),
-    op("IteratorClose", "iteration:update_pair quiet:small", "", "IteratorClose unless finished; quiet drops its errors"),
+    op("IteratorStep", "iteration:update_pair target:target", "c", "acc = the next value, or else go to target"),
+    op("IteratorClose", "iteration:update_pair quiet:small", "", "close it unless finished; quiet drops errors"),
     op("ForInPrepare", "", "rc", "acc = an enumerator of the keys of acc, which may be nullish"),
-    op("ForInNext", "enumerator:read target:target", "c", "acc = the next key; when done, only go to target"),
+    op("ForInNext", "enumerator:read target:target", "c", "acc = the next key, or else go to target"),
 )
 
 # The keys of CreateObject are distinct, no array indices, and at most this many.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from jsengine.tables.layouts import FIRST_OBJECT_KIND, Group, Layout, groups, is_traced, kinds
 
 STDINT = "from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t"
+POINTER_MAPS_INTERFACE = "from jsengine.heap.tracing cimport PointerMap\ncdef PointerMap[256] POINTER_MAPS\n"
 
 
 def interface(name: str, group: Group) -> Iterator[str]:
@@ -46,5 +47,5 @@ def pointer_maps() -> Iterator[str]:
 def generate() -> Iterator[tuple[str, str]]:
     for name, group in groups().items():
         yield f"heap/{name}_cells_gen.pxd", "\n".join(interface(name, group)) + "\n"
-    yield "heap/pointer_maps_gen.pxd", "from jsengine.heap.tracing cimport PointerMap\ncdef PointerMap[256] POINTER_MAPS\n"
+    yield "heap/pointer_maps_gen.pxd", POINTER_MAPS_INTERFACE
     yield "heap/pointer_maps_gen.pyx", "\n".join(pointer_maps()) + "\n"

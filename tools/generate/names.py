@@ -28,4 +28,5 @@ def generate() -> Iterator[tuple[str, str]]:
     declarations = "".join(f"cdef Key {key}\n" for key in keys)
     yield "objects/names_gen.pxd", f"from jsengine.heap.core_cells_gen cimport Key\n{declarations}"
     definitions = "".join(f"{definition(key)}\n" for key in keys)
-    yield "objects/names_gen.pyx", f"from jsengine.objects.atoms cimport permanent_name, permanent_symbol\n{definitions}"
+    cimports = "from jsengine.objects.atoms cimport permanent_name, permanent_symbol\n"
+    yield "objects/names_gen.pyx", cimports + definitions

@@ -82,7 +82,8 @@ class Group:
 
     def kinds(self) -> dict[str, tuple[int, Layout]]:
         numbers = {False: iter(self.cell_kinds), True: iter(self.object_kinds)}
-        return {kind: (next(numbers[layout.is_object]), layout) for layout in self.layouts for kind in layout.kinds or ()}
+        pairs = [(kind, layout) for layout in self.layouts for kind in layout.kinds or ()]
+        return {kind: (next(numbers[layout.is_object]), layout) for kind, layout in pairs}
 
 
 @cache
