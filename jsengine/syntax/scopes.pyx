@@ -113,6 +113,7 @@ cdef bint hoist_out_of_eval(Parser* parser, Name* name, Variable** existing) exc
         if scope == function.variable_scope:
             break
         scope = scope.parent
+        poll(parser.limits, 1)
     return True
 
 
@@ -123,6 +124,7 @@ cdef Variable* declare_var(Parser* parser, Name* name, uint32_t position) except
         if link[0].kind != VARIABLE_CATCH:
             reject_name(parser, position, REDECLARED, name)
         link = &link[0].shadowed
+        poll(parser.limits, 1)
     cdef Variable* variable = link[0]
     if variable == NULL or variable.scope != scope:
         variable = bind_at(parser, link, scope, name, VARIABLE_VAR)
@@ -271,6 +273,7 @@ cdef int settle_block_functions(Parser* parser, Scope* scope) except -1 nogil:
     cdef size_t index, kept = scope.first_block_function
     cdef Variable* variable
     for index in range(scope.first_block_function, parser.block_functions.size // sizeof(Node*)):
+        poll(parser.limits, 1)
         variable = binding_in(scope, declarations[index].left.name)
         if scope == parser.code.variable_scope:
             hoist_block_function(parser, scope, declarations[index])

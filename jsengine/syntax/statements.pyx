@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
-from jsengine.base.limits cimport check_stack
+from jsengine.base.limits cimport check_stack, poll
 from jsengine.base.text cimport ascii_text, text_equals, text_slice
 from jsengine.syntax.ast cimport (
     FunctionNode, NODE_ASSIGNED, NODE_AWAITS, NODE_BLOCK, NODE_BREAK, NODE_CASE, NODE_CATCH, NODE_CONTINUE,
@@ -224,6 +224,7 @@ cdef Node* parse_labelled(Parser* parser, Node* node, bint allow_function) excep
         if other.statement.name == node.name:
             reject_name(parser, node.start, "Label '%' has already been declared", node.name)
         other = other.outer
+        poll(parser.limits, 1)
     next_token(parser)
     cdef JumpTarget target = JumpTarget(parser.code.targets, node, parser.token.start)
     parser.code.targets = &target
@@ -431,6 +432,7 @@ cdef Node* find_break_target(Parser* parser, const Node* jump) except NULL nogil
         if target.statement.name == jump.name:
             return target.statement
         target = target.outer
+        poll(parser.limits, 1)
     if jump.name != NULL:
         reject_name(parser, jump.position, "Undefined label '%'", jump.name)
     reject_at(parser, jump.start, "Illegal break statement")
@@ -457,6 +459,7 @@ cdef Node* find_continue_target(Parser* parser, const Node* jump) except NULL no
                     jump.name,
                 )
         target = target.outer
+        poll(parser.limits, 1)
     if jump.name != NULL:
         reject_name(parser, jump.position, "Undefined label '%'", jump.name)
     reject_at(parser, jump.start, "Illegal continue statement: no surrounding iteration statement")

@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, uint32_t, uintptr_t
 from libc.string cimport memcpy
 
 from jsengine.base.arena cimport arena_allocate
-from jsengine.base.limits cimport charge_memory
+from jsengine.base.limits cimport charge_memory, poll
 from jsengine.base.text cimport Text
 from jsengine.syntax.ast cimport (
     FunctionNode, LOCATION_GLOBAL, LOCATION_HOISTED, LOCATION_MODULE, LOCATION_SLOT, NODE_CHECKS_HOLE, NODE_DYNAMIC,
@@ -159,6 +159,7 @@ cdef int bind_outer_name(Parser* parser, const PendingReference* reference) exce
         if name.token == TOKEN_HIDDEN_FIELDS and scope.flags & SCOPE_OF_CONSTRUCTOR:
             return 0
         scope = scope.parent
+        poll(parser.limits, 1)
     if name.token == TOKEN_PRIVATE_NAME:
         reject_name(parser, reference.position, "Private field '%' must be declared in an enclosing class", name)
     name.binding = <Variable*>arena_allocate(&parser.tree, sizeof(Variable))

@@ -72,7 +72,7 @@ class Outer {
 assertEqual(Outer.read(), "outer");
 
 // An arrow's body in the head of a loop ends before `in`, on the second parse too.
-for (var inHead = (key) => key in { a: 1 });
+for (var inHead = (key) => key in {});
 assertEqual(inHead("b"), "b");
 
 function wideNames(数, \u{1D4D0}) { return () => 数 + 𝓐; }
