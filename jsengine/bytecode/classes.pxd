@@ -3,7 +3,7 @@
 from jsengine.bytecode.codegen cimport Codegen
 from jsengine.syntax.ast cimport Name, Node, Variable
 
-# Loads the constructor. Its name is `name`, which may be NULL, or else the key in the register `key` unless that is zero.
+# Loads the constructor. Its name is the key in the register `key`, or if that is zero `name`, which may be NULL.
 cdef int generate_class(Codegen* gen, Node* node, Name* name, int key) except -1 nogil
 # Defines a field on `this`, or runs a static block.
 cdef int initialize_class_member(Codegen* gen, Node* member) except -1 nogil

@@ -70,7 +70,7 @@ cdef int push_constructor(Codegen* gen, Node* node, Name* name, int prototype) e
     cdef FunctionNode* function = definition.constructor
     cdef int initializer = 0
     if definition.instance_initializer != NULL:
-        initializer = push_initializer(gen, definition.instance_initializer, prototype, "<instance_members_initializer>")
+        initializer = push_initializer(gen, definition.instance_initializer, prototype, "<instance_initializer>")
         gen.pending.brand = definition.body_scope.brand
     open_home_scope(gen, function, prototype)
     if initializer != 0:
@@ -78,7 +78,6 @@ cdef int push_constructor(Codegen* gen, Node* node, Name* name, int prototype) e
         write_variable(gen, function.home_scope.field_initializer)
     function.start = node.start
     function.end = node.end
-    function.property_count += definition.field_count
     generate_closure(gen, function, name)
     cdef int constructor = push_accumulator(gen)
     close_home_scope(gen, function)

@@ -7,6 +7,8 @@ from jsengine.syntax.ast cimport FunctionNode, Name, Node, Scope
 # `name` may be NULL. If the function's tree is at hand it becomes `gen.pending`.
 cdef FunctionTemplate* create_template(Codegen* gen, FunctionNode* function, Name* name) except NULL nogil
 cdef int generate_closure(Codegen* gen, FunctionNode* function, Name* name) except -1 nogil
+# An anonymous function that is assigned to a property. It stays nameless, but stack traces show the property.
+cdef int generate_assigned_closure(Codegen* gen, FunctionNode* function, Name* property) except -1 nogil
 # The scope around a method that uses `super`; nothing if it has none. Closing it keeps the accumulator.
 cdef int open_home_scope(Codegen* gen, FunctionNode* function, int home) except -1 nogil
 cdef int close_home_scope(Codegen* gen, FunctionNode* function) except -1 nogil

@@ -16,7 +16,7 @@ from jsengine.bytecode.format cimport (
 from jsengine.bytecode.helper_ids_gen cimport HELPER_HOIST_GLOBAL_FUNCTION
 from jsengine.bytecode.instructions_gen cimport emit_create_closure
 from jsengine.bytecode.pool cimport persist_name, pool_constant, special_constant
-from jsengine.bytecode.unit cimport LazyFunction
+from jsengine.bytecode.unit cimport TemplateDetails
 from jsengine.bytecode.variables cimport close_variable_scope, open_variable_scope, read_variable, write_variable
 from jsengine.syntax.ast cimport (
     FunctionNode, Name, Node, SYNTAX_ARROW, SYNTAX_ASYNC, SYNTAX_BASE_CONSTRUCTOR, SYNTAX_DERIVED_CONSTRUCTOR,
@@ -47,7 +47,7 @@ cdef uint32_t template_flags(FunctionNode* function) noexcept nogil:
 
 
 cdef FunctionTemplate* create_template(Codegen* gen, FunctionNode* function, Name* name) except NULL nogil:
-    cdef size_t size = sizeof(FunctionTemplate) + sizeof(LazyFunction)
+    cdef size_t size = sizeof(FunctionTemplate) + sizeof(TemplateDetails)
     cdef FunctionTemplate* template = <FunctionTemplate*>source_allocate(gen.source, gen.limits, size)
     cdef PendingFunction* pending
     template.unit = gen.source
@@ -56,9 +56,11 @@ cdef FunctionTemplate* create_template(Codegen* gen, FunctionNode* function, Nam
     template.length = function.length
     template.start = function.start
     template.end = function.end
+    template.lazy = template + 1
+    (<TemplateDetails*>template.lazy).assigned_name = template.name
     if function.summary != NULL:
-        template.lazy = template + 1
-        (<LazyFunction*>template.lazy)[0] = LazyFunction(function.summary, function.outer_scope.info)
+        (<TemplateDetails*>template.lazy).summary = function.summary
+        (<TemplateDetails*>template.lazy).outer = function.outer_scope.info
     else:
         pending = <PendingFunction*>arena_allocate(gen.arena, sizeof(PendingFunction))
         pending[0] = PendingFunction(gen.pending, function, template, NULL)
@@ -66,11 +68,21 @@ cdef FunctionTemplate* create_template(Codegen* gen, FunctionNode* function, Nam
     return template
 
 
-cdef int generate_closure(Codegen* gen, FunctionNode* function, Name* name) except -1 nogil:
+cdef int close_over_scope(Codegen* gen, FunctionTemplate* template) except -1 nogil:
     cdef Constant constant = special_constant(0)
     constant.kind = CONSTANT_FUNCTION
-    constant.payload.function = create_template(gen, function, name)
+    constant.payload.function = template
     return emit_create_closure(gen.out, pool_constant(gen, &constant, 1))
+
+
+cdef int generate_closure(Codegen* gen, FunctionNode* function, Name* name) except -1 nogil:
+    return close_over_scope(gen, create_template(gen, function, name))
+
+
+cdef int generate_assigned_closure(Codegen* gen, FunctionNode* function, Name* property) except -1 nogil:
+    cdef FunctionTemplate* template = create_template(gen, function, NULL)
+    persist_name(gen, property, &(<TemplateDetails*>template.lazy).assigned_name)
+    return close_over_scope(gen, template)
 
 
 cdef int open_home_scope(Codegen* gen, FunctionNode* function, int home) except -1 nogil:

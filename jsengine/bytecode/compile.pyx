@@ -3,11 +3,10 @@
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from jsengine.base.limits cimport Limits
-from jsengine.base.platform cimport fatal
+from jsengine.base.limits cimport EXCESS_STACK, Limits
 from jsengine.base.text cimport Text, text_copy, text_slice
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, template_retain, template_source
-from jsengine.bytecode.unit cimport LazyFunction, bytecode_details, generate_unit, parse_unit
+from jsengine.bytecode.unit cimport TemplateDetails, bytecode_details, generate_unit, parse_unit
 from jsengine.syntax.parser cimport (
     GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT, ParseGoal, ParseRequest, ParseResult,
     free_parse_result,
@@ -77,12 +76,13 @@ cdef int compile_dynamic_function(
 cdef Bytecode* compile_lazy_function(Limits* limits, FunctionTemplate* template) except NULL nogil:
     cdef ParseResult parsed
     cdef ParseRequest request = new_request(template_source(template), GOAL_FUNCTION)
-    request.summary = (<LazyFunction*>template.lazy).summary
-    request.outer = (<LazyFunction*>template.lazy).outer
+    request.summary = (<TemplateDetails*>template.lazy).summary
+    request.outer = (<TemplateDetails*>template.lazy).outer
     try:
         parse_unit(limits, &request, &parsed)
         if parsed.function == NULL:
-            fatal("a function that was checked has a syntax error")
+            # The function was checked when it was skipped, so this cannot be; but the host must survive even that.
+            limits.exceed(limits, EXCESS_STACK)
         return generate_unit(limits, request.source, &parsed, template).bytecode
     finally:
         free_parse_result(&parsed)

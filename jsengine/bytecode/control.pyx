@@ -7,6 +7,7 @@ caught by the handlers that the exit has already left. The stub then carries on 
 from libc.stdint cimport uint32_t, uint8_t
 
 from jsengine.base.arena cimport arena_allocate
+from jsengine.base.limits cimport poll
 from jsengine.bytecode.closures cimport instantiate_functions
 from jsengine.bytecode.codegen cimport (
     BarrierExit, CONTROL_BARRIER, CONTROL_RETURN, Codegen, Control, ControlKind, allocate_register, invoke_helper,
@@ -50,6 +51,8 @@ cdef void pop_control(Codegen* gen, Control* control) noexcept nogil:
 cdef Control* first_stop(Codegen* gen, ControlKind kind, Node* statement) noexcept nogil:
     cdef Control* control = gen.control
     while control != NULL and control.kind != CONTROL_BARRIER:
+        # The next poll accounts for the search.
+        gen.limits.countdown -= 1
         if control.kind == kind and control.statement == statement:
             break
         control = control.outer
@@ -66,6 +69,7 @@ cdef Label* direct_exit_label(Codegen* gen, ControlKind kind, Node* statement) n
 cdef Label* barrier_label(Codegen* gen, Control* barrier, ControlKind kind, Node* statement) except NULL nogil:
     cdef BarrierExit* way = barrier.exits
     while way != NULL and not (way.kind == kind and way.statement == statement):
+        poll(gen.limits, 1)
         way = way.next
     if way == NULL:
         way = <BarrierExit*>arena_allocate(gen.arena, sizeof(BarrierExit))

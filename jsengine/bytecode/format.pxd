@@ -89,6 +89,8 @@ cdef Source* template_source(FunctionTemplate* template) noexcept nogil
 cdef size_t template_memory(FunctionTemplate* template) noexcept nogil
 # Compiles it if no thread has yet.
 cdef Bytecode* template_bytecode(Limits* limits, FunctionTemplate* template) except NULL nogil
+# Its name, or else that of the property which the source assigns it to; for stack traces and profiles.
+cdef Text template_display_name(FunctionTemplate* template) noexcept nogil
 # The source position of the instruction that contains `offset`.
 cdef uint32_t template_position_at(FunctionTemplate* template, uint32_t offset) noexcept nogil
 # How to name the callee, or else the iterable, of that instruction in an error (`user.save`); may be empty.

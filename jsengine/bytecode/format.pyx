@@ -9,7 +9,7 @@ from jsengine.bytecode.compile cimport compile_lazy_function
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport OP_CALL0, OP_CONSTRUCT_WITH_ARRAY
 from jsengine.bytecode.positions cimport PositionEntry, find_position
-from jsengine.bytecode.unit cimport bytecode_details
+from jsengine.bytecode.unit cimport TemplateDetails, bytecode_details
 from jsengine.syntax.source cimport Source, source_release, source_retain
 
 
@@ -32,6 +32,10 @@ cdef size_t template_memory(FunctionTemplate* template) noexcept nogil:
 cdef Bytecode* template_bytecode(Limits* limits, FunctionTemplate* template) except NULL nogil:
     cdef Bytecode* bytecode = <Bytecode*>atomic_load_pointer(<void**>&template.bytecode)
     return bytecode if bytecode != NULL else compile_lazy_function(limits, template)
+
+
+cdef Text template_display_name(FunctionTemplate* template) noexcept nogil:
+    return (<TemplateDetails*>template.lazy).assigned_name
 
 
 cdef uint32_t template_position_at(FunctionTemplate* template, uint32_t offset) noexcept nogil:

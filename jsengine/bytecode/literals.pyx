@@ -1,6 +1,7 @@
 """Code for array, object, template, regular expression and BigInt literals.
 
-A literal is made in one step from as many of its first elements or properties as allow it; the rest are added one by one.
+A literal is made in one step from as many of its first elements or properties as allow it.
+The rest are added one by one.
 """
 
 from libc.stdint cimport uint32_t

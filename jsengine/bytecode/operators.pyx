@@ -8,6 +8,7 @@ from libc.stdint cimport uint16_t, uint8_t
 
 from jsengine.base.text cimport ascii_text, text_equals
 from jsengine.bytecode.analysis cimport fold_constant, is_truthy_constant
+from jsengine.bytecode.closures cimport generate_assigned_closure
 from jsengine.bytecode.codegen cimport Codegen, enter_node, generate_undefined, push_accumulator
 from jsengine.bytecode.constants_gen cimport CALL_SITE_WORDS, TYPEOF_FUNCTION
 from jsengine.bytecode.destructuring cimport generate_pattern
@@ -32,12 +33,13 @@ from jsengine.bytecode.references cimport (
 )
 from jsengine.bytecode.variables cimport is_plain_register, is_writable_register, load_identifier
 from jsengine.syntax.ast cimport (
-    NODE_BINARY, NODE_IDENTIFIER, NODE_LOGICAL, NODE_PARENTHESIZED, NODE_PREFIX, NODE_SEQUENCE, NODE_STRING, NODE_UNARY,
-    Name, Node, OPERATOR_ADD, OPERATOR_AND, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_COALESCE,
-    OPERATOR_DELETE, OPERATOR_EQUAL, OPERATOR_GREATER, OPERATOR_GREATER_EQUAL, OPERATOR_IN, OPERATOR_INCREMENT,
-    OPERATOR_INSTANCEOF, OPERATOR_LESS, OPERATOR_LESS_EQUAL, OPERATOR_MULTIPLY, OPERATOR_NEGATE, OPERATOR_NONE,
-    OPERATOR_NOT, OPERATOR_NOT_EQUAL, OPERATOR_OR, OPERATOR_PLUS, OPERATOR_SHIFT_RIGHT_UNSIGNED, OPERATOR_STRICT_EQUAL,
-    OPERATOR_STRICT_NOT_EQUAL, OPERATOR_TYPEOF, OPERATOR_VOID, is_anonymous_definition,
+    NODE_BINARY, NODE_FUNCTION, NODE_IDENTIFIER, NODE_LOGICAL, NODE_MEMBER, NODE_PARENTHESIZED, NODE_PREFIX,
+    NODE_SEQUENCE, NODE_STRING, NODE_UNARY, Name, Node, OPERATOR_ADD, OPERATOR_AND, OPERATOR_BIT_AND, OPERATOR_BIT_OR,
+    OPERATOR_BIT_XOR, OPERATOR_COALESCE, OPERATOR_DELETE, OPERATOR_EQUAL, OPERATOR_GREATER, OPERATOR_GREATER_EQUAL,
+    OPERATOR_IN, OPERATOR_INCREMENT, OPERATOR_INSTANCEOF, OPERATOR_LESS, OPERATOR_LESS_EQUAL, OPERATOR_MULTIPLY,
+    OPERATOR_NEGATE, OPERATOR_NONE, OPERATOR_NOT, OPERATOR_NOT_EQUAL, OPERATOR_OR, OPERATOR_PLUS,
+    OPERATOR_SHIFT_RIGHT_UNSIGNED, OPERATOR_STRICT_EQUAL, OPERATOR_STRICT_NOT_EQUAL, OPERATOR_TYPEOF, OPERATOR_VOID,
+    is_anonymous_definition,
 )
 
 cdef enum:
@@ -207,7 +209,10 @@ cdef int generate_plain_assignment(Codegen* gen, Node* target, Node* value, bint
         return generate_into(gen, value, target.data.variable.index)
     prepare_target(gen, target, value, False, &prepared)
     if prepared.kind != TARGET_PATTERN:
-        generate_named_value(gen, value, name_given_by(target))
+        if target.kind == NODE_MEMBER and value.kind == NODE_FUNCTION and is_anonymous_definition(value):
+            generate_assigned_closure(gen, value.data.function, target.name)
+        else:
+            generate_named_value(gen, value, name_given_by(target))
         return store_target(gen, &prepared)
     source = generate_operand(gen, value, target, NULL)
     generate_pattern(gen, target, source, value)

@@ -3,6 +3,7 @@
 from libc.stdint cimport uint32_t
 
 from jsengine.base.limits cimport Limits
+from jsengine.base.text cimport Text
 from jsengine.bytecode.compile cimport ModuleInterface
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.bytecode.positions cimport PositionTable
@@ -21,10 +22,11 @@ cdef struct BytecodeDetails:
     const EvalSite* eval_sites
     const ModuleInterface* module
 
-# Behind FunctionTemplate.lazy.
-cdef struct LazyFunction:
+# Behind FunctionTemplate.lazy. The first two are NULL unless the function is compiled on its first call.
+cdef struct TemplateDetails:
     const FunctionSummary* summary
     const ScopeInfo* outer
+    Text assigned_name
 
 
 cdef inline BytecodeDetails* bytecode_details(FunctionTemplate* template) noexcept nogil:

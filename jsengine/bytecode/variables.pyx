@@ -1,7 +1,7 @@
 """Code for variables.
 
-Scope analysis is static. A name that a `with` object or an eval's variables may hide is first looked up in each of those
-objects, and otherwise handled like any other.
+Scope analysis is static. A name that a `with` object or an eval's variables may hide is first looked up in each of
+those objects, and otherwise handled like any other.
 """
 
 from libc.stdint cimport UINT16_MAX, int32_t, uint32_t
@@ -87,6 +87,7 @@ cdef int close_variable_scope(Codegen* gen, Scope* scope) except -1 nogil:
 cdef int pop_scopes_to(Codegen* gen, uint32_t depth) except -1 nogil:
     cdef uint32_t _
     for _ in range(depth, gen.scope.depth):
+        poll(gen.limits, 1)
         emit_pop_scope(gen.out)
     return 0
 

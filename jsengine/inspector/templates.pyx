@@ -3,6 +3,7 @@
 
 from libc.stdint cimport uint16_t, uint32_t
 
+from jsengine.api.cpython cimport PyUnicode_FromKindAndData
 from jsengine.base.limits cimport Limits, check_stack, init_standalone_limits
 from jsengine.base.text cimport Text, ascii_text
 from jsengine.bytecode.compile cimport (
@@ -11,7 +12,7 @@ from jsengine.bytecode.compile cimport (
 from jsengine.bytecode.format cimport (
     Bytecode, CONSTANT_BIGINT, CONSTANT_FUNCTION, CONSTANT_NUMBER, CONSTANT_SPECIAL, CONSTANT_STRING, Constant,
     FALSE_BITS, FUNCTION_TOP_LEVEL, FunctionTemplate, HOLE_BITS, NULL_BITS, TRUE_BITS, UNDEFINED_BITS,
-    template_bytecode, template_release, template_source,
+    template_bytecode, template_display_name, template_release, template_source,
 )
 from jsengine.syntax.source cimport Source, source_locate, source_new, source_release
 
@@ -19,7 +20,9 @@ from cpython.unicode cimport PyUnicode_FromKindAndData
 
 from jsengine.inspector.compiled import CompiledFunction, Literal
 
-SPECIAL_NAMES = {NULL_BITS: "null", FALSE_BITS: "false", TRUE_BITS: "true", UNDEFINED_BITS: "undefined", HOLE_BITS: "hole"}
+SPECIAL_NAMES = {
+    NULL_BITS: "null", FALSE_BITS: "false", TRUE_BITS: "true", UNDEFINED_BITS: "undefined", HOLE_BITS: "hole",
+}
 
 
 cdef str read_text(Text text):
@@ -62,7 +65,7 @@ cdef object read_function(Limits* limits, FunctionTemplate* template):
     for index in range(bytecode.handler_count):
         handlers.append((bytecode.handlers[index].start, bytecode.handlers[index].end, bytecode.handlers[index].target))
     return CompiledFunction(
-        name="<top level>" if template.flags & FUNCTION_TOP_LEVEL else read_text(template.name),
+        name="<top level>" if template.flags & FUNCTION_TOP_LEVEL else read_text(template_display_name(template)),
         line=line,
         column=column,
         code=(<char*>bytecode.units)[:bytecode.length * sizeof(uint16_t)],

@@ -8,7 +8,8 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.platform cimport add_overflows, likely, multiply_overflows, subtract_overflows, unlikely
 from jsengine.bytecode.constants_gen cimport (
-    HINT_DOUBLE, HINT_ODDBALL, HINT_OTHER, HINT_STRING, RECEIVER_ARRAY, SCOPE_REGISTER, TYPEOF_FUNCTION, TYPEOF_STRING,
+    HINT_DOUBLE, HINT_ODDBALL, HINT_OTHER, HINT_STRING, RECEIVER_ARRAY, SCOPE_REGISTER, TYPEOF_FUNCTION, TYPEOF_NUMBER,
+    TYPEOF_OBJECT, TYPEOF_STRING, TYPEOF_UNDEFINED,
 )
 from jsengine.bytecode.format cimport FUNCTION_STRICT
 from jsengine.bytecode.opcodes_gen cimport Instruction
@@ -16,8 +17,8 @@ from jsengine.heap.core_cells_gen cimport (
     Array, Function, KIND_ARRAY, KIND_TYPED_ARRAY, Key, Object, Scope, String, TypedArray, Value,
 )
 from jsengine.heap.value cimport (
-    FALSE, HOLE, TRUE, as_double, as_int, from_double, from_int, from_int64, from_number, is_cell, is_int, is_number,
-    is_object, is_string,
+    HOLE, NULL_VALUE, TRUE, UNDEFINED, as_double, as_int, from_double, from_int, from_int64, from_number, is_cell,
+    is_int, is_number, is_object, is_string,
 )
 from jsengine.ic.keyed cimport load_keyed, store_keyed
 from jsengine.ic.named cimport find_site_entry
@@ -172,13 +173,21 @@ cdef inline bint is_equal(Isolate* vm, Value* regs, Instruction* ip, bint strict
 
 
 cdef inline bint is_truthy(Value value) noexcept nogil:
-    return value == TRUE or (value != FALSE and to_boolean(value))
+    if <uint64_t>value <= <uint64_t>HOLE:
+        return value == TRUE
+    return to_boolean(value)
 
 
 cdef inline bint has_type(Value value, int type) noexcept nogil:
     if type == TYPEOF_STRING:
         return is_string(value)
-    return is_callable(value) if type == TYPEOF_FUNCTION else type_of(value) == type
+    if type == TYPEOF_FUNCTION:
+        return is_callable(value)
+    if type == TYPEOF_OBJECT:
+        return value == NULL_VALUE or (is_object(value) and not is_callable(value))
+    if type == TYPEOF_NUMBER:
+        return is_number(value)
+    return value == UNDEFINED if type == TYPEOF_UNDEFINED else type_of(value) == type
 
 
 cdef inline Value* scope_slot(Value* regs, Instruction* ip, Scope** owner) noexcept nogil:

@@ -5,7 +5,8 @@ from libc.stdio cimport snprintf
 
 from jsengine.base.text cimport ascii_text
 from jsengine.bytecode.format cimport (
-    FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_position_at, template_source,
+    FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_display_name, template_position_at,
+    template_source,
 )
 from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, KIND_PROXY, Object, String, Value, Vector
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, as_int, has_kind, is_nullish, is_object, is_string
@@ -13,7 +14,7 @@ from jsengine.objects.atoms cimport EMPTY_STRING
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.names_gen cimport NAME_Object, NAME_Proxy, NAME_constructor, NAME_name, NAME_prototype
 from jsengine.objects.object cimport is_callable, is_constructor
-from jsengine.objects.string cimport flatten, text_of
+from jsengine.objects.string cimport flatten, new_string, text_of
 from jsengine.objects.string_builder cimport (
     StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, start_string,
 )
@@ -51,7 +52,8 @@ cdef String* peek_name(Isolate* vm, Value function) noexcept nogil:
 cdef String* frame_function_name(Isolate* vm, CapturedFrame* frame) except NULL nogil:
     if template_of(frame.function).flags & FUNCTION_TOP_LEVEL:
         return EMPTY_STRING
-    return flatten(vm, peek_name(vm, <Value>frame.function))
+    cdef String* name = peek_name(vm, <Value>frame.function)
+    return flatten(vm, name) if name.length > 0 else new_string(vm, template_display_name(template_of(frame.function)))
 
 
 cdef bint frame_is_construction(Isolate* vm, CapturedFrame* frame) noexcept nogil:

@@ -26,6 +26,10 @@ from jsengine.syntax.state cimport Parser, reject_name
 from jsengine.syntax.summary cimport FunctionSummary, ScopeInfo, StoredName, StoredVariable
 from jsengine.syntax.tokens cimport TOKEN_HIDDEN_FIELDS, TOKEN_HIDDEN_OTHER, TOKEN_PRIVATE_NAME
 
+cdef enum:
+    # A frame has 16-bit register numbers, so the further variables of a huge scope go in its slots.
+    MAX_REGISTER_VARIABLES = 16384
+
 
 cdef void* store(Parser* parser, size_t size) except NULL nogil:
     # The source belongs to no isolate, so this counts against the memory limit only until the parse ends.
@@ -78,7 +82,11 @@ cdef const ScopeInfo* store_scope(Parser* parser, const Scope* scope) except NUL
 
 cdef int lay_out_scope(Parser* parser, Scope* scope) except -1 nogil:
     cdef Variable* variable = scope.variables
+    cdef uint32_t count = 0
     while variable != NULL:
+        count += 1
+        if count > MAX_REGISTER_VARIABLES:
+            variable.flags |= VARIABLE_CAPTURED
         if scope.kind == SCOPE_SCRIPT:
             variable.location = LOCATION_GLOBAL
         elif scope.kind == SCOPE_MODULE or (

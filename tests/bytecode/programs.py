@@ -26,7 +26,13 @@ function items(...values) {
 }
 var box = { p: 1, q: "2", 0: 3, method(...values) { return log(this === box, ...values); } };
 """
-DRIVER = """
+CALLING_DRIVER = """
+for (const [a, b] of [[1, 2], [3, 4], [0.5, "b"], [2147483647, null]]) {
+  try { log(main.call(box, a, b)); } catch (error) { log("uncaught", error); }
+}
+trace.join("\\n");
+"""
+STEPPING_DRIVER = """
 try {
   const run = main.call(box, 1, "b");
   for (let step = 0, result = {}; !result.done && step < 20; step++) {
@@ -46,7 +52,7 @@ class ProgramWriter:
         self.random = random.Random(seed)
         self.names = ["a", "b", "c", "d"]
         self.exits: list[str] = []
-        self.can_yield = True
+        self.can_yield = self.random.random() < 0.5
         self.serial = 0
         self.strict = self.random.random() < 0.5
 
@@ -184,8 +190,10 @@ class ProgramWriter:
     def program(self) -> str:
         parts = "\n".join(f"try {self.body(3)} catch (error) {{ log(error); }} log(a, b, c, d);" for _ in range(3))
         directive = "'use strict';" if self.strict else ""
-        main = f"function* main(a, b) {{ {directive} var c; let d = 4; {parts} }}"
-        driver = DRIVER.replace("STOP", str(self.random.randint(1, 12))).replace(
+        main = f"function{'*' * self.can_yield} main(a, b) {{ {directive} var c; let d = 4; {parts} }}"
+        if not self.can_yield:
+            return PRELUDE + main + CALLING_DRIVER
+        driver = STEPPING_DRIVER.replace("STOP", str(self.random.randint(1, 12))).replace(
             "THROW", str(self.random.randint(1, 8))
         )
         return PRELUDE + main + driver

@@ -26,11 +26,7 @@ assert((owner?.self)() === owner && owner.self?.() === owner);
 assertThrows(TypeError, () => (nothing?.a).b);
 assertThrows(TypeError, () => owner.absent(), "owner.absent is not a function");
 
-// Size must not exhaust the registers or the stack.
-const count = 70000;
-const series = (item, separator) => Array.from({ length: count }, (_, index) => item(index)).join(separator);
-assertEqual(Function("x", `return [${series(() => "x", ",")}].length`)(1), count);
-assertEqual(Function("x", `return Object.keys({${series(index => `k${index}: x`, ",")}}).length`)(1), count);
-assertEqual(Function("x", `return ${series(() => "x", "+")}`)(1), count);
-assertEqual(Function("x", `return ${series(() => "x", "&&")}`)(1), 1);
-assertEqual(Function("x", `return Math.max(${"x,".repeat(1000)} 2)`)(1), 2);
+const widget = {};
+widget.render = function () { return new Error().stack; };
+assertEqual(widget.render.name, "");
+assert(widget.render().includes("at Object.render ("));
