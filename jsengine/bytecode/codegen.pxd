@@ -55,6 +55,7 @@ cdef struct Codegen:
     FunctionNode* function
     uint32_t function_stamp
     bint strict
+    bint this_is_bound  # in a derived constructor: super() is sure to have returned
     Buffer constants
     Buffer eval_sites
     uint32_t feedback_words

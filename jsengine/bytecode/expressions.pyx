@@ -29,12 +29,13 @@ from jsengine.bytecode.references cimport generate_member, generate_private_in
 from jsengine.bytecode.suspension cimport await_accumulator, generate_yield
 from jsengine.bytecode.variables cimport is_plain_register, is_writable_register, load_identifier
 from jsengine.syntax.ast cimport (
-    NODE_ARRAY, NODE_ASSIGN, NODE_AWAIT, NODE_BIGINT, NODE_BINARY, NODE_CALL, NODE_CLASS, NODE_CONDITIONAL,
-    NODE_ELISION, NODE_FALSE, NODE_FUNCTION, NODE_HIDDEN, NODE_IDENTIFIER, NODE_IMPORT_META, NODE_INDEX, NODE_LOGICAL,
-    NODE_MEMBER, NODE_NEW, NODE_NEW_TARGET, NODE_NULL, NODE_NUMBER, NODE_OBJECT, NODE_OPTIONAL_CHAIN, NODE_PREFIX,
-    NODE_PRIVATE_IN, NODE_PRIVATE_MEMBER, NODE_PRIVATE_NAME, NODE_REGEXP, NODE_SEQUENCE, NODE_STRING, NODE_SUPER_CALL,
-    NODE_SUPER_MEMBER, NODE_TAGGED_TEMPLATE, NODE_TEMPLATE, NODE_THIS, NODE_TRUE, NODE_UNARY, NODE_UPDATE, NODE_YIELD,
-    Name, Node, OPERATOR_COALESCE, OPERATOR_NOT, OPERATOR_OR, OPERATOR_VOID, is_anonymous_definition,
+    NODE_ARRAY, NODE_ASSIGN, NODE_AWAIT, NODE_BIGINT, NODE_BINARY, NODE_CALL, NODE_CHECKS_HOLE, NODE_CLASS,
+    NODE_CONDITIONAL, NODE_ELISION, NODE_FALSE, NODE_FUNCTION, NODE_HIDDEN, NODE_IDENTIFIER, NODE_IMPORT_META,
+    NODE_INDEX, NODE_LOGICAL, NODE_MEMBER, NODE_NEW, NODE_NEW_TARGET, NODE_NULL, NODE_NUMBER, NODE_OBJECT,
+    NODE_OPTIONAL_CHAIN, NODE_PREFIX, NODE_PRIVATE_IN, NODE_PRIVATE_MEMBER, NODE_PRIVATE_NAME, NODE_REGEXP,
+    NODE_SEQUENCE, NODE_STRING, NODE_SUPER_CALL, NODE_SUPER_MEMBER, NODE_TAGGED_TEMPLATE, NODE_TEMPLATE, NODE_THIS,
+    NODE_TRUE, NODE_UNARY, NODE_UPDATE, NODE_YIELD, Name, Node, OPERATOR_COALESCE, OPERATOR_NOT, OPERATOR_OR,
+    OPERATOR_VOID, is_anonymous_definition,
 )
 
 
@@ -238,6 +239,8 @@ cdef Node* variable_holding(Node* node) noexcept nogil:
 
 
 cdef int generate_operand(Codegen* gen, Node* node, Node* later, Node* even_later) except -1 nogil:
+    if node.kind == NODE_THIS and gen.this_is_bound:
+        node.flags &= ~NODE_CHECKS_HOLE
     cdef Node* holder = variable_holding(node)
     cdef Constant constant
     if holder != NULL:

@@ -32,16 +32,16 @@ from jsengine.bytecode.instructions_gen cimport (
 from jsengine.bytecode.invocations cimport initialize_instance
 from jsengine.bytecode.operators cimport name_given_by
 from jsengine.bytecode.pool cimport number_constant, pool_string, set_list_constant
-from jsengine.bytecode.statements cimport generate_statements
+from jsengine.bytecode.statements cimport generate_statement
 from jsengine.bytecode.suspension cimport suspend_new_generator
 from jsengine.bytecode.variables cimport (
     VARIABLE_PLACED, open_variable_scope, place_variable, push_variable, read_variable, write_variable,
 )
 from jsengine.syntax.ast cimport (
-    FunctionNode, LOCATION_GLOBAL, LOCATION_REGISTER, NODE_DEFAULT, NODE_IDENTIFIER, NODE_REST, Node, SYNTAX_ASYNC,
-    SYNTAX_BASE_CONSTRUCTOR, SYNTAX_DEFAULT_CONSTRUCTOR, SYNTAX_DERIVED_CONSTRUCTOR, SYNTAX_EVAL, SYNTAX_GENERATOR,
-    SYNTAX_HAS_REST, SYNTAX_MAPS_ARGUMENTS, SYNTAX_MODULE, SYNTAX_SCRIPT, SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT,
-    VARIABLE_NEEDS_HOLE, Variable,
+    FunctionNode, LOCATION_GLOBAL, LOCATION_REGISTER, NODE_DEFAULT, NODE_EXPRESSION_STATEMENT, NODE_IDENTIFIER,
+    NODE_REST, NODE_SEQUENCE, NODE_SUPER_CALL, Node, SYNTAX_ASYNC, SYNTAX_BASE_CONSTRUCTOR, SYNTAX_DEFAULT_CONSTRUCTOR,
+    SYNTAX_DERIVED_CONSTRUCTOR, SYNTAX_EVAL, SYNTAX_GENERATOR, SYNTAX_HAS_REST, SYNTAX_MAPS_ARGUMENTS, SYNTAX_MODULE,
+    SYNTAX_SCRIPT, SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT, VARIABLE_NEEDS_HOLE, Variable,
 )
 
 cdef enum:
@@ -196,10 +196,19 @@ cdef int open_function_scope(Codegen* gen, Variable* brand) except -1 nogil:
     return instantiate_functions(gen, function.body_scope)
 
 
+cdef bint starts_with_super_call(Node* node) noexcept nogil:
+    return (node.left if node.kind == NODE_SEQUENCE else node).kind == NODE_SUPER_CALL
+
+
 cdef int generate_body(Codegen* gen) except -1 nogil:
     cdef BlockState block
     begin_resources(gen, gen.scope, &block)
-    generate_statements(gen, gen.function.body)
+    cdef Node* statement = gen.function.body
+    while statement != NULL:
+        generate_statement(gen, statement)
+        if statement.kind == NODE_EXPRESSION_STATEMENT and starts_with_super_call(statement.left):
+            gen.this_is_bound = True
+        statement = statement.next
     return end_resources(gen, &block)
 
 
@@ -221,8 +230,9 @@ cdef int generate_derived_body(Codegen* gen) except -1 nogil:
     generate_body(gen)
     pop_control(gen, &barrier)
     read_variable(gen, gen.function.this_variable)
-    mark_position(gen.out, gen.function.end - 1)
-    emit_check_initialized(gen.out, pool_string(gen, synthetic_name(gen, "super")))
+    if not gen.this_is_bound:
+        mark_position(gen.out, gen.function.end - 1)
+        emit_check_initialized(gen.out, pool_string(gen, synthetic_name(gen, "super")))
     emit_return(gen.out)
     if barrier.exits == NULL:
         return 0

@@ -18,11 +18,11 @@ from jsengine.bytecode.emitter cimport (
 from jsengine.bytecode.expressions cimport (
     generate_constant, generate_effect, generate_into, generate_named_value, generate_operand, generate_value,
 )
-from jsengine.bytecode.format cimport CONSTANT_SPECIAL, Constant, NULL_BITS, UNDEFINED_BITS
+from jsengine.bytecode.format cimport CONSTANT_SPECIAL, Constant, FALSE_BITS, NULL_BITS, TRUE_BITS, UNDEFINED_BITS
 from jsengine.bytecode.instructions_gen cimport (
     TESTED_TYPE_NAMES, emit_bit_not, emit_in, emit_instance_of, emit_jump, emit_jump_if_falsy, emit_jump_if_nullish,
-    emit_jump_if_special, emit_jump_if_truthy, emit_negate, emit_not, emit_test_type, emit_to_number, emit_to_numeric,
-    emit_type_of,
+    emit_jump_if_special, emit_jump_if_truthy, emit_load_special, emit_negate, emit_not, emit_test_type, emit_to_number,
+    emit_to_numeric, emit_type_of,
 )
 from jsengine.bytecode.opcodes_gen cimport (
     OP_ADD, OP_DECREMENT, OP_EQUAL, OP_INCREMENT, OP_JUMP_IF_EQUAL, OP_LESS, OP_STRICT_EQUAL,
@@ -33,7 +33,7 @@ from jsengine.bytecode.references cimport (
 )
 from jsengine.bytecode.variables cimport is_plain_register, is_writable_register, load_identifier
 from jsengine.syntax.ast cimport (
-    NODE_BINARY, NODE_FUNCTION, NODE_IDENTIFIER, NODE_LOGICAL, NODE_MEMBER, NODE_PARENTHESIZED, NODE_PREFIX,
+    NODE_BINARY, NODE_FUNCTION, NODE_IDENTIFIER, NODE_LOGICAL, NODE_MEMBER, NODE_NULL, NODE_PARENTHESIZED, NODE_PREFIX,
     NODE_SEQUENCE, NODE_STRING, NODE_UNARY, Name, Node, OPERATOR_ADD, OPERATOR_AND, OPERATOR_BIT_AND, OPERATOR_BIT_OR,
     OPERATOR_BIT_XOR, OPERATOR_COALESCE, OPERATOR_DELETE, OPERATOR_EQUAL, OPERATOR_GREATER, OPERATOR_GREATER_EQUAL,
     OPERATOR_IN, OPERATOR_INCREMENT, OPERATOR_INSTANCEOF, OPERATOR_LESS, OPERATOR_LESS_EQUAL, OPERATOR_MULTIPLY,
@@ -152,11 +152,25 @@ cdef int apply_operator(Codegen* gen, Node* node, int left) except -1 nogil:
     return 0
 
 
+cdef int generate_nullish_test(Codegen* gen, Node* node) except -1 nogil:
+    """Equal would take its slow path for nearly every operand."""
+    cdef Label holds = Label(0), done = Label(0)
+    generate_branch(gen, node, True, &holds)
+    emit_load_special(gen.out, FALSE_BITS)
+    emit_jump(gen.out, &done)
+    bind_label(gen.out, &holds)
+    emit_load_special(gen.out, TRUE_BITS)
+    bind_label(gen.out, &done)
+    return 0
+
+
 cdef int start_binary_chain(Codegen* gen, Node* node) except -1 nogil:
     cdef Constant constant
     if fold_constant(gen, node, &constant):
         return generate_constant(gen, &constant)
     move_constant_right(gen, node)
+    if node.right.kind == NODE_NULL and (node.op == OPERATOR_EQUAL or node.op == OPERATOR_NOT_EQUAL):
+        return generate_nullish_test(gen, node)
     cdef int type_index = tested_type(node)
     if type_index == NO_TYPE:
         return apply_operator(gen, node, generate_operand(gen, node.left, node.right, NULL))

@@ -85,6 +85,7 @@ cdef Bytecode* compile_function(Codegen* gen, FunctionNode* function, Variable* 
     gen.function_stamp = gen.stamp
     gen.function = function
     gen.strict = function.flags & SYNTAX_STRICT != 0
+    gen.this_is_bound = False
     gen.feedback_words = 0
     gen.next_register = gen.register_count = FIRST_PARAMETER_REGISTER
     gen.completion = gen.coroutine = gen.dispose_stack = 0

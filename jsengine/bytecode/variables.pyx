@@ -145,18 +145,15 @@ cdef int load_global(Codegen* gen, Node* node, bint for_typeof) except -1 nogil:
     return emit_load_global(gen.out, pool_global_load_site(gen, node.name))
 
 
-cdef int check_initialized(Codegen* gen, Name* name) except -1 nogil:
-    return emit_check_initialized(gen.out, pool_string(gen, name))
-
-
 cdef int load_static_reference(Codegen* gen, Node* node, bint for_typeof) except -1 nogil:
     if node.data.variable.location == LOCATION_GLOBAL:
         return load_global(gen, node, for_typeof)
     read_variable(gen, node.data.variable)
-    if node.flags & NODE_CHECKS_HOLE:
-        mark_position(gen.out, node.start)
-        check_initialized(gen, node.name if node.kind != NODE_THIS else synthetic_name(gen, "this"))
-    return 0
+    if not node.flags & NODE_CHECKS_HOLE or (node.kind == NODE_THIS and gen.this_is_bound):
+        return 0
+    cdef Name* name = node.name if node.kind != NODE_THIS else synthetic_name(gen, "this")
+    mark_position(gen.out, node.start)
+    return emit_check_initialized(gen.out, pool_string(gen, name))
 
 
 cdef int store_global(Codegen* gen, Node* node) except -1 nogil:

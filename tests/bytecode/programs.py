@@ -4,10 +4,13 @@ They aim at what the generator can get wrong: assignments inside operands, exits
 captured and uninitialized variables, and suspension in the middle of an expression.
 """
 
+import json
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 PRELUDE = """
-var trace = [], fuel = 300;
+var trace = [], deferred = [], fuel = 300;
 function show(x) {
   if (x instanceof Error) return x.name;
   if (typeof x === "function") return "function " + x.name;
@@ -24,13 +27,18 @@ function items(...values) {
     return() { log("closed"); return {}; },
   };
 }
+function attempt(action) { try { return more() ? action(1, 2) : 0; } catch (error) { log(error); } }
+function finish() {
+  deferred.splice(0, 8).forEach(action => log(attempt(action)));
+  return trace.join("\\n");
+}
 var box = { p: 1, q: "2", 0: 3, method(...values) { return log(this === box, ...values); } };
 """
 CALLING_DRIVER = """
 for (const [a, b] of [[1, 2], [3, 4], [0.5, "b"], [2147483647, null]]) {
   try { log(main.call(box, a, b)); } catch (error) { log("uncaught", error); }
 }
-trace.join("\\n");
+finish();
 """
 STEPPING_DRIVER = """
 try {
@@ -40,7 +48,7 @@ try {
     log(result.value);
   }
 } catch (error) { log("uncaught", error); }
-trace.join("\\n");
+finish();
 """
 LITERALS = "0 1 2 3 -1 1.5 2147483647 's' '' '1' null undefined true false NaN".split()
 BINARY = ("+", "+", "-", "*", "%", "&", "|", "<<", ">>>", "<", ">", "<=", ">=", "==", "!=", "===", "!==")
@@ -81,12 +89,34 @@ class ProgramWriter:
     def expressions(self, depth: int) -> str:
         return ", ".join(self.expression(depth) for _ in range(self.random.randint(1, 5)))
 
+    @contextmanager
+    def inner_function(self, *parameters: str) -> Iterator[None]:
+        outer = self.names, self.exits, self.can_yield
+        self.names, self.exits, self.can_yield = [*self.names, *parameters], [], False
+        yield
+        self.names, self.exits, self.can_yield = outer
+
+    def function_tail(self, depth: int, has_arguments: bool = True) -> str:
+        """Parameters, an arrow unless the function has arguments of its own, and a body."""
+        first, second = self.fresh("p"), self.fresh("p")
+        with self.inner_function(first, second):
+            default = f" = {self.expression(depth)}" if self.random.random() < 0.4 else ""
+            redeclared = f"var {first};" if self.random.random() < 0.2 else ""
+            with self.inner_function(*["arguments[0]"] * has_arguments):
+                body = f"{redeclared} {self.statements(depth - 1)} return {self.expression(depth)};"
+        return f"({first}, {second}{default}) {'' if has_arguments else '=>'} {{ {body} }}"
+
     def closure(self, depth: int) -> str:
-        outer = self.exits, self.can_yield
-        self.exits, self.can_yield = [], False
-        text = f"(() => {{ {self.statements(depth - 1)} return {self.expression(depth)}; }})"
-        self.exits, self.can_yield = outer
-        return text
+        roll = self.random.random()
+        if roll < 0.4:
+            return f"({self.function_tail(depth, False)})({self.expression(depth)})"
+        if roll < 0.7:
+            return f"deferred.push(function {self.function_tail(depth)})"
+        with self.inner_function():
+            if roll < 0.85:
+                return f"eval({json.dumps(self.expression(depth))})"
+        field = self.name().replace("arguments[0]", "a")
+        return f"attempt(new class {{ #held = {field}; run = () => this.#held; }}().run)"
 
     def expression(self, depth: int) -> str:
         pick = self.random.choice
@@ -115,7 +145,7 @@ class ProgramWriter:
             lambda: f"log({self.pattern(depth)} = {pick(('box', 'items(' + self.expressions(depth) + ')'))}, 0)",
             lambda: f"`${{{inner()}}}-${{{inner()}}}`.length",
             lambda: f"({inner()})?.length",
-            lambda: f"{self.closure(depth)}()" if self.random.random() < 0.4 else inner(),
+            lambda: self.closure(depth) if self.random.random() < 0.7 else inner(),
             lambda: f"(yield{pick(('', '', '* items'))}({inner()}))" if self.can_yield else inner(),
         ]
         return pick(forms)()
@@ -166,6 +196,7 @@ class ProgramWriter:
         forms = [
             lambda: f"if ({self.expression(2)}) {self.body(depth)} else {self.body(depth)}",
             lambda: self.loop(depth),
+            lambda: f"{{ attempt({label}); function {label}{self.function_tail(depth)} }} log(typeof {label});",
             lambda: self.switch(depth),
             *[lambda: self.attempt(depth)] * 2,
             lambda: f"{label}: {self.body(depth, exits=('break ' + label,))}",

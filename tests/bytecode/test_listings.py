@@ -51,6 +51,14 @@ def test_dead_zone_is_checked_only_where_it_can_be_met() -> None:
     assert "CheckInitialized" in plain_opcodes("a(c); let c = 1")
 
 
+def test_this_is_checked_until_super_has_surely_run() -> None:
+    def checks(body: str) -> int:
+        return disassemble_source(f"(class extends A {{ constructor(a) {{ {body} }} }})").count("CheckInitialized")
+
+    assert checks("super(); this.x = this.y") == 0
+    assert checks("if (a) super(); this.x = 1") == 2
+
+
 def test_only_dense_cases_get_a_table() -> None:
     assert "Switch" in plain_opcodes("switch (a) { case 1: case 2: case 4: case 5: b() }")
     assert "Switch" not in plain_opcodes("switch (a) { case 1: case 2: case 4: case 5000: b() }")
