@@ -6,17 +6,7 @@ from libc.stdio cimport snprintf
 from libc.string cimport strcmp
 
 from jsengine.base.platform cimport unlikely
-
-from libc.time cimport time_t
-from posix.time cimport CLOCK_REALTIME, clock_gettime, timespec
-
-
-cdef extern from "<time.h>" nogil:
-    struct ZonedTime "tm":
-        long tm_gmtoff
-        const char* tm_zone
-    ZonedTime* localtime_r(const time_t* seconds, ZonedTime* out) noexcept
-    void tzset() noexcept
+from jsengine.base.system cimport epoch_milliseconds, load_time_zone, zone_at
 
 cdef enum:
     # The calendar repeats every 400 years. Here its years begin in March, so that a leap day is a last day.
@@ -52,9 +42,7 @@ cdef inline int64_t floor_modulo(int64_t dividend, int64_t divisor) noexcept nog
 
 
 cdef double current_time() noexcept nogil:
-    cdef timespec now
-    clock_gettime(CLOCK_REALTIME, &now)
-    return <double>(<int64_t>now.tv_sec * MS_PER_SECOND + now.tv_nsec // 1000000)
+    return <double>epoch_milliseconds()
 
 
 cdef double time_clip(double time) noexcept nogil:
@@ -120,9 +108,8 @@ cdef int32_t field_from_time(int64_t time, DateField field) noexcept nogil:
     return fields[<int>field]
 
 
-cdef int32_t system_offset(time_t second) noexcept nogil:
-    cdef ZonedTime zoned
-    return zoned.tm_gmtoff if localtime_r(&second, &zoned) else 0
+cdef int32_t system_offset(int64_t second) noexcept nogil:
+    return zone_at(second, NULL, 0)
 
 
 cdef void measure_span(ZoneSpan* span, int64_t last_second) noexcept nogil:
@@ -143,7 +130,7 @@ cdef int32_t local_offset(LocalTimeCache* cache, int64_t time) noexcept nogil:
     cdef ZoneSpan* span = &cache.spans[<uint64_t>second // ZONE_SPAN_SECONDS % ZONE_SPAN_COUNT]
     if unlikely(span.last_second != last_second):
         if not cache.zone_is_loaded:
-            tzset()
+            load_time_zone()
             cache.zone_is_loaded = True
         measure_span(span, last_second)
     return (span.offset_before if second < span.change else span.offset_after) * MS_PER_SECOND
@@ -162,10 +149,9 @@ cdef double utc_from_local(LocalTimeCache* cache, double local) noexcept nogil:
 
 
 cdef void local_zone_name(int64_t time, char* out) noexcept nogil:
-    cdef time_t second = floor_divide(time, MS_PER_SECOND)
-    cdef ZonedTime zoned
-    cdef const char* name = zoned.tm_zone if localtime_r(&second, &zoned) else ZONE_NAMES[0]
+    zone_at(floor_divide(time, MS_PER_SECOND), out, ZONE_NAME_SIZE)
     cdef const char** known = ZONE_NAMES
-    while known[0] and strcmp(known[0], name):
+    while known[0] and strcmp(known[0], out):
         known += 2
-    snprintf(out, ZONE_NAME_SIZE, "%s", known[1] if known[0] else name)
+    if known[0]:
+        snprintf(out, ZONE_NAME_SIZE, "%s", known[1])

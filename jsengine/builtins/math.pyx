@@ -15,6 +15,7 @@ from jsengine.base.digits cimport (
     DIGIT_BITS, Digit, Digits, DoubleDigit, digits_compare, digits_subtract, digits_to_double, trimmed_digits,
 )
 from jsengine.base.platform cimport double_bits, leading_zeros32, unlikely
+from jsengine.base.system cimport fill_with_entropy
 from jsengine.builtins.define cimport define_intrinsic_object, define_method, define_value
 from jsengine.heap.core_cells_gen cimport NativeFunction, Object, Realm, Value
 from jsengine.heap.value cimport as_double, as_int, from_double, from_int, from_int64, from_number, is_int, is_number
@@ -25,10 +26,6 @@ from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
 from jsengine.runtime.operators cimport exponentiate
 from jsengine.runtime.typed_elements cimport double_to_half, half_to_double
-
-
-cdef extern from "<sys/random.h>" nogil:
-    int getentropy(void* out, size_t size) noexcept
 
 cdef enum:
     FRACTION_BITS = 52
@@ -104,8 +101,8 @@ cdef inline uint64_t rotate_left(uint64_t word, int count) noexcept nogil:
 
 cdef double next_random(Realm* realm) noexcept nogil:
     if unlikely(not realm.random_low and not realm.random_high):
-        getentropy(&realm.random_low, sizeof(uint64_t))
-        getentropy(&realm.random_high, sizeof(uint64_t))
+        fill_with_entropy(&realm.random_low, sizeof(uint64_t))
+        fill_with_entropy(&realm.random_high, sizeof(uint64_t))
         realm.random_high |= 1
     cdef uint64_t low = realm.random_low, high = realm.random_high, mixed = low ^ high
     realm.random_low = rotate_left(low, 24) ^ mixed ^ mixed << 16

@@ -12,6 +12,7 @@ from libc.stdlib cimport free
 from jsengine.base.limits cimport POLL_INTERVAL, metered_allocate, refund_memory
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
+from jsengine.base.system cimport sleep_seconds
 from jsengine.heap.core_cells_gen cimport Array, ArrayBuffer, External, Value
 from jsengine.heap.heap cimport new_external
 from jsengine.heap.promises_cells_gen cimport Promise
@@ -24,12 +25,6 @@ from jsengine.objects.names_gen cimport NAME_ok
 from jsengine.runtime.array_buffer cimport SharedMemory, release_shared_memory, retain_shared_memory, shared_memory_of
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.promise cimport fulfill_promise, new_promise
-
-from posix.time cimport timespec
-
-
-cdef extern from "<time.h>" nogil:
-    int nanosleep(const timespec* duration, timespec* remaining) noexcept
 
 cdef const double FIRST_NAP = 20e-6
 cdef const double LONGEST_NAP = 1e-3
@@ -85,13 +80,6 @@ cdef bint leave_ring_if(Waiter* waiter, bint leave) noexcept nogil:
     return was_waiting
 
 
-cdef void take_nap(double seconds) noexcept nogil:
-    cdef timespec duration
-    duration.tv_sec = 0
-    duration.tv_nsec = <long>(seconds * 1e9)
-    nanosleep(&duration, NULL)
-
-
 cdef void set_can_block(Isolate* vm, bint can_block) noexcept nogil:
     set_root(vm, ROOT_CANNOT_BLOCK, NULL if can_block else TRUE)
 
@@ -112,7 +100,7 @@ cdef Value wait_blocking(Isolate* vm, const WaitRequest* request) except NULL no
             if outcome != UNDEFINED:
                 return outcome
             poll_isolate(vm, POLL_INTERVAL)
-            take_nap(min(nap, waiter.deadline - now))
+            sleep_seconds(min(nap, waiter.deadline - now))
             nap = min(2 * nap, LONGEST_NAP)
     finally:
         leave_ring_if(&waiter, True)

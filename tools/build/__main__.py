@@ -4,8 +4,9 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from tools.build.library import BuildError, build_library, build_objects
+from tools.build.library import build_library, build_objects
 from tools.build.sources import PACKAGE
+from tools.build.toolchain import BuildError
 from tools.generate import generate_all
 
 generate_all()

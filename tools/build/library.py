@@ -1,19 +1,17 @@
 """Translates, compiles and links, in parallel and through a cache that is keyed by content.
 
-`JSENGINE_BUILD_CACHE` names the cache's folder, which several checkouts may share. `CC`, `CXX`, `CFLAGS` and `LDFLAGS`
-are honoured.
+`JSENGINE_BUILD_CACHE` names the cache's folder, which several checkouts may share.
 """
 
 import contextlib
-import fcntl
 import hashlib
 import io
 import os
 import re
-import shlex
-import subprocess
+import sys
 import sysconfig
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -22,6 +20,7 @@ from Cython.Compiler import Main, Options
 
 from tools.build.rewrite import RewriteError, rewrite
 from tools.build.sources import ROOT, Module, find_modules, read
+from tools.build.toolchain import BuildError, find_toolchain, widen_longs
 
 CACHE = Path(os.environ.get("JSENGINE_BUILD_CACHE", ROOT / "build" / "cache"))
 SHIMS = ROOT / "csrc"
@@ -35,38 +34,28 @@ DIRECTIVES = {
     "emit_code_comments": False,
     "show_performance_hints": False,
 }
-FLAGS = [
-    *("-O2", "-fPIC", "-fvisibility=hidden", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno"),
-    *("-ffp-contract=off", "-fno-stack-protector", "-DNDEBUG"),
-    *shlex.split(os.environ.get("CFLAGS", "")),
-]
-C_WARNINGS = ["-Werror=implicit-function-declaration", "-Wno-incompatible-pointer-types", "-Wno-discarded-qualifiers"]
 EXTRA_FLAGS = re.compile(r"^# jsengine: cflags (.*)$", re.M)
 
 
-class BuildError(Exception):
-    """A step failed; the message is what the compiler said."""
+@contextlib.contextmanager
+def one_at_a_time(path: Path) -> Iterator[None]:
+    """Spares builds that share a cache from doing the same work. They are correct without it, as on Windows."""
+    with open(path, "w") as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
-def compiler(variable: str) -> list[str]:
-    return shlex.split(os.environ.get(variable) or sysconfig.get_config_var(variable))[:1]
-
-
-def run(command: list[str]) -> None:
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise BuildError(result.stderr)
-
-
-def cached(name: str, suffix: str, inputs: list[str], make: Callable[[Path], None]) -> Path:
+def cached(name: str, suffix: str, inputs: list[str], make: Callable[[Path], object]) -> Path:
     """The file that `make` writes for these inputs, made only if no build has made it yet."""
     digest = hashlib.sha256("\0".join(inputs).encode()).hexdigest()[:20]
     target = CACHE / f"{name}-{digest}{suffix}"
     if not target.exists():
-        with open(target.with_suffix(".lock"), "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with one_at_a_time(target.with_suffix(".lock")):
             if not target.exists():
-                partial = target.with_suffix(f".partial{suffix}")
+                partial = target.with_suffix(f".partial{os.getpid()}{suffix}")
                 make(partial)
                 partial.replace(target)
     return target
@@ -94,13 +83,13 @@ def included_shims(code: str) -> str:
 
 def compile_c(name: str, source: Path, extra_flags: list[str]) -> Path:
     code = read(source)
-    command = [*compiler("CXX"), "-std=c++17"] if source.suffix == ".cpp" else [*compiler("CC"), *C_WARNINGS]
-    command += [*FLAGS, *extra_flags]
+    toolchain = find_toolchain()
+    command = toolchain.compiler(source, extra_flags)
     if "Python.h>" in code or 'include "Python.h"' in code:
         command.append(f"-I{sysconfig.get_path('include')}")
 
     def make(target: Path) -> None:
-        run([*command, f"-I{SHIMS}", "-c", str(source), "-o", str(target)])
+        toolchain.compile([*command, f"-I{SHIMS}"], source, target)
 
     return cached(name, ".o", [*command, code, included_shims(code)], make)
 
@@ -112,13 +101,18 @@ def build_object(source: Path, python_prefixes: tuple[str, ...]) -> Path | str:
             return compile_c(source.stem, source, [])
         module = Module(source)
         extra_flags = " ".join(EXTRA_FLAGS.findall(read(source))).split()
-        return compile_c(module.name, translate(module, python_prefixes), extra_flags)
+        translation = translate(module, python_prefixes)
+        if module.native and find_toolchain().is_for_windows:
+            code = widen_longs(read(translation))
+            translation = cached(module.name, ".c", [code], lambda target: target.write_text(code, "utf-8"))
+        return compile_c(module.name, translation, extra_flags)
     except (BuildError, RewriteError) as error:
         return f"{source.relative_to(ROOT)}: {error}"
 
 
 def build_objects(sources: list[Path]) -> list[Path]:
     CACHE.mkdir(parents=True, exist_ok=True)
+    find_toolchain()  # so that a missing compiler is reported once
     python_prefixes = tuple(module.c_prefix for module in find_modules() if not module.native)
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(build_object, sources, [python_prefixes] * len(sources)))
@@ -127,24 +121,21 @@ def build_objects(sources: list[Path]) -> list[Path]:
     return [result for result in results if isinstance(result, Path)]
 
 
-def runtime_flags() -> list[str]:
-    """Links in the few functions that we use of libstdc++, where possible: loading all of it takes a millisecond."""
-    query = [*compiler("CXX"), "-print-file-name=libstdc++.a"]
-    found = subprocess.run(query, capture_output=True, text=True, check=False)
-    if not Path(found.stdout.strip()).is_absolute():
-        return []
-    return ["-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL"]
+def link(objects: list[Path], library: Path) -> None:
+    """Replaces the library in one step, so that a process that has the old one loaded keeps it."""
+    library.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=library.parent) as folder:
+        listing = Path(folder, "objects.txt")
+        listing.write_text("".join(f'"{path.as_posix()}"\n' for path in sorted(objects)), "utf-8")
+        find_toolchain().link(listing, Path(folder, library.name))
+        Path(folder, library.name).replace(library)
 
 
 def build_library(library: Path) -> None:
     """Builds everything into `library`, and lists its importable modules beside it for jsengine/_loader.py."""
     modules = find_modules()
-    sources = [module.path for module in modules] + sorted([*SHIMS.glob("*.c"), *SHIMS.glob("*.cpp")])
-    objects = build_objects(sorted(sources, key=lambda path: -path.stat().st_size))
-    library.parent.mkdir(parents=True, exist_ok=True)
-    partial = library.with_suffix(".partial.so")
-    flags = [*runtime_flags(), *shlex.split(os.environ.get("LDFLAGS", ""))]
-    run([*compiler("CXX"), "-shared", *sorted(map(str, objects)), *flags, "-o", str(partial)])
-    partial.replace(library)
+    shims = filter(find_toolchain().wants_shim, [*SHIMS.glob("*.c"), *SHIMS.glob("*.cpp")])
+    sources = [*(module.path for module in modules), *shims]
+    link(build_objects(sorted(sources, key=lambda path: -path.stat().st_size)), library)
     names = sorted(module.name for module in modules if not module.native)
     library.with_name("_built.py").write_text(f"LIBRARY = {library.name!r}\nMODULES = frozenset({names!r})\n")

@@ -1,0 +1,181 @@
+/* system.h and platform.h for Linux and macOS. */
+#define _GNU_SOURCE
+#include <math.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <libkern/OSCacheControl.h>
+#include <sys/random.h>
+#else
+#include <sys/syscall.h>
+#endif
+
+#include "embedding.h"
+#include "platform.h"
+#include "system.h"
+
+enum { NANOSECONDS = 1000000000 };
+
+static double read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+static struct timespec to_timespec(double seconds) {
+    time_t whole = (time_t)seconds;
+    return (struct timespec){whole, (long)((seconds - whole) * NANOSECONDS)};
+}
+
+/* Threads */
+
+typedef struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t condition;
+} Monitor;
+_Static_assert(sizeof(Monitor) <= sizeof(js_monitor), "js_monitor is too small");
+
+void js_init_monitor(js_monitor *monitor) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+#ifndef __APPLE__
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+#endif
+    pthread_mutex_init(&((Monitor *)monitor)->mutex, NULL);
+    pthread_cond_init(&((Monitor *)monitor)->condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void js_enter_monitor(js_monitor *monitor) { pthread_mutex_lock(&((Monitor *)monitor)->mutex); }
+
+void js_leave_monitor(js_monitor *monitor) { pthread_mutex_unlock(&((Monitor *)monitor)->mutex); }
+
+void js_notify_monitor(js_monitor *monitor) { pthread_cond_broadcast(&((Monitor *)monitor)->condition); }
+
+int js_wait_in_monitor(js_monitor *monitor, double seconds) {
+    Monitor *parts = (Monitor *)monitor;
+    if (isinf(seconds)) return pthread_cond_wait(&parts->condition, &parts->mutex) == 0;
+#ifdef __APPLE__
+    struct timespec duration = to_timespec(seconds);
+    return pthread_cond_timedwait_relative_np(&parts->condition, &parts->mutex, &duration) == 0;
+#else
+    struct timespec end = to_timespec(read_clock(CLOCK_MONOTONIC) + seconds);
+    return pthread_cond_timedwait(&parts->condition, &parts->mutex, &end) == 0;
+#endif
+}
+
+void *js_start_thread(void *(*run)(void *), size_t stack_size) {
+    pthread_t thread;
+    pthread_attr_t attributes;
+    sigset_t all, previous;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size);
+    /* The thread inherits the mask, so signals go on reaching the threads that wait for them. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int error = pthread_create(&thread, &attributes, run, NULL);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
+    return error ? NULL : (void *)thread;
+}
+
+void js_join_thread(void *thread) { pthread_join((pthread_t)thread, NULL); }
+
+void js_detach_thread(void *thread) { pthread_detach((pthread_t)thread); }
+
+void js_yield_thread(void) { sched_yield(); }
+
+void js_sleep(double seconds) {
+    struct timespec duration = to_timespec(seconds);
+    nanosleep(&duration, NULL);
+}
+
+void js_around_fork(void (*before)(void), void (*after)(void)) { pthread_atfork(before, after, after); }
+
+int js_is_main_thread(void) {
+#ifdef __APPLE__
+    return pthread_main_np();
+#else
+    return getpid() == syscall(SYS_gettid);
+#endif
+}
+
+void js_stack_extent(char **low, char **high) {
+    static __thread char *bottom, *top;
+    if (!top) {
+#ifdef __APPLE__
+        top = pthread_get_stackaddr_np(pthread_self());
+        bottom = top - pthread_get_stacksize_np(pthread_self());
+#else
+        /* The C library asks /proc about the main thread. Without it, a small stack is the safe guess. */
+        pthread_attr_t attributes;
+        size_t size = 512 << 10;
+        bottom = js_stack_pointer() - size;
+        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+            pthread_attr_getstack(&attributes, (void **)&bottom, &size);
+            pthread_attr_destroy(&attributes);
+        }
+        top = bottom + size;
+#endif
+    }
+    *low = bottom;
+    *high = top;
+}
+
+/* Time and chance */
+
+double js_monotonic_seconds(void) { return read_clock(CLOCK_MONOTONIC); }
+
+double js_thread_seconds(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+int64_t js_epoch_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / (NANOSECONDS / 1000);
+}
+
+void js_load_time_zone(void) { tzset(); }
+
+int32_t js_zone_at(int64_t second, char *name, size_t name_size) {
+    time_t instant = second;
+    struct tm local;
+    int is_known = localtime_r(&instant, &local) != NULL;
+    if (name) snprintf(name, name_size, "%s", is_known ? local.tm_zone : "UTC");
+    return is_known ? local.tm_gmtoff : 0;
+}
+
+void js_fill_with_entropy(void *out, size_t size) { (void)!getentropy(out, size); }
+
+/* Memory */
+
+size_t js_system_page_size(void) { return sysconf(_SC_PAGESIZE); }
+
+void js_discard_memory(void *start, size_t size) {
+#ifdef __APPLE__
+    madvise(start, size, MADV_FREE);
+#else
+    madvise(start, size, MADV_DONTNEED);
+#endif
+}
+
+void *js_map_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+int js_make_executable(void *pages, size_t size) {
+    if (mprotect(pages, size, PROT_READ | PROT_EXEC)) return 0;
+#ifdef __APPLE__
+    sys_icache_invalidate(pages, size);
+#else
+    __builtin___clear_cache(pages, (char *)pages + size);
+#endif
+    return 1;
+}
+
+void js_unmap_pages(void *pages, size_t size) { munmap(pages, size); }
