@@ -6,11 +6,14 @@
 /* The memoryview is the buffer export that keeps the bytearray from being resized. It is never released. */
 char *js_new_arena(size_t size) {
     PyGILState_STATE state = PyGILState_Ensure();
+    /* A collection of Python's could run finalizers that enter the isolate in the middle of an allocation. */
+    int was_collecting = PyGC_Disable();
     PyObject *bytes = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
     PyObject *view = bytes ? PyMemoryView_FromObject(bytes) : NULL;
     char *start = view ? PyByteArray_AS_STRING(bytes) : NULL;
     if (!view) PyErr_Clear();
     Py_XDECREF(bytes);
+    if (was_collecting) PyGC_Enable();
     PyGILState_Release(state);
     return start;
 }

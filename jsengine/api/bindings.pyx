@@ -7,7 +7,9 @@ exotic object that asks Python. A script's own additions stay on the wrapper, an
 
 from libc.stdint cimport SIZE_MAX, UINT64_MAX, uint64_t
 
-from jsengine.api.cpython cimport PyObject_Vectorcall, PySequence_Fast_ITEMS, PyTuple_New, PyTuple_SET_ITEM, Py_INCREF
+from jsengine.api.cpython cimport (
+    PyObject_Vectorcall, PySequence_Fast_ITEMS, PyTuple_New, PyTuple_SET_ITEM, Py_INCREF, set_entered_isolate,
+)
 from jsengine.api.entry cimport ContextState, call_python
 from jsengine.api.inbound cimport js_key, js_text, js_value
 from jsengine.api.links cimport find_wrapper, link_target, new_link, pin_wrapper, remember_wrapper
@@ -89,7 +91,9 @@ cdef object call_binding(ContextState context, Isolate* vm, Binding binding, Arg
             item = python_value(context, vm, args.values[index])
         Py_INCREF(item)
         PyTuple_SET_ITEM(arguments, first + index, item)
-    return PyObject_Vectorcall(binding.function, PySequence_Fast_ITEMS(arguments), first + count, NULL)
+    result = PyObject_Vectorcall(binding.function, PySequence_Fast_ITEMS(arguments), first + count, NULL)
+    set_entered_isolate(vm)
+    return result
 
 
 cdef Value invoke_function(ContextState context, Isolate* vm, void* detail) except NULL:

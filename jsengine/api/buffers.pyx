@@ -6,7 +6,7 @@ from libc.stdlib cimport free, malloc
 
 from jsengine.api.cpython cimport PyBuffer_ToContiguous, PyBytes_FromStringAndSize, PyMemoryView_GET_BUFFER
 from jsengine.api.entry cimport ContextState, IsolateCore
-from jsengine.api.links cimport new_link
+from jsengine.api.links cimport new_link, release_nothing
 from jsengine.heap.core_cells_gen cimport ArrayBuffer, KIND_DATA_VIEW, KIND_TYPED_ARRAY, Object, TypedArray, Value
 from jsengine.objects.isolate cimport Isolate, drop_handle, handle_value, intrinsic, new_handle, store
 from jsengine.objects.names_gen cimport PRIVATE_hostLink
@@ -20,13 +20,11 @@ from jsengine.runtime.typed_elements cimport (
     ELEMENT_INT32, ELEMENT_INT8, ELEMENT_UINT16, ELEMENT_UINT32, ELEMENT_UINT8, element_shift, half_to_double,
 )
 
-import sys
-
 from jsengine.api.errors import Unconvertible
 
 # Python's format of each ElementType.
 cdef const char** ELEMENT_FORMATS = ["b", "B", "B", "h", "H", "i", "I", "e", "f", "d", "q", "Q"]
-cdef str NATIVE_ORDERS = "@=<" if sys.byteorder == "little" else "@=>!"
+cdef str NATIVE_ORDERS = "@=<"
 cdef dict SIGNED_TYPES = {1: ELEMENT_INT8, 2: ELEMENT_INT16, 4: ELEMENT_INT32, 8: ELEMENT_BIGINT64}
 cdef dict UNSIGNED_TYPES = {1: ELEMENT_UINT8, 2: ELEMENT_UINT16, 4: ELEMENT_UINT32, 8: ELEMENT_BIGUINT64}
 cdef dict FLOAT_TYPES = {2: ELEMENT_FLOAT16, 4: ELEMENT_FLOAT32, 8: ELEMENT_FLOAT64}
@@ -77,10 +75,6 @@ cdef int element_type_of(object source, object view) except -1:
     if view.ndim != 1:
         raise Unconvertible(f"{type(source).__name__} with {view.ndim} dimensions, where a typed array has one")
     return types[view.itemsize]
-
-
-cdef void release_nothing(void* data) noexcept nogil:
-    pass
 
 
 cdef Value share_memory(ContextState context, Isolate* vm, object source, object view, int element_type) except NULL:

@@ -1,7 +1,7 @@
 """What scripts see of an exposed class, of its instances and of iterators. No name that starts with `_` is among it."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
-from functools import cache, partialmethod, singledispatchmethod
+from functools import lru_cache, partialmethod, singledispatchmethod
 from types import MemberDescriptorType
 from typing import Any, NamedTuple
 
@@ -76,19 +76,21 @@ def static_members(cls: type) -> Iterator[Member]:
             yield _class_attribute(cls, name)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _slot_names(cls: type) -> tuple[str, ...]:
     return tuple(name for name, value in _public_definitions(cls).items() if isinstance(value, MemberDescriptorType))
 
 
 def own_attribute(instance: object, name: str, missing: object) -> object:
-    if name in getattr(instance, "__dict__", ()) or name in _slot_names(instance.__class__):
+    cls: type = type(instance)
+    if name in getattr(instance, "__dict__", ()) or name in _slot_names(cls):
         return getattr(instance, name, missing)
     return missing
 
 
 def own_attribute_names(instance: object) -> list[str]:
-    slots = [name for name in _slot_names(instance.__class__) if hasattr(instance, name)]
+    cls: type = type(instance)
+    slots = [name for name in _slot_names(cls) if hasattr(instance, name)]
     return [*slots, *(name for name in getattr(instance, "__dict__", ()) if isinstance(name, str))]
 
 

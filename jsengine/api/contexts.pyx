@@ -10,8 +10,8 @@ from libc.stdint cimport uint32_t, uint64_t
 from jsengine.api.bindings cimport expose_class, wrap_function
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS
 from jsengine.api.entry cimport (
-    ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, start_running,
-    stop_running,
+    ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, is_closed, new_turn, perform,
+    start_running, stop_running,
 )
 from jsengine.api.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
 from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
@@ -220,7 +220,7 @@ cdef inline object run_source(ContextState context, Operation operation, object 
     if not isinstance(source, str) or not isinstance(filename, str):
         wrong = filename if isinstance(source, str) else source
         raise TypeError(f"Source text and its filename must be str, not {type(wrong).__name__}")
-    if limit is ...:
+    if limit is ... or is_closed(context):
         return perform(context, operation, source, <void*>filename, NULL)
     cdef Turn turn = new_turn(context, seconds_of(limit))
     return perform(context, operation, source, <void*>filename, &turn)

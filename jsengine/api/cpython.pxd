@@ -10,11 +10,9 @@ cdef extern from "Python.h":
         unsigned long tp_flags
         Py_ssize_t tp_vectorcall_offset
     const unsigned long Py_TPFLAGS_HAVE_VECTORCALL
-    const int PyBUF_FULL_RO
     const int PyBUF_FORMAT
 
     void Py_INCREF(object value)
-    void Py_DECREF(object value)
     Py_ssize_t Py_REFCNT(PyObject* value)
     PyTypeObject* Py_TYPE(object value)
     PyObject* _PyType_Lookup(PyTypeObject* cls, object name)
@@ -43,6 +41,7 @@ cdef extern from "Python.h":
     int PyBuffer_ToContiguous(void* destination, Py_buffer* view, Py_ssize_t size, char order) except -1
 
     int PyErr_CheckSignals() except -1
+    bint PyErr_GivenExceptionMatches(object error, object classes)
     void PyErr_SetObject(object cls, object error)
     PyThreadState* PyEval_SaveThread() nogil
     void PyEval_RestoreThread(PyThreadState* state) nogil

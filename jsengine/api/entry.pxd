@@ -28,6 +28,7 @@ cdef enum StopCause:
 cdef struct Embedder:
     void* core
     unsigned long owner
+    void* greenlet
     int waiters
     PyThread_type_lock handoff
     StopCause requested_stop

@@ -32,6 +32,7 @@ from jsengine.runtime.promise cimport take_unhandled_rejections
 cimport cython
 
 import os
+import sys
 
 from jsengine.api.errors import ClosedError, Error, TimeLimitError, is_stop
 
@@ -51,6 +52,9 @@ ctypedef Value (*UncheckedGuard)(Isolate* vm, Callback callback, void* detail) n
 ctypedef bint (*UncheckedSignals)(Isolate* vm) noexcept nogil
 
 cdef set live_isolates = set()
+cdef dict loaded_modules = sys.modules
+cdef Py_ssize_t modules_seen = 0
+cdef object get_greenlet = None
 
 
 @cython.no_gc_clear
@@ -210,9 +214,22 @@ cdef inline void unlock_isolate(Embedder* embedder) noexcept:
         embedder.owner = NO_OWNER
 
 
+cdef inline void* current_greenlet() except? NULL:
+    """NULL in a program that has no greenlets. They share a thread's stack, so one cannot nest inside another."""
+    global modules_seen, get_greenlet
+    if unlikely(len(loaded_modules) != modules_seen):
+        modules_seen = len(loaded_modules)
+        get_greenlet = getattr(loaded_modules.get("greenlet._greenlet"), "getcurrent", None)
+    if likely(get_greenlet is None):
+        return NULL
+    greenlet = get_greenlet()
+    return <void*>greenlet
+
+
 cdef inline int lock_isolate(ContextState context, double deadline) except -1:
     cdef Embedder* embedder = &context.core.embedder
     cdef unsigned long thread = PyThread_get_thread_ident()
+    cdef void* greenlet = current_greenlet()
     if unlikely(embedder.owner != NO_OWNER) and not is_closed(context):
         if embedder.owner != thread:
             wait_for_isolate(embedder, deadline)
@@ -220,9 +237,12 @@ cdef inline int lock_isolate(ContextState context, double deadline) except -1:
                 unlock_isolate(embedder)
         elif embedder.running:
             raise Error("A signal handler or finalizer cannot use the isolate whose script it interrupted")
+        elif embedder.greenlet != NULL and embedder.greenlet != greenlet:
+            raise Error("Another greenlet is in the middle of a call in this isolate; give each its own context")
     if unlikely(is_closed(context)):
         raise ClosedError("The context is closed")
     embedder.owner = thread
+    embedder.greenlet = greenlet
     return 0
 
 
@@ -286,7 +306,7 @@ cdef inline int leave_isolate(ContextState context) except -1:
 
 cdef int clean_up_after(ContextState context, Isolate* vm, object error) except -1:
     """Jobs still run after a script has thrown, but not after it was stopped."""
-    while not is_stop(error):
+    while not is_stop(error) and not is_closed(context):
         try:
             return drain_jobs(context, vm)
         except BaseException as later:
@@ -395,14 +415,24 @@ cdef int interrupt_script(Isolate* vm) except -1 nogil:
 
 
 cdef Value guard_callback(Isolate* vm, Callback callback, void* detail) noexcept:
+    # A callback may switch to a greenlet that enters another isolate, and be resumed before that one has left.
     cdef ContextState context = running_context(vm)
+    cdef Value result
     try:
+        result = callback(context, vm, detail)
+        set_entered_isolate(vm)
         if len(context.core.dropped_handles) or embedder_of(vm).dead_links != NULL:
             release_dropped(context.core)
-        return callback(context, vm, detail)
+        return result
     except BaseException as error:
+        set_entered_isolate(vm)
         throw_python_exception(context, vm, error)
-        return NULL
+    # A script may catch errors for ever, and each can leave something to release.
+    if vm.exception != TERMINATION:
+        result, vm.exception = vm.exception, NULL
+        release_dropped(context.core)
+        vm.exception = result
+    return NULL
 
 
 cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL nogil:

@@ -80,9 +80,12 @@ class ClosedError(Error):
     __module__ = "jsengine"
 
 
+LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, Terminated)
+
+
 def is_stop(error: BaseException) -> bool:
     """Whether scripts must be unable to catch it."""
-    return isinstance(error, TimeLimitError | MemoryLimitError | Terminated) or not isinstance(error, Exception)
+    return isinstance(error, LIMIT_ERRORS) or not isinstance(error, Exception)
 
 
 class Unconvertible(TypeError):

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
-from jsengine.api.cpython cimport PyErr_SetObject, entered_isolate, set_raise_pending
+from jsengine.api.cpython cimport PyErr_GivenExceptionMatches, PyErr_SetObject, entered_isolate, set_raise_pending
 from jsengine.api.entry cimport (
     CAUSE_CLOSE, CAUSE_EXCEPTION, CAUSE_TERMINATE, CAUSE_TIME, ContextState, IsolateCore, embedder_of, stop_for,
 )
@@ -36,7 +36,7 @@ from jsengine.syntax.source cimport source_line_at
 from types import TracebackType
 
 from jsengine.api.errors import (
-    ClosedError, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
+    LIMIT_ERRORS, ClosedError, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
 )
 
 cdef enum:
@@ -181,7 +181,7 @@ cdef Value error_for(ContextState context, Isolate* vm, object error) except NUL
             return handle_value(vm, (<Handle>error._thrown).handle)
         name, message = str(error.name), str(error.message)
     else:
-        name = type(error).__name__
+        name = "RangeError" if type(error) is RecursionError else type(error).__name__
         try:
             message = str(error)
         except Exception:
@@ -202,7 +202,8 @@ cdef void stop_quietly(Isolate* vm) noexcept nogil:
 
 
 cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept:
-    if not is_stop(error):
+    # At Python's recursion limit even a call of is_stop would raise.
+    if isinstance(error, Exception) and not PyErr_GivenExceptionMatches(error, LIMIT_ERRORS):
         try:
             vm.exception = error_for(context, vm, error)
             return

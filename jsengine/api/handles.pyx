@@ -251,7 +251,6 @@ cdef object export_buffer(ContextState context, Isolate* vm, object handle, void
 
 
 @cython.no_gc_clear
-@cython.freelist(16)
 cdef class Handle:
     """A JavaScript value that is kept alive. Only a context makes these."""
 

@@ -21,7 +21,7 @@ from jsengine.base.text cimport Text, lead_surrogate_of, trail_surrogate_of
 from jsengine.builtins.date cimport new_date
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_SET
 from jsengine.heap.core_cells_gen cimport Array, BigInt, Key, Object, Shape, String, Value
-from jsengine.heap.heap cimport remember, write_barrier
+from jsengine.heap.heap cimport write_barrier
 from jsengine.heap.value cimport (
     HOLE, MAX_SAFE_INTEGER, NULL_VALUE, UNDEFINED, from_bool, from_int64, from_number, is_index_key,
 )
@@ -149,7 +149,7 @@ cdef class Importer:
     # By id, each container that may come up again and its position in `cells.copies`.
     cdef dict seen
 
-    cdef int remember(self, object source, void* copy) except -1:
+    cdef int note_copy(self, object source, void* copy) except -1:
         if self.seen is None:
             self.seen = {}
             self.cells.copies = new_array(self.vm)
@@ -182,7 +182,7 @@ cdef class Importer:
         cdef Py_ssize_t index = 0
         cdef Value item
         if source is not None:
-            self.remember(source, array)
+            self.note_copy(source, array)
         try:
             while index < PySequence_Fast_GET_SIZE(items):
                 poll_isolate(self.vm, 1)
@@ -224,7 +224,7 @@ cdef class Importer:
         cdef PyObject* item
         cdef Value value
         if source is not None:
-            self.remember(source, result)
+            self.note_copy(source, result)
         while PyDict_Next(mapping, &position, &name, &item):
             key = <object>name
             try:
@@ -251,7 +251,7 @@ cdef class Importer:
     cdef Value unique_items(self, object items) except NULL:
         cdef Collection* result = new_collection(self.vm, KIND_SET)
         cdef Value value
-        self.remember(items, result)
+        self.note_copy(items, result)
         for item in items:
             poll_isolate(self.vm, 1)
             value = self.element(<PyObject*>item)
@@ -297,7 +297,7 @@ cdef class Importer:
             return wrap_iterator(self.context, self.vm, value)
         else:
             result = <Value>new_date(self.vm, adapters().milliseconds_of(value))
-        self.remember(value, result)
+        self.note_copy(value, result)
         return result
 
     cdef Value numpy_scalar(self, object value) except NULL:

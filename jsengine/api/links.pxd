@@ -7,7 +7,7 @@ without the GIL, so it only queues a dead link, and the next crossing lets go of
 from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.api.entry cimport ContextState, Embedder, IsolateCore
-from jsengine.heap.core_cells_gen cimport External, Value
+from jsengine.heap.core_cells_gen cimport External, Object, Value
 from jsengine.heap.host_cells_gen cimport HostObject
 from jsengine.objects.isolate cimport Isolate
 
@@ -26,6 +26,9 @@ cdef inline object link_target(External* link):
 
 
 cdef External* new_link(ContextState context, Isolate* vm, object target) except NULL
+# For an object that Python keeps a record about, so that the record counts against the memory limit.
+cdef void add_host_weight(Isolate* vm, Object* owner) noexcept
+cdef void release_nothing(void* data) noexcept nogil
 # Makes `wrapper`, which owns `link`, the answer of find_wrapper for as long as it lives.
 cdef int remember_wrapper(ContextState context, Isolate* vm, object wrapped, Value wrapper, External* link) except -1
 # Undefined if it has none.

@@ -6,11 +6,13 @@ from libc.stdlib cimport calloc, free
 from jsengine.api.cpython cimport PyObject, Py_REFCNT
 from jsengine.api.entry cimport ContextState, Embedder, IsolateCore, embedder_of
 from jsengine.base.lock cimport acquire_lock, release_lock
-from jsengine.heap.core_cells_gen cimport External, Value, WeakVector
+from jsengine.heap.core_cells_gen cimport External, Object, Value, WeakVector
 from jsengine.heap.heap cimport new_external
 from jsengine.heap.host_cells_gen cimport HostObject
 from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.objects.isolate cimport Isolate, drop_handle, handle_value, new_handle
+from jsengine.objects.names_gen cimport PRIVATE_hostWeight
+from jsengine.objects.object cimport set_private
 from jsengine.objects.vector cimport new_weak_vector, weak_append
 
 cdef enum:
@@ -25,6 +27,14 @@ cdef void queue_dead_link(void* data) noexcept nogil:
     link.next_dead = <Link*>link.embedder.dead_links
     link.embedder.dead_links = link
     release_lock(&link.embedder.links_lock)
+
+
+cdef void release_nothing(void* data) noexcept nogil:
+    pass
+
+
+cdef void add_host_weight(Isolate* vm, Object* owner) noexcept:
+    set_private(vm, owner, PRIVATE_hostWeight, <Value>new_external(&vm.heap, NULL, release_nothing, LINK_WEIGHT))
 
 
 cdef bint take_dead_link(Embedder* embedder, Link* copy, size_t* address) noexcept:

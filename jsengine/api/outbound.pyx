@@ -12,7 +12,9 @@ from libc.string cimport memcmp
 
 from jsengine.api.bindings cimport python_original
 from jsengine.api.buffers cimport buffer_extent, copy_buffer, is_buffer_kind
-from jsengine.api.cpython cimport PyUnicode_DATA, PyUnicode_DecodeUTF16, PyUnicode_FromKindAndData, PyUnicode_GET_LENGTH
+from jsengine.api.cpython cimport (
+    PyBytes_FromStringAndSize, PyUnicode_DATA, PyUnicode_DecodeUTF16, PyUnicode_FromKindAndData, PyUnicode_GET_LENGTH,
+)
 from jsengine.api.entry cimport ContextState
 from jsengine.api.handles cimport object_handle, symbol_handle
 from jsengine.base.limits cimport POLL_INTERVAL
@@ -23,7 +25,6 @@ from jsengine.heap.core_cells_gen cimport (
     Array, BigInt, Cell, KIND_ARRAY, KIND_BIGINT, KIND_OBJECT, KIND_STRING, KIND_SYMBOL, Key, Object, Shape, String,
     Value, Vector,
 )
-from jsengine.heap.heap cimport remember
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
 from jsengine.heap.value cimport (
     HOLE, MAX_SAFE_INTEGER, TRUE, UNDEFINED, as_double, is_bigint, is_boolean, is_cell, is_index_key, is_number,
@@ -37,29 +38,27 @@ from jsengine.objects.shape cimport SHAPE_DICTIONARY
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.runtime.enumeration cimport enumerable_own_keys, has_simple_properties
 from jsengine.runtime.errors cimport stop_script
-from jsengine.runtime.ordered_table cimport TableCursor, TableEntry, advance_cursor, copy_collection, start_cursor
+from jsengine.runtime.ordered_table cimport TableCursor, TableEntry, advance_cursor, start_cursor
 from jsengine.runtime.properties cimport get_index, get_property, is_array, length_of_array_like
 
 cimport cython
 
-import sys
-
 from jsengine.api.errors import Unconvertible
 
 cdef enum:
+    LITTLE_ENDIAN_ORDER = -1
     KEY_CACHE_SIZE = 1024
     LONGEST_CACHED_KEY = 64
     FIRST_TABLE_SIZE = 16
     BYTES_PER_ELEMENT = 24
     BYTES_PER_CONTAINER = 128
 
-cdef int NATIVE_BYTE_ORDER = -1 if sys.byteorder == "little" else 1
 # Python strings for recent keys, by hash. A hit is checked against the text, so all isolates can share them.
 cdef list key_cache = [""] * KEY_CACHE_SIZE
 
 
 cdef str python_text(Text text):
-    cdef int byte_order = NATIVE_BYTE_ORDER
+    cdef int byte_order = LITTLE_ENDIAN_ORDER
     if text.wide:
         return PyUnicode_DecodeUTF16(<const char*>text.data, 2 * <Py_ssize_t>text.length, "surrogatepass", &byte_order)
     return PyUnicode_FromKindAndData(1, text.data, text.length)
@@ -89,9 +88,8 @@ cdef object python_number(double number):
 
 
 cdef object python_bigint(BigInt* number):
-    cdef uint32_t index
-    digits = [number.digits[index].to_bytes(8, "little") for index in range(number.length)]
-    magnitude = int.from_bytes(b"".join(digits), "little")
+    digits = PyBytes_FromStringAndSize(<const char*>number.digits, number.length * sizeof(uint64_t))
+    magnitude = int.from_bytes(digits, "little")
     return -magnitude if number.negative else magnitude
 
 
@@ -161,7 +159,7 @@ cdef class Exporter:
             self.find(<Object*>self.sources[0].items[index])[0] = index + 1
         return 0
 
-    cdef object remember(self, Object* source, object copy):
+    cdef object note_copy(self, Object* source, object copy):
         self.charge(BYTES_PER_CONTAINER)
         if self.sources[0].count * <size_t>2 >= self.table_size:
             self.grow_table()
@@ -189,16 +187,16 @@ cdef class Exporter:
         if source.kind == KIND_ARRAY or is_array(self.vm, <Value>source):
             return self.copy_array(source)
         if source.kind == KIND_MAP or source.kind == KIND_SET:
-            return self.copy_collection(<Collection*>source)
+            return self.copy_entries(<Collection*>source)
         if source.kind == KIND_DATE or is_callable(<Value>source) or python_original(self.context, source) is not None:
             return python_value(self.context, self.vm, <Value>source)
         if is_buffer_kind(source.kind):
             self.charge(buffer_extent(source).size)
-            return self.remember(source, copy_buffer(source))
+            return self.note_copy(source, copy_buffer(source))
         return self.copy_record(source)
 
     cdef list copy_array(self, Object* source):
-        cdef list result = self.remember(source, [])
+        cdef list result = self.note_copy(source, [])
         cdef int64_t length = length_of_array_like(self.vm, source)
         cdef int64_t index = 0
         cdef Value item
@@ -216,7 +214,7 @@ cdef class Exporter:
         return result
 
     cdef dict copy_record(self, Object* source):
-        cdef dict result = self.remember(source, {})
+        cdef dict result = self.note_copy(source, {})
         cdef Shape* shape = source.shape
         cdef Vector* names = enumerable_own_keys(self.vm, source)
         cdef bint in_slots = (
@@ -242,8 +240,8 @@ cdef class Exporter:
             raise
         return result
 
-    cdef object copy_collection(self, Collection* source):
-        result = self.remember(<Object*>source, {} if source.kind == KIND_MAP else set())
+    cdef object copy_entries(self, Collection* source):
+        result = self.note_copy(<Object*>source, {} if source.kind == KIND_MAP else set())
         cdef TableCursor cursor = start_cursor(source)
         cdef TableEntry* entry
         cdef Value value

@@ -10,9 +10,9 @@ from jsengine.api.entry cimport (
     running_context, start_running, stop_running,
 )
 from jsengine.api.failures cimport error_for
-from jsengine.api.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
+from jsengine.api.handles cimport Handle, JSObject, PythonArguments, call_with_arguments, object_handle, opaque_handle
 from jsengine.api.inbound cimport js_string, js_text, js_value
-from jsengine.api.links cimport new_link, unpin_unused_wrappers
+from jsengine.api.links cimport add_host_weight, unpin_unused_wrappers
 from jsengine.api.outbound cimport python_copy, python_value
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.builtins.define cimport define_method
@@ -34,8 +34,8 @@ from jsengine.heap.text_cells_gen cimport KIND_REGEXP
 from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, new_handle, store
-from jsengine.objects.names_gen cimport NAME_Object, PRIVATE_hostLink
-from jsengine.objects.object cimport new_object, set_private
+from jsengine.objects.names_gen cimport NAME_Object
+from jsengine.objects.object cimport new_object
 from jsengine.objects.string cimport text_of
 from jsengine.runtime.calls cimport require_callable
 from jsengine.runtime.errors cimport throw_value
@@ -138,6 +138,15 @@ def retained(ContextState context, str name, handle=None):
     return run(context, retain_value, name, handle)
 
 
+cdef object weigh(ContextState context, Isolate* vm, object handle, void* unused):
+    add_host_weight(vm, <Object*>value_of(vm, handle))
+
+
+def count_record_for(JSObject handle not None):
+    """Counts a small Python record against the memory limit for as long as that object lives."""
+    run(handle.context, weigh, handle, None)
+
+
 def monotonic_time():
     """The clock of deadlines."""
     return monotonic_seconds()
@@ -147,12 +156,11 @@ def monotonic_time():
 
 cdef object create_promise(ContextState context, Isolate* vm, object unused, void* nothing):
     cdef Promise* promise = new_promise(vm)
-    set_private(vm, <Object*>promise, PRIVATE_hostLink, <Value>new_link(context, vm, None))
+    add_host_weight(vm, <Object*>promise)
     return opaque_handle(context, vm, <Value>promise)
 
 
 def new_host_promise(ContextState context):
-    """A pending promise, whose link makes the Python task behind it count against the memory limit."""
     return run(context, create_promise, None, None)
 
 

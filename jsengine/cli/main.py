@@ -31,7 +31,7 @@ def make_parser() -> argparse.ArgumentParser:
         description="Runs JavaScript until its event loop is idle. With nothing to run, starts a REPL.",
         epilog="`jsengine inspect STAGE FILE` prints a stage of the engine.",
     )
-    parser.add_argument("files", nargs="*", metavar="FILE", help="scripts or modules, run in order; - is standard input")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="scripts or modules to run in order; - is stdin")
     parser.add_argument("-e", "--eval", metavar="CODE", help="run this code, after any files")
     parser.add_argument("-p", "--print", metavar="CODE", help="like -e, and print its value")
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the whole run, or each REPL entry")

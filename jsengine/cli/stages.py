@@ -28,8 +28,10 @@ def print_stage(arguments: list[str]) -> int:
     parser.add_argument("--module", action="store_true", help="read it as an ES module, as a .mjs file is")
     options = parser.parse_args(arguments)
     source = read_source(options.file)
+    module = options.module or options.file.endswith(".mjs")
     try:
-        print(STAGES[options.stage](source, options.module or options.file.endswith(".mjs")))
+        inspector.parse(source, module)
+        print(STAGES[options.stage](source, module))
     except JSSyntaxError as error:
         raise JSSyntaxError(error.message, options.file, error.line, error.column, error.text) from None
     return 0

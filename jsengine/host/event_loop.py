@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from jsengine.api.context import Context
     from jsengine.api.contexts import Pending
-    from jsengine.api.handles import Handle
+    from jsengine.api.handles import Handle, JSFunction
     from jsengine.host.tasks import Tasks
 
 LONGEST_SLEEP = 3600.0
@@ -80,7 +80,8 @@ class EventLoop:
             "timeOrigin": (time.time() - (monotonic_time() - started)) * 1000,
         }
 
-    def start_timer(self, callback: Callable[[], object], milliseconds: float, repeats: bool) -> int:
+    def start_timer(self, callback: JSFunction, milliseconds: float, repeats: bool) -> int:
+        primitives.count_record_for(callback)
         number, delay = next(self.timer_numbers), milliseconds / 1000
         _, call = primitives.current_turn(primitives.current_context())
         self.timers[number] = Timer(callback, delay if repeats else None, call)

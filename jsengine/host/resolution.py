@@ -173,7 +173,7 @@ class Resolver:
         # A package that has only the other kind of module can still be loaded.
         target = target or choose_target(exports, subpath, "import" if mode == "require" else "require")
         if target is None:
-            raise Unresolved(f"{subpath!r} is not among the \"exports\" of {os.path.join(package, 'package.json')}")
+            raise Unresolved(f'{subpath!r} is not among the "exports" of {os.path.join(package, "package.json")}')
         return self._as_target(package, target)
 
     def _as_private_import(self, specifier: str, folder: str, mode: str) -> str | None:

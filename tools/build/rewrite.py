@@ -60,6 +60,15 @@ def raise_engine_failures(code: str) -> str:
     return '#include "embedding.h"\n' + FUNCTION_BODY.sub(function, code)
 
 
+def drop_traceback_entries(code: str) -> str:
+    """An `except` clause may then find no traceback, where Cython counts on one."""
+
+    def function(match: re.Match[str]) -> str:
+        return match[0].replace("__Pyx_DECREF(", "__Pyx_XDECREF(") if "__Pyx_GetException(" in match[0] else match[0]
+
+    return FUNCTION_BODY.sub(function, TRACEBACK_ENTRY.sub("", code))
+
+
 def link_directly(code: str, python_prefixes: tuple[str, ...]) -> str:
     """Declares what comes from native modules `extern`."""
 
@@ -134,6 +143,6 @@ def extract_native(code: str, module: Module) -> str:
 
 def rewrite(code: str, module: Module, python_prefixes: tuple[str, ...]) -> str:
     if not module.native and module.path.parent.name in EMBEDDING_FOLDERS:
-        code = TRACEBACK_ENTRY.sub("", remove_gil_from_errors(raise_engine_failures(code)))
+        code = drop_traceback_entries(remove_gil_from_errors(raise_engine_failures(code)))
     code = link_directly(remove_gil_from_errors(code), python_prefixes)
     return extract_native(code, module) if module.native else drop_native_imports(code, python_prefixes)

@@ -44,7 +44,7 @@
       case "String": case "Number": case "Boolean": case "BigInt":
         return Object(internalSlots(value)[0]);
       default:
-        return refuse(`${typeof value === "function" ? value : `#<${kind === "Other" ? "Object" : kind}>`} could not be cloned.`);
+        return refuse(`${typeof value === "function" ? value : `#<${kind}>`} cannot be cloned`);
     }
   }
 
@@ -64,7 +64,9 @@
         else copy[key] = item;
       }
     } else if (kind === "Map") {
-      for (const [key, item] of [...Map.prototype.entries.call(value)]) copy.set(clone(key, copies), clone(item, copies));
+      for (const [key, item] of [...Map.prototype.entries.call(value)]) {
+        copy.set(clone(key, copies), clone(item, copies));
+      }
     } else if (kind === "Set") {
       for (const item of [...Set.prototype.values.call(value)]) copy.add(clone(item, copies));
     } else if (kind === "Error") {

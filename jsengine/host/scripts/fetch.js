@@ -115,7 +115,7 @@
 
   function checkedMethod(method) {
     const upper = `${method}`.toUpperCase();
-    if (!TOKEN.test(upper) || FORBIDDEN_METHODS.includes(upper)) throw new TypeError(`'${method}' is not a usable method`);
+    if (!TOKEN.test(upper) || FORBIDDEN_METHODS.includes(upper)) throw new TypeError(`'${method}' cannot be used`);
     return STANDARD_METHODS.includes(upper) ? upper : `${method}`;
   }
 
@@ -135,7 +135,7 @@
       const source = init?.signal === undefined ? model.signal : init.signal;
       const headers = new Headers(init?.headers ?? model.headers);
       const bytes = extractBody(init?.body, headers) ?? (model.bytes && takeBody(input));
-      if (bytes && (method === "GET" || method === "HEAD")) throw new TypeError(`A ${method} request cannot have a body`);
+      if (bytes && (method === "GET" || method === "HEAD")) throw new TypeError(`A ${method} cannot have a body`);
       const signal = AbortSignal.any(source ? [source] : []);
       states.set(this, { url: model.url, method, redirect, signal, headers, bytes, isUsed: false });
     }

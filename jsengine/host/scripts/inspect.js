@@ -19,7 +19,8 @@
     const mark = ["'", '"', "`"].find((mark) => !text.includes(mark) && !(mark === "`" && text.includes("${"))) ?? "'";
     const escape = (character) => {
       if (character === "'" && mark !== "'") return character;
-      return ESCAPES[character] ?? (character > "\xff" ? `\\u${hex(character, 4)}` : `\\x${hex(character, 2)}`);
+      if (character > "\xff") return `\\u${hex(character, 4).toLowerCase()}`;
+      return ESCAPES[character] ?? `\\x${hex(character, 2)}`;
     };
     return mark + text.replace(/[\0-\x1f\x7f-\x9f'\\\ud800-\udfff]/gu, escape) + mark;
   }
@@ -52,7 +53,8 @@
   function title(value, fallback, size = "") {
     const name = constructorName(value);
     const tag = value[Symbol.toStringTag];
-    const suffix = typeof tag === "string" && tag && tag !== (name ?? fallback) ? ` [${tag}]` : "";
+    const isListed = Object.prototype.propertyIsEnumerable.call(value, Symbol.toStringTag);
+    const suffix = typeof tag === "string" && tag && tag !== (name ?? fallback) && !isListed ? ` [${tag}]` : "";
     return (name === null ? `[${fallback}${size}: null prototype]` : name + size) + suffix;
   }
 
@@ -198,7 +200,8 @@
         return { prefix: title(value, kind), contents };
       }
       case "Error": {
-        const hidden = ["cause", "errors"].filter((key) => Object.getOwnPropertyDescriptor(value, key)?.enumerable === false);
+        const isHidden = (key) => Object.getOwnPropertyDescriptor(value, key)?.enumerable === false;
+        const hidden = ["cause", "errors"].filter(isHidden);
         const contents = () => listing(...hidden.map((key) => `[${key}]: ${showProperty(value, key, state, level)}`));
         return { base: describeError(value, state), contents: hidden.length ? contents : undefined, isTrailing: true };
       }

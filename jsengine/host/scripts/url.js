@@ -93,8 +93,8 @@
 
   function parseOrThrow(text, base) {
     const parts = parse(text, base);
-    if (parts === null) throw Object.assign(new TypeError("Invalid URL"), { code: "ERR_INVALID_URL", input: `${text}` });
-    return parts;
+    if (parts !== null) return parts;
+    throw Object.assign(new TypeError("Invalid URL"), { code: "ERR_INVALID_URL", input: `${text}` });
   }
 
   class URL {

@@ -1,0 +1,90 @@
+"""The command line."""
+
+import io
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+import jsengine
+from jsengine.cli.main import main
+
+Run = Callable[..., tuple[int, str, str]]
+
+
+@pytest.fixture
+def run(capsys: pytest.CaptureFixture[str], tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Run:
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: (main(arguments), *capsys.readouterr())
+
+
+def test_as_a_program() -> None:
+    command = [sys.executable, "-m", "jsengine", "-"]
+    root = Path(jsengine.__file__).parents[1]
+    result = subprocess.run(command, input="console.log(6 * 7); null.x", capture_output=True, text=True, cwd=root)
+    assert (result.returncode, result.stdout) == (1, "42\n")
+    assert result.stderr.startswith("Uncaught TypeError") and "<stdin>:1:" in result.stderr
+
+
+def test_code_runs_until_the_loop_is_idle(run: Run) -> None:
+    assert run("-e", "setTimeout(() => console.log('late')); console.log('early')") == (0, "early\nlate\n", "")
+    assert run("--no-jit", "-p", "[undefined, 1n]") == (0, "[ undefined, 1n ]\n", "")
+
+
+def test_piped_input_is_a_script(run: Run, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"console.log(await 1)")))
+    assert run() == (0, "1\n", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("main.mjs", "import value from 'dependency'; console.log(value)"),
+        ("main.js", "import value from 'dependency'; console.log(await value)"),
+        ("main.js", "var value = require('dependency'); console.log(globalThis.value)"),
+        ("main.js", "if (require.main === module) console.log(require('dependency'))"),
+        ("main.cjs", "console.log(module.require('dependency'))"),
+    ],
+)
+def test_each_kind_of_file(run: Run, name: str, source: str) -> None:
+    for folder in ("project/src", "project/node_modules"):
+        Path(folder).mkdir(parents=True)
+    Path("project/node_modules/dependency.js").write_text("module.exports = 'found'")
+    Path("project/src", name).write_text(source)
+    assert run(f"project/src/{name}") == (0, "found\n", "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-e", "throw { code: 1 }"], "Uncaught { code: 1 }"),
+        (["-e", "setTimeout(() => { throw new Error('timer') })"], "Uncaught Error: timer"),
+        (["-e", "Promise.reject(new Error('rejected'))"], "Uncaught Error: rejected"),
+        (["-e", "import 'x'; let = 1"], "SyntaxError"),
+        (["-e", "await new Promise(() => {})"], "never settle"),
+        (["--time-limit", "0.05", "-e", "setInterval(() => {})"], "TimeLimitError"),
+        (["--memory-limit", "8M", "-e", "new ArrayBuffer(1e8)"], "MemoryLimitError"),
+    ],
+)
+def test_failures(run: Run, arguments: list[str], message: str) -> None:
+    status, _, error = run(*arguments)
+    assert status == 1 and message in error and "Traceback" not in error
+
+
+def test_bad_usage(run: Run) -> None:
+    assert run("absent.js") == (2, "", "jsengine: absent.js: No such file or directory\n")
+    for option in ("--memory-limit=lots", "--time-limit=-1", "--allow-fetch=nonsense"):
+        with pytest.raises(SystemExit, match="2"):
+            run(option, "-e", "1")
+
+
+def test_inspect(run: Run) -> None:
+    Path("a.js").write_text("function twice(x) { return x * 2 }")
+    assert json.loads(run("inspect", "ast", "a.js")[1])["body"][0]["id"]["name"] == "twice"
+    assert all("twice" in run("inspect", stage, "a.js")[1] for stage in ("tokens", "scopes", "bytecode"))
+    Path("a.js").write_text("\n)")
+    status, _, error = run("inspect", "bytecode", "a.js")
+    assert status == 1 and "a.js:2:1" in error
