@@ -1,10 +1,14 @@
 # jsengine: python
 """What an isolate has made of a function."""
 
+from libc.stdlib cimport free
+
 from jsengine.api.entry cimport ContextState, Operation, perform
 from jsengine.api.handles cimport Handle, JSFunction
 from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, Value
 from jsengine.heap.value cimport has_kind
+from jsengine.interpreter.frames cimport prepare_code
+from jsengine.jit.policy cimport request_for_listing
 from jsengine.jit.tiering cimport optimize_now, tier_name
 from jsengine.objects.isolate cimport Isolate, handle_value
 
@@ -34,6 +38,22 @@ cdef object read_tier(ContextState context, Isolate* vm, object function, void* 
 
 cdef object compile_now(ContextState context, Isolate* vm, object function, void* unused):
     return optimize_now(vm, script_function(vm, function))
+
+
+cdef object copy_request(ContextState context, Isolate* vm, object function, void* unused):
+    cdef Function* target = script_function(vm, function)
+    cdef size_t size
+    prepare_code(vm, target.code)
+    cdef char* request = request_for_listing(vm, target, &size)
+    try:
+        return request[:size]
+    finally:
+        free(request)
+
+
+def optimizer_request(function):
+    """What the optimizer would be given to compile it."""
+    return on_function(function, copy_request)
 
 
 def bytecode(function):

@@ -9,8 +9,8 @@ from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.bytecode.constants_gen cimport (
-    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, RECEIVER_ARRAY, RECEIVER_OTHER, SCOPE_REGISTER,
-    THIS_REGISTER,
+    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, HINT_OTHER, NEW_TARGET_REGISTER, RECEIVER_ARRAY, RECEIVER_OTHER,
+    SCOPE_REGISTER, THIS_REGISTER,
 )
 from jsengine.bytecode.format cimport FUNCTION_DERIVED
 from jsengine.bytecode.opcodes_gen cimport (
@@ -739,6 +739,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     AT(OP_COERCE_THIS)
     if unlikely(not is_object(regs[<int>THIS_REGISTER])):
         save_position(regs, ip)
+        hints_at(regs, ip)[0] |= HINT_OTHER
         regs[<int>THIS_REGISTER] = coerce_this(vm, regs[<int>THIS_REGISTER])
     NEXT(ip)
 

@@ -1,29 +1,119 @@
 # jsengine: python
-"""The optimizing tier as the embedding API sees it."""
+"""Where the tier meets Python: running the compiler for a job, and keeping its thread out of a fork and the exit."""
 
+from libc.stdlib cimport malloc
+from libc.string cimport memcpy
+
+from jsengine.backend.executable cimport map_executable
+from jsengine.backend.jobs cimport (
+    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, resume_compile_jobs,
+    stop_compile_jobs, wait_for_compile_job,
+)
 from jsengine.heap.core_cells_gen cimport Function
+from jsengine.interpreter.frames cimport prepare_code
+from jsengine.jit.policy cimport compile_entry_now, free_tiering_state, has_compiled_entry, install_tiering_policy
 from jsengine.objects.isolate cimport Isolate
+
+from cpython.pystate cimport PyThreadState
+from posix.time cimport CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
+
+import atexit
+import os
+
+cdef extern from "Python.h" nogil:
+    bint PyGILState_Check() noexcept
+    PyThreadState* PyEval_SaveThread() noexcept
+    void PyEval_RestoreThread(PyThreadState*) noexcept
+
+
+cdef double thread_seconds() noexcept nogil:
+    cdef timespec now
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now)
+    return now.tv_sec + now.tv_nsec * 1e-9
+
+
+cdef JobState compile_job(CompileJob* job) except *:
+    from jsengine.backend.worker import Abandoned
+
+    try:
+        from jsengine.jit.startup import load_compiler
+
+        compile_request = load_compiler()
+        started = thread_seconds()
+        compiled = compile_request(job.request[:job.request_size])
+    except Abandoned:
+        return JOB_ABANDONED
+    job.seconds = thread_seconds() - started
+    if compiled is None:
+        return JOB_REFUSED
+    job.code = map_executable(compiled.code, len(compiled.code))
+    job.details_size = len(compiled.details)
+    job.details = <char*>malloc(job.details_size)
+    if job.code.pages == NULL or job.details == NULL:
+        return JOB_REFUSED
+    memcpy(job.details, <const char*>compiled.details, job.details_size)
+    compiled.announce(<size_t>job.code.start)
+    return JOB_COMPILED
+
+
+cdef void try_job(CompileJob* job, JobState* outcome) noexcept with gil:
+    """A fault in the compiler goes to sys.unraisablehook, and the function stays with the interpreter."""
+    outcome[0] = compile_job(job)
+
+
+cdef JobState run_job(CompileJob* job) noexcept nogil:
+    cdef JobState outcome = JOB_REFUSED
+    try_job(job, &outcome)
+    return outcome
+
+
+cdef void wait_without_gil(CompileJob* job) noexcept nogil:
+    cdef PyThreadState* thread = PyEval_SaveThread() if PyGILState_Check() else NULL
+    wait_for_compile_job(job)
+    if thread != NULL:
+        PyEval_RestoreThread(thread)
+
+
+def stop_compiling():
+    with nogil:
+        stop_compile_jobs()
+
+
+def resume_in_parent():
+    resume_compile_jobs(False)
+
+
+def resume_in_child():
+    resume_compile_jobs(True)
 
 
 cdef int install_optimizer() except -1:
+    atexit.register(stop_compiling)
+    os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)
+    install_tiering_policy(run_job, wait_without_gil)
     return 0
 
 
 cdef void release_optimizer(Isolate* vm) noexcept nogil:
-    vm.optimizer = NULL
+    free_tiering_state(vm)
 
 
 cdef const char* tier_name(Function* function) noexcept nogil:
-    return "lazy" if function.code.feedback == NULL else "interpreted"
+    if function.code.feedback == NULL:
+        return "lazy"
+    return "optimized" if has_compiled_entry(function.code) else "interpreted"
 
 
 cdef bint optimize_now(Isolate* vm, Function* function) except -1 nogil:
-    return False
+    if vm.jit:
+        prepare_code(vm, function.code)
+        compile_entry_now(vm, function)
+    return has_compiled_entry(function.code)
 
 
 cdef void begin_gil_wait() noexcept nogil:
-    pass
+    count_gil_waiters(1)
 
 
 cdef void end_gil_wait() noexcept nogil:
-    pass
+    count_gil_waiters(-1)

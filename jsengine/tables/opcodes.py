@@ -50,6 +50,7 @@ HINTS = {
     "HINT_ODDBALL": 4,  # undefined, null or a boolean
     "HINT_OTHER": 8,  # anything else; for an element access, any other key
     "HINT_OUT_OF_BOUNDS": 16,  # an element access met a hole or an index past the end, or appended
+    "HINT_SUSPECTED": 64,  # compiled code guessed wrong here or nearby
     "HINT_DEOPTIMIZED": 128,  # compiled code guessed wrong here
 }
 # An element access with an int32 key records its receivers in its second byte, and in its third the element type of

@@ -1,0 +1,37 @@
+"""The compiler's thread and its queue, which all isolates share. Nothing here needs the GIL."""
+
+from libc.stdint cimport int64_t
+
+from jsengine.backend.executable cimport Executable
+
+cdef enum JobState:
+    JOB_PENDING
+    JOB_COMPILED
+    JOB_REFUSED  # and would be again
+    JOB_ABANDONED  # for a fork or the exit
+
+# `request` and `details` come from malloc. Only the thread touches a pending job.
+cdef struct CompileJob:
+    CompileJob* next
+    int64_t references
+    int64_t state
+    char* request
+    size_t request_size
+    Executable code
+    char* details
+    size_t details_size
+    double seconds
+
+ctypedef JobState (*JobRunner)(CompileJob* job) noexcept nogil
+
+# Takes over the request. The job is the caller's until it releases it.
+cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size) noexcept nogil
+cdef JobState compile_job_state(CompileJob* job) noexcept nogil
+cdef void release_compile_job(void* job) noexcept nogil
+# These two block, so the caller must not hold the GIL. After the second there is no thread, and jobs are abandoned.
+cdef void wait_for_compile_job(CompileJob* job) noexcept nogil
+cdef void stop_compile_jobs() noexcept nogil
+cdef void resume_compile_jobs(bint in_forked_child) noexcept nogil
+cdef bint compile_jobs_are_stopped() noexcept nogil
+# Adds to the number of threads that are waiting for the GIL, and gives the new number.
+cdef int64_t count_gil_waiters(int change) noexcept nogil

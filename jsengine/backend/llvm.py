@@ -1,0 +1,77 @@
+"""The only door to llvmlite: IR text in, machine code out."""
+
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from llvmlite import binding
+
+from jsengine.backend.loader import link
+from jsengine.backend.worker import give_way
+
+# ELF on every system, since the loader is ours. macOS has the same calling convention.
+TRIPLE = "x86_64-unknown-linux-gnu"
+# Without it, rounding would call the C library by name.
+REQUIRED_FEATURE = "sse4.1"
+
+ON, OFF = ("true", "false"), ("false", "true")
+# The code generator at level 0, but with its real register allocator: a fifth of the time of level 1, for code that
+# runs at about three quarters of the speed. The first option cannot be unset again, but it
+# changes nothing at other levels.
+QUICK_OPTIONS = {"optimize-regalloc": ("true", "true"), "enable-misched": OFF, "disable-copyprop": ON}
+# Strength reduction may keep only pointers that lie outside their cells, which the collector would not recognize.
+THOROUGH_OPTIONS = {"disable-lsr": ON}
+
+
+@cache
+def is_supported() -> bool:
+    if platform.machine() not in ("x86_64", "amd64"):
+        return False
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return bool(binding.get_host_cpu_features().get(REQUIRED_FEATURE))
+
+
+@cache
+def target_machine(level: int) -> Any:
+    return binding.Target.from_triple(TRIPLE).create_target_machine(
+        cpu=binding.get_host_cpu_name(),
+        features=binding.get_host_cpu_features().flatten(),
+        opt=level,
+        reloc="pic",
+        codemodel="small",
+    )
+
+
+@contextmanager
+def _options(changes: dict[str, tuple[str, str]]) -> Iterator[None]:
+    """LLVM's options belong to the whole process. Another user of llvmlite that meets these still gets right code."""
+    for name, (ours, _) in changes.items():
+        binding.set_option("", f"-{name}={ours}")
+    try:
+        yield
+    finally:
+        for name, (_, usual) in changes.items():
+            binding.set_option("", f"-{name}={usual}")
+
+
+def _generate(text: str, thorough: bool, output: str) -> Any:
+    # A context that is used again keeps growing.
+    with binding.create_context() as context, binding.parse_assembly(text, context) as module:
+        # Bad IR would abort the process in the code generator.
+        module.verify()
+        give_way()
+        with _options(THOROUGH_OPTIONS if thorough else QUICK_OPTIONS):
+            return getattr(target_machine(int(thorough)), f"emit_{output}")(module)
+
+
+def machine_code(text: str, thorough: bool) -> bytes:
+    return link(_generate(text, thorough, "object"))
+
+
+def assembly_listing(text: str) -> str:
+    if not is_supported():
+        raise RuntimeError("There is no code generator for this machine")
+    return str(_generate(text, True, "assembly"))

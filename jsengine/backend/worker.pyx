@@ -1,0 +1,23 @@
+# jsengine: python
+"""What Python code on the compiler's thread owes to the rest of the process."""
+
+from jsengine.backend.jobs cimport compile_jobs_are_stopped, count_gil_waiters
+
+from posix.unistd cimport usleep
+
+cdef enum:
+    PAUSE_MICROSECONDS = 50
+
+
+class Abandoned(BaseException):
+    """The process is about to fork or exit."""
+
+
+def give_way() -> None:
+    """Call often: hands the GIL to any thread that has come back from a script, rather than making it wait its turn."""
+    if compile_jobs_are_stopped():
+        raise Abandoned
+    if count_gil_waiters(0):
+        with nogil:
+            while count_gil_waiters(0) and not compile_jobs_are_stopped():
+                usleep(PAUSE_MICROSECONDS)

@@ -1,0 +1,1 @@
+"""From bytecode and feedback to a graph."""

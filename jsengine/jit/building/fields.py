@@ -1,0 +1,63 @@
+"""The fields that compiled code reads and writes, each with the region of the heap that it belongs to."""
+
+from collections.abc import Hashable
+
+from jsengine.jit import value_types as types
+from jsengine.jit.native import LAYOUTS, K
+from jsengine.jit.operations import INT, TAGGED, WORD, Field
+from jsengine.tables.layouts import is_traced
+
+STORAGE_OF_SIZE = {1: "u8", 2: "u16", 4: "i32", 8: "i64"}
+DEFINED = types.ANY & ~types.HOLE
+
+
+def field(layout: str, name: str, region: Hashable = None, value_type: int = types.INTERNAL) -> Field:
+    member = LAYOUTS[layout][name]
+    rep = TAGGED if is_traced(member.type) else WORD if member.size == K.WORD_BYTES else INT
+    value_type = {TAGGED: value_type, WORD: 0, INT: types.NUMBER}[rep]
+    return Field(f"{layout}.{name}", member.offset, STORAGE_OF_SIZE[member.size], rep, region, value_type)
+
+
+def word(name: str, offset: int, region: Hashable, value_type: int = types.ANY) -> Field:
+    return Field(name, offset, "i64", TAGGED, region, value_type)
+
+
+def tail(layout: str, index: int, region: Hashable, value_type: int = types.ANY) -> Field:
+    return word(f"{layout}[{index}]", LAYOUTS[layout].size + index * K.WORD_BYTES, region, value_type)
+
+
+def header(kind: int, words: int, second_half: int = 0) -> int:
+    """The first word of a young cell."""
+    return int(kind | K.YOUNG_IN_HEADER | words << 16 | second_half << 32)
+
+
+KIND = field("Cell", "kind")
+SHAPE = field("Object", "shape", "shapes")
+OVERFLOW = field("Object", "overflow", "overflows")
+# Compiled code only ever adds to the bits for the elements kind, and never reads those through this.
+FLAGS = field("Object", "flags", "flags")
+PROTOTYPE = field("Shape", "prototype", "prototypes", types.OBJECT)
+CAPACITY = field("Vector", "capacity")
+
+VECTOR = field("Array", "vector", "vectors")
+ITEMS = field("Array", "items", "vectors")
+COUNT = field("Array", "count", "counts")
+LENGTH = field("Array", "length", "lengths")
+ITEM = word("item", 0, "items")
+ARRAY_REGIONS = ("vectors", "counts", "lengths", "items")
+
+STRING_LENGTH = field("String", "length")
+ELEMENT_TYPE = field("TypedArray", "element_type")
+TYPED_DATA = field("TypedArray", "data")._replace(borrowed=True)
+FAST_LENGTH = field("TypedArray", "fast_length")
+BUFFER = field("TypedArray", "buffer", None, types.OBJECT)
+BUFFER_DATA = field("ArrayBuffer", "data", "buffers")
+
+CODE = field("Function", "code")
+CLOSURE_SCOPE = field("Function", "scope")
+REALM = field("Function", "realm")
+ENTRY = field("Code", "entry", "entries")
+CLOSURE_COUNT = field("Code", "closure_count", "closure counts")
+PARENT = field("Scope", "parent")
+SCOPE_SIZE = field("Scope", "size")
+BOX_FLAGS = field("Box", "flags", "box flags")

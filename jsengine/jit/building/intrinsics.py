@@ -1,0 +1,172 @@
+"""Builtins that are compiled in place, recognized by their entries.
+
+Each gives its result, or None before it has added anything if the call is not of a form that it handles.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from jsengine.backend.ir_text import pointer
+from jsengine.jit import operations as ops
+from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building.creation import new_array
+from jsengine.jit.building.elements import code_unit, require_attached, require_plain_array
+from jsengine.jit.building.walker import Builder
+from jsengine.jit.graph import Node
+from jsengine.jit.native import FUNCTIONS, K
+
+
+class Invocation(NamedTuple):
+    callee: Node
+    this: Node
+    new_target: Node
+    arguments: list[Node]
+
+
+Build = Callable[[Builder, Invocation], Node | None]
+
+
+class Intrinsic(NamedTuple):
+    least_arguments: int
+    build: Build
+
+
+INTRINSICS: dict[int, Intrinsic] = {}
+
+
+def intrinsic(name: str, least_arguments: int) -> Callable[[Build], Build]:
+    def register(build: Build) -> Build:
+        INTRINSICS[FUNCTIONS[name]] = Intrinsic(least_arguments, build)
+        return build
+
+    return register
+
+
+def _float_function(callee: str, b: Builder, call: Invocation) -> Node:
+    return b.emit(ops.FLOAT_FUNCTION, b.as_number(call.arguments[0]), data=callee)
+
+
+def _float_function2(callee: str, b: Builder, call: Invocation) -> Node | None:
+    if len(call.arguments) > 2:
+        return None
+    return b.emit(ops.FLOAT_FUNCTION2, b.as_number(call.arguments[0]), b.as_number(call.arguments[1]), data=callee)
+
+
+for _name in ("floor", "ceil", "trunc", "sqrt"):
+    intrinsic(f"math_{_name}", 1)(partial(_float_function, f"@llvm.{_name}.f64"))
+intrinsic("math_abs", 1)(partial(_float_function, ops.ABSOLUTE))
+intrinsic("math_round", 1)(partial(_float_function, ops.ROUND))
+intrinsic("math_max", 2)(partial(_float_function2, ops.MAXIMUM))
+intrinsic("math_min", 2)(partial(_float_function2, ops.MINIMUM))
+intrinsic("math_pow", 2)(partial(_float_function2, pointer(FUNCTIONS["exponentiate"])))
+
+
+@intrinsic("math_unary", 1)
+def math_unary(b: Builder, call: Invocation) -> Node:
+    variant = b.image.field(call.callee.data, "NativeFunction", "variant")
+    return _float_function(pointer(FUNCTIONS[f"unary_math_{variant}"]), b, call)
+
+
+@intrinsic("math_fround", 1)
+def math_fround(b: Builder, call: Invocation) -> Node:
+    return b.emit(ops.ROUND_TO_SINGLE, b.as_number(call.arguments[0]))
+
+
+@intrinsic("math_imul", 2)
+def math_imul(b: Builder, call: Invocation) -> Node:
+    return b.emit(ops.MULTIPLY, *[b.as_number(factor, ops.TRUNCATE) for factor in call.arguments[:2]])
+
+
+@intrinsic("math_clz32", 1)
+def math_clz32(b: Builder, call: Invocation) -> Node:
+    return b.emit(ops.LEADING_ZEROS, b.as_number(call.arguments[0], ops.TRUNCATE))
+
+
+@intrinsic("math_random", 0)
+def math_random(b: Builder, call: Invocation) -> Node:
+    # Drawing again after an exit would skip a number, which nothing can tell.
+    return b.emit(ops.RANDOM, b.graph.value(b.image.realm))
+
+
+@intrinsic("string_char_code_at", 0)
+def char_code_at(b: Builder, call: Invocation) -> Node:
+    b.require_kind(call.this, K.KIND_STRING)
+    return code_unit(b, call.this, b.as_int32(call.arguments[0]) if call.arguments else b.graph.int32(0))
+
+
+@intrinsic("string_char_at", 0)
+def char_at(b: Builder, call: Invocation) -> Node | None:
+    unit = char_code_at(b, call)
+    return unit and b.emit(ops.UNIT_STRING, unit)
+
+
+@intrinsic("string_from_char_code", 1)
+def from_char_code(b: Builder, call: Invocation) -> Node | None:
+    if len(call.arguments) > 1:
+        return None
+    unit = b.emit(ops.BIT_AND, b.as_number(call.arguments[0], ops.TRUNCATE), b.graph.int32(0xFFFF))
+    return b.emit(ops.UNIT_STRING, unit)
+
+
+def _require_fast_array(b: Builder, array: Node) -> None:
+    b.require_kind(array, K.KIND_ARRAY)
+    require_plain_array(b, array)
+    b.require(b.compare(b.load(fields.COUNT, array), "eq", b.load(fields.LENGTH, array)))
+
+
+@intrinsic("array_prototype_push", 1)
+def push(b: Builder, call: Invocation) -> Node | None:
+    if len(call.arguments) > 1 or not b.image.is_intact(b.image.request.no_inherited_elements):
+        return None
+    _require_fast_array(b, call.this)
+    return b.runtime(runtimes.PUSH, call.this, call.arguments[0])
+
+
+@intrinsic("array_prototype_pop", 0)
+def pop(b: Builder, call: Invocation) -> Node | None:
+    if not b.image.is_intact(b.image.request.no_inherited_elements):
+        return None
+    _require_fast_array(b, call.this)
+    return b.runtime(runtimes.POP, call.this)
+
+
+@intrinsic("construct_array", 0)
+def construct_array(b: Builder, call: Invocation) -> Node | None:
+    # One argument may be a length.
+    return None if len(call.arguments) == 1 else new_array(b, call.arguments)
+
+
+@intrinsic("array_is_array", 1)
+def is_array(b: Builder, call: Invocation) -> Node:
+    value = call.arguments[0]
+
+    def of_object() -> Node:
+        b.require(b.emit(ops.IS_CELL, value))
+        kind = b.load(fields.KIND, value)
+        b.insist(b.compare(kind, "ne", K.KIND_PROXY))
+        return b.compare(kind, "eq", K.KIND_ARRAY)
+
+    return b.first_of(of_object, lambda: b.graph.boolean(False))
+
+
+@intrinsic("typed_array_length_getter", 0)
+def typed_array_length(b: Builder, call: Invocation) -> Node:
+    b.require_kind(call.this, K.KIND_TYPED_ARRAY)
+    require_attached(b, call.this)
+    length = b.load(fields.FAST_LENGTH, call.this)
+    b.require(b.differ(length, b.graph.word(0)))
+    b.require(b.emit(ops.COMPARE_WORD, length, b.graph.word(1 << 31), data="ult"))
+    return b.emit(ops.WORD_TO_INT32, length)
+
+
+@intrinsic("function_prototype_call", 0)
+def function_call(b: Builder, call: Invocation) -> Node:
+    this, *arguments = call.arguments or [b.graph.undefined]
+    return b.call_value(call.this, this, arguments, may_inline=True)
+
+
+@intrinsic("function_prototype_apply", 2)
+def function_apply(b: Builder, call: Invocation) -> Node | None:
+    arguments = b.untouched.get(call.arguments[1])
+    return None if arguments is None else b.call_value(call.this, call.arguments[0], arguments, may_inline=True)

@@ -1,0 +1,280 @@
+"""The optimizer's graph: basic blocks of nodes in SSA form.
+
+Blocks are kept in an order in which every edge goes forwards, except those to the header of a loop. The successors of
+a branch have no other predecessor and no phis. Constants belong to no block.
+
+A node's representation says how its value is held. Widening is implicit: any number may be used where a float is
+wanted, and anything where a tagged value is. Only narrowing takes a node, because only that can fail.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from jsengine.jit import operations as ops
+from jsengine.jit import value_types as types
+from jsengine.jit.heap_image import CodeImage, HeapImage, Site
+from jsengine.jit.native import K
+from jsengine.jit.operations import BOOL, FLOAT, INT, TAGGED, WORD, Operation
+
+INT32_MIN, INT32_MAX = -(1 << 31), (1 << 31) - 1
+QUIET_NAN = 0x7FF8 << 48
+SPECIAL_TYPES = {K.UNDEFINED: types.UNDEFINED, K.NULL_VALUE: types.NULL, K.HOLE: types.HOLE}
+
+
+class Unsupported(Exception):
+    """The function is left to the interpreter."""
+
+
+def float_bits(number: float) -> int:
+    return QUIET_NAN if number != number else struct.unpack("=Q", struct.pack("=d", number))[0]
+
+
+def wrap_int32(number: int) -> int:
+    return (number - INT32_MIN & 0xFFFFFFFF) + INT32_MIN
+
+
+class Node:
+    """One operation and its result.
+
+    `state` is where the interpreter takes over if a check fails or a call throws. `after` is the check that makes a
+    load or another check safe. `replacement` is set when a pass has found a better node, which users then adopt.
+    """
+
+    __slots__ = ("after", "block", "data", "inputs", "name", "op", "rep", "replacement", "site", "state", "type")
+
+    def __init__(self, op: Operation, inputs: list[Node], data: Any = None) -> None:
+        self.op = op
+        self.inputs = inputs
+        self.data = data
+        self.rep = op.result
+        self.type = op.type
+        self.state: FrameState | None = None
+        self.site: Any = None
+        self.after: Node | None = None
+        self.block: Block | None = None
+        self.replacement: Node | None = None
+        self.name = ""
+
+    def resolved(self) -> Node:
+        node = self
+        while node.replacement is not None:
+            node = node.replacement
+        return node
+
+    def is_cell_constant(self) -> bool:
+        return self.op is ops.CONSTANT and bool(self.type & types.CELL)
+
+
+def constant_bits(node: Node) -> int:
+    """Of the tagged value, or of the word."""
+    if node.rep == INT:
+        return int(K.INT_TAG | node.data & 0xFFFFFFFF)
+    if node.rep == FLOAT:
+        return int(float_bits(node.data) + K.DOUBLE_OFFSET)
+    return int(K.FALSE | node.data if node.rep == BOOL else node.data)
+
+
+# The `after` of what is safe only because of a branch, and so must stay where it is.
+PINNED = Node(ops.ANCHOR, [])
+
+
+def resolve_all(nodes: list[Node]) -> None:
+    for index, node in enumerate(nodes):
+        if node.replacement is not None:
+            nodes[index] = node.resolved()
+
+
+@dataclass(eq=False)
+class Activation:
+    """One run of a function: the one being compiled, or one inlined into it at `caller_offset` of `caller`."""
+
+    code: CodeImage
+    caller: Activation | None = None
+    caller_offset: int = 0
+    depth: int = 0
+
+    def chain(self) -> tuple[Activation, ...]:
+        """From the outermost to this one."""
+        return (*self.caller.chain(), self) if self.caller else (self,)
+
+
+class Position(NamedTuple):
+    """Where a call is made, for the frames that it must link."""
+
+    activation: Activation
+    offset: int
+
+
+@dataclass(eq=False)
+class FrameState:
+    """The interpreter frames that an exit rebuilds, outermost first.
+
+    Each frame names the offset to go on from and its live registers. `values` has a node for each of those in turn,
+    and then the accumulator. An allocation among them that is in no block is made by the exit.
+    """
+
+    kind: int
+    frames: list[tuple[Activation, int, list[int]]]
+    values: list[Node]
+    # The sites whose guesses lead here, and the loop that they were moved out of.
+    sites: list[Site] = field(default_factory=list)
+    loop_site: Site | None = None
+
+
+@dataclass(eq=False)
+class Loop:
+    """`entry_state` holds on entry to the loop; it is None if guessing there has failed before."""
+
+    activation: Activation
+    site: Site
+    entry_state: FrameState | None
+    blocks: list[Block] = field(default_factory=list)
+
+    def writes(self) -> set[Hashable]:
+        return {region for block in self.blocks for node in block.nodes for region in regions_written(node)}
+
+
+class Block:
+    """The last of `nodes` is a terminator. A loop is entered from the first predecessor of its header."""
+
+    __slots__ = ("dominator", "dominators", "index", "loop", "nodes", "phis", "predecessors", "successors")
+
+    def __init__(self) -> None:
+        self.phis: list[Node] = []
+        self.nodes: list[Node] = []
+        self.predecessors: list[Block] = []
+        self.successors: list[Block] = []
+        self.loop: Loop | None = None
+        self.index = 0
+        self.dominator = self
+        self.dominators = 0  # bit n is set if block n dominates this one
+
+    def dominates(self, other: Block) -> bool:
+        return bool(other.dominators >> self.index & 1)
+
+    def link(self, successor: Block) -> None:
+        self.successors.append(successor)
+        successor.predecessors.append(self)
+
+    def insert_before_end(self, node: Node) -> None:
+        node.block = self
+        self.nodes.insert(-1, node)
+
+
+def regions_written(node: Node) -> tuple[Hashable, ...]:
+    op = node.op
+    if op is ops.STORE:
+        return (node.data.region,)
+    return node.data.writes if op is ops.RUNTIME else op.writes
+
+
+class Graph:
+    def __init__(self, image: HeapImage, root: Activation) -> None:
+        self.image = image
+        self.root = root
+        self.blocks: list[Block] = []
+        # The watchpoints that the code relies on, and the cells that it must keep alive.
+        self.assumptions: set[int] = set()
+        self.cells: set[int] = set()
+        # What each register of the root holds when the code is entered; exits need not pass those on.
+        self.initial: dict[int, Node] = {}
+        # The number of nodes, if the code is to be generated quickly and to count its work; otherwise 0.
+        self.quick_size = 0
+        self._constants: dict[tuple[str, int], Node] = {}
+        self.undefined = self.value(K.UNDEFINED)
+        self.hole = self.value(K.HOLE)
+
+    def _constant(self, rep: str, key: int, data: object, value_type: int) -> Node:
+        node = self._constants.get((rep, key))
+        if node is None:
+            node = self._constants[rep, key] = Node(ops.CONSTANT, [], data)
+            node.rep, node.type = rep, value_type
+        return node
+
+    def int32(self, number: int) -> Node:
+        return self._constant(INT, number, number, types.NUMBER)
+
+    def float64(self, number: float) -> Node:
+        return self._constant(FLOAT, float_bits(number), number, types.NUMBER)
+
+    def boolean(self, truth: object) -> Node:
+        return self._constant(BOOL, bool(truth), bool(truth), types.BOOLEAN)
+
+    def word(self, bits: int) -> Node:
+        return self._constant(WORD, bits, bits, 0)
+
+    def value(self, bits: int) -> Node:
+        """The constant for a Value of the image."""
+        if bits >= K.INT_TAG:
+            return self.int32(wrap_int32(bits))
+        if bits & K.INT_TAG:
+            return self.float64(struct.unpack("=d", struct.pack("=Q", bits - K.DOUBLE_OFFSET))[0])
+        if bits in (K.TRUE, K.FALSE):
+            return self.boolean(bits == K.TRUE)
+        if bits in SPECIAL_TYPES:
+            return self._constant(TAGGED, bits, bits, SPECIAL_TYPES[bits])
+        self.cells.add(bits)
+        return self._constant(TAGGED, bits, bits, types.of_kind(self.image.kind(bits)))
+
+    def nodes(self) -> Iterator[Node]:
+        for block in self.blocks:
+            yield from block.phis
+            yield from block.nodes
+
+    def analyze(self) -> None:
+        """Numbers the blocks, and finds their dominators and the blocks of each loop."""
+        for index, block in enumerate(self.blocks):
+            block.index = index
+        for block in self.blocks:
+            common = -1 if block.predecessors else 0
+            for predecessor in block.predecessors[:1] if block.loop else block.predecessors:
+                common &= predecessor.dominators
+            block.dominator = self.blocks[max(common.bit_length() - 1, 0)]
+            block.dominators = common | 1 << block.index
+            if block.loop and len(block.predecessors) == 1:
+                block.loop = None
+            elif block.loop:
+                block.loop.blocks = _natural_loop(block)
+
+
+def _natural_loop(header: Block) -> list[Block]:
+    members, pending = {header}, header.predecessors[1:]
+    while pending:
+        block = pending.pop()
+        if block not in members:
+            members.add(block)
+            pending += block.predecessors
+    return sorted(members, key=lambda block: block.index)
+
+
+def joined_representation(first: str | None, second: str | None) -> str | None:
+    """One that can hold both; None stands for no value yet."""
+    if first is None or first == second:
+        return second
+    if second is None:
+        return first
+    return FLOAT if {first, second} == {INT, FLOAT} else TAGGED
+
+
+def format_graph(graph: Graph) -> str:
+    numbers = {node: number for number, node in enumerate(graph.nodes())}
+
+    def name(node: Node) -> str:
+        node = node.resolved()
+        if node.op is ops.CONSTANT:
+            return hex(node.data) if node.rep in (TAGGED, WORD) else repr(node.data)
+        return f"v{numbers.get(node, '?')}"
+
+    lines = []
+    for block in graph.blocks:
+        sources = " ".join(f"b{other.index}" for other in block.predecessors)
+        lines.append(f"b{block.index}{' loop' if block.loop else ''}: from {sources}")
+        for node in (*block.phis, *block.nodes):
+            detail = "" if node.data is None else f" [{getattr(node.data, 'name', node.data)}]"
+            lines.append(f"  {name(node)}:{node.rep} = {node.op.name}{detail} {', '.join(map(name, node.inputs))}")
+        lines[-1] += " ".join(f" -> b{other.index}" for other in block.successors)
+    return "\n".join(lines)

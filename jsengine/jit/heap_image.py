@@ -1,0 +1,202 @@
+"""Reads a request (jit/request.pxd): a copy of the cells that one compilation may know about.
+
+Addresses are those that the cells had when they were copied. They are names, never followed into the live heap; only
+those of cells that cannot move may appear in machine code.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from jsengine.jit.bytecode_map import BytecodeMap, Handler, map_bytecode
+from jsengine.jit.native import LAYOUTS, K
+
+WORD_BYTES = K.WORD_BYTES
+RECORD_HEAD_WORDS = 3
+SHAPE_WORD, GUARD_WORD = 1, 4  # in a CacheEntry
+
+
+class Request(NamedTuple):
+    function: int
+    offset: int
+    attempts: int
+    eager: int
+    thorough: int
+    unit: int
+    watchpoint: int
+    table: int
+    no_inherited_elements: int
+    sloppy_arguments_shape: int
+    strict_arguments_shape: int
+    strict_callee: int
+    array_values: int
+
+
+class CacheEntry(NamedTuple):
+    key: int
+    shape: int
+    offset: int
+    access: int
+    target: int
+    guard: int
+
+
+@dataclass(eq=False)
+class Site:
+    """An instruction at which the code guesses, and the feedback that it went by: addresses, sizes and contents."""
+
+    code: CodeImage
+    offset: int
+    evidence: list[tuple[int, int, int]]
+
+    @property
+    def hints_address(self) -> int:
+        return self.code.hints_address + self.offset
+
+
+class HeapImage:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._words = words = memoryview(data).cast("Q")
+        position, end = len(Request._fields), len(words)
+        self.request = Request(*words[:position])
+        # The position of each record's contents, in words.
+        self._records: dict[int, int] = {}
+        while position < end:
+            position += RECORD_HEAD_WORDS
+            self._records[words[position - RECORD_HEAD_WORDS]] = position
+            position += (words[position - 1] + WORD_BYTES - 1) // WORD_BYTES
+        self.root_code = CodeImage(self, self.field(self.request.function, "Function", "code"))
+        self._codes = {self.root_code.address: self.root_code}
+        self.realm = self.field(self.request.function, "Function", "realm")
+
+    @property
+    def loop_offset(self) -> int | None:
+        """Where the loop to compile starts; None for a function's entry."""
+        return None if self.request.offset >> 63 else self.request.offset
+
+    def has(self, address: int) -> bool:
+        return address in self._records
+
+    def knows(self, value: int) -> bool:
+        """Whether a Value can be made a constant."""
+        return bool(value & K.NOT_CELL) or value in self._records
+
+    def contents(self, address: int) -> bytes:
+        if address not in self._records:
+            return b""
+        position = self._records[address]
+        return self._data[position * WORD_BYTES : position * WORD_BYTES + self._words[position - 1]]
+
+    def words(self, address: int) -> list[int]:
+        return memoryview(self.contents(address)).cast("Q").tolist()
+
+    def peek(self, address: int, offset: int) -> int | None:
+        """The word at an offset in a cell, if that much was copied."""
+        position = self._records[address]
+        return self._words[position + offset // WORD_BYTES] if offset < self._words[position - 1] else None
+
+    def field(self, address: int, layout: str, name: str) -> int:
+        field = LAYOUTS[layout][name]
+        word = self._words[self._records[address] + field.offset // WORD_BYTES]
+        return word >> field.offset % WORD_BYTES * 8 & (1 << field.size * 8) - 1
+
+    def kind(self, value: int) -> int:
+        """KIND_FILLER for what is no cell."""
+        position = self._records.get(value)
+        return self._data[position * WORD_BYTES] if position else K.KIND_FILLER
+
+    def may_move(self, address: int) -> bool:
+        return bool(self._words[self._records[address]] & K.YOUNG_IN_HEADER)
+
+    def table_index(self, address: int) -> int:
+        return self._words[self._records[address] - 2]
+
+    def is_intact(self, watchpoint: int) -> bool:
+        return self.has(watchpoint) and bool(self.field(watchpoint, "Watchpoint", "intact"))
+
+    def annex(self, address: int) -> list[int]:
+        return self.words(address + K.ANNEX)
+
+    def code(self, address: int) -> CodeImage | None:
+        """None unless its bytecode and feedback were copied."""
+        if address not in self._codes and self.has(address + K.ANNEX):
+            self._codes[address] = CodeImage(self, address)
+        return self._codes.get(address)
+
+    def cache_entries(self, words: list[int]) -> list[CacheEntry]:
+        """Those that are filled and still hold."""
+        entries = []
+        for start in range(0, len(words), K.CACHE_ENTRY_WORDS):
+            key, shape, place, target, guard = words[start : start + K.CACHE_ENTRY_WORDS]
+            if shape and self.is_intact(guard):
+                entries.append(CacheEntry(key, shape, place & 0xFFFFFFFF, place >> 32 & 0xFFFF, target, guard))
+        return entries
+
+
+class CodeImage:
+    """A function's bytecode and feedback."""
+
+    def __init__(self, image: HeapImage, address: int) -> None:
+        self.image, self.address = image, address
+        self.length, self.needs_argument_list, self._handlers, self._name_is_wide, self._name = image.annex(address)
+        self.units_address = self.field("units")
+        self.flags = self.field("flags")
+        self.hints_address = (self.field("hint_base") + self.units_address // 2) % (1 << 64)
+        self.hints = image.contents(self.hints_address)
+        self.feedback_address = self.field("feedback") + LAYOUTS["Vector"].size
+
+    def field(self, name: str) -> int:
+        return self.image.field(self.address, "Code", name)
+
+    @cached_property
+    def feedback(self) -> list[int]:
+        return self.image.words(self.feedback_address)
+
+    @cached_property
+    def map(self) -> BytecodeMap:
+        bounds = memoryview(self.image.contents(self._handlers)).cast("I")
+        handlers = tuple(Handler(*bounds[start : start + 3]) for start in range(0, len(bounds), 3))
+        return map_bytecode(self.image.contents(self.units_address), handlers)
+
+    @property
+    def name(self) -> str:
+        text = self.image.contents(self._name)
+        return text.decode("utf-16-le" if self._name_is_wide else "latin-1", "replace") or "(anonymous)"
+
+    def slot_address(self, slot: int) -> int:
+        return self.feedback_address + slot * WORD_BYTES
+
+    def property_site(self, slot: int) -> tuple[list[CacheEntry], bool]:
+        """Its entries, and whether it has met receivers that they do not cover."""
+        *first, more = self.feedback[slot : slot + K.CACHE_ENTRY_WORDS + 1]
+        return self.image.cache_entries(first + self.image.words(more)[1:]), more == K.TRUE
+
+    def site(self, offset: int) -> Site:
+        instruction = self.map.at[offset]
+        hints = self.hints[offset : min(offset + 3, instruction.end)]
+        evidence = [(self.hints_address + offset, len(hints), int.from_bytes(hints, "little"))]
+        for kind, slot in zip(instruction.form.kinds, instruction.operands, strict=False):
+            watched = WATCHED_WORDS.get(kind, ())
+            evidence += [(self.slot_address(slot + word), WORD_BYTES, self.feedback[slot + word]) for word in watched]
+            if kind == "property_site":
+                # These come after the word that points at them, so they are not compared once they have moved.
+                more = self.feedback[slot + K.CACHE_ENTRY_WORDS]
+                evidence += [
+                    (more + index * WORD_BYTES, WORD_BYTES, word)
+                    for index, word in enumerate(self.image.words(more))
+                    if index and (index - 1) % K.CACHE_ENTRY_WORDS in (SHAPE_WORD, GUARD_WORD)
+                ]
+        return Site(self, offset, evidence)
+
+
+# The words of each kind of site that change when the interpreter learns something.
+WATCHED_WORDS = {
+    "property_site": (SHAPE_WORD, GUARD_WORD, K.CACHE_ENTRY_WORDS),
+    "global_site": (1,),
+    "call_site": (0,),
+    "literal_site": (1,),
+    "constant": (0,),
+}

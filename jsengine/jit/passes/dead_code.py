@@ -1,0 +1,50 @@
+"""Drops the nodes whose results are not needed, and the overflow checks of those needed only modulo 2**32.
+
+Afterwards every input is resolved, and an allocation that only exits need is in no block.
+"""
+
+from jsengine.jit import operations as ops
+from jsengine.jit.graph import FrameState, Graph, Node, resolve_all
+
+DESCRIBED, LOW_BITS, WHOLE = range(3)
+DESCRIBABLE = (ops.ALLOCATE, ops.OFFSET)
+
+
+def remove_dead_code(graph: Graph) -> None:
+    needs: dict[Node, int] = {}
+    seen_states: set[FrameState] = set()
+    pending = [(node, WHOLE) for block in graph.blocks for node in block.nodes if node.op.kept]
+    while pending:
+        node, need = pending.pop()
+        op = node.op
+        if need == DESCRIBED and op not in DESCRIBABLE or need == LOW_BITS and op not in ops.UNCHECKED:
+            need = WHOLE
+        if needs.get(node, -1) >= need:
+            continue
+        needs[node] = need
+        resolve_all(node.inputs)
+        passed_on = LOW_BITS if op.modular else need
+        pending += [(source, passed_on) for source in node.inputs if source.op is not ops.CONSTANT]
+        if need == WHOLE and (state := node.state) and state not in seen_states:
+            seen_states.add(state)
+            resolve_all(state.values)
+            pending += [(value, DESCRIBED) for value in _changed_values(graph, state)]
+    for block in graph.blocks:
+        block.phis = [phi for phi in block.phis if phi in needs]
+        for node in block.nodes:
+            need = needs.get(node, DESCRIBED)
+            if need == DESCRIBED:
+                node.block = None
+            elif need == LOW_BITS:
+                node.op = ops.UNCHECKED[node.op]
+        block.nodes = [node for node in block.nodes if node.block]
+
+
+def _changed_values(graph: Graph, state: FrameState) -> list[Node]:
+    registers = state.frames[0][2]
+    changed = [
+        value
+        for register, value in zip(registers, state.values, strict=False)
+        if graph.initial.get(register) is not value
+    ]
+    return changed + state.values[len(registers) :]

@@ -1,0 +1,401 @@
+"""Heat decides everything: the interpreter's work on a function, and the exits from its compiled code, add to it.
+
+An isolate has one job at a time. Meanwhile it remembers the spot with the most heat for its size, which goes next, with
+the feedback of that moment. Code that guesses wrong stays in use until it is replaced, since an exit costs little.
+Each attempt doubles the heat that the next one needs, so no program can keep the compiler going in circles.
+"""
+
+from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcmp
+
+from jsengine.backend.jobs cimport (
+    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
+    release_compile_job, submit_compile_job,
+)
+from jsengine.base.platform cimport fatal
+from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
+from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR, FUNCTION_TOP_LEVEL
+from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT, KIND_HOT_SPOT
+from jsengine.heap.core_cells_gen cimport Code, Function, Value, Vector, Watchpoint, WeakVector
+from jsengine.heap.heap cimport allocate_old, new_external
+from jsengine.heap.value cimport HOLE, UNDEFINED
+from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, exit_suspects, unit_exit
+from jsengine.jit.request cimport AT_ENTRY, bytecode_of, make_request
+from jsengine.objects.function cimport INITIAL_BUDGET
+from jsengine.objects.hooks cimport hooks
+from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, drop_handle, handle_value, new_handle, store
+from jsengine.objects.vector cimport weak_append
+from jsengine.objects.watchpoint cimport add_dependent, new_watchpoint
+
+cdef enum:
+    # Heat is counted in units of bytecode run. A million take the interpreter about half a millisecond.
+    HEAT_TO_LOAD_COMPILER = 40_000_000
+    LEAST_HEAT = 400_000
+    HEAT_PER_UNIT = 2000
+    HEAT_PER_EXIT = 4000
+    # For each second of compiling, this much must have been interpreted.
+    HEAT_PER_COMPILER_SECOND = 200_000_000
+    MOST_DOUBLINGS = 30
+    # While a function has a compiled loop, the interpreter looks in this often.
+    SHORT_BUDGET = 500
+    EAGER_BUDGET = 1
+    EAGER_ATTEMPTS = 6
+    EAGER_THOROUGH_SHARE = 5
+    # A call that outlasts this many budgets will not be helped soon by compiling the function's entry.
+    LONG_STREAK = 200
+    # An exit is looked into if it has this share of a unit's failures.
+    NOTABLE_SHARE = 8
+    # Making quick code thorough gains less, and costs more, than compiling what is interpreted.
+    WORK_PER_HEAT = 16
+    HEAT_PER_INTERRUPT = 50_000
+    INTERRUPTS_PER_REVIEW = 16
+    AGING = 4
+
+cdef struct TieringState:
+    CompileJob* job
+    uint32_t quick_units  # this and the next three are handles; a WeakVector
+    uint32_t job_unit
+    uint32_t best_spot
+    uint32_t best_function
+    double best_score
+    uint32_t interrupts
+    double credit  # heat that has not yet been spent on compiling
+
+cdef JobRunner job_runner
+cdef void (*wait_for_job)(CompileJob*) noexcept nogil
+cdef bint compiler_is_loaded = False
+
+
+cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil:
+    global job_runner, wait_for_job
+    job_runner, wait_for_job = runner, wait
+    hooks.function_is_hot = function_is_hot
+    hooks.loop_is_hot = loop_is_hot
+
+
+cdef TieringState* tiering_state(Isolate* vm) noexcept nogil:
+    if vm.optimizer == NULL:
+        vm.optimizer = calloc(1, sizeof(TieringState))
+        if vm.optimizer == NULL:
+            fatal("jsengine: out of memory")
+    return <TieringState*>vm.optimizer
+
+
+cdef void free_tiering_state(Isolate* vm) noexcept nogil:
+    cdef TieringState* state = <TieringState*>vm.optimizer
+    if state != NULL and state.job != NULL:
+        release_compile_job(state.job)
+    free(state)
+    vm.optimizer = NULL
+
+
+# Spots
+
+cdef HotSpot* spot_at(Isolate* vm, Code* code, int32_t offset) noexcept nogil:
+    cdef void* owner = code
+    cdef HotSpot** place = <HotSpot**>&code.optimized
+    while place[0] != NULL and place[0].offset != offset:
+        owner, place = place[0], &place[0].next
+    if place[0] == NULL:
+        store(vm, owner, place, allocate_old(&vm.heap, KIND_HOT_SPOT, sizeof(HotSpot)))
+        store(vm, place[0], &place[0].code, code)
+        place[0].offset, place[0].granted = offset, INITIAL_BUDGET
+        # A coroutine would leave at its first Suspend, and top-level code is not entered twice.
+        if offset == AT_ENTRY and code.flags & (FUNCTION_ASYNC | FUNCTION_GENERATOR | FUNCTION_TOP_LEVEL):
+            place[0].refused = True
+    return place[0]
+
+
+cdef void drop_if_invalid(HotSpot* spot) noexcept nogil:
+    if spot.unit != NULL and not spot.unit.watchpoint.intact:
+        spot.unit = NULL
+        if spot.offset == AT_ENTRY:
+            spot.code.entry = hooks.interpret
+
+
+cdef bint has_compiled_entry(Code* code) noexcept nogil:
+    cdef HotSpot* spot = <HotSpot*>code.optimized
+    return spot != NULL and spot.unit != NULL and spot.unit.watchpoint.intact
+
+
+# Jobs
+
+cdef void name_suspects(CompiledUnit* unit) noexcept nogil:
+    """An exit that is taken without teaching the interpreter anything would come back with the same feedback."""
+    cdef size_t number, index
+    cdef ExitHeader* header
+    cdef ExitEvidence* evidence
+    for number in range((<UnitDetails*>unit.details).exit_count):
+        header = unit_exit(unit.details, number)
+        if header.failures == 0 or header.failures * NOTABLE_SHARE < unit.failures:
+            continue
+        evidence = exit_evidence(header)
+        for index in range(header.evidence_count):
+            if memcmp(evidence[index].place, &evidence[index].bits, evidence[index].size) != 0:
+                break
+        else:
+            for index in range(header.suspect_count):
+                exit_suspects(header)[index].hints[0] |= exit_suspects(header)[index].bit
+
+
+cdef CompiledUnit* new_compiled_unit(Isolate* vm, HotSpot* spot) noexcept nogil:
+    cdef CompiledUnit* unit = <CompiledUnit*>allocate_old(&vm.heap, KIND_COMPILED_UNIT, sizeof(CompiledUnit))
+    unit.isolate = vm
+    store(vm, unit, &unit.spot, spot)
+    store(vm, unit, &unit.watchpoint, new_watchpoint(vm))
+    return unit
+
+
+cdef char* request_for_listing(Isolate* vm, Function* function, size_t* size) noexcept nogil:
+    return make_request(vm, new_compiled_unit(vm, spot_at(vm, function.code, AT_ENTRY)), function, True, size)
+
+
+cdef void start_job(Isolate* vm, TieringState* state, HotSpot* spot, Function* function, bint thorough) noexcept nogil:
+    global compiler_is_loaded
+    if spot.unit != NULL:
+        name_suspects(spot.unit)
+    cdef CompiledUnit* unit = new_compiled_unit(vm, spot)
+    cdef size_t size
+    cdef char* request = make_request(vm, unit, function, thorough, &size)
+    state.job = submit_compile_job(job_runner, request, size)
+    state.job_unit = new_handle(vm, <Value>unit)
+    compiler_is_loaded = True
+
+
+cdef void keep_used_cells(Vector* table, uint64_t* used, size_t count) noexcept nogil:
+    """`used` is in ascending order."""
+    cdef size_t index, kept = 0
+    for index in range(table.capacity):
+        if kept < count and used[kept] == index:
+            kept += 1
+        else:
+            table.items[index] = NULL
+
+
+cdef void remember_quick_unit(Isolate* vm, CompiledUnit* unit) noexcept nogil:
+    cdef TieringState* state = tiering_state(vm)
+    cdef WeakVector* units = NULL
+    if state.quick_units:
+        units = <WeakVector*>handle_value(vm, state.quick_units)
+        drop_handle(vm, state.quick_units)
+    state.quick_units = new_handle(vm, <Value>weak_append(vm, units, unit))
+
+
+cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcept nogil:
+    cdef UnitDetails* details = <UnitDetails*>job.details
+    cdef size_t index
+    store(vm, unit, &unit.memory, new_external(&vm.heap, job, release_compile_job, job.code.size + job.details_size))
+    unit.entry, unit.details = job.code.start, <uint64_t*>details
+    for index in range(details.assumption_count):
+        add_dependent(vm, <Watchpoint*>details.words[index], unit.watchpoint)
+    keep_used_cells(unit.table, details.words + details.assumption_count, details.cell_count)
+    if not unit.watchpoint.intact:
+        return
+    store(vm, unit.spot, &unit.spot.unit, unit)
+    unit.size = details.size
+    if unit.size:
+        remember_quick_unit(vm, unit)
+    if unit.spot.offset == AT_ENTRY:
+        unit.spot.code.entry = unit.entry
+    else:
+        (<HotSpot*>unit.spot.code.optimized).has_loop_unit = True
+
+
+cdef void collect_job(Isolate* vm, TieringState* state) noexcept nogil:
+    cdef CompileJob* job = state.job
+    cdef JobState outcome = compile_job_state(job)
+    if outcome == JOB_PENDING:
+        return
+    cdef CompiledUnit* unit = <CompiledUnit*>handle_value(vm, state.job_unit)
+    drop_handle(vm, state.job_unit)
+    state.job = NULL
+    state.credit -= job.seconds * HEAT_PER_COMPILER_SECOND
+    unit.spot.heat = 0
+    # More effort on code that works is no new attempt.
+    unit.spot.attempts += outcome != JOB_ABANDONED and wants_code(unit.spot)
+    unit.spot.refused = outcome == JOB_REFUSED
+    if outcome == JOB_COMPILED:
+        install_unit(vm, unit, job)
+    else:
+        release_compile_job(job)
+
+
+cdef void finish_pending_job(Isolate* vm, TieringState* state) noexcept nogil:
+    if state.job != NULL:
+        wait_for_job(state.job)
+        collect_job(vm, state)
+
+
+cdef void compile_now(Isolate* vm, HotSpot* spot, Function* function, bint thorough) noexcept nogil:
+    cdef TieringState* state = tiering_state(vm)
+    finish_pending_job(vm, state)
+    if not spot.refused:
+        start_job(vm, state, spot, function, thorough)
+        finish_pending_job(vm, state)
+
+
+cdef void compile_entry_now(Isolate* vm, Function* function) noexcept nogil:
+    compile_now(vm, spot_at(vm, function.code, AT_ENTRY), function, True)
+
+
+# Choosing
+
+cdef inline bint wants_code(HotSpot* spot) noexcept nogil:
+    return not spot.refused and (spot.unit == NULL or spot.unit.failures)
+
+
+cdef double score_of(HotSpot* spot) noexcept nogil:
+    """At least 1 if it is worth compiling."""
+    cdef uint64_t needed = LEAST_HEAT + <uint64_t>HEAT_PER_UNIT * bytecode_of(spot.code).length
+    return <double>spot.heat / (needed << min(spot.attempts, <uint32_t>MOST_DOUBLINGS))
+
+
+cdef void forget_best(Isolate* vm, TieringState* state) noexcept nogil:
+    if state.best_score:
+        drop_handle(vm, state.best_spot)
+        drop_handle(vm, state.best_function)
+        state.best_score = 0
+
+
+cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat) noexcept nogil:
+    cdef TieringState* state = tiering_state(vm)
+    drop_if_invalid(spot)
+    if vm.eager_jit:
+        if wants_code(spot) and spot.attempts < EAGER_ATTEMPTS:
+            compile_now(vm, spot, function, (bytecode_of(spot.code).length + spot.attempts) % EAGER_THOROUGH_SHARE == 0)
+        return
+    spot.heat += heat
+    state.credit += heat
+    if state.job != NULL:
+        collect_job(vm, state)
+    cdef double score = score_of(spot)
+    if score >= 1 and score > state.best_score and wants_code(spot):
+        if state.job == NULL or (<CompiledUnit*>handle_value(vm, state.job_unit)).spot != spot:
+            forget_best(vm, state)
+            state.best_score = score
+            state.best_spot, state.best_function = new_handle(vm, <Value>spot), new_handle(vm, <Value>function)
+    if state.best_score:
+        start_best(vm, state)
+
+
+cdef CompiledUnit* busiest_quick_unit(Isolate* vm, TieringState* state, double* best_score) noexcept nogil:
+    """One whose score beats `best_score`, which it then replaces."""
+    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.quick_units)
+    cdef CompiledUnit* unit
+    cdef CompiledUnit* busiest = NULL
+    cdef size_t index
+    cdef double score
+    for index in range(units.used):
+        unit = <CompiledUnit*>units.items[index]
+        if <Value>unit == HOLE:
+            continue
+        score = <double>unit.work / WORK_PER_HEAT / (LEAST_HEAT + HEAT_PER_UNIT * unit.size)
+        if unit.spot.unit != unit or unit.spot.refused:
+            units.items[index] = HOLE
+        elif score > best_score[0]:
+            busiest, best_score[0] = unit, score
+    return busiest
+
+
+cdef void age_quick_units(Isolate* vm, TieringState* state) noexcept nogil:
+    """Work that was done long ago, perhaps before its callers inlined the function, says little."""
+    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.quick_units)
+    cdef size_t index
+    for index in range(units.used):
+        if units.items[index] != HOLE:
+            (<CompiledUnit*>units.items[index]).work -= (<CompiledUnit*>units.items[index]).work // AGING
+
+
+cdef void start_best(Isolate* vm, TieringState* state) noexcept nogil:
+    if state.job != NULL or state.credit <= (0 if compiler_is_loaded else HEAT_TO_LOAD_COMPILER):
+        return
+    cdef double score = max(state.best_score, 1.0)
+    cdef CompiledUnit* quick = busiest_quick_unit(vm, state, &score) if state.quick_units else NULL
+    cdef HotSpot* spot
+    if quick != NULL:
+        start_job(vm, state, quick.spot, <Function*>quick.table.items[0], True)
+    elif state.best_score:
+        spot = <HotSpot*>handle_value(vm, state.best_spot)
+        start_job(vm, state, spot, <Function*>handle_value(vm, state.best_function), False)
+    forget_best(vm, state)
+    if state.job != NULL and state.quick_units:
+        age_quick_units(vm, state)
+
+
+cdef void review_compiled_code(Isolate* vm) noexcept nogil:
+    cdef TieringState* state = tiering_state(vm)
+    state.credit += HEAT_PER_INTERRUPT
+    state.interrupts += 1
+    if state.job != NULL:
+        collect_job(vm, state)
+    if not vm.eager_jit and (state.best_score or state.interrupts % INTERRUPTS_PER_REVIEW == 0):
+        start_best(vm, state)
+
+
+cdef uint64_t renew_budget(Isolate* vm, HotSpot* first) noexcept nogil:
+    """Gives the work that was done on the last one."""
+    cdef int64_t spent = <int64_t>first.granted - min(first.code.budget, 0)
+    first.granted = EAGER_BUDGET if vm.eager_jit else SHORT_BUDGET if first.has_loop_unit else INITIAL_BUDGET
+    first.code.budget = first.granted
+    return spent
+
+
+cdef int function_is_hot(Isolate* vm, Function* function) except -1 nogil:
+    if not vm.jit:
+        function.code.budget = INT32_MAX
+        return 0
+    cdef HotSpot* first = spot_at(vm, function.code, AT_ENTRY)
+    first.streak = 0
+    add_heat(vm, first, function, renew_budget(vm, first))
+    return 0
+
+
+cdef Value enter_noticed(Isolate* vm, Arguments* args) except NULL nogil:
+    """The entry of a function whose loops are hot, until its next call."""
+    cdef Code* code = (<Function*>args.callee).code
+    code.entry = hooks.interpret
+    (<HotSpot*>code.optimized).streak = 0
+    return (<Entry>hooks.interpret)(vm, args)
+
+
+cdef Value loop_is_hot(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil:
+    cdef Code* code = frame.code
+    if not vm.jit:
+        code.budget = INT32_MAX
+        return UNDEFINED
+    cdef Function* function = <Function*>frame.registers[<int>FUNCTION_REGISTER]
+    cdef HotSpot* first = spot_at(vm, code, AT_ENTRY)
+    cdef HotSpot* spot = spot_at(vm, code, header - code.units)
+    cdef uint64_t spent = renew_budget(vm, first)
+    first.streak = min(first.streak + spent, <uint64_t>UINT32_MAX)
+    if first.refused or vm.eager_jit or first.streak > LONG_STREAK * INITIAL_BUDGET:
+        add_heat(vm, spot, function, spent)
+    else:
+        add_heat(vm, first, function, spent)
+    if code.entry == hooks.interpret and not first.refused and not vm.eager_jit:
+        code.entry = <void*>enter_noticed
+    drop_if_invalid(spot)
+    return run_loop(vm, spot.unit, frame) if spot.unit != NULL else UNDEFINED
+
+
+cdef Value run_loop(Isolate* vm, CompiledUnit* unit, Frame* frame) except NULL nogil:
+    cdef HotSpot* first = <HotSpot*>frame.code.optimized
+    try:
+        return (<Entry>unit.entry)(vm, <Arguments*>frame)
+    finally:
+        # The next loop to turn is likely to be the one around this, which has earned being compiled too.
+        first.granted, first.code.budget = INITIAL_BUDGET, 0
+
+
+cdef void note_wrong_guess(Isolate* vm, CompiledUnit* unit, ExitHeader* header, Function* function) noexcept nogil:
+    cdef HotSpot* spot = unit.spot
+    if unit.failures < UINT32_MAX:
+        header.failures += 1
+        unit.failures += 1
+    if spot.offset == AT_ENTRY:
+        spot.streak = 0
+    drop_if_invalid(spot)
+    # The interpreter has yet to learn from the first failure.
+    if unit.failures > 1:
+        add_heat(vm, spot, function, HEAT_PER_EXIT)

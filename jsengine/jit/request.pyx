@@ -1,0 +1,259 @@
+"""A walk from a function through its feedback, breadth first, into the small functions that it may inline.
+
+Nothing here can collect, so addresses hold still until the table has every cell that was copied. The compiler then
+uses them only as names.
+"""
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memset
+
+from jsengine.base.platform cimport fatal
+from jsengine.base.text cimport Text
+from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, Handler
+from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
+from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
+from jsengine.heap.compiled_cells_gen cimport CompiledUnit
+from jsengine.heap.core_cells_gen cimport (
+    Box, Cell, Code, Function, KIND_BOX, KIND_CODE, KIND_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING,
+    KIND_TYPED_ARRAY, KIND_VECTOR, Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
+)
+from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
+from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
+from jsengine.objects.box cimport BOX_VARIES, box_constancy
+from jsengine.objects.function cimport PROTOTYPE_SLOT
+from jsengine.objects.intrinsics_gen cimport (
+    ARRAY_VALUES, FUNCTION_HAS_INSTANCE, SLOPPY_ARGUMENTS_SHAPE, STRICT_ARGUMENTS_SHAPE, STRICT_CALLEE_ACCESSOR,
+)
+from jsengine.objects.isolate cimport Isolate, store
+from jsengine.objects.lookup cimport (
+    ACCESS_CONSTANT, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
+)
+from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
+from jsengine.objects.object cimport OBJECT_CONSTRUCTOR
+from jsengine.objects.property_table cimport find_slot
+from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
+
+cdef enum:
+    LONGEST_INLINED = 700  # units of bytecode
+    DEEPEST_INLINED = 5
+    # Once this many cells are known, no more functions are opened.
+    ENOUGH_CELLS = 2000
+    POLYMORPHIC_WORDS = (MAX_POLYMORPHISM - 1) * CACHE_ENTRY_WORDS
+    FIRST_CAPACITY = 256
+
+cdef struct Visit:
+    Cell* cell
+    size_t depth
+
+cdef struct Walk:
+    Isolate* vm
+    char* bytes
+    size_t size
+    size_t room
+    Visit* visits
+    size_t count
+    Cell** seen  # an open hash set, twice as large as `visits`
+    size_t capacity
+
+
+cdef void* resized(void* block, size_t size) noexcept nogil:
+    block = realloc(block, size)
+    if block == NULL:
+        fatal("jsengine: out of memory")
+    return block
+
+
+cdef void append_bytes(Walk* walk, const void* data, size_t size) noexcept nogil:
+    cdef size_t padded = (size + 7) & ~<size_t>7
+    if walk.size + padded > walk.room:
+        walk.room = (walk.size + padded) * 2
+        walk.bytes = <char*>resized(walk.bytes, walk.room)
+    memcpy(walk.bytes + walk.size, data, size)
+    memset(walk.bytes + walk.size + size, 0, padded - size)
+    walk.size += padded
+
+
+cdef void add_record(Walk* walk, const void* address, int64_t index, const void* data, size_t size) noexcept nogil:
+    cdef int64_t[3] head = [<int64_t>address, index, size]
+    if size:
+        append_bytes(walk, head, sizeof(head))
+        append_bytes(walk, data, size)
+
+
+cdef bint add_to_seen(Walk* walk, Cell* cell) noexcept nogil:
+    cdef size_t mask = walk.capacity * 2 - 1
+    cdef size_t place = <size_t>cell * 0x9E3779B97F4A7C15ULL >> 32 & mask
+    while walk.seen[place] != NULL:
+        if walk.seen[place] == cell:
+            return False
+        place = (place + 1) & mask
+    walk.seen[place] = cell
+    return True
+
+
+cdef void reach(Walk* walk, void* value, size_t depth) noexcept nogil:
+    cdef size_t index
+    if value == NULL or not is_cell(<Value>value):
+        return
+    if walk.count == walk.capacity:
+        walk.capacity = max(walk.capacity * 2, <size_t>FIRST_CAPACITY)
+        walk.visits = <Visit*>resized(walk.visits, walk.capacity * sizeof(Visit))
+        walk.seen = <Cell**>resized(walk.seen, walk.capacity * 2 * sizeof(Cell*))
+        memset(walk.seen, 0, walk.capacity * 2 * sizeof(Cell*))
+        for index in range(walk.count):
+            add_to_seen(walk, walk.visits[index].cell)
+    if add_to_seen(walk, <Cell*>value):
+        walk.visits[walk.count] = Visit(<Cell*>value, depth)
+        walk.count += 1
+
+
+cdef Bytecode* bytecode_of(Code* code) noexcept nogil:
+    return (<FunctionTemplate*>code.template).bytecode
+
+
+cdef bint may_open(Walk* walk, Code* code, size_t depth) noexcept nogil:
+    if code.feedback == NULL or depth > DEEPEST_INLINED:
+        return False
+    return depth == 0 or (bytecode_of(code).length <= LONGEST_INLINED and walk.count < ENOUGH_CELLS)
+
+
+cdef void open_code(Walk* walk, Code* code, size_t depth) noexcept nogil:
+    cdef Bytecode* bytecode = bytecode_of(code)
+    cdef Text name = (<FunctionTemplate*>code.template).name
+    cdef CodeAnnex annex = CodeAnnex(
+        bytecode.length, bytecode.needs_argument_list, bytecode.handlers, name.wide, <char*>code + 2 * ANNEX
+    )
+    cdef uint8_t* hints = code.hint_base + <size_t>code.units // 2
+    cdef size_t index, words = code.feedback.capacity
+    add_record(walk, <char*>code + ANNEX, NOT_A_CELL, &annex, sizeof(annex))
+    add_record(walk, annex.name, NOT_A_CELL, name.data, <size_t>name.length << name.wide)
+    add_record(walk, code.units, NOT_A_CELL, code.units, bytecode.length * sizeof(uint16_t))
+    add_record(walk, hints, NOT_A_CELL, hints, bytecode.length)
+    add_record(walk, bytecode.handlers, NOT_A_CELL, bytecode.handlers, bytecode.handler_count * sizeof(Handler))
+    add_record(walk, code.feedback.items, NOT_A_CELL, code.feedback.items, words * sizeof(Value))
+    for index in range(words):
+        reach(walk, code.feedback.items[index], depth + 1)
+
+
+cdef void reach_fixed_slots(Walk* walk, Function* function, size_t depth) noexcept nogil:
+    """An instruction counts its depth from a scope that is not known here, so each scope that it may mean is tried."""
+    cdef uint16_t* unit = function.code.units
+    cdef uint16_t* end = unit + bytecode_of(function.code).length
+    cdef Instruction* instruction
+    cdef Scope* scope
+    while unit < end:
+        instruction = <Instruction*>unit
+        unit += OPCODE_UNITS[instruction.opcode]
+        if instruction.opcode != OP_LOAD_FIXED_SLOT:
+            continue
+        scope = function.scope
+        for _ in range(instruction.LoadFixedSlot.depth + 1):
+            if scope == NULL:
+                break
+            if <uint32_t>instruction.LoadFixedSlot.index < scope.size:
+                reach(walk, scope.slots[instruction.LoadFixedSlot.index], depth + 1)
+            scope = scope.parent
+
+
+cdef void look_up_for_instances(Walk* walk, Function* function, size_t depth) noexcept nogil:
+    """Constructors that share their code make its sites megamorphic, though each has instances of one shape."""
+    cdef uint16_t* unit = function.code.units
+    cdef uint16_t* end = unit + bytecode_of(function.code).length
+    cdef CacheEntry[MAX_POLYMORPHISM] entries
+    cdef PropertySite* site
+    cdef size_t count = 0
+    while unit < end and count < MAX_POLYMORPHISM:
+        if unit[0] == OP_GET_PROPERTY:
+            site = <PropertySite*>&function.code.feedback.items[(<Instruction*>unit).GetProperty.site]
+            if site.more == TRUE and describe_load(walk.vm, function.instance_shape, site.first.key, &entries[count]):
+                reach(walk, entries[count].target, depth)
+                reach(walk, entries[count].guard, depth)
+                count += 1
+        unit += OPCODE_UNITS[unit[0]]
+    add_record(walk, <char*>function.instance_shape + ANNEX, NOT_A_CELL, entries, count * sizeof(CacheEntry))
+
+
+cdef void describe_constructor(Walk* walk, Function* function, size_t depth) noexcept nogil:
+    cdef Isolate* vm = walk.vm
+    cdef CacheEntry entry
+    if not function.flags & OBJECT_CONSTRUCTOR or find_slot(function.shape, NAME_prototype) != PROTOTYPE_SLOT:
+        return
+    cdef ConstructorAnnex annex = ConstructorAnnex(<Object*>function.overflow.items[<int>PROTOTYPE_SLOT], NULL)
+    if not is_object(<Value>annex.prototype):
+        return
+    if describe_load(vm, function.shape, SYMBOL_hasInstance, &entry) and entry.access == ACCESS_CONSTANT:
+        if entry.target == vm.realm.intrinsics[FUNCTION_HAS_INSTANCE]:
+            annex.guard = entry.guard
+    add_record(walk, <char*>function + ANNEX, NOT_A_CELL, &annex, sizeof(annex))
+    reach(walk, annex.prototype, depth)
+    reach(walk, annex.guard, depth)
+    reach(walk, function.shape, depth)
+    reach(walk, function.instance_shape, depth)
+
+
+cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
+    cdef Cell* cell = walk.visits[index].cell
+    cdef size_t item, depth = walk.visits[index].depth, size = POINTER_MAPS[cell.kind].size * sizeof(Value)
+    cdef Function* function = <Function*>cell
+    cdef Box* box = <Box*>cell
+    if cell.kind == KIND_CODE and may_open(walk, <Code*>cell, depth):
+        open_code(walk, <Code*>cell, depth)
+    elif cell.kind == KIND_FUNCTION:
+        reach(walk, function.code, depth)
+        describe_constructor(walk, function, depth)
+        if may_open(walk, function.code, depth):
+            reach(walk, function.scope, depth)
+            reach_fixed_slots(walk, function, depth)
+            if function.instance_shape != NULL:
+                look_up_for_instances(walk, function, depth)
+    elif cell.kind == KIND_SCOPE:
+        size += (<Scope*>cell).size * sizeof(Value)
+        reach(walk, (<Scope*>cell).parent, depth)
+    elif cell.kind == KIND_VECTOR and (<Vector*>cell).capacity <= POLYMORPHIC_WORDS:
+        size += (<Vector*>cell).capacity * sizeof(Value)
+        for item in range((<Vector*>cell).capacity):
+            reach(walk, (<Vector*>cell).items[item], depth)
+    elif cell.kind == KIND_BOX and box.value != HOLE and box.value != UNDEFINED and not box.flags & BOX_VARIES:
+        reach(walk, box_constancy(walk.vm, box), depth)
+        reach(walk, box.value, depth)
+    elif cell.kind == KIND_SHAPE:
+        reach(walk, (<Shape*>cell).prototype, DEEPEST_INLINED + 1)
+    elif cell.kind == KIND_TYPED_ARRAY:
+        reach(walk, (<TypedArray*>cell).buffer, depth)
+    elif cell.kind == KIND_STRING:
+        size = sizeof(String)
+    add_record(walk, cell, index, cell, size)
+
+
+cdef char* make_request(
+    Isolate* vm, CompiledUnit* unit, Function* function, bint thorough, size_t* size
+) noexcept nogil:
+    cdef Walk walk = Walk(vm, NULL, 0, 0, NULL, 0, NULL, 0)
+    cdef Realm* realm = function.realm
+    cdef RequestHeader header = RequestHeader(
+        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, thorough, unit, unit.watchpoint, NULL,
+        vm.no_inherited_elements, realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_ARGUMENTS_SHAPE],
+        realm.intrinsics[STRICT_CALLEE_ACCESSOR], realm.intrinsics[ARRAY_VALUES],
+    )
+    cdef (void*)[12] starts = [
+        function, realm, realm.global_object, realm.array_shape, realm.function_shape, realm.array_iteration,
+        vm.no_inherited_elements, EMPTY_VECTOR, header.sloppy_arguments_shape, header.strict_arguments_shape,
+        header.strict_callee, header.array_values,
+    ]
+    cdef size_t index
+    append_bytes(&walk, &header, sizeof(header))
+    for index in range(sizeof(starts) // sizeof(starts[0])):
+        reach(&walk, starts[index], 0)
+    index = 0
+    while index < walk.count:
+        visit_cell(&walk, index)
+        index += 1
+    store(vm, unit, &unit.table, new_old_vector(vm, walk.count))
+    for index in range(walk.count):
+        store(vm, unit.table, &unit.table.items[index], walk.visits[index].cell)
+    (<RequestHeader*>walk.bytes).table = unit.table
+    free(walk.visits)
+    free(walk.seen)
+    size[0] = walk.size
+    return walk.bytes

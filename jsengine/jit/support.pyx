@@ -1,0 +1,225 @@
+"""Nothing here has semantics of its own: each function is a fast path at most, and then what the interpreter calls."""
+
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+
+from jsengine.base.platform cimport likely, unlikely
+from jsengine.heap.compiled_cells_gen cimport CompiledUnit
+from jsengine.heap.core_cells_gen cimport (
+    Array, Callable, Code, Function, KIND_ARRAY, KIND_FUNCTION, Object, Scope, String, Value, Vector,
+)
+from jsengine.heap.value cimport (
+    HOLE, UNDEFINED, as_double, as_int, from_int, from_int64, from_number, has_kind, is_int, is_number, is_object,
+    is_string,
+)
+from jsengine.ic.named cimport load_named
+from jsengine.interpreter.frames cimport inner_code
+from jsengine.interpreter.operations cimport (
+    close_iteration_quietly, convert_key, throw_not_callable, throw_not_constructor,
+)
+from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
+from jsengine.jit.policy cimport review_compiled_code
+from jsengine.objects.array cimport array_push, new_array_from_values, resize_items
+from jsengine.objects.function cimport new_closure
+from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
+from jsengine.objects.lookup cimport PropertySite
+from jsengine.objects.object cimport is_callable, is_constructor, slot_address
+from jsengine.objects.string cimport concatenate, flatten
+from jsengine.runtime.calls cimport check_argument_count, construct, enter_callee
+from jsengine.runtime.conversions cimport double_to_int32, to_boolean, to_number
+from jsengine.runtime.iteration cimport Iteration, close_iteration, step_iteration
+from jsengine.runtime.operators cimport OPERATOR_ADD, apply_operator, compare_values, type_name, type_of
+from jsengine.runtime.typed_elements cimport ELEMENT_UINT8_CLAMPED, store_number_element
+
+cdef struct FrameRecord:
+    Frame frame
+    Value function
+    Value this
+
+UNDEFINED_WORD = UNDEFINED
+
+
+cdef bint interrupt_in(Isolate* vm, Frame* frame, CompiledUnit* unit) except -1 nogil:
+    # The compiled code remembers what `vm.frame` is.
+    cdef Frame* innermost = vm.frame
+    vm.frame = frame
+    try:
+        poll_isolate(vm, 0)
+    finally:
+        vm.frame = innermost
+    review_compiled_code(vm)
+    return unit.spot.unit != unit
+
+
+cdef bint interrupt_compiled_call(
+    Isolate* vm, Arguments* args, Frame* caller, uint16_t* pc, CompiledUnit* unit
+) except -1 nogil:
+    # In a loop the stack is as deep as it was at the entry, where no handler could have caught this.
+    if pc == unit.spot.code.units:
+        check_recursion(vm)
+    cdef FrameRecord record
+    record.frame.caller = vm.frame if caller == FRAME_UNCHANGED else caller
+    record.frame.pc, record.frame.code = pc, unit.spot.code
+    record.function, record.this = <Value>args.callee, args.this
+    return interrupt_in(vm, &record.frame, unit)
+
+
+cdef bint interrupt_compiled_loop(
+    Isolate* vm, Frame* frame, Frame* unused, uint16_t* pc, CompiledUnit* unit
+) except -1 nogil:
+    cdef uint16_t* saved = frame.pc
+    frame.pc = pc
+    cdef bint replaced = interrupt_in(vm, frame, unit)
+    frame.pc = saved
+    return replaced
+
+
+# Values
+
+cdef bint truth_of_value(Value value) noexcept nogil:
+    return to_boolean(value)
+
+
+cdef uint64_t truncate_number(Value number) noexcept nogil:
+    return <uint32_t>double_to_int32(as_double(number))
+
+
+cdef int clamp_to_byte(double number) noexcept nogil:
+    cdef uint8_t byte
+    store_number_element(ELEMENT_UINT8_CLAMPED, &byte, 0, from_number(number))
+    return byte
+
+
+cdef void* flattened_data(Isolate* vm, String* rope) except NULL nogil:
+    return flatten(vm, rope).data
+
+
+cdef Value add_any(Isolate* vm, Value left, Value right) except NULL nogil:
+    if is_string(left) and is_string(right):
+        return <Value>concatenate(vm, <String*>left, <String*>right)
+    return apply_operator(vm, OPERATOR_ADD, left, right)
+
+
+cdef Value number_of_any(Isolate* vm, Value value) except NULL nogil:
+    return to_number(vm, value)
+
+
+cdef Value property_key_of_any(Isolate* vm, Value owner, Value key) except NULL nogil:
+    return convert_key(vm, owner, key) if is_object(key) else key
+
+
+cdef bint are_ordered(Isolate* vm, Value left, Value right, int orderings) except -1 nogil:
+    return compare_values(vm, left, right) & orderings != 0
+
+
+cdef String* type_name_of_any(Isolate* vm, Value value) noexcept nogil:
+    return type_name(type_of(value))
+
+
+cdef bint any_has_type(Isolate* vm, Value value, int number) noexcept nogil:
+    return type_of(value) == number
+
+
+cdef int32_t switch_number(Isolate* vm, Value value, int32_t missing) noexcept nogil:
+    if is_number(value):
+        value = from_number(as_double(value) + 0.0)
+    return as_int(value) if is_int(value) else missing
+
+
+# Objects
+
+cdef Value load_length(Isolate* vm, PropertySite* site, Value base) except NULL nogil:
+    if has_kind(base, KIND_ARRAY):
+        return from_int64((<Array*>base).length)
+    return from_int((<String*>base).length) if is_string(base) else load_named(vm, site, base)
+
+
+cdef Value read_slot(Isolate* vm, Object* holder, uint32_t slot) noexcept nogil:
+    return slot_address(holder, slot)[0]
+
+
+cdef int store_past_end(Isolate* vm, Array* array, Value index, Value value) except -1 nogil:
+    if <uint32_t>as_int(index) > array.count:
+        resize_items(vm, array, as_int(index))
+    return array_push(vm, array, value)
+
+
+cdef int push_item(Isolate* vm, Array* array, Value value) except -1 nogil:
+    array_push(vm, array, value)
+    return array.length
+
+
+cdef Value pop_item(Isolate* vm, Array* array) noexcept nogil:
+    if array.count == 0:
+        return UNDEFINED
+    array.length = array.count = array.count - 1
+    cdef Value last = array.items[array.count]
+    array.items[array.count] = HOLE
+    return UNDEFINED if last == HOLE else last
+
+
+cdef Array* array_of_constants(Isolate* vm, Vector* constants) noexcept nogil:
+    return new_array_from_values(vm, constants.items, constants.capacity)
+
+
+cdef Function* closure_of_constant(Isolate* vm, Code* outer, uint32_t slot, Scope* scope) noexcept nogil:
+    return new_closure(vm, inner_code(vm, outer, slot), scope)
+
+
+# Calls
+
+cdef inline Value call_checked(Isolate* vm, Value callee, Value this, Value* values, size_t count) except NULL nogil:
+    cdef Arguments args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
+    # The caller checked the stack and polled when it was entered.
+    if likely(has_kind(callee, KIND_FUNCTION) and args.callee.realm == vm.realm):
+        return (<Entry>(<Function*>callee).code.entry)(vm, &args)
+    if unlikely(not is_callable(callee)):
+        throw_not_callable(vm, callee)
+    return enter_callee(vm, &args)
+
+
+cdef Value call_any(Isolate* vm, Value callee, Value this, Value* values, size_t count) except NULL nogil:
+    return call_checked(vm, callee, this, values, count)
+
+
+cdef Value call_any0(Isolate* vm, Value callee, Value this) except NULL nogil:
+    return call_checked(vm, callee, this, NULL, 0)
+
+
+cdef Value call_any1(Isolate* vm, Value callee, Value this, Value a) except NULL nogil:
+    return call_checked(vm, callee, this, &a, 1)
+
+
+cdef Value call_any2(Isolate* vm, Value callee, Value this, Value a, Value b) except NULL nogil:
+    cdef Value[2] values = [a, b]
+    return call_checked(vm, callee, this, values, 2)
+
+
+cdef Value call_any3(Isolate* vm, Value callee, Value this, Value a, Value b, Value c) except NULL nogil:
+    cdef Value[3] values = [a, b, c]
+    return call_checked(vm, callee, this, values, 3)
+
+
+cdef Value call_any_with_array(Isolate* vm, Value callee, Value this, Array* array) except NULL nogil:
+    check_argument_count(vm, array.count)
+    return call_any(vm, callee, this, array.items, array.count)
+
+
+cdef Object* construct_any(Isolate* vm, Value callee, Value new_target, Value* values, size_t count) except NULL nogil:
+    if unlikely(not is_constructor(callee)):
+        throw_not_constructor(vm, callee)
+    return construct(vm, callee, new_target, values, count)
+
+
+cdef Object* construct_any_with_array(Isolate* vm, Value callee, Value new_target, Array* array) except NULL nogil:
+    return construct_any(vm, callee, new_target, array.items, array.count)
+
+
+# Iteration
+
+cdef Value step_listed_iteration(Isolate* vm, Iteration* iteration) except NULL nogil:
+    cdef Value value
+    return value if step_iteration(vm, iteration, &value) else HOLE
+
+
+cdef int close_listed_iteration(Isolate* vm, bint quiet, Iteration* iteration) except -1 nogil:
+    return close_iteration_quietly(vm, iteration) if quiet else close_iteration(vm, iteration)

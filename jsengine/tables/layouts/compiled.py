@@ -1,0 +1,26 @@
+"""The optimizing tier's cells. Neither kind ever moves."""
+
+from jsengine.tables.layouts import Group, Layout
+from jsengine.tables.layouts.core import CELL
+
+# Machine code. `table` holds every cell that it names, `watchpoint` stands for all that it assumes, `memory` owns the
+# code and `details`, and `failures` counts the exits taken because a guess was wrong. Code that was compiled
+# quickly has a `size`, in nodes, and adds up in `work` how many it has run.
+COMPILED_UNIT = Layout(
+    "CompiledUnit",
+    CELL,
+    "uint32_t failures; HotSpot* spot; Watchpoint* watchpoint; Vector* table; External* memory; void* entry; "
+    "uint64_t* details; void* isolate; uint64_t work; uint64_t size",
+)
+# A place where compiled code may start: a function's entry, or the header of a loop at `offset`. A Code's `optimized`
+# is the spot of its entry, and those of its loops follow. `heat` is the work that the interpreter has done there since
+# the last attempt. In the first spot, `granted` is the Code's last budget, and `streak` counts how often that has run
+# out since the function was last called.
+HOT_SPOT = Layout(
+    "HotSpot",
+    CELL,
+    "int32_t offset; Code* code; HotSpot* next; CompiledUnit* unit; uint64_t heat; uint32_t attempts; "
+    "uint32_t granted; uint32_t streak; uint8_t refused; uint8_t has_loop_unit",
+)
+
+GROUP = Group(range(56, 64), range(0), (COMPILED_UNIT, HOT_SPOT))

@@ -1,0 +1,139 @@
+"""When code is compiled and dropped, and how the compiler's thread lives with the rest of the process."""
+
+import os
+import subprocess
+import sys
+import textwrap
+import time
+
+import pytest
+
+import jsengine
+from jsengine import inspector
+
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+
+SUM = "function sum(a) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i]; return s }"
+HEAT_SUM = "for (let i = 0, a = Array(200).fill(1); i < 2000; i++) sum(a)"
+PATIENCE_SECONDS = 120
+# Leaves the compiler's thread at work.
+BUSY = """
+import os, sys, jsengine
+js = jsengine.Context()
+js.eval(f"function long(a) {{ {'a.x = a.x * 3 + 1 & 255;' * 300} }}; var o = {{ x: 1 }}")
+while "llvmlite" not in sys.modules:
+    js.eval("for (let i = 0; i < 2000; i++) long(o)")
+"""
+
+
+def heat_until_optimized(js: jsengine.Context, name: str, script: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while inspector.tier(js.eval(name)) != "optimized":
+        assert time.monotonic() < deadline
+        js.eval(script)
+
+
+def run_python(script: str, **environment: str) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=PATIENCE_SECONDS, env=os.environ | environment, check=True
+    )
+
+
+def test_hot_function_is_optimized_and_survives_other_types() -> None:
+    with jsengine.Context() as js:
+        js.eval(SUM)
+        assert inspector.tier(js.eval("sum")) == "lazy"
+        heat_until_optimized(js, "sum", HEAT_SUM)
+        assert js.eval("sum([1, 2, 'x', 3])") == "3x3"
+        assert js.eval("sum([2147483647, 1])") == 2147483648
+
+
+def test_broken_assumption_drops_the_code_until_it_is_hot_again() -> None:
+    with jsengine.Context() as js:
+        js.eval("var step = 1; function next(x) { return x + step }; next(1)")
+        assert inspector.optimize(js.eval("next"))
+        js.eval("step = 2")
+        assert inspector.tier(js.eval("next")) == "interpreted"
+        assert js.eval("next(1)") == 3
+        heat_until_optimized(js, "next", "[...Array(1e5).keys()].forEach(next)")
+
+
+@pytest.mark.parametrize("body", ["for (;;) n++", "for (;;) [n]", "return n > 60 || (spin(n + 1), spin(n + 1))"])
+def test_time_limit_stops_compiled_code(body: str) -> None:
+    with jsengine.Context(time_limit=0.5) as js:
+        js.eval(f"function spin(n) {{ if (n > 99) return; {body} }}")
+        with pytest.raises(jsengine.TimeLimitError):
+            js.eval("spin(0)")
+        assert inspector.optimize(js.eval("spin"))
+        with pytest.raises(jsengine.TimeLimitError):
+            js.eval("spin(0)")
+
+
+def test_memory_limit_stops_compiled_code() -> None:
+    with jsengine.Context(memory_limit=32 << 20) as js:
+        js.eval("function grow(n) { let list = null; while (n--) list = { list }; return !list }; grow(9)")
+        assert inspector.optimize(js.eval("grow"))
+        with pytest.raises(jsengine.MemoryLimitError):
+            js.eval("grow(1e9)")
+
+
+def test_without_jit_nothing_is_loaded() -> None:
+    script = f"""
+        import sys, jsengine
+        from jsengine import inspector
+        js = jsengine.Context(jit=False)
+        js.eval({SUM!r})
+        for _ in range(30):
+            js.eval({HEAT_SUM!r})
+        print(inspector.optimize(js.eval("sum")), "llvmlite" in sys.modules)
+    """
+    assert run_python(script).stdout == "False False\n"
+
+
+def test_guess_that_feedback_cannot_correct_is_given_up() -> None:
+    script = """
+        import jsengine
+        jsengine.Context().eval('''
+            function code(text, index) { return text.length * 2 + text.charCodeAt(index) }
+            Array(200).fill(9).forEach(index => code.apply(null, ["abc", index]))
+        ''')
+    """
+    log = run_python(script, JSENGINE_EAGER_JIT="1", JSENGINE_JIT_LOG="units").stderr
+    assert 1 < sum(line.startswith("code:") for line in log.splitlines()) <= 3
+
+
+def test_exit_while_compiling_is_quiet() -> None:
+    assert run_python(BUSY).stderr == ""
+
+
+def test_both_sides_of_a_fork_can_compile() -> None:
+    script = """
+from jsengine import inspector
+child = os.fork()
+optimized = inspector.optimize(js.eval("long"))
+if child == 0:
+    os._exit(0 if optimized else 1)
+print(optimized, os.waitpid(child, 0)[1])
+"""
+    assert run_python(BUSY + script).stdout == "True 0\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/maps"), reason="reads the process's mappings")
+def test_code_is_never_writable_and_is_freed_with_its_function() -> None:
+    def mappings() -> list[list[str]]:
+        with open("/proc/self/maps", encoding="utf-8") as lines:
+            return [fields for line in lines if len(fields := line.split()) == 5 and "x" in fields[1]]
+
+    def executable_bytes() -> int:
+        return sum(int(end, 16) - int(start, 16) for start, end in (fields[0].split("-") for fields in mappings()))
+
+    with jsengine.Context() as js:
+        before, others = executable_bytes(), mappings()
+        for number in range(20):
+            assert inspector.optimize(js.eval(f"(globalThis.kept ??= [])[{number}] = x => x + {number}"))
+        assert not any("w" in fields[1] for fields in mappings() if fields not in others)
+        grown = executable_bytes() - before
+        js.eval("kept = null")
+        js.collect_garbage()
+        assert executable_bytes() - before < grown / 2
