@@ -25,3 +25,9 @@ def test_traces_match_node() -> None:
     )
     for seed, (program, expected) in enumerate(zip(programs, json.loads(oracle.stdout), strict=True)):
         assert jsengine.Context().eval(program) == expected, f"seed {seed}"
+
+
+def test_traces_are_the_same_in_every_mode(js_in_every_mode: jsengine.Context) -> None:
+    for seed in range(COUNT // 25):
+        program = random_program(seed)
+        assert js_in_every_mode.eval(program) == jsengine.Context(jit=False).eval(program), f"seed {seed}"
