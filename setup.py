@@ -18,4 +18,6 @@ class BuildEngine(build_ext):
         build_library(Path(self.get_ext_fullpath("jsengine._engine")).resolve())
 
 
-setup(ext_modules=[Extension("jsengine._engine", [])], cmdclass={"build_ext": BuildEngine})
+# Where processes are spawned, each worker of the build imports this file.
+if __name__ == "__main__":
+    setup(ext_modules=[Extension("jsengine._engine", [])], cmdclass={"build_ext": BuildEngine})

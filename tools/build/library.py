@@ -138,4 +138,10 @@ def build_library(library: Path) -> None:
     sources = [*(module.path for module in modules), *shims]
     link(build_objects(sorted(sources, key=lambda path: -path.stat().st_size)), library)
     names = sorted(module.name for module in modules if not module.native)
-    library.with_name("_built.py").write_text(f"LIBRARY = {library.name!r}\nMODULES = frozenset({names!r})\n")
+    facts = {
+        "LIBRARY": repr(library.name),
+        "MODULES": f"frozenset({names!r})",
+        # For tools that freeze programs, which cannot look into the library.
+        "IMPORTS": repr(sorted({name for module in modules for name in module.imports()}.difference(names))),
+    }
+    library.with_name("_built.py").write_text("".join(f"{name} = {value}\n" for name, value in facts.items()))

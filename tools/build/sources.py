@@ -14,6 +14,7 @@ PACKAGE = ROOT / "jsengine"
 PYTHON_MARKER = "# jsengine: python"
 
 CIMPORT = re.compile(r"^from (jsengine[\w.]*) cimport", re.M)
+IMPORT = re.compile(r"^ *(?:from ([\w.]+) import |import ([\w.]+)$)", re.M)
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 COMMENT = re.compile(r'""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S)
 DECLARATION = re.compile(r"^cdef (?:[^\n(:]*?(\w+)\([^:]*?\)[^\n:]*nogil|[^\n(:]* (\w+))$", re.M)
@@ -50,6 +51,10 @@ class Module:
     def c_prefix(self) -> str:
         """How Cython spells the module in C names."""
         return "".join(f"{len(part)}{part}_" for part in self.name.split("."))
+
+    def imports(self) -> set[str]:
+        """The Python modules that it imports."""
+        return {source or name for source, name in IMPORT.findall(COMMENT.sub("", read(self.path)))}
 
     def interfaces(self) -> list[Path]:
         """Every interface that the module reaches through cimports."""

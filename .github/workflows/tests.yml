@@ -1,0 +1,63 @@
+name: Tests
+
+on:
+  push:
+    branches: ["**"]
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  lint:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/install
+      - run: .ci/lint
+
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04]
+        python: ["3.10", "3.11", "3.12", "3.13"]
+        include:
+          - { os: ubuntu-24.04-arm, python: "3.13" }
+          - { os: macos-14, python: "3.13" }
+          - { os: windows-2022, python: "3.13" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/install
+        with:
+          python: ${{ matrix.python }}
+      - run: python -m benchmarks.workloads
+      - run: python -m pytest --numprocesses=auto --dist=worksteal --ignore=tests/test262
+
+  conformance:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm]
+        compilers: [{ c: gcc, cpp: g++ }, { c: clang, cpp: clang++ }]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      CC: ${{ matrix.compilers.c }}
+      CXX: ${{ matrix.compilers.cpp }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/install
+      - name: Fetch test262
+        run: |
+          git clone --filter=blob:none --no-checkout https://github.com/tc39/test262 ~/.cache/jsengine/test262
+          git -C ~/.cache/jsengine/test262 checkout be13516f
+      - run: python -m pytest tests/test262
