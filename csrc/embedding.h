@@ -3,7 +3,14 @@
 #define JSENGINE_EMBEDDING_H
 
 /* An address above all of the calling function's locals. */
+#if defined(_MSC_VER)
+#include <intrin.h>
+#define js_frame_base() ((char *)_AddressOfReturnAddress())
+#elif defined(__clang__) && defined(__aarch64__)
+#define js_frame_base() ((char *)__builtin_sponentry())
+#else
 #define js_frame_base() ((char *)__builtin_dwarf_cfa())
+#endif
 
 /* The isolate that this thread entered last and has not left. */
 extern __thread void *js_entered_isolate;

@@ -467,4 +467,5 @@ def forget_other_threads():
 
 
 hooks.interrupt = interrupt_script
-os.register_at_fork(after_in_child=forget_other_threads)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=forget_other_threads)

@@ -2,10 +2,7 @@
 
 from libc.string cimport memcpy
 
-from posix.mman cimport MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE, mmap, mprotect, munmap
-
-cdef extern from "<unistd.h>" nogil:
-    int getpagesize() noexcept
+from jsengine.base.system cimport make_executable, map_pages, system_page_size, unmap_pages
 
 cdef enum:
     CACHE_LINE = 64
@@ -15,23 +12,23 @@ cdef size_t pieces_mapped = 0
 
 cdef Executable map_executable(const char* code, size_t size) noexcept nogil:
     global pieces_mapped
-    cdef size_t page = getpagesize()
+    cdef size_t page = system_page_size()
     cdef Executable made = Executable(NULL, (size + page - 1) // page * page, NULL)
-    cdef void* pages = mmap(NULL, made.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
-    if pages == MAP_FAILED:
+    cdef void* pages = map_pages(made.size)
+    if pages == NULL:
         return made
     # If all code began at the start of a page, it would compete for a few sets of the instruction cache.
     pieces_mapped += 1
     made.start = <char*>pages + pieces_mapped * 23 % ((made.size - size) // CACHE_LINE + 1) * CACHE_LINE
     memcpy(made.start, code, size)
-    if mprotect(pages, made.size, PROT_READ | PROT_EXEC) == 0:
+    if make_executable(pages, made.size):
         made.pages = pages
     else:
-        munmap(pages, made.size)
+        unmap_pages(pages, made.size)
     return made
 
 
 cdef void unmap_executable(Executable* executable) noexcept nogil:
     if executable.pages != NULL:
-        munmap(executable.pages, executable.size)
+        unmap_pages(executable.pages, executable.size)
         executable.pages = NULL

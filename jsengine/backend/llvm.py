@@ -1,6 +1,7 @@
 """The only door to llvmlite: IR text in, machine code out."""
 
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,10 +12,15 @@ from llvmlite import binding
 from jsengine.backend.loader import link
 from jsengine.backend.worker import give_way
 
-# ELF on every system, since the loader is ours. macOS has the same calling convention.
-TRIPLE = "x86_64-unknown-linux-gnu"
+# ELF on every system, since the loader is ours. The rest of the triple picks the calling convention.
+TRIPLE = {
+    ("linux", "x86_64"): "x86_64-unknown-linux-gnu",
+    ("linux", "aarch64"): "aarch64-unknown-linux-gnu",
+    ("darwin", "arm64"): "arm64-apple-macos-elf",
+    ("win32", "AMD64"): "x86_64-pc-windows-elf",
+}.get((sys.platform, platform.machine()))
 # Without it, rounding would call the C library by name.
-REQUIRED_FEATURE = "sse4.1"
+REQUIRED_X86_FEATURE = "sse4.1"
 
 ON, OFF = ("true", "false"), ("false", "true")
 # The code generator at level 0, but with its real register allocator: a fifth of the time of level 1, for code that
@@ -27,18 +33,27 @@ THOROUGH_OPTIONS = {"disable-lsr": ON}
 
 @cache
 def is_supported() -> bool:
-    if platform.machine() not in ("x86_64", "amd64"):
+    if TRIPLE is None:
         return False
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
-    return bool(binding.get_host_cpu_features().get(REQUIRED_FEATURE))
+    return not TRIPLE.startswith("x86") or f"+{REQUIRED_X86_FEATURE}" in host_features().split(",")
+
+
+@cache
+def host_features() -> str:
+    try:
+        return str(binding.get_host_cpu_features().flatten())
+    except RuntimeError:
+        # LLVM cannot list them on every system. The processor's name still implies most.
+        return ""
 
 
 @cache
 def target_machine(level: int) -> Any:
     return binding.Target.from_triple(TRIPLE).create_target_machine(
         cpu=binding.get_host_cpu_name(),
-        features=binding.get_host_cpu_features().flatten(),
+        features=host_features(),
         opt=level,
         reloc="pic",
         codemodel="small",

@@ -1,4 +1,4 @@
-"""Links an x86-64 ELF object with one function into a flat image that runs at any address, from its first byte.
+"""Links an x86-64 or AArch64 ELF object with one function into a flat image that runs anywhere, from its first byte.
 
 LLVM's own linkers either never free code or leak with each module. Compiled code calls the engine through absolute
 addresses, so only references between its own sections are left to resolve.
@@ -9,7 +9,12 @@ from typing import NamedTuple
 
 PROGRAM_DATA, SYMBOL_TABLE, RELOCATIONS = 1, 2, 4
 ALLOCATED, EXECUTABLE = 2, 4
-RELATIVE_32 = (2, 4)  # R_X86_64_PC32 and R_X86_64_PLT32
+RELATIVE_32 = (2, 4, 261)  # R_X86_64_PC32, R_X86_64_PLT32 and R_AARCH64_PREL32
+# AArch64 forms an address in two instructions: an ADRP for the page, then an add or a load with the offset in it.
+ARM_PAGE = 275
+ARM_OFFSET_SCALES = {277: 1, 278: 1, 284: 2, 285: 4, 286: 8, 299: 16}
+ARM_PAGE_BYTES = 4096
+ADR, ADR_REACH = 0x10000000, 1 << 20
 HEADER = struct.Struct("<40xQ12xH")
 SECTION = struct.Struct("<4xIQ8xQQIIQ8x")
 SYMBOL = struct.Struct("<6xHQ8x")
@@ -28,6 +33,24 @@ class Section(NamedTuple):
     link: int
     info: int
     alignment: int
+
+
+def relocate(image: bytearray, kind: int, place: int, target: int) -> None:
+    if kind in RELATIVE_32:
+        struct.pack_into("<i", image, place, target - place)
+        return
+    (instruction,) = struct.unpack_from("<I", image, place)
+    offset = target % ARM_PAGE_BYTES
+    distance = target - offset - place
+    if kind == ARM_PAGE and -ADR_REACH <= distance < ADR_REACH:
+        # An ADR in its place counts pages from the start of the image, wherever in a real page that may be.
+        register = instruction & 0x1F
+        instruction = ADR | (distance & 3) << 29 | (distance >> 2 & 0x7FFFF) << 5 | register
+    elif kind in ARM_OFFSET_SCALES:
+        instruction |= offset // ARM_OFFSET_SCALES[kind] << 10
+    else:
+        raise LinkError(f"relocation of kind {kind} over {distance} bytes")
+    struct.pack_into("<I", image, place, instruction)
 
 
 def link(elf: bytes) -> bytes:
@@ -49,8 +72,7 @@ def link(elf: bytes) -> bytes:
             symbols = list(SYMBOL.iter_unpack(contents(sections[section.link])))
             for offset, kind, symbol, addend in RELOCATION.iter_unpack(contents(section)):
                 home, value = symbols[symbol]
-                if kind not in RELATIVE_32 or home not in places:
+                if home not in places:
                     raise LinkError(f"relocation of kind {kind} against section {home}")
-                place = places[section.info] + offset
-                struct.pack_into("<i", image, place, places[home] + value + addend - place)
+                relocate(image, kind, places[section.info] + offset, places[home] + value + addend)
     return bytes(image)

@@ -2,11 +2,9 @@
 """What Python code on the compiler's thread owes to the rest of the process."""
 
 from jsengine.backend.jobs cimport compile_jobs_are_stopped, count_gil_waiters
+from jsengine.base.system cimport sleep_seconds
 
-from posix.unistd cimport usleep
-
-cdef enum:
-    PAUSE_MICROSECONDS = 50
+cdef const double PAUSE_SECONDS = 50e-6
 
 
 class Abandoned(BaseException):
@@ -20,4 +18,4 @@ def give_way() -> None:
     if count_gil_waiters(0):
         with nogil:
             while count_gil_waiters(0) and not compile_jobs_are_stopped():
-                usleep(PAUSE_MICROSECONDS)
+                sleep_seconds(PAUSE_SECONDS)

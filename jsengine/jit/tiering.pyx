@@ -9,13 +9,13 @@ from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, resume_compile_jobs,
     stop_compile_jobs, wait_for_compile_job,
 )
+from jsengine.base.system cimport thread_seconds
 from jsengine.heap.core_cells_gen cimport Function
 from jsengine.interpreter.frames cimport prepare_code
 from jsengine.jit.policy cimport compile_entry_now, free_tiering_state, has_compiled_entry, install_tiering_policy
 from jsengine.objects.isolate cimport Isolate
 
 from cpython.pystate cimport PyThreadState
-from posix.time cimport CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
 
 import atexit
 import os
@@ -24,12 +24,6 @@ cdef extern from "Python.h" nogil:
     bint PyGILState_Check() noexcept
     PyThreadState* PyEval_SaveThread() noexcept
     void PyEval_RestoreThread(PyThreadState*) noexcept
-
-
-cdef double thread_seconds() noexcept nogil:
-    cdef timespec now
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now)
-    return now.tv_sec + now.tv_nsec * 1e-9
 
 
 cdef JobState compile_job(CompileJob* job) except *:
@@ -89,7 +83,8 @@ def resume_in_child():
 
 cdef int install_optimizer() except -1:
     atexit.register(stop_compiling)
-    os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)
     install_tiering_policy(run_job, wait_without_gil)
     return 0
 
