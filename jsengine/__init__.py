@@ -40,3 +40,9 @@ __all__ = [
 ]
 
 Context._host_package = _host
+
+
+def __getattr__(name: str) -> object:
+    if name == "inspector":
+        return __import__(f"{__name__}.{name}", fromlist=[name])
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

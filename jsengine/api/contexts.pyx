@@ -43,6 +43,8 @@ from jsengine.runtime.properties cimport (
 
 cimport cython
 
+import os
+
 cdef object MISSING = object()
 cdef str DEFAULT_FILENAME = "<script>"
 
@@ -217,9 +219,10 @@ cdef object bind_exposed(ContextState context, Isolate* vm, object name, void* e
 
 
 cdef inline object run_source(ContextState context, Operation operation, object source, object filename, object limit):
-    if not isinstance(source, str) or not isinstance(filename, str):
-        wrong = filename if isinstance(source, str) else source
-        raise TypeError(f"Source text and its filename must be str, not {type(wrong).__name__}")
+    if not isinstance(source, str):
+        raise TypeError(f"Source text must be str, not {type(source).__name__}; load() runs a file")
+    if not isinstance(filename, str):
+        filename = os.fsdecode(filename)
     if limit is ... or is_closed(context):
         return perform(context, operation, source, <void*>filename, NULL)
     cdef Turn turn = new_turn(context, seconds_of(limit))

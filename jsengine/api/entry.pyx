@@ -178,6 +178,12 @@ cdef int release_dropped(IsolateCore isolate) except -1:
     return 0
 
 
+cdef inline int release_any_dropped(IsolateCore isolate) except -1:
+    if unlikely(len(isolate.dropped_handles) or isolate.embedder.dead_links != NULL):
+        release_dropped(isolate)
+    return 0
+
+
 cdef ContextState running_context(Isolate* vm):
     return <ContextState>(vm.realm.embedder if vm.realm.embedder != NULL else embedder_of(vm).context)
 
@@ -292,8 +298,7 @@ cdef object perform(ContextState context, Operation operation, object subject, v
 cdef inline int leave_isolate(ContextState context) except -1:
     cdef Embedder* embedder = &context.core.embedder
     try:
-        if unlikely(len(context.core.dropped_handles) or embedder.dead_links != NULL):
-            release_dropped(context.core)
+        release_any_dropped(context.core)
     finally:
         embedder.depth = 0
         embedder.requested_stop = CAUSE_NONE
@@ -419,20 +424,15 @@ cdef Value guard_callback(Isolate* vm, Callback callback, void* detail) noexcept
     cdef ContextState context = running_context(vm)
     cdef Value result
     try:
+        release_any_dropped(context.core)
         result = callback(context, vm, detail)
         set_entered_isolate(vm)
-        if len(context.core.dropped_handles) or embedder_of(vm).dead_links != NULL:
-            release_dropped(context.core)
+        release_any_dropped(context.core)
         return result
     except BaseException as error:
         set_entered_isolate(vm)
         throw_python_exception(context, vm, error)
-    # A script may catch errors for ever, and each can leave something to release.
-    if vm.exception != TERMINATION:
-        result, vm.exception = vm.exception, NULL
-        release_dropped(context.core)
-        vm.exception = result
-    return NULL
+        return NULL
 
 
 cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL nogil:

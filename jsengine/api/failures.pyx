@@ -15,6 +15,7 @@ from jsengine.builtins.error cimport error_frames
 from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
 from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport as_double, has_kind, is_object, is_string
+from jsengine.jit.policy cimport abandon_compiling
 from jsengine.objects.intrinsics_gen cimport (
     ERROR_PROTOTYPE, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, SYNTAX_ERROR_PROTOTYPE, TYPE_ERROR_PROTOTYPE,
 )
@@ -64,6 +65,7 @@ cdef object exception_for_stop(IsolateCore isolate, Isolate* vm):
     cdef StopReason reason = vm.stop_reason
     vm.stop_reason = STOP_NONE
     if reason == STOP_MEMORY:
+        abandon_compiling(vm)
         return MemoryLimitError(f"The script needed more than the memory limit of {isolate.memory_limit:,} bytes")
     if isolate.embedder.stop_cause == CAUSE_TIME:
         return TimeLimitError("The script ran past its time limit")
@@ -121,7 +123,16 @@ cdef object traceback_for(Isolate* vm, Value thrown, object inner):
     return inner
 
 
-cdef object describe_thrown(Isolate* vm, Value thrown):
+cdef object inspect_thrown(ContextState context, Isolate* vm, Value thrown):
+    try:
+        return context._services().inspect(context, opaque_handle(context, vm, thrown))
+    except Exception as error:
+        if is_stop(error):
+            raise
+        return None
+
+
+cdef object describe_thrown(ContextState context, Isolate* vm, Value thrown):
     name = message = stack = None
     if is_object(thrown) and <size_t>vm not in describing:
         describing.add(<size_t>vm)
@@ -131,6 +142,8 @@ cdef object describe_thrown(Isolate* vm, Value thrown):
             name = text_property(vm, thrown, NAME_name)
             if name is None and message is not None:
                 name = text_property(vm, thrown, NAME_constructor)
+            if message is None:
+                message = inspect_thrown(context, vm, thrown)
         finally:
             describing.discard(<size_t>vm)
     if message is None:
@@ -156,7 +169,7 @@ cdef object exception_for(ContextState context, Isolate* vm, Value thrown):
         error = link_target(<External*>link)
         return error.with_traceback(traceback_for(vm, thrown, error.__traceback__))
     traceback = traceback_for(vm, thrown, None)
-    error = describe_thrown(vm, thrown)
+    error = describe_thrown(context, vm, thrown)
     error._thrown = opaque_handle(context, vm, thrown)
     try:
         error.value = python_value(context, vm, thrown)

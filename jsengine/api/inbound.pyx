@@ -15,6 +15,7 @@ from jsengine.api.cpython cimport (
     PyUnicode_READY, Py_REFCNT,
 )
 from jsengine.api.entry cimport ContextState, is_closed
+from jsengine.api.failures cimport error_for
 from jsengine.api.handles cimport Handle, JSSymbol
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text, lead_surrogate_of, trail_surrogate_of
@@ -289,6 +290,8 @@ cdef class Importer:
             result = js_typed_array(self.context, self.vm, value)
         elif hasattr(cls, "__dataclass_fields__"):
             return self.record(adapters().public_fields(value), value)
+        elif isinstance(value, Exception):
+            result = error_for(self.context, self.vm, value)
         elif callable(value):
             return wrap_function(self.context, self.vm, value, None)
         elif hasattr(cls, "__await__"):

@@ -17,7 +17,7 @@ from jsengine.objects.vector cimport new_weak_vector, weak_append
 
 cdef enum:
     # What a Python object is taken to weigh, so that making many of them brings on a collection.
-    LINK_WEIGHT = 512
+    LINK_WEIGHT = 1024
     MIN_PINS_DUE = 256
 
 

@@ -16,6 +16,7 @@ from jsengine.api.links cimport add_host_weight, unpin_unused_wrappers
 from jsengine.api.outbound cimport python_copy, python_value
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.builtins.define cimport define_method
+from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
 from jsengine.bytecode.compile cimport COMPILE_MODULE
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
@@ -32,8 +33,10 @@ from jsengine.heap.numbers_cells_gen cimport KIND_DATE
 from jsengine.heap.promises_cells_gen cimport Job, KIND_PROMISE, Promise
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP
 from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
+from jsengine.jit.policy cimport abandon_compiling
 from jsengine.objects.array cimport array_push, new_array
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, new_handle, store
+from jsengine.objects.intrinsics_gen cimport INTRINSIC_COUNT
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, intrinsic, new_handle, store
 from jsengine.objects.names_gen cimport NAME_Object
 from jsengine.objects.object cimport new_object
 from jsengine.objects.string cimport text_of
@@ -256,6 +259,28 @@ def native_functions(ContextState context):
     return run(context, create_natives, None, None)
 
 
+cdef dict number_builtin_globals():
+    cdef int number
+    return {
+        INTRINSIC_SOURCES[number].global_name.decode(): number
+        for number in range(INTRINSIC_COUNT)
+        if INTRINSIC_SOURCES[number].global_name != NULL
+    }
+
+
+cdef dict BUILTIN_NUMBERS = number_builtin_globals()
+BUILTIN_GLOBALS = tuple(BUILTIN_NUMBERS)
+
+
+cdef object read_builtins(ContextState context, Isolate* vm, object names, void* unused):
+    return [object_handle(context, vm, intrinsic(vm, BUILTIN_NUMBERS[name])) for name in names]
+
+
+def original_globals(ContextState context, names):
+    """What those of BUILTIN_GLOBALS were before any script ran."""
+    return run(context, read_builtins, names, None)
+
+
 cdef object hold_exactly(ContextState context, Isolate* vm, object function, void* arguments):
     cdef PythonArguments given = PythonArguments(PySequence_Fast_ITEMS(<object>arguments), len(<tuple>arguments))
     return opaque_handle(context, vm, call_with_arguments(context, vm, value_of(vm, function), UNDEFINED, &given))
@@ -342,6 +367,7 @@ def module_namespace(Handle module):
 cdef object collect(ContextState context, Isolate* vm, object unused, void* nothing):
     release_dropped(context.core)
     unpin_unused_wrappers(context.core)
+    abandon_compiling(vm)
     collect_all(&vm.heap)
 
 

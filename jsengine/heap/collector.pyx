@@ -164,6 +164,8 @@ cdef void collect_all(Heap* heap) noexcept nogil:
     cdef double start = monotonic_seconds()
     # One that is under way has marked cells that may have died since.
     finish_collection(spaces)
+    # What is promoted during marking counts as live, even if only a dead old cell refers to it.
+    scavenge(spaces, True)
     start_marking(spaces)
     finish_collection(spaces)
     record_pause(spaces, start)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 SCRIPTS_FOLDER = os.path.join(os.path.dirname(__file__), "scripts")
 SCRIPT_NAMES = frozenset([*GLOBALS_BY_SCRIPT, "inspect", "table", "commonjs"])
+STRICT = '"use strict";'
 LOGGING_LEVELS = {"debug": 10, "log": 20, "info": 20, "warn": 30, "error": 40}
 
 
@@ -76,7 +77,10 @@ class Services:
         if name not in SCRIPT_NAMES:
             raise ValueError(f"There is no host script {name!r}")
         source = read_source(os.path.join(SCRIPTS_FOLDER, f"{name}.js"))
-        create = context.eval(source, filename=f"jsengine:{name}")
+        # A program is free to declare a Map or a Symbol of its own, so the builtins come in as parameters.
+        builtins = [each for each in primitives.BUILTIN_GLOBALS if each in source and each != "eval"]
+        source = source.replace(STRICT, f"{STRICT} ({', '.join(builtins)}) =>", 1)
+        create = context.eval(source, filename=f"jsengine:{name}")(*primitives.original_globals(context, builtins))
         return primitives.retained(context, name, create(self._functions_for(name), load_script))
 
     def _functions_for(self, script: str) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from jsengine.objects.isolate cimport Isolate
 # Sets the interpreter's hooks. `wait` blocks until a job has ended, whether or not this thread holds the GIL.
 cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil
 cdef void free_tiering_state(Isolate* vm) noexcept nogil
+# Gives up the work that is under way or next, which keeps alive all that its request mentions.
+cdef void abandon_compiling(Isolate* vm) noexcept nogil
 cdef bint has_compiled_entry(Code* code) noexcept nogil
 # Compiles a prepared function's entry at once.
 cdef void compile_entry_now(Isolate* vm, Function* function) noexcept nogil

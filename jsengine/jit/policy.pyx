@@ -258,6 +258,16 @@ cdef void forget_best(Isolate* vm, TieringState* state) noexcept nogil:
         state.best_score = 0
 
 
+cdef void abandon_compiling(Isolate* vm) noexcept nogil:
+    cdef TieringState* state = <TieringState*>vm.optimizer
+    if state != NULL:
+        forget_best(vm, state)
+        if state.job != NULL:
+            release_compile_job(state.job)
+            drop_handle(vm, state.job_unit)
+            state.job = NULL
+
+
 cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
     drop_if_invalid(spot)

@@ -30,6 +30,15 @@ def test_a_thrown_primitive(js: Context, source: str, value: object) -> None:
     assert error.value == value and str(error) == source.strip("'")
 
 
+def test_a_thrown_object_is_shown(js: Context) -> None:
+    assert str(thrown_by(js, "throw { code: [1] }")) == "{ code: [ 1 ] }"
+
+
+def test_an_exception_crosses_as_a_value(js: Context) -> None:
+    error = ValueError("no")
+    assert js.eval("e => [e instanceof Error, e.message, e]")(error)[:] == [True, "no", error]
+
+
 def test_a_thrown_object_that_resists_description(js: Context) -> None:
     assert thrown_by(js, "throw new Proxy({}, { get() { throw this } })").value is not None
     assert thrown_by(js, "throw new Date(NaN)").value.getTime() != 0
@@ -78,9 +87,15 @@ def test_endless_recursion_is_a_range_error(js: Context) -> None:
     assert js.eval("1 + 1") == 2
 
 
-def test_recursion_through_python_is_a_range_error(js: Context) -> None:
+@pytest.mark.parametrize("padding", range(4))
+def test_recursion_through_python_is_a_range_error(js: Context, padding: int) -> None:
+    def run(frames: int) -> object:
+        """Which step meets Python's limit depends on how deep the first one starts."""
+        source = "try { (function f() { apply(f) })() } catch (e) { e instanceof RangeError }"
+        return run(frames - 1) if frames else js.eval(source)
+
     js["apply"] = lambda function: function()
-    assert js.eval("try { (function f() { apply(f) })() } catch (e) { e instanceof RangeError }") is True
+    assert run(padding) is True
 
 
 def test_a_python_exception_keeps_its_identity(js: Context) -> None:

@@ -52,6 +52,11 @@ def test_formatting_is_nodes() -> None:
     assert "\n".join(text for _, text in printed(program)).splitlines() == expected.splitlines()
 
 
+def test_a_program_may_reuse_the_names_of_builtins() -> None:
+    source = "class Map {}; var Object, Symbol; let Set = 1; console.log([new Map], new URL('a:b').href)"
+    assert printed(source) == [("log", "[ Map {} ] a:b")]
+
+
 def test_the_default_console_prints(capsys: pytest.CaptureFixture[str]) -> None:
     Context().eval("console.log('x', { a: [1] }); console.error('\\udc00')")
     assert capsys.readouterr() == ("x { a: [ 1 ] }\n", "\ufffd\n")
