@@ -8,6 +8,7 @@ from jsengine.api.context import Context, Isolate
 from jsengine.api.errors import (
     ClosedError,
     Error,
+    FormatError,
     JSError,
     JSSyntaxError,
     MemoryLimitError,
@@ -17,12 +18,19 @@ from jsengine.api.errors import (
 from jsengine.api.handles import JSArray, JSBuffer, JSFunction, JSObject, JSPromise, JSSymbol, to_python
 from jsengine.api.markers import BigInt, undefined
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jsengine import inspector as inspector
+    from jsengine.api.script import Script
+    from jsengine.api.snapshot import Snapshot
+
 __version__ = "0.1.0"
 __all__ = [
     "BigInt",
     "ClosedError",
     "Context",
     "Error",
+    "FormatError",
     "Isolate",
     "JSArray",
     "JSBuffer",
@@ -33,6 +41,8 @@ __all__ = [
     "JSSymbol",
     "JSSyntaxError",
     "MemoryLimitError",
+    "Script",
+    "Snapshot",
     "Terminated",
     "TimeLimitError",
     "to_python",
@@ -41,8 +51,17 @@ __all__ = [
 
 Context._host_package = _host
 
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> object:
-    if name == "inspector":
-        return __import__(f"{__name__}.{name}", fromlist=[name])
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __getattr__(name: str) -> object:
+        """These are imported on first use, which keeps them out of every other program's start."""
+        if name == "inspector":
+            return __import__(f"{__name__}.{name}", fromlist=[name])
+        if name in ("Script", "Snapshot"):
+            from jsengine.api import snapshot
+
+            return globals().setdefault(name, getattr(snapshot, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

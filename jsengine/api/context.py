@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from jsengine.api.handles import JSObject
+    from jsengine.api.snapshot import Snapshot
 
     Exposed = TypeVar("Exposed", bound=Callable[..., object])
     ContextType = TypeVar("ContextType", bound="Context")
@@ -88,6 +89,7 @@ class Context(ContextCore):
     module_loader: `(specifier, referrer) -> source or None`, which is asked first.
     fetch: the origins that `fetch` may reach.
     console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
+    snapshot: a Snapshot to start from a private copy of.
     """
 
     __module__ = "jsengine"
@@ -105,7 +107,10 @@ class Context(ContextCore):
         module_loader: Callable[[str, str | None], str | None] | None = None,
         fetch: Iterable[str] = (),
         console: Callable[[str, str], object] | Logger | None = None,
+        snapshot: Snapshot | None = None,
     ) -> None:
+        if snapshot is not None and not hasattr(snapshot, "_image"):
+            raise TypeError(f"snapshot must be a Snapshot, not {type(snapshot).__name__}; see Snapshot.open")
         self._options = Options(module_paths, module_loader, fetch, console)
         self._owns_isolate = isolate is None
         if isolate is None:
@@ -114,7 +119,12 @@ class Context(ContextCore):
             )
         elif memory_limit is not ... or jit is not ...:
             raise TypeError("memory_limit and jit belong to the isolate; pass them to Isolate()")
-        super().__init__(isolate, time_limit, self._host_package.global_names(self._options))
+        image = snapshot._image if snapshot is not None and self._owns_isolate else None
+        super().__init__(isolate, time_limit, self._host_package.global_names(self._options), image)
+        if snapshot is not None and image is None:
+            # An image is a whole heap, and cannot join one that exists.
+            for script in snapshot.scripts:
+                script.run(self)
 
     def _services(self) -> Any:
         if self._host is None:

@@ -1,6 +1,13 @@
 """Running scripts."""
 
-from jsengine.heap.core_cells_gen cimport Value
+from jsengine.api.entry cimport ContextState
+from jsengine.heap.core_cells_gen cimport Key, Realm, Value
 from jsengine.objects.isolate cimport Isolate
 
 cdef Value evaluate_text(Isolate* vm, object source, object filename) except NULL
+cdef double seconds_of(object time_limit) except -1
+# Makes the realm the context's, and the current one.
+cdef void enter_new_realm(ContextState context, Isolate* vm, Realm* realm) noexcept
+# A global that the host makes on first use. Withdrawing it does nothing once it has been used or replaced.
+cdef int offer_host_global(Isolate* vm, Key name) except -1 nogil
+cdef int withdraw_host_global(Isolate* vm, Key name) except -1 nogil

@@ -4,6 +4,7 @@ from typing import Any, final
 
 from jsengine.api.entry import ContextState, IsolateCore
 from jsengine.api.handles import Handle, JSObject
+from jsengine.api.images import Image
 
 @final
 class Pending:
@@ -13,7 +14,9 @@ class Pending:
     copies: bool
 
 class ContextCore(ContextState):
-    def __init__(self, isolate: IsolateCore, time_limit: float | None, global_names: Sequence[str]) -> None: ...
+    def __init__(
+        self, isolate: IsolateCore, time_limit: float | None, global_names: Sequence[str], image: Image | None = None
+    ) -> None: ...
     def eval(self, source: str, *, filename: str = ..., time_limit: float | EllipsisType | None = ...) -> Any: ...
     def call(self, name: str, /, *arguments: object) -> Any: ...
     @property

@@ -18,7 +18,7 @@ from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.outbound cimport python_copy, python_key, python_string, python_value
 from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.builtins.realm cimport new_realm
-from jsengine.heap.core_cells_gen cimport Key, NativeFunction, Object, String, Value
+from jsengine.heap.core_cells_gen cimport Callable, Key, NativeFunction, Object, Realm, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport HOLE, UNDEFINED, is_object
@@ -89,18 +89,30 @@ cdef Value access_host_global(Isolate* vm, Arguments* args) except NULL nogil:
     return value
 
 
+cdef int offer_host_global(Isolate* vm, Key name) except -1 nogil:
+    cdef Value accessor = <Value>new_native_function(vm, access_host_global, name, 0, 0)
+    cdef Descriptor descriptor = Descriptor(NULL, accessor, accessor, CONFIGURABLE, CONFIGURABLE | ENUMERABLE)
+    return define_own_property(vm, vm.realm.global_object, name, &descriptor)
+
+
+cdef int withdraw_host_global(Isolate* vm, Key name) except -1 nogil:
+    cdef Descriptor current
+    if get_own_property(vm, vm.realm.global_object, name, &current) and current.getter != NULL:
+        if is_object(current.getter) and (<Callable*>current.getter).entry == <void*>access_host_global:
+            delete_property(vm, vm.realm.global_object, name)
+    return 0
+
+
+cdef void enter_new_realm(ContextState context, Isolate* vm, Realm* realm) noexcept:
+    vm.realm = context.realm = realm
+    realm.embedder = <void*>context
+    context.realm_handle = new_handle(vm, <Value>realm)
+
+
 cdef object create_realm(ContextState context, Isolate* vm, object global_names, void* unused):
-    cdef Value accessor
-    cdef Descriptor descriptor
-    cdef Key key
-    context.realm = new_realm(vm)
-    context.realm.embedder = <void*>context
-    context.realm_handle = new_handle(vm, <Value>context.realm)
+    enter_new_realm(context, vm, new_realm(vm))
     for name in global_names:
-        key = js_key(context, vm, name)
-        accessor = <Value>new_native_function(vm, access_host_global, key, 0, 0)
-        descriptor = Descriptor(NULL, accessor, accessor, CONFIGURABLE, CONFIGURABLE | ENUMERABLE)
-        define_own_property(vm, context.realm.global_object, key, &descriptor)
+        offer_host_global(vm, js_key(context, vm, name))
     define_global(vm, context.realm.global_object, NAME_self, <Value>context.realm.global_object)
 
 
@@ -243,7 +255,7 @@ cdef double seconds_of(object time_limit) except -1:
 cdef class ContextCore(ContextState):
     """The compiled base of Context."""
 
-    def __init__(self, IsolateCore isolate not None, time_limit, global_names):
+    def __init__(self, IsolateCore isolate not None, time_limit, global_names, image=None):
         if self.core is not None:
             raise TypeError("A context is initialized only once")
         self.time_limit = seconds_of(time_limit)
@@ -251,7 +263,10 @@ cdef class ContextCore(ContextState):
         self.core = isolate
         cdef Turn turn = new_turn(self, INFINITY)
         self.serial = turn.call
-        perform(self, create_realm, global_names, NULL, &turn)
+        if image is None:
+            perform(self, create_realm, global_names, NULL, &turn)
+        else:
+            image.restore(self, global_names)
 
     def eval(self, source, *, filename=DEFAULT_FILENAME, time_limit=...):
         """Runs a classic script and its promise jobs, and returns its completion value; objects come as handles.

@@ -80,6 +80,12 @@ class ClosedError(Error):
     __module__ = "jsengine"
 
 
+class FormatError(Error, ValueError):
+    """A stored Script or Snapshot is truncated, altered, of a later format, or something else altogether."""
+
+    __module__ = "jsengine"
+
+
 LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, Terminated)
 
 

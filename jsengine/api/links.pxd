@@ -39,3 +39,5 @@ cdef int unpin_unused_wrappers(IsolateCore isolate) except -1
 cdef int release_dead_links(IsolateCore isolate) except -1
 # For an isolate that has been freed.
 cdef void free_dead_links(Embedder* embedder) noexcept
+# The Release of every link.
+cdef void queue_dead_link(void* data) noexcept nogil

@@ -85,9 +85,13 @@ cdef void make_globals(Isolate* vm, Realm* realm) noexcept nogil:
             box.flags = (number + 1) << BOX_INTRINSIC_SHIFT
 
 
-cdef Realm* new_realm(Isolate* vm) noexcept nogil:
+cdef void install_engine_hooks() noexcept nogil:
     hooks.install_intrinsic = install_group
     install_interpreter()
+
+
+cdef Realm* new_realm(Isolate* vm) noexcept nogil:
+    install_engine_hooks()
     cdef Realm* realm = <Realm*>allocate_old(&vm.heap, KIND_REALM, sizeof(Realm) + INTRINSIC_COUNT * sizeof(Value))
     realm.intrinsic_count = INTRINSIC_COUNT
     vm.realm = realm

@@ -20,6 +20,7 @@ cdef struct EvalSite:
 cdef struct BytecodeDetails:
     PositionTable positions
     const EvalSite* eval_sites
+    uint32_t eval_site_count
     const ModuleInterface* module
 
 # Behind FunctionTemplate.lazy. The first two are NULL unless the function is compiled on its first call.

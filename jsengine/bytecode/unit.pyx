@@ -69,6 +69,7 @@ cdef Bytecode* pack_function(Codegen* gen, Bytecode header) except NULL nogil:
     bytecode.handlers = <Handler*>take_contents(&out.handlers, &cursor)
     bytecode.constant_count = gen.constants.size // sizeof(Constant)
     bytecode.constants = <Constant*>take_contents(&gen.constants, &cursor)
+    details.eval_site_count = gen.eval_sites.size // sizeof(EvalSite)
     details.eval_sites = <EvalSite*>take_contents(&gen.eval_sites, &cursor)
     details.positions.size = out.positions.entries.size
     details.positions.entries = <uint8_t*>take_contents(&out.positions.entries, &cursor)

@@ -161,6 +161,9 @@ cdef inline bint visit_part(Cell* cell, size_t start, size_t end, SlotVisitor vi
 
 cdef void grow_cell_list(CellList* cells) noexcept nogil
 cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil
+cdef size_t size_class_bytes(int size_class) noexcept nogil
+# A new page of the old space, whose first `size` bytes the caller must fill with cells before the next collection.
+cdef char* add_filled_page(Spaces* spaces, int size_class, size_t size) noexcept nogil
 cdef Page* take_young_page(Spaces* spaces) noexcept nogil
 cdef void release_page(Spaces* spaces, Page* page) noexcept nogil
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil

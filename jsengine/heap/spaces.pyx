@@ -70,6 +70,27 @@ cdef Page* take_young_page(Spaces* spaces) noexcept nogil:
     return take_small_page(spaces, PAGE_YOUNG)
 
 
+cdef size_t size_class_bytes(int size_class) noexcept nogil:
+    return CLASS_WORDS[size_class] * 8
+
+
+cdef Page* add_old_page(Spaces* spaces, int size_class) noexcept nogil:
+    cdef Page* page = take_small_page(spaces, PAGE_OLD)
+    page.cell_size = size_class_bytes(size_class)
+    page.next = spaces.classes[size_class].pages
+    spaces.classes[size_class].pages = page
+    spaces.statistics.old_bytes += PAGE_BYTES
+    request_collection_if_due(spaces)
+    return page
+
+
+cdef char* add_filled_page(Spaces* spaces, int size_class, size_t size) noexcept nogil:
+    spaces.old_bytes += size
+    cdef Page* page = add_old_page(spaces, size_class)
+    page.top += size
+    return page.start
+
+
 cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil:
     cdef Page* page = spaces.classes[size_class].pages
     cdef FreeCell* cell
@@ -81,12 +102,7 @@ cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil:
             if cell != NULL:
                 spaces.classes[size_class].free = cell.next
                 return <Cell*>cell
-        page = take_small_page(spaces, PAGE_OLD)
-        page.cell_size = CLASS_WORDS[size_class] * 8
-        page.next = spaces.classes[size_class].pages
-        spaces.classes[size_class].pages = page
-        spaces.statistics.old_bytes += PAGE_BYTES
-        request_collection_if_due(spaces)
+        page = add_old_page(spaces, size_class)
     page.top += page.cell_size
     return <Cell*>(page.top - page.cell_size)
 

@@ -11,7 +11,6 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from itertools import count
 from math import inf
 
 from jsengine.api import primitives
@@ -64,7 +63,6 @@ class EventLoop:
     def __init__(self) -> None:
         self.timers: dict[int, Timer] = {}
         self.queue: list[tuple[float, int]] = []
-        self.timer_numbers = count(1)
         self.tasks: Tasks | None = None
         self.sleepers: set[Callable[[], object]] = set()
         self.started = monotonic_time()
@@ -73,21 +71,21 @@ class EventLoop:
 
     def timer_functions(self) -> dict[str, Any]:
         started = self.started
+        origin = (time.time() - (monotonic_time() - started)) * 1000
         return {
             "start": self.start_timer,
             "clear": self.clear_timer,
             "now": lambda: (monotonic_time() - started) * 1000,
-            "timeOrigin": (time.time() - (monotonic_time() - started)) * 1000,
+            "timeOrigin": lambda: origin,
         }
 
-    def start_timer(self, callback: JSFunction, milliseconds: float, repeats: bool) -> int:
+    def start_timer(self, number: int, callback: JSFunction, milliseconds: float, repeats: bool) -> None:
         primitives.count_record_for(callback)
-        number, delay = next(self.timer_numbers), milliseconds / 1000
+        delay = milliseconds / 1000
         _, call = primitives.current_turn(primitives.current_context())
         self.timers[number] = Timer(callback, delay if repeats else None, call)
         heapq.heappush(self.queue, (monotonic_time() + delay, number))
         self.wake()
-        return number
 
     def clear_timer(self, number: int) -> None:
         self.timers.pop(number, None)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 SCRIPTS_FOLDER = os.path.join(os.path.dirname(__file__), "scripts")
 SCRIPT_NAMES = frozenset([*GLOBALS_BY_SCRIPT, "inspect", "table", "commonjs"])
 STRICT = '"use strict";'
+META_GROUP = "import.meta of "
 LOGGING_LEVELS = {"debug": 10, "log": 20, "info": 20, "warn": 30, "error": 40}
 
 
@@ -49,6 +50,8 @@ class Services:
         # If set, gets the errors that nobody caught in place of the console.
         self.on_uncaught: Callable[[BaseException], None] | None = None
         self._started: dict[str, Any] = {}
+        # The Python functions that scripts have been given, by group and by name.
+        self._lent: dict[str, dict[str, Any]] = {}
 
     @property
     def loop(self) -> EventLoop:
@@ -81,9 +84,18 @@ class Services:
         builtins = [each for each in primitives.BUILTIN_GLOBALS if each in source and each != "eval"]
         source = source.replace(STRICT, f"{STRICT} ({', '.join(builtins)}) =>", 1)
         create = context.eval(source, filename=f"jsengine:{name}")(*primitives.original_globals(context, builtins))
-        return primitives.retained(context, name, create(self._functions_for(name), load_script))
+        return primitives.retained(context, name, create(self._lend(name), self._lend("loader")["load"]))
+
+    def _lend(self, group: str) -> dict[str, Any]:
+        if group not in self._lent:
+            self._lent[group] = self._functions_for(group)
+        return self._lent[group]
 
     def _functions_for(self, script: str) -> dict[str, Any]:
+        if script == "loader":
+            return {"load": load_script}
+        if script.startswith(META_GROUP):
+            return self.modules.import_meta(script.removeprefix(META_GROUP))
         if script == "console":
             return {"write": write_to_console}
         if script == "timers":
@@ -169,7 +181,22 @@ class Services:
         return self.modules.load(context, specifier, referrer, type)
 
     def import_meta(self, context: Context, name: str) -> dict[str, object]:
-        return self.modules.import_meta(name)
+        return self._lend(META_GROUP + name)
+
+    # Snapshots
+
+    def prepare_to_save(self) -> dict[str, object]:
+        """The functions that were lent, by the names under which another context's `lent_function` finds its own."""
+        loop = self._started.get("loop")
+        if loop and loop.timers:
+            raise TypeError("A snapshot cannot hold a pending timer; start it after the context has been restored")
+        if loop and loop.tasks and loop.tasks.unsettled:
+            raise TypeError("A snapshot cannot hold a pending fetch")
+        return {f"{key} {group}": value for group, lent in self._lent.items() for key, value in lent.items()}
+
+    def lent_function(self, name: str) -> object:
+        key, _, group = name.partition(" ")
+        return self._lend(group)[key]
 
 
 def load_script(name: str) -> object:

@@ -26,6 +26,9 @@ cdef bint is_private_key(Key key) noexcept nogil
 cdef Key permanent_name(const char* characters) noexcept nogil
 cdef Key permanent_symbol(const char* description, bint private) noexcept nogil
 cdef void init_atoms(Isolate* vm) noexcept nogil
+# For atoms that were made elsewhere, and whose texts are not in the table: make room for all, then add each.
+cdef void reserve_atoms(Isolate* vm, size_t count) noexcept nogil
+cdef void adopt_atom(Isolate* vm, String* atom) noexcept nogil
 cdef void drop_dead_atoms(Isolate* vm) noexcept nogil
 cdef void free_atoms(Isolate* vm) noexcept nogil
 # A fresh hash for a cell that is compared by identity.

@@ -158,6 +158,15 @@ cdef void rebuild_table(Isolate* vm) noexcept nogil:
     vm.atom_mask = size - 1
 
 
+cdef void reserve_atoms(Isolate* vm, size_t count) noexcept nogil:
+    vm.atom_count += count
+    rebuild_table(vm)
+
+
+cdef void adopt_atom(Isolate* vm, String* atom) noexcept nogil:
+    claim_place(vm.atoms, vm.atom_mask, text_of(atom), atom.hash)[0] = atom
+
+
 cdef void drop_dead_atoms(Isolate* vm) noexcept nogil:
     cdef uint32_t count = vm.atom_count
     cdef size_t index

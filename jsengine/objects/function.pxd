@@ -25,3 +25,5 @@ cdef NativeFunction* new_native_function(Isolate* vm, Entry entry, Key name, int
 # Makes a lazy function's properties. A class gets no `prototype` here: whoever defines it adds that next.
 cdef void reify_function(Isolate* vm, Object* function) noexcept nogil
 cdef bint is_lazy_function_key(Key key) noexcept nogil
+# The Release of a Code's `unit`.
+cdef void release_code_unit(void* template) noexcept nogil

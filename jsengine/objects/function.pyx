@@ -29,14 +29,14 @@ from jsengine.objects.shape cimport SHAPE_LAZY_FUNCTION, lazy_function_shape
 from jsengine.objects.vector cimport EMPTY_VECTOR
 
 
-cdef void release_unit(void* template) noexcept nogil:
+cdef void release_code_unit(void* template) noexcept nogil:
     template_release(<FunctionTemplate*>template)
 
 
 cdef Code* new_code(Isolate* vm, FunctionTemplate* template, External* unit) noexcept nogil:
     if unit == NULL:
         template_retain(template)
-        unit = new_external(&vm.heap, template, release_unit, template_memory(template))
+        unit = new_external(&vm.heap, template, release_code_unit, template_memory(template))
     cdef Code* code = <Code*>allocate_old(&vm.heap, KIND_CODE, sizeof(Code))
     code.entry = hooks.compile_lazily
     code.template = template

@@ -60,11 +60,11 @@ cdef ArrayBuffer* allocate_array_buffer(
     if kind == KIND_SHARED_ARRAY_BUFFER:
         return adopt_shared_memory(vm, prototype, new_shared_memory(vm, size, max_byte_length))
     cdef void* data = allocate_zeroed(vm, size, 0)
-    cdef External* storage = new_external(&vm.heap, data, free_bytes, size)
+    cdef External* storage = new_external(&vm.heap, data, free_buffer_bytes, size)
     return new_buffer_object(vm, kind, prototype, storage, data, size, max_byte_length)
 
 
-cdef void free_bytes(void* data) noexcept nogil:
+cdef void free_buffer_bytes(void* data) noexcept nogil:
     free(data)
 
 
@@ -135,7 +135,7 @@ cdef ArrayBuffer* transfer_array_buffer(
     cdef Object* prototype = intrinsic(vm, ARRAY_BUFFER_PROTOTYPE)
     cdef ArrayBuffer* heir
     require_no_views(vm, buffer)
-    if buffer.storage.release == <void*>free_bytes:
+    if buffer.storage.release == <void*>free_buffer_bytes:
         resize_array_buffer(vm, buffer, size)
         heir = new_buffer_object(vm, KIND_ARRAY_BUFFER, prototype, buffer.storage, buffer.data, size, max_byte_length)
     else:

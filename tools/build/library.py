@@ -140,6 +140,8 @@ def build_library(library: Path) -> None:
     names = sorted(module.name for module in modules if not module.native)
     facts = {
         "LIBRARY": repr(library.name),
+        # Images hold offsets into the library, so each names the one that it fits.
+        "DIGEST": repr(hashlib.sha256(library.read_bytes()).hexdigest()),
         "MODULES": f"frozenset({names!r})",
         # For tools that freeze programs, which cannot look into the library.
         "IMPORTS": repr(sorted({name for module in modules for name in module.imports()}.difference(names))),

@@ -44,8 +44,16 @@ def pointer_maps() -> Iterator[str]:
     yield from (f"POINTER_MAPS[{number}] = {pointer_map(layout)}" for number, layout in kinds().values())
 
 
+def native_pointer_maps() -> Iterator[str]:
+    for number, layout in kinds().values():
+        native = [field for field in layout.fields if field.type.endswith("*") and not is_traced(field.type)]
+        yield f"NATIVE_POINTER_MAPS[{number}] = {sum(1 << field.offset // 8 for field in native)}ULL"
+
+
 def generate() -> Iterator[tuple[str, str]]:
     for name, group in groups().items():
         yield f"heap/{name}_cells_gen.pxd", "\n".join(interface(name, group)) + "\n"
     yield "heap/pointer_maps_gen.pxd", POINTER_MAPS_INTERFACE
     yield "heap/pointer_maps_gen.pyx", "\n".join(pointer_maps()) + "\n"
+    yield "image/native_maps_gen.pxd", "from libc.stdint cimport uint64_t\ncdef uint64_t[256] NATIVE_POINTER_MAPS\n"
+    yield "image/native_maps_gen.pyx", "\n".join(native_pointer_maps()) + "\n"

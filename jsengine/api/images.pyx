@@ -1,0 +1,342 @@
+# jsengine: python
+"""Compiled scripts and heap images, as Python holds them.
+
+The functions that the host lends to its own scripts are saved by name. In a restored heap each asks its context's
+services for the Python function when it is first called, so a context starts no service that it does not use.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+
+from jsengine.api.contexts cimport enter_new_realm, offer_host_global, seconds_of, withdraw_host_global
+from jsengine.api.cpython cimport PyBytes_FromStringAndSize, PyMemoryView_GET_BUFFER, PyObject, PySequence_Fast_ITEMS
+from jsengine.api.entry cimport ContextState, Turn, call_python, new_turn, perform, start_running, stop_running
+from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
+from jsengine.api.links cimport find_wrapper, queue_dead_link
+from jsengine.api.outbound cimport python_key, python_string, python_text, python_value
+from jsengine.base.text cimport Text
+from jsengine.bytecode.compile cimport COMPILE_SCRIPT
+from jsengine.bytecode.format cimport (
+    FunctionTemplate, template_memory, template_release, template_retain, template_source,
+)
+from jsengine.heap.collector cimport collect_all
+from jsengine.heap.core_cells_gen cimport (
+    Array, Cell, Code, KIND_ARRAY_BUFFER, KIND_NATIVE_FUNCTION, NativeFunction, Realm, String, Value,
+)
+from jsengine.heap.heap cimport ensure_room
+from jsengine.heap.value cimport UNDEFINED, is_string
+from jsengine.image.blocks cimport (
+    ImageHeader, Reference, SCRIPTS_BLOCK, allocate_to_fill, block_contents, listed_count, referenced_block,
+    referenced_offset,
+)
+from jsengine.image.checksum cimport checksum_of
+from jsengine.image.draft cimport ImageDraft, append_reference, finish_draft, finished_size, free_draft, start_draft
+from jsengine.image.heap_writer cimport write_heap
+from jsengine.image.loader cimport LoadedImage, image_script, load_image, restore_heap, unload_image
+from jsengine.image.source_writer cimport write_template
+from jsengine.objects.array cimport array_push, new_array
+from jsengine.objects.function cimport new_code
+from jsengine.objects.intrinsics_gen cimport ROOT_ASYNC_WAITS, ROOT_LOCAL_TIME, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE
+from jsengine.objects.isolate cimport Arguments, Isolate, get_root, handle_value, new_handle, set_root, store
+from jsengine.runtime.calls cimport call_function
+from jsengine.runtime.evaluate cimport compile_code, run_global_code
+from jsengine.runtime.properties cimport has_own_property
+from jsengine.syntax.source cimport Source
+
+cimport cython
+
+# The host's scripts hold native functions of this module, which work only once it has been imported.
+import jsengine.api.primitives  # no-cython-lint
+from jsengine.api.errors import MemoryLimitError
+
+
+cdef extern from "Python.h":
+    char* PyBytes_AS_STRING(object data)
+    int PyBuffer_FillInfo(Py_buffer* view, object owner, void* data, Py_ssize_t size, bint frozen, int flags) except -1
+
+# The items of the Array that an image saves. Pairs of a name and what the context retains under it follow.
+cdef enum:
+    SAVED_REALM
+    SAVED_GLOBAL_NAMES
+    FIRST_SAVED_PAIR
+
+cdef enum:
+    # A lent function's one capture: its name, and then the function that it stands for.
+    LENT_CAPTURE = 0
+
+
+@cython.final
+cdef class Storage:
+    """Uninitialized memory with the buffer protocol, which is quicker to fill than a bytearray."""
+
+    cdef void* data
+    cdef Py_ssize_t size
+
+    def __cinit__(self, Py_ssize_t size):
+        self.size = size
+        self.data = allocate_to_fill(size)
+        if self.data == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.data)
+
+    def __getbuffer__(self, Py_buffer* view, int flags):
+        PyBuffer_FillInfo(view, self, self.data, self.size, False, flags)
+
+
+def checksum(data):
+    """XXH64 of a contiguous buffer."""
+    view = memoryview(data)
+    cdef Py_buffer* buffer = PyMemoryView_GET_BUFFER(view)
+    cdef uint64_t result
+    with nogil:
+        result = checksum_of(buffer.buf, buffer.len)
+    return result
+
+
+# Scripts
+
+@cython.final
+cdef class CompiledScript:
+    """A reference to the template of a classic script."""
+
+    cdef FunctionTemplate* template
+
+    def __dealloc__(self):
+        if self.template != NULL:
+            template_release(self.template)
+
+    @property
+    def source(self):
+        return python_text(template_source(self.template).text)
+
+    @property
+    def filename(self):
+        return python_text(template_source(self.template).filename)
+
+    def run(self, ContextState context not None, time_limit):
+        cdef Turn turn
+        if time_limit is ...:
+            return perform(context, run_script, self, NULL, NULL)
+        turn = new_turn(context, seconds_of(time_limit))
+        return perform(context, run_script, self, NULL, &turn)
+
+
+cdef CompiledScript hold_template(FunctionTemplate* template):
+    cdef CompiledScript script = CompiledScript.__new__(CompiledScript)
+    template_retain(template)
+    script.template = template
+    return script
+
+
+cdef Code* compile_detachably(Isolate* vm, Text text, Text filename) except NULL nogil:
+    start_running(vm)
+    try:
+        return compile_code(vm, text, filename, COMPILE_SCRIPT)
+    finally:
+        stop_running(vm)
+
+
+cdef object compile_text(ContextState context, Isolate* vm, object source, void* filename):
+    cdef Text text = js_text(vm, source)
+    cdef Code* code = compile_detachably(vm, text, js_text(vm, <object>filename))
+    return hold_template(<FunctionTemplate*>code.template)
+
+
+def compile_script(ContextState context, str source, str filename):
+    """The result does not depend on the context, which only lends its limits and its errors."""
+    return perform(context, compile_text, source, <void*>filename, NULL)
+
+
+cdef Value run_template(Isolate* vm, FunctionTemplate* template) except NULL nogil:
+    start_running(vm)
+    try:
+        ensure_room(&vm.heap, template_memory(template))
+        return run_global_code(vm, new_code(vm, template, NULL))
+    finally:
+        stop_running(vm)
+
+
+cdef object run_script(ContextState context, Isolate* vm, object script, void* unused):
+    return python_value(context, vm, run_template(vm, (<CompiledScript>script).template))
+
+
+# Functions that the host lends
+
+cdef Value find_lent_function(ContextState context, Isolate* vm, void* name) except NULL:
+    return js_value(context, vm, context._services().lent_function(python_string(vm, <String*>name)), "function", 0)
+
+
+cdef Value call_lent_function(Isolate* vm, Arguments* args) except NULL nogil:
+    cdef Value* target = &(<NativeFunction*>args.callee).captures[<int>LENT_CAPTURE]
+    if is_string(target[0]):
+        store(vm, args.callee, target, call_python(vm, find_lent_function, target[0]))
+    return call_function(vm, target[0], args.this, args.values, args.count)
+
+
+cdef int name_lent_functions(ContextState context, Isolate* vm, dict functions) except -1:
+    cdef Value wrapper
+    for name, function in functions.items():
+        wrapper = find_wrapper(context, vm, function)
+        if wrapper != UNDEFINED:
+            store(vm, wrapper, &(<NativeFunction*>wrapper).captures[<int>LENT_CAPTURE], js_string(vm, name))
+            (<NativeFunction*>wrapper).entry = <void*>call_lent_function
+    return 0
+
+
+# Writing
+
+cdef bint draft_scripts(ImageDraft* draft, PyObject** scripts, size_t count) noexcept nogil:
+    cdef bint written = False
+    cdef size_t index
+    try:
+        start_draft(draft)
+        for index in range(count):
+            append_reference(draft, SCRIPTS_BLOCK, write_template(draft, (<CompiledScript>scripts[index]).template))
+        written = True
+    finally:
+        return written
+
+
+cdef bint draft_heap(ImageDraft* draft, Isolate* vm, Value contents, Cell** refused) noexcept nogil:
+    cdef bint written = False
+    try:
+        write_heap(draft, vm, contents, queue_dead_link, refused)
+        written = True
+    finally:
+        return written
+
+
+cdef str describe_refused(Isolate* vm, Cell* cell):
+    from jsengine.tables.layouts import kinds
+
+    if cell.kind == KIND_NATIVE_FUNCTION:
+        name = python_key(vm, (<NativeFunction*>cell).name)
+        return f"the function {name!r}, which is not written in JavaScript"
+    if cell.kind == KIND_ARRAY_BUFFER:
+        return "an ArrayBuffer whose memory belongs to something else"
+    return next(f"a {layout.name}" for number, layout in kinds().values() if number == cell.kind)
+
+
+cdef bytes write_image(tuple scripts, Isolate* vm, Value contents):
+    """With no heap if `vm` is NULL."""
+    cdef ImageDraft draft
+    cdef Cell* refused = NULL
+    try:
+        if draft_scripts(&draft, PySequence_Fast_ITEMS(scripts), len(scripts)):
+            if vm == NULL or draft_heap(&draft, vm, contents, &refused):
+                image = PyBytes_FromStringAndSize(NULL, finished_size(&draft))
+                finish_draft(&draft, PyBytes_AS_STRING(image))
+                return image
+    finally:
+        free_draft(&draft)
+    if refused != NULL:
+        raise TypeError(f"A snapshot cannot hold {describe_refused(vm, refused)}")
+    raise MemoryError("There is too little memory or stack to write the image")
+
+
+def script_image(CompiledScript script not None):
+    return write_image((script,), NULL, NULL)
+
+
+cdef object save_context(ContextState context, Isolate* vm, object scripts, void* detail):
+    global_names, lent_functions = <tuple>detail
+    cdef Array* waits = <Array*>get_root(vm, ROOT_ASYNC_WAITS)
+    if waits != NULL and waits.count:
+        raise TypeError("A snapshot cannot hold a pending Atomics.waitAsync")
+    name_lent_functions(context, vm, lent_functions)
+    cdef Array* contents = new_array(vm)
+    array_push(vm, contents, <Value>context.realm)
+    array_push(vm, contents, <Value>js_string(vm, " ".join(global_names)))
+    for name, handle in context.retained.items():
+        array_push(vm, contents, <Value>js_string(vm, name))
+        array_push(vm, contents, handle_value(vm, handle))
+    # The time zone may be another where the image is loaded, and these caches would only make it larger.
+    set_root(vm, ROOT_LOCAL_TIME, NULL)
+    set_root(vm, ROOT_NUMBER_STRINGS, NULL)
+    set_root(vm, ROOT_REGEXP_CACHE, NULL)
+    collect_all(&vm.heap)
+    return write_image(scripts, vm, <Value>contents)
+
+
+def context_image(ContextState context, tuple scripts, global_names, dict lent_functions):
+    """The image of an idle context that has its isolate to itself, and of the scripts that it ran."""
+    cdef Turn turn = new_turn(context, INFINITY)
+    detail = global_names, lent_functions
+    return perform(context, save_context, scripts, <void*>detail, &turn)
+
+
+cdef inline const void* stored_record(const ImageHeader* header, const void* reference) noexcept:
+    return block_contents(header, referenced_block(<Reference>reference)) + referenced_offset(<Reference>reference)
+
+
+def locate_scripts(bytes image):
+    """For each script, the offset of its text in the image, the bytes that it takes, and whether it is UTF-16."""
+    cdef const ImageHeader* header = <const ImageHeader*>PyBytes_AS_STRING(image)
+    cdef const void** templates = <const void**>block_contents(header, SCRIPTS_BLOCK)
+    cdef const FunctionTemplate* template
+    cdef Text text
+    places = []
+    for index in range(listed_count(header, SCRIPTS_BLOCK)):
+        template = <const FunctionTemplate*>stored_record(header, templates[index])
+        text = (<const Source*>stored_record(header, template.unit)).text
+        offset = <const char*>stored_record(header, text.data) - <const char*>header
+        places.append((offset, <size_t>text.length << text.wide, text.wide))
+    return places
+
+
+# Loading
+
+@cython.final
+@cython.no_gc_clear
+cdef class Image:
+    """An image of this build, at a whole word of a buffer that never changes. Any thread may use it."""
+
+    cdef object view
+    cdef LoadedImage loaded
+
+    def __cinit__(self, data):
+        self.view = memoryview(data)
+        cdef const void* start = PyMemoryView_GET_BUFFER(self.view).buf
+        cdef bint is_loaded
+        with nogil:
+            is_loaded = load_image(&self.loaded, start)
+        if not is_loaded:
+            raise MemoryError
+
+    def __dealloc__(self):
+        unload_image(&self.loaded)
+
+    def scripts(self):
+        count = listed_count(self.loaded.header, SCRIPTS_BLOCK)
+        return [hold_template(image_script(&self.loaded, index)) for index in range(count)]
+
+    def restore(self, ContextState context, global_names):
+        """Gives a context, the first of its isolate, its realm."""
+        cdef Turn turn = Turn(INFINITY, context.serial)
+        needed, limit = self.loaded.header.heap_bytes, context.core.memory_limit
+        if needed > limit:
+            raise MemoryLimitError(f"The snapshot needs {needed:,} bytes, more than the memory limit of {limit:,}")
+        perform(context, restore_context, self, <void*>global_names, &turn)
+
+
+cdef object restore_context(ContextState context, Isolate* vm, object image, void* global_names):
+    cdef const LoadedImage* loaded = &(<Image>image).loaded
+    cdef Array* contents
+    cdef size_t index
+    with nogil:
+        contents = <Array*>restore_heap(loaded, vm)
+    if contents == NULL:
+        raise MemoryError
+    enter_new_realm(context, vm, <Realm*>contents.items[<int>SAVED_REALM])
+    for index in range(<size_t>FIRST_SAVED_PAIR, contents.count, 2):
+        context.retained[python_string(vm, <String*>contents.items[index])] = new_handle(vm, contents.items[index + 1])
+    # The context's own options say which globals the host offers.
+    saved = set(python_string(vm, <String*>contents.items[<int>SAVED_GLOBAL_NAMES]).split())
+    for name in saved.symmetric_difference(<object>global_names):
+        if name in saved:
+            withdraw_host_global(vm, js_key(context, vm, name))
+        elif not has_own_property(vm, vm.realm.global_object, js_key(context, vm, name)):
+            offer_host_global(vm, js_key(context, vm, name))

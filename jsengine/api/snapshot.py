@@ -1,0 +1,137 @@
+"""Snapshot: the heap after some scripts ran, from which contexts start."""
+
+from __future__ import annotations
+
+from jsengine.api import stored
+from jsengine.api.context import Context
+from jsengine.api.images import Image, context_image
+from jsengine.api.script import Script
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from jsengine.api.context import Path
+    from jsengine.api.snapshot_function import SnapshotFunction
+
+    ModuleLoader = Callable[[str, str | None], str | None]
+
+# The options that a rebuild passes on as they are.
+PLAIN_OPTIONS = ("time_limit", "memory_limit", "jit")
+
+
+class Snapshot:
+    """The heap after the scripts ran, in order, in a `Context(**context_options)`. Each is a Script or source text.
+
+    `Context(snapshot=...)` starts from a private copy, under its own options. What cannot be saved, such as a pending
+    timer, is named in a TypeError. A snapshot never changes, and any thread may use it.
+    """
+
+    __module__ = "jsengine"
+    __slots__ = ("__weakref__", "_form", "_image")
+    _form: stored.StoredForm
+    _image: Image
+
+    def __init__(self, *scripts: Script | str, **context_options: Any) -> None:
+        for option in "isolate", "snapshot":
+            if context_options.get(option) is not None:
+                raise TypeError(f"A snapshot is made in a new heap of its own, so it takes no {option}")
+        self._adopt(stored.StoredForm(build([*map(as_script, scripts)], context_options), "Snapshot", "The snapshot"))
+
+    def _adopt(self, form: stored.StoredForm) -> None:
+        image = form.image()
+        if image is None:
+            self._adopt(stored.StoredForm(rebuild(form), "Snapshot", "The snapshot"))
+        else:
+            self._form, self._image = form, image
+
+    @classmethod
+    def _from_stored(cls, form: stored.StoredForm) -> Snapshot:
+        snapshot = cls.__new__(cls)
+        snapshot._adopt(form)
+        return snapshot
+
+    @classmethod
+    def open(cls, path: Path) -> Snapshot:
+        """Reads what `save` wrote. If another build of jsengine did, its scripts run again.
+
+        Like a pickle, the file must be trusted.
+        """
+        return cls._from_stored(stored.read_file(path, "Snapshot"))
+
+    def save(self, path: Path) -> None:
+        """Writes it atomically."""
+        stored.write_file(path, self._form.data)
+
+    @property
+    def scripts(self) -> tuple[Script, ...]:
+        """The scripts that made it."""
+        return tuple(map(Script._from_compiled, self._image.scripts()))
+
+    def function(self, name: str, **context_options: Any) -> SnapshotFunction:
+        """A picklable, thread-safe callable that behaves like `Context.call` of that name.
+
+        It keeps a `Context(snapshot=self, **context_options)` for each thread that calls it.
+        """
+        from jsengine.api.snapshot_function import SnapshotFunction
+
+        return SnapshotFunction(self, name, context_options)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return load_snapshot, (self._bytes(),)
+
+    def _bytes(self) -> bytes:
+        return bytes(self._form.data)
+
+    def __repr__(self) -> str:
+        names = ", ".join(repr(script.filename) for script in self.scripts)
+        return f"<jsengine.Snapshot of {names or 'no scripts'}, {len(self._form.data):,} bytes>"
+
+
+def load_snapshot(data: bytes) -> Snapshot:
+    """Pickles name this function."""
+    return Snapshot._from_stored(stored.StoredForm(data, "Snapshot", "The pickle"))
+
+
+def as_script(script: object) -> Script:
+    if isinstance(script, Script):
+        return script
+    if isinstance(script, str):
+        return Script(script)
+    raise TypeError(f"Snapshot() takes Scripts or source text, not {type(script).__name__}; see Script.from_file")
+
+
+def recording(loader: ModuleLoader, answers: list[tuple[str, str | None, str]]) -> ModuleLoader:
+    def load(specifier: str, referrer: str | None) -> str | None:
+        source = loader(specifier, referrer)
+        if source is not None:
+            answers.append((specifier, referrer, source))
+        return source
+
+    return load
+
+
+def build(scripts: Sequence[Script], options: dict[str, Any]) -> bytes:
+    answers: list[tuple[str, str | None, str]] | None = None
+    if callable(options.get("module_loader")):
+        answers = []
+        options = {**options, "module_loader": recording(options["module_loader"], answers)}
+    with Context(**options) as context:
+        for script in scripts:
+            script.run(context)
+        lent_functions = context._host.prepare_to_save() if context._host else {}
+        global_names = context._host_package.global_names(context._options)
+        image = context_image(context, tuple(script._compiled for script in scripts), global_names, lent_functions)
+    kept = {name: options[name] for name in PLAIN_OPTIONS if options.get(name, ...) is not ...}
+    kept |= {"module_paths": context._options.module_paths, "fetch": sorted(context._options.fetch)}
+    return stored.pack("Snapshot", image, [script.filename for script in scripts], options=kept, modules=answers)
+
+
+def rebuild(form: stored.StoredForm) -> bytes:
+    manifest = form.manifest()
+    options = {**manifest["options"], "console": lambda level, text: None}
+    if manifest["modules"] is not None:
+        sources = {(specifier, referrer): source for specifier, referrer, source in manifest["modules"]}
+        options["module_loader"] = lambda specifier, referrer: sources.get((specifier, referrer))
+    return build([Script(*source) for source in form.sources()], options)

@@ -1,0 +1,1 @@
+"""Images: compiled sources and whole heaps, written so that any process of the same build can load them."""

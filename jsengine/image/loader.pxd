@@ -1,0 +1,18 @@
+"""Loading an image, which must stay where it is meanwhile. It is trusted: nothing in it is checked."""
+
+from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.heap.core_cells_gen cimport Value
+from jsengine.image.blocks cimport ImageHeader
+from jsengine.objects.isolate cimport Isolate
+
+# An image whose sources have been loaded. `addresses` has the address of each of those blocks.
+cdef struct LoadedImage:
+    const ImageHeader* header
+    char** addresses
+
+# False if memory ran out. Either way it must be unloaded, which drops its reference to each source.
+cdef bint load_image(LoadedImage* image, const void* data) noexcept nogil
+cdef void unload_image(LoadedImage* image) noexcept nogil
+cdef FunctionTemplate* image_script(const LoadedImage* image, size_t index) noexcept nogil
+# Gives an isolate that has no realm yet a copy of the heap. Returns the embedder's cell, or NULL if memory ran out.
+cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil

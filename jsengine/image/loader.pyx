@@ -1,0 +1,171 @@
+"""Allocates each block, copies it and relocates it. Nothing here collects garbage, or looks at a cell in vain."""
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcpy
+
+from jsengine.base.platform cimport trailing_zeros64
+from jsengine.builtins.realm cimport install_engine_hooks
+from jsengine.bytecode.format cimport FunctionTemplate, template_retain
+from jsengine.heap.core_cells_gen cimport Cell, Code, External, KIND_CODE, KIND_FILLER, String, Value
+from jsengine.heap.heap cimport Heap, allocate_old, resize_external
+from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
+from jsengine.image.blocks cimport (
+    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, BlockKind, FIXED_BLOCK_COUNT,
+    FixedBlock, ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord,
+    SCRIPTS_BLOCK, WORDS_PER_BITMAP_WORD, allocate_to_fill, block_contents, engine_library, listed_count,
+    referenced_block, referenced_offset,
+)
+from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
+from jsengine.objects.function cimport INITIAL_BUDGET, release_code_unit
+from jsengine.objects.isolate cimport Isolate
+from jsengine.syntax.source cimport Source, source_release, source_retain
+
+
+cdef inline void* resolve(char** addresses, Reference reference) noexcept nogil:
+    return addresses[referenced_block(reference)] + referenced_offset(reference)
+
+
+cdef inline void* listed(const LoadedImage* image, char** addresses, FixedBlock block, size_t index) noexcept nogil:
+    return resolve(addresses, (<const Reference*>block_contents(image.header, block))[index])
+
+
+cdef void fill_block(const ImageHeader* header, char** addresses, size_t number) noexcept nogil:
+    cdef const BlockHeader* block = &header.blocks[number]
+    cdef const uint64_t* bitmap = <const uint64_t*>(block_contents(header, number) + block.size)
+    cdef void** words = <void**>memcpy(addresses[number], block_contents(header, number), block.size)
+    cdef void** word
+    cdef size_t index
+    cdef uint64_t bits
+    for index in range(block.bitmap_words):
+        bits = bitmap[index]
+        while bits:
+            word = words + index * WORDS_PER_BITMAP_WORD + trailing_zeros64(bits)
+            word[0] = resolve(addresses, <Reference>word[0])
+            bits &= bits - 1
+
+
+cdef void free_blocks(const ImageHeader* header, char** addresses, BlockKind kind) noexcept nogil:
+    cdef size_t number
+    for number in range(header.block_count):
+        if header.blocks[number].kind == kind:
+            free(addresses[number])
+    free(addresses)
+
+
+cdef bint allocate_blocks(const ImageHeader* header, char** addresses, BlockKind kind) noexcept nogil:
+    """On failure, frees them again, and `addresses` too."""
+    cdef size_t number
+    for number in range(header.block_count):
+        if header.blocks[number].kind == kind:
+            addresses[number] = <char*>allocate_to_fill(header.blocks[number].size)
+            if addresses[number] == NULL:
+                free_blocks(header, addresses, kind)
+                return False
+    return True
+
+
+# Sources
+
+cdef bint load_image(LoadedImage* image, const void* data) noexcept nogil:
+    cdef const ImageHeader* header = <const ImageHeader*>data
+    cdef char** addresses = <char**>calloc(header.block_count, sizeof(char*))
+    cdef size_t number
+    cdef Source* source
+    image[0] = LoadedImage(header, NULL)
+    if addresses == NULL or not allocate_blocks(header, addresses, BLOCK_SOURCE):
+        return False
+    addresses[<int>LIBRARY_BLOCK] = engine_library()
+    image.addresses = addresses
+    for number in range(header.block_count):
+        if header.blocks[number].kind == BLOCK_SOURCE:
+            fill_block(header, addresses, number)
+    for number in range(header.block_count):
+        if header.blocks[number].kind == BLOCK_SOURCE:
+            source = <Source*>addresses[number]
+            source.memory = header.blocks[number].size
+            source_retain(source)
+            if source.outer != NULL:
+                source_retain(source.outer)
+    return True
+
+
+cdef void unload_image(LoadedImage* image) noexcept nogil:
+    cdef size_t number
+    if image.addresses == NULL:
+        return
+    for number in range(image.header.block_count):
+        if image.header.blocks[number].kind == BLOCK_SOURCE:
+            source_release(<Source*>image.addresses[number])
+    free(image.addresses)
+    image.addresses = NULL
+
+
+cdef FunctionTemplate* image_script(const LoadedImage* image, size_t index) noexcept nogil:
+    return <FunctionTemplate*>listed(image, image.addresses, SCRIPTS_BLOCK, index)
+
+
+# Heaps
+
+cdef void allocate_cells(const ImageHeader* header, char** addresses, Heap* heap) noexcept nogil:
+    cdef size_t number
+    cdef const BlockHeader* block
+    for number in range(header.block_count):
+        block = &header.blocks[number]
+        if block.kind == BLOCK_PAGE:
+            addresses[number] = add_filled_page(spaces_of(heap), block.size_class, block.size)
+        elif block.kind == BLOCK_LARGE_CELL:
+            addresses[number] = <char*>allocate_old(heap, KIND_FILLER, block.size)
+
+
+cdef void revive_code(Isolate* vm, Code* code) noexcept nogil:
+    code.hint_base = &code.hints.data[0] - (<size_t>code.units >> 1)
+    code.budget = 1 if vm.eager_jit else INITIAL_BUDGET
+
+
+cdef void revive_external(Isolate* vm, External* external) noexcept nogil:
+    cdef size_t size = external.size
+    if external.release == <void*>release_code_unit:
+        template_retain(<FunctionTemplate*>external.data)
+    push_cell(&spaces_of(&vm.heap).old_externals, external)
+    external.size = 0
+    resize_external(&vm.heap, external, size)
+
+
+cdef Value restore_roots(const LoadedImage* image, char** addresses, Isolate* vm) noexcept nogil:
+    cdef const IsolateRecord* isolate = <const IsolateRecord*>block_contents(image.header, ROOTS_BLOCK)
+    cdef const RootRecord* root = <const RootRecord*>(isolate + 1)
+    while <const char*>root < <const char*>isolate + image.header.blocks[<int>ROOTS_BLOCK].size:
+        (<void**>(<char*>vm + root.offset))[0] = resolve(addresses, root.value)
+        root += 1
+    vm.hash_state = isolate.hash_state
+    return <Value>resolve(addresses, isolate.contents)
+
+
+cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
+    cdef const ImageHeader* header = image.header
+    cdef char** addresses = <char**>malloc(header.block_count * sizeof(char*))
+    cdef size_t index
+    cdef Cell* cell
+    if addresses == NULL:
+        return NULL
+    memcpy(addresses, image.addresses, header.block_count * sizeof(char*))
+    if not allocate_blocks(header, addresses, BLOCK_STORAGE):
+        return NULL
+    install_engine_hooks()
+    allocate_cells(header, addresses, &vm.heap)
+    for index in range(<size_t>FIXED_BLOCK_COUNT, header.block_count):
+        if header.blocks[index].kind != BLOCK_SOURCE:
+            fill_block(header, addresses, index)
+    reserve_atoms(vm, listed_count(header, ATOMS_BLOCK))
+    for index in range(listed_count(header, ATOMS_BLOCK)):
+        adopt_atom(vm, <String*>listed(image, addresses, ATOMS_BLOCK, index))
+    for index in range(listed_count(header, REVIVALS_BLOCK)):
+        cell = <Cell*>listed(image, addresses, REVIVALS_BLOCK, index)
+        if cell.kind == KIND_CODE:
+            revive_code(vm, <Code*>cell)
+        else:
+            revive_external(vm, <External*>cell)
+    cdef Value contents = restore_roots(image, addresses, vm)
+    free(addresses)
+    return contents
