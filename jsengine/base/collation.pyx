@@ -4,7 +4,7 @@ Latin, Greek, Cyrillic, kana and common symbols have their proper ranks. All els
 Canonically equivalent texts are equal.
 """
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, poll
@@ -27,6 +27,7 @@ cdef struct KeyReader:
     Text text
     uint32_t index
     uint32_t pending  # the second key of a ligature
+    uint32_t number_end
 
 
 cdef inline uint32_t rank_at_level(uint32_t key, int level) noexcept nogil:
@@ -55,30 +56,52 @@ cdef inline uint32_t next_rank(KeyReader* reader, int level) noexcept nogil:
     return rank
 
 
-cdef int compare_decomposed(Limits* limits, Text left, Text right, int* order) except -1 nogil:
+cdef inline bint has_digit_at(Text text, uint32_t index) noexcept nogil:
+    return index < text.length and c'0' <= text_at(text, index) <= c'9'
+
+
+cdef uint64_t next_weight(KeyReader* reader, int level, int flags) noexcept nogil:
+    """The next rank. A number loses its leading zeros, and starts with a zero that is weighted by its length."""
+    cdef bint may_start = flags & COLLATE_NUMERIC and not reader.pending and reader.index >= reader.number_end
+    if not (may_start and has_digit_at(reader.text, reader.index)):
+        return <uint64_t>next_rank(reader, level) << 32
+    while has_digit_at(reader.text, reader.index + 1) and text_at(reader.text, reader.index) == c'0':
+        reader.index += 1
+    reader.number_end = reader.index
+    while has_digit_at(reader.text, reader.number_end):
+        reader.number_end += 1
+    cdef uint64_t zero = rank_at_level(unicode_lookup(UNICODE_COLLATION, c'0').items[0], level)
+    return zero << 32 | reader.number_end - reader.index
+
+
+cdef int compare_decomposed(Limits* limits, Text left, Text right, int flags, int* order) except -1 nogil:
     cdef KeyReader left_reader, right_reader
-    cdef uint32_t left_rank, right_rank
+    cdef uint64_t left_rank, right_rank
     cdef uint32_t shared = 0
     cdef int level
     while shared < min(left.length, right.length) and text_at(left, shared) == text_at(right, shared):
         shared += 1
     if shared and is_lead_surrogate(text_at(left, shared - 1)):
         shared -= 1
+    while shared and flags & COLLATE_NUMERIC and has_digit_at(left, shared - 1):
+        shared -= 1
     for level in range(LEVEL_COUNT):
-        left_reader = KeyReader(left, shared, 0)
-        right_reader = KeyReader(right, shared, 0)
+        if not flags & COLLATE_BASE << level:
+            continue
+        left_reader = KeyReader(left, shared, 0, 0)
+        right_reader = KeyReader(right, shared, 0, 0)
         left_rank = right_rank = 1
         while left_rank and left_rank == right_rank:
             poll(limits, 1)
-            left_rank = next_rank(&left_reader, level)
-            right_rank = next_rank(&right_reader, level)
+            left_rank = next_weight(&left_reader, level, flags)
+            right_rank = next_weight(&right_reader, level, flags)
         order[0] = (left_rank > right_rank) - (left_rank < right_rank)
         if order[0]:
             break
     return 0
 
 
-cdef int collate_texts(Limits* limits, Text left, Text right, int* order) except -1 nogil:
+cdef int collate_texts(Limits* limits, Text left, Text right, int flags, int* order) except -1 nogil:
     cdef Buffer left_buffer, right_buffer
     buffer_init(&left_buffer, limits)
     buffer_init(&right_buffer, limits)
@@ -88,7 +111,7 @@ cdef int collate_texts(Limits* limits, Text left, Text right, int* order) except
             normalize_text(left, 0, &left_buffer, &left)
         if not text_is_ascii(right):
             normalize_text(right, 0, &right_buffer, &right)
-        return compare_decomposed(limits, left, right, order)
+        return compare_decomposed(limits, left, right, flags, order)
     finally:
         buffer_free(&left_buffer)
         buffer_free(&right_buffer)

@@ -10,3 +10,5 @@ cdef enum LocaleDateParts:
 
 cdef String* number_in_locale(Isolate* vm, double number, Value options) except NULL nogil
 cdef String* date_in_locale(Isolate* vm, double time, int default_parts, Value options) except NULL nogil
+# The CollationFlags for the options `numeric` and `sensitivity`.
+cdef int collation_flags(Isolate* vm, Value options) except -1 nogil

@@ -11,6 +11,7 @@ from jsengine.base.calendar cimport (
     DATE_DAY, DATE_FIELD_COUNT, DATE_HOUR, DATE_MINUTE, DATE_MONTH, DATE_SECOND, DATE_WEEKDAY, DATE_YEAR, DateField,
     fields_from_time,
 )
+from jsengine.base.collation cimport COLLATE_ACCENT, COLLATE_BASE, COLLATE_CASE, COLLATE_NUMERIC
 from jsengine.base.number_text cimport (
     LONG_NUMBER_TEXT_SIZE, LocalizedForm, NUMBER_TEXT_SIZE, format_integer, format_localized,
 )
@@ -23,8 +24,8 @@ from jsengine.objects.intrinsics_gen cimport RANGE_ERROR_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.names_gen cimport (
     NAME_currency, NAME_dateStyle, NAME_day, NAME_hour, NAME_hour12, NAME_maximumFractionDigits,
-    NAME_minimumFractionDigits, NAME_minute, NAME_month, NAME_second, NAME_style, NAME_timeStyle, NAME_timeZone,
-    NAME_useGrouping, NAME_weekday, NAME_year,
+    NAME_minimumFractionDigits, NAME_minute, NAME_month, NAME_numeric, NAME_second, NAME_sensitivity, NAME_style,
+    NAME_timeStyle, NAME_timeZone, NAME_useGrouping, NAME_weekday, NAME_year,
 )
 from jsengine.objects.string cimport text_of
 from jsengine.objects.string_builder cimport (
@@ -65,6 +66,8 @@ cdef struct DateWriter:
     int32_t[<int>DATE_FIELD_COUNT] fields
     bint twelve_hours
 
+cdef const char** SENSITIVITY_NAMES = ["variant", "base", "accent", "case", NULL]
+cdef int[4] SENSITIVITY_FLAGS = [COLLATE_ACCENT | COLLATE_CASE, 0, COLLATE_ACCENT, COLLATE_CASE]
 # These three are in the order of their enums.
 cdef const char** STYLE_NAMES = ["decimal", "percent", "currency", NULL]
 cdef const char** WIDTH_NAMES = ["", "numeric", "2-digit", "narrow", "short", "long", NULL]
@@ -262,3 +265,9 @@ cdef String* date_in_locale(Isolate* vm, double time, int default_parts, Value o
         separator = " at " if writer.widths[<int>DATE_MONTH] == LONG else ", "
     write_clock_time(&writer, separator)
     return finish_string(&builder)
+
+
+cdef int collation_flags(Isolate* vm, Value options) except -1 nogil:
+    cdef bint numeric = to_boolean(get_option(vm, options, NAME_numeric))
+    cdef int sensitivity = get_choice(vm, options, NAME_sensitivity, SENSITIVITY_NAMES, RANGE_ERROR_PROTOTYPE)
+    return COLLATE_BASE | SENSITIVITY_FLAGS[sensitivity] | (COLLATE_NUMERIC if numeric else 0)

@@ -8,6 +8,7 @@ from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, tex
 from jsengine.base.text_search cimport poll_text, text_is_ascii
 from jsengine.base.unicode_text cimport FORM_COMPATIBLE, FORM_COMPOSED, convert_text_case, normalize_text
 from jsengine.builtins.define cimport define_method, variant_of
+from jsengine.builtins.locale_formats cimport collation_flags
 from jsengine.builtins.string_support cimport string_argument, this_string
 from jsengine.heap.core_cells_gen cimport Key, Object, String, Value
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int
@@ -90,8 +91,8 @@ cdef Value string_locale_compare(Isolate* vm, Arguments* args) except NULL nogil
     # https://tc39.es/ecma262/#sec-string.prototype.localecompare
     cdef String* string = this_string(vm, args)
     cdef String* other = string_argument(vm, args, 0)
-    cdef int order
-    collate_texts(&vm.heap.limits, text_of(string), text_of(other), &order)
+    cdef int order, flags = collation_flags(vm, argument(args, 2))
+    collate_texts(&vm.heap.limits, text_of(string), text_of(other), flags, &order)
     return from_int(order)
 
 
