@@ -7,6 +7,7 @@ other threads and coroutines may enter. Only what is inside touches the timers.
 from __future__ import annotations
 
 import heapq
+import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
@@ -19,6 +20,7 @@ from jsengine.api.primitives import PENDING, monotonic_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
     from typing import Any
 
     from jsengine.api.context import Context
@@ -31,13 +33,25 @@ LONGEST_SLEEP = 3600.0
 QUEUE_SLACK = 64
 
 
-class Timer:
-    __slots__ = ("call", "callback", "interval")
+class Caller:
+    """The call that a timer or task belongs to, and where that was made. Whatever they start belongs to it too."""
 
-    def __init__(self, callback: Callable[[], object], interval: float | None, call: int) -> None:
+    __slots__ = ("call", "loop", "thread")
+
+    def __init__(self, call: int) -> None:
+        asyncio = sys.modules.get("asyncio.events")
+        self.call = call
+        self.loop: AbstractEventLoop | None = getattr(asyncio, "_get_running_loop", lambda: None)()
+        self.thread = threading.get_ident()
+
+
+class Timer:
+    __slots__ = ("callback", "caller", "interval")
+
+    def __init__(self, callback: Callable[[], object], interval: float | None, caller: Caller) -> None:
         self.callback = callback
         self.interval = interval
-        self.call = call
+        self.caller = caller
 
 
 class Wait:
@@ -66,8 +80,15 @@ class EventLoop:
         self.tasks: Tasks | None = None
         self.sleepers: set[Callable[[], object]] = set()
         self.started = monotonic_time()
+        self.last_caller: Caller | None = None
 
     # What scripts start
+
+    def _caller(self, context: Context) -> Caller:
+        _, call = primitives.current_turn(context)
+        if self.last_caller is None or self.last_caller.call != call:
+            self.last_caller = Caller(call)
+        return self.last_caller
 
     def timer_functions(self) -> dict[str, Any]:
         started = self.started
@@ -82,8 +103,7 @@ class EventLoop:
     def start_timer(self, number: int, callback: JSFunction, milliseconds: float, repeats: bool) -> None:
         primitives.count_record_for(callback)
         delay = milliseconds / 1000
-        _, call = primitives.current_turn(primitives.current_context())
-        self.timers[number] = Timer(callback, delay if repeats else None, call)
+        self.timers[number] = Timer(callback, delay if repeats else None, self._caller(primitives.current_context()))
         heapq.heappush(self.queue, (monotonic_time() + delay, number))
         self.wake()
 
@@ -103,13 +123,13 @@ class EventLoop:
 
             self.tasks = Tasks(self.sleepers)
         promise = primitives.new_host_promise(context)
-        self.tasks.add(awaitable, promise, primitives.current_turn(context)[1])
+        self.tasks.add(awaitable, promise, self._caller(context))
         return promise
 
     def discard(self, call: int | None) -> None:
         """Drops what that call started, or with None all that any did."""
         for number, timer in list(self.timers.items()):
-            if call in (None, timer.call):
+            if call in (None, timer.caller.call):
                 self.timers.pop(number, None)
         if self.tasks:
             self.tasks.cancel(call)
@@ -140,13 +160,14 @@ class EventLoop:
             self.timers.pop(number, None)
         started = monotonic_time()
         try:
-            self._run_for(wait, timer.call, timer.callback)
+            self._run_for(wait, timer.caller, timer.callback)
         finally:
             if timer.interval is not None:
                 heapq.heappush(self.queue, (started + timer.interval, number))
 
-    def _run_for(self, wait: Wait, call: int, work: Callable[[], object]) -> None:
-        wait.running_call = call
+    def _run_for(self, wait: Wait, caller: Caller, work: Callable[[], object]) -> None:
+        self.last_caller = caller
+        wait.running_call = call = caller.call
         primitives.continue_call(wait.context, call)
         try:
             work()
@@ -165,7 +186,7 @@ class EventLoop:
             if wait.result is not PENDING:
                 return 0
         if self.tasks and (task := self.tasks.take_finished()):
-            self._run_for(wait, task.call, partial(primitives.settle_promise, task.promise, task.outcome))
+            self._run_for(wait, task.caller, partial(primitives.settle_promise, task.promise, task.outcome))
             return 0
         delay = self._first_due() - monotonic_time()
         if delay <= 0:

@@ -1,7 +1,7 @@
 """The awaitables behind a context's promises.
 
-They run on the caller's asyncio loop if it has one. Otherwise the context has a loop of its own, which runs in the
-thread that is waiting, so that host functions never find themselves on another thread.
+Each runs on the asyncio loop of the call that it belongs to, whichever waiter happened to run the script that made it.
+For calls that have no loop the context has one of its own, which runs in a thread that is waiting.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from functools import partial
 
 from jsengine.api.errors import Error, JSError
 from jsengine.api.handles import Handle
-from jsengine.host.event_loop import wake_all
+from jsengine.host.event_loop import Caller, wake_all
 
 # How long another thread runs the context's own loop at a time, for a waiter that has a loop already.
 BORROWED_SECONDS = 0.02
@@ -67,7 +67,7 @@ class Alarm:
 class Task:
     awaitable: Awaitable[object]
     promise: Handle
-    call: int
+    caller: Caller
     future: "asyncio.Future[object] | None" = None
 
     def outcome(self) -> object:
@@ -117,7 +117,7 @@ class Tasks:
     def __init__(self, sleepers: set[Callable[[], object]]) -> None:
         self.sleepers = sleepers
         self.unsettled: dict[Task, None] = {}
-        self.unstarted: deque[Task] = deque()
+        self.unstarted: dict[Task, None] = {}
         self.finished: deque[Task] = deque()
         self.own_loop: asyncio.AbstractEventLoop | None = None
         self.own_process = 0
@@ -125,28 +125,44 @@ class Tasks:
         self.driver = threading.Lock()
         self.has_cancelled = False
 
-    def add(self, awaitable: Awaitable[object], promise: Handle, call: int) -> None:
-        task = Task(awaitable, promise, call)
-        self.unsettled[task] = None
-        self.unstarted.append(task)
-        if loop := running_loop():
-            self._start_all(loop)
+    def add(self, awaitable: Awaitable[object], promise: Handle, caller: Caller) -> None:
+        task = Task(awaitable, promise, caller)
+        self.unsettled[task] = self.unstarted[task] = None
+        loop = awaitable.get_loop() if asyncio.isfuture(awaitable) else caller.loop
+        if loop is not None and loop.is_running() and loop is not running_loop():
+            with contextlib.suppress(RuntimeError):
+                loop.call_soon_threadsafe(self._start, task, loop)
+        elif loop is not None and (loop.is_running() or asyncio.isfuture(awaitable)):
+            self._start(task, loop)
         wake_all(self.sleepers)
 
-    def _start_all(self, loop: asyncio.AbstractEventLoop) -> None:
-        while self.unstarted:
-            try:
-                task = self.unstarted.popleft()
-            except IndexError:
-                return
-            if task in self.unsettled:
-                future = task.awaitable if asyncio.isfuture(task.awaitable) else None
-                task.future = future = future or asyncio.ensure_future(task.awaitable, loop=loop)
-                callback = partial(note_finished, weakref.ref(self), weakref.ref(task))
-                if future.done():
-                    callback(future)
-                else:
-                    future.add_done_callback(callback)
+    def _start(self, task: Task, loop: asyncio.AbstractEventLoop) -> None:
+        if self.unstarted.pop(task, task) is not None:
+            return
+        task.future = future = asyncio.ensure_future(task.awaitable, loop=loop)
+        callback = partial(note_finished, weakref.ref(self), weakref.ref(task))
+        if future.done():
+            callback(future)
+        else:
+            future.add_done_callback(callback)
+
+    def _homeless(self) -> list[Task]:
+        """The tasks that have not started, and whose callers have no running loop."""
+        return [
+            task
+            for task in list(self.unstarted)
+            if not asyncio.isfuture(task.awaitable)
+            and (task.caller.loop is None or task.caller.loop is self.own_loop or not task.caller.loop.is_running())
+        ]
+
+    def _start_this_threads(self, loop: asyncio.AbstractEventLoop) -> None:
+        """What this thread began before it had a loop runs on that loop."""
+        for task in self._homeless():
+            if task.caller.thread == threading.get_ident():
+                self._start(task, loop)
+
+    def _needs_own_loop(self) -> bool:
+        return bool(self._homeless()) or (self.own_loop is not None and self._has_task_on(self.own_loop))
 
     def take_finished(self) -> Task | None:
         while self.finished:
@@ -157,12 +173,11 @@ class Tasks:
 
     def cancel(self, call: int | None) -> None:
         for task in list(self.unsettled):
-            if call in (None, task.call):
+            if call in (None, task.caller.call):
                 self.unsettled.pop(task, None)
+                self.unstarted.pop(task, None)
                 self.has_cancelled = True
                 task.cancel()
-        if not self.unsettled:
-            self.unstarted.clear()
 
     def finish_cancelling(self) -> None:
         if self.has_cancelled and self.own_loop and running_loop() is None and self.driver.acquire(blocking=False):
@@ -181,10 +196,8 @@ class Tasks:
                 self.driver.release()
 
     def _has_task_on(self, loop: asyncio.AbstractEventLoop | None, call: int | None = None) -> bool:
-        return any(
-            task.future and not task.future.done() and task.future.get_loop() is loop and call in (None, task.call)
-            for task in list(self.unsettled)
-        )
+        futures = (task.future for task in list(self.unsettled) if call in (None, task.caller.call))
+        return any(future and not future.done() and future.get_loop() is loop for future in futures)
 
     def _drive(self, seconds: float, is_woken: Callable[[], bool]) -> bool:
         """Runs the context's own loop until there is news, unless another thread is doing so."""
@@ -197,7 +210,8 @@ class Tasks:
             alarm = Alarm(self.own_loop)
             self.sleepers.add(alarm.ring)
             try:
-                self._start_all(self.own_loop)
+                for task in self._homeless():
+                    self._start(task, self.own_loop)
                 self.own_loop.run_until_complete(alarm.sleep(0 if is_woken() else seconds))
             finally:
                 self.sleepers.discard(alarm.ring)
@@ -212,13 +226,13 @@ class Tasks:
         loop = running_loop()
         if loop is None:
             return self._drive(seconds, woken.is_set)
-        self._start_all(loop)
+        self._start_this_threads(loop)
         if seconds and not self.finished and self._has_task_on(loop, call if has_timers else None):
             raise Error(
                 "A synchronous call cannot wait for an async host function inside a running asyncio loop; "
                 "use `await context.call_async(...)` or `eval_async`, or await the promise"
             )
-        if self.own_loop and self._has_task_on(self.own_loop):
+        if loop is not self.own_loop and self._needs_own_loop():
             helper = threading.Thread(target=self._drive, args=(min(seconds, BORROWED_SECONDS), woken.is_set))
             helper.start()
             helper.join()
@@ -226,8 +240,8 @@ class Tasks:
         return False
 
     async def sleep_asynchronously(self, alarm: Alarm, seconds: float) -> None:
-        self._start_all(alarm.loop)
-        if self.own_loop not in (None, alarm.loop) and self._has_task_on(self.own_loop):
+        self._start_this_threads(alarm.loop)
+        if alarm.loop is not self.own_loop and self._needs_own_loop():
             seconds = min(seconds, BORROWED_SECONDS)
             if await asyncio.to_thread(self._drive, seconds, lambda: alarm.rung):
                 return

@@ -173,6 +173,14 @@ def test_a_task_begun_without_a_loop_finishes_in_one(js: Context) -> None:
     assert asyncio.run(main()) == "rested"
 
 
+def test_threads_with_and_without_loops_share_a_context(js: Context) -> None:
+    js["nap"] = asyncio.sleep
+    js.eval("async function job(n) { await sleep(n % 3); return nap(0.002, await nap(0, n)) }")
+    styles = [js.call, lambda name, n: js[name](n).result(), lambda name, n: asyncio.run(js.call_async(name, n))]
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(lambda n: styles[n % 3]("job", n), range(120))) == list(range(120))
+
+
 def test_an_async_host_functions_exception(js: Context) -> None:
     original = LookupError("gone")
 
