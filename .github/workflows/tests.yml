@@ -42,6 +42,15 @@ jobs:
       - run: python -m benchmarks.workloads
       - run: python -m pytest --numprocesses=auto --dist=worksteal --ignore=tests/test262
 
+  distributions:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: .ci/distributions
+
   conformance:
     strategy:
       fail-fast: false

@@ -1,0 +1,54 @@
+"""The engine in processes that lack something, or that hold another user of LLVM."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HOT_FUNCTION = """
+import jsengine
+from jsengine import inspector
+
+js = jsengine.Context()
+function = js.eval("n => { let total = 0; for (let i = 0; i < n; i++) total += i; return total }")
+assert function(3_000_000) == 4499998500000
+inspector.optimize(function)
+assert function(1000) == 499500
+print(inspector.tier(function))
+"""
+UNAVAILABLE = 77
+REFUSE_EXECUTABLE_MEMORY = f"""
+import ctypes, sys
+PR_SET_MDWE, REFUSE_EXEC_GAIN = 65, 1
+if ctypes.CDLL(None).prctl(PR_SET_MDWE, *map(ctypes.c_ulong, (REFUSE_EXEC_GAIN, 0, 0, 0))):
+    sys.exit({UNAVAILABLE})
+"""
+NUMBA_FUNCTION = """
+import numba
+assert numba.njit(lambda n: sum(range(n)))(1000) == 499500
+"""
+
+
+def run_python(*parts: str) -> str:
+    command = [sys.executable, "-c", "".join(parts)]
+    result = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=300)
+    if result.returncode == UNAVAILABLE:
+        pytest.skip("this kernel cannot refuse executable memory")
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout.strip()
+
+
+def test_without_llvmlite_scripts_are_interpreted() -> None:
+    assert run_python("import sys; sys.modules['llvmlite'] = None", HOT_FUNCTION) == "interpreted"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")
+def test_without_executable_memory_scripts_are_interpreted() -> None:
+    assert run_python(REFUSE_EXECUTABLE_MEMORY, HOT_FUNCTION) == "interpreted"
+
+
+@pytest.mark.parametrize("before", ["", NUMBA_FUNCTION], ids=["engine first", "numba first"])
+def test_numba_compiles_in_the_same_process(before: str) -> None:
+    pytest.importorskip("numba")
+    assert run_python(before, HOT_FUNCTION, NUMBA_FUNCTION) == "optimized"
