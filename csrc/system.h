@@ -29,4 +29,7 @@ size_t js_system_page_size(void);
 void *js_map_pages(size_t size);
 int js_make_executable(void *pages, size_t size);
 void js_unmap_pages(void *pages, size_t size);
+
+char *js_library_of(const void *address);
+void *js_allocate_to_fill(size_t size);
 #endif

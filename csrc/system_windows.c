@@ -6,6 +6,7 @@
 #include <bcrypt.h>
 #include <math.h>
 #include <process.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "embedding.h"
@@ -135,3 +136,10 @@ int js_make_executable(void *pages, size_t size) {
 }
 
 void js_unmap_pages(void *pages, size_t size) { VirtualFree(pages, 0, MEM_RELEASE); }
+
+char *js_library_of(const void *address) {
+    void *base;
+    return RtlPcToFileHeader((void *)address, &base);
+}
+
+void *js_allocate_to_fill(size_t size) { return malloc(size ? size : 1); }

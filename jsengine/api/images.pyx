@@ -15,6 +15,7 @@ from jsengine.api.entry cimport ContextState, Turn, call_python, new_turn, perfo
 from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.links cimport find_wrapper, queue_dead_link
 from jsengine.api.outbound cimport python_key, python_string, python_text, python_value
+from jsengine.base.system cimport allocate_to_fill
 from jsengine.base.text cimport Text
 from jsengine.bytecode.compile cimport COMPILE_SCRIPT
 from jsengine.bytecode.format cimport (
@@ -27,8 +28,7 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.heap cimport ensure_room
 from jsengine.heap.value cimport UNDEFINED, is_string
 from jsengine.image.blocks cimport (
-    ImageHeader, Reference, SCRIPTS_BLOCK, allocate_to_fill, block_contents, listed_count, referenced_block,
-    referenced_offset,
+    ImageHeader, Reference, SCRIPTS_BLOCK, block_contents, listed_count, referenced_block, referenced_offset,
 )
 from jsengine.image.checksum cimport checksum_of
 from jsengine.image.draft cimport ImageDraft, append_reference, finish_draft, finished_size, free_draft, start_draft

@@ -39,7 +39,9 @@ cdef void bind_stack(Limits* limits) noexcept nogil:
     cdef char* low
     cdef char* high
     stack_extent(&low, &high)
-    limits.stack_bound = max(low + <int>STACK_MARGIN, stack_pointer() - <int>MAX_STACK_USE)
+    # Windows puts stacks at addresses so low that subtracting MAX_STACK_USE would wrap around.
+    cdef Py_ssize_t room = stack_pointer() - (low + <int>STACK_MARGIN)
+    limits.stack_bound = stack_pointer() - min(room, <Py_ssize_t>MAX_STACK_USE)
 
 
 cdef int charge_memory(Limits* limits, size_t size) except -1 nogil:

@@ -34,3 +34,8 @@ cdef extern from "system.h" nogil:
     # Trades writing for running, and flushes the instruction cache. False if the system refuses.
     bint make_executable "js_make_executable"(void* pages, size_t size) noexcept
     void unmap_pages "js_unmap_pages"(void* pages, size_t size) noexcept
+
+    # Where the shared library that holds the address was loaded; NULL if none does.
+    char* library_of "js_library_of"(const void* address) noexcept
+    # Like malloc, for memory that is about to be filled.
+    void* allocate_to_fill "js_allocate_to_fill"(size_t size) noexcept

@@ -6,10 +6,7 @@ thus one copy, and one addition for each pointer. Only the build that wrote an i
 
 from libc.stdint cimport uint32_t, uint64_t
 
-
-cdef extern from "image.h" nogil:
-    char* library_of "js_library_of"(const void* address) noexcept
-    void* allocate_to_fill "js_allocate_to_fill"(size_t size) noexcept
+from jsengine.base.system cimport library_of
 
 # A block's number above REFERENCE_SHIFT, and an offset into it below. Zero stands for NULL.
 ctypedef uint64_t Reference

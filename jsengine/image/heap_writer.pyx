@@ -9,6 +9,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from jsengine.base.platform cimport trailing_zeros64
+from jsengine.base.system cimport library_of
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, Cell, Code, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_CODE, KIND_DATA_VIEW,
@@ -25,7 +26,7 @@ from jsengine.heap.text_cells_gen cimport KIND_REGEXP_DATA, RegExpData
 from jsengine.heap.value cimport has_kind, is_cell
 from jsengine.image.blocks cimport (
     ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_STORAGE, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK,
-    Reference, RootRecord, engine_library, library_of, make_reference, referenced_block,
+    Reference, RootRecord, engine_library, make_reference, referenced_block,
 )
 from jsengine.image.draft cimport (
     ImageDraft, add_block, append_reference, append_to_block, draft_address, draft_block, find_copy, is_linked,

@@ -5,6 +5,7 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
 from jsengine.base.platform cimport trailing_zeros64
+from jsengine.base.system cimport allocate_to_fill
 from jsengine.builtins.realm cimport install_engine_hooks
 from jsengine.bytecode.format cimport FunctionTemplate, template_retain
 from jsengine.heap.core_cells_gen cimport Cell, Code, External, KIND_CODE, KIND_FILLER, String, Value
@@ -13,8 +14,8 @@ from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
 from jsengine.image.blocks cimport (
     ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, BlockKind, FIXED_BLOCK_COUNT,
     FixedBlock, ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord,
-    SCRIPTS_BLOCK, WORDS_PER_BITMAP_WORD, allocate_to_fill, block_contents, engine_library, listed_count,
-    referenced_block, referenced_offset,
+    SCRIPTS_BLOCK, WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block,
+    referenced_offset,
 )
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
 from jsengine.objects.function cimport INITIAL_BUDGET, release_code_unit
