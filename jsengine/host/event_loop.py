@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from jsengine.api.handles import Handle, JSFunction
     from jsengine.host.tasks import Tasks
 
-LONGEST_SLEEP = 3600.0
+# On Windows, Ctrl-C does not end the wait for a lock.
+LONGEST_SLEEP = 0.1 if sys.platform == "win32" else 3600.0
 # Cleared timers stay in the queue until they outnumber the live ones by this much.
 QUEUE_SLACK = 64
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from jsengine import Context, JSError, MemoryLimitError, Terminated, TimeLimitError
+from tests.systems import posix_only
 
 MEMORY_LIMIT = 64 << 20
 RUNAWAYS = json.loads(Path(__file__).with_name("runaway.json").read_text(encoding="utf-8"))
@@ -104,6 +105,7 @@ def test_terminate(js: Context, body: str) -> None:
     assert js.eval("for (let i = 0; i < 1e5; i++); 2") == 2
 
 
+@posix_only
 @pytest.mark.parametrize("body", ["for (;;) try { for (;;); } catch {}", "return new Promise(f => setTimeout(f, 1e8))"])
 def test_control_c(js: Context, body: str) -> None:
     js["started"] = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start

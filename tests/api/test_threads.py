@@ -14,6 +14,7 @@ import pytest
 
 import jsengine
 from jsengine import ClosedError, Context, Error, JSError, Terminated, TimeLimitError
+from tests.systems import posix_only
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
@@ -118,6 +119,7 @@ print("done")"""
     assert run_python(program) == "done"
 
 
+@posix_only
 def test_a_signal_handler_cannot_enter_the_script_it_interrupted(js: Context) -> None:
     js["started"] = threading.Timer(0.01, os.kill, (os.getpid(), signal.SIGUSR1)).start
     previous = signal.signal(signal.SIGUSR1, lambda *_: js.eval("1"))
@@ -149,6 +151,7 @@ def holds_in_child(check: Callable[[], bool]) -> bool:
     return os.waitpid(child, 0)[1] == 0
 
 
+@posix_only
 def test_a_context_works_after_a_fork(js: Context) -> None:
     async def double(number: int) -> int:
         return number * 2
@@ -160,6 +163,7 @@ def test_a_context_works_after_a_fork(js: Context) -> None:
     assert js.call("sum", 10) == 10
 
 
+@posix_only
 def test_an_isolate_that_another_thread_was_inside_is_closed_in_the_child(js: Context) -> None:
     def is_closed() -> bool:
         with pytest.raises(ClosedError):

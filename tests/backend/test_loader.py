@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import sys
 
 import pytest
 
@@ -11,6 +12,7 @@ from jsengine.backend.loader import LinkError
 pytestmark = pytest.mark.skipif(not llvm.is_supported(), reason="there is no code generator for this machine")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="maps memory that is writable and executable at once")
 @pytest.mark.parametrize("thorough", [False, True])
 def test_constants_and_jump_tables_are_linked(thorough: bool) -> None:
     cases = range(12)

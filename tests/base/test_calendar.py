@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import pytest
 
 import jsengine
+from tests.systems import posix_only
 
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 MILLISECOND = timedelta(milliseconds=1)
@@ -49,6 +50,7 @@ def test_utc_fields_over_ten_thousand_years(js: jsengine.Context) -> None:
     assert js.call("toISO", times) == [moment.isoformat("T", "milliseconds")[:-6] + "Z" for moment in moments]
 
 
+@posix_only
 def test_local_time_in_every_hour_of_a_year(js: jsengine.Context, zone: ZoneInfo) -> None:
     hours = [datetime(2011, 1, 2, 0, 15) + timedelta(hours=hour) for hour in range(366 * 24)]
     # Like JavaScript, Python reads a skipped or repeated hour with the offset from before the change.

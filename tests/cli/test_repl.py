@@ -1,7 +1,6 @@
 """The REPL, in a real terminal."""
 
 import os
-import pty
 import re
 import select
 import signal
@@ -15,6 +14,7 @@ import pytest
 import jsengine
 from jsengine.cli.entries import complete, is_unfinished
 from jsengine.cli.repl import Session
+from tests.systems import posix_only
 
 ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[?\d;]*[a-zA-Z]")
 PATIENCE_SECONDS = 60
@@ -23,7 +23,7 @@ CONTROL_D, UP = "\x04", "\x1b[A"
 
 class Terminal:
     def __init__(self, history: Path) -> None:
-        self.screen, keyboard = pty.openpty()
+        self.screen, keyboard = os.openpty()
         settings = {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "JSENGINE_HISTORY": str(history)}
         self.process = subprocess.Popen(
             [sys.executable, "-m", "jsengine"],
@@ -57,6 +57,7 @@ def terminal(tmp_path: Path) -> Iterator[Terminal]:
     os.close(terminal.screen)
 
 
+@posix_only
 def test_a_session(terminal: Terminal, tmp_path: Path) -> None:
     terminal.type("function triple(x) {\rreturn x * 3\r}\r", "undefined", ">")
     terminal.type("const answer = await Promise.resolve(triple(14)); [answer]\r", "[ 42 ]", ">")

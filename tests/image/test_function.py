@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from jsengine import JSError, MemoryLimitError, Snapshot, TimeLimitError
+from tests.systems import posix_only
 
 SOURCE = """
 let calls = 0, identity, hoard = [];
@@ -53,7 +54,7 @@ def test_each_thread_and_each_function_has_its_own_context(snapshot: Snapshot) -
     assert [*calls, square(0)["call"], snapshot.function("tasks.square")(0)["call"]] == [1, 2, 1]
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=posix_only), "spawn"])
 def test_a_process_pool(snapshot: Snapshot, method: str) -> None:
     square = pickle.loads(pickle.dumps(snapshot.function("tasks.square")))
     # A forked worker must not go on with this context.

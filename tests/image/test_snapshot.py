@@ -10,6 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from jsengine import Context, Isolate, JSError, MemoryLimitError, Script, Snapshot, TimeLimitError
+from tests.systems import posix_only
 
 
 def test_scripts_run_in_order_and_only_once() -> None:
@@ -43,6 +44,7 @@ def test_a_context_outlives_its_snapshot() -> None:
     assert js.call("later") == "later"
 
 
+@posix_only
 def test_the_time_zone_is_that_of_the_copy() -> None:
     try:
         with patch.dict(os.environ, TZ="AAA-3"):

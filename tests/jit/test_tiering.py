@@ -10,6 +10,7 @@ import pytest
 
 import jsengine
 from jsengine import inspector
+from tests.systems import posix_only
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 
@@ -107,6 +108,7 @@ def test_exit_while_compiling_is_quiet() -> None:
     assert run_python(BUSY).stderr == ""
 
 
+@posix_only
 def test_both_sides_of_a_fork_can_compile() -> None:
     script = """
 from jsengine import inspector
