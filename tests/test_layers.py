@@ -12,7 +12,7 @@ IMPORT = re.compile(r"^\s*(?:from|c?import) jsengine\.(\w+)", re.M)
 
 
 def test_every_folder_has_a_place() -> None:
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} <= set(LAYERS)
+    assert {path.parent.name for path in PACKAGE.glob("[!_]*/__init__.py")} <= set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)

@@ -96,7 +96,7 @@ class Modules:
     def _detect_format(self, context: Context, name: str, mode: str) -> str:
         """As in Node, what does not parse as CommonJS is a module. So is an imported file that has no use for it."""
         source = self.source(name)
-        if mode == "import" and "node_modules" not in name.split("/") and not re.search(USES_COMMONJS, source):
+        if mode == "import" and "node_modules" not in re.split(r"[/\\]", name) and not re.search(USES_COMMONJS, source):
             return MODULE
         if re.search(MODULE_SYNTAX, source):
             try:
@@ -146,9 +146,9 @@ class Modules:
         return {**meta, "resolve": lambda specifier: self.url_of(self.resolve(str(specifier), name, "import"))}
 
     def url_of(self, name: str) -> str:
-        from urllib.parse import quote
+        from pathlib import Path
 
-        return name if name in self.supplied else f"file://{quote(os.fsencode(name))}"
+        return name if name in self.supplied else Path(name).as_uri()
 
     # CommonJS
 

@@ -24,7 +24,12 @@ class Unresolved(Exception):
 
 
 def is_path(specifier: str) -> bool:
-    return specifier.startswith(("./", "../", "/")) or specifier in (".", "..")
+    return specifier.startswith(("./", "../", "/")) or specifier in (".", "..") or os.path.isabs(specifier)
+
+
+def drive_of(path: str) -> str:
+    """On Windows, the drive letter or the network share."""
+    return os.path.normcase(os.path.splitdrive(path)[0])
 
 
 def ancestors(folder: str) -> Iterator[str]:
@@ -71,10 +76,14 @@ class Resolver:
     def __init__(self, roots: tuple[str, ...]) -> None:
         self.roots = roots
         self.prefixes = tuple(os.path.join(root, "") for root in roots)
+        self.drives = {drive_of(root) for root in roots}
         self.manifests: dict[str, Manifest] = {}
 
     def permitted(self, path: str) -> str | None:
         """The real path, if it is below a root."""
+        # Resolving a path on a share would connect to its server.
+        if drive_of(os.path.abspath(path)) not in self.drives:
+            return None
         try:
             real = os.path.realpath(path)
         except ValueError:
@@ -112,6 +121,8 @@ class Resolver:
             from urllib.parse import unquote, urlsplit
 
             specifier = unquote(urlsplit(specifier).path)
+            if drive_of(specifier[1:]).endswith(":"):
+                specifier = specifier[1:]
         folders = self.roots if folder is None else (folder,)
         for start in folders:
             if found := self._resolve_from(specifier, start, mode):

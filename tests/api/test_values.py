@@ -5,6 +5,7 @@ import enum
 import math
 import random
 import re
+import sys
 from collections import OrderedDict, defaultdict, namedtuple
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
@@ -87,7 +88,8 @@ def test_dates(js: Context) -> None:
     assert js.eval("d => d.toISOString()")(moment) == "2024-01-05T05:00:00.123Z"
     back = js.call("same", moment)
     assert back == moment and back.tzinfo is timezone.utc
-    assert js.eval("d => d.getHours()")(datetime(1960, 6, 1, 17)) == 17
+    # On Windows, Python knows no local time before 1970.
+    assert js.eval("d => d.getHours()")(datetime(1980 if sys.platform == "win32" else 1960, 6, 1, 17)) == 17
     with pytest.raises(TypeError, match="Date"):
         js.eval("new Date(NaN)")
 

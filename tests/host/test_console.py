@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import shutil
 import subprocess
 
@@ -66,7 +67,7 @@ def test_a_stream_that_cannot_encode_the_text(monkeypatch: pytest.MonkeyPatch) -
     written = io.BytesIO()
     monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(written, "ascii", write_through=True))
     Context().eval("console.log('é')")
-    assert written.getvalue() == b"\\xe9\n" and not stream.closed
+    assert written.getvalue() == f"\\xe9{os.linesep}".encode() and not stream.closed
 
 
 def test_a_logger(caplog: pytest.LogCaptureFixture) -> None:

@@ -123,7 +123,7 @@ def test_packages(root: Path, specifier: str, imported: str, required: object) -
 
 @pytest.mark.parametrize("subpath", ["c.cjs", "features/private/b", "features/../c", "escape"])
 def test_exports_hide_the_rest_of_a_package(root: Path, subpath: str) -> None:
-    with pytest.raises(JSError, match=r"dual/package\.json"):
+    with pytest.raises(JSError, match=r"dual[/\\]package\.json"):
         project(root, PACKAGES).require(f"dual/{subpath}")
 
 
@@ -208,7 +208,7 @@ def test_untidy_files(root: Path) -> None:
     ],
 )
 def test_a_damaged_file_is_named(root: Path, name: str, content: bytes) -> None:
-    with pytest.raises(JSError, match=name):
+    with pytest.raises(JSError, match=name.replace("/", r"[/\\]+")):
         project(root, {name: content}).import_module(f"./{name.partition('/')[0]}")
 
 

@@ -137,7 +137,7 @@ def test_a_failed_save_leaves_the_old_file(path: Path) -> None:
     with patch("os.fsync", side_effect=OSError("The disk is full")), pytest.raises(OSError, match="full"):
         Script("2").save(path)
     assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], data)
-    with pytest.raises(FileNotFoundError, match="absent/stored"):
+    with pytest.raises(FileNotFoundError, match=r"absent[/\\]+stored"):
         Script("2").save(path.parent / "absent" / "stored")
 
 

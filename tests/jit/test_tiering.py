@@ -121,7 +121,7 @@ print(optimized, os.waitpid(child, 0)[1])
     assert run_python(BUSY + script).stdout == "True 0\n"
 
 
-@pytest.mark.skipif(not os.path.exists("/proc/self/maps"), reason="reads the process's mappings")
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's mappings")
 def test_code_is_never_writable_and_is_freed_with_its_function() -> None:
     def mappings() -> list[list[str]]:
         with open("/proc/self/maps", encoding="utf-8") as lines:
