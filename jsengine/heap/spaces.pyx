@@ -1,4 +1,5 @@
-"""Pages and size classes of one heap, and the conservative scan of the native stack."""
+# jsengine: cflags -fno-sanitize=address
+"""Pages and size classes of one heap, and the conservative scan of the native stack, which reads between variables."""
 
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport free, realloc

@@ -1,0 +1,1 @@
+"""The engine under AddressSanitizer and UndefinedBehaviorSanitizer, with coverage for the fuzzers."""
