@@ -31,5 +31,6 @@ cdef void reserve_atoms(Isolate* vm, size_t count) noexcept nogil
 cdef void adopt_atom(Isolate* vm, String* atom) noexcept nogil
 cdef void drop_dead_atoms(Isolate* vm) noexcept nogil
 cdef void free_atoms(Isolate* vm) noexcept nogil
+cdef size_t atom_table_bytes(Isolate* vm) noexcept nogil
 # A fresh hash for a cell that is compared by identity.
 cdef uint32_t next_hash(Isolate* vm) noexcept nogil

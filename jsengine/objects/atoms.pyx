@@ -135,8 +135,12 @@ cdef void init_atoms(Isolate* vm) noexcept nogil:
     vm.atom_count = permanent_count
 
 
+cdef size_t atom_table_bytes(Isolate* vm) noexcept nogil:
+    return table_bytes(vm.atom_mask + <size_t>1)
+
+
 cdef void free_atoms(Isolate* vm) noexcept nogil:
-    metered_free(&vm.heap.limits, vm.atoms, table_bytes(vm.atom_mask + <size_t>1))
+    metered_free(&vm.heap.limits, vm.atoms, atom_table_bytes(vm))
 
 
 cdef void rebuild_table(Isolate* vm) noexcept nogil:

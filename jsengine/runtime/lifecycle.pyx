@@ -1,9 +1,10 @@
 """An isolate's roots, and what its limits do when they are reached."""
 
-from libc.stdint cimport SIZE_MAX
+from libc.stdint cimport SIZE_MAX, int32_t
 from libc.stdlib cimport calloc, free, getenv
 from libc.string cimport strcmp
 
+from jsengine.base.alarm cimport Alarm, cancel_alarm, set_alarm
 from jsengine.base.limits cimport (
     EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
 )
@@ -28,11 +29,14 @@ cdef enum:
     ENGINE_STACK_PAGES = 64
     # After a script is stopped for memory, small calls may use this much more, so the host can drop what it kept.
     HEADROOM = 2 << 20
+    # A script that is done within this much work needs no alarm, and so no thread.
+    FIRST_POLL_INTERVAL = 200
 
 cdef struct OwnedIsolate:
     Isolate vm
     Page* stack_pages
     size_t memory_limit  # as the host set it
+    Alarm alarm
 
 
 cdef void visit_roots(Heap* heap, SlotVisitor visit, void* state) noexcept nogil:
@@ -91,6 +95,7 @@ cdef int make_room(Limits* limits, size_t size) except -1 nogil:
 
 cdef int interrupt(Limits* limits) except -1 nogil:
     collect_if_due(<Heap*>limits)
+    set_alarm(&(<OwnedIsolate*>limits).alarm)
     if limits.memory_used > limits.memory_limit:
         make_room(limits, 0)
     return hooks.interrupt(<Isolate*>limits) if hooks.interrupt != NULL else 0
@@ -109,6 +114,8 @@ cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
     owned.memory_limit = min(memory_limit, <size_t>SIZE_MAX // 4)
     vm.heap.limits = Limits(0, NULL, 0, owned.memory_limit, interrupt, exceed, make_room)
     init_heap(&vm.heap, RootSource(visit_roots, drop_caches, forget_dead_cells), is_switched_on("JSENGINE_GC_STRESS"))
+    vm.heap.limits.countdown = min(vm.heap.limits.countdown, <int32_t>FIRST_POLL_INTERVAL)
+    owned.alarm.countdown = &vm.heap.limits.countdown
     vm.jit = jit
     vm.eager_jit = jit and is_switched_on("JSENGINE_EAGER_JIT")
     owned.stack_pages = take_pages(ENGINE_STACK_PAGES, NULL, PAGE_TAKEN)
@@ -124,6 +131,7 @@ cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
 
 
 cdef void free_isolate(Isolate* vm) noexcept nogil:
+    cancel_alarm(&(<OwnedIsolate*>vm).alarm)
     free_atoms(vm)
     free_heap(&vm.heap)
     give_pages((<OwnedIsolate*>vm).stack_pages)

@@ -1,0 +1,1 @@
+"""Searches for scripts that crash, hang or leak. `python -m tests.containment` runs them for longer."""

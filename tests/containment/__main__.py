@@ -1,0 +1,42 @@
+"""Searches for crashes, hangs and leaks, with one seed after another until the time is up."""
+
+import argparse
+import itertools
+import sys
+import time
+
+from tests.containment.searches import SEARCHES, choose_cases, findings
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m tests.containment", description=__doc__)
+    parser.add_argument("searches", nargs="*", default=list(SEARCHES), help=f"of {', '.join(SEARCHES)} (default: all)")
+    parser.add_argument("-k", dest="filters", action="append", default=[], help="only cases that contain this text")
+    parser.add_argument("-j", "--jobs", type=int, default=1, help="worker processes (default: 1)")
+    parser.add_argument("--minutes", type=float, default=0, help="for each search (default: one seed)")
+    parser.add_argument("--sample", type=float, default=100, metavar="PERCENT", help="of each seed's cases")
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
+    parser.add_argument("--here", action="store_true", help="run in this process, for a debugger")
+    return parser.parse_intermixed_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    total = 0
+    for search in options.searches:
+        started = time.monotonic()
+        for seed in itertools.count(options.seed):
+            cases = choose_cases(search, seed, options.sample, options.filters)
+            found = filter(None, (case.run() for case in cases)) if options.here else findings(cases, options.jobs)
+            for finding in found:
+                print(finding, flush=True)
+                total += 1
+            elapsed = time.monotonic() - started
+            print(f"{search}, seed {seed}: {len(cases)} cases, {elapsed:.0f} s so far", flush=True)
+            if elapsed >= options.minutes * 60:
+                break
+    return 1 if total else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,88 @@
+"""Worker processes. One that crashes or hangs is replaced, and only the item it was working on is lost."""
+
+import multiprocessing
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+BATCH_SIZE = 32
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands for the result of an item that took its worker down."""
+
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def serve(connection: Connection, work: Callable[[Any], Any]) -> None:
+    while batch := connection.recv():
+        for item in batch:
+            connection.send(work(item))
+
+
+class Worker:
+    def __init__(self, work: Callable[[Any], Any]) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, remote = context.Pipe()
+        self.process = context.Process(target=serve, args=(remote, work), daemon=True)
+        self.process.start()
+        remote.close()
+        self.assigned: deque[Any] = deque()
+        self.last_heard = time.monotonic()
+
+    def assign(self, waiting: deque[Any]) -> None:
+        self.assigned.extend(waiting.popleft() for _ in range(min(BATCH_SIZE, len(waiting))))
+        self.connection.send(list(self.assigned))
+        self.last_heard = time.monotonic()
+
+    def receive(self) -> tuple[Any, Any]:
+        result = self.connection.recv()
+        self.last_heard = time.monotonic()
+        return self.assigned.popleft(), result
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+    def give_up(self, waiting: deque[Any], reason: str) -> tuple[Any, Lost]:
+        self.stop()
+        item = self.assigned.popleft()
+        waiting.extendleft(reversed(self.assigned))
+        return item, Lost(f"{reason} (exit code {self.process.exitcode})")
+
+
+def run_in_workers(
+    work: Callable[[Any], Any], items: Iterable[Any], jobs: int, patience: float
+) -> Iterator[tuple[Any, Any]]:
+    """Yields each item with its result. A worker that is silent for `patience` seconds has hung."""
+    waiting = deque(items)
+    workers: list[Worker] = []
+    try:
+        while waiting or any(worker.assigned for worker in workers):
+            while waiting and len(workers) < jobs:
+                workers.append(Worker(work))
+            for worker in workers:
+                if waiting and not worker.assigned:
+                    worker.assign(waiting)
+            ready = wait([worker.connection for worker in workers if worker.assigned], timeout=1)
+            for worker in list(workers):
+                if worker.connection in ready:
+                    try:
+                        yield worker.receive()
+                    except (EOFError, ConnectionError):
+                        workers.remove(worker)
+                        yield worker.give_up(waiting, "CRASH")
+                elif worker.assigned and time.monotonic() - worker.last_heard > patience:
+                    workers.remove(worker)
+                    yield worker.give_up(waiting, "HANG")
+    finally:
+        for worker in workers:
+            worker.stop()
