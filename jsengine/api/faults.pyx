@@ -71,9 +71,8 @@ cdef int note_excess(Limits* limits, Excess excess) except -1 nogil:
     return injection.original.exceed(limits, excess)
 
 
-cdef object evaluate_with_fault(ContextState context, Isolate* vm, object source, void* detail):
+cdef int evaluate_diverted(Isolate* vm, Text text) except -1 nogil:
     cdef Limits* limits = &vm.heap.limits
-    cdef Text text = text_of(flatten(vm, <String*>js_value(context, vm, source, "source", 0)))
     injection.original = limits[0]
     limits.interrupt, limits.make_room, limits.exceed = count_poll, count_charge, note_excess
     divert(limits)
@@ -81,10 +80,15 @@ cdef object evaluate_with_fault(ContextState context, Isolate* vm, object source
         limits.stack_bound = max(limits.stack_bound, stack_pointer() - injection.remaining)
     try:
         evaluate_script(vm, text, ascii_text("<faulty>"))
-        run_jobs(vm)
+        return run_jobs(vm)
     finally:
         injection.original.memory_used = limits.memory_used
+        injection.original.countdown = 0
         limits[0] = injection.original
+
+
+cdef object evaluate_with_fault(ContextState context, Isolate* vm, object source, void* detail):
+    evaluate_diverted(vm, text_of(flatten(vm, <String*>js_value(context, vm, source, "source", 0))))
 
 
 def evaluate_faultily(ContextState context not None, str source, str fault, int64_t allowance):

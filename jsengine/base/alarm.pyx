@@ -4,36 +4,23 @@ A script counts down without a lock, and so may overwrite the zero. An alarm the
 countdown still spent, which means that the isolate is idle and that its next poll will set the alarm again.
 """
 
+from libc.math cimport INFINITY
+
 from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
 from jsengine.base.platform cimport around_fork, atomic_exchange, likely
+from jsengine.base.system cimport (
+    Monitor, enter_monitor, init_monitor, join_thread, leave_monitor, notify_monitor, start_thread, wait_in_monitor,
+)
 
-
-cdef extern from "monitor.h" nogil:
-    ctypedef struct Monitor:
-        pass
-    void init_monitor "js_init_monitor"(Monitor* monitor) noexcept
-    void enter_monitor "js_enter_monitor"(Monitor* monitor) noexcept
-    void leave_monitor "js_leave_monitor"(Monitor* monitor) noexcept
-    void notify_monitor "js_notify_monitor"(Monitor* monitor) noexcept
-    # Without a timeout if `nanoseconds` is zero.
-    void wait_in_monitor "js_wait_in_monitor"(Monitor* monitor, long nanoseconds) noexcept
-    ctypedef struct Thread "pthread_t":
-        pass
-    bint start_thread "js_start_thread"(Thread* thread, void* (*run)(void*) noexcept nogil) noexcept
-    int join_thread "pthread_join"(Thread thread, void** result) noexcept
+cdef const double PERIOD_SECONDS = 0.01
 
 cdef enum:
-    PERIOD_NANOSECONDS = 10_000_000
-
-cdef enum RingerState:
-    RINGER_ABSENT
-    RINGER_RUNNING
-    RINGER_STOPPING
+    RINGER_STACK_SIZE = 256 * 1024
 
 cdef Monitor monitor
 cdef Alarm* alarms
-cdef Thread ringer
-cdef RingerState ringer_state
+cdef void* ringer
+cdef bint ringer_must_stop
 cdef bint ringer_needs_waking
 cdef SpinLock fork_lock
 
@@ -58,19 +45,19 @@ cdef void ring_alarms(bint for_the_last_time) noexcept nogil:
 cdef void* keep_ringing(void* unused) noexcept nogil:
     global ringer_needs_waking
     enter_monitor(&monitor)
-    while ringer_state == RINGER_RUNNING:
+    while not ringer_must_stop:
         ringer_needs_waking = alarms == NULL
         if ringer_needs_waking:
-            wait_in_monitor(&monitor, 0)
+            wait_in_monitor(&monitor, INFINITY)
         else:
-            wait_in_monitor(&monitor, PERIOD_NANOSECONDS)
+            wait_in_monitor(&monitor, PERIOD_SECONDS)
             ring_alarms(False)
     leave_monitor(&monitor)
     return NULL
 
 
 cdef void set_alarm(Alarm* alarm) noexcept nogil:
-    global alarms, ringer_state
+    global alarms, ringer
     if likely(alarm.state == ALARM_SET):
         return
     enter_monitor(&monitor)
@@ -83,8 +70,8 @@ cdef void set_alarm(Alarm* alarm) noexcept nogil:
         alarms = alarm
     alarm.state = ALARM_SET
     # If the system has no thread to spare, the countdown alone decides.
-    if ringer_state == RINGER_ABSENT and start_thread(&ringer, keep_ringing):
-        ringer_state = RINGER_RUNNING
+    if ringer == NULL:
+        ringer = start_thread(keep_ringing, RINGER_STACK_SIZE)
     leave_monitor(&monitor)
 
 
@@ -96,16 +83,16 @@ cdef void cancel_alarm(Alarm* alarm) noexcept nogil:
 
 
 cdef void stop_ringer() noexcept nogil:
-    global ringer_state
+    global ringer, ringer_must_stop
     acquire_lock(&fork_lock)
     enter_monitor(&monitor)
-    if ringer_state == RINGER_RUNNING:
-        ringer_state = RINGER_STOPPING
+    if ringer != NULL:
+        ringer_must_stop = True
         notify_monitor(&monitor)
         leave_monitor(&monitor)
-        join_thread(ringer, NULL)
+        join_thread(ringer)
         enter_monitor(&monitor)
-        ringer_state = RINGER_ABSENT
+        ringer, ringer_must_stop = NULL, False
     ring_alarms(True)
 
 

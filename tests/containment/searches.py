@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import methodcaller
 from typing import Protocol
 
-from tests.containment import awkward, faults
+from tests.containment import awkward, faults, runaways
 from tests.workers import run_in_workers
 
 PATIENCE_SECONDS = 120
@@ -18,6 +18,7 @@ class Case(Protocol):
 SEARCHES: dict[str, Callable[[int], Iterable[Case]]] = {
     "awkward": awkward.cases,
     "faults": faults.cases,
+    "runaways": runaways.cases,
 }
 
 
