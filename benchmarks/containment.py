@@ -5,10 +5,11 @@ process. It needs Linux for its figures of resident memory.
 """
 
 import argparse
+import asyncio
+import contextlib
 import json
 import re
 import statistics
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,12 +17,16 @@ from functools import partial
 from pathlib import Path
 
 import jsengine
+from jsengine.api.faults import longest_uninterrupted, time_interrupts
 from tests.containment.runaways import MEMORY_LIMIT, RUNAWAYS, limited_context
 from tests.workers import run_in_workers
 
 TIME_LIMIT = 0.5
 ALLOWED_LATENESS = 0.05
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 600
+OPERAND_MEGABYTES = 24
+MUTATORS = re.compile(r"(transfer\w*|resize|clear|splice|freeze|seal|preventExtensions|fill|sort|set[Pp]\w*|__proto__)$")
+BUILTINS = Path(__file__).parents[1] / "tests" / "containment" / "builtins.js"
 EMBEDDING_RUNAWAYS = Path(__file__).parents[1] / "tests" / "api" / "runaway.json"
 
 
@@ -29,33 +34,72 @@ def resident_megabytes(field: str = "VmRSS") -> float:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
-def stop_runaway(source: str) -> str:
-    """Lateness is the processor time used after the limit, which other load on the machine does not inflate."""
-    js = limited_context(TIME_LIMIT)
+def stop_runaway(source: str, time_limit: float) -> str:
+    """The longest processor time between two looks at the limits is how late the stop would be at worst."""
+    js = limited_context(time_limit)
     js["identity"], js["apply"], js["fail"] = lambda value: value, lambda function: function(), lambda: 1 / 0
-    clock = time.pthread_getcpuclockid(threading.get_ident())
-    at_the_limit: list[float] = []
-    watch = threading.Timer(TIME_LIMIT, lambda: at_the_limit.append(time.clock_gettime(clock)))
-    before, started, started_running = resident_megabytes(), time.monotonic(), time.thread_time()
-    watch.start()
+    js["later"] = partial(asyncio.sleep, 0)
+    before, started = resident_megabytes(), time.monotonic()
+    time_interrupts(js)
     try:
-        js.eval(source + "; 0")
+        js.call("eval", source)
         outcome = "returned"
-    except jsengine.Error as error:
+    except (jsengine.Error, TypeError, RecursionError) as error:
         outcome = getattr(error, "name", type(error).__name__)
-    ended_running, elapsed = time.thread_time(), time.monotonic() - started
-    watch.cancel()
-    # The watch runs late if the script kept the GIL.
-    lateness = max(ended_running - started_running - TIME_LIMIT, *(ended_running - mark for mark in at_the_limit), 0)
-    growth = resident_megabytes("VmHWM") - before
-    contained = lateness < ALLOWED_LATENESS and growth * 2**20 < 2 * MEMORY_LIMIT and js.eval("1 + 1") == 2
-    verdict = "" if contained else "  NOT CONTAINED"
-    return f"{outcome:17}{elapsed * 1e3:6.0f} ms,{lateness * 1e3:5.0f} ms late,{growth:5.0f} MiB{verdict}"
+    gap, elapsed, growth = longest_uninterrupted(), time.monotonic() - started, resident_megabytes("VmHWM") - before
+    contained = gap < ALLOWED_LATENESS and growth * 2**20 < 2 * MEMORY_LIMIT and js.eval("1 + 1") == 2
+    verdict = "" if contained else "  OVER"
+    return f"{outcome:17}{elapsed * 1e3:6.0f} ms, at most{gap * 1e3:5.0f} ms late,{growth:5.0f} MiB{verdict}"
 
 
-def runaways() -> dict[str, Callable[[], str]]:
+LARGE_OPERANDS = [
+    "'ab '.repeat(N / 3)",
+    "'\\u0101\\u03a3'.repeat(N / 4)",
+    "'1'.repeat(N)",
+    "' '.repeat(N)",
+    "(1n << BigInt(N * 4)) - 1n",
+    "Array(N / 16).fill(1.5)",
+    "Array.from({ length: N / 512 }, (_, i) => i).reduce((a, i) => ((a[(i * 7919 % 1e6) * 4e3] = i), a), [])",
+    "Array.from({ length: N / 512 }, (_, i) => i).reduce((o, i) => ((o['k' + i] = i), o), {})",
+    "new Uint8Array(N).fill(1, 1)",
+    "new Float16Array(N / 2).fill(1, 1)",
+    "new Float64Array(N / 8).map(Math.random)",
+    "new ArrayBuffer(N, { maxByteLength: N * 2 })",
+    "new Set(Array(N / 256).keys())",
+    "new Map(Array(N / 256).entries())",
+]
+CALL_WITH_LARGE_OPERAND = """(name, form) => {
+  const { callee, holder } = builtins.get(name), x = operand;
+  const forms = [[x], [x, 2], [x, x, x], [x, "b", "c"], [x, () => 0], [holder, x], [holder, x, x], [{}, {}, x], [/b/g, x, x]];
+  const [receiver, ...operands] = forms[form];
+  try { form === 5 && "prototype" in callee ? new callee(x) : callee.apply(receiver, operands); } catch {}
+}"""
+FORM_COUNT = 9
+
+
+def slowest_builtins(operand: str, megabytes: int) -> str:
+    """Hands a large operand to every builtin, in several positions, and lists those that a limit would stop late."""
+    js = limited_context(ALLOWED_LATENESS, megabytes * 8 << 20)
+    js.load(BUILTINS)
+    call, gaps = js.eval(CALL_WITH_LARGE_OPERAND), {}
+    for name in list(js.eval("builtins.keys()")):
+        for form in range(FORM_COUNT):
+            if "operand" not in js:
+                js.eval(f"N = {megabytes << 20}; operand = {operand}; 0", time_limit=None)
+            time_interrupts(js)
+            with contextlib.suppress(jsengine.Error):
+                call(name, form)
+            gaps[name] = max(gaps.get(name, 0), longest_uninterrupted())
+            if MUTATORS.search(name) and js.eval("typeof operand") == "object" and gaps[name] > 1e-4:
+                del js["operand"]
+    worst = sorted(gaps, key=gaps.__getitem__, reverse=True)
+    late = [name for name in worst if gaps[name] >= ALLOWED_LATENESS] or worst[:1]
+    return "".join(f"\n    {gaps[name] * 1e3:6.0f} ms  {name}" for name in late)
+
+
+def runaways(time_limit: float) -> dict[str, Callable[[], str]]:
     sources = {item["name"]: item["js"] for item in json.loads(EMBEDDING_RUNAWAYS.read_text("utf-8"))} | RUNAWAYS
-    return {name: partial(stop_runaway, source) for name, source in sources.items()}
+    return {name: partial(stop_runaway, source, time_limit) for name, source in sources.items()}
 
 
 STEADY_ALLOCATION = """
@@ -117,7 +161,8 @@ def many_calls() -> str:
 
 
 GROUPS: dict[str, Callable[[], dict[str, Callable[[], str]]]] = {
-    "runaways": runaways,
+    "runaways": partial(runaways, TIME_LIMIT),
+    "operands": lambda: {operand: partial(slowest_builtins, operand, OPERAND_MEGABYTES) for operand in LARGE_OPERANDS},
     "pauses": lambda: {"500 MB live": collector_pauses},
     "threads": lambda: {"two isolates": two_threads},
     "memory": lambda: {"contexts": many_contexts, "calls": many_calls},

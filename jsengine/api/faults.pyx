@@ -10,6 +10,7 @@ from jsengine.api.entry cimport CAUSE_TERMINATE, ContextState, perform, stop_for
 from jsengine.api.inbound cimport js_value
 from jsengine.base.limits cimport EXCESS_MEMORY, EXCESS_STACK, Excess, Limits
 from jsengine.base.platform cimport stack_pointer
+from jsengine.base.system cimport thread_seconds
 from jsengine.base.text cimport Text, ascii_text
 from jsengine.heap.collector cimport collect_if_due, heap_statistics
 from jsengine.heap.core_cells_gen cimport String
@@ -33,6 +34,7 @@ cdef struct Injection:
     bint struck
 
 cdef Injection injection
+cdef double last_interrupt, longest_gap
 
 
 cdef bint is_due(Fault fault) noexcept nogil:
@@ -102,6 +104,38 @@ def evaluate_faultily(ContextState context not None, str source, str fault, int6
 def fault_struck():
     """Whether the last script ran out of its allowance."""
     return injection.struck
+
+
+cdef int time_interrupt(Limits* limits) except -1 nogil:
+    try:
+        return injection.original.interrupt(limits)
+    finally:
+        note_gap()
+
+
+cdef void note_gap() noexcept nogil:
+    global last_interrupt, longest_gap
+    cdef double now = thread_seconds()
+    longest_gap = max(longest_gap, now - last_interrupt)
+    last_interrupt = now
+
+
+cdef object start_timing(ContextState context, Isolate* vm, object subject, void* detail):
+    global last_interrupt, longest_gap
+    if vm.heap.limits.interrupt != time_interrupt:
+        injection.original = vm.heap.limits
+        vm.heap.limits.interrupt = time_interrupt
+    last_interrupt, longest_gap = thread_seconds(), 0
+
+
+def time_interrupts(ContextState context not None):
+    perform(context, start_timing, None, NULL, NULL)
+
+
+def longest_uninterrupted():
+    """The most processor time, since `time_interrupts`, for which no limit could have stopped the script."""
+    note_gap()
+    return longest_gap
 
 
 cdef object count_scratch_bytes(ContextState context, Isolate* vm, object subject, void* detail):

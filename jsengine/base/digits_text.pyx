@@ -107,18 +107,20 @@ cdef int write_halves(Conversion* conversion, char* end, Digits a, int level) ex
     return 0
 
 
-cdef void write_bits(char* end, Digits a, int width) noexcept nogil:
+cdef int write_bits(Limits* limits, char* end, Digits a, int width) except -1 nogil:
     cdef uint64_t position = 0, total = digits_bit_length(a)
     cdef size_t index
     cdef DoubleDigit window
     while position < total:
         index = position // DIGIT_BITS
+        poll(limits, 1)
         window = a.data[index]
         if index + 1 < a.length:
             window |= <DoubleDigit>a.data[index + 1] << DIGIT_BITS
         end -= 1
         end[0] = digit_character(<Digit>(window >> position % DIGIT_BITS) & ((1 << width) - 1))
         position += width
+    return 0
 
 
 cdef size_t digits_text_room(Digits a, int radix) noexcept nogil:
@@ -131,7 +133,7 @@ cdef int64_t format_digits(Limits* limits, char* out, size_t room, Digits a, int
     cdef int level
     memset(out, c'0', room)
     if is_power_of_two(radix):
-        write_bits(out + room, a, trailing_zeros64(radix))
+        write_bits(limits, out + room, a, trailing_zeros64(radix))
     else:
         start_conversion(&conversion, limits, radix)
         try:
@@ -147,7 +149,7 @@ cdef int64_t format_digits(Limits* limits, char* out, size_t room, Digits a, int
 
 # Reading
 
-cdef size_t read_bits(Digit* out, Text text, int width) noexcept nogil:
+cdef int64_t read_bits(Limits* limits, Digit* out, Text text, int width) except -1 nogil:
     cdef DoubleDigit window = 0
     cdef size_t index = text.length, length = 0
     cdef int filled = 0
@@ -161,11 +163,12 @@ cdef size_t read_bits(Digit* out, Text text, int width) noexcept nogil:
             length += 1
             window >>= DIGIT_BITS
             filled -= DIGIT_BITS
+            poll(limits, 1)
     out[length] = <Digit>window
     return trimmed_digits(out, length + 1).length
 
 
-cdef size_t read_chunks(const Conversion* conversion, Digit* chunks, Text text) noexcept nogil:
+cdef int64_t read_chunks(const Conversion* conversion, Digit* chunks, Text text) except -1 nogil:
     """Writes the chunks, least significant first, and returns their count."""
     cdef size_t index = text.length, count = 0
     cdef Digit weight = conversion.chunk_base
@@ -177,6 +180,7 @@ cdef size_t read_chunks(const Conversion* conversion, Digit* chunks, Text text) 
             chunks[count] = 0
             count += 1
             weight = 1
+            poll(conversion.limits, 1)
         chunks[count - 1] += weight * digit_value(text_at(text, index))
         weight *= conversion.radix
     return count
@@ -215,9 +219,8 @@ cdef size_t parsed_digits_room(Text text, int radix) noexcept nogil:
 cdef int64_t parse_digits(Limits* limits, Digit* out, Text text, int radix) except -1 nogil:
     cdef Conversion conversion
     cdef int level
-    poll(limits, text.length // DIGIT_BITS)
     if is_power_of_two(radix):
-        return read_bits(out, text, trailing_zeros64(radix))
+        return read_bits(limits, out, text, trailing_zeros64(radix))
     start_conversion(&conversion, limits, radix)
     cdef size_t count = trimmed_digits(out, read_chunks(&conversion, out, text)).length
     try:

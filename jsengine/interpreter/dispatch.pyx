@@ -660,6 +660,8 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
                 array = list_from_array_like(vm, values[1])
                 GO_TO(ARRAY_CALL)
         args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
+        if unlikely(vm.heap.limits.countdown <= 0):
+            poll_isolate(vm, 0)
         acc = (<Entry>args.callee.entry)(vm, &args)
     else:
         if unlikely(not is_callable(callee)):

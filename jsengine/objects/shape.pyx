@@ -11,7 +11,7 @@ from jsengine.heap.core_cells_gen cimport (
     KIND_OBJECT, KIND_SHAPE, KIND_WEAK_VECTOR, Key, Object, PropertyTable, Shape, Value, WeakVector,
 )
 from jsengine.heap.heap cimport allocate_old
-from jsengine.heap.value cimport HOLE, index_key, is_symbol
+from jsengine.heap.value cimport HOLE, index_key, is_index_key, is_symbol, key_index
 from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.names_gen cimport PRIVATE_elements
@@ -209,7 +209,8 @@ cdef void lock_properties(Shape* shape, int removed) noexcept nogil:
 
 
 cdef Shape* locked_shape(Isolate* vm, Shape* shape, int removed) noexcept nogil:
-    if shape.key == index_key(removed) and shape.attributes == STEP_LOCK:
+    # Only a stricter lock makes a step, which bounds the depth of the tree.
+    if is_index_key(shape.key) and shape.attributes == STEP_LOCK and not removed & ~key_index(shape.key):
         return shape
     cdef Shape* child = find_transition(shape, index_key(removed), STEP_LOCK)
     if child == NULL:

@@ -8,15 +8,19 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, strlen
 
 from jsengine.base.limits cimport EXCESS_STRING_LENGTH
-from jsengine.base.text cimport Text, text_at, text_copy, text_equals, text_fits_latin1, text_hash, text_slice
+from jsengine.base.text cimport (
+    Text, text_at, text_compare, text_copy, text_equals, text_fits_latin1, text_hash, text_slice,
+)
 from jsengine.heap.core_cells_gen cimport KIND_STRING, Rope, String
 from jsengine.heap.heap cimport MAX_SMALL_CELL, allocate, allocate_any, allocate_checked
 from jsengine.objects.atoms cimport EMPTY_STRING, LATIN1_STRINGS
-from jsengine.objects.isolate cimport Isolate, store
+from jsengine.objects.isolate cimport Isolate, poll_isolate, store
 
 cdef enum:
     # Shorter strings are copied: that is no larger than a slice or a rope, and keeps nothing else alive.
     SHORTEST_SHARED = 20
+    # Comparing this many code units takes about as long as a turn of a loop.
+    UNITS_PER_TURN = 256
 
 
 cdef inline String* describe(void* cell, size_t length, bint wide, void* data, String* owner) noexcept nogil:
@@ -158,6 +162,18 @@ cdef int flatten_rope(Isolate* vm, String* rope) except -1 nogil:
     return 0
 
 
+cdef inline int poll_for_text(Isolate* vm, uint32_t length) except -1 nogil:
+    return poll_isolate(vm, length // UNITS_PER_TURN) if length >= UNITS_PER_TURN else 0
+
+
+cdef int string_compare(Isolate* vm, String* a, String* b, int* order) except -1 nogil:
+    flatten(vm, a)
+    flatten(vm, b)
+    poll_for_text(vm, min(a.length, b.length))
+    order[0] = text_compare(text_of(a), text_of(b))
+    return 0
+
+
 cdef bint string_equals(Isolate* vm, String* a, String* b) except -1 nogil:
     if a.flags & b.flags & STRING_HAS_ATOM:
         return a.owner == b.owner
@@ -165,7 +181,7 @@ cdef bint string_equals(Isolate* vm, String* a, String* b) except -1 nogil:
         return False
     flatten(vm, a)
     flatten(vm, b)
-    vm.heap.limits.countdown -= a.length >> 8
+    poll_for_text(vm, a.length)
     return text_equals(text_of(a), text_of(b))
 
 

@@ -19,6 +19,10 @@ from jsengine.objects.isolate cimport Isolate, intrinsic
 from jsengine.objects.object cimport new_object
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 
+cdef enum:
+    # What the allocator and the collector keep for each block, however small.
+    BLOCK_OVERHEAD = 48
+
 
 cdef int throw_allocation_failure(Isolate* vm) except -1 nogil:
     throw_range_error(vm, "Array buffer allocation failed")
@@ -60,7 +64,7 @@ cdef ArrayBuffer* allocate_array_buffer(
     if kind == KIND_SHARED_ARRAY_BUFFER:
         return adopt_shared_memory(vm, prototype, new_shared_memory(vm, size, max_byte_length))
     cdef void* data = allocate_zeroed(vm, size, 0)
-    cdef External* storage = new_external(&vm.heap, data, free_buffer_bytes, size)
+    cdef External* storage = new_external(&vm.heap, data, free_buffer_bytes, size + BLOCK_OVERHEAD)
     return new_buffer_object(vm, kind, prototype, storage, data, size, max_byte_length)
 
 
@@ -125,7 +129,7 @@ cdef int resize_array_buffer(Isolate* vm, ArrayBuffer* buffer, int64_t size) exc
         memset(data + buffer.byte_length, 0, growth)
     buffer.storage.data = buffer.data = data
     buffer.byte_length = size
-    resize_external(&vm.heap, buffer.storage, size)
+    resize_external(&vm.heap, buffer.storage, size + BLOCK_OVERHEAD)
     return 0
 
 
@@ -158,7 +162,8 @@ cdef SharedMemory* new_shared_memory(Isolate* vm, int64_t size, int64_t max_byte
 cdef ArrayBuffer* adopt_shared_memory(Isolate* vm, Object* prototype, SharedMemory* memory) noexcept nogil:
     cdef int64_t size = atomic_add(&memory.byte_length, 0)
     retain_shared_memory(memory)
-    cdef External* storage = new_external(&vm.heap, memory, release_shared_memory, max(size, memory.max_byte_length))
+    cdef size_t footprint = sizeof(SharedMemory) + max(size, memory.max_byte_length) + BLOCK_OVERHEAD
+    cdef External* storage = new_external(&vm.heap, memory, release_shared_memory, footprint)
     return new_buffer_object(
         vm, KIND_SHARED_ARRAY_BUFFER, prototype, storage, memory.data, size, memory.max_byte_length
     )

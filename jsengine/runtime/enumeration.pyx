@@ -18,6 +18,7 @@ from jsengine.objects.shape cimport (
     SHAPE_DICTIONARY, SHAPE_EXOTIC, SHAPE_GLOBAL, SHAPE_SEEN_PRESENT, SHAPE_SPARSE, SHAPE_SPECIAL_PROPERTIES,
 )
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_checked_vector, new_vector
+from jsengine.runtime.chains cimport count_chain_step
 from jsengine.runtime.conversions cimport key_to_value, to_object
 from jsengine.runtime.internal_methods cimport Descriptor, get_own_property, get_prototype_of, has_property, own_keys
 
@@ -75,9 +76,11 @@ cdef Vector* enumerable_own_keys(Isolate* vm, Object* target) except NULL nogil:
     return to_vector(vm, keys)
 
 
-cdef bint inherits_no_keys(Isolate* vm, Object* target) noexcept nogil:
+cdef bint inherits_no_keys(Isolate* vm, Object* target) except -1 nogil:
     cdef Object* link = target.shape.prototype
+    cdef size_t steps = 0
     while link != NULL:
+        count_chain_step(vm, &steps)
         if not is_described_by_shape(link) or keys_of_shape(vm, link.shape).capacity:
             return False
         link = link.shape.prototype

@@ -24,6 +24,7 @@ from jsengine.runtime.stack_trace cimport capture_stack
 
 cdef enum:
     LONGEST_QUOTATION = 200
+    MOST_PEEKED_PROTOTYPES = 1000
 
 
 cdef Value throw_value(Isolate* vm, Value exception) except NULL nogil:
@@ -60,7 +61,9 @@ cdef ErrorObject* new_error_above(Isolate* vm, Object* prototype, String* messag
 
 cdef Value peek_property(Isolate* vm, Object* start, Key key) noexcept nogil:
     cdef Descriptor found
-    while start != NULL:
+    for _ in range(MOST_PEEKED_PROTOTYPES):
+        if start == NULL:
+            break
         if ordinary_get_own_property(vm, start, key, &found):
             return found.value if found.value != NULL else UNDEFINED
         start = start.shape.prototype

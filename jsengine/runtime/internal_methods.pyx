@@ -32,6 +32,7 @@ from jsengine.objects.shape cimport (
     SHAPE_PROTOTYPE, SHAPE_SPARSE, SHAPE_SPECIAL_PROPERTIES, is_claimed,
 )
 from jsengine.runtime.calls cimport call0, call1
+from jsengine.runtime.chains cimport count_chain_step
 from jsengine.runtime.conversions cimport to_number, to_uint32
 from jsengine.runtime.errors cimport throw_range_error
 from jsengine.runtime.operators cimport same_value
@@ -79,9 +80,11 @@ cdef bint set_prototype_of(Isolate* vm, Object* target, Value prototype) except 
         return False
     # Only an object that is already a prototype can close a cycle.
     cdef Object* link = wanted if target.shape.flags & SHAPE_PROTOTYPE else NULL
+    cdef size_t steps = 0
     while link != NULL and link.kind != KIND_PROXY:
         if link == target:
             return False
+        count_chain_step(vm, &steps)
         link = link.shape.prototype
     change_prototype(vm, target, wanted)
     return True
@@ -291,23 +294,19 @@ cdef bint define_own_property(Isolate* vm, Object* target, Key key, Descriptor* 
     return ordinary_define_own_property(vm, target, key, descriptor)
 
 
-cdef inline Object* next_in_chain(Isolate* vm, Object* link) noexcept nogil:
-    # A script can make a chain long, so walking it counts as work.
-    vm.heap.limits.countdown -= 1
-    return link.shape.prototype
-
-
 cdef bint has_property(Isolate* vm, Object* target, Key key) except -1 nogil:
     # https://tc39.es/ecma262/#sec-ordinaryhasproperty
     cdef Descriptor found
     cdef ExoticMethods* exotic
+    cdef size_t steps = 0
     while target != NULL:
         exotic = exotic_for(target, key)
         if exotic != NULL and exotic.has_property != NULL:
             return exotic.has_property(vm, target, key)
         if get_own_property(vm, target, key, &found):
             return True
-        target = next_in_chain(vm, target)
+        count_chain_step(vm, &steps)
+        target = target.shape.prototype
     return False
 
 
@@ -315,6 +314,7 @@ cdef Value get_with_receiver(Isolate* vm, Object* target, Key key, Value receive
     # https://tc39.es/ecma262/#sec-ordinaryget
     cdef Descriptor found
     cdef ExoticMethods* exotic
+    cdef size_t steps = 0
     while target != NULL:
         exotic = exotic_for(target, key)
         if exotic != NULL and exotic.get != NULL:
@@ -323,7 +323,8 @@ cdef Value get_with_receiver(Isolate* vm, Object* target, Key key, Value receive
             if found.value != NULL:
                 return found.value
             return call0(vm, found.getter, receiver) if found.getter != UNDEFINED else UNDEFINED
-        target = next_in_chain(vm, target)
+        count_chain_step(vm, &steps)
+        target = target.shape.prototype
     return UNDEFINED
 
 
@@ -346,8 +347,10 @@ cdef bint ordinary_set(Isolate* vm, Object* target, Key key, Value value, Value 
     cdef Object* holder = target
     cdef Descriptor found
     cdef ExoticMethods* exotic
+    cdef size_t steps = 0
     while not get_own_property(vm, holder, key, &found):
-        holder = next_in_chain(vm, holder)
+        count_chain_step(vm, &steps)
+        holder = holder.shape.prototype
         if holder == NULL:
             found = data_descriptor(UNDEFINED, DEFAULT_ATTRIBUTES)
             break

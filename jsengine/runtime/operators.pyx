@@ -4,7 +4,6 @@ from libc.math cimport NAN, fabs, fmod, isinf, isnan, pow
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from jsengine.base.platform cimport double_bits, unlikely
-from jsengine.base.text cimport text_compare
 from jsengine.bytecode.constants_gen cimport (
     TYPEOF_BIGINT, TYPEOF_BOOLEAN, TYPEOF_FUNCTION, TYPEOF_NUMBER, TYPEOF_OBJECT, TYPEOF_STRING, TYPEOF_SYMBOL,
     TYPEOF_UNDEFINED,
@@ -23,12 +22,13 @@ from jsengine.objects.names_gen cimport (
     NAME_undefined, SYMBOL_hasInstance,
 )
 from jsengine.objects.object cimport is_callable
-from jsengine.objects.string cimport concatenate, flatten, string_equals, text_of
+from jsengine.objects.string cimport concatenate, flatten, string_compare, string_equals, text_of
 from jsengine.runtime.bigint cimport (
     bigint_apply, bigint_bit_not, bigint_compare, bigint_compare_double, bigint_from_int64, bigint_from_text,
     bigint_negate,
 )
 from jsengine.runtime.calls cimport call1
+from jsengine.runtime.chains cimport count_chain_step
 from jsengine.runtime.conversions cimport (
     PREFER_DEFAULT, PREFER_NUMBER, double_to_int32, to_boolean, to_key, to_number, to_numeric, to_primitive,
     to_string_or_rope,
@@ -134,6 +134,7 @@ cdef int compare_bigint_with(Isolate* vm, BigInt* left, Value primitive) except 
         flatten(vm, <String*>primitive)
         primitive = bigint_from_text(vm, text_of(<String*>primitive))
     if is_bigint(primitive):
+        poll_isolate(vm, 0)
         return bigint_compare(vm, left, <BigInt*>primitive)
     return bigint_compare_double(left, as_double(to_number(vm, primitive)))
 
@@ -143,11 +144,10 @@ cdef int compare_values(Isolate* vm, Value left, Value right) except -1 nogil:
     left = to_primitive(vm, left, PREFER_NUMBER)
     right = to_primitive(vm, right, PREFER_NUMBER)
     cdef double a, b = 0
+    cdef int order = 0
     if is_string(left) and is_string(right):
-        flatten(vm, <String*>left)
-        flatten(vm, <String*>right)
-        vm.heap.limits.countdown -= min((<String*>left).length, (<String*>right).length) >> 8
-        a = text_compare(text_of(<String*>left), text_of(<String*>right))
+        string_compare(vm, <String*>left, <String*>right, &order)
+        a = order
     elif is_bigint(left):
         return compare_bigint_with(vm, <BigInt*>left, right)
     elif is_bigint(right):
@@ -170,7 +170,7 @@ cdef bint strictly_equal(Isolate* vm, Value a, Value b) except -1 nogil:
         return True
     if is_string(a):
         return is_string(b) and string_equals(vm, <String*>a, <String*>b)
-    return is_bigint(a) and is_bigint(b) and bigint_compare(vm, <BigInt*>a, <BigInt*>b) == ORDER_EQUAL
+    return is_bigint(a) and is_bigint(b) and compare_bigint_with(vm, <BigInt*>a, b) == ORDER_EQUAL
 
 
 cdef bint loosely_equal(Isolate* vm, Value a, Value b) except -1 nogil:
@@ -224,6 +224,7 @@ cdef String* type_name(int number) noexcept nogil:
 
 cdef bint inherits_from(Isolate* vm, Object* start, Object* prototype) except -1 nogil:
     cdef Value link
+    cdef size_t steps = 0
     while True:
         if unlikely(start.kind == KIND_PROXY):
             poll_isolate(vm, 1)
@@ -231,6 +232,7 @@ cdef bint inherits_from(Isolate* vm, Object* start, Object* prototype) except -1
             start = <Object*>link if link != NULL_VALUE else NULL
         else:
             start = start.shape.prototype
+            count_chain_step(vm, &steps)
         if start == NULL or start == prototype:
             return start != NULL
 

@@ -26,6 +26,7 @@ from jsengine.objects.property_table cimport (
 from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_EXOTIC, SHAPE_NOT_EXTENSIBLE, SHAPE_PROTOTYPE
 from jsengine.objects.string cimport flatten, text_of, unit_string
 from jsengine.runtime.calls cimport call0, call1, require_callable
+from jsengine.runtime.chains cimport count_chain_step
 from jsengine.runtime.conversions cimport integer_key, primitive_prototype, to_length, to_object
 from jsengine.runtime.enumeration cimport has_simple_properties
 from jsengine.runtime.errors cimport throw_type_error
@@ -141,9 +142,11 @@ cdef Value get_method(Isolate* vm, Value base, Key key) except NULL nogil:
 cdef int throw_refused_store(Isolate* vm, Value base, Key key) except -1 nogil:
     cdef Descriptor found
     cdef Object* holder = <Object*>base if is_object(base) else primitive_prototype(vm, base)
+    cdef size_t steps = 0
     if holder.kind == KIND_PROXY:
         throw_type_error(vm, "'set' on proxy: trap returned falsish for property '%k'", key)
     while holder != NULL and not ordinary_get_own_property(vm, holder, key, &found):
+        count_chain_step(vm, &steps)
         holder = holder.shape.prototype
     if holder != NULL and found.value == NULL:
         throw_type_error(vm, "Cannot set property %k of %v which has only a getter", key, base)
@@ -290,9 +293,10 @@ cdef int copy_simple_properties(
     cdef Value key
     for slot in range(source.shape.count):
         key = <Value>source.shape.table.keys[slot]
+        poll_isolate(vm, 1 + count // 16)
         if is_string(key) and not is_among(key, excluded, count):
             create_data_property(vm, target, <Key>key, slot_address(source, slot)[0])
-    return poll_isolate(vm, source.shape.count)
+    return 0
 
 
 cdef int copy_data_properties(Isolate* vm, Object* target, Value source, Value* excluded, size_t count) except -1 nogil:

@@ -13,6 +13,11 @@ from jsengine.base.text cimport Text
 cdef struct SourceChunk:
     SourceChunk* previous
 
+# The line that a position is in, counted from 1, and where that line starts.
+cdef struct LineMark:
+    uint32_t line
+    uint32_t start
+
 cdef struct Source:
     Text text
     Text filename
@@ -23,8 +28,8 @@ cdef struct Source:
     int64_t references
     # Guards the rest.
     SpinLock lock
-    uint32_t line_count
-    uint32_t* line_starts
+    uint32_t mark_count  # those found so far
+    LineMark* line_marks  # for evenly spaced positions, so that their size is known from the start
     size_t memory  # bytes held, for whoever meters them
     SourceChunk* chunk
     char* top

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.limits cimport EXCESS_MEMORY, Limits
 from jsengine.base.lock cimport acquire_lock, release_lock
-from jsengine.base.platform cimport atomic_add, fatal, likely
+from jsengine.base.platform cimport atomic_add, unlikely
 from jsengine.base.text cimport Text, text_at, text_copy, text_fits_latin1, text_slice
 from jsengine.base.unicode cimport is_line_terminator
 
@@ -15,19 +15,21 @@ cdef enum:
     LARGEST_CHUNK = 32 * 1024
     # The scanner looks a few bytes ahead, and names are read a word at a time.
     PADDING = 16
+    MARK_SPACING = 128
 
 
 cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL nogil:
     cdef bint wide = text.wide and not text_fits_latin1(text)
     cdef size_t filename_size = (<size_t>filename.length << filename.wide) + 1 & ~<size_t>1
     cdef size_t wide_size = <size_t>text.length * 2 if wide else 0
-    cdef size_t size = sizeof(Source) + filename_size + wide_size + text.length + PADDING
+    cdef size_t mark_count = text.length // MARK_SPACING + 1
+    cdef size_t size = sizeof(Source) + mark_count * sizeof(LineMark) + filename_size + wide_size + text.length + PADDING
     cdef Source* source = <Source*>malloc(size)
     cdef size_t index
     cdef const uint16_t* units = <const uint16_t*>text.data
     if source == NULL:
         limits.exceed(limits, EXCESS_MEMORY)
-    cdef char* filename_copy = <char*>(source + 1)
+    cdef char* filename_copy = <char*>(<LineMark*>(source + 1) + mark_count)
     cdef char* wide_copy = filename_copy + filename_size
     cdef uint8_t* narrow = <uint8_t*>wide_copy + wide_size
     memset(source, 0, sizeof(Source))
@@ -42,7 +44,9 @@ cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL no
     source.text = Text(wide_copy, text.length, wide)
     source.filename = Text(filename_copy, filename.length, filename.wide)
     source.bytes = narrow
-    source.references = 1
+    source.line_marks = <LineMark*>(source + 1)
+    source.line_marks[0] = LineMark(1, 0)
+    source.mark_count = source.references = 1
     source.memory = size
     return source
 
@@ -60,7 +64,6 @@ cdef void source_release(Source* source) noexcept nogil:
             source.chunk = chunk.previous
             free(chunk)
         outer = source.outer
-        free(source.line_starts)
         free(source)
         source = outer
 
@@ -89,48 +92,49 @@ cdef void* source_allocate(Source* source, Limits* limits, size_t size) except N
     return block
 
 
-cdef uint32_t find_line_starts(Source* source, uint32_t* starts) noexcept nogil:
-    """Counts the lines, and records where each starts unless `starts` is NULL."""
-    cdef const uint8_t* narrow = source.bytes
-    cdef uint32_t count = 1, index
-    cdef uint8_t byte
-    for index in range(source.text.length):
-        byte = narrow[index]
-        if likely(c'\r' < byte < 0xFF):
-            continue
-        if is_line_terminator(text_at(source.text, index)) and not (byte == c'\r' and narrow[index + 1] == c'\n'):
-            if starts != NULL:
-                starts[count] = index + 1
-            count += 1
-    return count
+cdef inline bint is_line_break(Source* source, uint32_t index) noexcept nogil:
+    return unlikely(not c'\r' < source.bytes[index] < 0xFF) and is_line_terminator(text_at(source.text, index))
+
+
+cdef LineMark advance_mark(Source* source, LineMark mark, uint32_t start, uint32_t end) noexcept nogil:
+    cdef uint32_t index
+    for index in range(start, end):
+        if is_line_break(source, index) and not (source.bytes[index] == c'\r' and source.bytes[index + 1] == c'\n'):
+            mark = LineMark(mark.line + 1, index + 1)
+    return mark
+
+
+cdef LineMark spaced_mark(Source* source, uint32_t number) noexcept nogil:
+    cdef uint32_t found
+    acquire_lock(&source.lock)
+    for found in range(source.mark_count, number + 1):
+        source.line_marks[found] = advance_mark(
+            source, source.line_marks[found - 1], (found - 1) * MARK_SPACING, found * MARK_SPACING
+        )
+        source.mark_count += 1
+    release_lock(&source.lock)
+    return source.line_marks[number]
+
+
+cdef LineMark mark_at(Source* source, uint32_t position) noexcept nogil:
+    position = min(position, source.text.length)
+    cdef uint32_t number = position // MARK_SPACING
+    return advance_mark(source, spaced_mark(source, number), number * MARK_SPACING, position)
 
 
 cdef void source_locate(Source* source, uint32_t position, uint32_t* line, uint32_t* column) noexcept nogil:
-    cdef uint32_t low = 0, high, middle
-    acquire_lock(&source.lock)
-    if source.line_starts == NULL:
-        source.line_count = find_line_starts(source, NULL)
-        source.line_starts = <uint32_t*>calloc(source.line_count, sizeof(uint32_t))
-        if source.line_starts == NULL:
-            fatal("out of memory for a line table")
-        find_line_starts(source, source.line_starts)
-    release_lock(&source.lock)
-    high = source.line_count
-    while high - low > 1:
-        middle = low + (high - low) // 2
-        if source.line_starts[middle] <= position:
-            low = middle
-        else:
-            high = middle
-    line[0] = low + 1
-    column[0] = position - source.line_starts[low] + 1
+    cdef LineMark mark = mark_at(source, position)
+    line[0] = mark.line
+    column[0] = position - mark.start + 1
 
 
 cdef Text source_line_at(Source* source, uint32_t position) noexcept nogil:
-    cdef uint32_t line = 0, column = 0
-    source_locate(source, position, &line, &column)
-    cdef uint32_t start = source.line_starts[line - 1]
-    cdef uint32_t end = source.line_starts[line] if line < source.line_count else source.text.length
-    while end > start and is_line_terminator(text_at(source.text, end - 1)):
-        end -= 1
-    return text_slice(source.text, start, end)
+    cdef LineMark mark = mark_at(source, position)
+    cdef uint32_t number = min(position, source.text.length) // MARK_SPACING
+    while number < source.text.length // MARK_SPACING and spaced_mark(source, number + 1).line == mark.line:
+        number += 1
+    # A carriage return may be the last unit before the mark.
+    cdef uint32_t end = max(mark.start + 1, number * MARK_SPACING) - 1
+    while end < source.text.length and not is_line_break(source, end):
+        end += 1
+    return text_slice(source.text, mark.start, end)

@@ -64,7 +64,9 @@ def drop_traceback_entries(code: str) -> str:
     """An `except` clause may then find no traceback, where Cython counts on one."""
 
     def function(match: re.Match[str]) -> str:
-        return match[0].replace("__Pyx_DECREF(", "__Pyx_XDECREF(") if "__Pyx_GetException(" in match[0] else match[0]
+        if "__Pyx_GetException(&" not in match[0]:
+            return match[0]
+        return match[0].replace("__Pyx_DECREF(__pyx_", "__Pyx_XDECREF(__pyx_")
 
     return FUNCTION_BODY.sub(function, TRACEBACK_ENTRY.sub("", code))
 
