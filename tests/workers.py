@@ -53,6 +53,7 @@ class Worker:
         self.connection.close()
 
     def give_up(self, waiting: deque[Any], reason: str) -> tuple[Any, Lost]:
+        self.process.join(timeout=1)
         self.stop()
         item = self.assigned.popleft()
         waiting.extendleft(reversed(self.assigned))

@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from operator import methodcaller
 from typing import Protocol
 
-from tests.containment import awkward, faults, runaways
+from tests.containment import awkward, faults, fuzzing, runaways
 from tests.workers import run_in_workers
 
 PATIENCE_SECONDS = 120
@@ -19,6 +20,7 @@ SEARCHES: dict[str, Callable[[int], Iterable[Case]]] = {
     "awkward": awkward.cases,
     "faults": faults.cases,
     "runaways": runaways.cases,
+    **{target: partial(fuzzing.cases, target) for target in fuzzing.TARGETS},
 }
 
 

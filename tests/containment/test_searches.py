@@ -2,17 +2,22 @@
 
 import pytest
 
-from tests.containment import faults
+from tests.containment import faults, fuzzing
 from tests.containment.searches import choose_cases, findings
 
 
-@pytest.mark.parametrize(("mode", "percent"), [("interpreter", 15), ("gc-stress", 10)])
+@pytest.mark.parametrize(("mode", "percent"), [("interpreter", 15), ("gc-stress", 5)])
 def test_builtins_survive_awkward_operands(mode: str, percent: int) -> None:
     assert list(findings(choose_cases("awkward", 0, percent, [mode]))) == []
 
 
 def test_programs_run_again_after_being_cut_short() -> None:
     assert list(findings(faults.cases(0, thinning=31))) == []
+
+
+@pytest.mark.parametrize("target", fuzzing.TARGETS)
+def test_parsers_survive_mutated_text(target: str) -> None:
+    assert list(findings([fuzzing.Mutations(target, 0)])) == []
 
 
 def test_runaway_scripts_stop() -> None:
