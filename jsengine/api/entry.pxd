@@ -44,6 +44,8 @@ cdef struct Embedder:
     double signals_due
     SpinLock links_lock
     void* dead_links
+    # While the isolate is being recorded, told whenever `running` is about to change.
+    void (*on_switch)(Isolate* vm, bint running) noexcept nogil
 
 # One outermost call, which may enter several times as it waits. Its number marks the timers and tasks it starts.
 cdef struct Turn:
@@ -66,6 +68,7 @@ cdef class IsolateCore:
     cdef Py_ssize_t pins_due
     cdef dict held_promises
     cdef object stop_error
+    cdef object recorder
     cdef object __weakref__
 
 
@@ -96,12 +99,18 @@ cdef inline Turn new_turn(ContextState context, double time_limit) noexcept:
     return Turn(INFINITY if time_limit == INFINITY else monotonic_seconds() + time_limit, context.core.serial)
 
 
+cdef inline void set_running(Isolate* vm, bint running) noexcept nogil:
+    if unlikely(embedder_of(vm).on_switch != NULL):
+        embedder_of(vm).on_switch(vm, running)
+    embedder_of(vm).running = running
+
+
 cdef inline void start_running(Isolate* vm) noexcept nogil:
-    embedder_of(vm).running = True
+    set_running(vm, True)
 
 
 cdef inline void stop_running(Isolate* vm) noexcept nogil:
-    embedder_of(vm).running = False
+    set_running(vm, False)
     if unlikely(embedder_of(vm).detached != NULL):
         retake_gil(embedder_of(vm))
 

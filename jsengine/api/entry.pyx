@@ -442,7 +442,7 @@ cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL
         vm.heap.limits.exceed(&vm.heap.limits, EXCESS_STACK)
     stop_running(vm)
     cdef Value result = (<UncheckedGuard><void*>guard_callback)(vm, callback, detail)
-    embedder.running = was_running
+    set_running(vm, was_running)
     # Python may have taken any time, and the next interrupt may be thousands of such calls away.
     if vm.exception != TERMINATION:
         if unlikely(embedder.requested_stop != CAUSE_NONE):

@@ -2,6 +2,7 @@
 
 import platform
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -29,6 +30,8 @@ ON, OFF = ("true", "false"), ("false", "true")
 QUICK_OPTIONS = {"optimize-regalloc": ("true", "true"), "enable-misched": OFF, "disable-copyprop": ON}
 # Strength reduction may keep only pointers that lie outside their cells, which the collector would not recognize.
 THOROUGH_OPTIONS = {"disable-lsr": ON}
+# A listing is made on the thread that asks for it, which must not change the options under the compiler's.
+_GENERATING = threading.Lock()
 
 
 @cache
@@ -78,7 +81,7 @@ def _generate(text: str, thorough: bool, output: str) -> Any:
         # Bad IR would abort the process in the code generator.
         module.verify()
         give_way()
-        with _options(THOROUGH_OPTIONS if thorough else QUICK_OPTIONS):
+        with _GENERATING, _options(THOROUGH_OPTIONS if thorough else QUICK_OPTIONS):
             return getattr(target_machine(int(thorough)), f"emit_{output}")(module)
 
 

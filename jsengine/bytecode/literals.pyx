@@ -208,6 +208,7 @@ cdef int generate_object_literal(Codegen* gen, Node* node) except -1 nogil:
         else:
             push_value(gen, member.right)
         member = member.next
+    mark_position(gen.out, node.start)
     emit_create_object(gen.out, pool_constant(gen, &keys, LITERAL_SITE_WORDS), first, count)
     gen.next_register = first
     if member == NULL:

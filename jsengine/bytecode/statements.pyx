@@ -279,6 +279,8 @@ cdef int generate_statement(Codegen* gen, Node* node) except -1 nogil:
     cdef int first = gen.next_register
     cdef uint8_t kind = node.kind
     enter_node(gen)
+    if kind not in (NODE_BLOCK, NODE_FUNCTION_DECLARATION):
+        mark_position(gen.out, node.start)
     if kind == NODE_EXPRESSION_STATEMENT:
         if gen.completion != 0:
             generate_into(gen, node.left, gen.completion)

@@ -1,4 +1,4 @@
-"""The command line: `jsengine FILE`, `-e CODE`, `-`, the REPL and `inspect`."""
+"""The command line: `jsengine FILE`, `-e CODE`, `-`, the REPL, `inspect` and `profile`."""
 
 import argparse
 import os
@@ -25,19 +25,28 @@ def memory_size(text: str) -> int:
     return int(float(match[1]) * (1 << SIZE_SHIFTS[match[2]]))
 
 
-def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="jsengine",
-        description="Runs JavaScript until its event loop is idle. With nothing to run, starts a REPL.",
-        epilog="`jsengine inspect STAGE FILE` prints a stage of the engine.",
-    )
-    parser.add_argument("files", nargs="*", metavar="FILE", help="scripts or modules to run in order; - is stdin")
-    parser.add_argument("-e", "--eval", metavar="CODE", help="run this code, after any files")
-    parser.add_argument("-p", "--print", metavar="CODE", help="like -e, and print its value")
+def add_limit_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the whole run, or each REPL entry")
     parser.add_argument("--memory-limit", type=memory_size, default="2G", metavar="SIZE", help="default: 2G")
     parser.add_argument("--no-jit", action="store_true", help="only interpret")
     parser.add_argument("--allow-fetch", action="append", default=[], metavar="ORIGIN", help="may be repeated")
+    parser.add_argument("--perf-map", action="store_true", help="name compiled code for Linux's perf")
+
+
+def add_program_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="scripts or modules to run in order; - is stdin")
+    parser.add_argument("-e", "--eval", metavar="CODE", help="run this code, after any files")
+    parser.add_argument("-p", "--print", metavar="CODE", help="like -e, and print its value")
+    add_limit_arguments(parser)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="jsengine",
+        description="Runs JavaScript until its event loop is idle. With nothing to run, starts a REPL.",
+        epilog="`jsengine inspect STAGE FILE` prints a stage of the engine; `jsengine profile FILE` writes a report.",
+    )
+    add_program_arguments(parser)
     parser.add_argument("--version", action="version", version=f"jsengine {jsengine.__version__}")
     return parser
 
@@ -54,6 +63,17 @@ def make_context(options: argparse.Namespace) -> jsengine.Context:
         module_paths=[folder, os.path.abspath(os.sep)],
         fetch=options.allow_fetch,
     )
+
+
+def open_context(parser: argparse.ArgumentParser, options: argparse.Namespace) -> jsengine.Context:
+    if options.perf_map:
+        from jsengine.backend.perf_map import write_perf_map
+
+        write_perf_map()
+    try:
+        return make_context(options)
+    except ValueError as error:
+        parser.error(str(error))
 
 
 def run_program(context: jsengine.Context, options: argparse.Namespace) -> None:
@@ -73,23 +93,7 @@ def run_program(context: jsengine.Context, options: argparse.Namespace) -> None:
         primitives.run_turn(context, step, *turn)
 
 
-def run(arguments: list[str]) -> int:
-    if arguments[:1] == ["inspect"]:
-        from jsengine.cli.stages import print_stage
-
-        return print_stage(arguments[1:])
-    parser = make_parser()
-    options = parser.parse_intermixed_args(arguments)
-    try:
-        context = make_context(options)
-    except ValueError as error:
-        parser.error(str(error))
-    if not options.files and options.eval is None and options.print is None:
-        if sys.stdin.isatty():
-            from jsengine.cli.repl import run_repl
-
-            return run_repl(context)
-        options.files = ["-"]
+def run_and_describe_errors(context: jsengine.Context, options: argparse.Namespace) -> int:
     try:
         run_program(context, options)
     except jsengine.Error as error:
@@ -97,6 +101,27 @@ def run(arguments: list[str]) -> int:
         print(describe_error(context, error), file=sys.stderr)
         return EXIT_ERROR
     return 0
+
+
+def run(arguments: list[str]) -> int:
+    if arguments[:1] == ["inspect"]:
+        from jsengine.cli.stages import print_stage
+
+        return print_stage(arguments[1:])
+    if arguments[:1] == ["profile"]:
+        from jsengine.cli.profiling import profile_program
+
+        return profile_program(arguments[1:])
+    parser = make_parser()
+    options = parser.parse_intermixed_args(arguments)
+    context = open_context(parser, options)
+    if not options.files and options.eval is None and options.print is None:
+        if sys.stdin.isatty():
+            from jsengine.cli.repl import run_repl
+
+            return run_repl(context)
+        options.files = ["-"]
+    return run_and_describe_errors(context, options)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,9 +5,10 @@ from libc.stdio cimport snprintf
 from jsengine.base.platform cimport fatal
 from jsengine.heap.core_cells_gen cimport Cell, KIND_FILLER, Value
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_PERMANENT, GC_YOUNG
-from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, Page, find_page
-from jsengine.heap.spaces cimport CARD_SHIFT, POISON, SIZE_CLASS_COUNT, Spaces, is_unmarked, visit_fields
+from jsengine.heap.pages cimport PAGE_TAKEN, Page, find_page
+from jsengine.heap.spaces cimport CARD_SHIFT, POISON, Spaces, is_unmarked, visit_fields
 from jsengine.heap.value cimport is_cell
+from jsengine.heap.walk cimport visit_swept_cells
 
 cdef struct Verification:
     Spaces* spaces
@@ -45,28 +46,16 @@ cdef void verify_slot(void* data, Value* slot) noexcept nogil:
         report(state, slot, "was written without the barrier during marking")
 
 
-cdef void verify_pages(Verification* state, Page* page) noexcept nogil:
-    cdef char* position
-    while page != NULL:
-        position = page.start
-        while position < page.top:
-            state.owner = <Cell*>position
-            if not state.marked or state.owner.gc & GC_MARKED:
-                visit_fields(state.owner, verify_slot, state)
-            if page.use == PAGE_LARGE:
-                break
-            position += page.cell_size if page.use == PAGE_OLD else state.owner.words * 8
-        page = page.next
+cdef void verify_cell(void* data, Cell* cell) noexcept nogil:
+    cdef Verification* state = <Verification*>data
+    state.owner = cell
+    if not state.marked or cell.gc & GC_MARKED:
+        visit_fields(cell, verify_slot, state)
 
 
 cdef void verify_heap(Spaces* spaces, bint marked) noexcept nogil:
     cdef Verification state = Verification(spaces, NULL, marked)
-    cdef int index
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top
     spaces.roots.visit_roots(spaces.heap, verify_slot, &state)
-    verify_pages(&state, spaces.young)
-    verify_pages(&state, spaces.young_large)
-    verify_pages(&state, spaces.old_large)
-    for index in range(SIZE_CLASS_COUNT):
-        verify_pages(&state, spaces.classes[index].pages)
+    visit_swept_cells(spaces, verify_cell, &state)

@@ -1,8 +1,28 @@
-"""Listings of each stage of the engine."""
+"""Looking inside the engine: listings of each stage, shapes and feedback, and recordings of a run."""
 
+from jsengine.backend.perf_map import write_perf_map
 from jsengine.inspector.estree import parse
 from jsengine.inspector.front_end import scopes, tokens
-from jsengine.inspector.functions import bytecode, optimize, tier
-from jsengine.inspector.optimizer import assembly, graph, ir
+from jsengine.inspector.functions import bytecode, feedback, optimize, tier
+from jsengine.inspector.model import Shape
+from jsengine.inspector.objects import shape
+from jsengine.inspector.optimizer import assembly, graph, llvm_ir
+from jsengine.inspector.recording import Recording, record
 
-__all__ = ["assembly", "bytecode", "graph", "ir", "optimize", "parse", "scopes", "tier", "tokens"]
+__all__ = [
+    "Recording",
+    "Shape",
+    "assembly",
+    "bytecode",
+    "feedback",
+    "graph",
+    "llvm_ir",
+    "optimize",
+    "parse",
+    "record",
+    "scopes",
+    "shape",
+    "tier",
+    "tokens",
+    "write_perf_map",
+]

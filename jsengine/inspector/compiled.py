@@ -36,6 +36,7 @@ class CompiledFunction:
     register_count: int
     constants: dict[int, object]  # by word of the feedback
     handlers: list[tuple[int, int, int]]  # start, end and target
+    lines: dict[int, tuple[int, str]]  # the number and text of the line, by the offset at which its code starts
 
     def instructions(self) -> Iterator[DecodedInstruction]:
         units = memoryview(self.code).cast("H")

@@ -70,6 +70,8 @@ def show_function(function: CompiledFunction) -> Iterator[str]:
         f"(parameters: {function.parameter_count}, registers: {temporaries})"
     )
     for instruction in function.instructions():
+        if instruction.offset in function.lines:
+            yield "  // {}: {}".format(*function.lines[instruction.offset])
         yield f"{instruction.offset:6}  {show_instruction(function, instruction)}"
     for start, end, target in function.handlers:
         yield f"  handler @{target} for {start}..{end}"

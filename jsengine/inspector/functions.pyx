@@ -4,15 +4,36 @@
 from libc.stdlib cimport free
 
 from jsengine.api.entry cimport ContextState, Operation, perform
-from jsengine.api.handles cimport Handle, JSFunction
-from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, Value
-from jsengine.heap.value cimport has_kind
+from jsengine.api.handles cimport Handle, JSFunction, object_handle
+from jsengine.api.outbound cimport python_text
+from jsengine.bytecode.format cimport FunctionTemplate, template_source
+from jsengine.heap.core_cells_gen cimport (
+    Cell, Code, Function, KIND_CODE, KIND_FUNCTION, KIND_SHAPE, Object, Shape, String, Value,
+)
+from jsengine.heap.value cimport has_kind, is_object, is_string
+from jsengine.inspector.heap_reader cimport (
+    callable_name, cell_addresses, constructor_name, describe_shape, new_heap_reader,
+)
 from jsengine.interpreter.frames cimport prepare_code
 from jsengine.jit.policy cimport request_for_listing
+from jsengine.jit.request cimport RequestHeader
 from jsengine.jit.tiering cimport optimize_now, tier_name
+from jsengine.objects.function cimport new_closure, new_code
 from jsengine.objects.isolate cimport Isolate, handle_value
+from jsengine.objects.object cimport is_callable
+from jsengine.objects.shape cimport MAX_SHARED_PROPERTIES
+from jsengine.objects.string cimport text_of
+
+import json
+from operator import itemgetter
 
 from jsengine.inspector.disassembler import disassemble_template
+from jsengine.tables.layouts import kinds
+
+cdef enum:
+    LONGEST_NAMED_STRING = 60
+
+KIND_NAMES = {number: f"<{name.lower().replace('_', ' ')}>" for name, (number, _) in kinds().items()}
 
 
 cdef Function* script_function(Isolate* vm, object handle) except NULL:
@@ -40,25 +61,63 @@ cdef object compile_now(ContextState context, Isolate* vm, object function, void
     return optimize_now(vm, script_function(vm, function))
 
 
+cdef object read_feedback_of(ContextState context, Isolate* vm, object function, void* unused):
+    cdef Code* code = script_function(vm, function).code
+    # Preparing its own Code would change the function's tier.
+    if code.feedback == NULL:
+        code = new_code(vm, <FunctionTemplate*>code.template, code.unit)
+        prepare_code(vm, code)
+    return [site.as_dict() for site in new_heap_reader(vm).sites(code, False)]
+
+
+cdef str name_cell(Isolate* vm, Value cell):
+    if has_kind(cell, KIND_SHAPE):
+        shape = describe_shape(vm, <Shape*>cell, MAX_SHARED_PROPERTIES)
+        return f"<shape {shape.summary()}>"
+    if has_kind(cell, KIND_CODE):
+        return f"<code {callable_name(vm, cell)}>"
+    if is_callable(cell):
+        return f"<function {callable_name(vm, cell)}>"
+    if is_object(cell):
+        constructor = constructor_name(vm, (<Object*>cell).shape.prototype)
+        return f"<object {constructor}>"
+    if is_string(cell) and (<String*>cell).data != NULL and (<String*>cell).length <= LONGEST_NAMED_STRING:
+        return json.dumps(python_text(text_of(<String*>cell)))
+    return KIND_NAMES[(<Cell*>cell).kind]
+
+
+cdef dict name_cells(Isolate* vm, RequestHeader* request):
+    cdef size_t index
+    names = {<size_t>request.unit: "<this code>"}
+    for index in range(request.table.capacity):
+        names[<size_t>request.table.items[index]] = " ".join(name_cell(vm, request.table.items[index]).splitlines())
+    return names
+
+
 cdef object copy_request(ContextState context, Isolate* vm, object function, void* unused):
     cdef Function* target = script_function(vm, function)
     cdef size_t size
     prepare_code(vm, target.code)
     cdef char* request = request_for_listing(vm, target, &size)
     try:
-        return request[:size]
+        return request[:size], name_cells(vm, <RequestHeader*>request)
     finally:
         free(request)
 
 
 def optimizer_request(function):
-    """What the optimizer would be given to compile it."""
+    """What the optimizer would be given to compile it, and a name for each cell in that, by its address."""
     return on_function(function, copy_request)
 
 
 def bytecode(function):
     """A listing of the function's bytecode."""
     return on_function(function, list_bytecode)
+
+
+def feedback(function):
+    """A dict for each load, store, call and operator, with its position and what it has seen."""
+    return on_function(function, read_feedback_of)
 
 
 def tier(function):
@@ -69,3 +128,29 @@ def tier(function):
 def optimize(function):
     """Compiles the function with its feedback so far, and waits. False if it cannot be, as with `jit=False`."""
     return on_function(function, compile_now)
+
+
+cdef object find_functions(ContextState context, Isolate* vm, object filenames, void* unused):
+    cdef Code* code
+    cdef Function* closure
+    cdef FunctionTemplate* template
+    closures = {<size_t>(<Function*><size_t>each).code: each for each in cell_addresses(vm, KIND_FUNCTION)}
+    found = []
+    for address in cell_addresses(vm, KIND_CODE):
+        code = <Code*><size_t>address
+        template = <FunctionTemplate*>code.template
+        if python_text(template_source(template).filename) not in filenames:
+            continue
+        closure = <Function*><size_t>closures.get(address, 0)
+        if closure == NULL:
+            closure = new_closure(vm, code, NULL)
+        found.append((template.start, callable_name(vm, <Value>code), object_handle(context, vm, <Object*>closure)))
+    return [(name, handle) for _, name, handle in sorted(found, key=itemgetter(0))]
+
+
+def functions_of(ContextState context not None, filenames):
+    """The name and a closure of each function that has been made from those files.
+
+    Where every closure has died, the one given has no scope: it is for listings, and must never be called.
+    """
+    return perform(context, find_functions, filenames, NULL, NULL)

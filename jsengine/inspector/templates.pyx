@@ -4,21 +4,27 @@
 from libc.stdint cimport uint16_t, uint32_t
 
 from jsengine.api.cpython cimport PyUnicode_FromKindAndData
+from jsengine.api.outbound cimport python_text
 from jsengine.base.limits cimport Limits, check_stack, init_standalone_limits
-from jsengine.base.text cimport Text, ascii_text
+from jsengine.base.text cimport Text, ascii_text, text_slice
 from jsengine.bytecode.compile cimport (
     COMPILE_MODULE, COMPILE_SCRIPT, CompileGoal, Compiled, compile_error_message, compile_source,
 )
 from jsengine.bytecode.format cimport (
     Bytecode, CONSTANT_BIGINT, CONSTANT_FUNCTION, CONSTANT_NUMBER, CONSTANT_SPECIAL, CONSTANT_STRING, Constant,
     FALSE_BITS, FUNCTION_TOP_LEVEL, FunctionTemplate, HOLE_BITS, NULL_BITS, TRUE_BITS, UNDEFINED_BITS,
-    template_bytecode, template_display_name, template_release, template_source,
+    template_bytecode, template_display_name, template_position_at, template_release, template_source,
 )
-from jsengine.syntax.source cimport Source, source_locate, source_new, source_release
+from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
+from jsengine.syntax.source cimport Source, source_line_at, source_locate, source_new, source_release
 
 from cpython.unicode cimport PyUnicode_FromKindAndData
 
 from jsengine.inspector.compiled import CompiledFunction, Literal
+
+cdef enum:
+    LONGEST_SHOWN_LINE = 160
+    SHOWN_PIECE = 60
 
 SPECIAL_NAMES = {
     NULL_BITS: "null", FALSE_BITS: "false", TRUE_BITS: "true", UNDEFINED_BITS: "undefined", HOLE_BITS: "hole",
@@ -53,6 +59,25 @@ cdef Bytecode* try_compiling(Limits* limits, FunctionTemplate* template) noexcep
         return bytecode
 
 
+cdef dict read_lines(FunctionTemplate* template):
+    """Of a line that is too long, as in a minified bundle, each statement or so gets its own piece."""
+    cdef Source* source = template_source(template)
+    cdef Text text
+    cdef uint32_t start, offset = 0, line = 0, column = 0, shown_line = 0, shown_start = 0
+    lines = {}
+    while offset < template.bytecode.length:
+        source_locate(source, template_position_at(template, offset), &line, &column)
+        text = source_line_at(source, template_position_at(template, offset))
+        start = 0 if text.length <= LONGEST_SHOWN_LINE else min(column - 1, text.length)
+        if line != shown_line or start - shown_start >= SHOWN_PIECE:
+            shown_line, shown_start = line, start
+            if text.length > LONGEST_SHOWN_LINE:
+                text = text_slice(text, start, min(start + SHOWN_PIECE, text.length))
+            lines[offset] = line, python_text(text).strip().encode(errors="replace").decode()
+        offset += OPCODE_UNITS[template.bytecode.units[offset]]
+    return lines
+
+
 cdef object read_function(Limits* limits, FunctionTemplate* template):
     cdef Bytecode* bytecode = try_compiling(limits, template)
     cdef uint32_t index, line = 0, column = 0
@@ -73,6 +98,7 @@ cdef object read_function(Limits* limits, FunctionTemplate* template):
         register_count=bytecode.register_count,
         constants=constants,
         handlers=handlers,
+        lines=read_lines(template),
     )
 
 

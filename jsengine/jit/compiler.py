@@ -1,7 +1,7 @@
 """The pipeline from a request to machine code.
 
 JSENGINE_JIT_LOG is a list of what to print to standard error for each unit, separated by commas: `units`,
-`graph` and `ir`. With `perf` among them, each unit is also named in the map file that Linux's perf reads.
+`graph` and `ir`.
 """
 
 import os
@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from jsengine.backend.llvm import machine_code
+from jsengine.backend.perf_map import name_code
 from jsengine.backend.worker import give_way
 from jsengine.jit.building.entry import build_graph
 from jsengine.jit.exits import unit_details
@@ -37,9 +38,7 @@ class Compiled:
     details: bytes
 
     def announce(self, address: int) -> None:
-        if "perf" in LOGGED:
-            with open(f"/tmp/perf-{os.getpid()}.map", "a", encoding="utf-8") as symbols:
-                print(f"{address:x} {len(self.code):x} js:{self.name}", file=symbols)
+        name_code(address, len(self.code), f"js:{self.name}")
 
 
 def _settle_allocations(graph: Graph) -> None:

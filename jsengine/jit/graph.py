@@ -10,7 +10,7 @@ wanted, and anything where a tagged value is. Only narrowing takes a node, becau
 from __future__ import annotations
 
 import struct
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ from jsengine.jit.operations import BOOL, FLOAT, INT, TAGGED, WORD, Operation
 INT32_MIN, INT32_MAX = -(1 << 31), (1 << 31) - 1
 QUIET_NAN = 0x7FF8 << 48
 SPECIAL_TYPES = {K.UNDEFINED: types.UNDEFINED, K.NULL_VALUE: types.NULL, K.HOLE: types.HOLE}
+SPECIAL_NAMES = {K.UNDEFINED: "undefined", K.NULL_VALUE: "null", K.HOLE: "hole"}
 
 
 class Unsupported(Exception):
@@ -260,21 +261,33 @@ def joined_representation(first: str | None, second: str | None) -> str | None:
     return FLOAT if {first, second} == {INT, FLOAT} else TAGGED
 
 
-def format_graph(graph: Graph) -> str:
+def format_blocks(graph: Graph, names: Mapping[int, str]) -> list[list[str]]:
+    """The lines of each block, its heading first. `names` says what is at an address."""
     numbers = {node: number for number, node in enumerate(graph.nodes())}
 
     def name(node: Node) -> str:
         node = node.resolved()
-        if node.op is ops.CONSTANT:
-            return hex(node.data) if node.rep in (TAGGED, WORD) else repr(node.data)
-        return f"v{numbers.get(node, '?')}"
+        if node.op is not ops.CONSTANT:
+            return f"v{numbers.get(node, '?')}"
+        if node.rep not in (TAGGED, WORD):
+            return repr(node.data)
+        special = SPECIAL_NAMES.get(node.data) if node.rep == TAGGED else None
+        return special or names.get(node.data) or hex(node.data)
 
-    lines = []
-    for block in graph.blocks:
-        sources = " ".join(f"b{other.index}" for other in block.predecessors)
-        lines.append(f"b{block.index}{' loop' if block.loop else ''}: from {sources}")
-        for node in (*block.phis, *block.nodes):
-            detail = "" if node.data is None else f" [{getattr(node.data, 'name', node.data)}]"
-            lines.append(f"  {name(node)}:{node.rep} = {node.op.name}{detail} {', '.join(map(name, node.inputs))}")
-        lines[-1] += " ".join(f" -> b{other.index}" for other in block.successors)
-    return "\n".join(lines)
+    def describe(node: Node) -> str:
+        result = "" if node.rep == ops.VOID else f"{name(node)}:{node.rep} = "
+        data = None if node.op in (ops.POLL, ops.CHECK_ASSUMPTIONS) else getattr(node.data, "name", node.data)
+        detail = "" if data is None else f" [{names.get(data, data) if isinstance(data, int) else data}]"
+        return f"  {result}{node.op.name}{detail} {', '.join(map(name, node.inputs))}".rstrip()
+
+    def lines(block: Block) -> list[str]:
+        sources = "".join(f" b{other.index}" for other in block.predecessors)
+        heading = f"b{block.index}{' loop' if block.loop else ''}:{sources and ' from'}{sources}"
+        *before, last = heading, *map(describe, (*block.phis, *block.nodes))
+        return [*before, last + "".join(f" -> b{other.index}" for other in block.successors)]
+
+    return [lines(block) for block in graph.blocks]
+
+
+def format_graph(graph: Graph, names: Mapping[int, str] | None = None) -> str:
+    return "\n".join(line for lines in format_blocks(graph, names or {}) for line in lines)

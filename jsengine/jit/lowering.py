@@ -41,7 +41,7 @@ COUNT_DOWN = """%.at = getelementptr i8, ptr %vm, i64 #COUNTDOWN; %.old = load i
     %.left = add i32 %.old, -1; store i32 %.left, ptr %.at; %.due = icmp slt i32 %.left, 0"""
 INTERRUPT = """
     .interrupt:
-    %.status = call i32 {handler}(ptr %vm, ptr %base, ptr {caller}, i64 {pc}, i64 {unit})
+    %.status = call i32 {handler}(ptr %vm, ptr %base, ptr {caller}, i64 {pc}, i64 {unit}, i64 {inlined})
     %.failed = icmp slt i32 %.status, 0; br i1 %.failed, label %unwind, label %.resume
     .resume:
     %.replaced = icmp ne i32 %.status, 0; br i1 %.replaced, label {replaced}, label %.go
@@ -198,7 +198,17 @@ class Lowering(Writer):
         assert node.block
         loop = node.block.loop
         self._count_work(loop.blocks if loop else [])
-        self._write_poll(LOOP_POLL, node.data, self._exit_label(node) if node.state else None)
+        inlined = self._inlined_codes(loop.activation) if loop else 0
+        self._write_poll(LOOP_POLL, node.data, self._exit_label(node) if node.state else None, inlined)
+
+    def _inlined_codes(self, activation: Activation) -> int:
+        """As Observation.inlined has them, leaving out what does not fit."""
+        word = 0
+        for each in activation.chain()[1:]:
+            index = self.graph.image.table_index(each.code.address)
+            if not index >> K.INLINED_INDEX_BITS:
+                word = word << K.INLINED_INDEX_BITS | index
+        return word % (1 << K.WORD_BYTES * 8)
 
     def _count_work(self, blocks: list[Block]) -> None:
         if self.graph.quick_size:
@@ -211,11 +221,20 @@ class Lowering(Writer):
     def _caller(self) -> str:
         return "%caller" if self.calls and not self.is_loop else pointer(K.FRAME_UNCHANGED)
 
-    def _write_poll(self, template: Template, pc: int, replaced: str | None = None) -> None:
+    def _write_poll(self, template: Template, pc: int, replaced: str | None = None, inlined: int = 0) -> None:
         name = self.fresh()
         handler = pointer(FUNCTIONS["interrupt_compiled_loop" if self.is_loop else "interrupt_compiled_call"])
         unit, replaced = self.graph.image.request.unit, replaced or f"%{name}.go"
-        self.apply(template, n=name, handler=handler, caller=self._caller(), pc=pc, unit=unit, replaced=replaced)
+        self.apply(
+            template,
+            n=name,
+            handler=handler,
+            caller=self._caller(),
+            pc=pc,
+            unit=unit,
+            inlined=inlined,
+            replaced=replaced,
+        )
 
     # Exits
 

@@ -31,6 +31,7 @@ from jsengine.jit.exit_format cimport (
     EXIT_GUESS, EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD,
     RECIPE_BITS, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE,
 )
+from jsengine.jit.observation cimport INLINED_INDEX_BITS
 from jsengine.jit.request cimport ANNEX
 from jsengine.jit.support cimport (
     BLANK_CELL, UNDEFINED_WORD, add_any, any_has_type, are_ordered, array_of_constants, call_any, call_any0, call_any1,
@@ -99,7 +100,7 @@ def constants():
         "RECIPE_CELL": RECIPE_CELL, "RECIPE_OFFSET": RECIPE_OFFSET,
         "UNDEFINED": <size_t>UNDEFINED, "NULL_VALUE": <size_t>NULL_VALUE, "TRUE": <size_t>TRUE, "FALSE": <size_t>FALSE,
         "HOLE": <size_t>HOLE, "NAME_prototype": <size_t>NAME_prototype, "EMPTY_VECTOR": <size_t>EMPTY_VECTOR,
-        "FRAME_UNCHANGED": <size_t>FRAME_UNCHANGED,
+        "INLINED_INDEX_BITS": INLINED_INDEX_BITS, "FRAME_UNCHANGED": <size_t>FRAME_UNCHANGED,
         "GC_MARKED": GC_MARKED,
         "UNDEFINED_WORD": <size_t>&UNDEFINED_WORD, "BLANK_CELL": <size_t>&BLANK_CELL[0],
         "NAN_VALUE": <size_t>from_number(NAN), "LATIN1_STRINGS": <size_t>LATIN1_STRINGS,

@@ -4,6 +4,7 @@ from jsengine.backend.jobs cimport CompileJob, JobRunner
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Code, Function
 from jsengine.jit.exit_format cimport ExitHeader
+from jsengine.jit.observation cimport Observation
 from jsengine.objects.isolate cimport Isolate
 
 # Sets the interpreter's hooks. `wait` blocks until a job has ended, whether or not this thread holds the GIL.
@@ -11,6 +12,7 @@ cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noe
 cdef void free_tiering_state(Isolate* vm) noexcept nogil
 # Gives up the work that is under way or next, which keeps alive all that its request mentions.
 cdef void abandon_compiling(Isolate* vm) noexcept nogil
+cdef Observation* observation_of(Isolate* vm) noexcept nogil
 cdef bint has_compiled_entry(Code* code) noexcept nogil
 # Compiles a prepared function's entry at once.
 cdef void compile_entry_now(Isolate* vm, Function* function) noexcept nogil

@@ -13,6 +13,7 @@ from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
     release_compile_job, submit_compile_job,
 )
+from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport fatal
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR, FUNCTION_TOP_LEVEL
@@ -21,6 +22,7 @@ from jsengine.heap.core_cells_gen cimport Code, Function, Value, Vector, Watchpo
 from jsengine.heap.heap cimport allocate_old, new_external
 from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, exit_suspects, unit_exit
+from jsengine.jit.observation cimport Observation, RunningLoop, TierObserver
 from jsengine.jit.request cimport AT_ENTRY, bytecode_of, make_request
 from jsengine.objects.function cimport INITIAL_BUDGET
 from jsengine.objects.hooks cimport hooks
@@ -61,6 +63,8 @@ cdef struct TieringState:
     double best_score
     uint32_t interrupts
     double credit  # heat that has not yet been spent on compiling
+    Observation observation
+    int32_t observed_work
 
 cdef JobRunner job_runner
 cdef void (*wait_for_job)(CompileJob*) noexcept nogil
@@ -80,6 +84,10 @@ cdef TieringState* tiering_state(Isolate* vm) noexcept nogil:
         if vm.optimizer == NULL:
             fatal("jsengine: out of memory")
     return <TieringState*>vm.optimizer
+
+
+cdef Observation* observation_of(Isolate* vm) noexcept nogil:
+    return &tiering_state(vm).observation
 
 
 cdef void free_tiering_state(Isolate* vm) noexcept nogil:
@@ -194,6 +202,9 @@ cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcep
         return
     store(vm, unit.spot, &unit.spot.unit, unit)
     unit.size = details.size
+    cdef TierObserver* observer = observation_of(vm).observer
+    if observer != NULL:
+        observer.installed(observer, unit, job.seconds)
     if unit.size:
         remember_quick_unit(vm, unit)
     if unit.spot.offset == AT_ENTRY:
@@ -335,6 +346,12 @@ cdef void start_best(Isolate* vm, TieringState* state) noexcept nogil:
 
 cdef void review_compiled_code(Isolate* vm) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
+    # A profiler makes interrupts come sooner, which must not change what is compiled.
+    if state.observation.observer != NULL:
+        state.observed_work += max(vm.heap.limits.countdown, 1)
+        if state.observed_work < POLL_INTERVAL:
+            return
+        state.observed_work -= POLL_INTERVAL
     state.credit += HEAT_PER_INTERRUPT
     state.interrupts += 1
     if state.job != NULL:
@@ -391,15 +408,22 @@ cdef Value loop_is_hot(Isolate* vm, Frame* frame, uint16_t* header) except NULL 
 
 cdef Value run_loop(Isolate* vm, CompiledUnit* unit, Frame* frame) except NULL nogil:
     cdef HotSpot* first = <HotSpot*>frame.code.optimized
+    cdef Observation* observation = observation_of(vm)
+    cdef RunningLoop loop = RunningLoop(frame, observation.loop)
+    observation.loop = &loop
     try:
         return (<Entry>unit.entry)(vm, <Arguments*>frame)
     finally:
+        observation.loop = loop.outer
         # The next loop to turn is likely to be the one around this, which has earned being compiled too.
         first.granted, first.code.budget = INITIAL_BUDGET, 0
 
 
 cdef void note_wrong_guess(Isolate* vm, CompiledUnit* unit, ExitHeader* header, Function* function) noexcept nogil:
     cdef HotSpot* spot = unit.spot
+    cdef TierObserver* observer = observation_of(vm).observer
+    if observer != NULL:
+        observer.exited(observer, unit, header)
     if unit.failures < UINT32_MAX:
         header.failures += 1
         unit.failures += 1

@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.platform cimport fatal
 from jsengine.base.text cimport Text
-from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, Handler
+from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, Handler, template_display_name
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
@@ -120,7 +120,7 @@ cdef bint may_open(Walk* walk, Code* code, size_t depth) noexcept nogil:
 
 cdef void open_code(Walk* walk, Code* code, size_t depth) noexcept nogil:
     cdef Bytecode* bytecode = bytecode_of(code)
-    cdef Text name = (<FunctionTemplate*>code.template).name
+    cdef Text name = template_display_name(<FunctionTemplate*>code.template)
     cdef CodeAnnex annex = CodeAnnex(
         bytecode.length, bytecode.needs_argument_list, bytecode.handlers, name.wide, <char*>code + 2 * ANNEX
     )

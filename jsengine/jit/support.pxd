@@ -14,10 +14,10 @@ cdef uint64_t[2] BLANK_CELL
 
 # `caller` is as for deoptimize. These say whether the unit has been replaced. The first checks the stack too.
 cdef bint interrupt_compiled_call(
-    Isolate* vm, Arguments* args, Frame* caller, uint16_t* pc, CompiledUnit* unit
+    Isolate* vm, Arguments* args, Frame* caller, uint16_t* pc, CompiledUnit* unit, uint64_t inlined
 ) except -1 nogil
 cdef bint interrupt_compiled_loop(
-    Isolate* vm, Frame* frame, Frame* unused, uint16_t* pc, CompiledUnit* unit
+    Isolate* vm, Frame* frame, Frame* unused, uint16_t* pc, CompiledUnit* unit, uint64_t inlined
 ) except -1 nogil
 
 cdef bint truth_of_value(Value value) noexcept nogil

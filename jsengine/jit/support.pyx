@@ -17,7 +17,8 @@ from jsengine.interpreter.operations cimport (
     close_iteration_quietly, convert_key, throw_not_callable, throw_not_constructor,
 )
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
-from jsengine.jit.policy cimport review_compiled_code
+from jsengine.jit.observation cimport Observation
+from jsengine.jit.policy cimport observation_of, review_compiled_code
 from jsengine.objects.array cimport array_push, new_array_from_values, resize_items
 from jsengine.objects.function cimport new_closure
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
@@ -38,20 +39,23 @@ cdef struct FrameRecord:
 UNDEFINED_WORD = UNDEFINED
 
 
-cdef bint interrupt_in(Isolate* vm, Frame* frame, CompiledUnit* unit) except -1 nogil:
+cdef bint interrupt_in(Isolate* vm, Frame* frame, CompiledUnit* unit, uint64_t inlined) except -1 nogil:
     # The compiled code remembers what `vm.frame` is.
     cdef Frame* innermost = vm.frame
+    cdef Observation* observation = observation_of(vm)
+    observation.interrupted, observation.inlined = unit, inlined
     vm.frame = frame
     try:
         poll_isolate(vm, 0)
     finally:
+        observation.inlined = 0
         vm.frame = innermost
     review_compiled_code(vm)
     return unit.spot.unit != unit
 
 
 cdef bint interrupt_compiled_call(
-    Isolate* vm, Arguments* args, Frame* caller, uint16_t* pc, CompiledUnit* unit
+    Isolate* vm, Arguments* args, Frame* caller, uint16_t* pc, CompiledUnit* unit, uint64_t inlined
 ) except -1 nogil:
     # In a loop the stack is as deep as it was at the entry, where no handler could have caught this.
     if pc == unit.spot.code.units:
@@ -60,15 +64,15 @@ cdef bint interrupt_compiled_call(
     record.frame.caller = vm.frame if caller == FRAME_UNCHANGED else caller
     record.frame.pc, record.frame.code = pc, unit.spot.code
     record.function, record.this = <Value>args.callee, args.this
-    return interrupt_in(vm, &record.frame, unit)
+    return interrupt_in(vm, &record.frame, unit, inlined)
 
 
 cdef bint interrupt_compiled_loop(
-    Isolate* vm, Frame* frame, Frame* unused, uint16_t* pc, CompiledUnit* unit
+    Isolate* vm, Frame* frame, Frame* unused, uint16_t* pc, CompiledUnit* unit, uint64_t inlined
 ) except -1 nogil:
     cdef uint16_t* saved = frame.pc
     frame.pc = pc
-    cdef bint replaced = interrupt_in(vm, frame, unit)
+    cdef bint replaced = interrupt_in(vm, frame, unit, inlined)
     frame.pc = saved
     return replaced
 

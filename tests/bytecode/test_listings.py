@@ -77,6 +77,7 @@ def test_temporaries_are_reused() -> None:
 def test_listing() -> None:
     assert disassemble_source("(function scale(point) { return point.x * 2 })").split("\n\n")[1].splitlines() == [
         "function scale at 1:2 (parameters: 1, registers: 1)",
+        "  // 1: (function scale(point) { return point.x * 2 })",
         '     0  GetProperty a0, "x" -> r0',
         "     5  LoadIntThenMultiply 2",
         "     9  Multiply r0",

@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -10,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import jsengine
+from jsengine.backend.llvm import is_supported
 from jsengine.cli.main import main
 
 Run = Callable[..., tuple[int, str, str]]
@@ -88,3 +91,59 @@ def test_inspect(run: Run) -> None:
     Path("a.js").write_text("\n)")
     status, _, error = run("inspect", "bytecode", "a.js")
     assert status == 1 and "a.js:2:1" in error
+
+
+HALVING = "function half(x) { return x * 0.5 }\nfunction unused() {}\n(x => console.log(half(x)))(3)"
+needs_code_generator = pytest.mark.skipif(not is_supported(), reason="there is no code generator for this machine")
+
+
+@pytest.mark.parametrize("name", ["a.js", "a.mjs", "a.cjs"])
+def test_inspect_runs_the_file_for_the_optimizers_stages(run: Run, name: str) -> None:
+    Path(name).write_text(HALVING)
+    status, listing, log = run("inspect", "graph", name)
+    assert (status, log) == (0, "1.5\n")
+    assert listing.count("// function half\n// as built") == 1 and "unused\n" not in listing
+    assert "fmul" in listing.partition("// function half")[2].partition("// after the passes")[2]
+
+
+@needs_code_generator
+def test_inspect_one_function(run: Run) -> None:
+    Path("a.js").write_text(HALVING)
+    assert run("inspect", "graph", "--dot", "--function", "half", "a.js")[1].startswith("// function half\ndigraph {")
+    assert run("inspect", "ir", "--function", "half", "a.js")[1].count("define ") == 1
+    assert "ret" in run("inspect", "asm", "--function", "half", "a.js")[1]
+    assert run("inspect", "asm", "--function", "third", "a.js") == (
+        1,
+        "",
+        "1.5\njsengine: a.js made no function third\n",
+    )
+
+
+def test_profile(run: Run) -> None:
+    Path("a.js").write_text("console.log('spinning'); (function spin() { for (;;); })()")
+    status, output, error = run("profile", "a.js", "--time-limit", "0.3", "-o", "a.cpuprofile")
+    assert (status, output) == (1, "spinning\n") and "TimeLimitError" in error
+    assert "spin" in [
+        node["callFrame"]["functionName"] for node in json.loads(Path("a.cpuprofile").read_text())["nodes"]
+    ]
+    assert run("profile", "-e", "1") == (0, "", "jsengine: wrote report.html\n")
+    assert Path("report.html").read_text("utf-8").startswith("<!doctype html>")
+
+
+def test_profile_checks_its_paths_first(run: Run) -> None:
+    assert run("profile", "-p", "1", "-o", "missing/report.html")[:2] == (2, "")
+    assert run("profile", "missing.js")[0] == 2 and not Path("report.html").exists()
+
+
+@needs_code_generator
+@pytest.mark.skipif(sys.platform != "linux", reason="perf is Linux's")
+def test_perf_map() -> None:
+    source = "function hot(x) { return x + 1 }; hot(1); hot(2); hot(3)"
+    command = [sys.executable, "-m", "jsengine", "--perf-map", "-e", source]
+    environment = {**os.environ, "JSENGINE_EAGER_JIT": "1"}
+    with subprocess.Popen(command, env=environment, cwd=Path(jsengine.__file__).parents[1]) as process:
+        assert process.wait() == 0
+    symbols = Path(f"/tmp/perf-{process.pid}.map")
+    text = symbols.read_text()
+    symbols.unlink()
+    assert re.search(r"(?m)^[0-9a-f]+ [0-9a-f]+ js:hot$", text)

@@ -1,14 +1,16 @@
 """Tokens, ESTree and scopes."""
 
+import gc
 import json
+from collections.abc import Iterator
 
 import pytest
 
 import jsengine
 from benchmarks import workloads
 from jsengine import inspector
+from jsengine.api.files import read_source
 
-SMALL_BUNDLES = ["acorn/dist/acorn.js", "katex/dist/katex.min.js", "marked/lib/marked.umd.js", "dayjs/dayjs.min.js"]
 MODERN_MODULE = r"""
 import a, { b, "c d" as c } from "one" with { type: "json" };
 import * as all from "two";
@@ -27,6 +29,14 @@ try { switch ("é🚀") { case /[/]/gu: default: } } catch { do; while (0) } fin
 needs_workloads = pytest.mark.skipif(not workloads.are_installed(), reason=workloads.HOW_TO_GET)
 
 
+@pytest.fixture
+def no_cycle_collection() -> Iterator[None]:
+    """Python's collector would take most of the time that it takes to build trees of a million nodes."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
 def parse_with_acorn(js: jsengine.Context, source: str, source_type: str) -> object:
     js.load(workloads.PACKAGES / "acorn" / "dist" / "acorn.js")
     parse = js.eval(
@@ -39,10 +49,15 @@ def parse_with_acorn(js: jsengine.Context, source: str, source_type: str) -> obj
 
 
 @needs_workloads
-@pytest.mark.parametrize("bundle", SMALL_BUNDLES)
-def test_tree_of_a_bundle_is_acorns(js: jsengine.Context, bundle: str) -> None:
-    source = (workloads.PACKAGES / bundle).read_text(encoding="utf-8")
-    assert inspector.parse(source) == parse_with_acorn(js, source, "script")
+@pytest.mark.usefixtures("no_cycle_collection")
+@pytest.mark.parametrize("library", workloads.LIBRARIES)
+def test_tree_of_a_library_is_acorns(js: jsengine.Context, library: str) -> None:
+    _, *bundles, _ = workloads.library_files(library)
+    for bundle in bundles:
+        source = read_source(bundle)
+        # Outside the assertion, since pytest would take minutes to show how such trees differ.
+        are_equal = inspector.parse(source) == parse_with_acorn(js, source, "script")
+        assert are_equal, bundle
 
 
 @needs_workloads

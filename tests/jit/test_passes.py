@@ -24,7 +24,7 @@ def graph_of(js: jsengine.Context, function: str, arguments: str) -> str:
 
 
 def operations(graph: str) -> Counter[str]:
-    return Counter(re.findall(r" = (\w+)", graph))
+    return Counter(re.findall(r"(?m)^  (?:\S+ = )?(\w+)", graph))
 
 
 def in_loop(graph: str) -> str:
@@ -75,5 +75,5 @@ def test_code_that_never_ran_is_left_out(js: jsengine.Context) -> None:
 
 def test_listings(js: jsengine.Context) -> None:
     graph_of(js, "x => x * x", "1.5")
-    assert "fmul double" in inspector.ir(js.eval("f"))
+    assert "fmul double" in inspector.llvm_ir(js.eval("f"))
     assert "mulsd" in inspector.assembly(js.eval("f"))

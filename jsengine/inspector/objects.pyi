@@ -1,0 +1,4 @@
+from jsengine.api.handles import JSObject
+from jsengine.inspector.model import Shape
+
+def shape(target: JSObject) -> Shape: ...
