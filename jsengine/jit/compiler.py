@@ -1,6 +1,6 @@
 """The pipeline from a request to machine code.
 
-JSENGINE_JIT_LOG is a list of what to print to standard error for each unit, separated by commas: `units`,
+JSENGINE_JIT_LOG is a list of what to print to standard error for each unit, separated by commas: `units`, `exits`,
 `graph` and `ir`.
 """
 
@@ -14,21 +14,24 @@ from jsengine.backend.llvm import machine_code
 from jsengine.backend.perf_map import name_code
 from jsengine.backend.worker import give_way
 from jsengine.jit.building.entry import build_graph
-from jsengine.jit.exits import unit_details
+from jsengine.jit.exits import Exit, unit_details
 from jsengine.jit.graph import Graph, Unsupported, format_graph
-from jsengine.jit.heap_image import HeapImage
+from jsengine.jit.heap_image import HeapImage, Request
 from jsengine.jit.lowering import lower
 from jsengine.jit.operations import POLL
-from jsengine.jit.passes.allocations import simplify_allocations
+from jsengine.jit.passes.allocations import answer_loads_of_unshared, delay_allocations
 from jsengine.jit.passes.dead_code import remove_dead_code
 from jsengine.jit.passes.hoisting import hoist_invariants
+from jsengine.jit.passes.hole_checks import remove_implied_hole_checks
 from jsengine.jit.passes.phis import remove_redundant_phis, select_representations
 from jsengine.jit.passes.unreachable import remove_unreachable
 from jsengine.jit.passes.value_numbering import number_values
 
 LOGGED = frozenset(os.environ.get("JSENGINE_JIT_LOG", "").split(","))
-# With this few nodes, LLVM's fixed costs outweigh the difference.
-ALWAYS_THOROUGH = 40
+# An object may hold another, which is seen to be needless only when the first has gone.
+ALLOCATION_ROUNDS = 4
+# While exits are logged: the sites of each exit of each unit.
+_GUESSES: dict[int, list[str]] = {}
 
 
 @dataclass(frozen=True)
@@ -42,22 +45,24 @@ class Compiled:
 
 
 def _settle_allocations(graph: Graph) -> None:
-    if simplify_allocations(graph):
-        number_values(graph)
+    answered = delay_allocations(graph)
+    for _ in range(ALLOCATION_ROUNDS):
+        if answered:
+            number_values(graph)
+            answered = remove_unreachable(graph) | answer_loads_of_unshared(graph)
 
 
 def _choose_effort(graph: Graph) -> None:
     """Code that was generated quickly is compiled again if it stays hot, and its loops must be able to leave then."""
-    size, request = sum(len(block.nodes) for block in graph.blocks), graph.image.request
-    if not request.thorough and (size > ALWAYS_THOROUGH or request.eager):
-        graph.quick_size = size
+    if not graph.image.request.thorough:
+        graph.quick_size = sum(len(block.nodes) for block in graph.blocks)
         return
     for node in graph.nodes():
         if node.op is POLL:
             node.state = None
 
 
-PASSES: tuple[Callable[[Graph], None], ...] = (
+PASSES: tuple[Callable[[Graph], object], ...] = (
     remove_redundant_phis,
     select_representations,
     hoist_invariants,
@@ -65,6 +70,7 @@ PASSES: tuple[Callable[[Graph], None], ...] = (
     remove_unreachable,
     _choose_effort,
     _settle_allocations,
+    remove_implied_hole_checks,
     remove_dead_code,
 )
 
@@ -72,6 +78,12 @@ PASSES: tuple[Callable[[Graph], None], ...] = (
 def log(topic: str, text: Callable[[], str]) -> None:
     if topic in LOGGED:
         print(text(), file=sys.stderr)
+
+
+def _log_failed_guesses(request: Request, exits: list[Exit]) -> None:
+    _GUESSES[request.unit] = [", ".join(map(str, each.sites)) for each in exits]
+    if not request.thorough and (previous := _GUESSES.pop(request.previous, None)):
+        print(f"compiling again after exits from: {previous[request.worst_exit]}", file=sys.stderr)
 
 
 def optimized_graph(image: HeapImage) -> Graph:
@@ -95,6 +107,9 @@ def compile_request(request: bytes) -> Compiled | None:
         log("units", f"{name}: refused, {reason}".__str__)
         return None
     log("ir", lambda: text)
+    if "exits" in LOGGED:
+        _log_failed_guesses(image.request, exits)
+    graph.dismantle()
     written = time.thread_time()
     compiled = Compiled(name, machine_code(text, thorough=not graph.quick_size), unit_details(graph, exits))
     log(

@@ -15,7 +15,7 @@ from jsengine.jit.exit_format cimport (
 )
 from jsengine.jit.policy cimport note_wrong_guess
 from jsengine.jit.request cimport AT_ENTRY
-from jsengine.objects.isolate cimport Arguments, Frame, Isolate, check_recursion, poll_isolate
+from jsengine.objects.isolate cimport Arguments, Frame, Isolate
 
 
 cdef extern from "<stdarg.h>" nogil:
@@ -124,10 +124,6 @@ cdef Value leave_loop(
 cdef Value finish_call(
     Isolate* vm, CompiledUnit* unit, ExitHeader* header, Arguments* args, uint64_t* words, Value* values
 ) except NULL nogil:
-    # Code that calls nothing checks neither of these, yet it can now recurse through the interpreter.
-    if header.kind != EXIT_THROW:
-        check_recursion(vm)
-        poll_isolate(vm, 1)
     cdef Frame* outermost = push_frame(vm, <Function*>args.callee, args.this, args.new_target)
     cdef Value accumulator = rebuild_frames(vm, header, words, values)
     if header.kind == EXIT_GUESS:

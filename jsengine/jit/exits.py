@@ -17,14 +17,14 @@ class Exit:
     """`passed` are the nodes that the code must hand over."""
 
     def __init__(self, graph: Graph, state: FrameState, sites: list[Site]) -> None:
-        self.graph = graph
+        self.graph, self.sites = graph, sites
         self.passed: list[Node] = []
         self._numbers: dict[Node, int] = {}
         self._recipes: list[int] = []
         frames = self._frames(state)
         if len(self._numbers) > MOST_VALUES:
             raise Unsupported("too many live values")
-        evidence = [item for site in sites for item in site.evidence]
+        evidence = [item for site in sites for item in site.evidence()]
         suspects = _suspects(state, sites)
         head = [0, state.kind, len(evidence), len(suspects), len(self._numbers), len(state.frames)]
         self.words = [*head, *chain.from_iterable(evidence), *chain.from_iterable(suspects), *self._recipes, *frames]

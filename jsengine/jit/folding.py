@@ -13,7 +13,7 @@ from typing import Any
 from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
 from jsengine.jit.graph import INT32_MAX, INT32_MIN, Graph, Node, wrap_int32
-from jsengine.jit.native import K
+from jsengine.jit.native import UNIT_CODES, K
 from jsengine.jit.operations import BOOL, CONSTANT, FLOAT, INT, TAGGED, WORD, Operation
 
 EXACT_BITS = 53
@@ -30,7 +30,7 @@ class Emitter:
         raise NotImplementedError
 
     def emit(self, op: Operation, *inputs: Node, data: Any = None) -> Node:
-        return self.add(Node(op, list(inputs), data))
+        return self.add(Node(op, [*inputs], data))
 
 
 Rule = Callable[[Emitter, Node], "Node | None"]
@@ -193,6 +193,22 @@ def _type_test(emitter: Emitter, node: Node) -> Node | None:
 def _is_int32(emitter: Emitter, node: Node) -> Node | None:
     value = node.inputs[0]
     return emitter.graph.boolean(value.rep == INT) if value.rep == INT or not value.type & types.NUMBER else None
+
+
+def unit_of(graph: Graph, string: Node) -> Node | None:
+    """The code unit of what is known to be a string of length one."""
+    if string.op is ops.UNIT_STRING:
+        return string.inputs[0]
+    return graph.int32(UNIT_CODES[string.data]) if string.is_cell_constant() and string.data in UNIT_CODES else None
+
+
+@folds(ops.EQUALS_STRING)
+def _equals_string(emitter: Emitter, node: Node) -> Node | None:
+    value, string = node.inputs
+    if value is string or not value.type & types.STRING:
+        return emitter.graph.boolean(value is string)
+    left, right = unit_of(emitter.graph, value), unit_of(emitter.graph, string)
+    return emitter.emit(ops.COMPARE_INT32, left, right, data="eq") if left and right else None
 
 
 @folds(ops.WIDEN_ELEMENTS)
@@ -368,6 +384,10 @@ def value_of_field(graph: Graph, word: Node, field: ops.Field) -> Node | None:
 def _load(emitter: Emitter, node: Node) -> Node | None:
     """What never changes in a cell is known if the cell is a constant or new."""
     field, base, graph = node.data, node.inputs[0], emitter.graph
+    if base.op is ops.OFFSET and len(node.inputs) > 1 and node.inputs[1].op is CONSTANT and node.inputs[1].data >= 0:
+        # An item of a new array is a word of its vector.
+        node.data = field._replace(offset=base.data + node.inputs[1].data * K.WORD_BYTES)
+        node.inputs = [base.inputs[0].resolved()]
     if field.region is not None or len(node.inputs) > 1:
         return None
     if base.op is ops.ALLOCATE and field.offset // 8 < len(base.inputs):

@@ -84,9 +84,10 @@ PINNED = Node(ops.ANCHOR, [])
 
 
 def resolve_all(nodes: list[Node]) -> None:
-    for index, node in enumerate(nodes):
+    for node in nodes:
         if node.replacement is not None:
-            nodes[index] = node.resolved()
+            nodes[:] = [each.resolved() for each in nodes]
+            return
 
 
 @dataclass(eq=False)
@@ -121,8 +122,8 @@ class FrameState:
     kind: int
     frames: list[tuple[Activation, int, list[int]]]
     values: list[Node]
-    # The sites whose guesses lead here, and the loop that they were moved out of.
-    sites: list[Site] = field(default_factory=list)
+    # The sites whose checks have been left to others, and the loop that checks were moved out of.
+    implied_sites: list[Site] = field(default_factory=list)
     loop_site: Site | None = None
 
 
@@ -142,7 +143,7 @@ class Loop:
 class Block:
     """The last of `nodes` is a terminator. A loop is entered from the first predecessor of its header."""
 
-    __slots__ = ("dominator", "dominators", "index", "loop", "nodes", "phis", "predecessors", "successors")
+    __slots__ = ("dominators", "index", "loop", "nodes", "phis", "predecessors", "successors")
 
     def __init__(self) -> None:
         self.phis: list[Node] = []
@@ -151,7 +152,6 @@ class Block:
         self.successors: list[Block] = []
         self.loop: Loop | None = None
         self.index = 0
-        self.dominator = self
         self.dominators = 0  # bit n is set if block n dominates this one
 
     def dominates(self, other: Block) -> bool:
@@ -226,6 +226,15 @@ class Graph:
             yield from block.phis
             yield from block.nodes
 
+    def dismantle(self) -> None:
+        """Breaks the cycles, which Python would otherwise collect in long pauses that hold the GIL."""
+        for block in self.blocks:
+            for phi in block.phis:
+                phi.inputs = []
+            block.phis = block.nodes = []
+            block.predecessors = block.successors = []
+            block.loop = None
+
     def analyze(self) -> None:
         """Numbers the blocks, and finds their dominators and the blocks of each loop."""
         for index, block in enumerate(self.blocks):
@@ -234,7 +243,6 @@ class Graph:
             common = -1 if block.predecessors else 0
             for predecessor in block.predecessors[:1] if block.loop else block.predecessors:
                 common &= predecessor.dominators
-            block.dominator = self.blocks[max(common.bit_length() - 1, 0)]
             block.dominators = common | 1 << block.index
             if block.loop and len(block.predecessors) == 1:
                 block.loop = None

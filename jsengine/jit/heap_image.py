@@ -6,7 +6,6 @@ those of cells that cannot move may appear in machine code.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +15,14 @@ from jsengine.jit.native import LAYOUTS, K
 WORD_BYTES = K.WORD_BYTES
 RECORD_HEAD_WORDS = 3
 SHAPE_WORD, GUARD_WORD = 1, 4  # in a CacheEntry
+# The word of each field, and where it is in that.
+FIELD_PLACES = {
+    (name, field.name): (field.offset // WORD_BYTES, field.offset % WORD_BYTES * 8, (1 << field.size * 8) - 1)
+    for name, layout in LAYOUTS.items()
+    for field in layout.fields
+}
+# An address, a size, and what was there.
+Evidence = tuple[int, int, int]
 
 
 class Request(NamedTuple):
@@ -24,6 +31,8 @@ class Request(NamedTuple):
     attempts: int
     eager: int
     thorough: int
+    previous: int
+    worst_exit: int
     unit: int
     watchpoint: int
     table: int
@@ -43,13 +52,21 @@ class CacheEntry(NamedTuple):
     guard: int
 
 
-@dataclass(eq=False)
 class Site:
-    """An instruction at which the code guesses, and the feedback that it went by: addresses, sizes and contents."""
+    """An instruction at which the code guesses."""
 
-    code: CodeImage
-    offset: int
-    evidence: list[tuple[int, int, int]]
+    __slots__ = ("code", "more_evidence", "offset")
+
+    def __init__(self, code: CodeImage, offset: int) -> None:
+        self.code, self.offset = code, offset
+        self.more_evidence: list[Evidence] = []
+
+    def evidence(self) -> list[Evidence]:
+        """The feedback that it went by."""
+        return self.code.evidence(self.offset) + self.more_evidence
+
+    def __str__(self) -> str:
+        return f"{self.code.map.at[self.offset].form.name} in {self.code.name}@{self.offset}"
 
     @property
     def hints_address(self) -> int:
@@ -91,7 +108,8 @@ class HeapImage:
         return self._data[position * WORD_BYTES : position * WORD_BYTES + self._words[position - 1]]
 
     def words(self, address: int) -> list[int]:
-        return memoryview(self.contents(address)).cast("Q").tolist()
+        position = self._records.get(address)
+        return self._words[position : position + self._words[position - 1] // WORD_BYTES].tolist() if position else []
 
     def peek(self, address: int, offset: int) -> int | None:
         """The word at an offset in a cell, if that much was copied."""
@@ -99,9 +117,8 @@ class HeapImage:
         return self._words[position + offset // WORD_BYTES] if offset < self._words[position - 1] else None
 
     def field(self, address: int, layout: str, name: str) -> int:
-        field = LAYOUTS[layout][name]
-        word = self._words[self._records[address] + field.offset // WORD_BYTES]
-        return word >> field.offset % WORD_BYTES * 8 & (1 << field.size * 8) - 1
+        word, shift, mask = FIELD_PLACES[layout, name]
+        return self._words[self._records[address] + word] >> shift & mask
 
     def kind(self, value: int) -> int:
         """KIND_FILLER for what is no cell."""
@@ -115,7 +132,7 @@ class HeapImage:
         return self._words[self._records[address] - 2]
 
     def is_intact(self, watchpoint: int) -> bool:
-        return self.has(watchpoint) and bool(self.field(watchpoint, "Watchpoint", "intact"))
+        return watchpoint in self._records and self.field(watchpoint, "Watchpoint", "intact") != 0
 
     def annex(self, address: int) -> list[int]:
         return self.words(address + K.ANNEX)
@@ -141,7 +158,8 @@ class CodeImage:
 
     def __init__(self, image: HeapImage, address: int) -> None:
         self.image, self.address = image, address
-        self.length, self.needs_argument_list, self._handlers, self._name_is_wide, self._name = image.annex(address)
+        annex = image.annex(address)
+        self.length, self.needs_argument_list, self._handlers, self._start, self._name_is_wide, self._name = annex
         self.units_address = self.field("units")
         self.flags = self.field("flags")
         self.hints_address = (self.field("hint_base") + self.units_address // 2) % (1 << 64)
@@ -164,7 +182,7 @@ class CodeImage:
     @property
     def name(self) -> str:
         text = self.image.contents(self._name)
-        return text.decode("utf-16-le" if self._name_is_wide else "latin-1", "replace") or "(anonymous)"
+        return text.decode("utf-16-le" if self._name_is_wide else "latin-1", "replace") or f"#{self._start}"
 
     def slot_address(self, slot: int) -> int:
         return self.feedback_address + slot * WORD_BYTES
@@ -174,22 +192,21 @@ class CodeImage:
         *first, more = self.feedback[slot : slot + K.CACHE_ENTRY_WORDS + 1]
         return self.image.cache_entries(first + self.image.words(more)[1:]), more == K.TRUE
 
-    def site(self, offset: int) -> Site:
+    def evidence(self, offset: int) -> list[Evidence]:
         instruction = self.map.at[offset]
         hints = self.hints[offset : min(offset + 3, instruction.end)]
         evidence = [(self.hints_address + offset, len(hints), int.from_bytes(hints, "little"))]
         for kind, slot in zip(instruction.form.kinds, instruction.operands, strict=False):
-            watched = WATCHED_WORDS.get(kind, ())
-            evidence += [(self.slot_address(slot + word), WORD_BYTES, self.feedback[slot + word]) for word in watched]
-            if kind == "property_site":
+            for word in WATCHED_WORDS.get(kind, ()):
+                evidence.append((self.slot_address(slot + word), WORD_BYTES, self.feedback[slot + word]))
+            if kind == "property_site" and (more := self.feedback[slot + K.CACHE_ENTRY_WORDS]):
                 # These come after the word that points at them, so they are not compared once they have moved.
-                more = self.feedback[slot + K.CACHE_ENTRY_WORDS]
                 evidence += [
                     (more + index * WORD_BYTES, WORD_BYTES, word)
                     for index, word in enumerate(self.image.words(more))
                     if index and (index - 1) % K.CACHE_ENTRY_WORDS in (SHAPE_WORD, GUARD_WORD)
                 ]
-        return Site(self, offset, evidence)
+        return evidence
 
 
 # The words of each kind of site that change when the interpreter learns something.

@@ -29,9 +29,11 @@ FRACTIONAL_DEPTH = 4
 
 
 def is_fractional(node: Node, depth: int = FRACTIONAL_DEPTH) -> bool:
-    """Whether the interpreter too would hold this float as a double, whole or not."""
+    """Whether the interpreter too would usually hold this float as a double, whole or not."""
     if node.op is CONSTANT:
         return node.rep == FLOAT
+    if node.op is ops.FLOAT_MULTIPLY and all(part.rep == FLOAT for part in node.inputs):
+        return True
     if depth and node.op in (ops.FLOAT_ADD, ops.FLOAT_SUBTRACT, ops.FLOAT_MULTIPLY):
         return any(is_fractional(part, depth - 1) for part in node.inputs)
     return node.op is ops.RANDOM or (node.op is ops.FLOAT_FUNCTION and node.data not in ops.ROUNDINGS)

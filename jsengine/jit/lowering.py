@@ -154,13 +154,13 @@ class Lowering(Writer):
     def _from_template(self, node: Node) -> None:
         op = node.op
         operands = [self.spell(source, rep) for source, rep in zip(node.inputs, op.operands, strict=True)]
-        name = node.name[1:]
+        name, template = node.name[1:], op.template if self.graph.quick_size else op.thorough_template
         if op is ops.BRANCH_ON_TRUTH:
             yes, no = self._successors(node)
-            self.apply(op.template, *operands, n=name, yes=yes, no=no)
+            self.apply(template, *operands, n=name, yes=yes, no=no)
             return
         exit_label = self._exit_label(node) if op.exits else ""
-        self.apply(op.template, *operands, n=name, data=node.data, here=self.label, exit=exit_label)
+        self.apply(template, *operands, n=name, data=node.data, here=self.label, exit=exit_label)
 
     # Control
 
@@ -243,7 +243,7 @@ class Lowering(Writer):
         assert state
         if state not in self.exit_labels:
             self.exit_labels[state] = f"%exit{len(self.exit_labels)}"
-            self.exit_sites[state] = {}
+            self.exit_sites[state] = dict.fromkeys(state.implied_sites)
         if isinstance(node.site, Site):
             self.exit_sites[state][node.site] = None
         return self.exit_labels[state]

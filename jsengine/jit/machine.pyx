@@ -20,7 +20,7 @@ from jsengine.bytecode.format cimport (
 from jsengine.bytecode.helper_ids_gen cimport HELPER_COUNT
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, next_young_page, remember
 from jsengine.heap.value cimport DOUBLE_OFFSET, FALSE, HOLE, INT_TAG, NULL_VALUE, TRUE, UNDEFINED, from_number
-from jsengine.ic.keyed cimport define_keyed, delete_keyed, load_keyed, store_keyed
+from jsengine.ic.keyed cimport define_keyed, delete_keyed, store_keyed
 from jsengine.ic.named cimport (
     define_named, define_private, load_named, load_private, load_super, store_named, store_private,
 )
@@ -37,8 +37,8 @@ from jsengine.jit.support cimport (
     BLANK_CELL, UNDEFINED_WORD, add_any, any_has_type, are_ordered, array_of_constants, call_any, call_any0, call_any1,
     call_any2, call_any3, call_any_with_array, clamp_to_byte, close_listed_iteration, closure_of_constant,
     construct_any, construct_any_with_array, flattened_data, interrupt_compiled_call, interrupt_compiled_loop,
-    load_length, number_of_any, pop_item, property_key_of_any, push_item, read_slot, step_listed_iteration,
-    store_past_end, switch_number, truncate_number, truth_of_value, type_name_of_any,
+    load_computed, load_length, number_of_any, pop_item, property_key_of_any, push_item, read_slot,
+    step_listed_iteration, store_past_end, switch_number, truncate_number, truth_of_value, type_name_of_any,
 )
 from jsengine.objects.array cimport MAX_DENSE_LENGTH, new_array_from_values
 from jsengine.objects.atoms cimport LATIN1_STRINGS
@@ -54,7 +54,7 @@ from jsengine.objects.object cimport (
     ARRAY_PLAIN, ELEMENTS_DOUBLES, ELEMENTS_FROZEN, ELEMENTS_HOLEY, ELEMENTS_OTHERS, OBJECT_CALLABLE,
     OBJECT_CONSTRUCTOR, ensure_slot, new_object_with_shape,
 )
-from jsengine.objects.string cimport unit_string
+from jsengine.objects.string cimport string_equals, unit_string
 from jsengine.objects.vector cimport EMPTY_VECTOR
 from jsengine.runtime.calls cimport create_this
 from jsengine.runtime.conversions cimport huge_double_to_int32, to_numeric, to_string_or_rope
@@ -113,10 +113,15 @@ def constants():
     }
 
 
+def unit_strings():
+    return [<size_t>LATIN1_STRINGS[unit] for unit in range(256)]
+
+
 def functions():
     """What compiled code calls, and the builtins that it recognizes."""
     cdef int number
     addresses = {
+        "string_equals": <size_t>string_equals, "load_computed": <size_t>load_computed,
         "deoptimize": <size_t>deoptimize, "interrupt_compiled_call": <size_t>interrupt_compiled_call,
         "interrupt_compiled_loop": <size_t>interrupt_compiled_loop, "next_young_page": <size_t>next_young_page,
         "remember": <size_t>remember, "truth_of_value": <size_t>truth_of_value,
@@ -138,7 +143,7 @@ def functions():
         "load_super": <size_t>load_super, "store_named": <size_t>store_named, "define_named": <size_t>define_named,
         "load_private": <size_t>load_private, "store_private": <size_t>store_private,
         "define_private": <size_t>define_private, "load_length": <size_t>load_length,
-        "ensure_slot": <size_t>ensure_slot, "load_keyed": <size_t>load_keyed, "store_keyed": <size_t>store_keyed,
+        "ensure_slot": <size_t>ensure_slot, "store_keyed": <size_t>store_keyed,
         "define_keyed": <size_t>define_keyed, "delete_keyed": <size_t>delete_keyed,
         "store_past_end": <size_t>store_past_end, "push_item": <size_t>push_item, "pop_item": <size_t>pop_item,
         "append_literal_element": <size_t>append_literal_element, "load_global": <size_t>load_global,

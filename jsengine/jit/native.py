@@ -2,13 +2,15 @@
 
 from types import SimpleNamespace
 
-from jsengine.jit.machine import constants, functions
+from jsengine.jit.machine import constants, functions, unit_strings
 from jsengine.tables import opcodes
 from jsengine.tables.layouts import FIRST_OBJECT_KIND, kinds, layouts
 
 KINDS = {name: number for name, (number, _) in kinds().items()}
 LAYOUTS = layouts()
 FUNCTIONS = functions()
+# The code unit of each of the shared strings of length one, by its address.
+UNIT_CODES = {address: unit for unit, address in enumerate(unit_strings())}
 
 K = SimpleNamespace(
     **constants(),

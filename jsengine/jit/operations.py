@@ -1,7 +1,8 @@
 """The graph's operations: what each takes, gives and affects, and its LLVM text.
 
 `operands` has a letter for each input: its representation, or `p` for a word used as an address. The text is in the
-shorthand of jit/templates.py. An operation without text is written by jit/lowering.py itself.
+shorthand of jit/templates.py. An operation without text is written by jit/lowering.py itself. Some have
+a longer text besides, for code that is worth more of LLVM's time.
 """
 
 from collections.abc import Callable, Hashable
@@ -39,6 +40,7 @@ class Operation:
         traits: str,
         text: str = "",
         *,
+        thorough_text: str = "",
         value_type: int | None = None,
         reads: Hashable = None,
         writes: tuple[Hashable, ...] = (),
@@ -50,6 +52,7 @@ class Operation:
         self.ordered = "a" in traits
         self.reads, self.writes = reads, writes
         self.template = expand(text)
+        self.thorough_template = expand(thorough_text) if thorough_text else self.template
         # Set by jit/folding.py: gives a simpler node with the same value, or None.
         self.fold: Callable[[Any, Any], Any] | None = None
 
@@ -107,28 +110,33 @@ PARAMETER = op(
 # Terminators.
 JUMP = op("jump", ">v", "k")
 BRANCH = op("branch", "b>v", "k")  # `data` is the likely truth, or None
+_TRUTH_OF_COMMON = """%.special = icmp ule i64 {0}, #UNDEFINED; br i1 %.special, label %.odd, label %.other
+    .odd:
+    %.true = icmp eq i64 {0}, #TRUE; br i1 %.true, label {yes}, label {no}
+    .other:
+    %.tag = and i64 {0}, #INT_TAG; %.cell = icmp eq i64 %.tag, 0; br i1 %.cell, label %.load, label %.number
+    .load:
+    %.p = inttoptr i64 {0} to ptr; %.kind = load i8, ptr %.p; %.object = icmp uge i8 %.kind, #FIRST_OBJECT_KIND
+    """
 BRANCH_ON_TRUTH = op(
     "branch_on_truth",
     "t>v",
     "k",
-    """%.special = icmp ule i64 {0}, #UNDEFINED
-    br i1 %.special, label %.odd, label %.other
-    .odd:
-    %.true = icmp eq i64 {0}, #TRUE
-    br i1 %.true, label {yes}, label {no}
-    .other:
-    %.tag = and i64 {0}, #INT_TAG
-    %.cell = icmp eq i64 %.tag, 0
-    br i1 %.cell, label %.load, label %.slow
-    .load:
-    %.p = inttoptr i64 {0} to ptr
-    %.kind = load i8, ptr %.p
-    %.object = icmp uge i8 %.kind, #FIRST_OBJECT_KIND
-    br i1 %.object, label {yes}, label %.slow, likely
-    .slow:
-    %.truth = call i32 @truth_of_value(i64 {0})
-    %.is = icmp ne i32 %.truth, 0
-    br i1 %.is, label {yes}, label {no}""",
+    _TRUTH_OF_COMMON
+    + """br i1 %.object, label {yes}, label %.number, likely
+    .number:
+    %.truth = call i32 @truth_of_value(i64 {0}); %.is = icmp ne i32 %.truth, 0; br i1 %.is, label {yes}, label {no}""",
+    # A string's and a BigInt's length are in the same place.
+    thorough_text=_TRUTH_OF_COMMON
+    + """br i1 %.object, label {yes}, label %.primitive, likely
+    .primitive:
+    %.at = getelementptr i8, ptr %.p, i64 #STRING_LENGTH; %.length = load i32, ptr %.at
+    %.some = icmp ne i32 %.length, 0; %.symbol = icmp eq i8 %.kind, #KIND_SYMBOL
+    %.full = or i1 %.some, %.symbol; br i1 %.full, label {yes}, label {no}
+    .number:
+    %.bits = sub i64 {0}, #DOUBLE_OFFSET; %.double = bitcast i64 %.bits to double
+    %.large = fcmp one double %.double, 0.0; %.int = icmp ugt i64 {0}, #INT_TAG
+    %.is = or i1 %.large, %.int; br i1 %.is, label {yes}, label {no}""",
 )
 SWITCH = op("switch", "i>v", "k")  # to the successor of that number, or else the last
 RETURN = op("return", "t>v", "k")
@@ -408,7 +416,7 @@ EQUALS_STRING = op(
     %.p = inttoptr i64 %.safe to ptr; %.head = load i64, ptr %.p; %.masked = and i64 %.head, #KIND_AND_LENGTH
     %.alike = icmp eq i64 %.masked, {data}; br i1 %.alike, label %.compare, label %.done, unlikely
     .compare:
-    %.result = call i32 @strictly_equal(ptr %vm, i64 {0}, i64 {1}); %.equal = icmp sgt i32 %.result, 0
+    %.result = call i32 @string_equals(ptr %vm, i64 {0}, i64 {1}); %.equal = icmp sgt i32 %.result, 0
     %.failed = icmp slt i32 %.result, 0; br i1 %.failed, label %unwind, label %.done
     .done:
     %r = phi i1 [true, %{here}], [false, %.differs], [%.equal, %.compare]""",

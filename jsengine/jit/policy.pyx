@@ -32,8 +32,10 @@ from jsengine.objects.watchpoint cimport add_dependent, new_watchpoint
 
 cdef enum:
     # Heat is counted in units of bytecode run. A million take the interpreter about half a millisecond.
-    HEAT_TO_LOAD_COMPILER = 40_000_000
-    LEAST_HEAT = 400_000
+    HEAT_TO_LOAD_COMPILER = 200_000_000
+    # Sooner, if this much is in one place: there the gain comes at once.
+    SPOT_HEAT_TO_LOAD_COMPILER = 30_000_000
+    LEAST_HEAT = 600_000
     HEAT_PER_UNIT = 2000
     HEAT_PER_EXIT = 4000
     # For each second of compiling, this much must have been interpreted.
@@ -290,6 +292,8 @@ cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat
     state.credit += heat
     if state.job != NULL:
         collect_job(vm, state)
+    if not compiler_is_loaded and state.credit < HEAT_TO_LOAD_COMPILER and spot.heat < SPOT_HEAT_TO_LOAD_COMPILER:
+        return
     cdef double score = score_of(spot)
     if score >= 1 and score > state.best_score and wants_code(spot):
         if state.job == NULL or (<CompiledUnit*>handle_value(vm, state.job_unit)).spot != spot:
@@ -329,7 +333,7 @@ cdef void age_quick_units(Isolate* vm, TieringState* state) noexcept nogil:
 
 
 cdef void start_best(Isolate* vm, TieringState* state) noexcept nogil:
-    if state.job != NULL or state.credit <= (0 if compiler_is_loaded else HEAT_TO_LOAD_COMPILER):
+    if state.job != NULL or state.credit <= 0:
         return
     cdef double score = max(state.best_score, 1.0)
     cdef CompiledUnit* quick = busiest_quick_unit(vm, state, &score) if state.quick_units else NULL

@@ -19,6 +19,8 @@ cdef struct RequestHeader:
     uint64_t attempts
     uint64_t eager
     uint64_t thorough
+    CompiledUnit* previous  # or NULL; with the exit of it that failed most, this is only for the log
+    uint64_t worst_exit
     CompiledUnit* unit
     Watchpoint* watchpoint
     Vector* table
@@ -38,6 +40,7 @@ cdef struct CodeAnnex:
     uint64_t length
     uint64_t needs_argument_list
     Handler* handlers
+    uint64_t source_start
     uint64_t name_is_wide
     const void* name
 

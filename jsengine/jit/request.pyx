@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 from jsengine.base.platform cimport fatal
 from jsengine.base.text cimport Text
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, Handler, template_display_name
-from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
+from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
@@ -20,6 +20,7 @@ from jsengine.heap.core_cells_gen cimport (
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
+from jsengine.jit.exit_format cimport UnitDetails, unit_exit
 from jsengine.objects.box cimport BOX_VARIES, box_constancy
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport (
@@ -120,9 +121,11 @@ cdef bint may_open(Walk* walk, Code* code, size_t depth) noexcept nogil:
 
 cdef void open_code(Walk* walk, Code* code, size_t depth) noexcept nogil:
     cdef Bytecode* bytecode = bytecode_of(code)
-    cdef Text name = template_display_name(<FunctionTemplate*>code.template)
+    cdef FunctionTemplate* template = <FunctionTemplate*>code.template
+    cdef Text name = template_display_name(template)
     cdef CodeAnnex annex = CodeAnnex(
-        bytecode.length, bytecode.needs_argument_list, bytecode.handlers, name.wide, <char*>code + 2 * ANNEX
+        bytecode.length, bytecode.needs_argument_list, bytecode.handlers, template.start, name.wide,
+        <char*>code + 2 * ANNEX,
     )
     cdef uint8_t* hints = code.hint_base + <size_t>code.units // 2
     cdef size_t index, words = code.feedback.capacity
@@ -145,7 +148,7 @@ cdef void reach_fixed_slots(Walk* walk, Function* function, size_t depth) noexce
     while unit < end:
         instruction = <Instruction*>unit
         unit += OPCODE_UNITS[instruction.opcode]
-        if instruction.opcode != OP_LOAD_FIXED_SLOT:
+        if OPCODE_UNFUSED[instruction.opcode] != OP_LOAD_FIXED_SLOT:
             continue
         scope = function.scope
         for _ in range(instruction.LoadFixedSlot.depth + 1):
@@ -164,7 +167,7 @@ cdef void look_up_for_instances(Walk* walk, Function* function, size_t depth) no
     cdef PropertySite* site
     cdef size_t count = 0
     while unit < end and count < MAX_POLYMORPHISM:
-        if unit[0] == OP_GET_PROPERTY:
+        if OPCODE_UNFUSED[unit[0]] == OP_GET_PROPERTY:
             site = <PropertySite*>&function.code.feedback.items[(<Instruction*>unit).GetProperty.site]
             if site.more == TRUE and describe_load(walk.vm, function.instance_shape, site.first.key, &entries[count]):
                 reach(walk, entries[count].target, depth)
@@ -226,15 +229,24 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
     add_record(walk, cell, index, cell, size)
 
 
+cdef size_t worst_exit(CompiledUnit* unit) noexcept nogil:
+    cdef size_t number, worst = 0
+    for number in range((<UnitDetails*>unit.details).exit_count if unit != NULL else 0):
+        if unit_exit(unit.details, number).failures > unit_exit(unit.details, worst).failures:
+            worst = number
+    return worst
+
+
 cdef char* make_request(
     Isolate* vm, CompiledUnit* unit, Function* function, bint thorough, size_t* size
 ) noexcept nogil:
     cdef Walk walk = Walk(vm, NULL, 0, 0, NULL, 0, NULL, 0)
     cdef Realm* realm = function.realm
     cdef RequestHeader header = RequestHeader(
-        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, thorough, unit, unit.watchpoint, NULL,
-        vm.no_inherited_elements, realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_ARGUMENTS_SHAPE],
-        realm.intrinsics[STRICT_CALLEE_ACCESSOR], realm.intrinsics[ARRAY_VALUES],
+        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, thorough, unit.spot.unit, worst_exit(unit.spot.unit),
+        unit, unit.watchpoint, NULL, vm.no_inherited_elements, realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE],
+        realm.intrinsics[STRICT_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_CALLEE_ACCESSOR],
+        realm.intrinsics[ARRAY_VALUES],
     )
     cdef (void*)[12] starts = [
         function, realm, realm.global_object, realm.array_shape, realm.function_shape, realm.array_iteration,

@@ -2,22 +2,25 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
+from types import FrameType
 
 from jsengine.backend.worker import Abandoned, give_way
 
 
-def _give_way_at_calls(frame: object, event: str, argument: object) -> None:
-    # An import that was cut short would leave half a module behind.
-    with suppress(Abandoned):
-        give_way()
-
-
 @cache
-def load_compiler() -> Callable[[bytes], object]:
+def load_compiler(is_exiting: Callable[[], bool]) -> Callable[[bytes], object]:
     """The function that compiles a request; it gives None for one that it cannot."""
-    sys.settrace(_give_way_at_calls)  # type: ignore[arg-type]
+
+    def give_way_at_call(frame: FrameType, event: str, argument: object) -> None:
+        try:
+            give_way()
+        except Abandoned:
+            # A fork must wait for the imports to end. An exit cuts them short, between modules.
+            if is_exiting() and frame.f_code.co_name == "<module>":
+                raise
+
+    sys.settrace(give_way_at_call)
     try:
         from jsengine.backend.llvm import is_supported
         from jsengine.jit.compiler import compile_request

@@ -1,6 +1,6 @@
 """Entries into the runtime that take only what compiled code can pass in registers."""
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Array, Code, Function, Object, Scope, String, Value, Vector
@@ -34,6 +34,7 @@ cdef bint any_has_type(Isolate* vm, Value value, int number) noexcept nogil
 cdef int32_t switch_number(Isolate* vm, Value value, int32_t missing) noexcept nogil
 
 cdef Value load_length(Isolate* vm, PropertySite* site, Value base) except NULL nogil
+cdef Value load_computed(Isolate* vm, uint8_t* hints, Value base, Value key) except NULL nogil
 cdef Value read_slot(Isolate* vm, Object* holder, uint32_t slot) noexcept nogil
 # These three are for plain arrays. The last two need `count` to be the length.
 cdef int store_past_end(Isolate* vm, Array* array, Value index, Value value) except -1 nogil

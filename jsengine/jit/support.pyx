@@ -3,14 +3,17 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.platform cimport likely, unlikely
+from jsengine.base.text cimport text_at
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    Array, Callable, Code, Function, KIND_ARRAY, KIND_FUNCTION, Object, Scope, String, Value, Vector,
+    Array, Callable, Code, Function, KIND_ARGUMENTS, KIND_ARRAY, KIND_FUNCTION, Key, Object, Scope, String, Value,
+    Vector,
 )
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_double, as_int, from_int, from_int64, from_number, has_kind, is_int, is_number, is_object,
     is_string,
 )
+from jsengine.ic.keyed cimport load_keyed
 from jsengine.ic.named cimport load_named
 from jsengine.interpreter.frames cimport inner_code
 from jsengine.interpreter.operations cimport (
@@ -22,13 +25,15 @@ from jsengine.jit.policy cimport observation_of, review_compiled_code
 from jsengine.objects.array cimport array_push, new_array_from_values, resize_items
 from jsengine.objects.function cimport new_closure
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
-from jsengine.objects.lookup cimport PropertySite
+from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite, megamorphic_entry
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
-from jsengine.objects.string cimport concatenate, flatten
+from jsengine.objects.string cimport STRING_HAS_ATOM, concatenate, flatten, text_of
 from jsengine.runtime.calls cimport check_argument_count, construct, enter_callee
 from jsengine.runtime.conversions cimport double_to_int32, to_boolean, to_number
 from jsengine.runtime.iteration cimport Iteration, close_iteration, step_iteration
-from jsengine.runtime.operators cimport OPERATOR_ADD, apply_operator, compare_values, type_name, type_of
+from jsengine.runtime.operators cimport (
+    OPERATOR_ADD, ORDER_GREATER, ORDER_LESS, apply_operator, compare_values, type_name, type_of,
+)
 from jsengine.runtime.typed_elements cimport ELEMENT_UINT8_CLAMPED, store_number_element
 
 cdef struct FrameRecord:
@@ -111,7 +116,16 @@ cdef Value property_key_of_any(Isolate* vm, Value owner, Value key) except NULL 
     return convert_key(vm, owner, key) if is_object(key) else key
 
 
+cdef inline bint starts_plainly(String* string) noexcept nogil:
+    return string.length != 0 and string.data != NULL
+
+
 cdef bint are_ordered(Isolate* vm, Value left, Value right, int orderings) except -1 nogil:
+    cdef int difference
+    if is_string(left) and is_string(right) and starts_plainly(<String*>left) and starts_plainly(<String*>right):
+        difference = <int>text_at(text_of(<String*>left), 0) - <int>text_at(text_of(<String*>right), 0)
+        if difference:
+            return (ORDER_LESS if difference < 0 else ORDER_GREATER) & orderings != 0
     return compare_values(vm, left, right) & orderings != 0
 
 
@@ -135,6 +149,23 @@ cdef Value load_length(Isolate* vm, PropertySite* site, Value base) except NULL 
     if has_kind(base, KIND_ARRAY):
         return from_int64((<Array*>base).length)
     return from_int((<String*>base).length) if is_string(base) else load_named(vm, site, base)
+
+
+cdef Value load_computed(Isolate* vm, uint8_t* hints, Value base, Value key) except NULL nogil:
+    cdef Array* arguments = <Array*>base
+    if is_string(key) and (<String*>key).flags & STRING_HAS_ATOM and is_object(base):
+        return load_by_atom(vm, hints, <Object*>base, (<String*>key).owner)
+    if is_int(key) and has_kind(base, KIND_ARGUMENTS) and <uint32_t>as_int(key) < arguments.count:
+        if arguments.items[as_int(key)] != HOLE:
+            return arguments.items[as_int(key)]
+    return load_keyed(vm, hints, base, key)
+
+
+cdef inline Value load_by_atom(Isolate* vm, uint8_t* hints, Object* base, String* atom) except NULL nogil:
+    cdef CacheEntry* entry = megamorphic_entry(vm.load_cache, vm.load_cache_mask, base.shape, <Key>atom)
+    if entry.shape == base.shape and entry.key == <Key>atom and entry.access == ACCESS_INLINE:
+        return (<Value*>base)[entry.offset]
+    return load_keyed(vm, hints, <Value>base, <Value>atom)
 
 
 cdef Value read_slot(Isolate* vm, Object* holder, uint32_t slot) noexcept nogil:

@@ -25,6 +25,8 @@ cdef extern from "Python.h" nogil:
     PyThreadState* PyEval_SaveThread() noexcept
     void PyEval_RestoreThread(PyThreadState*) noexcept
 
+cdef bint exiting = False
+
 
 cdef JobState compile_job(CompileJob* job) except *:
     from jsengine.backend.worker import Abandoned
@@ -32,7 +34,7 @@ cdef JobState compile_job(CompileJob* job) except *:
     try:
         from jsengine.jit.startup import load_compiler
 
-        compile_request = load_compiler()
+        compile_request = load_compiler(is_exiting)
         started = thread_seconds()
         compiled = compile_request(job.request[:job.request_size])
     except Abandoned:
@@ -68,9 +70,19 @@ cdef void wait_without_gil(CompileJob* job) noexcept nogil:
         PyEval_RestoreThread(thread)
 
 
+def is_exiting():
+    return exiting
+
+
 def stop_compiling():
     with nogil:
         stop_compile_jobs()
+
+
+def stop_for_exit():
+    global exiting
+    exiting = True
+    stop_compiling()
 
 
 def resume_in_parent():
@@ -82,7 +94,7 @@ def resume_in_child():
 
 
 cdef int install_optimizer() except -1:
-    atexit.register(stop_compiling)
+    atexit.register(stop_for_exit)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)
     install_tiering_policy(run_job, wait_without_gil)

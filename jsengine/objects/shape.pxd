@@ -25,7 +25,7 @@ cdef enum:
     DEFAULT_INLINE_CAPACITY = 4
     MAX_INLINE_CAPACITY = 64
     # The most properties that a shared shape has.
-    MAX_SHARED_PROPERTIES = 128
+    MAX_SHARED_PROPERTIES = 512
 
 # For each exotic kind, where its ExoticMethods keep `claims`.
 ctypedef bint (*Claims)(Key key) noexcept nogil

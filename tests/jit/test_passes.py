@@ -77,3 +77,17 @@ def test_listings(js: jsengine.Context) -> None:
     graph_of(js, "x => x * x", "1.5")
     assert "fmul double" in inspector.llvm_ir(js.eval("f"))
     assert "mulsd" in inspector.assembly(js.eval("f"))
+
+
+def test_destructured_arrays_are_not_made(js: jsengine.Context) -> None:
+    js.eval("var both = (a, b) => [a + b, a - b]")
+    found = operations(graph_of(js, "(a, b) => { const [x, y] = both(a, b); return x * y }", "3, 2"))
+    assert not found["allocate"] + found["runtime"]
+
+
+def test_element_that_must_be_a_number_is_not_checked_for_the_hole(js: jsengine.Context) -> None:
+    assert "compare_word [ne]" not in graph_of(js, "a => a[0] + 1", "[1]")
+
+
+def test_characters_are_compared_without_strings(js: jsengine.Context) -> None:
+    assert "string " not in graph_of(js, "s => { const c = s[0]; return c >= 'a' && c !== 'e' }", "'hi'")

@@ -59,8 +59,10 @@ def fusion() -> Iterator[str]:
 
 def generate() -> Iterator[tuple[str, str]]:
     emitted = [op for op in PLAIN_OPCODES if op.name != "Loop"]
+    names = [op.name for op in OPCODES]
     tables = {
         "OPCODE_UNITS": [op.units for op in OPCODES],
+        "OPCODE_UNFUSED": [names.index(op.fuses[0] if op.fuses else op.name) for op in OPCODES],
         "OPCODE_TARGET_UNIT": [target_unit(op) for op in OPCODES],
         "OPCODE_HAS_COPY": [int(("copy", "write") in op.operands) for op in OPCODES],
     }

@@ -180,6 +180,8 @@ class Assembler(Emitter):
 
     def first_of(self, *ways: Way) -> Node:
         """The result of the first way whose requirements hold."""
+        if len(ways) == 1:
+            return ways[0]()
         done: Label = []
         outer = self.fallback
         for number, way in enumerate(ways, 1):

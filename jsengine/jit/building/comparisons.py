@@ -9,6 +9,7 @@ from jsengine.jit.building.arithmetic import NOT_NUMERIC, SEEN, as_float, seen
 from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.properties import constructor_prototype, require_shapes
 from jsengine.jit.building.walker import Builder, translates
+from jsengine.jit.folding import unit_of
 from jsengine.jit.graph import Node
 from jsengine.jit.native import K
 from jsengine.tables.opcodes import COMPARISONS, JUMP_COMPARISONS, TYPE_NAMES
@@ -38,6 +39,8 @@ def jump_on_comparison(b: Builder, left: Node, sense: int, target: int) -> None:
 
 def _order(b: Builder, left: Node, right: Node, relation: str, orderings: int) -> Node:
     hints = seen(b)
+    if (first := unit_of(b.graph, left)) and (second := unit_of(b.graph, right)):
+        return b.compare(first, f"s{relation}", second)
     if hints & NOT_NUMERIC:
         return b.runtime(runtimes.IS_ORDERED, left, right, b.graph.word(orderings))
     if hints or ops.FLOAT in (left.rep, right.rep):
@@ -66,6 +69,8 @@ def _identical_if(b: Builder, test: ops.Operation, left: Node, right: Node, *tes
 
 
 def _equal_by_content(b: Builder, left: Node, right: Node) -> Node:
+    if (first := unit_of(b.graph, left)) and (second := unit_of(b.graph, right)):
+        return b.compare(first, "eq", second)
     for value, other in ((left, right), (right, left)):
         if other.op is ops.CONSTANT and other.type == types.STRING:
             header = b.image.peek(other.data, 0) or 0

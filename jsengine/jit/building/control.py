@@ -62,9 +62,6 @@ def fork_on_truth(b: Builder, value: Node, values: list[Node]) -> tuple[Label, L
 
 @translates("JumpIfTruthy", "JumpIfFalsy")
 def jump_on_truth(b: Builder, target: int) -> None:
-    if b.accumulator.op is ops.PHI and b.accumulator.block is b.block:
-        # An exit that needed the phi would keep the paths that meet here from going straight to their targets.
-        b.checkpoint = None
     raise b.branch(*fork_on_truth(b, b.accumulator, b.walk.registers), target, b.name == "JumpIfTruthy")
 
 
@@ -128,7 +125,7 @@ def _steps_only_arrays(b: Builder, pair: int) -> bool:
         following = instructions.get(following.end)
     if following is None or following.form.name != "IteratorStep":
         return False
-    b.site().evidence += b.code.site(following.offset).evidence
+    b.site().more_evidence += b.code.evidence(following.offset)
     return bool(b.code.hints[following.offset + 1] == K.RECEIVER_ARRAY)
 
 

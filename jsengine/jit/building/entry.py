@@ -52,6 +52,9 @@ def build_graph(image: HeapImage) -> Graph:
         _enter_loop(builder, base, image.loop_offset)
         builder.run(image.loop_offset, code.map.loops[image.loop_offset].last.end)
     graph.analyze()
+    may_suspend = code.flags & (K.FUNCTION_ASYNC | K.FUNCTION_GENERATOR) and not image.request.eager
+    if may_suspend and not any(block.loop for block in graph.blocks):
+        raise Unsupported("each turn leaves for the interpreter")
     return graph
 
 
@@ -90,6 +93,6 @@ def _specialize_scope(b: Builder, offset: int) -> None:
     if not scope or code.field("closure_count") > 1 or b.cautious or not code.map.live[offset] >> K.SCOPE_REGISTER & 1:
         return
     b.take_checkpoint(offset)
-    b.site().evidence.append((code.address + fields.CLOSURE_COUNT.offset, 4, code.field("closure_count")))
+    b.site().more_evidence.append((code.address + fields.CLOSURE_COUNT.offset, 4, code.field("closure_count")))
     b.insist(b.same(registers[K.SCOPE_REGISTER], b.graph.value(scope)))
     registers[K.SCOPE_REGISTER] = b.graph.value(scope)

@@ -1,7 +1,7 @@
 """Named and private properties, by the entries of their inline caches."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 from jsengine.jit import operations as ops
 from jsengine.jit.building import fields, runtimes
@@ -23,10 +23,7 @@ def require_shapes(b: Builder, owner: Node, shapes: frozenset[int]) -> None:
     # Every cell has a second word, and only an object's is a shape.
     b.require(b.emit(ops.IS_CELL, owner))
     shape = b.load(fields.SHAPE, owner)
-    matches = b.graph.boolean(False)
-    for each in sorted(shapes):
-        matches = b.emit(ops.EITHER, matches, b.same(shape, b.graph.value(each)))
-    b.require(matches)
+    b.require(reduce(partial(b.emit, ops.EITHER), [b.same(shape, b.graph.value(each)) for each in sorted(shapes)]))
     b.shapes[owner] = KnownShapes(shapes, b.after)
 
 

@@ -108,7 +108,7 @@ class Builder(Assembler):
     def _site_at(self, offset: int) -> Site:
         key = (self.code, offset)
         if key not in self._sites:
-            self._sites[key] = self.code.site(offset)
+            self._sites[key] = Site(self.code, offset)
         return self._sites[key]
 
     def never_ran(self) -> None:

@@ -8,14 +8,15 @@ from jsengine.jit.folding import value_of_field
 from jsengine.jit.graph import Block, FrameState, Graph, Node, resolve_all
 from jsengine.jit.operations import ALLOCATE, LOAD, STORE
 
+HOLDERS = (ALLOCATE, ops.OFFSET)
 
-def simplify_allocations(graph: Graph) -> bool:
-    """True if some load was answered, which may let more be simplified."""
+
+def delay_allocations(graph: Graph) -> bool:
+    """True if some load was answered, which may let more be simplified. Runs only once, since it does not look inside
+    the descriptions that it leaves for exits."""
     blocks = [block for block in graph.blocks if any(node.op is ALLOCATE for node in block.nodes)]
-    if not blocks:
-        return False
     answered = [Sinking(graph, block).run() for block in blocks]
-    return _answer_loads_of_unshared(graph) or any(answered)
+    return bool(blocks) and (answer_loads_of_unshared(graph) or any(answered))
 
 
 def _word_index(access: Node, cell: Node) -> int | None:
@@ -92,15 +93,32 @@ class Sinking:
         state.values[:] = [copies.get(value, value) for value in state.values]
 
 
-def _answer_loads_of_unshared(graph: Graph) -> bool:
-    loads, shared = [], set()
+def _shared_cells(graph: Graph) -> tuple[set[Node], list[Node]]:
+    """The new cells that something might change, and the loads that name a new cell."""
+    loads, pending = [], []
     for node in graph.nodes():
         resolve_all(node.inputs)
+        if node.op in HOLDERS:
+            continue
         for index, source in enumerate(node.inputs):
-            if source.op is ALLOCATE and node.op is LOAD and index == 0:
+            if source.op is ALLOCATE and node.op is LOAD and index == 0 and _word_index(node, source) is not None:
                 loads.append(node)
-            elif source.op is ALLOCATE:
-                shared.add(source)
+                # Until the load is answered, its users have what it loads.
+                if node.data.storage == "i64":
+                    pending.append(source.inputs[node.data.offset // 8].resolved())
+            elif source.op in HOLDERS:
+                pending.append(source)
+    shared = set()
+    while pending:
+        node = pending.pop()
+        if node.op in HOLDERS and node not in shared:
+            shared.add(node)
+            pending += node.inputs
+    return shared, loads
+
+
+def answer_loads_of_unshared(graph: Graph) -> bool:
+    shared, loads = _shared_cells(graph)
     answered = False
     for load in loads:
         if load.inputs[0] not in shared and load.block and (value := _known_load(graph, load)):

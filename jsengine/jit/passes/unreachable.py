@@ -5,7 +5,8 @@ from jsengine.jit.graph import Block, Graph, Node
 from jsengine.jit.passes.phis import remove_redundant_phis
 
 
-def remove_unreachable(graph: Graph) -> None:
+def remove_unreachable(graph: Graph) -> bool:
+    """True if any block was unreachable."""
     reached: list[Block] = []
     for block in graph.blocks:
         if reached and all(other.index >= block.index for other in block.predecessors):
@@ -17,10 +18,12 @@ def remove_unreachable(graph: Graph) -> None:
             _cut_edges(block, keep=block.successors[not truth.data])
             block.nodes[-1] = Node(ops.JUMP, [])
             block.nodes[-1].block = block
+    dropped = len(reached) < len(graph.blocks)
     graph.blocks = reached
     remove_redundant_phis(graph)
     graph.blocks = [block for block in reached if not _join_to_predecessor(block)]
     graph.analyze()
+    return dropped
 
 
 def _cut_edges(block: Block, keep: Block | None) -> None:

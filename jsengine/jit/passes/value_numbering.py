@@ -9,8 +9,11 @@ from jsengine.jit.folding import Emitter
 from jsengine.jit.graph import Block, Graph, Node, regions_written, resolve_all
 from jsengine.jit.operations import CONSTANT, LOAD, STORE
 
-# What is known of the heap at one point: for each region, the nodes that hold what was read there.
+# What is known of the heap at one point: for each region, the nodes that hold what was read there. Blocks share the
+# inner dictionaries, so those are replaced and never changed.
 Memory = dict[Hashable, dict[Hashable, Node]]
+NOTHING: dict[Hashable, Node] = {}
+MOST_KNOWN = 64
 # A narrower store changes the value.
 FORWARDED_STORAGE = ("i64", "i32", "double")
 
@@ -33,7 +36,7 @@ class ValueNumbering(Emitter):
         for block in self.graph.blocks:
             give_way()
             self.block = block
-            self.memory = _common([at_end[other] for other in block.predecessors if other in at_end])
+            self.memory = _on_entry(block, at_end)
             if block.loop:
                 self._forget(tuple(block.loop.writes()))
             elif len(block.predecessors) == 1 and (branch := block.predecessors[0].nodes[-1]).op is ops.BRANCH:
@@ -64,7 +67,7 @@ class ValueNumbering(Emitter):
             if self._note_barrier(node):
                 return self.graph.undefined
         elif op is ops.ALLOCATE:
-            self.memory.setdefault(ops.YOUTH, {})[node] = node
+            self._note(ops.YOUTH, node, node)
         elif op is STORE and self._note_store(node):
             return self.graph.undefined
         if op is not STORE and (regions := regions_written(node)):
@@ -73,12 +76,18 @@ class ValueNumbering(Emitter):
         self.block.nodes.append(node)
         return node
 
+    def _note(self, region: Hashable, key: Hashable, node: Node) -> None:
+        known = self.memory.get(region, NOTHING)
+        self.memory[region] = {**known, key: node} if len(known) < MOST_KNOWN else {key: node}
+
     def _find_or_note(self, node: Node) -> Node | None:
         key = (node.op, node.data, *node.inputs)
         region = node.data.region if node.op is LOAD else node.op.reads
         if region is not None:
-            earlier = self.memory.setdefault(region, {}).setdefault(key, node)
-            return None if earlier is node else earlier
+            earlier = self.memory.get(region, NOTHING).get(key)
+            if earlier is None:
+                self._note(region, key, node)
+            return earlier
         candidates = self.values.setdefault(key, [])
         for earlier in candidates:
             if earlier.block and earlier.block.dominates(self.block):
@@ -106,11 +115,11 @@ class ValueNumbering(Emitter):
 
     def _note_barrier(self, barrier: Node) -> bool:
         """True if it is needless: its owner is young, or it is for a shape and the owner has had a barrier."""
-        owner, known = barrier.inputs[0], self.memory.setdefault(ops.YOUTH, {})
+        owner, known = barrier.inputs[0], self.memory.get(ops.YOUTH, NOTHING)
         is_for_shape = barrier.op is ops.BARRIER_FOR_OLD and barrier.inputs[1].type == types.INTERNAL
         if owner in known or (is_for_shape and (ops.BARRIER, owner) in known):
             return True
-        known[ops.BARRIER, owner] = owner
+        self._note(ops.YOUTH, (ops.BARRIER, owner), owner)
         return False
 
     def _forget(self, regions: tuple[Hashable, ...]) -> None:
@@ -132,7 +141,7 @@ class ValueNumbering(Emitter):
             if loaded.op is LOAD and expected.op is CONSTANT and loaded.rep == expected.rep:
                 known, key = self.memory.get(loaded.data.region, {}), (LOAD, loaded.data, *loaded.inputs)
                 if known.get(key) is loaded:
-                    known[key] = expected
+                    self._note(loaded.data.region, key, expected)
 
 
 def _are_distinct(first: Node, second: Node) -> bool:
@@ -142,13 +151,15 @@ def _are_distinct(first: Node, second: Node) -> bool:
     )
 
 
-def _common(memories: list[Memory]) -> Memory:
-    if not memories:
+def _on_entry(block: Block, at_end: dict[Block, Memory]) -> Memory:
+    if not block.predecessors:
         return {}
-    first, *others = memories
-    common = {region: known.copy() for region, known in first.items() if known}
+    first, *others = [at_end[other] for other in block.predecessors if other in at_end]
+    common = first.copy()
     for other in others:
         common = {
-            region: dict(known.items() & other[region].items()) for region, known in common.items() if region in other
+            region: known if other[region] is known else dict(known.items() & other[region].items())
+            for region, known in common.items()
+            if region in other
         }
     return common
