@@ -28,6 +28,7 @@ cdef struct KeyReader:
     uint32_t index
     uint32_t pending  # the second key of a ligature
     uint32_t number_end
+    int flags
 
 
 cdef inline uint32_t rank_at_level(uint32_t key, int level) noexcept nogil:
@@ -50,7 +51,8 @@ cdef inline uint32_t next_rank(KeyReader* reader, int level) noexcept nogil:
         keys = unicode_lookup(UNICODE_COLLATION, code_point)
         if keys == NULL:
             return FIRST_UNRANKED_BASE + code_point if level == LEVEL_BASE else 1
-        rank = rank_at_level(keys.items[0], level)
+        if reader.flags & COLLATE_ACCENT or rank_at_level(keys.items[0], LEVEL_BASE):
+            rank = rank_at_level(keys.items[0], level)
         if keys.count > 1:
             reader.pending = keys.items[1]
     return rank
@@ -60,9 +62,9 @@ cdef inline bint has_digit_at(Text text, uint32_t index) noexcept nogil:
     return index < text.length and c'0' <= text_at(text, index) <= c'9'
 
 
-cdef uint64_t next_weight(KeyReader* reader, int level, int flags) noexcept nogil:
+cdef uint64_t next_weight(KeyReader* reader, int level) noexcept nogil:
     """The next rank. A number loses its leading zeros, and starts with a zero that is weighted by its length."""
-    cdef bint may_start = flags & COLLATE_NUMERIC and not reader.pending and reader.index >= reader.number_end
+    cdef bint may_start = reader.flags & COLLATE_NUMERIC and not reader.pending and reader.index >= reader.number_end
     if not (may_start and has_digit_at(reader.text, reader.index)):
         return <uint64_t>next_rank(reader, level) << 32
     while has_digit_at(reader.text, reader.index + 1) and text_at(reader.text, reader.index) == c'0':
@@ -88,13 +90,13 @@ cdef int compare_decomposed(Limits* limits, Text left, Text right, int flags, in
     for level in range(LEVEL_COUNT):
         if not flags & COLLATE_BASE << level:
             continue
-        left_reader = KeyReader(left, shared, 0, 0)
-        right_reader = KeyReader(right, shared, 0, 0)
+        left_reader = KeyReader(left, shared, 0, 0, flags)
+        right_reader = KeyReader(right, shared, 0, 0, flags)
         left_rank = right_rank = 1
         while left_rank and left_rank == right_rank:
             poll(limits, 1)
-            left_rank = next_weight(&left_reader, level, flags)
-            right_rank = next_weight(&right_reader, level, flags)
+            left_rank = next_weight(&left_reader, level)
+            right_rank = next_weight(&right_reader, level)
         order[0] = (left_rank > right_rank) - (left_rank < right_rank)
         if order[0]:
             break
