@@ -22,7 +22,7 @@ C_WARNINGS = ["-Werror=implicit-function-declaration", "-Wno-incompatible-pointe
 GCC_ONLY_FLAGS = {"-fno-gcse", "-fno-crossjumping", "-Wno-discarded-qualifiers"}
 ELF_AND_MACH_O_FLAGS = {"-fPIC", "-fvisibility=hidden"}
 # Microsoft's enumerations are always `int`, and would cut a larger constant short without a word.
-CLANG_CL_FLAGS = ["/nologo", "/MD", "/utf-8", "/D_USE_MATH_DEFINES", "-Werror=microsoft-enum-value"]
+CLANG_CL_FLAGS = ["/nologo", "/MD", "/GS-", "/utf-8", "/D_USE_MATH_DEFINES", "-Werror=microsoft-enum-value"]
 STRING_OR_LONG = re.compile(r'"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\'|\blong (?:long|double)\b|\blong\b')
 
 
