@@ -1,8 +1,10 @@
-"""What PyInstaller cannot see for itself: the shared library, the imports made by its modules, and the scripts."""
+"""What PyInstaller cannot see for itself: the shared library, the imports made by its modules, and data files."""
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from jsengine._built import IMPORTS
 
-hiddenimports = ["jsengine._engine", *IMPORTS, *collect_submodules("jsengine.tables")]
-datas = collect_data_files("jsengine", includes=["**/*.js"])
+# Much is imported by name, on first use. The command line is left to programs that ask for it.
+modules = collect_submodules("jsengine", filter=lambda name: not name.startswith(("jsengine.cli", "jsengine._")))
+hiddenimports = ["jsengine._engine", *IMPORTS, *modules]
+datas = collect_data_files("jsengine", includes=["**/*.js", "**/page/*"])

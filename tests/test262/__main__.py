@@ -14,6 +14,7 @@ LONGEST_MESSAGE = 240
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tests.test262", description=__doc__)
     parser.add_argument("filters", nargs="*", help="run only the paths that contain one of these")
+    parser.add_argument("--skip", action="append", default=[], metavar="TEXT", help="leave out paths that contain it")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="worker processes (default: 1)")
     parser.add_argument("--mode", choices=MODES, default="default")
     parser.add_argument("--sample", type=float, default=100, metavar="PERCENT", help="run a seeded sample")
@@ -30,6 +31,7 @@ def main() -> int:
     started = time.perf_counter()
     expected = suite.read_expected_failures()
     names = suite.find_tests(options.filters, options.sample, options.seed)
+    names = [name for name in names if not any(text in name for text in options.skip)]
     problems = [f"STALE {name}: no such test" for name in expected if not (suite.ROOT / "test" / name).exists()]
     print(*problems, sep="\n", end="\n" if problems else "")
     outcomes = []

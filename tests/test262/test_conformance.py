@@ -9,11 +9,17 @@ import pytest
 
 from tests.test262 import suite
 
+# The tests of Atomics sleep for minutes in all, which the extra workers fill.
+JOBS = (os.cpu_count() or 1) + 2
+# Each of these generated files only loops over all 1.1 million code points, which takes minutes if every turn collects.
+SKIPPED = {"gc-stress": ["property-escapes/generated/", "CharacterClassEscapes/"]}
+
 
 @pytest.mark.skipif(not suite.is_present(), reason=suite.HOW_TO_GET)
 @pytest.mark.parametrize(("mode", "percent"), [("default", 100), ("gc-stress", 5), ("eager-jit", 5)])
 def test_only_the_expected_tests_fail(mode: str, percent: int) -> None:
-    options = [f"--mode={mode}", f"--sample={percent}", f"--jobs={os.cpu_count() or 1}", "--time-limit=120"]
+    options = [f"--mode={mode}", f"--sample={percent}", f"--jobs={JOBS}", "--time-limit=120"]
+    options += [f"--skip={text}" for text in SKIPPED.get(mode, [])]
     run = subprocess.run(
         [sys.executable, "-m", "tests.test262", *options], cwd=Path(__file__).parents[2], capture_output=True, text=True
     )
