@@ -87,7 +87,7 @@ def main() -> None:
     failures = []
     for name in groups:
         if items := [item for item in GROUPS[name].items if not wanted or item in wanted]:
-            if name != "boundary" and not workloads.are_installed():
+            if GROUPS[name].needs_workloads and not workloads.are_installed():
                 sys.exit(workloads.HOW_TO_GET)
             failures += print_table(name, items, options.engine or installed_engines(), options.repeat)
     sys.exit("\n".join(failures) or None)

@@ -34,6 +34,9 @@ class Engine:
     def expose(self, name: str, function: Callable[..., Any]) -> None:
         raise Unsupported
 
+    def run_jobs(self) -> None:
+        """Runs the promise jobs, where a call does not do that by itself."""
+
     def close(self) -> None:
         self.context.close()
 
@@ -41,10 +44,10 @@ class Engine:
 class JSEngine(Engine):
     package = "jsengine"
 
-    def __init__(self, jit: bool = True) -> None:
+    def __init__(self, jit: bool = True, snapshot: Path | None = None) -> None:
         import jsengine
 
-        self.context = jsengine.Context(jit=jit)
+        self.context = jsengine.Context(jit=jit, snapshot=snapshot and jsengine.Snapshot.open(snapshot))
         self.evaluate = self.context.eval
 
     def load(self, path: Path) -> None:
@@ -72,6 +75,10 @@ class QuickJS(Engine):
 
     def expose(self, name: str, function: Callable[..., Any]) -> None:
         self.context.add_callable(name, function)
+
+    def run_jobs(self) -> None:
+        for _ in iter(self.context.execute_pending_job, False):
+            pass
 
     def close(self) -> None:
         del self.evaluate, self.context

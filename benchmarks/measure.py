@@ -6,11 +6,13 @@ import time
 import timeit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from benchmarks import workloads
+from benchmarks import families, workloads
 from benchmarks.boundary import CROSSINGS
 from benchmarks.engines import ENGINES, Engine, Unsupported
+from benchmarks.startup import FOOTPRINTS, time_until_ready
 
 JOB_CALLS = 20
 WARM_UP_SECONDS = 4
@@ -74,6 +76,7 @@ class Group:
     items: Sequence[str]
     measure: Callable[[str, Callable[[], Engine]], float]
     higher_is_better: bool = False
+    needs_workloads: bool = True
 
 
 GROUPS = {
@@ -81,7 +84,11 @@ GROUPS = {
     "job": Group(f"Import, load and {JOB_CALLS} calls, ms", workloads.LIBRARIES, library_job),
     "warm": Group("One warm call, ms", workloads.LIBRARIES, warm_call),
     "octane": Group("Octane 2, score", list(workloads.OCTANE), octane_score, higher_is_better=True),
-    "boundary": Group("Boundary, microseconds", list(CROSSINGS), crossing_cost),
+    "boundary": Group("Boundary, microseconds", list(CROSSINGS), crossing_cost, needs_workloads=False),
+    "ready": Group("Import and have ready, ms", workloads.LIBRARIES, partial(time_until_ready, imported=False)),
+    "snapshot": Group("Have ready once imported, ms", workloads.LIBRARIES, partial(time_until_ready, imported=True)),
+    "families": Group("Families, microseconds", list(families.ITEMS), families.family_time, needs_workloads=False),
+    "memory": Group("Resident KiB", list(FOOTPRINTS), lambda name, make: FOOTPRINTS[name](make), needs_workloads=False),
 }
 
 if __name__ == "__main__":
