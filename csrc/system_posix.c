@@ -191,7 +191,7 @@ char *js_library_of(const void *address) {
 void *js_allocate_to_fill(size_t size) {
 #ifdef MADV_HUGEPAGE
     void *block;
-    if (size >= HUGE_PAGE / 2) {
+    if (size >= HUGE_PAGE * 2) {
         if (size % HUGE_PAGE >= HUGE_PAGE / 2) size += HUGE_PAGE - size % HUGE_PAGE;
         if (posix_memalign(&block, HUGE_PAGE, size)) return NULL;
         madvise(block, size, MADV_HUGEPAGE);

@@ -7,7 +7,6 @@ services for the Python function when it is first called, so a context starts no
 
 from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free
 
 from jsengine.api.contexts cimport enter_new_realm, offer_host_global, seconds_of, withdraw_host_global
 from jsengine.api.cpython cimport PyBytes_FromStringAndSize, PyMemoryView_GET_BUFFER, PyObject, PySequence_Fast_ITEMS
@@ -42,7 +41,7 @@ from jsengine.objects.isolate cimport Arguments, Isolate, get_root, handle_value
 from jsengine.runtime.calls cimport call_function
 from jsengine.runtime.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.properties cimport has_own_property
-from jsengine.syntax.source cimport Source
+from jsengine.syntax.source cimport Source, SourceHome, release_source_home
 
 cimport cython
 
@@ -68,22 +67,24 @@ cdef enum:
 
 @cython.final
 cdef class Storage:
-    """Uninitialized memory with the buffer protocol, which is quicker to fill than a bytearray."""
+    """Uninitialized memory for an image, with the buffer protocol. The image's sources keep it alive too."""
 
-    cdef void* data
+    cdef SourceHome* home
     cdef Py_ssize_t size
 
     def __cinit__(self, Py_ssize_t size):
         self.size = size
-        self.data = allocate_to_fill(size)
-        if self.data == NULL:
+        self.home = <SourceHome*>allocate_to_fill(sizeof(SourceHome) + size)
+        if self.home == NULL:
             raise MemoryError
+        self.home.references = 1
 
     def __dealloc__(self):
-        free(self.data)
+        if self.home != NULL:
+            release_source_home(self.home)
 
     def __getbuffer__(self, Py_buffer* view, int flags):
-        PyBuffer_FillInfo(view, self, self.data, self.size, False, flags)
+        PyBuffer_FillInfo(view, self, self.home.contents, self.size, False, flags)
 
 
 def checksum(data):
@@ -292,17 +293,16 @@ def locate_scripts(bytes image):
 @cython.final
 @cython.no_gc_clear
 cdef class Image:
-    """An image of this build, at a whole word of a buffer that never changes. Any thread may use it."""
+    """An image of this build, at a whole word of the storage, whose bytes it changes. Any thread may use it."""
 
-    cdef object view
+    cdef Storage storage
     cdef LoadedImage loaded
 
-    def __cinit__(self, data):
-        self.view = memoryview(data)
-        cdef const void* start = PyMemoryView_GET_BUFFER(self.view).buf
+    def __cinit__(self, Storage storage not None, size_t offset):
         cdef bint is_loaded
+        self.storage = storage
         with nogil:
-            is_loaded = load_image(&self.loaded, start)
+            is_loaded = load_image(&self.loaded, storage.home, offset)
         if not is_loaded:
             raise MemoryError
 

@@ -51,7 +51,7 @@ class Script:
 
     @classmethod
     def _from_stored(cls, form: stored.StoredForm) -> Script:
-        image = form.image()
+        image = form.load_image()
         return cls._from_compiled(image.scripts()[0]) if image else cls(*form.sources()[0])
 
     @property
@@ -86,4 +86,4 @@ class Script:
 
 def load_script(data: bytes) -> Script:
     """Pickles name this function."""
-    return Script._from_stored(stored.StoredForm(data, "Script", "The pickle"))
+    return Script._from_stored(stored.read_bytes(data, "Script", "The pickle"))

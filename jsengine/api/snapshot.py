@@ -29,22 +29,27 @@ class Snapshot:
     """
 
     __module__ = "jsengine"
-    __slots__ = ("__weakref__", "_form", "_image")
+    __slots__ = ("__weakref__", "_form", "_image", "_packed")
     _form: stored.StoredForm
     _image: Image
+    _packed: bytes | None
 
     def __init__(self, *scripts: Script | str, **context_options: Any) -> None:
         for option in "isolate", "snapshot":
             if context_options.get(option) is not None:
                 raise TypeError(f"A snapshot is made in a new heap of its own, so it takes no {option}")
-        self._adopt(stored.StoredForm(build([*map(as_script, scripts)], context_options), "Snapshot", "The snapshot"))
+        self._adopt_bytes(build([*map(as_script, scripts)], context_options))
+
+    def _adopt_bytes(self, data: bytes) -> None:
+        self._adopt(stored.read_bytes(data, "Snapshot", "The snapshot"))
+        self._packed = data
 
     def _adopt(self, form: stored.StoredForm) -> None:
-        image = form.image()
+        image = form.load_image()
         if image is None:
-            self._adopt(stored.StoredForm(rebuild(form), "Snapshot", "The snapshot"))
+            self._adopt_bytes(rebuild(form))
         else:
-            self._form, self._image = form, image
+            self._form, self._image, self._packed = form, image, None
 
     @classmethod
     def _from_stored(cls, form: stored.StoredForm) -> Snapshot:
@@ -62,7 +67,7 @@ class Snapshot:
 
     def save(self, path: Path) -> None:
         """Writes it atomically."""
-        stored.write_file(path, self._form.data)
+        stored.write_file(path, self._pack())
 
     @property
     def scripts(self) -> tuple[Script, ...]:
@@ -79,19 +84,24 @@ class Snapshot:
         return SnapshotFunction(self, name, context_options)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return load_snapshot, (self._bytes(),)
+        return load_snapshot, (self._pack(),)
 
-    def _bytes(self) -> bytes:
-        return bytes(self._form.data)
+    def _pack(self) -> bytes:
+        if self._packed is None:
+            # Loading used up the bytes that were read, so a copy of the heap is written anew.
+            manifest = self._form.manifest()
+            with Context(snapshot=self, jit=False, memory_limit=None, console=ignore_output) as context:
+                self._packed = pack(context, self.scripts, manifest["options"], manifest["modules"])
+        return self._packed
 
     def __repr__(self) -> str:
         names = ", ".join(repr(script.filename) for script in self.scripts)
-        return f"<jsengine.Snapshot of {names or 'no scripts'}, {len(self._form.data):,} bytes>"
+        return f"<jsengine.Snapshot of {names or 'no scripts'}, {self._form.size:,} bytes>"
 
 
 def load_snapshot(data: bytes) -> Snapshot:
     """Pickles name this function."""
-    return Snapshot._from_stored(stored.StoredForm(data, "Snapshot", "The pickle"))
+    return Snapshot._from_stored(stored.read_bytes(data, "Snapshot", "The pickle"))
 
 
 def as_script(script: object) -> Script:
@@ -112,6 +122,17 @@ def recording(loader: ModuleLoader, answers: list[tuple[str, str | None, str]]) 
     return load
 
 
+def pack(context: Context, scripts: Sequence[Script], options: dict[str, Any], modules: object) -> bytes:
+    lent_functions = context._host.prepare_to_save() if context._host else {}
+    global_names = context._host_package.global_names(context._options)
+    image = context_image(context, tuple(script._compiled for script in scripts), global_names, lent_functions)
+    return stored.pack("Snapshot", image, [script.filename for script in scripts], options=options, modules=modules)
+
+
+def ignore_output(level: str, text: str) -> None:
+    pass
+
+
 def build(scripts: Sequence[Script], options: dict[str, Any]) -> bytes:
     answers: list[tuple[str, str | None, str]] | None = None
     if callable(options.get("module_loader")):
@@ -120,17 +141,14 @@ def build(scripts: Sequence[Script], options: dict[str, Any]) -> bytes:
     with Context(**options) as context:
         for script in scripts:
             script.run(context)
-        lent_functions = context._host.prepare_to_save() if context._host else {}
-        global_names = context._host_package.global_names(context._options)
-        image = context_image(context, tuple(script._compiled for script in scripts), global_names, lent_functions)
-    kept = {name: options[name] for name in PLAIN_OPTIONS if options.get(name, ...) is not ...}
-    kept |= {"module_paths": context._options.module_paths, "fetch": sorted(context._options.fetch)}
-    return stored.pack("Snapshot", image, [script.filename for script in scripts], options=kept, modules=answers)
+        kept = {name: options[name] for name in PLAIN_OPTIONS if options.get(name, ...) is not ...}
+        kept |= {"module_paths": context._options.module_paths, "fetch": sorted(context._options.fetch)}
+        return pack(context, scripts, kept, answers)
 
 
 def rebuild(form: stored.StoredForm) -> bytes:
     manifest = form.manifest()
-    options = {**manifest["options"], "console": lambda level, text: None}
+    options = {**manifest["options"], "console": ignore_output}
     if manifest["modules"] is not None:
         sources = {(specifier, referrer): source for specifier, referrer, source in manifest["modules"]}
         options["module_loader"] = lambda specifier, referrer: sources.get((specifier, referrer))

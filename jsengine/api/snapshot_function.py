@@ -31,7 +31,6 @@ class SnapshotFunction:
         self._options = options
         self._token = token or os.urandom(16)
         self._threads = threading.local()
-        self._pickled: bytes | None = None
         if token is None:
             # Wrong options are better reported here than by every task.
             self._new_context().close()
@@ -52,8 +51,7 @@ class SnapshotFunction:
             raise
 
     def __reduce__(self) -> tuple[object, ...]:
-        self._pickled = self._pickled or self._snapshot._bytes()
-        return load_function, (self._token, self._pickled, self.__name__, self._options)
+        return load_function, (self._token, self._snapshot._pack(), self.__name__, self._options)
 
     def __repr__(self) -> str:
         return f"<function {self.__name__!r} of {self._snapshot!r}>"

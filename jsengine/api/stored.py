@@ -47,11 +47,12 @@ def pack(kind: str, image: bytes, filenames: Sequence[str], **recipe: object) ->
 
 
 class StoredForm:
-    """Bytes that have been checked. `origin` names them in errors."""
+    """The first `size` bytes of the storage, checked. `origin` names them in errors."""
 
-    def __init__(self, data: bytes | memoryview, kind: str, origin: str) -> None:
-        self.data = data
-        self._view = memoryview(data)
+    def __init__(self, storage: Storage, size: int, kind: str, origin: str) -> None:
+        self.size = size
+        self._storage = storage
+        self._view = memoryview(storage)[:size]
         if problem := self._find_problem(kind):
             raise FormatError(f"{origin} {problem}")
 
@@ -74,41 +75,45 @@ class StoredForm:
             return f"is a stored {KINDS.get(self._word(KIND_WORD), 'object of an unknown kind')}, not a {kind}"
         return None
 
-    def _image_bytes(self) -> memoryview:
-        return self._view[HEADER_SIZE + self._word(MANIFEST_SIZE_WORD) :]
+    def _image_offset(self) -> int:
+        return HEADER_SIZE + self._word(MANIFEST_SIZE_WORD)
 
-    def image(self) -> Image | None:
-        """None if another build wrote it."""
-        return Image(self._image_bytes()) if self._word(BUILD_WORD) == THIS_BUILD else None
+    def load_image(self) -> Image | None:
+        """None if another build wrote it. Call this only once; it leaves the manifest and the sources as they are."""
+        return Image(self._storage, self._image_offset()) if self._word(BUILD_WORD) == THIS_BUILD else None
 
     def manifest(self) -> dict[str, Any]:
         import json
 
-        return json.loads(bytes(self._view[HEADER_SIZE : HEADER_SIZE + self._word(MANIFEST_SIZE_WORD)]))
+        return json.loads(bytes(self._view[HEADER_SIZE : self._image_offset()]))
 
     def sources(self) -> list[tuple[str, str]]:
         """The text and the filename of each script."""
-        image = self._image_bytes()
+        image = self._view[self._image_offset() :]
         return [
             (str(image[script["offset"] :][: script["size"]], script["encoding"], "surrogatepass"), script["filename"])
             for script in self.manifest()["scripts"]
         ]
 
 
+def read_bytes(data: bytes, kind: str, origin: str) -> StoredForm:
+    storage = Storage(len(data))
+    memoryview(storage)[:] = data
+    return StoredForm(storage, len(data), kind, origin)
+
+
 def read_file(path: Path, kind: str) -> StoredForm:
     # It is read, not mapped, since a mapped file that someone overwrites would crash the process.
     with open(os.fspath(path), "rb") as file:
         size = os.fstat(file.fileno()).st_size
-        data: bytes | memoryview
-        if size:
-            data = memoryview(Storage(size))
-            data = data[: file.readinto(data)]
-        else:
-            data = file.read()
-    return StoredForm(data, kind, os.fsdecode(path))
+        if size == 0:
+            # A pipe tells no size.
+            return read_bytes(file.read(), kind, os.fsdecode(path))
+        storage = Storage(size)
+        return StoredForm(storage, file.readinto(memoryview(storage)), kind, os.fsdecode(path))
 
 
-def write_file(path: Path, data: bytes | memoryview) -> None:
+def write_file(path: Path, data: bytes) -> None:
     """Whoever opens the path meanwhile, or after a crash, finds the old contents or the new."""
     target = os.path.realpath(os.fsdecode(path))
     partial = os.path.join(os.path.dirname(target), f".jsengine-{os.urandom(8).hex()}.partial")

@@ -1,4 +1,4 @@
-"""The format of an image: a table of blocks, each of which is loaded as one allocation.
+"""The format of an image: a table of blocks, each of which lies in one piece when loaded.
 
 A pointer is stored as a Reference, and a bitmap after each block says which of its words are those. Loading a block is
 thus one copy, and one addition for each pointer. Only the build that wrote an image can read it.

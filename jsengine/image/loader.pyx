@@ -1,10 +1,10 @@
-"""Allocates each block, copies it and relocates it. Nothing here collects garbage, or looks at a cell in vain."""
+"""Sources are relocated where they lie, once; the other blocks are copied for each heap. Nothing here collects."""
 
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
-from jsengine.base.platform cimport trailing_zeros64
+from jsengine.base.platform cimport atomic_add, trailing_zeros64
 from jsengine.base.system cimport allocate_to_fill
 from jsengine.builtins.realm cimport install_engine_hooks
 from jsengine.bytecode.format cimport FunctionTemplate, template_retain
@@ -12,15 +12,14 @@ from jsengine.heap.core_cells_gen cimport Cell, Code, External, KIND_CODE, KIND_
 from jsengine.heap.heap cimport Heap, allocate_old, resize_external
 from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
 from jsengine.image.blocks cimport (
-    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, BlockKind, FIXED_BLOCK_COUNT,
-    FixedBlock, ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord,
-    SCRIPTS_BLOCK, WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block,
-    referenced_offset,
+    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, FIXED_BLOCK_COUNT, FixedBlock,
+    ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord, SCRIPTS_BLOCK,
+    WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block, referenced_offset,
 )
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
 from jsengine.objects.function cimport INITIAL_BUDGET, release_code_unit
 from jsengine.objects.isolate cimport Isolate
-from jsengine.syntax.source cimport Source, source_release, source_retain
+from jsengine.syntax.source cimport Source, SourceHome, source_release, source_retain
 
 
 cdef inline void* resolve(char** addresses, Reference reference) noexcept nogil:
@@ -31,10 +30,10 @@ cdef inline void* listed(const LoadedImage* image, char** addresses, FixedBlock 
     return resolve(addresses, (<const Reference*>block_contents(image.header, block))[index])
 
 
-cdef void fill_block(const ImageHeader* header, char** addresses, size_t number) noexcept nogil:
+cdef void relocate_block(const ImageHeader* header, char** addresses, size_t number) noexcept nogil:
     cdef const BlockHeader* block = &header.blocks[number]
     cdef const uint64_t* bitmap = <const uint64_t*>(block_contents(header, number) + block.size)
-    cdef void** words = <void**>memcpy(addresses[number], block_contents(header, number), block.size)
+    cdef void** words = <void**>addresses[number]
     cdef void** word
     cdef size_t index
     cdef uint64_t bits
@@ -46,48 +45,32 @@ cdef void fill_block(const ImageHeader* header, char** addresses, size_t number)
             bits &= bits - 1
 
 
-cdef void free_blocks(const ImageHeader* header, char** addresses, BlockKind kind) noexcept nogil:
-    cdef size_t number
-    for number in range(header.block_count):
-        if header.blocks[number].kind == kind:
-            free(addresses[number])
-    free(addresses)
-
-
-cdef bint allocate_blocks(const ImageHeader* header, char** addresses, BlockKind kind) noexcept nogil:
-    """On failure, frees them again, and `addresses` too."""
-    cdef size_t number
-    for number in range(header.block_count):
-        if header.blocks[number].kind == kind:
-            addresses[number] = <char*>allocate_to_fill(header.blocks[number].size)
-            if addresses[number] == NULL:
-                free_blocks(header, addresses, kind)
-                return False
-    return True
-
-
 # Sources
 
-cdef bint load_image(LoadedImage* image, const void* data) noexcept nogil:
-    cdef const ImageHeader* header = <const ImageHeader*>data
+cdef void revive_source(Source* source, SourceHome* home, size_t size) noexcept nogil:
+    source.memory = size
+    source.home = home
+    atomic_add(&home.references, 1)
+    source_retain(source)
+    if source.outer != NULL:
+        source_retain(source.outer)
+
+
+cdef bint load_image(LoadedImage* image, SourceHome* home, size_t offset) noexcept nogil:
+    cdef const ImageHeader* header = <const ImageHeader*>(<char*>home.contents + offset)
     cdef char** addresses = <char**>calloc(header.block_count, sizeof(char*))
     cdef size_t number
-    cdef Source* source
-    image[0] = LoadedImage(header, NULL)
-    if addresses == NULL or not allocate_blocks(header, addresses, BLOCK_SOURCE):
+    image[0] = LoadedImage(header, addresses)
+    if addresses == NULL:
         return False
     addresses[<int>LIBRARY_BLOCK] = engine_library()
-    image.addresses = addresses
     for number in range(header.block_count):
         if header.blocks[number].kind == BLOCK_SOURCE:
-            fill_block(header, addresses, number)
+            addresses[number] = <char*>block_contents(header, number)
     for number in range(header.block_count):
         if header.blocks[number].kind == BLOCK_SOURCE:
-            source = <Source*>addresses[number]
-            source.memory = header.blocks[number].size
-            source_retain(source)
-            if source.outer != NULL:
-                source_retain(source.outer)
+            relocate_block(header, addresses, number)
+            revive_source(<Source*>addresses[number], home, header.blocks[number].size)
     return True
 
 
@@ -107,6 +90,20 @@ cdef FunctionTemplate* image_script(const LoadedImage* image, size_t index) noex
 
 
 # Heaps
+
+cdef bint allocate_storage(const ImageHeader* header, char** addresses) noexcept nogil:
+    """All of it, or none."""
+    cdef size_t number, earlier
+    for number in range(header.block_count):
+        if header.blocks[number].kind == BLOCK_STORAGE:
+            addresses[number] = <char*>allocate_to_fill(header.blocks[number].size)
+            if addresses[number] == NULL:
+                for earlier in range(number):
+                    if header.blocks[earlier].kind == BLOCK_STORAGE:
+                        free(addresses[earlier])
+                return False
+    return True
+
 
 cdef void allocate_cells(const ImageHeader* header, char** addresses, Heap* heap) noexcept nogil:
     cdef size_t number
@@ -151,13 +148,15 @@ cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
     if addresses == NULL:
         return NULL
     memcpy(addresses, image.addresses, header.block_count * sizeof(char*))
-    if not allocate_blocks(header, addresses, BLOCK_STORAGE):
+    if not allocate_storage(header, addresses):
+        free(addresses)
         return NULL
     install_engine_hooks()
     allocate_cells(header, addresses, &vm.heap)
     for index in range(<size_t>FIXED_BLOCK_COUNT, header.block_count):
         if header.blocks[index].kind != BLOCK_SOURCE:
-            fill_block(header, addresses, index)
+            memcpy(addresses[index], block_contents(header, index), header.blocks[index].size)
+            relocate_block(header, addresses, index)
     reserve_atoms(vm, listed_count(header, ATOMS_BLOCK))
     for index in range(listed_count(header, ATOMS_BLOCK)):
         adopt_atom(vm, <String*>listed(image, addresses, ATOMS_BLOCK, index))

@@ -1,10 +1,10 @@
 """Copies what parsing and compiling a source left behind, so that nothing has to be parsed again.
 
-Each source gets one block, which is freed with it. So a record goes into the block of the source that uses it, and
-only scopes point from the block of a direct eval into that of its caller.
+Each source gets one block. A record goes into the block of the source that uses it, and only scopes point from the
+block of a direct eval into that of its caller.
 """
 
-from libc.stdint cimport uint16_t, uint8_t, uintptr_t
+from libc.stdint cimport uint16_t, uint32_t, uint8_t, uintptr_t
 
 from jsengine.base.limits cimport check_stack
 from jsengine.base.platform cimport atomic_load_pointer
@@ -19,7 +19,7 @@ from jsengine.image.blocks cimport BLOCK_SOURCE, Reference, referenced_block
 from jsengine.image.draft cimport (
     ImageDraft, add_block, append_to_block, draft_address, find_copy, link_reference, record_copy,
 )
-from jsengine.syntax.source cimport Source
+from jsengine.syntax.source cimport LineMark, Source, source_locate
 from jsengine.syntax.summary cimport FunctionSummary, ScopeInfo, StoredName, StoredVariable
 
 cdef enum:
@@ -69,11 +69,16 @@ cdef Reference write_source(ImageDraft* draft, const Source* source) except -1 n
         return copy
     check_stack(&draft.limits)
     cdef size_t block = add_block(draft, BLOCK_SOURCE)
+    cdef uint32_t last_line, last_column
     cdef Record part, record = Record(draft, source, <const char*>source, 0)
     record.copy = append_to_block(draft, block, NULL, sizeof(Source))
     record_copy(draft, source, record.copy)
     (<Source*>copy_of(&record)).text = source.text
     (<Source*>copy_of(&record)).filename = source.filename
+    # This finds all the line marks, after which no thread changes them.
+    source_locate(<Source*>source, source.text.length, &last_line, &last_column)
+    (<Source*>copy_of(&record)).mark_count = source.mark_count
+    copy_part(&part, &record, &source.line_marks, source.mark_count * sizeof(LineMark))
     copy_part(&part, &record, &source.filename.data, text_size(source.filename))
     copy_part(&part, &record, &source.bytes, source.text.length)
     append_to_block(draft, block, NULL, TEXT_PADDING)

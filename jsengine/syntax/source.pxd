@@ -18,6 +18,11 @@ cdef struct LineMark:
     uint32_t line
     uint32_t start
 
+# An allocation that holds whole sources, among other things. Each has a reference to it.
+cdef struct SourceHome:
+    int64_t references
+    int64_t[0] contents
+
 cdef struct Source:
     Text text
     Text filename
@@ -26,6 +31,7 @@ cdef struct Source:
     # For direct eval, the source that owns the enclosing scopes.
     Source* outer
     int64_t references
+    SourceHome* home  # NULL if it is an allocation of its own
     # Guards the rest.
     SpinLock lock
     uint32_t mark_count  # those found so far
@@ -39,6 +45,7 @@ cdef struct Source:
 cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL nogil
 cdef void source_retain(Source* source) noexcept nogil
 cdef void source_release(Source* source) noexcept nogil
+cdef void release_source_home(SourceHome* home) noexcept nogil
 # Lines and columns count from 1.
 cdef void source_locate(Source* source, uint32_t position, uint32_t* line, uint32_t* column) noexcept nogil
 # Zeroed memory that lasts as long as the source.

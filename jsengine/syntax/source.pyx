@@ -64,8 +64,16 @@ cdef void source_release(Source* source) noexcept nogil:
             source.chunk = chunk.previous
             free(chunk)
         outer = source.outer
-        free(source)
+        if source.home == NULL:
+            free(source)
+        else:
+            release_source_home(source.home)
         source = outer
+
+
+cdef void release_source_home(SourceHome* home) noexcept nogil:
+    if atomic_add(&home.references, -1) == 0:
+        free(home)
 
 
 cdef void* source_allocate(Source* source, Limits* limits, size_t size) except NULL nogil:

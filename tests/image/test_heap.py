@@ -49,6 +49,8 @@ def run_elsewhere(code: str, *arguments: object) -> object:
 
 def test_every_kind_comes_back_in_another_process(tmp_path: Path) -> None:
     Snapshot(*map(Script.from_file, KINDS)).save(tmp_path / "kinds")
+    # This writes the image of a heap that was itself restored.
+    Snapshot.open(tmp_path / "kinds").save(tmp_path / "kinds")
     code = """
 js = jsengine.Context(snapshot=jsengine.Snapshot.open(sys.argv[1]))
 print(len([js.call("checkCase", name) for name in js["cases"]]))
