@@ -16,7 +16,7 @@ SIZES = {"": 200, "-x10": 2000}
 ITEMS = {family + suffix: (family, size) for family in FAMILIES for suffix, size in SIZES.items()}
 # The best of many short batches is steady even on a busy machine.
 BATCH_SECONDS = 0.002
-BATCHES = 12
+BATCHES = 8
 
 
 class Family:

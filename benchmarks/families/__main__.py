@@ -25,7 +25,9 @@ for item in options.items or ITEMS:
         if len(set(results.values())) > 1:
             print(f"The engines disagree on {case}: {results}", file=sys.stderr, flush=True)
             status = 1
-        print_figures(f"  {case}", {engine: family.microseconds(case, size) for engine, family in families.items()}, False)
+        # The engines take turns, so that a busy moment of the machine does not fall on one alone.
+        rounds = [{engine: family.microseconds(case, size) for engine, family in families.items()} for _ in range(3)]
+        print_figures(f"  {case}", {engine: min(times[engine] for times in rounds) for engine in families}, False)
     for family in families.values():
         family.engine.close()
 # mini-racer's thread would keep the process waiting.

@@ -7,7 +7,7 @@ cdef enum:
     MS_PER_MINUTE = 60000
     MS_PER_HOUR = 3600000
     MS_PER_DAY = 86400000
-    ZONE_SPAN_COUNT = 64
+    ZONE_SPAN_COUNT = 1024  # about 34 years
     ZONE_NAME_SIZE = 64
 
 # In the order of the Date constructor's arguments. Months count from zero, and weekdays from Sunday.

@@ -41,6 +41,7 @@ cdef enum:
     HUGE_EXPONENT = 9999
 
 cdef const double EXACT_INTEGER_LIMIT = 9007199254740992.0
+cdef const double LEAST_NORMAL = 2.2250738585072014e-308
 cdef double[23] POWERS_OF_TEN = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
@@ -105,6 +106,13 @@ cdef void round_half_up(Decimal* decimal, int count) noexcept nogil:
 
 
 cdef void find_rounded_digits(Decimal* decimal, double magnitude, int count) noexcept nogil:
+    if count < SAFE_DIGITS and magnitude >= LEAST_NORMAL:
+        # The shortest digits are quicker to find. No midpoint lies between them and the number, as it would be
+        # shorter or closer; so they round as the number does, unless they are a midpoint themselves.
+        find_shortest_digits(decimal, magnitude)
+        if decimal.count != count + 1 or decimal.digits[count] != c'5':
+            round_half_up(decimal, count)
+            return
     find_digits(decimal, magnitude, count + 1)
     if decimal.digits[count] == c'5':
         # That five may have been rounded up from a four, which only the complete expansion shows.

@@ -26,7 +26,7 @@ cdef enum:
     # Comparing 2**this code units counts as one unit of work.
     TEXT_WORK_SHIFT = 6
     # Most strings differ so early that calling memcmp costs more than it saves.
-    UNITS_COMPARED_SINGLY = 4
+    UNITS_COMPARED_SINGLY = 12
 
 
 cdef bint precedes_by_comparator(Isolate* vm, void* context, Value later, Value earlier) except -1 nogil:
@@ -38,12 +38,14 @@ cdef bint precedes_by_comparator(Isolate* vm, void* context, Value later, Value 
 
 cdef bint string_precedes(Isolate* vm, void* _context, Value later, Value earlier) except -1 nogil:
     cdef Text a = text_of(<String*>later), b = text_of(<String*>earlier)
-    cdef uint32_t index
+    cdef uint32_t index, shared = min(a.length, b.length)
     poll_isolate(vm, 1 + (a.length >> TEXT_WORK_SHIFT))
     if not a.wide and not b.wide:
-        for index in range(min(a.length, b.length, <uint32_t>UNITS_COMPARED_SINGLY)):
+        for index in range(min(shared, <uint32_t>UNITS_COMPARED_SINGLY)):
             if (<const uint8_t*>a.data)[index] != (<const uint8_t*>b.data)[index]:
                 return (<const uint8_t*>a.data)[index] < (<const uint8_t*>b.data)[index]
+        if shared <= UNITS_COMPARED_SINGLY:
+            return a.length < b.length
     return text_compare(a, b) < 0
 
 

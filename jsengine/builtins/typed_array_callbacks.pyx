@@ -5,6 +5,7 @@ They visit as many indexes as the array had at the start; an element that has go
 
 from libc.stdint cimport int64_t
 
+from jsengine.builtins.callback cimport Callback, prepare_callback, run_callback
 from jsengine.builtins.define cimport define_method, variant_of
 from jsengine.builtins.typed_array_constructor cimport create_typed_species, set_from_array_like
 from jsengine.builtins.typed_array_prototype cimport this_typed_array
@@ -12,7 +13,6 @@ from jsengine.heap.core_cells_gen cimport Array, Object, TypedArray, Value
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_int64
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
-from jsengine.runtime.calls cimport call3, call_function, require_callable
 from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.typed_array cimport typed_array_get, typed_array_set, validate_typed_array
@@ -28,20 +28,19 @@ cdef enum Search:
 cdef struct Visit:
     TypedArray* array
     int64_t length
-    Value callback
-    Value this
+    Callback callback
 
 
 cdef int start_visit(Isolate* vm, Arguments* args, Visit* visit) except -1 nogil:
     visit.array = this_typed_array(vm, args)
     visit.length = validate_typed_array(vm, visit.array)
-    visit.callback = require_callable(vm, argument(args, 0))
-    visit.this = argument(args, 1)
-    return 0
+    return prepare_callback(vm, &visit.callback, argument(args, 0), argument(args, 1), 3)
 
 
 cdef inline Value call_back(Isolate* vm, Visit* visit, Value element, int64_t index) except NULL nogil:
-    return call3(vm, visit.callback, visit.this, element, from_int64(index), <Value>visit.array)
+    cdef Value* values = visit.callback.values
+    values[0], values[1], values[2] = element, from_int64(index), <Value>visit.array
+    return run_callback(vm, &visit.callback)
 
 
 cdef Value search(Isolate* vm, Arguments* args) except NULL nogil:
@@ -95,17 +94,18 @@ cdef Value map_elements(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Value reduce_elements(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-%typedarray%.prototype.reduce and reduceRight
     cdef Visit visit
-    cdef Value[4] values
+    cdef Value* values = visit.callback.values
     cdef Value accumulator = args.values[1] if args.count > 1 else NULL, element
     cdef bint backwards = variant_of(args) & BACKWARDS
     cdef int64_t step, index
     start_visit(vm, args, &visit)
+    prepare_callback(vm, &visit.callback, args.values[0], UNDEFINED, 4)
     for step in range(visit.length):
         index = visit.length - 1 - step if backwards else step
         element = typed_array_get(vm, visit.array, index)
         if accumulator:
             values[0], values[1], values[2], values[3] = accumulator, element, from_int64(index), <Value>visit.array
-            accumulator = call_function(vm, visit.callback, UNDEFINED, values, 4)
+            accumulator = run_callback(vm, &visit.callback)
         else:
             accumulator = element
     return accumulator if accumulator else throw_type_error(vm, "Reduce of empty array with no initial value")

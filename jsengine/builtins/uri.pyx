@@ -1,6 +1,6 @@
 """https://tc39.es/ecma262/#sec-uri-handling-functions, and Annex B's escape and unescape."""
 
-from libc.stdint cimport int32_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
 
 from jsengine.base.number_text cimport digit_value
 from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, text_at, text_code_point_at
@@ -15,7 +15,9 @@ from jsengine.objects.intrinsics_gen cimport (
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, poll_isolate
 from jsengine.objects.string cimport text_of, unit_string
-from jsengine.objects.string_builder cimport StringBuilder, append_code_point, append_unit, finish_string, start_string
+from jsengine.objects.string_builder cimport (
+    StringBuilder, append_code_point, append_text, append_unit, finish_string, start_string,
+)
 from jsengine.runtime.errors cimport throw_error
 
 # The classes of ASCII characters. A function's variant is the class that it leaves as it is.
@@ -27,7 +29,10 @@ cdef enum:
 
 cdef enum:
     ESCAPE_LENGTH = 3
+    LONGEST_ESCAPE = 4 * ESCAPE_LENGTH
     CONTINUATION_BITS = 6
+    # Output is gathered in a local array first, which needs no checks for each unit.
+    BATCH_UNITS = 512
 
 cdef const char* HEXADECIMAL_DIGITS = "0123456789ABCDEF"
 # The least code point whose UTF-8 has that many continuation bytes.
@@ -55,24 +60,31 @@ cdef Value throw_malformed(Isolate* vm) except NULL nogil:
     return throw_error(vm, URI_ERROR_PROTOTYPE, "URI malformed", NULL, NULL)
 
 
-cdef inline int append_hexadecimal(StringBuilder* builder, uint8_t byte) except -1 nogil:
-    append_unit(builder, HEXADECIMAL_DIGITS[byte >> 4])
-    return append_unit(builder, HEXADECIMAL_DIGITS[byte & 0xF])
+cdef inline char* write_hexadecimal(char* out, uint8_t byte) noexcept nogil:
+    out[0], out[1] = HEXADECIMAL_DIGITS[byte >> 4], HEXADECIMAL_DIGITS[byte & 0xF]
+    return out + 2
 
 
-cdef inline int append_escaped_byte(StringBuilder* builder, uint8_t byte) except -1 nogil:
-    append_unit(builder, c'%')
-    return append_hexadecimal(builder, byte)
+cdef inline char* write_escaped_byte(char* out, uint8_t byte) noexcept nogil:
+    out[0] = c'%'
+    return write_hexadecimal(out + 1, byte)
 
 
-cdef int append_escaped_utf8(StringBuilder* builder, uint32_t code_point) except -1 nogil:
+cdef inline char* write_escaped_utf8(char* out, uint32_t code_point) noexcept nogil:
     cdef int remaining = (code_point >= UTF8_MINIMUM[1]) + (code_point >= UTF8_MINIMUM[2]) + (code_point > 0xFFFF)
     cdef uint32_t length_marker = 0xFF80 >> remaining if remaining else 0
-    append_escaped_byte(builder, length_marker | code_point >> remaining * CONTINUATION_BITS)
+    out = write_escaped_byte(out, length_marker | code_point >> remaining * CONTINUATION_BITS)
     while remaining:
         remaining -= 1
-        append_escaped_byte(builder, 0x80 | (code_point >> remaining * CONTINUATION_BITS & 0x3F))
-    return 0
+        out = write_escaped_byte(out, 0x80 | (code_point >> remaining * CONTINUATION_BITS & 0x3F))
+    return out
+
+
+cdef inline char* write_legacy_escape(char* out, uint16_t unit) noexcept nogil:
+    if unit <= 0xFF:
+        return write_escaped_byte(out, unit)
+    out[0], out[1] = c'%', c'u'
+    return write_hexadecimal(write_hexadecimal(out + 2, unit >> 8), unit & 0xFF)
 
 
 cdef Value encode_percent(Isolate* vm, Arguments* args) except NULL nogil:
@@ -82,36 +94,42 @@ cdef Value encode_percent(Isolate* vm, Arguments* args) except NULL nogil:
     cdef int kept = variant_of(args)
     cdef uint32_t index = 0
     cdef uint32_t character
+    cdef char[BATCH_UNITS + LONGEST_ESCAPE] batch
+    cdef char* out
     cdef StringBuilder builder
     start_string(&builder, vm)
     while index < text.length:
-        poll_isolate(vm, 1)
-        character = text_at(text, index)
-        if is_in_class(character, kept):
-            append_unit(&builder, character)
-        elif kept == KEPT_BY_ESCAPE:
-            append_unit(&builder, c'%')
-            if character > 0xFF:
-                append_unit(&builder, c'u')
-                append_hexadecimal(&builder, character >> 8)
-            append_hexadecimal(&builder, character & 0xFF)
-        else:
-            character = text_code_point_at(text, index)
-            if is_lead_surrogate(character) or is_trail_surrogate(character):
-                return throw_malformed(vm)
-            append_escaped_utf8(&builder, character)
-        index += 1 + (character > 0xFFFF)
+        out = batch
+        while index < text.length and out < &batch[<int>BATCH_UNITS]:
+            character = text_at(text, index)
+            if is_in_class(character, kept):
+                out[0] = character
+                out += 1
+            elif kept == KEPT_BY_ESCAPE:
+                out = write_legacy_escape(out, character)
+            else:
+                if is_lead_surrogate(character):
+                    character = text_code_point_at(text, index)
+                if is_lead_surrogate(character) or is_trail_surrogate(character):
+                    return throw_malformed(vm)
+                out = write_escaped_utf8(out, character)
+            index += 1 + (character > 0xFFFF)
+        poll_text(&vm.heap.limits, out - &batch[0])
+        append_text(&builder, Text(&batch[0], out - &batch[0], False))
     return <Value>(string if builder.length == text.length else finish_string(&builder))
 
 
 cdef inline int hexadecimal_at(Text text, uint32_t start, uint32_t length) noexcept nogil:
     """-1 unless there are that many digits."""
     cdef int number = 0
-    cdef uint32_t index
-    for index in range(start, start + length):
-        if index >= text.length or digit_value(text_at(text, index)) >= 16:
+    cdef uint32_t index, digit
+    if start + length > text.length:
+        return -1
+    for index in range(length):
+        digit = digit_value(text_at(text, start + index))
+        if digit >= 16:
             return -1
-        number = number * 16 + digit_value(text_at(text, index))
+        number = number * 16 + digit
     return number
 
 
@@ -122,7 +140,7 @@ cdef inline int read_escaped_byte(Text text, uint32_t* index) noexcept nogil:
     return hexadecimal_at(text, index[0] - 2, 2)
 
 
-cdef int read_escaped_utf8(Text text, uint32_t* index) noexcept nogil:
+cdef inline int read_escaped_utf8(Text text, uint32_t* index) noexcept nogil:
     """The code point, or -1 if it is malformed."""
     cdef int byte = read_escaped_byte(text, index)
     if byte < 0x80:

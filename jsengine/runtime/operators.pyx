@@ -46,10 +46,9 @@ cdef double exponentiate(double base, double exponent) noexcept nogil:
 
 
 cdef double number_remainder(double dividend, double divisor) noexcept nogil:
-    # Integer division is many times faster than fmod.
-    if 0 < dividend <= MAX_SAFE_INTEGER and 1 <= divisor <= MAX_SAFE_INTEGER:
-        if dividend == <int64_t>dividend and divisor == <int64_t>divisor:
-            return <int64_t>dividend % <int64_t>divisor
+    # Integer division is many times faster than fmod. Adding the fraction back is exact, as every remainder is.
+    if 0 < dividend <= MAX_SAFE_INTEGER and 1 <= divisor <= MAX_SAFE_INTEGER and divisor == <int64_t>divisor:
+        return <int64_t>dividend % <int64_t>divisor + (dividend - <int64_t>dividend)
     return fmod(dividend, divisor)
 
 

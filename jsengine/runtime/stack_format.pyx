@@ -1,9 +1,9 @@
 """Names, positions and text for captured frames, in V8's format: https://v8.dev/docs/stack-trace-api"""
 
 from libc.stdint cimport uint32_t
-from libc.stdio cimport snprintf
 
-from jsengine.base.text cimport ascii_text
+from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, format_integer
+from jsengine.base.text cimport Text, ascii_text
 from jsengine.bytecode.format cimport (
     FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_display_name, template_position_at,
     template_source,
@@ -83,12 +83,17 @@ cdef String* frame_type_name(Isolate* vm, CapturedFrame* frame) except NULL nogi
     return flatten(vm, name) if name.length > 0 else <String*>NAME_Object
 
 
+cdef int append_coordinate(StringBuilder* builder, uint32_t number) except -1 nogil:
+    cdef char[NUMBER_TEXT_SIZE] digits
+    append_unit(builder, c':')
+    return append_text(builder, Text(&digits[0], format_integer(number, digits), False))
+
+
 cdef int append_location(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:
     cdef FrameLocation location = locate_frame(frame)
-    cdef char[32] numbers
     append_text(builder, location.source.filename if location.source.filename.length else ascii_text("<anonymous>"))
-    snprintf(numbers, sizeof(numbers), ":%u:%u", location.line, location.column)
-    return append_ascii(builder, numbers)
+    append_coordinate(builder, location.line)
+    return append_coordinate(builder, location.column)
 
 
 cdef int append_frame(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:

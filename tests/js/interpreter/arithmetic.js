@@ -31,3 +31,6 @@ let largest = 2147483647, zero = 0, smallest = -2147483648;
 assertEqual(++largest, 2147483648);
 assertEqual(-zero, -0);
 assertEqual(-smallest, 2147483648);
+
+// A fraction in the dividend survives a whole divisor exactly.
+assertEqual([[7.25, 2], [0.1, 1], [2 ** 51 + 0.5, 3], [5.5, 5], [10, 5]].map(([a, b]) => a % b), [1.25, 0.1, 2.5, 0.5, 0]);

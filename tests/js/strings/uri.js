@@ -6,3 +6,10 @@ for (const malformed of ["%", "%4", "%zz", "%80", "%C0%80", "%C3", "%C3a", "%ED%
   assertThrows(URIError, () => decodeURIComponent(malformed));
 }
 assertEqual([escape("a+é€~"), unescape("%u20AC%e9%u12%")], ["a+%E9%u20AC%7E", "€é%u12%"]);
+
+// Output is gathered in batches, which an escape may straddle.
+for (let lead = 500; lead < 516; lead++) {
+  const text = "a".repeat(lead) + "🚀é ".repeat(3);
+  assertEqual(encodeURIComponent(text), "a".repeat(lead) + "%F0%9F%9A%80%C3%A9%20".repeat(3));
+  assertEqual(unescape(escape(text)), text);
+}
