@@ -13,7 +13,9 @@ cdef int buffer_grow(Buffer* buffer, size_t extra) except -1 nogil:
 
 
 cdef int buffer_append(Buffer* buffer, const void* data, size_t size) except -1 nogil:
-    memcpy(buffer_extend(buffer, size), data, size)
+    cdef void* place = buffer_extend(buffer, size)
+    if size:
+        memcpy(place, data, size)
     return 0
 
 

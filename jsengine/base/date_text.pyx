@@ -18,6 +18,7 @@ from jsengine.base.text cimport Text, text_at
 from jsengine.base.unicode cimport is_space_or_line_terminator
 
 cdef enum:
+    LONGEST_DATE_TEXT = 1 << 16
     NAME_LENGTH = 3
     # Longer runs of digits are read without changing the value, which is out of any range by then.
     LARGEST_NUMBER = 99999999
@@ -396,6 +397,8 @@ cdef bint clock_is_valid(const double* fields) noexcept nogil:
 cdef double parse_date(LocalTimeCache* cache, Text text) noexcept nogil:
     # https://tc39.es/ecma262/#sec-date.parse
     cdef DateReader reader
+    if text.length > LONGEST_DATE_TEXT:
+        return NAN
     start_reading(&reader, text)
     if not read_iso_date(&reader):
         start_reading(&reader, text)

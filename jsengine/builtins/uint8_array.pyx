@@ -7,6 +7,7 @@ from libc.stdint cimport uint32_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, digit_character, digit_value
+from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text, text_at
 from jsengine.builtins.define cimport define_method, variant_of
 from jsengine.builtins.options cimport get_choice, get_option
@@ -250,6 +251,10 @@ cdef Value set_from_text(Isolate* vm, Arguments* args) except NULL nogil:
 
 # Encoding
 
+cdef inline int poll_each_run(Isolate* vm, size_t index) except -1 nogil:
+    return poll_isolate(vm, CHUNKS_PER_POLL) if unlikely(index % CHUNKS_PER_POLL == CHUNKS_PER_POLL - 1) else 0
+
+
 cdef inline void encode_chunk(char* out, const uint8_t* three, const char* alphabet) noexcept nogil:
     cdef uint32_t bits = three[0] << 16 | three[1] << 8 | three[2]
     out[0], out[1] = alphabet[bits >> 18], alphabet[bits >> 12 & 63]
@@ -271,6 +276,7 @@ cdef Value to_base64(Isolate* vm, Arguments* args) except NULL nogil:
     cdef const uint8_t* data = typed_array_data(array)
     cdef char* out = <char*>result.data
     for index in range(whole):
+        poll_each_run(vm, index)
         encode_chunk(out + index * CHUNK_LENGTH, data + index * CHUNK_BYTES, alphabet)
     memset(last_bytes, 0, CHUNK_BYTES)
     memcpy(last_bytes, data + whole * CHUNK_BYTES, rest)
@@ -288,6 +294,7 @@ cdef Value to_hex(Isolate* vm, Arguments* args) except NULL nogil:
     cdef const uint8_t* data = typed_array_data(array)
     cdef char* out = <char*>result.data
     for index in range(length):
+        poll_each_run(vm, index)
         out[2 * index], out[2 * index + 1] = digit_character(data[index] >> 4), digit_character(data[index] & 0xF)
     return <Value>result
 

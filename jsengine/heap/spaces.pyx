@@ -1,7 +1,6 @@
-# jsengine: cflags -fno-sanitize=address
-"""Pages and size classes of one heap, and the conservative scan of the native stack, which reads between variables."""
+"""Pages and size classes of one heap, and the conservative scan of the native stack."""
 
-from libc.stdint cimport uint16_t
+from libc.stdint cimport uint16_t, uintptr_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
@@ -13,6 +12,10 @@ from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
 )
 from jsengine.heap.sweeper cimport sweep_next_page
+
+
+cdef extern from "stack_word.h" nogil:
+    uintptr_t stack_word "js_stack_word"(const uintptr_t* place) noexcept
 
 cdef enum:
     PAGES_SWEPT_ON_DEMAND = 4
@@ -151,10 +154,10 @@ cdef inline void consider_address(StackScan* scan, char* address) noexcept nogil
 
 cdef void scan_words(void* data) noexcept nogil:
     cdef StackScan* scan = <StackScan*>data
-    cdef char** word = <char**>stack_pointer()
+    cdef uintptr_t* word = <uintptr_t*>stack_pointer()
     while <char*>word < scan.spaces.stack_base:
-        consider_address(scan, word[0])
-        consider_address(scan, word[0] - 1)
+        consider_address(scan, <char*>stack_word(word))
+        consider_address(scan, <char*>(stack_word(word) - 1))
         word += 1
 
 

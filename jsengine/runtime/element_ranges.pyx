@@ -10,7 +10,7 @@ from libc.stdint cimport UINT64_MAX, int64_t, uint16_t, uint32_t, uint64_t, uint
 from libc.string cimport memchr, memcpy, memmove, memset
 
 from jsengine.base.limits cimport metered_allocate, metered_free
-from jsengine.base.platform cimport likely
+from jsengine.base.platform cimport likely, unlikely
 from jsengine.heap.core_cells_gen cimport Bytes, Value
 from jsengine.heap.value cimport as_double, from_double, is_bigint, is_number
 from jsengine.objects.isolate cimport Isolate, poll_isolate
@@ -55,6 +55,10 @@ cdef struct Needle:
 
 cdef inline int poll_bytes(Isolate* vm, size_t size) except -1 nogil:
     return poll_isolate(vm, size // BYTES_PER_POLL_UNIT)
+
+
+cdef inline int poll_each_stride(Isolate* vm, size_t index) except -1 nogil:
+    return poll_bytes(vm, STRIDE * sizeof(double)) if unlikely(index % STRIDE == STRIDE - 1) else 0
 
 
 cdef inline uint64_t word_of(int element_type, Value value) noexcept nogil:
@@ -305,8 +309,8 @@ cdef bint distribute(
     cdef uint8_t bucket
     memset(places, 0, sizeof(places))
     for index in range(count):
+        poll_each_stride(vm, index)
         places[<uint8_t>(sort_key(source[index], encoding) >> shift)] += 1
-    poll_bytes(vm, count * sizeof(double))
     for index in range(<size_t>BUCKET_COUNT):
         size = places[index]
         if size == count:
@@ -314,6 +318,7 @@ cdef bint distribute(
         places[index] = total
         total += size
     for index in range(count):
+        poll_each_stride(vm, index)
         bucket = <uint8_t>(sort_key(source[index], encoding) >> shift)
         if likely(places[bucket] < count):
             target[places[bucket]] = source[index]
@@ -325,6 +330,7 @@ cdef int sort_words(Isolate* vm, Word* words, size_t count, Encoding encoding) e
     cdef size_t size = count * sizeof(Word), index
     if encoding.infinity:
         for index in range(count):
+            poll_each_stride(vm, index)
             if words[index] > encoding.sign | encoding.infinity:
                 words[index] ^= encoding.sign
     if count <= MERGED_PER_PASS * sizeof(Word):
@@ -333,9 +339,9 @@ cdef int sort_words(Isolate* vm, Word* words, size_t count, Encoding encoding) e
     cdef Word* scratch = <Word*>metered_allocate(&vm.heap.limits, size)
     cdef Word* source = words
     cdef Word* target = scratch
-    # Were a pass to skip a place, what it held before would reach the script.
-    memset(scratch, 0, size)
     try:
+        # Were a pass to skip a place, what it held before would reach the script.
+        fill_words(vm, <uint8_t*>scratch, size, 0)
         for index in range(sizeof(Word)):
             if distribute(vm, target, source, count, encoding, 8 * index):
                 source, target = target, source

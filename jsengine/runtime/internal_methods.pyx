@@ -1,7 +1,6 @@
 """The ordinary internal methods, those of arrays, and dispatch to exotic ones."""
 
 from libc.stdint cimport int32_t, int64_t, uint32_t
-from libc.stdlib cimport qsort
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.heap.core_cells_gen cimport (
@@ -34,8 +33,10 @@ from jsengine.objects.shape cimport (
 from jsengine.runtime.calls cimport call0, call1
 from jsengine.runtime.chains cimport count_chain_step
 from jsengine.runtime.conversions cimport to_number, to_uint32
+from jsengine.runtime.element_ranges cimport sort_elements
 from jsengine.runtime.errors cimport throw_range_error
 from jsengine.runtime.operators cimport same_value
+from jsengine.runtime.typed_elements cimport ELEMENT_BIGUINT64
 
 cdef ExoticMethods[256] exotic_methods
 
@@ -417,10 +418,6 @@ cdef bint delete_property(Isolate* vm, Object* target, Key key) except -1 nogil:
     return ordinary_delete(vm, target, key)
 
 
-cdef int compare_index_keys(const void* a, const void* b) noexcept nogil:
-    return 1 if key_index((<Key*>a)[0]) > key_index((<Key*>b)[0]) else -1
-
-
 cdef int append_index_keys(Isolate* vm, Object* target, Array* keys) except -1 nogil:
     cdef Array* elements = dense_elements(target)
     cdef uint32_t index, start = keys.count
@@ -428,7 +425,8 @@ cdef int append_index_keys(Isolate* vm, Object* target, Array* keys) except -1 n
         for index in range(target.shape.count):
             if is_index_key(target.shape.table.keys[index]):
                 array_push(vm, keys, <Value>target.shape.table.keys[index])
-        qsort(keys.items + start, keys.count - start, sizeof(Value), compare_index_keys)
+        # Index keys differ only in their low bits, which hold the index.
+        sort_elements(vm, ELEMENT_BIGUINT64, keys.items + start, keys.count - start)
     elif elements != NULL:
         for index in range(elements.count):
             if elements.items[index] != HOLE:
