@@ -25,7 +25,7 @@ TIME_LIMIT = 0.5
 ALLOWED_LATENESS = 0.05
 PATIENCE_SECONDS = 600
 OPERAND_MEGABYTES = 24
-MUTATORS = re.compile(r"(transfer\w*|resize|clear|splice|freeze|seal|preventExtensions|fill|sort|set[Pp]\w*|__proto__)$")
+MUTATORS = re.compile(r"(transfer\w*|resize|clear|splice|freeze|seal|preventExtensions|fill|sort|setProto\w*|proto__)$")
 BUILTINS = Path(__file__).parents[1] / "tests" / "containment" / "builtins.js"
 EMBEDDING_RUNAWAYS = Path(__file__).parents[1] / "tests" / "api" / "runaway.json"
 
@@ -70,7 +70,8 @@ LARGE_OPERANDS = [
 ]
 CALL_WITH_LARGE_OPERAND = """(name, form) => {
   const { callee, holder } = builtins.get(name), x = operand;
-  const forms = [[x], [x, 2], [x, x, x], [x, "b", "c"], [x, () => 0], [holder, x], [holder, x, x], [{}, {}, x], [/b/g, x, x]];
+  const forms = [[x], [x, 2], [x, x, x], [x, "b", "c"], [x, () => 0],
+    [holder, x], [holder, x, x], [{}, {}, x], [/b/g, x, x]];
   const [receiver, ...operands] = forms[form];
   try { form === 5 && "prototype" in callee ? new callee(x) : callee.apply(receiver, operands); } catch {}
 }"""
@@ -167,6 +168,7 @@ GROUPS: dict[str, Callable[[], dict[str, Callable[[], str]]]] = {
     "threads": lambda: {"two isolates": two_threads},
     "memory": lambda: {"contexts": many_contexts, "calls": many_calls},
 }
+DEFAULT_GROUPS = [name for name in GROUPS if name != "operands"]
 
 
 def measure(group: str, name: str) -> str:
@@ -175,10 +177,10 @@ def measure(group: str, name: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.containment", description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"groups ({', '.join(GROUPS)}; default: all) and texts")
+    parser.add_argument("names", nargs="*", help=f"groups ({', '.join(GROUPS)}; default: all but operands) and texts")
     names = parser.parse_args().names
     texts = [name for name in names if name not in GROUPS] or [""]
-    for group in [name for name in names if name in GROUPS] or GROUPS:
+    for group in [name for name in names if name in GROUPS] or DEFAULT_GROUPS:
         print(group)
         for item in GROUPS[group]():
             if any(text in item for text in texts):

@@ -22,14 +22,14 @@ cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL no
     cdef bint wide = text.wide and not text_fits_latin1(text)
     cdef size_t filename_size = (<size_t>filename.length << filename.wide) + 1 & ~<size_t>1
     cdef size_t wide_size = <size_t>text.length * 2 if wide else 0
-    cdef size_t mark_count = text.length // MARK_SPACING + 1
-    cdef size_t size = sizeof(Source) + mark_count * sizeof(LineMark) + filename_size + wide_size + text.length + PADDING
+    cdef size_t marks_size = (text.length // MARK_SPACING + 1) * sizeof(LineMark)
+    cdef size_t size = sizeof(Source) + marks_size + filename_size + wide_size + text.length + PADDING
     cdef Source* source = <Source*>malloc(size)
     cdef size_t index
     cdef const uint16_t* units = <const uint16_t*>text.data
     if source == NULL:
         limits.exceed(limits, EXCESS_MEMORY)
-    cdef char* filename_copy = <char*>(<LineMark*>(source + 1) + mark_count)
+    cdef char* filename_copy = <char*>(source + 1) + marks_size
     cdef char* wide_copy = filename_copy + filename_size
     cdef uint8_t* narrow = <uint8_t*>wide_copy + wide_size
     memset(source, 0, sizeof(Source))

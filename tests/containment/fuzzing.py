@@ -104,8 +104,11 @@ def script_texts() -> list[str]:
 
 def source_seeds() -> list[str]:
     statements = [part for text in script_texts() for part in re.split(r"(?<=[;}]\n)(?=\S)", text)]
-    modules = ['import a, { b as c, "d" as e } from "m" with { type: "json" }; export * as f from "m"; await import.meta']
-    return statements + modules + ["export default class {}; export let [g] = 1; export { g as h }"]
+    return [
+        *statements,
+        'import a, { b as c, "d" as e } from "m" with { type: "json" }; export * as f from "m"; await import.meta',
+        "export default class {}; export let [g] = 1; export { g as h }",
+    ]
 
 
 def pattern_seeds() -> list[str]:

@@ -46,7 +46,8 @@ SLOW_TURNS = {
     "spread_arguments_unrolled": "var a = Array(2e5).fill(1);" + unrolled("Math.max(...a)"),
     "shorten_sparse_array": "var a = []; for (var i = 0; i < 2e5; i++) a[i * 1e4] = 0;" + unrolled("a.length--"),
     "error_stack_of_long_source": "eval('\\n'.repeat(8e6) + 'for (;;) new Error().stack')",
-    "error_in_deep_stack": "Error.stackTraceLimit = Infinity; (function f(n) { if (n) f(n - 1); for (;;) Error() })(4e4)",
+    "error_in_deep_stack": "Error.stackTraceLimit = Infinity; (function f(n) { if (n) f(n - 1);"
+    " for (;;) Error() })(4e4)",
     "bound_chain": "var f = () => {}; for (var i = 0; i < 1e5; i++) f = f.bind(); for (;;) try { f() } catch {}",
     "endless_prototypes": "var p = new Proxy({}, { getPrototypeOf: () => p }); p instanceof Array",
     "endless_builtin_iterator": "new Set(Array.prototype.keys.call({ length: 2 ** 53 }).filter(Number.isNaN))",
@@ -83,7 +84,8 @@ LONG_OPERATIONS = {
     "many_private_names": "eval(`(class { ${Array.from({ length: 1e5 }, (_, i) => '#p' + i).join(';')} })`)",
     "deep_scopes": "eval('{ let a;'.repeat(5e3) + 'var v; b;'.repeat(1e5) + '}'.repeat(5e3))",
     "nested_arrow_heads": "eval('async (a = '.repeat(3e3) + '1' + ') => 1'.repeat(3e3))",
-    "nested_finally": "eval('(function () {' + 'try {'.repeat(3e3) + 'return;'.repeat(1e5) + '} finally {}'.repeat(3e3) + '})()')",
+    "nested_finally": "eval('(function () {' + 'try {'.repeat(3e3) + 'return;'.repeat(1e5) "
+    "+ '} finally {}'.repeat(3e3) + '})()')",
     "long_comment": "for (var s = '/*' + '*'.repeat(2e7) + '/'; ; ) eval(s)",
 }
 
@@ -92,7 +94,8 @@ GROWTH = {
     "for (;;) { var f = eval(s)(); a.push(f); f() }",
     "line_tables": "for (var a = [], s = '\\n'.repeat(4e6) + 'new Error'; ; a.at(-1).stack) a.push(eval(s))",
     "huge_source": "eval('a=[1,{b:2}];'.repeat(2e6))",
-    "compiled_patterns": "for (var a = [], i = 0; ; a.at(-1).test('\\u0101')) a.push(RegExp('\\\\p{L}'.repeat(99) + i++, 'u'))",
+    "compiled_patterns": "for (var a = [], i = 0; ;"
+    " a.at(-1).test('\\u0101')) a.push(RegExp('\\\\p{L}'.repeat(99) + i++, 'u'))",
     "backtracking_stack": "/(?:(a)|(b))*c/.test('a'.repeat(2e7))",
     "named_properties": "for (var o = {}, i = 0; ; i++) o['k' + i] = i",
     "sparse_elements": "for (var a = [], i = 0; ; i++) a[i * 999] = i",
@@ -122,10 +125,12 @@ GROWTH = {
 
 DEPTH = {
     "bound_constructors": "var f = class {}; for (var i = 0; i < 1e5; i++) f = f.bind(); new f() instanceof f",
-    "proxy_kinds": "var p = []; for (var i = 0; i < 2e5; i++) p = new Proxy(p, {}); Array.isArray(p); JSON.stringify(p)",
+    "proxy_kinds": "var p = []; for (var i = 0; i < 2e5; i++) p = new Proxy(p, {}); Array.isArray(p);"
+    " JSON.stringify(p)",
     "proxy_handlers": "var p = {}; for (var i = 0; i < 2e5; i++) p = new Proxy({}, p); p.x",
     "class_chain": "var c = class {}; for (var i = 0; i < 5e4; i++) c = class extends c {}; new c()",
-    "iterator_helpers": "var h = [1].values(); for (var i = 0; i < 1e5; i++) h = h.drop(0); try { h.next() } finally { h.return() }",
+    "iterator_helpers": "var h = [1].values(); for (var i = 0; i < 1e5; i++) h = h.drop(0);"
+    " try { h.next() } finally { h.return() }",
     "delegating_generators": "function* g() { yield* g() } g().next()",
     "async_recursion": "(async function f() { await f() })()",
     "promise_adoptions": "var p = Promise.resolve(); for (var i = 0; i < 2e5; i++) p = p.then(((q) => () => q)(p))",
@@ -134,13 +139,16 @@ DEPTH = {
     "self_application": "var a = []; a.push(Reflect.apply, null, a); Reflect.apply(...a)",
     "call_chain": "var c = Function.prototype.call; c.apply(c, Array(2e5).fill(c))",
     "eval_recursion": "var s = 'eval(s)'; eval(s)",
-    "stack_formatter": "Error.prepareStackTrace = () => new Error().stack; (function f() { try { f() } catch (e) { e.stack } })()",
+    "stack_formatter": "Error.prepareStackTrace = () => new Error().stack;"
+    " (function f() { try { f() } catch (e) { e.stack } })()",
     "nested_groups": "new RegExp('(?='.repeat(1e5) + ')'.repeat(1e5)).test('')",
     "nested_classes": "new RegExp('['.repeat(1e5) + ']'.repeat(1e5), 'v')",
     "nested_templates": "eval('`${'.repeat(1e5) + '1' + '}`'.repeat(1e5))",
     "member_chain": "var a = () => a; a.a = a; eval('a' + '.a()?.a'.repeat(1e5))",
-    "deep_shape_tree": "function C(n) { for (var i = 0; i < n; i++) Object.freeze(Object.seal(this)) } for (;;) new C(1e5)",
-    "watchpoint_chain": "var top = {}, o = top; for (var i = 0; i < 1e5; i++) (o = Object.create(o)).missing; top.x = 1",
+    "deep_shape_tree": "function C(n) { for (var i = 0; i < n;"
+    " i++) Object.freeze(Object.seal(this)) } for (;;) new C(1e5)",
+    "watchpoint_chain": "var top = {}, o = top; for (var i = 0; i < 1e5;"
+    " i++) (o = Object.create(o)).missing; top.x = 1",
 }
 
 RUNAWAYS = SLOW_TURNS | LONG_OPERATIONS | GROWTH | DEPTH

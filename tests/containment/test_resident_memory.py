@@ -1,0 +1,28 @@
+"""The process stays small while scripts make garbage."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PROGRAM = """
+import sys, jsengine
+jsengine.Context(jit=False).eval(sys.argv[1])
+print(open("/proc/self/status").read())
+"""
+# Each allocates 10 GB or more.
+GARBAGE = {
+    "objects": "for (let i = 0; i < 8e7; i++) last = { a: i, b: i, c: i, d: i, e: i, f: i, g: i, h: [i, i, i] }",
+    "arrays": "for (let i = 0; i < 125e4; i++) last = Array(1000)",
+    "large strings": "for (let i = 0; i < 1e5; i++) last = 'x'.repeat(1e5)",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("kind", GARBAGE)
+def test_ten_gigabytes_of_garbage_fit_in_a_hundred_megabytes(kind: str) -> None:
+    command = [sys.executable, "-c", PROGRAM, GARBAGE[kind]]
+    status = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True).stdout
+    assert int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) < 100_000
