@@ -27,6 +27,8 @@ void js_fill_with_entropy(void *out, size_t size);
 
 size_t js_system_page_size(void);
 void *js_map_pages(size_t size);
+void *js_reserve_pages(size_t size);
+int js_make_writable(void *pages, size_t size);
 int js_make_executable(void *pages, size_t size);
 void js_unmap_pages(void *pages, size_t size);
 

@@ -170,6 +170,13 @@ void *js_map_pages(size_t size) {
     return pages == MAP_FAILED ? NULL : pages;
 }
 
+void *js_reserve_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+int js_make_writable(void *pages, size_t size) { return !mprotect(pages, size, PROT_READ | PROT_WRITE); }
+
 int js_make_executable(void *pages, size_t size) {
     if (mprotect(pages, size, PROT_READ | PROT_EXEC)) return 0;
 #ifdef __APPLE__

@@ -129,6 +129,10 @@ void js_discard_memory(void *start, size_t size) { VirtualAlloc(start, size, MEM
 
 void *js_map_pages(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE); }
 
+void *js_reserve_pages(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS); }
+
+int js_make_writable(void *pages, size_t size) { return VirtualAlloc(pages, size, MEM_COMMIT, PAGE_READWRITE) != NULL; }
+
 int js_make_executable(void *pages, size_t size) {
     DWORD previous;
     return VirtualProtect(pages, size, PAGE_EXECUTE_READ, &previous)

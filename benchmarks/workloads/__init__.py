@@ -17,6 +17,8 @@ HOW_TO_GET = f"the npm packages are not in {INSTALLED}: run `python -m benchmark
 
 EXPECTED: dict[str, list[str]] = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))
 LIBRARIES = sorted(EXPECTED)
+# The digests of what `start` and then `run` give in Node.
+WASM_EXPECTED: dict[str, list[str]] = json.loads((HERE / "wasm" / "expected.json").read_text(encoding="utf-8"))
 OCTANE = {
     **{
         name: [name]
@@ -47,3 +49,11 @@ def octane_files(name: str) -> list[Path]:
 
 def digest(output: str) -> str:
     return hashlib.sha256(output.encode("utf-8")).hexdigest()
+
+
+def wasm_files(name: str) -> tuple[list[Path], bytes]:
+    """The scripts of a WebAssembly driver, and the module to pass to its `start`, unless the scripts hold that."""
+    driver = HERE / "wasm" / f"{name}.js"
+    paths = [PACKAGES / part for part in driver.read_text(encoding="utf-8").splitlines()[0].split()[2:]]
+    binary = paths.pop().read_bytes() if paths[-1].suffix == ".wasm" else b""
+    return [HERE / "prelude.js", *paths, driver], binary

@@ -13,6 +13,7 @@ cdef enum JobState:
 # `request` and `details` come from malloc. Only the thread touches a pending job.
 cdef struct CompileJob:
     CompileJob* next
+    JobState (*runner)(CompileJob* job) noexcept nogil
     int64_t references
     int64_t state
     char* request

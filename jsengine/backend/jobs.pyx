@@ -21,7 +21,6 @@ cdef enum:
 cdef struct JobQueue:
     Monitor monitor
     CompileJob* first
-    JobRunner runner
     bint has_thread
     int64_t stops
     int64_t gil_waiters
@@ -58,7 +57,7 @@ cdef void* serve_jobs(void* unused) noexcept nogil:
         state = JOB_ABANDONED
         if not queue.stops and atomic_add(&job.references, 0) > 1:
             leave_monitor(&queue.monitor)
-            state = queue.runner(job)
+            state = job.runner(job)
             enter_monitor(&queue.monitor)
         finish_job(job, state)
         job = take_job()
@@ -79,10 +78,9 @@ cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size
     cdef CompileJob* job = <CompileJob*>calloc(1, sizeof(CompileJob))
     if job == NULL:
         fatal("jsengine: out of memory")
-    job.references, job.request, job.request_size = 2, request, size
+    job.references, job.runner, job.request, job.request_size = 2, runner, request, size
     cdef CompileJob** end = &queue.first
     enter_monitor(&queue.monitor)
-    queue.runner = runner
     if not queue.stops and not queue.has_thread:
         queue.has_thread = start_serving()
     if queue.stops or not queue.has_thread:

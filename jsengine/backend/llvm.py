@@ -89,6 +89,26 @@ def machine_code(text: str, thorough: bool) -> bytes:
     return link(_generate(text, thorough, "object"))
 
 
+def optimized_machine_code(text: str) -> bytes:
+    """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move."""
+    machine = target_machine(2)
+    with binding.create_context() as context, binding.parse_assembly(text, context) as module:
+        module.triple, module.data_layout = TRIPLE, str(machine.target_data)
+        module.verify()
+        # Neither the builder nor the manager can be used twice.
+        tuning = binding.create_pipeline_tuning_options(2)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+        builder = binding.create_pass_builder(machine, tuning)
+        passes = builder.getModulePassManager()
+        passes.run(module, builder)
+        # Closing it the usual way frees nothing.
+        binding.newpassmanagers.NewPassManager._dispose(passes)
+        passes.detach()
+        give_way()
+        with _GENERATING:
+            return link(machine.emit_object(module))
+
+
 def assembly_listing(text: str) -> str:
     if not is_supported():
         raise RuntimeError("There is no code generator for this machine")

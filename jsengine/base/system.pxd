@@ -31,6 +31,9 @@ cdef extern from "system.h" nogil:
     size_t system_page_size "js_system_page_size"() noexcept
     # Zeroed and writable, or NULL.
     void* map_pages "js_map_pages"(size_t size) noexcept
+    # Addresses alone, or NULL. Pages are zero when first made writable.
+    void* reserve_pages "js_reserve_pages"(size_t size) noexcept
+    bint make_writable "js_make_writable"(void* pages, size_t size) noexcept
     # Trades writing for running, and flushes the instruction cache. False if the system refuses.
     bint make_executable "js_make_executable"(void* pages, size_t size) noexcept
     void unmap_pages "js_unmap_pages"(void* pages, size_t size) noexcept

@@ -199,6 +199,10 @@ cdef Object* define_error_type(
     return constructor
 
 
+cdef Object* define_native_error(Isolate* vm, const char* name, int number, int prototype_number) noexcept nogil:
+    return define_error_type(vm, name, number, prototype_number, construct_error, 1, intrinsic(vm, ERROR_CONSTRUCTOR))
+
+
 cdef void install_error(Isolate* vm) noexcept nogil:
     cdef Value getter = <Value>new_native_function(vm, get_stack, <Key>EMPTY_STRING, 0, 0)
     cdef Value setter = <Value>new_native_function(vm, set_stack, <Key>EMPTY_STRING, 1, 0)

@@ -3,14 +3,15 @@
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from types import FrameType
 
 from jsengine.backend.worker import Abandoned, give_way
 
 
 @cache
-def load_compiler(is_exiting: Callable[[], bool]) -> Callable[[bytes], object]:
-    """The function that compiles a request; it gives None for one that it cannot."""
+def load_compiler(module: str, is_exiting: Callable[[], bool]) -> Callable[[bytes], object]:
+    """That module's function that compiles a request; it gives None for one that it cannot."""
 
     def give_way_at_call(frame: FrameType, event: str, argument: object) -> None:
         try:
@@ -23,7 +24,8 @@ def load_compiler(is_exiting: Callable[[], bool]) -> Callable[[bytes], object]:
     sys.settrace(give_way_at_call)
     try:
         from jsengine.backend.llvm import is_supported
-        from jsengine.jit.compiler import compile_request
+
+        compile_request = import_module(module).compile_request
     except (ImportError, OSError):
         return lambda request: None
     finally:

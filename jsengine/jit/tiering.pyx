@@ -14,6 +14,7 @@ from jsengine.heap.core_cells_gen cimport Function
 from jsengine.interpreter.frames cimport prepare_code
 from jsengine.jit.policy cimport compile_entry_now, free_tiering_state, has_compiled_entry, install_tiering_policy
 from jsengine.objects.isolate cimport Isolate
+from jsengine.wasm.tiers cimport install_wasm_tiers
 
 from cpython.pystate cimport PyThreadState
 
@@ -28,13 +29,13 @@ cdef extern from "Python.h" nogil:
 cdef bint exiting = False
 
 
-cdef JobState compile_job(CompileJob* job) except *:
+cdef JobState compile_job(CompileJob* job, const char* compiler) except *:
     from jsengine.backend.worker import Abandoned
 
     try:
         from jsengine.jit.startup import load_compiler
 
-        compile_request = load_compiler(is_exiting)
+        compile_request = load_compiler(compiler.decode(), is_exiting)
         started = thread_seconds()
         compiled = compile_request(job.request[:job.request_size])
     except Abandoned:
@@ -52,14 +53,20 @@ cdef JobState compile_job(CompileJob* job) except *:
     return JOB_COMPILED
 
 
-cdef void try_job(CompileJob* job, JobState* outcome) noexcept with gil:
+cdef void try_job(CompileJob* job, const char* compiler, JobState* outcome) noexcept with gil:
     """A fault in the compiler goes to sys.unraisablehook, and the function stays with the interpreter."""
-    outcome[0] = compile_job(job)
+    outcome[0] = compile_job(job, compiler)
 
 
 cdef JobState run_job(CompileJob* job) noexcept nogil:
     cdef JobState outcome = JOB_REFUSED
-    try_job(job, &outcome)
+    try_job(job, "jsengine.jit.compiler", &outcome)
+    return outcome
+
+
+cdef JobState run_wasm_job(CompileJob* job) noexcept nogil:
+    cdef JobState outcome = JOB_REFUSED
+    try_job(job, "jsengine.wasm.optimizer", &outcome)
     return outcome
 
 
@@ -98,6 +105,7 @@ cdef int install_optimizer() except -1:
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)
     install_tiering_policy(run_job, wait_without_gil)
+    install_wasm_tiers(run_wasm_job, wait_without_gil)
     return 0
 
 

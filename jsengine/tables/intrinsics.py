@@ -77,6 +77,12 @@ GROUPS = {
     "module_registry": "MODULE_REGISTRY",
 }
 
+# The group of wasm/namespace.pyx, which lies above builtins/ and so registers itself.
+WASM_GROUP = "WASM_NAMESPACE=WebAssembly " + " ".join(
+    f"WASM_{name}_CONSTRUCTOR WASM_{name}_PROTOTYPE"
+    for name in "MODULE INSTANCE MEMORY TABLE GLOBAL COMPILE_ERROR LINK_ERROR RUNTIME_ERROR".split()
+)
+
 # Values that an isolate keeps alive; each is NULL at first.
 ROOTS = (
     "ROOT_NUMBER_STRINGS",

@@ -5,19 +5,34 @@ The numbers are link-time variables, so a new one rebuilds nothing else.
 
 from collections.abc import Iterator
 
-from jsengine.tables.intrinsics import EAGER_GROUPS, GROUPS, ROOTS
+from jsengine.tables.intrinsics import EAGER_GROUPS, GROUPS, ROOTS, WASM_GROUP
 from tools.build.sources import PACKAGE
+from tools.generate.wasm import wasm_architecture
 
-ENTRIES = [(group, *entry.partition("=")[::2]) for group, entries in GROUPS.items() for entry in entries.split()]
+ENTRIES = [
+    (group, *entry.partition("=")[::2])
+    for group, entries in {**GROUPS, "namespace": WASM_GROUP}.items()
+    for entry in entries.split()
+]
+
+
+def sources(groups: list[str]) -> Iterator[str]:
+    for number, (group, _, global_name) in enumerate(ENTRIES):
+        if group in groups:
+            name = f'"{global_name}"' if global_name else "NULL"
+            yield f"INTRINSIC_SOURCES[{number}] = IntrinsicSource(install_{group}, {name})"
+
+
+def wasm_registry() -> Iterator[str]:
+    yield "from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES, IntrinsicSource"
+    yield "from jsengine.wasm.namespace cimport install_namespace"
+    yield from sources(["namespace"] if wasm_architecture() else [])
 
 
 def registry() -> Iterator[str]:
     groups = [group for group in GROUPS if (PACKAGE / "builtins" / f"{group}.pyx").exists()]
     yield from (f"from jsengine.builtins.{group} cimport install_{group}" for group in groups)
-    for number, (group, _, global_name) in enumerate(ENTRIES):
-        if group in groups:
-            name = f'"{global_name}"' if global_name else "NULL"
-            yield f"INTRINSIC_SOURCES[{number}] = IntrinsicSource(install_{group}, {name})"
+    yield from sources(groups)
     yield "cdef void install_eager_groups(Isolate* vm) noexcept nogil:"
     yield from [f"    install_{group}(vm)" for group in EAGER_GROUPS if group in groups] or ["    pass"]
 
@@ -39,3 +54,4 @@ def generate() -> Iterator[tuple[str, str]]:
     yield "objects/intrinsics_gen.pyx", "".join(f"{name} = {number}\n" for name, number in numbers.items())
     yield "builtins/registry_gen.pxd", REGISTRY_INTERFACE
     yield "builtins/registry_gen.pyx", "\n".join(registry()) + "\n"
+    yield "wasm/registry_gen.pyx", "\n".join(wasm_registry()) + "\n"

@@ -7,4 +7,4 @@ from jsengine.tables.layouts.core import OBJECT
 DATE = Layout("DateObject", OBJECT, "double time", kinds=("DATE",))
 RAW_JSON = Layout("RawJson", OBJECT, "String* text")
 
-GROUP = Group(range(32, 36), range(112, 120), (DATE, RAW_JSON))
+GROUP = Group(range(0), range(112, 120), (DATE, RAW_JSON))

@@ -1,0 +1,9 @@
+/* Leaving WebAssembly code in one step. It has no handlers and owns nothing, so its frames need no unwinding. */
+#ifndef JSENGINE_LANDING_H
+#define JSENGINE_LANDING_H
+#include <stdint.h>
+
+/* Calls `code` with the receiver and five words, and leaves its result in the first. Gives 0 after js_unwind. */
+int js_call_with_landing(void *code, void *receiver, uint64_t *words);
+__attribute__((noreturn)) void js_unwind(void);
+#endif

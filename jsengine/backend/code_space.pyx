@@ -1,0 +1,53 @@
+"""Pieces lie end to end in chunks, each at least as large as all before it. Pages above `top` are still writable."""
+
+from jsengine.base.platform cimport fatal
+from jsengine.base.system cimport make_executable, make_writable, map_pages, system_page_size, unmap_pages
+
+cdef enum:
+    ALIGNMENT = 16
+    LEAST_CHUNK = 64 * 1024
+
+
+cdef inline size_t round_up(size_t size, size_t unit) noexcept nogil:
+    return (size + unit - 1) & ~(unit - 1)
+
+
+cdef inline char* page_of(char* address) noexcept nogil:
+    return address - <size_t>address % system_page_size()
+
+
+cdef bint add_chunk(CodeSpace* space, size_t room) noexcept nogil:
+    cdef size_t size = round_up(max(room + sizeof(CodeChunk), space.used, <size_t>LEAST_CHUNK), system_page_size())
+    cdef CodeChunk* chunk = <CodeChunk*>map_pages(size)
+    if chunk == NULL:
+        return False
+    chunk[0] = CodeChunk(space.chunk, size)
+    space.chunk = chunk
+    space.top = <char*>(chunk + 1)
+    space.end = <char*>chunk + size
+    return True
+
+
+cdef char* open_code(CodeSpace* space, size_t size) noexcept nogil:
+    size = round_up(size, ALIGNMENT)
+    if size >= <size_t>(space.end - space.top):
+        if not add_chunk(space, size):
+            return NULL
+    elif not make_writable(page_of(space.top), 1):
+        return NULL
+    space.top += size
+    space.used += size
+    return space.top - size
+
+
+cdef void seal_code(char* start, size_t size) noexcept nogil:
+    if not make_executable(page_of(start), start + size - page_of(start)):
+        fatal("jsengine: the system forbids executable memory")
+
+
+cdef void free_code_space(CodeSpace* space) noexcept nogil:
+    cdef CodeChunk* chunk
+    while space.chunk != NULL:
+        chunk = space.chunk
+        space.chunk = chunk.previous
+        unmap_pages(chunk, chunk.size)

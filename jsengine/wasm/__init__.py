@@ -1,0 +1,1 @@
+"""WebAssembly: decoder, validator, two compilers and the JavaScript API."""

@@ -1,0 +1,90 @@
+"""What compiled code of both tiers and the runtime agree on.
+
+Every function is `i64 (ptr receiver, i64, i64, i64, i64, i64)` in the C convention, with an i32 zero-extended and a
+float as its bits. A *wide* function (more parameters, several results, or a vector) takes instead the address of a
+row of slots that holds its arguments and receives its results.
+
+A failure never returns: the `trap` helper unwinds to the call that came from JavaScript.
+"""
+
+from jsengine.tables.layouts import layouts
+
+REGISTER_ARGUMENTS = 5
+SLOT_BYTES = 16
+PAGE_BYTES = 1 << 16
+# An entry is the address of a function's code, then the budget that its baseline code counts down.
+ENTRY_BYTES, ENTRY_BUDGET = 16, 8
+# Fields of `Limits`.
+COUNTDOWN, STACK_BOUND = 0, 8
+# The nth word before a memory, counting from 0, holds its size less n: the last address at which n bytes fit.
+MEMORY_BOUNDS = 512
+
+VALUE_TYPES = ("i32", "i64", "f32", "f64", "v128")
+LLVM_TYPES = {"i32": "i32", "i64": "i64", "f32": "float", "f64": "double", "v128": "<2 x i64>"}
+
+TRAPS = {
+    "pending": "",  # a helper has failed, and its exception waits in the isolate
+    "stack": "",
+    "unreachable": "unreachable",
+    "memory": "memory access out of bounds",
+    "table": "table index is out of bounds",
+    "signature": "null function or function signature mismatch",
+    "division": "divide by zero",
+    "remainder": "remainder by zero",
+    "overflow": "divide result unrepresentable",
+    "conversion": "float unrepresentable in integer range",
+}
+# Functions of wasm/helpers.pyx. They take the context and then 64-bit words, and give -1 if they fail.
+HELPERS = (
+    "trap poll tick first_call memory_grow memory_fill memory_copy memory_init segment_drop table_set table_grow "
+    "table_fill table_copy table_init ref_func global_set"
+).split()
+# The steps that are no operation of the table; wasm/steps.pxd describes them.
+CONTROL_STEPS = (
+    "enter locals label loop result jump jump_if jump_unless switch return unreachable call call_reference drop "
+    "local_get local_set local_tee constant"
+).split()
+
+METADATA = """\
+!0 = !{!"branch_weights", i32 1, i32 100000}
+!1 = !{}
+!2 = !{!"wasm"}
+""" + "".join(
+    f'!{number} = !{{!"{name}", !2}}\n!{number + 1} = !{{!{number}, !{number}, i64 0}}\n'
+    for number, name in ((3, "heap"), (5, "global"), (7, "runtime"))
+)
+RARELY = "!prof !0"
+# Suffixes of loads and stores: what never changes, and three places that never overlap.
+FIXED, IN_HEAP, IN_GLOBAL, IN_RUNTIME = "!invariant.load !1", "!tbaa !4", "!tbaa !6", "!tbaa !8"
+
+
+def field(name: str, type_name: str, owner: str, path: str, suffix: str = FIXED) -> str:
+    """Loads a field such as "WasmTable.size" into `name`."""
+    layout, member = path.split(".")
+    return load_at(name, type_name, owner, layouts()[layout][member].offset, suffix)
+
+
+def load_at(name: str, type_name: str, base: str, offset: int | str, suffix: str) -> str:
+    return f"{name}.at = getelementptr i8, ptr {base}, i64 {offset}\n{name} = load {type_name}, ptr {name}.at, {suffix}"
+
+
+def helper(name: str, which: str) -> str:
+    """Loads the address of a helper into `name`."""
+    table = field(f"{name}.table", "ptr", "%instance", "WasmContext.helpers")
+    return f"{table}\n{load_at(name, 'ptr', f'{name}.table', HELPERS.index(which) * 8, FIXED)}"
+
+
+def raise_trap(name: str, kind: int | str) -> str:
+    return f"{helper(name, 'trap')}\ncall void {name}(ptr %instance, i64 {kind}) noreturn cold\nunreachable"
+
+
+def reference_target(name: str, reference: str) -> str:
+    """Loads a funcref's code into `name`, and what that takes first into `name.receiver`."""
+    return "\n".join(
+        [
+            f"{name}.cell = inttoptr i64 {reference} to ptr",
+            field(f"{name}.entry", "ptr", f"{name}.cell", "WasmReference.entry", IN_RUNTIME),
+            field(f"{name}.receiver", "ptr", f"{name}.cell", "WasmReference.receiver", IN_RUNTIME),
+            f"{name} = load ptr, ptr {name}.entry, {IN_RUNTIME}",
+        ]
+    )

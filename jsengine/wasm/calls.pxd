@@ -1,0 +1,19 @@
+"""Calls and values that cross between JavaScript and WebAssembly."""
+
+from libc.stdint cimport uint64_t
+
+from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.wasm_cells_gen cimport WasmReference
+from jsengine.objects.isolate cimport Arguments, Isolate
+
+# ToWebAssemblyValue and ToJSValue.
+cdef int to_wasm_word(Isolate* vm, Value value, int type, uint64_t* word) except -1 nogil
+cdef Value from_wasm_word(Isolate* vm, uint64_t word, int type) except NULL nogil
+# The one function object for a reference, and back: NULL for any other value.
+cdef Value exported_function(Isolate* vm, WasmReference* reference) except NULL nogil
+cdef WasmReference* exported_reference(Value value) noexcept nogil
+# Makes a new reference call a JavaScript function.
+cdef void bind_import(Isolate* vm, WasmReference* reference, Value function) noexcept nogil
+cdef Value call_wasm(Isolate* vm, WasmReference* callee, Arguments* args) except NULL nogil
+# Goes back to the innermost call from JavaScript, which fails with the pending exception.
+cdef void unwind_wasm() noexcept nogil

@@ -1,0 +1,11 @@
+"""From bytes to a valid module."""
+
+from libc.stdint cimport uint8_t
+
+from jsengine.heap.wasm_cells_gen cimport WasmModule
+from jsengine.objects.isolate cimport Isolate
+
+# Copies the bytes. Throws a CompileError unless all of the module, with every function, is valid.
+cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size) except NULL nogil
+# Charges the module's machine code, which has grown, to the memory limit.
+cdef void meter_module(Isolate* vm, WasmModule* module) noexcept nogil

@@ -1,0 +1,176 @@
+"""Operands arrive zero-extended to 64 bits, so their sums cannot overflow."""
+
+from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memmove, memset
+
+from jsengine.base.limits cimport EXCESS_STACK
+from jsengine.base.platform cimport unlikely
+from jsengine.heap.core_cells_gen cimport Value, Vector
+from jsengine.heap.wasm_cells_gen cimport WasmContext, WasmGlobal, WasmTable
+from jsengine.objects.intrinsics_gen cimport WASM_RUNTIME_ERROR_PROTOTYPE
+from jsengine.objects.isolate cimport Isolate, poll_isolate
+from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values
+from jsengine.runtime.errors cimport throw_error
+from jsengine.wasm.calls cimport unwind_wasm
+from jsengine.wasm.module cimport DecodedModule
+from jsengine.wasm.numbers_gen cimport (
+    WASM_TRAP_MEMORY, WASM_TRAP_MESSAGES, WASM_TRAP_PENDING, WASM_TRAP_STACK, WASM_TRAP_TABLE,
+)
+from jsengine.wasm.store cimport (
+    fill_wasm_table, function_reference, grow_wasm_memory, grow_wasm_table, write_wasm_global,
+)
+from jsengine.wasm.tiers cimport wasm_first_call, wasm_tick
+
+cdef enum:
+    BYTES_PER_WORK = 64
+    # Long copies poll between pieces of this size.
+    PIECE_BYTES = 1 << 20
+
+
+cdef inline Isolate* isolate_of(WasmContext* context) noexcept nogil:
+    return <Isolate*>context.limits
+
+
+cdef inline void* item_at(WasmContext* context, uint64_t offset) noexcept nogil:
+    return (<void**>(<char*>context + offset))[0]
+
+
+cdef int throw_trap(WasmContext* context, int trap) except -1 nogil:
+    cdef Isolate* vm = isolate_of(context)
+    if trap == WASM_TRAP_STACK:
+        vm.heap.limits.exceed(&vm.heap.limits, EXCESS_STACK)
+    elif trap != WASM_TRAP_PENDING:
+        throw_error(vm, WASM_RUNTIME_ERROR_PROTOTYPE, WASM_TRAP_MESSAGES[trap], NULL, NULL)
+    return -1
+
+
+cdef void trap(WasmContext* context, uint64_t kind) noexcept nogil:
+    try:
+        throw_trap(context, kind)
+    finally:
+        unwind_wasm()
+        return
+
+
+cdef int64_t poll_context(WasmContext* context, uint64_t work) except -1 nogil:
+    return poll_isolate(isolate_of(context), work)
+
+
+cdef inline int check_bytes(WasmContext* context, uint64_t start, uint64_t count) except -1 nogil:
+    if unlikely(start + count > (<uint64_t*>context.memory_base)[-1]):
+        throw_trap(context, WASM_TRAP_MEMORY)
+    return 0
+
+
+cdef int64_t memory_grow(WasmContext* context, uint64_t pages) except -1 nogil:
+    cdef uint32_t before = context.memory.pages
+    return before if grow_wasm_memory(isolate_of(context), context.memory, pages) else UINT32_MAX
+
+
+cdef int64_t memory_fill(WasmContext* context, uint64_t target, uint64_t byte, uint64_t count) except -1 nogil:
+    cdef uint64_t piece
+    check_bytes(context, target, count)
+    while count:
+        piece = min(count, <uint64_t>PIECE_BYTES)
+        count -= piece
+        memset(context.memory_base + target + count, byte, piece)
+        poll_context(context, piece // BYTES_PER_WORK)
+    return 0
+
+
+cdef int64_t memory_copy(WasmContext* context, uint64_t target, uint64_t source, uint64_t count) except -1 nogil:
+    cdef uint64_t piece, offset, remaining = count
+    check_bytes(context, max(target, source), count)
+    while remaining:
+        piece = min(remaining, <uint64_t>PIECE_BYTES)
+        offset = count - remaining if target < source else remaining - piece
+        memmove(context.memory_base + target + offset, context.memory_base + source + offset, piece)
+        remaining -= piece
+        poll_context(context, piece // BYTES_PER_WORK)
+    return 0
+
+
+cdef int64_t wasm_memory_init(
+    WasmContext* context, uint64_t segment, uint64_t target, uint64_t source, uint64_t count
+) except -1 nogil:
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef bint is_dropped = context.segments.items[module.element_count + segment] == NULL
+    check_bytes(context, target, count)
+    if source + count > (0 if is_dropped else module.data[segment].size):
+        throw_trap(context, WASM_TRAP_MEMORY)
+    memcpy(context.memory_base + target, module.data[segment].data + source, count)
+    return poll_context(context, count // BYTES_PER_WORK)
+
+
+cdef int64_t segment_drop(WasmContext* context, uint64_t segment) except -1 nogil:
+    context.segments.items[segment] = NULL
+    return 0
+
+
+cdef WasmTable* checked_table(WasmContext* context, uint64_t item, uint64_t start, uint64_t count) except NULL nogil:
+    cdef WasmTable* table = <WasmTable*>item_at(context, item)
+    if start + count > table.size:
+        throw_trap(context, WASM_TRAP_TABLE)
+    return table
+
+
+cdef int64_t table_fill(
+    WasmContext* context, uint64_t item, uint64_t start, Value value, uint64_t count
+) except -1 nogil:
+    return fill_wasm_table(isolate_of(context), checked_table(context, item, start, count), start, count, value)
+
+
+cdef int64_t table_set(WasmContext* context, uint64_t item, uint64_t index, Value value) except -1 nogil:
+    return table_fill(context, item, index, value, 1)
+
+
+cdef int64_t table_grow(WasmContext* context, uint64_t item, Value value, uint64_t count) except -1 nogil:
+    cdef WasmTable* table = <WasmTable*>item_at(context, item)
+    cdef uint32_t before = table.size
+    return before if grow_wasm_table(isolate_of(context), table, count, value) else UINT32_MAX
+
+
+cdef int copy_elements(
+    WasmContext* context, uint64_t item, uint64_t target, Value* source, uint64_t count
+) except -1 nogil:
+    cdef Vector* elements = checked_table(context, item, target, count).elements
+    copy_values(isolate_of(context), elements, elements.items + target, source, count)
+    return poll_context(context, count * sizeof(Value) // BYTES_PER_WORK)
+
+
+cdef int64_t table_copy(
+    WasmContext* context, uint64_t item, uint64_t source_item, uint64_t target, uint64_t source, uint64_t count
+) except -1 nogil:
+    cdef Vector* elements = checked_table(context, source_item, source, count).elements
+    return copy_elements(context, item, target, elements.items + source, count)
+
+
+cdef int64_t wasm_table_init(
+    WasmContext* context, uint64_t table, uint64_t segment, uint64_t target, uint64_t source, uint64_t count
+) except -1 nogil:
+    cdef Vector* elements = <Vector*>context.segments.items[segment]
+    if elements == NULL:
+        elements = EMPTY_VECTOR
+    if source + count > elements.capacity:
+        throw_trap(context, WASM_TRAP_TABLE)
+    return copy_elements(context, table, target, elements.items + source, count)
+
+
+cdef int64_t ref_func(WasmContext* context, uint64_t index) except -1 nogil:
+    return <int64_t>function_reference(isolate_of(context), context, index)
+
+
+cdef int64_t global_set(WasmContext* context, uint64_t item, uint64_t reference) except -1 nogil:
+    write_wasm_global(isolate_of(context), <WasmGlobal*>item_at(context, item), reference)
+    return 0
+
+
+cdef void** helpers = [
+    <void*>trap, <void*>poll_context, <void*>wasm_tick, <void*>wasm_first_call, <void*>memory_grow, <void*>memory_fill,
+    <void*>memory_copy, <void*>wasm_memory_init, <void*>segment_drop, <void*>table_set, <void*>table_grow,
+    <void*>table_fill, <void*>table_copy, <void*>wasm_table_init, <void*>ref_func, <void*>global_set,
+]
+
+
+cdef void** wasm_helpers() noexcept nogil:
+    return helpers

@@ -1,0 +1,410 @@
+"""The optimizing tier: a function's steps (wasm/steps.pxd) as LLVM IR, on the compiler's thread.
+
+Locals, and the values that jumps carry, are stack variables that LLVM turns into registers. The one analysis done here
+is of bounds checks, since only this side knows that a memory never shrinks.
+"""
+
+import struct
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jsengine.backend.llvm import TRIPLE, optimized_machine_code
+from jsengine.backend.worker import give_way
+from jsengine.wasm import abi
+from jsengine.wasm.abi import CONTROL_STEPS, IN_RUNTIME, RARELY, SLOT_BYTES, TRAPS, field, helper, load_at
+from jsengine.wasm.operations import OPERATIONS
+from jsengine.wasm.operations.model import SWIZZLES, Operation
+
+REQUEST = struct.Struct("<QQII")
+STEP = struct.Struct("<HHIIII")
+TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
+I32, I64, F32, F64, V128 = range(len(TYPES))
+ACTIONS = {name: number for number, name in enumerate(CONTROL_STEPS)}
+# In one section, the function that is written first is also the first in the code.
+ATTRIBUTES = 'nounwind "no-builtins" section ".text"'
+
+# A frame is not checked against the stack's bound until it has been made, so it must fit the margin below that.
+MAX_SLOTS = 1500
+MAX_CARRIED_VALUES = 100_000
+# Loops count their turns in a register, and poll when they have used this many.
+LOOP_FUEL = 4096
+STEPS_PER_FUEL = 256
+STEPS_BETWEEN_PAUSES = 128
+
+# Saves all registers, so that the loop around it need not. What a poll does is hidden from the code that asked for it.
+POLL = f"""define internal preserve_allcc void @poll(ptr %instance, i64 %work) noinline {ATTRIBUTES} {{
+{helper("%poll", "poll")}
+%outcome = call i64 %poll(ptr %instance, i64 %work)
+%failed = icmp eq i64 %outcome, -1
+br i1 %failed, label %stop, label %back, {RARELY}
+stop:
+{abi.raise_trap("%trap", list(TRAPS).index("pending"))}
+back:
+ret void
+}}"""
+
+
+class Step(NamedTuple):
+    action: int
+    detail: int
+    a: int
+    b: int
+    c: int
+    d: int
+
+
+@dataclass(eq=False, slots=True)
+class Value:
+    """`reach` is how many bytes are known to lie in memory from this address on."""
+
+    name: str
+    type: int
+    reach: int = 0
+    constant: int | None = None
+
+
+class Compiled(NamedTuple):
+    code: bytes
+    details: bytes = b""
+
+    def announce(self, address: int) -> None:
+        """Nothing lists this tier's code."""
+
+
+class Writer:
+    def __init__(self, request: bytes) -> None:
+        self.entries, self.limits, least_pages, self.loop_entry = REQUEST.unpack_from(request)
+        self.least_bytes = least_pages * abi.PAGE_BYTES
+        self.steps = list(map(Step._make, STEP.iter_unpack(request[REQUEST.size :])))
+        self.enter = self.steps[0]
+        self.position = 0
+        self.count = 0
+        self.lines: list[str] = []
+        self.variables: dict[str, str] = {}
+        self.traps: set[str] = set()
+        self.stack: list[Value] = []
+        self.local_types: list[int] = []
+        # Since the last label: the values of locals, and the reach of those not read yet.
+        self.known: dict[int, Value] = {}
+        self.reaches: dict[int, int] = {}
+        self.reaches_at: dict[int, dict[int, int]] = {}
+        # The lines of bounds checks that nothing observable has followed, which can still be made stricter.
+        self.open_checks: dict[Value, tuple[int, str]] = {}
+        self.writes: dict[int, list[int]] = defaultdict(list)
+        for position, step in enumerate(self.steps):
+            if step.action in (ACTIONS["local_set"], ACTIONS["local_tee"]):
+                self.writes[step.a].append(position)
+
+    def is_too_large(self) -> bool:
+        carried = sum(step.c for step in self.steps[1:] if step.action < ACTIONS["drop"])
+        return self.enter.a + self.enter.d > MAX_SLOTS or carried > MAX_CARRIED_VALUES
+
+    def fresh(self) -> str:
+        self.count += 1
+        return f"%t{self.count}"
+
+    def compute(self, expression: str) -> str:
+        name = self.fresh()
+        self.lines.append(f"{name} = {expression}")
+        return name
+
+    def variable(self, name: str, type_name: str) -> str:
+        self.variables[name] = type_name
+        return name
+
+    def take(self, count: int) -> list[Value]:
+        taken = self.stack[len(self.stack) - count :]
+        del self.stack[len(self.stack) - count :]
+        return taken
+
+    def results(self, count: int) -> list[int]:
+        return [step.detail for step in self.steps[self.position + 1 : self.position + 1 + count]]
+
+    # Words and slots, as calls pass them
+
+    def to_word(self, value: Value) -> str:
+        name = self.compute(f"bitcast float {value.name} to i32") if value.type == F32 else value.name
+        if value.type in (I32, F32):
+            return self.compute(f"zext i32 {name} to i64")
+        return self.compute(f"bitcast double {name} to i64") if value.type == F64 else name
+
+    def from_word(self, word: str, kind: int) -> Value:
+        name = self.compute(f"trunc i64 {word} to i32") if kind in (I32, F32) else word
+        if kind in (F32, F64):
+            name = self.compute(f"bitcast {'i32' if kind == F32 else 'i64'} {name} to {TYPES[kind]}")
+        return Value(name, kind)
+
+    def slot(self, row: str, index: int) -> str:
+        return self.compute(f"getelementptr i8, ptr {row}, i64 {index * SLOT_BYTES}")
+
+    def read_slot(self, row: str, index: int, kind: int) -> Value:
+        return Value(self.compute(f"load {TYPES[kind]}, ptr {self.slot(row, index)}, align 8"), kind)
+
+    def write_slots(self, row: str, values: list[Value]) -> None:
+        for index, value in enumerate(values):
+            stored = f"{TYPES[V128]} {value.name}" if value.type == V128 else f"i64 {self.to_word(value)}"
+            self.lines.append(f"store {stored}, ptr {self.slot(row, index)}, align 8")
+
+    # Operations
+
+    def bounds_check(self, name: str, reach: int) -> str:
+        """`name` is the address as an i64."""
+        if reach < abi.MEMORY_BOUNDS:
+            bound = load_at(f"{name}.bound", "i64", "%memory", -8 * (reach + 1), IN_RUNTIME)
+        else:
+            size = load_at(f"{name}.size", "i64", "%memory", -8, IN_RUNTIME)
+            bound = f"{size}\n{name}.bound = sub i64 {name}.size, {reach}"
+        return (
+            f"{bound}\n{name}.outside = icmp sgt i64 {name}, {name}.bound\n"
+            f"br i1 {name}.outside, label %trap.memory, label {name}.inside, {RARELY}\n{name[1:]}.inside:"
+        )
+
+    def address(self, base: Value, offset: int, size: int) -> str:
+        wide, reach = self.compute(f"zext i32 {base.name} to i64"), offset + size
+        if base.constant is not None:
+            base.reach = max(base.reach, self.least_bytes - base.constant)
+        if reach > base.reach:
+            base.reach = reach
+            self.traps.add("memory")
+            if base not in self.open_checks:
+                self.open_checks[base] = len(self.lines), wide
+                self.lines.append("")
+            line, checked = self.open_checks[base]
+            self.lines[line] = self.bounds_check(checked, reach)
+        start = self.compute(f"getelementptr i8, ptr %memory, i64 {wide}")
+        return self.compute(f"getelementptr i8, ptr {start}, i64 {offset}") if offset else start
+
+    def apply(self, operation: Operation, step: Step) -> None:
+        operands = self.take(len(operation.operands))
+        place = self.address(operands[0], step.a, operation.access) if operation.access else ""
+        self.count += 1
+        names = [operand.name for operand in operands]
+        self.lines.append(operation.template.format(*names, x=step.a, y=step.b, p=place, n=self.count))
+        if operation.has_effects:
+            self.traps |= operation.traps
+            self.open_checks.clear()
+        if operation.result:
+            self.stack.append(Value(f"%r.{self.count}", abi.VALUE_TYPES.index(operation.result.value_type)))
+
+    def do_constant(self, step: Step) -> None:
+        low, high = step.a | step.b << 32, step.c | step.d << 32
+        spellings = (
+            low,
+            low,
+            f"bitcast (i32 {low} to float)",
+            f"bitcast (i64 {low} to double)",
+            f"<i64 {low}, i64 {high}>",
+        )
+        self.stack.append(Value(str(spellings[step.detail]), step.detail, constant=low))
+
+    def do_drop(self, step: Step) -> None:
+        self.stack.pop()
+
+    def do_local_get(self, step: Step) -> None:
+        if step.a not in self.known:
+            name = self.compute(f"load {TYPES[step.detail]}, ptr %local{step.a}")
+            self.known[step.a] = Value(name, step.detail, self.reaches.pop(step.a, 0))
+        self.stack.append(self.known[step.a])
+
+    def do_local_tee(self, step: Step) -> None:
+        self.known[step.a] = value = self.stack[-1]
+        self.reaches.pop(step.a, None)
+        self.lines.append(f"store {TYPES[value.type]} {value.name}, ptr %local{step.a}")
+
+    def do_local_set(self, step: Step) -> None:
+        self.do_local_tee(step)
+        self.stack.pop()
+
+    # Control
+
+    def depart(self, jump: Step) -> str:
+        """Leaves what a jump carries where its label will look. Harmless if the jump is then not taken."""
+        for index, value in enumerate(self.stack[len(self.stack) - jump.c :]):
+            place = self.variable(f"%carried{jump.a}.{index}", TYPES[value.type])
+            self.lines.append(f"store {TYPES[value.type]} {value.name}, ptr {place}")
+        reaches = self.reaches | {local: value.reach for local, value in self.known.items() if value.reach}
+        if (others := self.reaches_at.get(jump.a)) is not None:
+            reaches = {local: min(reach, others[local]) for local, reach in reaches.items() if local in others}
+        self.reaches_at[jump.a] = reaches
+        self.open_checks.clear()
+        return f"label %label{jump.a}"
+
+    def do_jump(self, step: Step) -> None:
+        self.lines.append(f"br {self.depart(step)}")
+
+    def branch(self, step: Step, predicate: str) -> None:
+        taken = self.compute(f"icmp {predicate} i32 {self.stack.pop().name}, 0")
+        self.lines.append(f"br i1 {taken}, {self.depart(step)}, label {taken}.not\n{taken[1:]}.not:")
+
+    def do_jump_if(self, step: Step) -> None:
+        self.branch(step, "ne")
+
+    def do_jump_unless(self, step: Step) -> None:
+        self.branch(step, "eq")
+
+    def do_switch(self, step: Step) -> None:
+        index = self.stack.pop().name
+        jumps = self.steps[self.position + 1 : self.position + 2 + step.a]
+        self.position += len(jumps)
+        labels = {jump: self.depart(jump) for jump in dict.fromkeys(jumps)}
+        cases = " ".join(f"i32 {case}, {labels[jump]}" for case, jump in enumerate(jumps[:-1]))
+        self.lines.append(f"switch i32 {index}, {labels[jumps[-1]]} [{cases}]")
+
+    def do_label(self, step: Step) -> None:
+        if step.detail:
+            self.do_jump(step)
+        self.lines.append(f"label{step.a}:")
+        self.known, self.reaches = {}, self.reaches_at.pop(step.a)
+        self.stack = [Value(value.name, value.type, constant=value.constant) for value in self.stack[: step.b]]
+        for index, kind in enumerate(self.results(step.c)):
+            self.stack.append(Value(self.compute(f"load {TYPES[kind]}, ptr %carried{step.a}.{index}"), kind))
+
+    def is_written(self, local: int, steps: int) -> bool:
+        writes = self.writes[local]
+        return bisect_left(writes, self.position) != bisect_left(writes, self.position + steps)
+
+    def do_loop(self, step: Step) -> None:
+        self.do_label(step)
+        self.reaches = {local: reach for local, reach in self.reaches.items() if not self.is_written(local, step.d)}
+        left = self.compute(f"sub i32 {self.compute('load i32, ptr %fuel')}, {1 + step.d // STEPS_PER_FUEL}")
+        self.lines.append(f"store i32 {left}, ptr %fuel")
+        self.poll_if_negative(left, LOOP_FUEL, f"store i32 {LOOP_FUEL}, ptr %fuel")
+
+    def poll_if_negative(self, count: str, work: int, afterwards: str = "") -> None:
+        spent = self.compute(f"icmp slt i32 {count}, 0")
+        self.lines += [
+            f"br i1 {spent}, label {spent}.poll, label {spent}.on, {RARELY}\n{spent[1:]}.poll:",
+            f"call preserve_allcc void @poll(ptr %instance, i64 {work}) memory(inaccessiblemem: readwrite)",
+            f"{afterwards}\nbr label {spent}.on\n{spent[1:]}.on:",
+        ]
+
+    def do_unreachable(self, step: Step) -> None:
+        self.traps.add("unreachable")
+        self.lines.append("br label %trap.unreachable")
+        self.open_checks.clear()
+
+    def do_return(self, step: Step) -> None:
+        values = self.take(step.c)
+        if self.enter.detail:
+            self.write_slots("%row", values)
+        self.lines.append(f"ret i64 {self.to_word(values[0]) if values and not self.enter.detail else 'undef'}")
+        self.open_checks.clear()
+
+    def call(self, code: str, receiver: str, step: Step) -> None:
+        arguments, results = self.take(step.b), self.results(step.c)
+        self.open_checks.clear()
+        if step.detail:
+            self.write_slots("%outgoing", arguments)
+            self.lines.append(f"call i64 {code}(ptr {receiver}, ptr %outgoing)")
+            self.stack += [self.read_slot("%outgoing", index, kind) for index, kind in enumerate(results)]
+        else:
+            words = "".join(f", i64 {self.to_word(argument)}" for argument in arguments)
+            # A tail call would let endless recursion run for ever, where it must overflow the stack.
+            word = self.compute(f"notail call i64 {code}(ptr {receiver}{words})")
+            self.stack += [self.from_word(word, kind) for kind in results]
+
+    def do_call(self, step: Step) -> None:
+        entry = f"inttoptr (i64 {self.entries + step.a * abi.ENTRY_BYTES} to ptr)"
+        self.call(self.compute(f"load ptr, ptr {entry}, {IN_RUNTIME}"), "%instance", step)
+
+    def do_call_reference(self, step: Step) -> None:
+        code, reference = self.fresh(), self.stack.pop().name
+        # The callee may take itself out of its table, and the collector must still find its code in use.
+        self.lines.append(f"store volatile i64 {reference}, ptr {self.variable('%callee', 'i64')}")
+        self.lines.append(abi.reference_target(code, reference))
+        self.call(code, f"{code}.receiver", step)
+
+    # The function
+
+    def do_locals(self, step: Step) -> None:
+        for index in range(len(self.local_types), len(self.local_types) + step.a):
+            self.variable(f"%local{index}", TYPES[step.detail])
+        self.local_types += [step.detail] * step.a
+
+    def check_limits(self) -> None:
+        actions = {step.action for step in self.steps}
+        makes_calls = bool(actions & {ACTIONS["call"], ACTIONS["call_reference"]})
+        if makes_calls:
+            bound = self.compute(f"load ptr, ptr inttoptr (i64 {self.limits + abi.STACK_BOUND} to ptr), {IN_RUNTIME}")
+            full = self.compute(f"icmp ult ptr {self.compute('call ptr @llvm.stacksave.p0()')}, {bound}")
+            self.lines.append(f"br i1 {full}, label %trap.stack, label %room, {RARELY}\nroom:")
+            self.traps.add("stack")
+        if makes_calls or ACTIONS["loop"] in actions or len(self.steps) > STEPS_PER_FUEL:
+            countdown = f"ptr inttoptr (i64 {self.limits + abi.COUNTDOWN} to ptr), {IN_RUNTIME}"
+            work = 1 + len(self.steps) // STEPS_PER_FUEL**2 + 4 * (ACTIONS["loop"] in actions)
+            left = self.compute(f"sub i32 {self.compute(f'load i32, {countdown}')}, {work}")
+            self.lines.append(f"store i32 {left}, {countdown}")
+            self.poll_if_negative(left, 0)
+
+    def initial_value(self, index: int, kind: int) -> str:
+        if self.loop_entry:
+            return self.read_slot("%first", index, kind).name
+        if index >= self.enter.b:
+            return "zeroinitializer"
+        return (
+            self.read_slot("%row", index, kind) if self.enter.detail else self.from_word(f"%word{index}", kind)
+        ).name
+
+    def prologue(self) -> None:
+        """At a loop, the first word is the baseline's frame."""
+        self.lines += [
+            field("%memory", "ptr", "%instance", "WasmContext.memory_base"),
+            "%first = inttoptr i64 %word0 to ptr",
+        ]
+        row = self.read_slot("%first", self.enter.a, I64).name if self.loop_entry else "%word0"
+        self.lines += [
+            f"%row = inttoptr i64 {row} to ptr",
+            f"store i32 {LOOP_FUEL}, ptr {self.variable('%fuel', 'i32')}",
+        ]
+        for index, kind in enumerate(self.local_types):
+            self.lines.append(f"store {TYPES[kind]} {self.initial_value(index, kind)}, ptr %local{index}")
+        self.check_limits()
+        if self.loop_entry:
+            self.lines.append(f"br label %label{self.loop_entry - 1}\nskipped:")
+
+    def write(self) -> str:
+        handlers: list[Callable[[Step], None] | None] = [getattr(self, f"do_{name}", None) for name in CONTROL_STEPS]
+        self.position = 1
+        while self.steps[self.position].action == ACTIONS["locals"]:
+            self.do_locals(self.steps[self.position])
+            self.position += 1
+        self.prologue()
+        while self.position < len(self.steps):
+            step = self.steps[self.position]
+            if step.action in OPERATIONS:
+                self.apply(OPERATIONS[step.action], step)
+            elif handler := handlers[step.action]:
+                handler(step)
+            self.position += 1
+            if self.position % STEPS_BETWEEN_PAUSES == 0:
+                give_way()
+        return self.module_text()
+
+    def module_text(self) -> str:
+        calls = (ACTIONS["call"], ACTIONS["call_reference"])
+        if rows := [max(step.b, step.c) for step in self.steps if step.action in calls and step.detail]:
+            self.variable("%outgoing", f"[{max(rows)} x {TYPES[V128]}]")
+        words = "".join(f", i64 %word{index}" for index in range(abi.REGISTER_ARGUMENTS))
+        return "\n".join(
+            [
+                f"define i64 @function(ptr %instance{words}) {ATTRIBUTES} {{",
+                *(f"{name} = alloca {type_name}" for name, type_name in self.variables.items()),
+                *self.lines,
+                *(
+                    f"trap.{kind}:\n{abi.raise_trap(f'%raise.{kind}', list(TRAPS).index(kind))}"
+                    for kind in sorted(self.traps)
+                ),
+                "}",
+                POLL,
+                SWIZZLES["x86_64" if str(TRIPLE).startswith("x86") else "aarch64"],
+                abi.METADATA,
+            ]
+        )
+
+
+def compile_request(request: bytes) -> Compiled | None:
+    writer = Writer(request)
+    return None if writer.is_too_large() else Compiled(optimized_machine_code(writer.write()))

@@ -1,0 +1,123 @@
+"""https://webassembly.github.io/spec/core/binary/values.html"""
+
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy
+
+from jsengine.objects.intrinsics_gen cimport WASM_COMPILE_ERROR_PROTOTYPE
+from jsengine.objects.isolate cimport poll_isolate
+from jsengine.runtime.errors cimport throw_error
+from jsengine.wasm.module cimport (
+    WASM_BITS, WASM_F32, WASM_F64, WASM_I32, WASM_I64, WASM_V128, WasmConstant, WasmSpan, is_reference_type,
+)
+
+
+cdef int reject_module(WasmReader* reader, const char* complaint) except -1 nogil:
+    throw_error(reader.vm, WASM_COMPILE_ERROR_PROTOTYPE, "%s @+%d", complaint, <void*>(reader.at - reader.origin))
+    return -1
+
+
+cdef int64_t take_long_u32(WasmReader* reader) except -1 nogil:
+    cdef uint64_t number = 0, byte
+    cdef int shift
+    for shift in range(0, 35, 7):
+        byte = take_byte(reader)
+        number |= (byte & 0x7F) << shift
+        if byte < 0x80:
+            return number if number <= UINT32_MAX else reject_module(reader, "integer too large")
+    return reject_module(reader, "integer representation too long")
+
+
+cdef int take_signed(WasmReader* reader, int bits, int64_t* number) except -1 nogil:
+    cdef uint64_t gathered = 0, byte = 0x80
+    cdef int shift = 0, spare
+    while byte & 0x80:
+        if shift >= bits:
+            reject_module(reader, "integer representation too long")
+        byte = take_byte(reader)
+        gathered |= (byte & 0x7F) << shift
+        shift += 7
+    if shift > bits:
+        # The sign and the unused bits above it must agree.
+        spare = shift - bits + 1
+        if byte >> (7 - spare) != 0 and byte >> (7 - spare) != (1U << spare) - 1:
+            reject_module(reader, "integer too large")
+    if shift < 64 and byte & 0x40:
+        gathered |= <uint64_t>-1 << shift
+    number[0] = <int64_t>gathered
+    return 0
+
+
+cdef int take_bytes(WasmReader* reader, size_t size, WasmSpan* span) except -1 nogil:
+    if size > <size_t>(reader.end - reader.at):
+        reject_module(reader, "length out of bounds")
+    span[0] = WasmSpan(reader.at, size)
+    reader.at += size
+    return 0
+
+
+cdef int64_t take_count(WasmReader* reader, uint32_t limit) except -1 nogil:
+    cdef int64_t count = take_u32(reader)
+    if count > reader.end - reader.at:
+        reject_module(reader, "length out of bounds")
+    if count > limit:
+        reject_module(reader, "count exceeds the engine's limit")
+    poll_isolate(reader.vm, count // 4 + 1)
+    return count
+
+
+cdef int32_t take_code_point(WasmSpan* text) noexcept nogil:
+    cdef uint32_t lead = text.data[0], index
+    cdef uint32_t more = 0 if lead < 0x80 else 1 if lead < 0xE0 else 2 if lead < 0xF0 else 3
+    cdef int32_t code_point = lead & (0x3F >> more) if more else lead
+    if more >= text.size or 0x80 <= lead < 0xC2 or lead > 0xF4:
+        return -1
+    for index in range(1, more + 1):
+        if text.data[index] >> 6 != 2:
+            return -1
+        code_point = code_point << 6 | text.data[index] & 0x3F
+    if more == 2 and (code_point < 0x800 or 0xD800 <= code_point < 0xE000):
+        return -1
+    if more == 3 and not 0x10000 <= code_point <= 0x10FFFF:
+        return -1
+    text[0] = WasmSpan(text.data + more + 1, text.size - more - 1)
+    return code_point
+
+
+cdef int take_name(WasmReader* reader, WasmSpan* name) except -1 nogil:
+    take_bytes(reader, take_count(reader, UINT32_MAX), name)
+    cdef WasmSpan rest = name[0]
+    while rest.size:
+        if take_code_point(&rest) < 0:
+            reader.at = rest.data
+            reject_module(reader, "malformed UTF-8 encoding")
+    return 0
+
+
+cdef int take_value_type(WasmReader* reader) except -1 nogil:
+    cdef int type = take_byte(reader)
+    if not (WASM_V128 <= type <= WASM_I32 or is_reference_type(type)):
+        reject_module(reader, "malformed value type")
+    return type
+
+
+cdef int take_reference_type(WasmReader* reader) except -1 nogil:
+    cdef int type = take_byte(reader)
+    return type if is_reference_type(type) else reject_module(reader, "malformed reference type")
+
+
+cdef int take_number(WasmReader* reader, uint8_t type, WasmConstant* constant) except -1 nogil:
+    cdef int64_t number = 0
+    cdef WasmSpan bits
+    constant[0] = WasmConstant(WASM_BITS, 0, 0)
+    if type == WASM_I32:
+        take_signed(reader, 32, &number)
+        constant.low = <uint32_t>number
+    elif type == WASM_I64:
+        take_signed(reader, 64, &number)
+        constant.low = number
+    else:
+        take_bytes(reader, 4 if type == WASM_F32 else 8 if type == WASM_F64 else 16, &bits)
+        memcpy(&constant.low, bits.data, min(bits.size, 8U))
+        if type == WASM_V128:
+            memcpy(&constant.high, bits.data + 8, 8)
+    return 0

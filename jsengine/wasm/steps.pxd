@@ -1,0 +1,99 @@
+"""What the validator hands to both compilers: a function's reachable code, with nested control made into labels.
+
+Steps work on a stack, as instructions do, and name types as MACHINE_*; a reference is MACHINE_I64. An operation of the
+table has its immediates in `a` and `b`. The others:
+
+    step               detail     a           b           c        d
+    enter              is wide    locals      parameters  labels   greatest height
+    locals             type       how many                                     (the parameters come first)
+    label              falls in   label       height      values               (then a `result` for each value)
+    loop               1          label       height      values   its steps   (likewise)
+    jump[_if|_unless]             label       height      values               (the top values move to that height)
+    switch                        cases                                        (then a `jump` for each and the default)
+    return                                                values
+    call               is wide    function    arguments   values               (then a `result` for each value)
+    call_reference     is wide                arguments   values               (likewise; the funcref is on top)
+    result             type
+    local_*            type       local
+    constant           type       all four hold its bits
+"""
+
+from libc.stdint cimport uint16_t, uint32_t, uint8_t
+
+from jsengine.wasm.facts_gen cimport WASM_OPERATION_FACTS
+
+cdef enum WasmCode:
+    CODE_UNREACHABLE = 0x00
+    CODE_NOP = 0x01
+    CODE_BLOCK = 0x02
+    CODE_LOOP = 0x03
+    CODE_IF = 0x04
+    CODE_ELSE = 0x05
+    CODE_END = 0x0B
+    CODE_BR = 0x0C
+    CODE_BR_IF = 0x0D
+    CODE_BR_TABLE = 0x0E
+    CODE_RETURN = 0x0F
+    CODE_CALL = 0x10
+    CODE_CALL_INDIRECT = 0x11
+    CODE_DROP = 0x1A
+    CODE_SELECT = 0x1B
+    CODE_TYPED_SELECT = 0x1C
+    CODE_LOCAL_GET = 0x20
+    CODE_LOCAL_SET = 0x21
+    CODE_LOCAL_TEE = 0x22
+    CODE_GLOBAL_GET = 0x23
+    CODE_GLOBAL_SET = 0x24
+    CODE_TABLE_GET = 0x25
+    CODE_TABLE_SET = 0x26
+    CODE_MEMORY_SIZE = 0x3F
+    CODE_MEMORY_GROW = 0x40
+    CODE_I32_CONST = 0x41
+    CODE_I64_CONST = 0x42
+    CODE_F32_CONST = 0x43
+    CODE_F64_CONST = 0x44
+    CODE_REF_NULL = 0xD0
+    CODE_REF_IS_NULL = 0xD1
+    CODE_REF_FUNC = 0xD2
+    CODE_MISCELLANEOUS = 0xFC
+    CODE_VECTOR = 0xFD
+
+# After CODE_MISCELLANEOUS.
+cdef enum:
+    CODE_MEMORY_INIT = 8
+    CODE_DATA_DROP = 9
+    CODE_MEMORY_COPY = 10
+    CODE_MEMORY_FILL = 11
+    CODE_TABLE_INIT = 12
+    CODE_ELEM_DROP = 13
+    CODE_TABLE_COPY = 14
+    CODE_TABLE_GROW = 15
+    CODE_TABLE_SIZE = 16
+    CODE_TABLE_FILL = 17
+
+# After CODE_VECTOR.
+cdef enum:
+    CODE_V128_CONST = 12
+    CODE_SHUFFLE = 13
+
+cdef struct WasmStep:
+    uint16_t action
+    uint16_t detail
+    uint32_t a
+    uint32_t b
+    uint32_t c
+    uint32_t d
+
+# Generated from an Operation of wasm/operations.
+cdef struct OperationFacts:
+    uint8_t[3] operands
+    uint8_t operand_count
+    uint8_t result
+    uint8_t access
+    uint8_t lanes
+    uint8_t is_condition
+    uint32_t first_variant
+
+
+cdef inline const OperationFacts* operation_facts(int action) noexcept nogil:
+    return <const OperationFacts*>WASM_OPERATION_FACTS + action

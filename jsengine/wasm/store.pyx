@@ -1,0 +1,165 @@
+"""A memory reserves addresses for all that it may grow to. Before its bytes lie the bounds that compiled code checks.
+
+A table's elements never move either, though growth replaces them: optimized loops may hold any address near them.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+
+from jsengine.base.system cimport make_writable, reserve_pages, unmap_pages
+from jsengine.heap.collector cimport collect_all
+from jsengine.heap.core_cells_gen cimport ArrayBuffer, KIND_ARRAY_BUFFER, Object, String, Value, Vector
+from jsengine.heap.heap cimport allocate, ensure_room, new_external, resize_external
+from jsengine.heap.wasm_cells_gen cimport (
+    KIND_WASM_GLOBAL, KIND_WASM_MEMORY, KIND_WASM_REFERENCE, KIND_WASM_TABLE, WasmContext, WasmGlobal, WasmMemory,
+    WasmReference, WasmTable,
+)
+from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE
+from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
+from jsengine.objects.object cimport new_object
+from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_old_vector
+from jsengine.runtime.array_buffer cimport MAX_BYTE_LENGTH, detach_array_buffer
+from jsengine.runtime.errors cimport throw_range_error
+from jsengine.wasm.module cimport (
+    DecodedModule, WASM_MAX_PAGES, WASM_MAX_TABLE_SIZE, WASM_UNBOUNDED, WasmBounds, function_item, is_reference_type,
+    signature_item, type_of_function,
+)
+from jsengine.wasm.numbers_gen cimport WASM_MEMORY_BOUNDS, WASM_PAGE_BYTES
+
+cdef enum:
+    # A multiple of every system's page size. It begins with the size of the reservation.
+    PREFIX_BYTES = WASM_PAGE_BYTES
+
+
+cdef void release_memory(void* reservation) noexcept nogil:
+    unmap_pages(reservation, (<size_t*>reservation)[0])
+
+
+cdef inline size_t bytes_in(uint64_t pages) noexcept nogil:
+    return pages * WASM_PAGE_BYTES
+
+
+cdef inline uint64_t page_limit(int64_t maximum) noexcept nogil:
+    return <int64_t>WASM_MAX_PAGES if maximum == WASM_UNBOUNDED else maximum
+
+
+cdef void set_pages(Isolate* vm, WasmMemory* memory, uint32_t pages) noexcept nogil:
+    cdef int extent
+    memory.pages = pages
+    for extent in range(WASM_MEMORY_BOUNDS):
+        (<int64_t*>memory.base)[-1 - extent] = <int64_t>bytes_in(pages) - extent
+    resize_external(&vm.heap, memory.storage, PREFIX_BYTES + bytes_in(pages))
+
+
+cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, uint32_t pages, int64_t maximum) except NULL nogil:
+    cdef size_t size = PREFIX_BYTES + bytes_in(pages), reserved = PREFIX_BYTES + bytes_in(page_limit(maximum))
+    ensure_room(&vm.heap, size)
+    cdef uint8_t* start = <uint8_t*>reserve_pages(reserved)
+    if start == NULL:
+        collect_all(&vm.heap)
+        start = <uint8_t*>reserve_pages(reserved)
+    if start == NULL or not make_writable(start, size):
+        if start != NULL:
+            unmap_pages(start, reserved)
+        throw_range_error(vm, "WebAssembly.Memory(): could not allocate memory")
+    (<size_t*>start)[0] = reserved
+    cdef WasmMemory* memory = <WasmMemory*>new_object(vm, KIND_WASM_MEMORY, prototype)
+    memory.storage = new_external(&vm.heap, start, release_memory, 0)
+    memory.base, memory.maximum = start + <int>PREFIX_BYTES, maximum
+    set_pages(vm, memory, pages)
+    return memory
+
+
+cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint32_t pages) except -1 nogil:
+    cdef ArrayBuffer* buffer
+    cdef uint32_t views
+    if <uint64_t>memory.pages + pages > page_limit(memory.maximum):
+        return False
+    ensure_room(&vm.heap, bytes_in(pages))
+    if pages and not make_writable(memory.base + bytes_in(memory.pages), bytes_in(pages)):
+        return False
+    set_pages(vm, memory, memory.pages + pages)
+    buffer, memory.buffer = memory.buffer, NULL
+    if buffer != NULL:
+        # The host's views stay good, and go on keeping the bytes alive.
+        views, buffer.views = buffer.views, 0
+        detach_array_buffer(vm, buffer)
+        buffer.views = views
+        store(vm, buffer, &buffer.storage, memory.storage)
+    return True
+
+
+cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) noexcept nogil:
+    cdef ArrayBuffer* buffer = memory.buffer
+    if buffer == NULL:
+        buffer = <ArrayBuffer*>new_object(vm, KIND_ARRAY_BUFFER, intrinsic(vm, ARRAY_BUFFER_PROTOTYPE))
+        buffer.storage, buffer.data = memory.storage, memory.base
+        buffer.byte_length = buffer.max_byte_length = min(bytes_in(memory.pages), <size_t>MAX_BYTE_LENGTH)
+        # The memory is a view too, so no script can transfer its buffer.
+        buffer.views = 1
+        store(vm, memory, &memory.buffer, buffer)
+    return buffer
+
+
+cdef WasmTable* new_wasm_table(Isolate* vm, Object* prototype, WasmBounds bounds, Value initial) except NULL nogil:
+    cdef WasmTable* table = <WasmTable*>new_object(vm, KIND_WASM_TABLE, prototype)
+    table.elements, table.type, table.maximum = EMPTY_VECTOR, bounds.type, bounds.maximum
+    if not grow_wasm_table(vm, table, bounds.minimum, initial):
+        throw_range_error(vm, "WebAssembly.Table(): the initial size exceeds the engine's limit")
+    return table
+
+
+cdef bint grow_wasm_table(Isolate* vm, WasmTable* table, uint32_t count, Value initial) except -1 nogil:
+    cdef size_t capacity, size = <size_t>table.size + count
+    cdef Vector* elements
+    if size > WASM_MAX_TABLE_SIZE or (table.maximum != WASM_UNBOUNDED and <int64_t>size > table.maximum):
+        return False
+    if size > table.elements.capacity:
+        capacity = max(size, <size_t>table.size * 2)
+        ensure_room(&vm.heap, capacity * sizeof(Value))
+        elements = new_old_vector(vm, capacity)
+        copy_values(vm, elements, elements.items, table.elements.items, table.size)
+        store(vm, table, &table.elements, elements)
+    table.size = size
+    fill_wasm_table(vm, table, size - count, count, initial)
+    return True
+
+
+cdef int fill_wasm_table(Isolate* vm, WasmTable* table, uint32_t start, uint32_t count, Value value) except -1 nogil:
+    cdef uint32_t index
+    for index in range(start, start + count):
+        store(vm, table.elements, &table.elements.items[index], value)
+    return poll_isolate(vm, count // 8)
+
+
+cdef WasmGlobal* new_wasm_global(
+    Isolate* vm, Object* prototype, int type, bint is_mutable, uint64_t word
+) noexcept nogil:
+    cdef WasmGlobal* variable = <WasmGlobal*>new_object(vm, KIND_WASM_GLOBAL, prototype)
+    variable.type, variable.is_mutable = type, is_mutable
+    write_wasm_global(vm, variable, word)
+    return variable
+
+
+cdef uint64_t read_wasm_global(WasmGlobal* variable) noexcept nogil:
+    return <uint64_t>variable.reference if is_reference_type(variable.type) else variable.low
+
+
+cdef void write_wasm_global(Isolate* vm, WasmGlobal* variable, uint64_t word) noexcept nogil:
+    if is_reference_type(variable.type):
+        store(vm, variable, &variable.reference, <void*>word)
+    else:
+        variable.low = word
+
+
+cdef WasmReference* function_reference(Isolate* vm, WasmContext* context, uint32_t index) noexcept nogil:
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef Value* item = &context.items[function_item(module, index)]
+    cdef WasmReference* made
+    if item[0] == NULL:
+        made = <WasmReference*>allocate(&vm.heap, KIND_WASM_REFERENCE, sizeof(WasmReference))
+        made.index, made.context, made.receiver = index, context, <Value>context
+        made.signature = <String*>context.items[signature_item(module, module.functions[index].type)]
+        made.entry, made.type = &module.entries[index].code, type_of_function(module, index)
+        made.imported = made.exported = NULL
+        store(vm, context, item, made)
+    return <WasmReference*>item[0]

@@ -1,0 +1,179 @@
+"""A module has one job at a time. Ticks sample where time goes, so the next hot function to tick is a good one to pick.
+
+A function's entry is optimized first. If a baseline call of it still goes on ticking in a loop after that, a version
+that starts at the loop is made too. Optimized code never goes back, and lasts as long as the module.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from jsengine.backend.jobs cimport (
+    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JobRunner, JobState, compile_job_state, release_compile_job,
+    submit_compile_job,
+)
+from jsengine.base.arena cimport arena_allocate
+from jsengine.base.buffer cimport Buffer, buffer_append, buffer_free, buffer_init
+from jsengine.heap.wasm_cells_gen cimport WasmContext
+from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
+from jsengine.wasm.baseline cimport compile_baseline
+from jsengine.wasm.calls cimport unwind_wasm
+from jsengine.wasm.decoder cimport meter_module
+from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction
+from jsengine.wasm.validator cimport validate_functions
+
+cdef enum:
+    # Some tens of microseconds.
+    TICK_BUDGET = 16000
+    TICK_WORK = 2000
+    # Loading LLVM is not worth it for a module that has run for less than this.
+    MODULE_TICKS = 400
+    FUNCTION_TICKS = 16
+    BYTES_PER_TICK = 128
+    MAX_OPTIMIZED_BYTES = 256 * 1024
+
+# What the optimizer is sent, before the function's steps.
+cdef struct Request:
+    uint64_t entries
+    uint64_t limits
+    uint32_t least_pages
+    uint32_t loop
+
+cdef struct Version:
+    Version* next
+    CompileJob* job
+    uint32_t function
+    uint32_t loop
+
+# Only the first version can be pending.
+cdef struct Tiering:
+    Version* versions
+    bint is_waiting
+    uint64_t ticks
+
+ctypedef uint64_t (*Code)(WasmContext*, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t) noexcept nogil
+
+cdef JobRunner job_runner
+cdef void (*wait_for_job)(CompileJob*) noexcept nogil
+
+
+cdef void install_wasm_tiers(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil:
+    global job_runner, wait_for_job
+    job_runner, wait_for_job = runner, wait
+
+
+cdef Tiering* tiering_of(DecodedModule* module) except NULL nogil:
+    if module.tiering == NULL:
+        module.tiering = arena_allocate(&module.arena, sizeof(Tiering))
+    return <Tiering*>module.tiering
+
+
+cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -1 nogil:
+    cdef Isolate* vm = <Isolate*>context.limits
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef Tiering* tiering = tiering_of(module)
+    cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
+    cdef Request request = Request(<uint64_t>module.entries, <uint64_t>vm, module.memory.minimum, loop)
+    cdef Buffer message
+    buffer_init(&message, &vm.heap.limits)
+    try:
+        buffer_append(&message, &request, sizeof(Request))
+        validate_functions(vm, module, function, function + 1, &message)
+        version[0] = Version(tiering.versions, NULL, function, loop)
+        version.job = submit_compile_job(job_runner, message.data, message.size)
+        message.data = NULL
+    finally:
+        buffer_free(&message)
+    tiering.versions, tiering.is_waiting = version, True
+    module.functions[function].is_tried = True
+    return 0
+
+
+cdef void collect_job(WasmContext* context, Tiering* tiering) noexcept nogil:
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef Version* version = tiering.versions
+    cdef JobState state = compile_job_state(version.job)
+    tiering.is_waiting = state == JOB_PENDING
+    if state == JOB_COMPILED:
+        if version.loop == 0:
+            module.entries[version.function].code = version.job.code.start
+        module.entries[version.function].heat = 0
+        module.optimized_bytes += version.job.code.size
+        meter_module(<Isolate*>context.limits, context.owner)
+    elif state == JOB_ABANDONED:
+        module.functions[version.function].is_tried = version.loop != 0
+        module.entries[version.function].heat = 0
+        tiering.versions = version.next
+        release_compile_job(version.job)
+
+
+cdef int optimize_at_once(WasmContext* context, uint32_t function, uint32_t loop) except -1 nogil:
+    submit(context, function, loop)
+    cdef Tiering* tiering = tiering_of(<DecodedModule*>context.module)
+    wait_for_job(tiering.versions.job)
+    collect_job(context, tiering)
+    return 0
+
+
+cdef Version* find_version(Tiering* tiering, uint32_t function, uint32_t loop) noexcept nogil:
+    cdef Version* version = tiering.versions
+    while version != NULL and not (version.function == function and version.loop == loop):
+        version = version.next
+    return version
+
+
+cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) except -1 nogil:
+    cdef Isolate* vm = <Isolate*>context.limits
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef WasmEntry* entry = &module.entries[function]
+    cdef WasmFunction* details = &module.functions[function]
+    entry.budget = TICK_BUDGET
+    poll_isolate(vm, TICK_WORK)
+    if not vm.jit or details.body.size > MAX_OPTIMIZED_BYTES:
+        return 0
+    cdef Tiering* tiering = tiering_of(module)
+    tiering.ticks += 1
+    entry.heat += 1
+    if tiering.is_waiting:
+        collect_job(context, tiering)
+    cdef Version* version = find_version(tiering, function, loop) if loop and details.is_tried else NULL
+    if version != NULL:
+        return <int64_t>version.job.code.start if compile_job_state(version.job) == JOB_COMPILED else 0
+    if tiering.is_waiting or tiering.ticks < MODULE_TICKS:
+        return 0
+    if entry.heat >= FUNCTION_TICKS + details.body.size // BYTES_PER_TICK and (loop or not details.is_tried):
+        submit(context, function, loop if details.is_tried else 0)
+    return 0
+
+
+cdef Code compile_function(WasmContext* context, uint32_t function) except NULL nogil:
+    cdef Isolate* vm = <Isolate*>context.limits
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    check_recursion(vm)
+    module.entries[function] = WasmEntry(compile_baseline(vm, module, function), TICK_BUDGET, 0)
+    meter_module(vm, context.owner)
+    if vm.eager_jit and module.functions[function].body.size <= MAX_OPTIMIZED_BYTES:
+        optimize_at_once(context, function, 0)
+    return <Code>module.entries[function].code
+
+
+cdef Code try_compiling(WasmContext* context) noexcept nogil:
+    cdef Code code = NULL
+    try:
+        code = compile_function(context, context.called_function)
+    finally:
+        return code
+
+
+cdef uint64_t wasm_first_call(
+    WasmContext* context, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e
+) noexcept nogil:
+    cdef Code code = try_compiling(context)
+    if code == NULL:
+        unwind_wasm()
+    return code(context, a, b, c, d, e)
+
+
+cdef void release_optimized_code(DecodedModule* module) noexcept nogil:
+    cdef Version* version = (<Tiering*>module.tiering).versions if module.tiering != NULL else NULL
+    while version != NULL:
+        release_compile_job(version.job)
+        version = version.next

@@ -1,0 +1,46 @@
+"""The specification's tests of the JavaScript API, under its own harness."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import jsengine
+from tests.wasm.suite import IS_FULL_RUN, JS_API, ROOT, needs_suite
+
+FILES = sorted(str(path.relative_to(JS_API)) for path in JS_API.rglob("*.any.js"))
+# Shared memories belong to the threads proposal.
+BEYOND_2_0 = {"memory/grow.any.js": ["Growing shared memory does not detach old buffer"]}
+ENVIRONMENT = "self = globalThis; WorkerGlobalScope = Object; postMessage = addEventListener = () => {}"
+# The suite's copy of the harness is older than some of its tests.
+REPORTER = """
+globalThis.assert_throws_js ??= (type, action, note) => assert_throws(new type(), action, note);
+globalThis.promise_rejects_js ??= (test, type, promise, note) => promise_rejects(test, new type(), promise, note);
+globalThis.assert_not_own_property ??= (holder, name, note) => assert_false(Object.hasOwn(holder, name), note);
+const finished = new Promise((resolve) => add_completion_callback(resolve));
+const outcomes = async () => (await finished).map((test) => [test.name, test.status === test.PASS, test.message]);
+"""
+
+
+def outcomes(path: Path) -> list[tuple[str, bool, str]]:
+    with jsengine.Context(time_limit=600, memory_limit=8 << 30) as js:
+        js.eval(ENVIRONMENT)
+        js.load(ROOT / "test" / "harness" / "testharness.js")
+        js.eval(REPORTER)
+        js.eval("setup({ explicit_done: true, explicit_timeout: true })")
+        for script in re.findall(r"^// META: script=(\S+)", path.read_text(encoding="utf-8"), re.M):
+            js.load(JS_API / script.removeprefix("/wasm/jsapi/") if script.startswith("/") else path.with_name(script))
+        js.load(path)
+        js.eval("done()")
+        return js.call("outcomes")
+
+
+@needs_suite
+@pytest.mark.parametrize("name", FILES)
+def test_file(name: str) -> None:
+    if name == "limits.any.js" and not IS_FULL_RUN:
+        pytest.skip("it builds modules of a gigabyte: set WASM_SPEC_FULL=1")
+    results = outcomes(JS_API / name)
+    assert results
+    failures = {title: message for title, passed, message in results if not passed}
+    assert list(failures) == BEYOND_2_0.get(name, []), failures

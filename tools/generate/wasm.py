@@ -1,0 +1,115 @@
+"""The numbers and tables that come from WebAssembly's operations, and the baseline compiler's stencils."""
+
+import struct
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from tools.build.library import CACHE, cached
+from tools.build.sources import PACKAGE, read
+from tools.build.toolchain import find_toolchain
+
+SOURCES = ("wasm/abi.py", "wasm/stencil_sources.py", "wasm/operations/*.py", "backend/stencils.py")
+LAYOUTS = ("tables/layouts/wasm.py", "tables/layouts/core.py")
+ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "arm64": "aarch64", "aarch64": "aarch64"}
+NO_RESULT = 255
+
+
+def wasm_architecture() -> str | None:
+    """None where there is no WebAssembly. Windows has another calling convention, and checks how stacks unwind."""
+    toolchain = find_toolchain()
+    return None if toolchain.is_for_windows else ARCHITECTURES.get(toolchain.target.partition("-")[0])
+
+
+def enum(prefix: str, names: list[str]) -> str:
+    members = (f"{prefix}_{name}".upper().replace(".", "_") for name in names)
+    return "cdef enum:\n" + "".join(f"    {member} = {number}\n" for number, member in enumerate(members))
+
+
+def verbatim(source: str, declarations: list[str]) -> str:
+    return f'cdef extern from *:\n    """\n{source}\n    """\n' + "".join(f"    {line}\n" for line in declarations)
+
+
+def numbers() -> str:
+    from jsengine.wasm import abi
+    from jsengine.wasm.operations import OPERATIONS
+
+    constants = {
+        "WASM_REGISTER_ARGUMENTS": abi.REGISTER_ARGUMENTS,
+        "WASM_SLOT_BYTES": abi.SLOT_BYTES,
+        "WASM_PAGE_BYTES": abi.PAGE_BYTES,
+        "WASM_MEMORY_BOUNDS": abi.MEMORY_BOUNDS,
+        "WASM_ENTRY_BUDGET": abi.ENTRY_BUDGET,
+        "WASM_NO_RESULT": NO_RESULT,
+        "WASM_FIRST_OPERATION": min(OPERATIONS),
+    }
+    messages = ", ".join(f'"{message}"' for message in abi.TRAPS.values())
+    steps = [*abi.CONTROL_STEPS, *(operation.name for operation in OPERATIONS.values())]
+    return "".join(
+        [
+            "cdef enum:\n" + "".join(f"    {name} = {value}\n" for name, value in constants.items()),
+            enum("MACHINE", list(abi.VALUE_TYPES)),
+            enum("WASM_TRAP", [*abi.TRAPS, "count"]),
+            enum("WASM_HELPER", [*abi.HELPERS, "count"]),
+            enum("DO", steps),
+            verbatim(
+                f"static const char *const WASM_TRAP_MESSAGES[] = {{{messages}}};", ["const char** WASM_TRAP_MESSAGES"]
+            ),
+        ]
+    )
+
+
+def operation_tables() -> str:
+    """An OperationFacts (wasm/steps.pxd) for each step, and the step of each code: plain, 0xFC, then 0xFD."""
+    from jsengine.backend.stencils import c_array
+    from jsengine.wasm.abi import VALUE_TYPES
+    from jsengine.wasm.operations import OPERATIONS
+    from jsengine.wasm.stencil_sources import variants
+
+    layout = struct.Struct("<3B5BI")
+    facts, steps, first_variant = bytes(layout.size * min(OPERATIONS)), [0] * 3 * 256, 0
+    for number, operation in OPERATIONS.items():
+        operands = [VALUE_TYPES.index(shape.value_type) for shape in operation.operands]
+        result = VALUE_TYPES.index(operation.result.value_type) if operation.result else NO_RESULT
+        details = (len(operands), result, operation.access, operation.lanes, operation.is_condition, first_variant)
+        facts += layout.pack(*[*operands, 0, 0, 0][:3], *details)
+        first_variant += len(list(variants(operation)))
+        if operation.code is not None:
+            prefix, code = divmod(operation.code, 256)
+            steps[(0, 0xFC, 0xFD).index(prefix) * 256 + code] = number
+    arrays = {"WASM_OPERATION_FACTS": facts, "WASM_STEPS_BY_CODE": struct.pack(f"<{len(steps)}H", *steps)}
+    return verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays])
+
+
+def stencil_tables(architecture: str) -> str:
+    from jsengine.backend.stencils import c_array, make_stencils
+    from jsengine.wasm import stencil_sources as sources
+    from jsengine.wasm.operations import OPERATIONS
+
+    stencils = sources.all_stencils()
+    text = sources.module_text(stencils, architecture)
+    made = make_stencils(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
+    order = {name: number for number, name in enumerate(stencils)}
+    # Stencil 0 belongs to no operation, so it can mean that there is none.
+    found = [order[each[0]] if each else 0 for operation in OPERATIONS.values() for each in sources.variants(operation)]
+    variants = c_array("WASM_STENCIL_VARIANTS", struct.pack(f"<{len(found)}H", *found))
+    arrays = [f"const void* WASM_STENCIL_{part}" for part in ("CODE", "PATCHES", "INDEX", "POOL", "VARIANTS")]
+    return "".join(
+        [
+            enum("STENCIL", list(sources.fixed_stencils())),
+            enum("HOLE", [*sources.VALUE_HOLES, *sources.LABEL_HOLES]),
+            verbatim(f"{made.c_source('WASM_STENCIL', list(stencils))}\n{variants}", arrays),
+        ]
+    )
+
+
+def generate() -> Iterator[tuple[str, str]]:
+    # Without the global, any stencils will do.
+    architecture = wasm_architecture() or "x86_64"
+    paths = [Path(__file__), *(path for pattern in (*SOURCES, *LAYOUTS) for path in sorted(PACKAGE.glob(pattern)))]
+    inputs = [architecture, version("llvmlite"), *map(read, paths)]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    makers = {"numbers": numbers, "facts": operation_tables, "stencils": lambda: stencil_tables(architecture)}
+    for name, maker in makers.items():
+        made = cached(f"wasm-{name}", ".pxd", inputs, lambda target: target.write_text(maker()))  # noqa: B023
+        yield f"wasm/{name}_gen.pxd", made.read_text()
