@@ -1,0 +1,97 @@
+"""Generated modules behave as in Node, in each tier; damaged ones are judged as Node judges them, and do no harm."""
+
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+from functools import cache
+
+import pytest
+
+import jsengine
+from tests.modes import MODES
+from tests.wasm.programs import random_module
+from tests.wasm.suite import TIERS, assemble, needs_wabt
+
+SEEDS = range(int(os.environ.get("WASM_RANDOM_MODULES", "12")))
+MUTANTS_PER_MODULE = 150
+# Pointers start ever nearer the end of the memory, so that traps come in the middle of functions.
+OBSERVE = """function observe(bytes) {
+  const { main, memory, start } = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports;
+  return [0, 64000, 64700, 64930, 65400, 65490, 65520].map((address, turn) => {
+    start.value = address;
+    let outcome;
+    try { outcome = main(turn * 77, -BigInt(turn) << 40n, turn / 3).join(); } catch (error) { outcome = error.name; }
+    return `${outcome} ${new Int32Array(memory.buffer).reduce((sum, word) => (Math.imul(sum, 31) + word) | 0)}`;
+  });
+}"""
+
+pytestmark = needs_wabt
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="node is missing")
+
+
+@cache
+def modules() -> tuple[bytes, ...]:
+    return tuple(assemble(random_module(seed)) for seed in SEEDS)
+
+
+@cache
+def in_node(function: str, binaries: tuple[bytes, ...]) -> list[object]:
+    script = f"""{OBSERVE}; const lines = require("fs").readFileSync(0, "latin1").split("\\n");
+        console.log(JSON.stringify(lines.map((line) => {function}(Buffer.from(line, "hex")))))"""
+    text = "\n".join(binary.hex() for binary in binaries)
+    return json.loads(
+        subprocess.run(["node", "-e", script], input=text.encode(), capture_output=True, check=True).stdout
+    )
+
+
+@cache
+def mutants() -> tuple[bytes, ...]:
+    chance, made = random.Random(1), []
+    for binary in modules():
+        for _ in range(MUTANTS_PER_MODULE):
+            mutant = bytearray(binary)
+            for _ in range(chance.choice((1, 1, 1, 3))):
+                place = chance.randrange(chance.choice((150, len(mutant) - 1)))
+                if chance.random() < 0.1:
+                    mutant[place : place + chance.randrange(3)] = chance.randbytes(chance.randrange(3))
+                else:
+                    mutant[place] = chance.choice((chance.randrange(256), mutant[place] ^ 1, 0x80, 0xFF, 0))
+            made.append(bytes(mutant))
+    return tuple(made)
+
+
+@needs_node
+@pytest.mark.parametrize("tier", TIERS)
+def test_results_and_memory(tier: str) -> None:
+    mode = MODES[TIERS[tier]]
+    with mode.active(), jsengine.Context(jit=mode.jit, time_limit=60) as js:
+        js.eval(OBSERVE)
+        for seed, (binary, expected) in enumerate(zip(modules(), in_node("observe", modules()), strict=True)):
+            assert js.call("observe", binary) == expected, f"seed {seed}"
+
+
+@needs_node
+def test_no_mutant_that_node_rejects_is_valid(js: jsengine.Context) -> None:
+    # The converse does not hold: Node knows instructions from after version 2.0.
+    verdicts = zip(mutants(), in_node("WebAssembly.validate", mutants()), strict=True)
+    assert [each.hex() for each, valid in verdicts if not valid and js.call("WebAssembly.validate", each)] == []
+
+
+def test_mutants_run_or_are_rejected_with_an_offset() -> None:
+    ran = 0
+    with jsengine.Context(jit=False, time_limit=0.2, memory_limit=64 << 20) as js:
+        js.eval(OBSERVE.replace("[0, 64000, 64700, 64930, 65400, 65490, 65520]", "[0]"))
+        for mutant in mutants():
+            try:
+                js.call("observe", mutant)
+            except (jsengine.TimeLimitError, jsengine.MemoryLimitError):
+                pass
+            except jsengine.JSError as error:
+                if error.name == "CompileError":
+                    assert int(re.findall(r" @\+(\d+)$", error.message)[0]) <= len(mutant)
+            else:
+                ran += 1
+    assert 0 < ran < len(mutants())
