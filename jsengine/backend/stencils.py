@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from llvmlite import binding
-
 # ELF on every system, since nothing but this module reads the object. Only the large model gives AArch64 holes that
 # hold any number.
 TARGETS = {
@@ -125,6 +123,9 @@ def c_array(name: str, data: bytes) -> str:
 
 
 def compile_object(text: str, architecture: str) -> bytes:
+    # The rest of this module serves builds that have no llvmlite too.
+    from llvmlite import binding
+
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     triple, cpu, features, model = TARGETS[architecture]

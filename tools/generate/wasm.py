@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from tools.build.library import CACHE, cached
@@ -18,7 +19,9 @@ NO_RESULT = 255
 def wasm_architecture() -> str | None:
     """None where there is no WebAssembly. Windows has another calling convention, and checks how stacks unwind."""
     toolchain = find_toolchain()
-    return None if toolchain.is_for_windows else ARCHITECTURES.get(toolchain.target.partition("-")[0])
+    if toolchain.is_for_windows or find_spec("llvmlite") is None:
+        return None
+    return ARCHITECTURES.get(toolchain.target.partition("-")[0])
 
 
 def enum(prefix: str, names: list[str]) -> str:
@@ -81,14 +84,18 @@ def operation_tables() -> str:
     return verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays])
 
 
-def stencil_tables(architecture: str) -> str:
-    from jsengine.backend.stencils import c_array, make_stencils
+def stencil_tables(architecture: str | None) -> str:
+    from jsengine.backend.stencils import Stencil, StencilSet, c_array, make_stencils
     from jsengine.wasm import stencil_sources as sources
     from jsengine.wasm.operations import OPERATIONS
 
     stencils = sources.all_stencils()
-    text = sources.module_text(stencils, architecture)
-    made = make_stencils(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
+    if architecture:
+        text = sources.module_text(stencils, architecture)
+        made = make_stencils(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
+    else:
+        # Without the global, nothing reads them.
+        made = StencilSet({name: Stencil(bytearray()) for name in stencils}, [])
     order = {name: number for number, name in enumerate(stencils)}
     # Stencil 0 belongs to no operation, so it can mean that there is none.
     found = [order[each[0]] if each else 0 for operation in OPERATIONS.values() for each in sources.variants(operation)]
@@ -104,10 +111,9 @@ def stencil_tables(architecture: str) -> str:
 
 
 def generate() -> Iterator[tuple[str, str]]:
-    # Without the global, any stencils will do.
-    architecture = wasm_architecture() or "x86_64"
+    architecture = wasm_architecture()
     paths = [Path(__file__), *(path for pattern in (*SOURCES, *LAYOUTS) for path in sorted(PACKAGE.glob(pattern)))]
-    inputs = [architecture, version("llvmlite"), *map(read, paths)]
+    inputs = [f"{architecture} {version('llvmlite')}" if architecture else "", *map(read, paths)]
     CACHE.mkdir(parents=True, exist_ok=True)
     makers = {"numbers": numbers, "facts": operation_tables, "stencils": lambda: stencil_tables(architecture)}
     for name, maker in makers.items():

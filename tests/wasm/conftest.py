@@ -1,0 +1,5 @@
+"""Some builds have no WebAssembly; docs/platforms.md says which."""
+
+import sys
+
+collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
