@@ -128,8 +128,8 @@ class Diagnosis:
             *(self.different_order, self.different_beginning, self.optional_properties),
             *(self.dictionaries, self.different_classes, self.different_properties),
         )
-        # With that many prototypes, nothing else that is mended would help.
-        if len({shape.prototype for shape in self.site.shapes}) > CACHED_SHAPES:
+        # When prototypes account for most of the shapes, mending anything else would not help.
+        if len({shape.prototype for shape in self.site.shapes}) > max(CACHED_SHAPES, len(self.site.shapes) // 2):
             tests = [self.different_classes]
         unknown = Cause("it met a proxy, the global object or too many shapes, since forgotten", "")
         return next(filter(None, (test() for test in tests)), unknown)

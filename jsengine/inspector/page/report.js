@@ -9,6 +9,7 @@ const ACTIVITIES = {
   optimized: "Optimized", interpreted: "Interpreted", collector: "Garbage collector", python: "Python",
   engine: "Parsing and other engine work",
 };
+const LEAST_SHARE_NAMED = 0.001;
 const MOST_FINDINGS = 40;
 const MOST_FUNCTIONS = 100;
 const FLAME_ROW_PIXELS = 18;
@@ -113,7 +114,7 @@ function drawHeader() {
     byId("figures").append(html("div", {}, html("dt", {}, name), html("dd", {}, value)));
   }
   const legend = Object.entries(ACTIVITIES)
-    .filter(([activity]) => activitySeconds[activity])
+    .filter(([activity]) => activitySeconds[activity] / busy >= LEAST_SHARE_NAMED)
     .map(([activity, name]) => html("span", { class: activity }, name, " ", percent(activitySeconds[activity] / busy)));
   byId("activities").append(stack(activitySeconds, busy), html("p", { class: "legend" }, legend));
 }
