@@ -17,9 +17,7 @@ from jsengine.api.outbound cimport python_key, python_string, python_text, pytho
 from jsengine.base.system cimport allocate_to_fill
 from jsengine.base.text cimport Text
 from jsengine.bytecode.compile cimport COMPILE_SCRIPT
-from jsengine.bytecode.format cimport (
-    FunctionTemplate, template_memory, template_release, template_retain, template_source,
-)
+from jsengine.bytecode.format cimport FunctionTemplate, template_memory, template_source
 from jsengine.heap.collector cimport collect_all
 from jsengine.heap.core_cells_gen cimport (
     Array, Cell, Code, KIND_ARRAY_BUFFER, KIND_NATIVE_FUNCTION, NativeFunction, Realm, String, Value,
@@ -27,13 +25,14 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.heap cimport ensure_room
 from jsengine.heap.value cimport UNDEFINED, is_string
 from jsengine.image.blocks cimport (
-    ImageHeader, Reference, SCRIPTS_BLOCK, block_contents, listed_count, referenced_block, referenced_offset,
+    ImageHeader, Reference, SOURCES_BLOCK, TEMPLATE_BLOCK, block_contents, listed_count, referenced_block,
+    referenced_offset,
 )
 from jsengine.image.checksum cimport checksum_of
 from jsengine.image.draft cimport ImageDraft, append_reference, finish_draft, finished_size, free_draft, start_draft
 from jsengine.image.heap_writer cimport write_heap
-from jsengine.image.loader cimport LoadedImage, image_script, load_image, restore_heap, unload_image
-from jsengine.image.source_writer cimport write_template
+from jsengine.image.loader cimport LoadedImage, image_source, image_template, load_image, restore_heap, unload_image
+from jsengine.image.source_writer cimport write_source, write_template
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.function cimport new_code
 from jsengine.objects.intrinsics_gen cimport ROOT_ASYNC_WAITS, ROOT_LOCAL_TIME, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE
@@ -41,7 +40,7 @@ from jsengine.objects.isolate cimport Arguments, Isolate, get_root, handle_value
 from jsengine.runtime.calls cimport call_function
 from jsengine.runtime.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.properties cimport has_own_property
-from jsengine.syntax.source cimport Source, SourceHome, release_source_home
+from jsengine.syntax.source cimport Source, SourceHome, release_source_home, source_release, source_retain
 
 cimport cython
 
@@ -100,22 +99,37 @@ def checksum(data):
 # Scripts
 
 @cython.final
-cdef class CompiledScript:
-    """A reference to the template of a classic script."""
+cdef class ScriptText:
+    """A reference to a source."""
 
-    cdef FunctionTemplate* template
+    cdef Source* source
 
     def __dealloc__(self):
-        if self.template != NULL:
-            template_release(self.template)
+        source_release(self.source)
 
     @property
-    def source(self):
-        return python_text(template_source(self.template).text)
+    def text(self):
+        return python_text(self.source.text)
 
     @property
     def filename(self):
-        return python_text(template_source(self.template).filename)
+        return python_text(self.source.filename)
+
+
+cdef ScriptText hold_source(Source* source):
+    cdef ScriptText held = ScriptText.__new__(ScriptText)
+    source_retain(source)
+    held.source = source
+    return held
+
+
+@cython.final
+@cython.no_gc
+cdef class CompiledScript:
+    """The template of a classic script, which its source owns."""
+
+    cdef readonly ScriptText source
+    cdef FunctionTemplate* template
 
     def run(self, ContextState context not None, time_limit):
         cdef Turn turn
@@ -127,7 +141,7 @@ cdef class CompiledScript:
 
 cdef CompiledScript hold_template(FunctionTemplate* template):
     cdef CompiledScript script = CompiledScript.__new__(CompiledScript)
-    template_retain(template)
+    script.source = hold_source(template_source(template))
     script.template = template
     return script
 
@@ -189,13 +203,15 @@ cdef int name_lent_functions(ContextState context, Isolate* vm, dict functions) 
 
 # Writing
 
-cdef bint draft_scripts(ImageDraft* draft, PyObject** scripts, size_t count) noexcept nogil:
+cdef bint draft_sources(ImageDraft* draft, PyObject** sources, size_t count, FunctionTemplate* template) noexcept nogil:
     cdef bint written = False
     cdef size_t index
     try:
         start_draft(draft)
         for index in range(count):
-            append_reference(draft, SCRIPTS_BLOCK, write_template(draft, (<CompiledScript>scripts[index]).template))
+            append_reference(draft, SOURCES_BLOCK, write_source(draft, (<ScriptText>sources[index]).source))
+        if template != NULL:
+            append_reference(draft, TEMPLATE_BLOCK, write_template(draft, template))
         written = True
     finally:
         return written
@@ -221,12 +237,12 @@ cdef str describe_refused(Isolate* vm, Cell* cell):
     return next(f"a {layout.name}" for number, layout in kinds().values() if number == cell.kind)
 
 
-cdef bytes write_image(tuple scripts, Isolate* vm, Value contents):
-    """With no heap if `vm` is NULL."""
+cdef bytes write_image(tuple sources, FunctionTemplate* template, Isolate* vm, Value contents):
+    """Either `template` or `vm` is NULL."""
     cdef ImageDraft draft
     cdef Cell* refused = NULL
     try:
-        if draft_scripts(&draft, PySequence_Fast_ITEMS(scripts), len(scripts)):
+        if draft_sources(&draft, PySequence_Fast_ITEMS(sources), len(sources), template):
             if vm == NULL or draft_heap(&draft, vm, contents, &refused):
                 image = PyBytes_FromStringAndSize(NULL, finished_size(&draft))
                 finish_draft(&draft, PyBytes_AS_STRING(image))
@@ -239,10 +255,10 @@ cdef bytes write_image(tuple scripts, Isolate* vm, Value contents):
 
 
 def script_image(CompiledScript script not None):
-    return write_image((script,), NULL, NULL)
+    return write_image((script.source,), script.template, NULL, NULL)
 
 
-cdef object save_context(ContextState context, Isolate* vm, object scripts, void* detail):
+cdef object save_context(ContextState context, Isolate* vm, object sources, void* detail):
     global_names, lent_functions = <tuple>detail
     cdef Array* waits = <Array*>get_root(vm, ROOT_ASYNC_WAITS)
     if waits != NULL and waits.count:
@@ -259,14 +275,14 @@ cdef object save_context(ContextState context, Isolate* vm, object scripts, void
     set_root(vm, ROOT_NUMBER_STRINGS, NULL)
     set_root(vm, ROOT_REGEXP_CACHE, NULL)
     collect_all(&vm.heap)
-    return write_image(scripts, vm, <Value>contents)
+    return write_image(sources, NULL, vm, <Value>contents)
 
 
-def context_image(ContextState context, tuple scripts, global_names, dict lent_functions):
-    """The image of an idle context that has its isolate to itself, and of the scripts that it ran."""
+def context_image(ContextState context, tuple sources, global_names, dict lent_functions):
+    """The image of an idle context that has its isolate to itself, and of the texts of the scripts that it ran."""
     cdef Turn turn = new_turn(context, INFINITY)
     detail = global_names, lent_functions
-    return perform(context, save_context, scripts, <void*>detail, &turn)
+    return perform(context, save_context, sources, <void*>detail, &turn)
 
 
 cdef inline const void* stored_record(const ImageHeader* header, const void* reference) noexcept:
@@ -276,13 +292,11 @@ cdef inline const void* stored_record(const ImageHeader* header, const void* ref
 def locate_scripts(bytes image):
     """For each script, the offset of its text in the image, the bytes that it takes, and whether it is UTF-16."""
     cdef const ImageHeader* header = <const ImageHeader*>PyBytes_AS_STRING(image)
-    cdef const void** templates = <const void**>block_contents(header, SCRIPTS_BLOCK)
-    cdef const FunctionTemplate* template
+    cdef const void** sources = <const void**>block_contents(header, SOURCES_BLOCK)
     cdef Text text
     places = []
-    for index in range(listed_count(header, SCRIPTS_BLOCK)):
-        template = <const FunctionTemplate*>stored_record(header, templates[index])
-        text = (<const Source*>stored_record(header, template.unit)).text
+    for index in range(listed_count(header, SOURCES_BLOCK)):
+        text = (<const Source*>stored_record(header, sources[index])).text
         offset = <const char*>stored_record(header, text.data) - <const char*>header
         places.append((offset, <size_t>text.length << text.wide, text.wide))
     return places
@@ -309,9 +323,13 @@ cdef class Image:
     def __dealloc__(self):
         unload_image(&self.loaded)
 
-    def scripts(self):
-        count = listed_count(self.loaded.header, SCRIPTS_BLOCK)
-        return [hold_template(image_script(&self.loaded, index)) for index in range(count)]
+    def script(self):
+        """Of an image with no heap."""
+        return hold_template(image_template(&self.loaded))
+
+    def sources(self):
+        count = listed_count(self.loaded.header, SOURCES_BLOCK)
+        return tuple([hold_source(image_source(&self.loaded, index)) for index in range(count)])
 
     def restore(self, ContextState context, global_names):
         """Gives a context, the first of its isolate, its realm."""

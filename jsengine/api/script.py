@@ -7,7 +7,7 @@ import os
 from jsengine.api import stored
 from jsengine.api.context import Context
 from jsengine.api.files import read_source
-from jsengine.api.images import CompiledScript, compile_script, script_image
+from jsengine.api.images import compile_script, script_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,25 +44,23 @@ class Script:
         return cls._from_stored(stored.read_file(path, "Script"))
 
     @classmethod
-    def _from_compiled(cls, compiled: CompiledScript) -> Script:
-        script = cls.__new__(cls)
-        script._compiled = compiled
-        return script
-
-    @classmethod
     def _from_stored(cls, form: stored.StoredForm) -> Script:
         image = form.load_image()
-        return cls._from_compiled(image.scripts()[0]) if image else cls(*form.sources()[0])
+        if image is None:
+            return cls(*form.sources()[0])
+        script = cls.__new__(cls)
+        script._compiled = image.script()
+        return script
 
     @property
     def source(self) -> str:
         """Its text."""
-        return self._compiled.source
+        return self._compiled.source.text
 
     @property
     def filename(self) -> str:
         """Its name in stacks."""
-        return self._compiled.filename
+        return self._compiled.source.filename
 
     def run(self, context: Context, *, time_limit: float | EllipsisType | None = ...) -> Any:
         """Like `context.eval` of its source."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jsengine.api import stored
 from jsengine.api.context import Context
-from jsengine.api.images import Image, context_image
+from jsengine.api.images import Image, ScriptText, context_image
 from jsengine.api.script import Script
 
 TYPE_CHECKING = False
@@ -29,10 +29,11 @@ class Snapshot:
     """
 
     __module__ = "jsengine"
-    __slots__ = ("__weakref__", "_form", "_image", "_packed")
+    __slots__ = ("__weakref__", "_form", "_image", "_packed", "_scripts")
     _form: stored.StoredForm
     _image: Image
     _packed: bytes | None
+    _scripts: tuple[Script, ...] | None
 
     def __init__(self, *scripts: Script | str, **context_options: Any) -> None:
         for option in "isolate", "snapshot":
@@ -49,7 +50,7 @@ class Snapshot:
         if image is None:
             self._adopt_bytes(rebuild(form))
         else:
-            self._form, self._image, self._packed = form, image, None
+            self._form, self._image, self._packed, self._scripts = form, image, None, None
 
     @classmethod
     def _from_stored(cls, form: stored.StoredForm) -> Snapshot:
@@ -72,7 +73,10 @@ class Snapshot:
     @property
     def scripts(self) -> tuple[Script, ...]:
         """The scripts that made it."""
-        return tuple(map(Script._from_compiled, self._image.scripts()))
+        if self._scripts is None:
+            # The image keeps only the code that its heap can still run.
+            self._scripts = tuple(Script(source.text, source.filename) for source in self._image.sources())
+        return self._scripts
 
     def function(self, name: str, **context_options: Any) -> SnapshotFunction:
         """A picklable, thread-safe callable that behaves like `Context.call` of that name.
@@ -91,11 +95,11 @@ class Snapshot:
             # Loading used up the bytes that were read, so a copy of the heap is written anew.
             manifest = self._form.manifest()
             with Context(snapshot=self, jit=False, memory_limit=None, console=ignore_output) as context:
-                self._packed = pack(context, self.scripts, manifest["options"], manifest["modules"])
+                self._packed = pack(context, self._image.sources(), manifest["options"], manifest["modules"])
         return self._packed
 
     def __repr__(self) -> str:
-        names = ", ".join(repr(script.filename) for script in self.scripts)
+        names = ", ".join(repr(source.filename) for source in self._image.sources())
         return f"<jsengine.Snapshot of {names or 'no scripts'}, {self._form.size:,} bytes>"
 
 
@@ -122,11 +126,11 @@ def recording(loader: ModuleLoader, answers: list[tuple[str, str | None, str]]) 
     return load
 
 
-def pack(context: Context, scripts: Sequence[Script], options: dict[str, Any], modules: object) -> bytes:
+def pack(context: Context, sources: tuple[ScriptText, ...], options: dict[str, Any], modules: object) -> bytes:
     lent_functions = context._host.prepare_to_save() if context._host else {}
     global_names = context._host_package.global_names(context._options)
-    image = context_image(context, tuple(script._compiled for script in scripts), global_names, lent_functions)
-    return stored.pack("Snapshot", image, [script.filename for script in scripts], options=options, modules=modules)
+    image = context_image(context, sources, global_names, lent_functions)
+    return stored.pack("Snapshot", image, [source.filename for source in sources], options=options, modules=modules)
 
 
 def ignore_output(level: str, text: str) -> None:
@@ -143,7 +147,7 @@ def build(scripts: Sequence[Script], options: dict[str, Any]) -> bytes:
             script.run(context)
         kept = {name: options[name] for name in PLAIN_OPTIONS if options.get(name, ...) is not ...}
         kept |= {"module_paths": context._options.module_paths, "fetch": sorted(context._options.fetch)}
-        return pack(context, scripts, kept, answers)
+        return pack(context, tuple(script._compiled.source for script in scripts), kept, answers)
 
 
 def rebuild(form: stored.StoredForm) -> bytes:

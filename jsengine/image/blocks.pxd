@@ -18,7 +18,8 @@ cdef enum:
 # Every image starts with these blocks. The first is empty; the others are lists, which are read where they lie.
 cdef enum FixedBlock:
     LIBRARY_BLOCK  # stands for the engine's library, which has the permanent cells and the native functions
-    SCRIPTS_BLOCK  # the template of each script
+    SOURCES_BLOCK  # the source of each script
+    TEMPLATE_BLOCK  # the top-level code of the one script, in an image with no heap
     ROOTS_BLOCK  # an IsolateRecord, and then a RootRecord for each root
     ATOMS_BLOCK  # the interned strings
     REVIVALS_BLOCK  # the cells that need more than relocation

@@ -160,8 +160,10 @@ cdef int write_string(HeapWriter* writer, CellCopy* cell, String* string) except
 cdef int write_code(HeapWriter* writer, CellCopy* cell, Code* code) except -1 nogil:
     """Machine code is dropped, and the feedback that it was made from is kept."""
     cdef ImageDraft* draft = writer.draft
-    set_external(writer, cell, &code.unit, write_template(draft, <FunctionTemplate*>code.unit.data))
-    set_pointer(writer, cell, &code.template, write_template(draft, <FunctionTemplate*>code.template))
+    cdef Reference template = write_template(draft, <FunctionTemplate*>code.template)
+    set_pointer(writer, cell, &code.template, template)
+    # Any template keeps its source alive. The top-level one would bring along all the code that has run its course.
+    set_external(writer, cell, &code.unit, template)
     set_pointer(writer, cell, &code.optimized, 0)
     set_pointer(writer, cell, &code.hint_base, 0)
     if code.feedback != NULL:

@@ -13,8 +13,9 @@ from jsengine.heap.heap cimport Heap, allocate_old, resize_external
 from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
 from jsengine.image.blocks cimport (
     ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, FIXED_BLOCK_COUNT, FixedBlock,
-    ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord, SCRIPTS_BLOCK,
-    WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block, referenced_offset,
+    ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord, SOURCES_BLOCK,
+    TEMPLATE_BLOCK, WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block,
+    referenced_offset,
 )
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
 from jsengine.objects.function cimport INITIAL_BUDGET, release_code_unit
@@ -85,8 +86,12 @@ cdef void unload_image(LoadedImage* image) noexcept nogil:
     image.addresses = NULL
 
 
-cdef FunctionTemplate* image_script(const LoadedImage* image, size_t index) noexcept nogil:
-    return <FunctionTemplate*>listed(image, image.addresses, SCRIPTS_BLOCK, index)
+cdef Source* image_source(const LoadedImage* image, size_t index) noexcept nogil:
+    return <Source*>listed(image, image.addresses, SOURCES_BLOCK, index)
+
+
+cdef FunctionTemplate* image_template(const LoadedImage* image) noexcept nogil:
+    return <FunctionTemplate*>listed(image, image.addresses, TEMPLATE_BLOCK, 0)
 
 
 # Heaps

@@ -13,8 +13,8 @@ from tests.modes import MODES
 
 TESTS = Path(__file__).parents[1]
 KINDS = [TESTS / "assertions.js", TESTS / "image" / "kinds.js"]
-# Under GC stress a call of the others takes minutes.
-SMALL_LIBRARIES = ["mustache"]
+# In these modes the others take much longer.
+SMALL_LIBRARIES = ["dayjs", "diff", "handlebars", "marked", "mustache"]
 
 needs_workloads = pytest.mark.skipif(not workloads.are_installed(), reason=workloads.HOW_TO_GET)
 
