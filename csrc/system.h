@@ -33,5 +33,4 @@ int js_make_executable(void *pages, size_t size);
 void js_unmap_pages(void *pages, size_t size);
 
 char *js_library_of(const void *address);
-void *js_allocate_to_fill(size_t size);
 #endif

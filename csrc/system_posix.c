@@ -21,7 +21,7 @@
 #include "platform.h"
 #include "system.h"
 
-enum { NANOSECONDS = 1000000000, HUGE_PAGE = 2 << 20 };
+enum { NANOSECONDS = 1000000000 };
 
 static double read_clock(clockid_t clock) {
     struct timespec now;
@@ -192,18 +192,4 @@ void js_unmap_pages(void *pages, size_t size) { munmap(pages, size); }
 char *js_library_of(const void *address) {
     Dl_info found;
     return dladdr(address, &found) ? found.dli_fbase : NULL;
-}
-
-/* A fault for each small page would take several times as long as the filling. */
-void *js_allocate_to_fill(size_t size) {
-#ifdef MADV_HUGEPAGE
-    void *block;
-    if (size >= HUGE_PAGE * 2) {
-        if (size % HUGE_PAGE >= HUGE_PAGE / 2) size += HUGE_PAGE - size % HUGE_PAGE;
-        if (posix_memalign(&block, HUGE_PAGE, size)) return NULL;
-        madvise(block, size, MADV_HUGEPAGE);
-        return block;
-    }
-#endif
-    return malloc(size ? size : 1);
 }

@@ -145,5 +145,3 @@ char *js_library_of(const void *address) {
     void *base;
     return RtlPcToFileHeader((void *)address, &base);
 }
-
-void *js_allocate_to_fill(size_t size) { return malloc(size ? size : 1); }

@@ -7,14 +7,14 @@ services for the Python function when it is first called, so a context starts no
 
 from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
+from libc.stdlib cimport malloc
 
 from jsengine.api.contexts cimport enter_new_realm, offer_host_global, seconds_of, withdraw_host_global
-from jsengine.api.cpython cimport PyBytes_FromStringAndSize, PyMemoryView_GET_BUFFER, PyObject, PySequence_Fast_ITEMS
+from jsengine.api.cpython cimport PyBytes_FromStringAndSize, PyMemoryView_GET_BUFFER
 from jsengine.api.entry cimport ContextState, Turn, call_python, new_turn, perform, start_running, stop_running
 from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.links cimport find_wrapper, queue_dead_link
 from jsengine.api.outbound cimport python_key, python_string, python_text, python_value
-from jsengine.base.system cimport allocate_to_fill
 from jsengine.base.text cimport Text
 from jsengine.bytecode.compile cimport COMPILE_SCRIPT
 from jsengine.bytecode.format cimport FunctionTemplate, template_memory, template_source
@@ -25,14 +25,13 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.heap cimport ensure_room
 from jsengine.heap.value cimport UNDEFINED, is_string
 from jsengine.image.blocks cimport (
-    ImageHeader, Reference, SOURCES_BLOCK, TEMPLATE_BLOCK, block_contents, listed_count, referenced_block,
-    referenced_offset,
+    ImageHeader, Reference, SOURCES_BLOCK, block_contents, listed_count, referenced_block, referenced_offset,
 )
 from jsengine.image.checksum cimport checksum_of
-from jsengine.image.draft cimport ImageDraft, append_reference, finish_draft, finished_size, free_draft, start_draft
+from jsengine.image.draft cimport ImageDraft, finish_draft, finished_size, free_draft, start_draft
 from jsengine.image.heap_writer cimport write_heap
 from jsengine.image.loader cimport LoadedImage, image_source, image_template, load_image, restore_heap, unload_image
-from jsengine.image.source_writer cimport write_source, write_template
+from jsengine.image.source_writer cimport list_source, list_template
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.function cimport new_code
 from jsengine.objects.intrinsics_gen cimport ROOT_ASYNC_WAITS, ROOT_LOCAL_TIME, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE
@@ -73,7 +72,7 @@ cdef class Storage:
 
     def __cinit__(self, Py_ssize_t size):
         self.size = size
-        self.home = <SourceHome*>allocate_to_fill(sizeof(SourceHome) + size)
+        self.home = <SourceHome*>malloc(sizeof(SourceHome) + size)
         if self.home == NULL:
             raise MemoryError
         self.home.references = 1
@@ -203,27 +202,11 @@ cdef int name_lent_functions(ContextState context, Isolate* vm, dict functions) 
 
 # Writing
 
-cdef bint draft_sources(ImageDraft* draft, PyObject** sources, size_t count, FunctionTemplate* template) noexcept nogil:
-    cdef bint written = False
-    cdef size_t index
-    try:
-        start_draft(draft)
-        for index in range(count):
-            append_reference(draft, SOURCES_BLOCK, write_source(draft, (<ScriptText>sources[index]).source))
-        if template != NULL:
-            append_reference(draft, TEMPLATE_BLOCK, write_template(draft, template))
-        written = True
-    finally:
-        return written
-
-
-cdef bint draft_heap(ImageDraft* draft, Isolate* vm, Value contents, Cell** refused) noexcept nogil:
-    cdef bint written = False
-    try:
-        write_heap(draft, vm, contents, queue_dead_link, refused)
-        written = True
-    finally:
-        return written
+cdef bint draft_sources(ImageDraft* draft, tuple sources) except -1:
+    for source in sources:
+        if not list_source(draft, (<ScriptText?>source).source):
+            return False
+    return True
 
 
 cdef str describe_refused(Isolate* vm, Cell* cell):
@@ -241,12 +224,17 @@ cdef bytes write_image(tuple sources, FunctionTemplate* template, Isolate* vm, V
     """Either `template` or `vm` is NULL."""
     cdef ImageDraft draft
     cdef Cell* refused = NULL
+    cdef bint is_written = False
     try:
-        if draft_sources(&draft, PySequence_Fast_ITEMS(sources), len(sources), template):
-            if vm == NULL or draft_heap(&draft, vm, contents, &refused):
-                image = PyBytes_FromStringAndSize(NULL, finished_size(&draft))
-                finish_draft(&draft, PyBytes_AS_STRING(image))
-                return image
+        if start_draft(&draft) and draft_sources(&draft, sources):
+            if vm == NULL:
+                is_written = list_template(&draft, template)
+            else:
+                is_written = write_heap(&draft, vm, contents, queue_dead_link, &refused)
+        if is_written:
+            image = PyBytes_FromStringAndSize(NULL, finished_size(&draft))
+            finish_draft(&draft, PyBytes_AS_STRING(image))
+            return image
     finally:
         free_draft(&draft)
     if refused != NULL:
@@ -268,7 +256,7 @@ cdef object save_context(ContextState context, Isolate* vm, object sources, void
     array_push(vm, contents, <Value>context.realm)
     array_push(vm, contents, <Value>js_string(vm, " ".join(global_names)))
     for name, handle in context.retained.items():
-        array_push(vm, contents, <Value>js_string(vm, name))
+        array_push(vm, contents, <Value>js_string(vm, <str?>name))
         array_push(vm, contents, handle_value(vm, handle))
     # The time zone may be another where the image is loaded, and these caches would only make it larger.
     set_root(vm, ROOT_LOCAL_TIME, NULL)

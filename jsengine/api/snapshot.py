@@ -36,9 +36,8 @@ class Snapshot:
     _scripts: tuple[Script, ...] | None
 
     def __init__(self, *scripts: Script | str, **context_options: Any) -> None:
-        for option in "isolate", "snapshot":
-            if context_options.get(option) is not None:
-                raise TypeError(f"A snapshot is made in a new heap of its own, so it takes no {option}")
+        if context_options.get("isolate") is not None:
+            raise TypeError("A snapshot is made in a new heap of its own, so it takes no isolate")
         self._adopt_bytes(build([*map(as_script, scripts)], context_options))
 
     def _adopt_bytes(self, data: bytes) -> None:
@@ -147,7 +146,16 @@ def build(scripts: Sequence[Script], options: dict[str, Any]) -> bytes:
             script.run(context)
         kept = {name: options[name] for name in PLAIN_OPTIONS if options.get(name, ...) is not ...}
         kept |= {"module_paths": context._options.module_paths, "fetch": sorted(context._options.fetch)}
-        return pack(context, tuple(script._compiled.source for script in scripts), kept, answers)
+        sources = tuple(script._compiled.source for script in scripts)
+        if base := options.get("snapshot"):
+            # A rebuild runs the scripts of both, and so needs what either could load.
+            recipe = base._form.manifest()
+            sources = base._image.sources() + sources
+            for name in "module_paths", "fetch":
+                kept[name] = list(dict.fromkeys([*recipe["options"][name], *kept[name]]))
+            if recipe["modules"] is not None:
+                answers = recipe["modules"] + (answers or [])
+        return pack(context, sources, kept, answers)
 
 
 def rebuild(form: stored.StoredForm) -> bytes:

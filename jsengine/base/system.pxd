@@ -40,5 +40,3 @@ cdef extern from "system.h" nogil:
 
     # Where the shared library that holds the address was loaded; NULL if none does.
     char* library_of "js_library_of"(const void* address) noexcept
-    # Like malloc, for memory that is about to be filled.
-    void* allocate_to_fill "js_allocate_to_fill"(size_t size) noexcept

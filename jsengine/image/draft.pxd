@@ -25,8 +25,8 @@ cdef struct ImageDraft:
     size_t copy_capacity
     uint64_t heap_bytes
 
-# It must be freed even if this fails.
-cdef int start_draft(ImageDraft* draft) except -1 nogil
+# False if memory ran out. It must be freed either way.
+cdef bint start_draft(ImageDraft* draft) noexcept nogil
 cdef void free_draft(ImageDraft* draft) noexcept nogil
 cdef DraftBlock* draft_block(ImageDraft* draft, size_t block) noexcept nogil
 cdef Py_ssize_t add_block(ImageDraft* draft, BlockKind kind) except -1 nogil

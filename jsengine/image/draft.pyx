@@ -15,13 +15,16 @@ cdef enum:
     FIRST_COPY_CAPACITY = 1024
 
 
-cdef int start_draft(ImageDraft* draft) except -1 nogil:
+cdef bint start_draft(ImageDraft* draft) noexcept nogil:
     memset(draft, 0, sizeof(ImageDraft))
     init_standalone_limits(&draft.limits)
     buffer_init(&draft.blocks, &draft.limits)
-    for _ in range(<int>FIXED_BLOCK_COUNT):
-        add_block(draft, BLOCK_FIXED)
-    return resize_copies(draft, FIRST_COPY_CAPACITY)
+    try:
+        for _ in range(<int>FIXED_BLOCK_COUNT):
+            add_block(draft, BLOCK_FIXED)
+        resize_copies(draft, FIRST_COPY_CAPACITY)
+    finally:
+        return draft.copies != NULL
 
 
 cdef inline size_t block_count(ImageDraft* draft) noexcept nogil:

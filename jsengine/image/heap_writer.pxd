@@ -8,5 +8,5 @@ from jsengine.objects.isolate cimport Isolate
 # Writes `contents`, the isolate's roots but for its handles, and all that those reach. No script may be running, and
 # a full collection must have just cleared the weak references, which count as strong here.
 # An item of a Vector that is an External with the `expendable` release is written as NULL. Where any other native
-# pointer has no rule, this fails and leaves its cell in `refused`, which otherwise is NULL.
-cdef int write_heap(ImageDraft* draft, Isolate* vm, Value contents, Release expendable, Cell** refused) except -1 nogil
+# pointer has no rule, this returns False with its cell in `refused`. That is NULL if memory ran out instead.
+cdef bint write_heap(ImageDraft* draft, Isolate* vm, Value contents, Release expendable, Cell** refused) noexcept nogil

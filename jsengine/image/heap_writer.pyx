@@ -297,10 +297,11 @@ cdef int write_roots(HeapWriter* writer, Value contents) except -1 nogil:
     return 0
 
 
-cdef int write_heap(ImageDraft* draft, Isolate* vm, Value contents, Release expendable, Cell** refused) except -1 nogil:
+cdef bint write_heap(ImageDraft* draft, Isolate* vm, Value contents, Release expendable, Cell** refused) noexcept nogil:
     cdef HeapWriter writer
     cdef CellCopy cell
     cdef size_t done = 0
+    cdef bint is_written = False
     memset(&writer, 0, sizeof(HeapWriter))
     writer.draft, writer.vm, writer.expendable, writer.refused = draft, vm, expendable, refused
     writer.library = engine_library()
@@ -313,7 +314,8 @@ cdef int write_heap(ImageDraft* draft, Isolate* vm, Value contents, Release expe
             link_native_fields(&writer, &cell)
             link_traced_fields(&writer, &cell)
             done += 1
+        is_written = True
     finally:
         free(writer.pending.items)
         free(writer.slots.items)
-    return 0
+        return is_written

@@ -5,7 +5,6 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
 from jsengine.base.platform cimport atomic_add, trailing_zeros64
-from jsengine.base.system cimport allocate_to_fill
 from jsengine.builtins.realm cimport install_engine_hooks
 from jsengine.bytecode.format cimport FunctionTemplate, template_retain
 from jsengine.heap.core_cells_gen cimport Cell, Code, External, KIND_CODE, KIND_FILLER, String, Value
@@ -101,7 +100,7 @@ cdef bint allocate_storage(const ImageHeader* header, char** addresses) noexcept
     cdef size_t number, earlier
     for number in range(header.block_count):
         if header.blocks[number].kind == BLOCK_STORAGE:
-            addresses[number] = <char*>allocate_to_fill(header.blocks[number].size)
+            addresses[number] = <char*>malloc(max(header.blocks[number].size, <uint64_t>1))
             if addresses[number] == NULL:
                 for earlier in range(number):
                     if header.blocks[earlier].kind == BLOCK_STORAGE:

@@ -15,9 +15,9 @@ from jsengine.bytecode.format cimport (
 )
 from jsengine.bytecode.positions cimport PositionCheckpoint, PositionTable
 from jsengine.bytecode.unit cimport BytecodeDetails, EvalSite, TemplateDetails
-from jsengine.image.blocks cimport BLOCK_SOURCE, Reference, referenced_block
+from jsengine.image.blocks cimport BLOCK_SOURCE, Reference, SOURCES_BLOCK, TEMPLATE_BLOCK, referenced_block
 from jsengine.image.draft cimport (
-    ImageDraft, add_block, append_to_block, draft_address, find_copy, link_reference, record_copy,
+    ImageDraft, add_block, append_reference, append_to_block, draft_address, find_copy, link_reference, record_copy,
 )
 from jsengine.syntax.source cimport LineMark, Source, source_locate
 from jsengine.syntax.summary cimport FunctionSummary, ScopeInfo, StoredName, StoredVariable
@@ -242,3 +242,21 @@ cdef Reference write_template(ImageDraft* draft, const FunctionTemplate* templat
         link_field(&part, &details.summary, write_summary(&part, details.summary))
     link_field(&record, &template.bytecode, write_bytecode(&record, bytecode) if bytecode != NULL else 0)
     return record.copy
+
+
+cdef bint list_source(ImageDraft* draft, const Source* source) noexcept nogil:
+    cdef bint is_listed = False
+    try:
+        append_reference(draft, SOURCES_BLOCK, write_source(draft, source))
+        is_listed = True
+    finally:
+        return is_listed
+
+
+cdef bint list_template(ImageDraft* draft, const FunctionTemplate* template) noexcept nogil:
+    cdef bint is_listed = False
+    try:
+        append_reference(draft, TEMPLATE_BLOCK, write_template(draft, template))
+        is_listed = True
+    finally:
+        return is_listed

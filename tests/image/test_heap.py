@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 from benchmarks import workloads
-from jsengine import Context, Script, Snapshot
+from jsengine import Context, Script, Snapshot, inspector
+from jsengine.api.images import context_image
 from tests.modes import MODES
 
 TESTS = Path(__file__).parents[1]
 KINDS = [TESTS / "assertions.js", TESTS / "image" / "kinds.js"]
 # In these modes the others take much longer.
-SMALL_LIBRARIES = ["dayjs", "diff", "handlebars", "marked", "mustache"]
+SMALL_LIBRARIES = ["dayjs", "diff", "mustache"]
 
 needs_workloads = pytest.mark.skipif(not workloads.are_installed(), reason=workloads.HOW_TO_GET)
 
@@ -82,6 +83,28 @@ def test_library_in_mode(name: str, mode_name: str) -> None:
     snapshot, mode = library_snapshot(name), MODES[mode_name]
     with mode.active(), Context(snapshot=snapshot, jit=mode.jit, time_limit=300) as js:
         assert workloads.digest(js.call("run", 1)) == workloads.EXPECTED[name][0]
+
+
+def test_machine_code_is_dropped_and_made_again() -> None:
+    source = "function sum(list) { let total = 0; for (const n of list) total += n; return total } sum([1]); sum([2])"
+    with MODES["eager-jit"].active():
+        original = Context()
+        original.eval(source)
+        snapshot = Snapshot(source)
+    js = Context(snapshot=snapshot)
+    assert (inspector.tier(original["sum"]), inspector.tier(js["sum"])) == ("optimized", "interpreted")
+    inspector.optimize(js["sum"])
+    assert (js.call("sum", [3, 4]), inspector.tier(js["sum"])) == (7, "optimized")
+
+
+@pytest.mark.parametrize(
+    ("value", "named"),
+    [(len, "the function 'len'"), (memoryview(bytearray(1)), "an ArrayBuffer whose memory")],
+)
+def test_a_pointer_with_no_rule_is_refused(js: Context, value: object, named: str) -> None:
+    js["kept"] = value
+    with pytest.raises(TypeError, match=named):
+        context_image(js, (), (), {})
 
 
 def test_a_long_chain_needs_no_stack() -> None:

@@ -102,6 +102,15 @@ def test_an_image_of_another_build_is_rebuilt(path: Path, capsys: pytest.Capture
     assert Script.open(path).run(js) == 42
 
 
+def test_one_snapshot_builds_on_another(path: Path) -> None:
+    base = Snapshot("var log = [require('first').word, btoa('a')]", module_loader=lambda *_: "exports.word = 'base'")
+    layered = Snapshot("log.push(btoa('b'))", snapshot=base)
+    path.write_bytes(with_word(saved(layered, path), BUILD_OFFSET, 1))
+    for snapshot in layered, Snapshot.open(path):
+        assert Context(snapshot=snapshot).eval("[...log, btoa('c')].join()") == "base,YQ==,Yg==,Yw=="
+    assert Context(snapshot=base).eval("log.length") == 2
+
+
 def test_damage_is_reported(path: Path) -> None:
     data = saved(Snapshot("var a = 1"), path)
     for size in 3, HEADER.size - 1, HEADER.size, len(data) - 1:
