@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 import jsengine
+from jsengine import inspector
 from jsengine.api.faults import longest_uninterrupted, time_interrupts
 from tests.containment.runaways import MEMORY_LIMIT, RUNAWAYS, limited_context
 from tests.workers import run_in_workers
@@ -36,6 +37,8 @@ def resident_megabytes(field: str = "VmRSS") -> float:
 
 def stop_runaway(source: str, time_limit: float) -> str:
     """The longest processor time between two looks at the limits is how late the stop would be at worst."""
+    # LLVM's own memory is not the script's, so it is loaded first.
+    inspector.optimize(jsengine.Context().eval("function next(n) { return n + 1 } next(0); next"))
     js = limited_context(time_limit)
     js["identity"], js["apply"], js["fail"] = lambda value: value, lambda function: function(), lambda: 1 / 0
     js["later"] = partial(asyncio.sleep, 0)

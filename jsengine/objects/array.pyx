@@ -26,6 +26,8 @@ cdef enum:
     # How far past its last element an array, or another object, may be written and stay dense.
     ARRAY_GAP = 1024
     OBJECT_GAP = 256
+    # Twice a key, its attributes, two places in the index and a slot.
+    BYTES_PER_DOUBLED_ENTRY = 50
     # `new Array(n)` makes room at once up to this length.
     LONGEST_PREALLOCATED = 1 << 25
     ELEMENTS_KIND = ELEMENTS_DOUBLES | ELEMENTS_OTHERS | ELEMENTS_HOLEY
@@ -232,6 +234,9 @@ cdef int add_element(Isolate* vm, Object* owner, uint32_t index, Value value, in
         fire_watchpoint(vm.no_inherited_elements)
     if attributes != DEFAULT_ATTRIBUTES or not stays_dense(owner, elements, index):
         make_sparse(vm, owner)
+        if owner.shape.count == owner.shape.table.capacity:
+            # Unlike names, indices take no memory of their own, so their table alone can be most of the limit.
+            ensure_room(&vm.heap, owner.shape.count * <size_t>BYTES_PER_DOUBLED_ENTRY)
         add_property(vm, owner, index_key(index), value, attributes)
         if owner.kind == KIND_ARRAY:
             elements.length = max(elements.length, index + 1)

@@ -99,6 +99,7 @@ GROWTH = {
     "backtracking_stack": "/(?:(a)|(b))*c/.test('a'.repeat(2e7))",
     "named_properties": "for (var o = {}, i = 0; ; i++) o['k' + i] = i",
     "sparse_elements": "for (var a = [], i = 0; ; i++) a[i * 999] = i",
+    "sparse_object": "for (var o = {}, i = 1; ; i++) o[i * 999] = i",
     "keys_of_typed_array": "Object.keys(new Uint8Array(3e7))",
     "spread_string": "({ ...'a'.repeat(3e7) })",
     "split_string": "'a,'.repeat(1e7).split(',')",

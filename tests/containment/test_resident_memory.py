@@ -1,4 +1,4 @@
-"""The process stays small while scripts make garbage."""
+"""The process stays small while scripts make garbage or grow tables."""
 
 import re
 import subprocess
@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import jsengine
 
 PROGRAM = """
 import sys, jsengine
@@ -26,3 +28,10 @@ def test_ten_gigabytes_of_garbage_fit_in_a_hundred_megabytes(kind: str) -> None:
     command = [sys.executable, "-c", PROGRAM, GARBAGE[kind]]
     status = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True).stdout
     assert int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) < 100_000
+
+
+def test_a_table_of_indices_is_charged_before_it_doubles() -> None:
+    with jsengine.Context(memory_limit=8 << 20) as js:
+        with pytest.raises(jsengine.MemoryLimitError):
+            js.eval("for (var table = {}, i = 1; ; i++) table[i * 999] = i")
+        assert js.heap_stats()["used_bytes"] <= 8 << 20
