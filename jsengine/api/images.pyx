@@ -217,7 +217,8 @@ cdef str describe_refused(Isolate* vm, Cell* cell):
         return f"the function {name!r}, which is not written in JavaScript"
     if cell.kind == KIND_ARRAY_BUFFER:
         return "an ArrayBuffer whose memory belongs to something else"
-    return next(f"a {layout.name}" for number, layout in kinds().values() if number == cell.kind)
+    name = next(layout.name for number, layout in kinds().values() if number == cell.kind)
+    return f"a WebAssembly {name.removeprefix('Wasm').lower()}" if name.startswith("Wasm") else f"a {name}"
 
 
 cdef bytes write_image(tuple sources, FunctionTemplate* template, Isolate* vm, Value contents):

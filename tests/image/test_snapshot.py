@@ -138,6 +138,8 @@ def test_in_a_shared_isolate() -> None:
         ("setTimeout(() => {}, 1000)", "a pending timer"),
         ("setInterval(() => {})", "a pending timer"),
         ("Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0)", "a pending Atomics.waitAsync"),
+        ("var kept = new WebAssembly.Module(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]))", "a WebAssembly module"),
+        ("var kept = new WebAssembly.Memory({ initial: 1 })", "a WebAssembly memory"),
     ],
 )
 def test_what_cannot_be_saved_is_named(source: str, named: str) -> None:
