@@ -43,7 +43,7 @@ def stop_runaway(source: str, time_limit: float) -> str:
     js["identity"], js["apply"], js["fail"] = lambda value: value, lambda function: function(), lambda: 1 / 0
     js["later"] = partial(asyncio.sleep, 0)
     before, started = resident_megabytes(), time.monotonic()
-    time_interrupts(js)
+    time_interrupts()
     try:
         js.call("eval", source)
         outcome = "returned"
@@ -90,7 +90,7 @@ def slowest_builtins(operand: str, megabytes: int) -> str:
         for form in range(FORM_COUNT):
             if "operand" not in js:
                 js.eval(f"N = {megabytes << 20}; operand = {operand}; 0", time_limit=None)
-            time_interrupts(js)
+            time_interrupts()
             with contextlib.suppress(jsengine.Error):
                 call(name, form)
             gaps[name] = max(gaps.get(name, 0), longest_uninterrupted())

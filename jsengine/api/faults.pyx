@@ -17,6 +17,7 @@ from jsengine.heap.core_cells_gen cimport String
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.owner cimport HeapStatistics
 from jsengine.objects.atoms cimport atom_table_bytes
+from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.runtime.evaluate cimport evaluate_script
@@ -35,6 +36,7 @@ cdef struct Injection:
 
 cdef Injection injection
 cdef double last_interrupt, longest_gap
+cdef int (*untimed_interrupt)(Isolate* vm) except -1 nogil
 
 
 cdef bint is_due(Fault fault) noexcept nogil:
@@ -106,11 +108,9 @@ def fault_struck():
     return injection.struck
 
 
-cdef int time_interrupt(Limits* limits) except -1 nogil:
-    try:
-        return injection.original.interrupt(limits)
-    finally:
-        note_gap()
+cdef int time_interrupt(Isolate* vm) except -1 nogil:
+    note_gap()
+    return untimed_interrupt(vm)
 
 
 cdef void note_gap() noexcept nogil:
@@ -120,16 +120,12 @@ cdef void note_gap() noexcept nogil:
     last_interrupt = now
 
 
-cdef object start_timing(ContextState context, Isolate* vm, object subject, void* detail):
-    global last_interrupt, longest_gap
-    if vm.heap.limits.interrupt != time_interrupt:
-        injection.original = vm.heap.limits
-        vm.heap.limits.interrupt = time_interrupt
+def time_interrupts():
+    global last_interrupt, longest_gap, untimed_interrupt
+    if untimed_interrupt == NULL:
+        untimed_interrupt = hooks.interrupt
+        hooks.interrupt = time_interrupt
     last_interrupt, longest_gap = thread_seconds(), 0
-
-
-def time_interrupts(ContextState context not None):
-    perform(context, start_timing, None, NULL, NULL)
 
 
 def longest_uninterrupted():

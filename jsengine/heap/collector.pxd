@@ -10,4 +10,6 @@ cdef void free_heap(Heap* heap) noexcept nogil
 cdef void set_stack_base(Heap* heap, char* base) noexcept nogil
 cdef void collect_if_due(Heap* heap) noexcept nogil
 cdef void collect_all(Heap* heap) noexcept nogil
+# The same, asking `check` between steps. If that fails, the collection goes on later, as an incremental one.
+cdef int collect_all_in_steps(Heap* heap, int (*check)(Heap*) except -1 nogil) except -1 nogil
 cdef HeapStatistics heap_statistics(Heap* heap) noexcept nogil

@@ -159,16 +159,36 @@ cdef void finish_collection(Spaces* spaces) noexcept nogil:
         advance(spaces, SIZE_MAX, SIZE_MAX)
 
 
+cdef void start_exact_marking(Spaces* spaces) noexcept nogil:
+    # What is promoted during marking counts as live, even if only a dead old cell refers to it.
+    scavenge(spaces, True)
+    start_marking(spaces)
+
+
 cdef void collect_all(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
     cdef double start = monotonic_seconds()
     # One that is under way has marked cells that may have died since.
     finish_collection(spaces)
-    # What is promoted during marking counts as live, even if only a dead old cell refers to it.
-    scavenge(spaces, True)
-    start_marking(spaces)
+    start_exact_marking(spaces)
     finish_collection(spaces)
     record_pause(spaces, start)
+
+
+cdef int finish_in_steps(Spaces* spaces, int (*check)(Heap*) except -1 nogil) except -1 nogil:
+    cdef double start
+    while spaces.phase != PHASE_IDLE:
+        start = monotonic_seconds()
+        advance(spaces, SWEEPING_STEP, SWEEPING_STEP)
+        record_pause(spaces, start)
+        check(spaces.heap)
+    return 0
+
+
+cdef int collect_all_in_steps(Heap* heap, int (*check)(Heap*) except -1 nogil) except -1 nogil:
+    finish_in_steps(spaces_of(heap), check)
+    start_exact_marking(spaces_of(heap))
+    return finish_in_steps(spaces_of(heap), check)
 
 
 cdef void count_root(void* count, Value* slot) noexcept nogil:

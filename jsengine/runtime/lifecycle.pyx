@@ -9,7 +9,7 @@ from jsengine.base.limits cimport (
     EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
 )
 from jsengine.base.platform cimport fatal
-from jsengine.heap.collector cimport collect_all, collect_if_due, free_heap, init_heap, set_stack_base
+from jsengine.heap.collector cimport collect_all_in_steps, collect_if_due, free_heap, init_heap, set_stack_base
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.owner cimport RootSource
@@ -81,15 +81,25 @@ cdef int exceed(Limits* limits, Excess excess) except -1 nogil:
     return stop_script(vm, STOP_MEMORY)
 
 
+cdef int ask_host(Heap* heap) except -1 nogil:
+    return hooks.interrupt(<Isolate*>heap) if hooks.interrupt != NULL else 0
+
+
+cdef void leave_headroom(Limits* limits, size_t limit) noexcept nogil:
+    limits.memory_limit = min(max(limits.memory_used, limit) + HEADROOM, limit + limit // 2 + HEADROOM * 4)
+
+
 cdef int make_room(Limits* limits, size_t size) except -1 nogil:
     cdef size_t limit = (<OwnedIsolate*>limits).memory_limit
     if size < limit:
-        collect_all(<Heap*>limits)
+        # The host may stop the script before the collection ends.
+        leave_headroom(limits, limit)
+        collect_all_in_steps(<Heap*>limits, ask_host)
         # Going on with almost nothing free would collect at every step.
         if limits.memory_used + size + limit // 32 <= limit:
             limits.memory_limit = limit
             return 0
-    limits.memory_limit = min(max(limits.memory_used, limit) + HEADROOM, limit + limit // 2 + HEADROOM * 4)
+    leave_headroom(limits, limit)
     return stop_script(<Isolate*>limits, STOP_MEMORY)
 
 
@@ -98,7 +108,7 @@ cdef int interrupt(Limits* limits) except -1 nogil:
     set_alarm(&(<OwnedIsolate*>limits).alarm)
     if limits.memory_used > limits.memory_limit:
         make_room(limits, 0)
-    return hooks.interrupt(<Isolate*>limits) if hooks.interrupt != NULL else 0
+    return ask_host(<Heap*>limits)
 
 
 cdef bint is_switched_on(const char* variable) noexcept nogil:

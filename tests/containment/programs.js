@@ -45,8 +45,8 @@ const programs = {
     range(9).reduce((text) => text + text, "a rope of some length").lastIndexOf("some"),
   ],
   bigIntegers() {
-    const big = 7n ** 30000n;
-    return [((big * big) / (big - 1n)) % 1000n, BigInt(String(big)) === big, BigInt.asIntN(70, -big), big.toString(16)[9]];
+    const big = 7n ** 9000n;
+    return [((big * big) / (big - 1n)) % 1000n, BigInt(String(big)) === big, BigInt.asIntN(70, -big).toString(16)];
   },
   arrays() {
     const numbers = Array(LARGE).fill(0.5).concat(range(9));

@@ -1,7 +1,7 @@
 """`python -m tools.sanitize ARGUMENTS` runs `python ARGUMENTS` on a sanitized build. It needs GCC on Linux.
 
-The build and a copy of the tests lie in build/sanitized, which is also the working directory. `ASAN_OPTIONS` and
-`UBSAN_OPTIONS` add to the options given here.
+The build and a copy of the tests lie in build/sanitized, which is also the working directory and is made anew
+for each run. `ASAN_OPTIONS` and `UBSAN_OPTIONS` add to the options given here.
 """
 
 import os

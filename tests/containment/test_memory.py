@@ -35,3 +35,13 @@ def test_a_table_of_indices_is_charged_before_it_doubles() -> None:
         with pytest.raises(jsengine.MemoryLimitError):
             js.eval("for (var table = {}, i = 1; ; i++) table[i * 999] = i")
         assert js.heap_stats()["used_bytes"] <= 8 << 20
+
+
+def test_a_stop_during_the_last_collection_leaves_the_context_usable() -> None:
+    """The deadlines sweep across the time at which memory runs out, wherever that is."""
+    for milliseconds in range(1, 40):
+        with jsengine.Context(memory_limit=12 << 20, jit=False) as js:
+            with pytest.raises((jsengine.TimeLimitError, jsengine.MemoryLimitError)):
+                js.eval("for (var list; ; ) list = { list }", time_limit=milliseconds / 1000)
+            js["list"] = None
+            assert js.eval("new ArrayBuffer(8 << 20).byteLength") == 8 << 20
