@@ -6,14 +6,15 @@ from libc.string cimport memcpy
 from jsengine.bytecode.constants_gen cimport HINT_DOUBLE, HINT_OTHER, HINT_STRING
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_BIT_NOT, OP_NEGATE, OP_TO_NUMBER
-from jsengine.heap.core_cells_gen cimport Array, Function, Key, Scope, String, Value
-from jsengine.heap.value cimport HOLE, UNDEFINED, is_int, is_nullish, is_number, is_string
+from jsengine.heap.core_cells_gen cimport Array, BigInt, Function, Key, Scope, String, Value
+from jsengine.heap.value cimport HOLE, UNDEFINED, is_bigint, is_int, is_nullish, is_number, is_string
 from jsengine.ic.sites cimport hint_of
 from jsengine.objects.array cimport array_push, resize_items
 from jsengine.objects.function cimport new_scope
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.names_gen cimport NAME_super, NAME_this
 from jsengine.objects.string cimport concatenate, new_string
+from jsengine.runtime.bigint cimport bigint_apply
 from jsengine.runtime.classes cimport MISSING_SUPER_CALL, helper_derived_result
 from jsengine.runtime.conversions cimport key_to_value, to_key, to_number, to_numeric, to_object
 from jsengine.runtime.errors cimport catch_exception, throw_reference_error, throw_type_error
@@ -32,6 +33,9 @@ cdef Value slow_binary(
     if operator == OPERATOR_ADD and is_string(left) and is_string(right):
         hints[0] |= HINT_STRING
         return <Value>concatenate(vm, <String*>left, <String*>right)
+    if is_bigint(left) and is_bigint(right):
+        hints[0] |= HINT_OTHER
+        return <Value>bigint_apply(vm, operator, <BigInt*>left, <BigInt*>right)
     hints[0] |= hint_of(left) | hint_of(right)
     if operator != OPERATOR_ADD and (is_string(left) or is_string(right)):
         hints[0] |= HINT_OTHER
