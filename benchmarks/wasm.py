@@ -1,13 +1,16 @@
 """WebAssembly beside V8 and wasmtime: `python -m benchmarks.wasm`. Each figure is from a fresh process.
 
+mini-racer can be much slower than V8 is at its best, so the ratios are to Node where that is installed.
 wasmtime runs no JavaScript, so it takes part only where a module is used without its package.
 """
 
 import argparse
 import base64
+import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -20,9 +23,8 @@ from benchmarks import workloads
 from benchmarks.__main__ import format_cell, print_row
 from benchmarks.engines import ENGINES, Engine, MiniRacer
 
-BASELINE = "mini-racer"
-WARM_UP_SECONDS, WARM_SECONDS = 8, 2
-KERNEL_WARM_UP_SECONDS = 2
+WARM_UP_SECONDS, WARM_SECONDS = 8, 1
+KERNEL_WARM_UP_SECONDS = 1
 BLOCK_BYTES, BLOCKS = 16384, 64
 KERNELS = {"md5": 0, "sha256": 256, "sha512": 512, "sha3": 256, "blake3": 0, "crc32": 0xEDB88320 - (1 << 32)}
 # mini-racer lacks the web's globals. The packages that are measured need only this of them.
@@ -60,8 +62,19 @@ def started(name: str, engine_name: str) -> tuple[Engine, float]:
     return engine, elapsed * 1e3
 
 
+def in_node(scripts: list[str], binary: bytes, argument: int, seconds: list[float]) -> float:
+    job = {"scripts": scripts, "binary": base64.b64encode(binary).decode(), "argument": argument, "seconds": seconds}
+    command = ["node", str(Path(__file__).with_name("wasm_in_node.js"))]
+    return float(subprocess.run(command, input=json.dumps(job).encode(), stdout=subprocess.PIPE, check=True).stdout)
+
+
+def package_in_node(name: str, seconds: list[float]) -> float:
+    scripts, binary = workloads.wasm_files(name)
+    return in_node([script.read_text(encoding="utf-8") for script in scripts], binary, 1, seconds)
+
+
 def first_result(name: str, engine_name: str) -> float:
-    return started(name, engine_name)[1]
+    return package_in_node(name, []) if engine_name == "node" else started(name, engine_name)[1]
 
 
 def fastest_call(run: Callable[[], object], warm_up: float) -> float:
@@ -74,7 +87,10 @@ def fastest_call(run: Callable[[], object], warm_up: float) -> float:
 
 
 def warm_call(name: str, engine_name: str) -> float:
-    run = started(name, engine_name)[0].function("run")
+    if engine_name == "node":
+        return package_in_node(name, [WARM_UP_SECONDS, WARM_SECONDS])
+    engine, _ = started(name, engine_name)
+    run = engine.function("run")
     elapsed = fastest_call(lambda: run(1), WARM_UP_SECONDS)
     if workloads.digest(run(1)) != workloads.WASM_EXPECTED[name][1]:
         sys.exit("wrong output")
@@ -100,6 +116,8 @@ def wasmtime_kernel(binary: bytes) -> Callable[[int], object]:
 def kernel_call(name: str, engine_name: str) -> float:
     bundle = (workloads.PACKAGES / "hash-wasm" / "dist" / f"{name}.umd.min.js").read_text(encoding="utf-8")
     binary = base64.b64decode(re.findall(r'"(AGFzbQ[^"]+)"', bundle)[0])
+    if engine_name == "node":
+        return in_node([KERNEL], binary, KERNELS[name], [KERNEL_WARM_UP_SECONDS, WARM_SECONDS])
     if engine_name == "wasmtime":
         run = wasmtime_kernel(binary)
     else:
@@ -125,7 +143,8 @@ def measure(group: str, item: str, engine: str) -> float:
 
 
 def main() -> None:
-    peers = [name for name, package in ((BASELINE, MiniRacer.package), ("wasmtime", "wasmtime")) if find_spec(package)]
+    found = {"node": shutil.which("node"), "mini-racer": find_spec(MiniRacer.package), "wasmtime": find_spec("wasmtime")}
+    peers = [name for name in found if found[name]]
     parser = argparse.ArgumentParser(prog="python -m benchmarks.wasm", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"groups ({', '.join(GROUPS)}) and items in them; default: all")
     parser.add_argument("-e", "--engine", action="append", choices=["jsengine", "no-jit", *peers])
@@ -142,7 +161,8 @@ def main() -> None:
         print_row(title, engines)
         for item in [item for item in items if item in options.names] or items:
             row = {engine: min(measure(group, item, engine) for _ in range(options.repeat)) for engine in engines}
-            print_row(f"  {item}", [format_cell(each, row.get(BASELINE, math.nan) / each) for each in row.values()])
+            reference = row.get("node", row.get("mini-racer", math.nan))
+            print_row(f"  {item}", [format_cell(each, reference / each) for each in row.values()])
 
 
 if __name__ == "__main__":
