@@ -143,7 +143,11 @@ def measure(group: str, item: str, engine: str) -> float:
 
 
 def main() -> None:
-    found = {"node": shutil.which("node"), "mini-racer": find_spec(MiniRacer.package), "wasmtime": find_spec("wasmtime")}
+    found = {
+        "node": shutil.which("node"),
+        "mini-racer": find_spec(MiniRacer.package),
+        "wasmtime": find_spec("wasmtime"),
+    }
     peers = [name for name in found if found[name]]
     parser = argparse.ArgumentParser(prog="python -m benchmarks.wasm", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"groups ({', '.join(GROUPS)}) and items in them; default: all")

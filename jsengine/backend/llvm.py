@@ -89,7 +89,16 @@ def machine_code(text: str, thorough: bool) -> bytes:
     return link(_generate(text, thorough, "object"))
 
 
-def optimized_machine_code(text: str) -> bytes:
+def _cleanup_passes() -> Any:
+    passes = binding.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.add_sroa_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
+
+
+def optimized_machine_code(text: str, thorough: bool) -> bytes:
     """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move."""
     machine = target_machine(2)
     with binding.create_context() as context, binding.parse_assembly(text, context) as module:
@@ -99,7 +108,7 @@ def optimized_machine_code(text: str) -> bytes:
         tuning = binding.create_pipeline_tuning_options(2)
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
         builder = binding.create_pass_builder(machine, tuning)
-        passes = builder.getModulePassManager()
+        passes = builder.getModulePassManager() if thorough else _cleanup_passes()
         passes.run(module, builder)
         # Closing it the usual way frees nothing.
         binding.newpassmanagers.NewPassManager._dispose(passes)

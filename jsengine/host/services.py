@@ -103,14 +103,20 @@ class Services:
         if script == "commonjs":
             return self.modules.commonjs_functions()
         if script == "fetch":
-            from jsengine.host.fetch import Fetcher
-
-            return {"send": Fetcher(self.options.fetch).send}
+            return {"send": self._send_request}
         if script in ("encoding", "url", "crypto"):
             from jsengine.host.web import FUNCTIONS
 
             return FUNCTIONS[script]
         return {}
+
+    def _send_request(self, url: str, method: str, headers: list, body: bytes, redirect: str) -> dict[str, object]:
+        # Many packages only ask `typeof fetch`, which should not cost them the import of asyncio and ssl.
+        if "fetcher" not in self._started:
+            from jsengine.host.fetch import Fetcher
+
+            self._started["fetcher"] = Fetcher(self.options.fetch)
+        return self._started["fetcher"].send(url, method, headers, body, redirect)
 
     def create_global(self, context: Context, name: str) -> object:
         if name == "require":

@@ -72,6 +72,7 @@ cdef struct WasmFunction:
     bint is_declared  # so ref.func may name it
     WasmSpan body
     bint is_tried  # by the optimizer
+    bint is_refused
 
 # An import or an export, which has no `module`. `index` counts among things of its kind.
 cdef struct WasmLink:

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from jsengine.backend.llvm import TRIPLE, optimized_machine_code
+from jsengine.backend.perf_map import name_code
 from jsengine.backend.worker import give_way
 from jsengine.wasm import abi
 from jsengine.wasm.abi import CONTROL_STEPS, IN_RUNTIME, RARELY, SLOT_BYTES, TRAPS, field, helper, load_at
 from jsengine.wasm.operations import OPERATIONS
 from jsengine.wasm.operations.model import SWIZZLES, Operation
 
-REQUEST = struct.Struct("<QQII")
+REQUEST = struct.Struct("<QQIIQ")
 STEP = struct.Struct("<HHIIII")
 TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
 I32, I64, F32, F64, V128 = range(len(TYPES))
@@ -28,6 +29,8 @@ ATTRIBUTES = 'nounwind "no-builtins" section ".text"'
 
 # A frame is not checked against the stack's bound until it has been made, so it must fit the margin below that.
 MAX_SLOTS = 1500
+# Beyond this, LLVM's full pipeline doubles the wait, and hoists more out of loops than there are registers for.
+MAX_THOROUGH_STEPS = 1500
 MAX_CARRIED_VALUES = 100_000
 # Loops count their turns in a register, and poll when they have used this many.
 LOOP_FUEL = 4096
@@ -68,15 +71,16 @@ class Value:
 
 class Compiled(NamedTuple):
     code: bytes
+    name: str
     details: bytes = b""
 
     def announce(self, address: int) -> None:
-        """Nothing lists this tier's code."""
+        name_code(address, len(self.code), self.name)
 
 
 class Writer:
     def __init__(self, request: bytes) -> None:
-        self.entries, self.limits, least_pages, self.loop_entry = REQUEST.unpack_from(request)
+        self.entries, self.limits, self.function, least_pages, self.loop_entry = REQUEST.unpack_from(request)
         self.least_bytes = least_pages * abi.PAGE_BYTES
         self.steps = list(map(Step._make, STEP.iter_unpack(request[REQUEST.size :])))
         self.enter = self.steps[0]
@@ -407,4 +411,7 @@ class Writer:
 
 def compile_request(request: bytes) -> Compiled | None:
     writer = Writer(request)
-    return None if writer.is_too_large() else Compiled(optimized_machine_code(writer.write()))
+    if writer.is_too_large():
+        return None
+    code = optimized_machine_code(writer.write(), thorough=len(writer.steps) <= MAX_THOROUGH_STEPS)
+    return Compiled(code, f"wasm:function[{writer.function}]")

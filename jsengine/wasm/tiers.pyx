@@ -1,4 +1,4 @@
-"""A module has one job at a time. Ticks sample where time goes, so the next hot function to tick is a good one to pick.
+"""A module has one job at a time. Ticks sample where time goes, and their counts decide which function is next.
 
 A function's entry is optimized first. If a baseline call of it still goes on ticking in a loop after that, a version
 that starts at the loop is made too. Optimized code never goes back, and lasts as long as the module.
@@ -7,8 +7,8 @@ that starts at the loop is made too. Optimized code never goes back, and lasts a
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from jsengine.backend.jobs cimport (
-    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JobRunner, JobState, compile_job_state, release_compile_job,
-    submit_compile_job,
+    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
+    release_compile_job, submit_compile_job,
 )
 from jsengine.base.arena cimport arena_allocate
 from jsengine.base.buffer cimport Buffer, buffer_append, buffer_free, buffer_init
@@ -26,16 +26,18 @@ cdef enum:
     TICK_WORK = 2000
     # Loading LLVM is not worth it for a module that has run for less than this.
     MODULE_TICKS = 400
-    FUNCTION_TICKS = 16
-    BYTES_PER_TICK = 128
-    MAX_OPTIMIZED_BYTES = 256 * 1024
+    FUNCTION_TICKS = 8
+    BYTES_PER_TICK = 24
+    # LLVM takes seconds over this much, and a fork or the exit must wait for it.
+    MAX_OPTIMIZED_BYTES = 96 * 1024
 
 # What the optimizer is sent, before the function's steps.
 cdef struct Request:
     uint64_t entries
     uint64_t limits
+    uint32_t function
     uint32_t least_pages
-    uint32_t loop
+    uint64_t loop
 
 cdef struct Version:
     Version* next
@@ -71,7 +73,7 @@ cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -
     cdef DecodedModule* module = <DecodedModule*>context.module
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
-    cdef Request request = Request(<uint64_t>module.entries, <uint64_t>vm, module.memory.minimum, loop)
+    cdef Request request = Request(<uint64_t>module.entries, <uint64_t>vm, function, module.memory.minimum, loop)
     cdef Buffer message
     buffer_init(&message, &vm.heap.limits)
     try:
@@ -98,6 +100,8 @@ cdef void collect_job(WasmContext* context, Tiering* tiering) noexcept nogil:
         module.entries[version.function].heat = 0
         module.optimized_bytes += version.job.code.size
         meter_module(<Isolate*>context.limits, context.owner)
+    elif state == JOB_REFUSED:
+        module.functions[version.function].is_refused = True
     elif state == JOB_ABANDONED:
         module.functions[version.function].is_tried = version.loop != 0
         module.entries[version.function].heat = 0
@@ -120,6 +124,23 @@ cdef Version* find_version(Tiering* tiering, uint32_t function, uint32_t loop) n
     return version
 
 
+cdef inline uint64_t cost_in_ticks(WasmFunction* function) noexcept nogil:
+    return FUNCTION_TICKS + function.body.size // BYTES_PER_TICK
+
+
+cdef uint32_t best_candidate(DecodedModule* module, uint32_t best) noexcept nogil:
+    """The function that has run longest for what it will cost to compile."""
+    cdef uint32_t index
+    cdef WasmFunction* functions = module.functions
+    for index in range(module.function_count):
+        if not functions[index].is_tried and functions[index].body.size <= MAX_OPTIMIZED_BYTES and (
+            module.entries[index].heat * cost_in_ticks(&functions[best])
+            > module.entries[best].heat * cost_in_ticks(&functions[index])
+        ):
+            best = index
+    return best
+
+
 cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) except -1 nogil:
     cdef Isolate* vm = <Isolate*>context.limits
     cdef DecodedModule* module = <DecodedModule*>context.module
@@ -127,7 +148,7 @@ cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) e
     cdef WasmFunction* details = &module.functions[function]
     entry.budget = TICK_BUDGET
     poll_isolate(vm, TICK_WORK)
-    if not vm.jit or details.body.size > MAX_OPTIMIZED_BYTES:
+    if not vm.jit or details.is_refused or details.body.size > MAX_OPTIMIZED_BYTES:
         return 0
     cdef Tiering* tiering = tiering_of(module)
     tiering.ticks += 1
@@ -139,8 +160,12 @@ cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) e
         return <int64_t>version.job.code.start if compile_job_state(version.job) == JOB_COMPILED else 0
     if tiering.is_waiting or tiering.ticks < MODULE_TICKS:
         return 0
-    if entry.heat >= FUNCTION_TICKS + details.body.size // BYTES_PER_TICK and (loop or not details.is_tried):
-        submit(context, function, loop if details.is_tried else 0)
+    if entry.heat < cost_in_ticks(details):
+        return 0
+    if not details.is_tried:
+        submit(context, best_candidate(module, function), 0)
+    elif loop:
+        submit(context, function, loop)
     return 0
 
 
