@@ -206,5 +206,5 @@ except jsengine.JSError as error:
 
 
 def test_snapshot_refuses_a_memory() -> None:
-    with pytest.raises(TypeError, match="WasmMemory"):
+    with pytest.raises(TypeError, match="WebAssembly memory"):
         jsengine.Snapshot(jsengine.Script("var memory = new WebAssembly.Memory({ initial: 1 })"))
