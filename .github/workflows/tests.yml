@@ -69,4 +69,8 @@ jobs:
         run: |
           git clone --filter=blob:none --no-checkout https://github.com/tc39/test262 ~/.cache/jsengine/test262
           git -C ~/.cache/jsengine/test262 checkout be13516f
-      - run: python -m pytest tests/test262
+      - name: Fetch the WebAssembly suite
+        run: |
+          sudo apt-get update && sudo apt-get install --yes wabt
+          git clone --depth=1 --branch=wg-2.0 https://github.com/WebAssembly/spec ~/.cache/jsengine/wasm-spec
+      - run: python -m pytest --numprocesses=auto tests/test262 tests/wasm

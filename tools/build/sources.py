@@ -16,7 +16,8 @@ PYTHON_MARKER = "# jsengine: python"
 CIMPORT = re.compile(r"^from (jsengine[\w.]*) cimport", re.M)
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import |import ([\w.]+)$)", re.M)
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
-COMMENT = re.compile(r'""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S)
+# What looks like a docstring at the top of an extern block is C.
+COMMENT = re.compile(r'(?P<verbatim>^cdef extern[^\n]*\n +""".*?""")|""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S)
 DECLARATION = re.compile(r"^cdef (?:[^\n(:]*?(\w+)\([^:]*?\)[^\n:]*nogil|[^\n(:]* (\w+))$", re.M)
 
 
@@ -32,7 +33,7 @@ def interface_of(name: str) -> Path:
 @cache
 def interface_text(path: Path) -> str:
     """An interface without the comments and blank lines, which cannot change the generated code."""
-    return re.sub(r"\n+", "\n", COMMENT.sub("", read(path))) if path.exists() else ""
+    return re.sub(r"\n+", "\n", COMMENT.sub(r"\g<verbatim>", read(path))) if path.exists() else ""
 
 
 @dataclass(frozen=True)
