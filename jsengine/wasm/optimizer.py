@@ -19,7 +19,7 @@ from jsengine.wasm.abi import CONTROL_STEPS, IN_RUNTIME, RARELY, SLOT_BYTES, TRA
 from jsengine.wasm.operations import OPERATIONS
 from jsengine.wasm.operations.model import SWIZZLES, Operation
 
-REQUEST = struct.Struct("<QQIIQ")
+REQUEST = struct.Struct("<QQIIII")
 STEP = struct.Struct("<HHIIII")
 TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
 I32, I64, F32, F64, V128 = range(len(TYPES))
@@ -31,6 +31,7 @@ ATTRIBUTES = 'nounwind "no-builtins" section ".text"'
 MAX_SLOTS = 1500
 # Beyond this, LLVM's full pipeline doubles the wait, and hoists more out of loops than there are registers for.
 MAX_THOROUGH_STEPS = 1500
+LARGEST_MEMORY = 1 << 32
 MAX_CARRIED_VALUES = 100_000
 # Loops count their turns in a register, and poll when they have used this many.
 LOOP_FUEL = 4096
@@ -80,7 +81,8 @@ class Compiled(NamedTuple):
 
 class Writer:
     def __init__(self, request: bytes) -> None:
-        self.entries, self.limits, self.function, least_pages, self.loop_entry = REQUEST.unpack_from(request)
+        self.entries, self.limits, self.function, self.loop_entry, *memory = REQUEST.unpack_from(request)
+        least_pages, self.is_memory_fixed = memory
         self.least_bytes = least_pages * abi.PAGE_BYTES
         self.steps = list(map(Step._make, STEP.iter_unpack(request[REQUEST.size :])))
         self.enter = self.steps[0]
@@ -156,8 +158,13 @@ class Writer:
 
     def bounds_check(self, name: str, reach: int) -> str:
         """`name` is the address as an i64."""
-        if reach < abi.MEMORY_BOUNDS:
-            bound = load_at(f"{name}.bound", "i64", "%memory", -8 * (reach + 1), IN_RUNTIME)
+        least = self.least_bytes - reach
+        if self.is_memory_fixed:
+            bound = f"{name}.bound = add i64 {least}, 0"
+        elif reach < abi.MEMORY_BOUNDS:
+            # The range lets LLVM drop the checks of addresses that it knows to be small.
+            facts = f"{IN_RUNTIME}, !range !{{i64 {least}, i64 {LARGEST_MEMORY + 1}}}"
+            bound = load_at(f"{name}.bound", "i64", "%memory", -8 * (reach + 1), facts)
         else:
             size = load_at(f"{name}.size", "i64", "%memory", -8, IN_RUNTIME)
             bound = f"{size}\n{name}.bound = sub i64 {name}.size, {reach}"

@@ -36,8 +36,9 @@ cdef struct Request:
     uint64_t entries
     uint64_t limits
     uint32_t function
+    uint32_t loop
     uint32_t least_pages
-    uint64_t loop
+    uint32_t is_memory_fixed
 
 cdef struct Version:
     Version* next
@@ -73,7 +74,10 @@ cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -
     cdef DecodedModule* module = <DecodedModule*>context.module
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
-    cdef Request request = Request(<uint64_t>module.entries, <uint64_t>vm, function, module.memory.minimum, loop)
+    cdef bint is_fixed = module.memory.minimum == module.memory.maximum
+    cdef Request request = Request(
+        <uint64_t>module.entries, <uint64_t>vm, function, loop, module.memory.minimum, is_fixed
+    )
     cdef Buffer message
     buffer_init(&message, &vm.heap.limits)
     try:

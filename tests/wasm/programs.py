@@ -127,7 +127,8 @@ class Generator:
             parts.append(self.function(f"$f{index}", parameters, results, f"{self.statements(3)} {self.statements(2)}"))
         calls = " ".join(self.call(index, 1) for index in range(FUNCTIONS))
         parts.append(self.function('(export "main")', ["i32", "i64", "f64"], ["i32", "i64", "f32", "f64"], calls))
-        return f"""(module (memory (export "memory") 1) (global $start (export "start") (mut i32) (i32.const 0))
+        return f"""(module (memory (export "memory") {self.random.choice(("1", "1 1"))})
+            (global $start (export "start") (mut i32) (i32.const 0))
             (table funcref (elem {" ".join(f"$f{index}" for index in range(FUNCTIONS))})) {" ".join(parts)})"""
 
 

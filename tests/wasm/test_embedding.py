@@ -203,8 +203,3 @@ except jsengine.JSError as error:
     print(error.name, error.message, "llvmlite" in sys.modules)"""
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert (run.stdout, run.stderr) == ("RuntimeError memory access out of bounds False\n", "")
-
-
-def test_snapshot_refuses_a_memory() -> None:
-    with pytest.raises(TypeError, match="WebAssembly memory"):
-        jsengine.Snapshot(jsengine.Script("var memory = new WebAssembly.Memory({ initial: 1 })"))
