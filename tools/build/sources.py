@@ -17,7 +17,9 @@ CIMPORT = re.compile(r"^from (jsengine[\w.]*) cimport", re.M)
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import |import ([\w.]+)$)", re.M)
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 # What looks like a docstring at the top of an extern block is C.
-COMMENT = re.compile(r'(?P<verbatim>^cdef extern[^\n]*\n +""".*?""")|""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S)
+COMMENT = re.compile(
+    r'(?P<verbatim>^cdef extern[^\n]*\n +""".*?""")|""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S
+)
 DECLARATION = re.compile(r"^cdef (?:[^\n(:]*?(\w+)\([^:]*?\)[^\n:]*nogil|[^\n(:]* (\w+))$", re.M)
 
 
