@@ -3,7 +3,7 @@
 Plain functions are read directly: importing `inspect` would take longer than starting the engine.
 """
 
-from types import FunctionType, MethodType
+from types import FunctionType, GenericAlias, MethodType
 
 COPIED_TYPES = frozenset(
     "dict Dict Mapping MutableMapping list List Sequence MutableSequence bytes set Set frozenset".split()
@@ -17,8 +17,10 @@ ANY_ARGUMENTS: Signature = (0, None, 0)
 
 def wants_copy(annotation: object) -> bool:
     """Whether the annotation, which may be a string, is a container or a union with one."""
-    if isinstance(annotation, type) and issubclass(annotation, dict | list | bytes):
-        return True
+    # In Python 3.10, list[int] passes for a class.
+    if isinstance(annotation, type) and not isinstance(annotation, GenericAlias):
+        if issubclass(annotation, dict | list | bytes):
+            return True
     text = annotation if isinstance(annotation, str) else getattr(annotation, "__name__", None)
     if text is None or text in ("Optional", "Union", "Annotated"):
         return any(map(wants_copy, getattr(annotation, "__args__", ())))
