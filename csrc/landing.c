@@ -2,9 +2,13 @@
 
 #include <setjmp.h>
 
+/* Outside Windows, the plain functions may save the signal mask, which takes a system call. */
 #ifdef _WIN32
-#define _setjmp setjmp
-#define _longjmp longjmp
+#define mark_landing setjmp
+#define jump_to_landing longjmp
+#else
+#define mark_landing _setjmp
+#define jump_to_landing _longjmp
 #endif
 
 typedef uint64_t (*Code)(void *, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
@@ -17,7 +21,7 @@ int js_call_with_landing(void *code, void *receiver, uint64_t *words) {
     jmp_buf *volatile outer = *place;
     /* The C library scrambles a register in the buffer; the collector must find all of them on the stack. */
     __builtin_unwind_init();
-    if (_setjmp(landing)) {
+    if (mark_landing(landing)) {
         *place = outer;
         return 0;
     }
@@ -27,4 +31,4 @@ int js_call_with_landing(void *code, void *receiver, uint64_t *words) {
     return 1;
 }
 
-void js_unwind(void) { _longjmp(*innermost, 1); }
+void js_unwind(void) { jump_to_landing(*innermost, 1); }

@@ -21,6 +21,10 @@ cdef bint add_chunk(CodeSpace* space, size_t room) noexcept nogil:
     cdef CodeChunk* chunk = <CodeChunk*>map_pages(size)
     if chunk == NULL:
         return False
+    # A system that forbids executable memory must say so now, while the caller can still give up.
+    if not (make_executable(chunk, 1) and make_writable(chunk, 1)):
+        unmap_pages(chunk, size)
+        return False
     chunk[0] = CodeChunk(space.chunk, size)
     space.chunk = chunk
     space.top = <char*>(chunk + 1)

@@ -17,6 +17,16 @@ inspector.optimize(function)
 assert function(1000) == 499500
 print(inspector.tier(function))
 """
+WASM_FUNCTION = """
+import jsengine
+from tests.distribution.tour import ANSWER
+
+js = jsengine.Context()
+try:
+    js.eval("bytes => new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.answer()")(ANSWER)
+except jsengine.MemoryLimitError:
+    print("refused", js.eval("1 + 1"))
+"""
 UNAVAILABLE = 77
 REFUSE_EXECUTABLE_MEMORY = f"""
 import ctypes, sys
@@ -52,3 +62,8 @@ def test_without_executable_memory_scripts_are_interpreted() -> None:
 def test_numba_compiles_in_the_same_process(before: str) -> None:
     pytest.importorskip("numba")
     assert run_python(before, HOT_FUNCTION, NUMBA_FUNCTION) == "optimized"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")
+def test_without_executable_memory_webassembly_fails_cleanly() -> None:
+    assert run_python(REFUSE_EXECUTABLE_MEMORY, WASM_FUNCTION) == "refused 2"

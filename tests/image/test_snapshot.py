@@ -143,6 +143,8 @@ def test_in_a_shared_isolate() -> None:
     ],
 )
 def test_what_cannot_be_saved_is_named(source: str, named: str) -> None:
+    if "WebAssembly" in source and Context().eval("typeof WebAssembly") == "undefined":
+        pytest.skip("this build has no WebAssembly")
     with pytest.raises(TypeError, match=named):
         Snapshot(source)
 
