@@ -21,7 +21,8 @@ cdef struct CompileJob:
     Executable code
     char* details
     size_t details_size
-    double seconds
+    double seconds  # of the processor's time, and then of the clock's
+    double elapsed
 
 ctypedef JobState (*JobRunner)(CompileJob* job) noexcept nogil
 

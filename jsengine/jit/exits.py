@@ -74,6 +74,8 @@ def _suspects(state: FrameState, sites: list[Site]) -> list[tuple[int, int]]:
 
 def unit_details(graph: Graph, exits: list[Exit]) -> bytes:
     cells = sorted(map(graph.image.table_index, graph.cells | graph.assumptions | {graph.image.request.function}))
-    head = [graph.quick_size, len(graph.assumptions), len(cells), len(exits), *graph.assumptions, *cells]
+    # Each value that an exit passes costs LLVM about as much as a node.
+    size = graph.quick_size and graph.quick_size + sum(len(each.passed) for each in exits)
+    head = [size, len(graph.assumptions), len(cells), len(exits), *graph.assumptions, *cells]
     starts = list(accumulate((len(each.words) for each in exits), initial=len(head) + len(exits)))
     return array("Q", [*head, *starts[:-1], *chain.from_iterable(each.words for each in exits)]).tobytes()

@@ -15,6 +15,7 @@ from jsengine.jit import value_types as types
 from jsengine.jit.graph import INT32_MAX, INT32_MIN, Graph, Node, wrap_int32
 from jsengine.jit.native import UNIT_CODES, K
 from jsengine.jit.operations import BOOL, CONSTANT, FLOAT, INT, TAGGED, WORD, Operation
+from jsengine.jit.ranges import exact_range, fits_int32, range_of
 
 EXACT_BITS = 53
 DEEPEST_SUM = 12
@@ -106,16 +107,11 @@ def integer_bits(node: Node, depth: int = DEEPEST_SUM) -> int:
     op, inputs = node.op, node.inputs
     if op is CONSTANT and node.rep in (INT, FLOAT) and math.isfinite(node.data) and node.data % 1 == 0:
         return int(node.data).bit_length()
-    if op is ops.BIT_AND and inputs[1].op is CONSTANT and inputs[1].data >= 0:
-        return int(inputs[1].data.bit_length())
-    if op is ops.SHIFT_RIGHT and inputs[1].op is CONSTANT:
-        return int(32 - inputs[1].data)
-    # A checked sum may yet lose its check, if all its users only want its low bits.
-    if op is ops.UNSIGNED_TO_FLOAT or (
-        node.rep == INT and op is not ops.CHECKED_ADD and op is not ops.CHECKED_SUBTRACT
-    ):
+    if op is ops.UNSIGNED_TO_FLOAT:
         return 32
-    if depth and (node.rep == INT or op in MODULAR):
+    if node.rep == INT and fits_int32(bounds := range_of(node)):
+        return max(-bounds[0], bounds[1]).bit_length()
+    if depth and (op is ops.CHECKED_ADD or op is ops.CHECKED_SUBTRACT or op in MODULAR):
         left = integer_bits(inputs[0], depth - 1)
         right = integer_bits(inputs[1], depth // 2) if left <= EXACT_BITS else left
         return left + right if op is ops.FLOAT_MULTIPLY else max(left, right) + 1
@@ -165,8 +161,7 @@ def _unsigned(emitter: Emitter, node: Node) -> Node | None:
         if value.data >= 0:
             return value
         return emitter.graph.float64(float(value.data & UINT32)) if node.rep == FLOAT else None
-    shifted = value.op is ops.SHIFT_RIGHT_UNSIGNED and value.inputs[1].op is CONSTANT
-    return value if shifted else None
+    return value if range_of(value)[0] >= 0 else None
 
 
 @folds(ops.SIGN_EXTEND)
@@ -343,20 +338,28 @@ INTEGER_OPERATIONS: dict[Operation, tuple[Callable[[int, int], int], int | None]
     **{ops.CHECKED_SCALE: (operator.mul, 1)},
 }
 
+WITHOUT_OVERFLOW = {
+    ops.CHECKED_ADD: ops.EXACT_ADD,
+    ops.CHECKED_SUBTRACT: ops.EXACT_SUBTRACT,
+    ops.CHECKED_SCALE: ops.EXACT_MULTIPLY,
+}
+
 
 @folds(*INTEGER_OPERATIONS)
 def _integer_operation(emitter: Emitter, node: Node) -> Node | None:
     left, right = node.inputs
+    function, neutral = INTEGER_OPERATIONS[node.op]
+    if node.op in WITHOUT_OVERFLOW and fits_int32(exact_range(node)):
+        node.op, node.state = WITHOUT_OVERFLOW[node.op], None
     if right.op is not CONSTANT:
         return None
-    function, neutral = INTEGER_OPERATIONS[node.op]
     if left.op is CONSTANT:
         result = function(left.data, right.data)
         if node.op.modular or INT32_MIN <= result <= INT32_MAX:
             return emitter.graph.int32(wrap_int32(result))
     elif right.data == neutral:
         # `x | 0` must stay in sight of a checked x, as it is what says that an overflow does not matter.
-        if not (node.op.modular and left.op in ops.UNCHECKED):
+        if not (node.op.modular and (left.op in ops.UNCHECKED or left.op in ops.SIGNLESS)):
             return left
         node.op, node.inputs = ops.SAME_INT32, [left]
     return None
@@ -368,6 +371,11 @@ def _checked_multiply(emitter: Emitter, node: Node) -> Node | None:
         if other.op is CONSTANT and other.data > 0:
             node.op, node.inputs = ops.CHECKED_SCALE, [one, other]
             return _integer_operation(emitter, node)
+    if all(range_of(factor)[0] >= 0 for factor in node.inputs):
+        node.op = ops.CHECKED_SCALE
+        return _integer_operation(emitter, node)
+    if fits_int32(exact_range(node)):
+        node.op = ops.SMALL_MULTIPLY
     return None
 
 

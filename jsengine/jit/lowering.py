@@ -13,7 +13,7 @@ from jsengine.backend.ir_text import LIKELY, UNLIKELY, pointer
 from jsengine.backend.worker import give_way
 from jsengine.jit import operations as ops
 from jsengine.jit.exits import Exit
-from jsengine.jit.graph import Activation, Block, FrameState, Graph, Node, Position
+from jsengine.jit.graph import Activation, Block, FrameState, Graph, Node, Position, Unsupported
 from jsengine.jit.heap_image import Site
 from jsengine.jit.llvm_writer import LLVM_TYPES, POINTER, Writer
 from jsengine.jit.native import FUNCTIONS, K
@@ -25,6 +25,8 @@ RECORD_WORDS = K.FRAME_REGISTERS // K.WORD_BYTES + 2
 ARGUMENTS_WORDS = 5
 # Of a long stretch of code, any one run takes only a few of the branches.
 MOST_WORK = 400
+# By all the exits together. Nothing can interrupt LLVM, and an exit of the process waits for it.
+MOST_PASSED = 40000
 
 ALLOCATION = expand(
     """%.top = getelementptr i8, ptr %vm, i64 #HEAP_TOP; %.free = load ptr, ptr %.top
@@ -125,6 +127,8 @@ class Lowering(Writer):
         self.start("unwind")
         self._leave("0", linked=bool(self.calls))
         exits = [self._write_exit(number, state) for number, state in enumerate(self.exit_labels)]
+        if sum(len(each.passed) for each in exits) > MOST_PASSED:
+            raise Unsupported("too many live values")
         return Lowered(ir_text.module("i64 @unit(ptr %vm, ptr %base)", ["start:", *self._slots(), *self.lines]), exits)
 
     def _slots(self) -> list[str]:

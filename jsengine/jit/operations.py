@@ -258,12 +258,15 @@ ADD, SUBTRACT, MULTIPLY, BIT_AND, BIT_OR, BIT_XOR = map(_modular, ("add", "sub",
 # The count must be below 32.
 SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED = map(_modular, ("shl", "ashr", "lshr"))
 CHECKED_ADD, CHECKED_SUBTRACT, CHECKED_SCALE = _checked("add"), _checked("sub"), _checked("mul")
-# Unlike scaling by a positive number, this can give -0.
-CHECKED_MULTIPLY = _checked(
-    "mul",
-    """; %.zero = icmp eq i32 %r, 0; %.signs = or i32 {0}, {1}; %.minus = icmp slt i32 %.signs, 0
-    %.bad = and i1 %.zero, %.minus; reject %.bad""",
+# For results that certainly fit. Unlike the modular ones, they care whether an input would have been -0.
+EXACT_ADD, EXACT_SUBTRACT, EXACT_MULTIPLY = (
+    op(f"exact_{name}", "ii>i", "p", f"%r = {name} i32 {{0}}, {{1}}") for name in ("add", "sub", "mul")
 )
+# Unlike scaling by a positive number, these can give -0. The second is for a product that cannot overflow.
+_NO_MINUS_ZERO = """; %.zero = icmp eq i32 %r, 0; %.signs = or i32 {0}, {1}; %.minus = icmp slt i32 %.signs, 0
+    %.bad = and i1 %.zero, %.minus; reject %.bad"""
+CHECKED_MULTIPLY = _checked("mul", _NO_MINUS_ZERO)
+SMALL_MULTIPLY = op("small_mul", "ii>i", "px", "%r = mul i32 {0}, {1}" + _NO_MINUS_ZERO)
 CHECKED_DIVIDE = op(
     "checked_divide",
     "ii>i",
@@ -280,6 +283,9 @@ CHECKED_REMAINDER = op(
 )
 # What an operation becomes when only the low 32 bits of its result are used.
 UNCHECKED = {CHECKED_ADD: ADD, CHECKED_SUBTRACT: SUBTRACT, UNSIGNED_TO_INT32: SAME_INT32}
+UNCHECKED |= {EXACT_ADD: ADD, EXACT_SUBTRACT: SUBTRACT, EXACT_MULTIPLY: MULTIPLY}
+# Likewise, but these need their inputs whole: only the sign of zero has stopped mattering.
+SIGNLESS = {SMALL_MULTIPLY: MULTIPLY, CHECKED_MULTIPLY: CHECKED_SCALE}
 # `(a / b) | 0` or `(a % b) | 0`, by the instruction in `data`, for floats that hold integers of 32 bits or fewer.
 TRUNCATED_DIVISION = op(
     "truncated_division",
@@ -412,8 +418,9 @@ EQUALS_STRING = op(
     "p",
     """%.same = icmp eq i64 {0}, {1}; br i1 %.same, label %.done, label %.differs
     .differs:
-    %.tag = and i64 {0}, #NOT_CELL; %.cell = icmp eq i64 %.tag, 0; %.safe = select i1 %.cell, i64 {0}, i64 #BLANK_CELL
-    %.p = inttoptr i64 %.safe to ptr; %.head = load i64, ptr %.p; %.masked = and i64 %.head, #KIND_AND_LENGTH
+    """
+    + _AS_CELL
+    + """; %.head = load i64, ptr %.p; %.masked = and i64 %.head, #KIND_AND_LENGTH
     %.alike = icmp eq i64 %.masked, {data}; br i1 %.alike, label %.compare, label %.done, unlikely
     .compare:
     %.result = call i32 @string_equals(ptr %vm, i64 {0}, i64 {1}); %.equal = icmp sgt i32 %.result, 0

@@ -40,6 +40,7 @@ cdef enum:
     HEAT_PER_EXIT = 4000
     # For each second of compiling, this much must have been interpreted.
     HEAT_PER_COMPILER_SECOND = 200_000_000
+    HEAT_PER_CONTENDED_SECOND = 2_000_000_000
     MOST_DOUBLINGS = 30
     # While a function has a compiled loop, the interpreter looks in this often.
     SHORT_BUDGET = 500
@@ -55,6 +56,9 @@ cdef enum:
     HEAT_PER_INTERRUPT = 50_000
     INTERRUPTS_PER_REVIEW = 16
     AGING = 4
+    LARGEST_THOROUGH = 10_000
+
+cdef const double TOLERATED_DELAY = 1.25
 
 cdef struct TieringState:
     CompileJob* job
@@ -207,12 +211,18 @@ cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcep
     cdef TierObserver* observer = observation_of(vm).observer
     if observer != NULL:
         observer.installed(observer, unit, job.seconds)
-    if unit.size:
+    if 0 < unit.size <= LARGEST_THOROUGH:
         remember_quick_unit(vm, unit)
     if unit.spot.offset == AT_ENTRY:
         unit.spot.code.entry = unit.entry
     else:
         (<HotSpot*>unit.spot.code.optimized).has_loop_unit = True
+
+
+cdef double cost_of(CompileJob* job) noexcept nogil:
+    """A job that had to wait, for a processor or for the GIL, has made some other thread wait about as long."""
+    cdef double contended = min(max(job.elapsed - job.seconds * TOLERATED_DELAY, 0.0), job.seconds)
+    return job.seconds * HEAT_PER_COMPILER_SECOND + contended * HEAT_PER_CONTENDED_SECOND
 
 
 cdef void collect_job(Isolate* vm, TieringState* state) noexcept nogil:
@@ -223,7 +233,7 @@ cdef void collect_job(Isolate* vm, TieringState* state) noexcept nogil:
     cdef CompiledUnit* unit = <CompiledUnit*>handle_value(vm, state.job_unit)
     drop_handle(vm, state.job_unit)
     state.job = NULL
-    state.credit -= job.seconds * HEAT_PER_COMPILER_SECOND
+    state.credit -= cost_of(job)
     unit.spot.heat = 0
     # More effort on code that works is no new attempt.
     unit.spot.attempts += outcome != JOB_ABANDONED and wants_code(unit.spot)

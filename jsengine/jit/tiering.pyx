@@ -9,6 +9,7 @@ from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, resume_compile_jobs,
     stop_compile_jobs, wait_for_compile_job,
 )
+from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport thread_seconds
 from jsengine.heap.core_cells_gen cimport Function
 from jsengine.interpreter.frames cimport prepare_code
@@ -36,11 +37,11 @@ cdef JobState compile_job(CompileJob* job, const char* compiler) except *:
         from jsengine.jit.startup import load_compiler
 
         compile_request = load_compiler(compiler.decode(), is_exiting)
-        started = thread_seconds()
+        started, clock_started = thread_seconds(), monotonic_seconds()
         compiled = compile_request(job.request[:job.request_size])
     except Abandoned:
         return JOB_ABANDONED
-    job.seconds = thread_seconds() - started
+    job.seconds, job.elapsed = thread_seconds() - started, monotonic_seconds() - clock_started
     if compiled is None:
         return JOB_REFUSED
     job.code = map_executable(compiled.code, len(compiled.code))

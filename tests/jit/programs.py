@@ -79,6 +79,7 @@ UPSETS = [
     "Object.defineProperty(Point, Symbol.hasInstance, { value: v => v === 1, configurable: true })",
 ]
 OPERATORS = ["-", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"]
+MASKS = ["& 1", "& 0xffff", "& 0x7fffffff", ">> 1", ">> 16", ">>> 1", ">>> 17", "<< 16", "| 0"]
 RELATIONS = ["<", ">", "<=", ">=", "==", "!=", "===", "!=="]
 MATH = ["floor", "ceil", "round", "trunc", "abs", "sqrt", "fround", "clz32", "sign"]
 JUMPS = ["break", "continue", "return u"]
@@ -135,6 +136,7 @@ class Generator:
             *[lambda: f"{e()} + {self.leaf()}"] * 3,
             lambda: f"({e()} {self.pick('-*/%')} {e()}) {self.pick(['| 0', '>>> 0', '& 255'])}",
             lambda: f"(({e()} | 0) + ({e()} >>> 0)) | 0",
+            *[lambda: f"({e()} {self.pick(MASKS)}) {self.pick('-+*')} ({e()} {self.pick(MASKS)})"] * 2,
             lambda: f"{self.pick('-~+')} {e()}",
             lambda: f"{self.condition(depth)} ? {e()} : {e()}",
             lambda: self.condition(depth),

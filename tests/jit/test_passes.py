@@ -91,3 +91,8 @@ def test_element_that_must_be_a_number_is_not_checked_for_the_hole(js: jsengine.
 
 def test_characters_are_compared_without_strings(js: jsengine.Context) -> None:
     assert "string " not in graph_of(js, "s => { const c = s[0]; return c >= 'a' && c !== 'e' }", "'hi'")
+
+
+def test_arithmetic_on_narrow_values_needs_no_checks(js: jsengine.Context) -> None:
+    assert "checked" not in graph_of(js, "(a, b) => (a & 255) * (b >>> 16) + (a >> 2)", "1, 2")
+    assert "checked_add" in graph_of(js, "(a, b) => (a >>> 1) + (b >>> 1)", "1, 2")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -48,6 +49,17 @@ def test_hot_function_is_optimized_and_survives_other_types() -> None:
         heat_until_optimized(js, "sum", HEAT_SUM)
         assert js.eval("sum([1, 2, 'x', 3])") == "3x3"
         assert js.eval("sum([2147483647, 1])") == 2147483648
+
+
+def test_isolates_on_several_threads_share_the_compiler() -> None:
+    def work(number: int) -> object:
+        with jsengine.Context() as js:
+            js.eval(SUM)
+            heat_until_optimized(js, "sum", HEAT_SUM)
+            return js.eval(f"sum([{number}, 1])")
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(work, range(3))) == [1, 2, 3]
 
 
 def test_broken_assumption_drops_the_code_until_it_is_hot_again() -> None:

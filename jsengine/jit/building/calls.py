@@ -15,8 +15,12 @@ from jsengine.jit.native import FUNCTIONS, K
 # Lengths of bytecode. What is tiny takes no more code than a call.
 TINY = 50
 SMALL = 200
-INLINING_ALLOWANCE = 1200
+# How much may have been inlined in all for a function of each size still to be. The smaller gain the most.
 TINY_ALLOWANCE = 2500
+SMALL_ALLOWANCE = 1200
+LARGE_ALLOWANCE = 700
+# Thorough code may take in this many times as much, and as many copies of a small recursive function.
+THOROUGH_FACTOR = 2
 DEEPEST = 6
 MOST_TARGETS = 4
 
@@ -134,17 +138,19 @@ def _is_worth_inlining(b: Builder, code: CodeImage, argument_count: int) -> bool
         return False
     if code.needs_argument_list and argument_count > LONGEST_INLINE_ARRAY:
         return False
+    effort = THOROUGH_FACTOR if b.image.request.thorough else 1
     # Closures of one function may well call each other, as constructors made by one factory do.
     repeats = sum(each.code is code for each in activation.chain())
+    total = (b.inlined_units + code.length) // effort
     if code.length <= TINY:
-        return repeats < 2 and b.inlined_units < TINY_ALLOWANCE
-    is_hot = code.field("optimized") != 0 or b.image.request.eager
-    if repeats or not is_hot or b.inlined_units + code.length > INLINING_ALLOWANCE:
+        return repeats < 2 and total <= TINY_ALLOWANCE
+    if not (code.field("optimized") or b.image.request.eager):
         return False
+    if code.length <= SMALL:
+        return repeats < effort and total <= SMALL_ALLOWANCE
     # A call costs little beside a loop of any size, and only calls within loops can be frequent if there are any.
-    if code.length > SMALL and code.map.loops:
-        return False
-    return code.length <= SMALL or b.walk.loop_depth > 0 or not b.graph.root.code.map.loops
+    is_frequent = b.walk.loop_depth > 0 or not b.graph.root.code.map.loops
+    return not repeats and total <= LARGE_ALLOWANCE and is_frequent and not code.map.loops
 
 
 def _enter(b: Builder, address: int, call: Invocation, may_inline: bool) -> Node:

@@ -7,7 +7,9 @@ from jsengine.jit import operations as ops
 from jsengine.jit.graph import FrameState, Graph, Node, resolve_all
 
 DESCRIBED, LOW_BITS, WHOLE = range(3)
-DESCRIBABLE = (ops.ALLOCATE, ops.OFFSET)
+WEAKENED = ops.UNCHECKED | ops.SIGNLESS
+# The operations that can make use of being needed less than wholly.
+SATISFIED_BY = {DESCRIBED: {ops.ALLOCATE, ops.OFFSET}, LOW_BITS: set(WEAKENED), WHOLE: set()}
 
 
 def remove_dead_code(graph: Graph) -> None:
@@ -17,15 +19,16 @@ def remove_dead_code(graph: Graph) -> None:
     while pending:
         node, need = pending.pop()
         op = node.op
-        if need == DESCRIBED and op not in DESCRIBABLE or need == LOW_BITS and op not in ops.UNCHECKED:
+        if op not in SATISFIED_BY[need]:
             need = WHOLE
         if needs.get(node, -1) >= need:
             continue
         needs[node] = need
         resolve_all(node.inputs)
-        passed_on = LOW_BITS if op.modular else need
+        passed_on = LOW_BITS if op.modular else WHOLE if op in ops.SIGNLESS else need
         pending += [(source, passed_on) for source in node.inputs if source.op is not ops.CONSTANT]
-        if need == WHOLE and (state := node.state) and state not in seen_states:
+        state = node.state
+        if state and (need == WHOLE or op is ops.CHECKED_MULTIPLY) and state not in seen_states:
             seen_states.add(state)
             resolve_all(state.values)
             pending += [(value, DESCRIBED) for value in _changed_values(graph, state)]
@@ -36,7 +39,7 @@ def remove_dead_code(graph: Graph) -> None:
             if need == DESCRIBED:
                 node.block = None
             elif need == LOW_BITS:
-                node.op = ops.UNCHECKED[node.op]
+                node.op = WEAKENED[node.op]
         block.nodes = [node for node in block.nodes if node.block]
 
 

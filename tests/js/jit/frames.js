@@ -55,3 +55,13 @@ assertEqual([...counting(4)], [0, 5, 15, 30]);
 let caught = 0;
 for (let i = 0; i < 3000; i++) try { if (i % 3) throw i; } catch { caught++; }
 assertEqual(caught, 2000);
+
+async function rounds(limit) {
+  let sum = 0;
+  for (let i = 0; i < limit; i++) {
+    for (let j = 0; j < 4; j++) sum += i * j;
+    if (i % 2) sum += await (i === 5 ? 0.5 : i);
+  }
+  return sum;
+}
+rounds(8).then(sum => assertEqual(sum, 179.5));

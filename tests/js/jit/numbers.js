@@ -14,6 +14,9 @@ assertEqual(after([5], a => -a, [0], [MIN]), [-0, -MIN]);
 assertEqual(after([5, 1], (a, b) => a >>> b, [-1, 0], [-1, 32], [8, 33]), [4294967295, 4294967295, 4]);
 assertEqual(after([5], a => ++a, [MAX], ["1"]), [MAX + 1, 2]);
 
+assertEqual(after([1, 1], (a, b) => (a >> 20) * (b & 7) - (b & 7), [-1, 0]), [-0]);
+assertEqual(after([1, 1], (a, b) => (a & 0xffff) * (b & 0xffff), [-1, -1]), [4294836225]);
+
 // Truncation hides an overflow only while the exact result fits a double.
 assertEqual(after([1, 2], (a, b) => (a + b) | 0, [MAX, MAX], [MIN, -1]), [-2, MAX]);
 assertEqual(after([MAX, MAX], (a, b) => ((a | 0) * (b | 0)) | 0, [MAX, MAX], [MAX, 3]), [0, 2147483645]);
