@@ -9,7 +9,6 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits
-from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport atomic_store_pointer
 from jsengine.bytecode.closures cimport create_template
 from jsengine.bytecode.codegen cimport Codegen, PendingFunction
@@ -23,7 +22,7 @@ from jsengine.bytecode.positions cimport PositionCheckpoint
 from jsengine.regexp.validate cimport validate_regexp
 from jsengine.syntax.ast cimport FunctionNode, SYNTAX_MODULE, SYNTAX_STRICT, Variable
 from jsengine.syntax.parser cimport GOAL_FUNCTION, ParseRequest, ParseResult, parse_source
-from jsengine.syntax.source cimport Source, source_allocate
+from jsengine.syntax.source cimport Source, lock_sources, source_allocate, unlock_sources
 
 cdef enum:
     BLOCK_ALIGNMENT = 8
@@ -95,11 +94,10 @@ cdef Bytecode* compile_function(Codegen* gen, FunctionNode* function, Variable* 
 
 
 cdef void publish(FunctionTemplate* template, Bytecode* bytecode) noexcept nogil:
-    cdef Source* source = <Source*>template.unit
-    acquire_lock(&source.lock)
+    lock_sources()
     if template.bytecode == NULL:
         atomic_store_pointer(<void**>&template.bytecode, bytecode)
-    release_lock(&source.lock)
+    unlock_sources()
 
 
 cdef FunctionTemplate* compile_tree(Codegen* gen, ParseResult* parsed, FunctionTemplate* template) except NULL nogil:

@@ -7,7 +7,6 @@ those keeps a reference to the source and nothing else.
 from libc.stdint cimport int64_t, uint32_t, uint8_t
 
 from jsengine.base.limits cimport Limits
-from jsengine.base.lock cimport SpinLock
 from jsengine.base.text cimport Text
 
 cdef struct SourceChunk:
@@ -32,8 +31,7 @@ cdef struct Source:
     Source* outer
     int64_t references
     SourceHome* home  # NULL if it is an allocation of its own
-    # Guards the rest.
-    SpinLock lock
+    # The rest changes only under lock_sources.
     uint32_t mark_count  # those found so far
     LineMark* line_marks  # for evenly spaced positions, so that their size is known from the start
     size_t memory  # bytes held, for whoever meters them
@@ -52,3 +50,6 @@ cdef void source_locate(Source* source, uint32_t position, uint32_t* line, uint3
 cdef void* source_allocate(Source* source, Limits* limits, size_t size) except NULL nogil
 # The line that has this position, without its terminator.
 cdef Text source_line_at(Source* source, uint32_t position) noexcept nogil
+# For short changes to any source. There is one lock for all, so that a fork can hold it.
+cdef void lock_sources() noexcept nogil
+cdef void unlock_sources() noexcept nogil

@@ -5,8 +5,8 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
 from jsengine.base.limits cimport EXCESS_MEMORY, Limits
-from jsengine.base.lock cimport acquire_lock, release_lock
-from jsengine.base.platform cimport atomic_add, unlikely
+from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
+from jsengine.base.platform cimport around_fork, atomic_add, unlikely
 from jsengine.base.text cimport Text, text_at, text_copy, text_fits_latin1, text_slice
 from jsengine.base.unicode cimport is_line_terminator
 
@@ -16,6 +16,8 @@ cdef enum:
     # The scanner looks a few bytes ahead, and names are read a word at a time.
     PADDING = 16
     MARK_SPACING = 128
+
+cdef SpinLock sources_lock
 
 
 cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL nogil:
@@ -76,12 +78,23 @@ cdef void release_source_home(SourceHome* home) noexcept nogil:
         free(home)
 
 
+cdef void lock_sources() noexcept nogil:
+    acquire_lock(&sources_lock)
+
+
+cdef void unlock_sources() noexcept nogil:
+    release_lock(&sources_lock)
+
+
+around_fork(lock_sources, unlock_sources)
+
+
 cdef void* source_allocate(Source* source, Limits* limits, size_t size) except NULL nogil:
     cdef size_t chunk_size
     cdef SourceChunk* chunk
     cdef char* block = NULL
     size = (size + 7) & ~<size_t>7
-    acquire_lock(&source.lock)
+    lock_sources()
     if size >= <size_t>(source.end - source.top):
         chunk_size = sizeof(SourceChunk) + size + min(<size_t>source.text.length + SMALLEST_CHUNK, LARGEST_CHUNK)
         chunk = <SourceChunk*>calloc(1, chunk_size)
@@ -94,7 +107,7 @@ cdef void* source_allocate(Source* source, Limits* limits, size_t size) except N
     if size < <size_t>(source.end - source.top):
         block = source.top
         source.top += size
-    release_lock(&source.lock)
+    unlock_sources()
     if block == NULL:
         limits.exceed(limits, EXCESS_MEMORY)
     return block
@@ -113,14 +126,16 @@ cdef LineMark advance_mark(Source* source, LineMark mark, uint32_t start, uint32
 
 
 cdef LineMark spaced_mark(Source* source, uint32_t number) noexcept nogil:
-    cdef uint32_t found
-    acquire_lock(&source.lock)
-    for found in range(source.mark_count, number + 1):
-        source.line_marks[found] = advance_mark(
-            source, source.line_marks[found - 1], (found - 1) * MARK_SPACING, found * MARK_SPACING
-        )
-        source.mark_count += 1
-    release_lock(&source.lock)
+    cdef uint32_t found = 0
+    while found <= number:
+        lock_sources()
+        found = source.mark_count
+        if found <= number:
+            source.line_marks[found] = advance_mark(
+                source, source.line_marks[found - 1], (found - 1) * MARK_SPACING, found * MARK_SPACING
+            )
+            source.mark_count += 1
+        unlock_sources()
     return source.line_marks[number]
 
 
