@@ -32,9 +32,9 @@ from jsengine.objects.watchpoint cimport add_dependent, new_watchpoint
 
 cdef enum:
     # Heat is counted in units of bytecode run. A million take the interpreter about half a millisecond.
-    HEAT_TO_LOAD_COMPILER = 200_000_000
+    HEAT_TO_LOAD_COMPILER = 700_000_000
     # Sooner, if this much is in one place: there the gain comes at once.
-    SPOT_HEAT_TO_LOAD_COMPILER = 30_000_000
+    SPOT_HEAT_TO_LOAD_COMPILER = 200_000_000
     LEAST_HEAT = 600_000
     HEAT_PER_UNIT = 2000
     HEAT_PER_EXIT = 4000
