@@ -2,13 +2,13 @@
 
 from libc.stdint cimport SIZE_MAX, int32_t
 from libc.stdlib cimport calloc, free, getenv
-from libc.string cimport strcmp
+from libc.string cimport memset, strcmp
 
 from jsengine.base.alarm cimport Alarm, cancel_alarm, set_alarm
 from jsengine.base.limits cimport (
     EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
 )
-from jsengine.base.platform cimport fatal
+from jsengine.base.platform cimport fatal, keep_alive, stack_pointer, unlikely
 from jsengine.heap.collector cimport collect_all_in_steps, collect_if_due, free_heap, init_heap, set_stack_base
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.heap cimport Heap
@@ -29,6 +29,7 @@ cdef enum:
     ENGINE_STACK_PAGES = 64
     # After a script is stopped for memory, small calls may use this much more, so the host can drop what it kept.
     HEADROOM = 2 << 20
+    WIPED_STACK = 64 * 1024
     # A script that is done within this much work needs no alarm, and so no thread.
     FIRST_POLL_INTERVAL = 200
 
@@ -148,6 +149,15 @@ cdef void free_isolate(Isolate* vm) noexcept nogil:
     free(vm)
 
 
+cdef void wipe_unused_stack() noexcept nogil:
+    cdef char[WIPED_STACK] words
+    keep_alive(memset(words, 0, sizeof(words)))
+
+
 cdef void enter_isolate(Isolate* vm, char* stack_base) noexcept nogil:
     bind_stack(&vm.heap.limits)
+    # Pointers that a stopped script left on the stack would show through new frames, and keep its data alive.
+    if unlikely(vm.heap.limits.memory_limit != (<OwnedIsolate*>vm).memory_limit):
+        if stack_pointer() - <int>WIPED_STACK > vm.heap.limits.stack_bound:
+            wipe_unused_stack()
     set_stack_base(&vm.heap, stack_base)
