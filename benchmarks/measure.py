@@ -14,6 +14,7 @@ from benchmarks.boundary import CROSSINGS
 from benchmarks.engines import ENGINES, Engine, Unsupported
 from benchmarks.startup import FOOTPRINTS, time_until_ready
 
+FIRST_EVAL = "import-and-eval"
 JOB_CALLS = 20
 WARM_UP_SECONDS = 4
 WARM_SECONDS = 1
@@ -64,6 +65,10 @@ def octane_score(name: str, make: Callable[[], Engine]) -> float:
 
 
 def crossing_cost(name: str, make: Callable[[], Engine]) -> float:
+    if name == FIRST_EVAL:
+        started = time.perf_counter()
+        make().evaluate("1 + 1")
+        return (time.perf_counter() - started) * 1e6
     action, crossings = CROSSINGS[name](make)
     timer = timeit.Timer(action)
     runs, _ = timer.autorange()
@@ -84,7 +89,7 @@ GROUPS = {
     "job": Group(f"Import, load and {JOB_CALLS} calls, ms", workloads.LIBRARIES, library_job),
     "warm": Group("One warm call, ms", workloads.LIBRARIES, warm_call),
     "octane": Group("Octane 2, score", list(workloads.OCTANE), octane_score, higher_is_better=True),
-    "boundary": Group("Boundary, microseconds", list(CROSSINGS), crossing_cost, needs_workloads=False),
+    "boundary": Group("Boundary, microseconds", [FIRST_EVAL, *CROSSINGS], crossing_cost, needs_workloads=False),
     "ready": Group("Import and have ready, ms", workloads.LIBRARIES, partial(time_until_ready, imported=False)),
     "snapshot": Group("Have ready once imported, ms", workloads.LIBRARIES, partial(time_until_ready, imported=True)),
     "families": Group("Families, microseconds", list(families.ITEMS), families.family_time, needs_workloads=False),
