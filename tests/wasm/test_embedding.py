@@ -127,9 +127,10 @@ def test_memory_limit(tiered: jsengine.Context, growth: str) -> None:
 
 
 def test_dropped_instances_give_their_memory_back(tiered: jsengine.Context) -> None:
-    tiered["bytes"] = assemble('(module (memory 160) (func (export "size") (result i32) memory.size))')
-    script = "Array.from({ length: 30 }, () => new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.size())"
-    assert list(tiered.eval(script)) == [160] * 30
+    # Stale words on the native stack may keep a few, so the limit has room for 24 of the 120.
+    tiered["bytes"] = assemble('(module (memory 40) (func (export "size") (result i32) memory.size))')
+    script = "Array.from({ length: 120 }, () => new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.size())"
+    assert list(tiered.eval(script)) == [40] * 120
 
 
 @pytest.mark.parametrize("local_count", [0, 1400, 49000])
