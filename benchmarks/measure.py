@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from benchmarks import families, workloads
+from benchmarks import families, kernels, workloads
 from benchmarks.boundary import CROSSINGS
 from benchmarks.engines import ENGINES, Engine, Unsupported
 from benchmarks.startup import FOOTPRINTS, time_until_ready
@@ -89,6 +89,8 @@ GROUPS = {
     "job": Group(f"Import, load and {JOB_CALLS} calls, ms", workloads.LIBRARIES, library_job),
     "warm": Group("One warm call, ms", workloads.LIBRARIES, warm_call),
     "octane": Group("Octane 2, score", list(workloads.OCTANE), octane_score, higher_is_better=True),
+    "kernels": Group("Warm kernels, microseconds", list(kernels.KERNELS), kernels.warm_time, needs_workloads=False),
+    "loops": Group("Typed-array loops, microseconds", list(kernels.LOOPS), kernels.warm_time, needs_workloads=False),
     "boundary": Group("Boundary, microseconds", [FIRST_EVAL, *CROSSINGS], crossing_cost, needs_workloads=False),
     "ready": Group("Import and have ready, ms", workloads.LIBRARIES, partial(time_until_ready, imported=False)),
     "snapshot": Group("Have ready once imported, ms", workloads.LIBRARIES, partial(time_until_ready, imported=True)),

@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.engines import Engine
 
 HERE = Path(__file__).parent
-FAMILIES = sorted(path.stem for path in HERE.glob("*.js") if path.stem != "harness")
+FAMILIES = sorted(path for path in HERE.glob("*.js") if path.stem != "harness")
 SIZES = {"": 200, "-x10": 2000}
-ITEMS = {family + suffix: (family, size) for family in FAMILIES for suffix, size in SIZES.items()}
+ITEMS = {path.stem + suffix: (path, size) for path in FAMILIES for suffix, size in SIZES.items()}
 # The best of many short batches is steady even on a busy machine.
 BATCH_SECONDS = 0.002
 BATCHES = 8
@@ -22,19 +22,19 @@ BATCHES = 8
 class Family:
     """One family's cases, loaded in one engine."""
 
-    def __init__(self, name: str, engine: Engine) -> None:
+    def __init__(self, path: Path, engine: Engine) -> None:
         self.engine = engine
         engine.load(HERE / "harness.js")
-        engine.load(HERE / f"{name}.js")
+        engine.load(path)
         self.cases: list[str] = engine.evaluate("caseNames()").split("\n")
         self._repeat = engine.function("repeatCase")
 
     def result(self, case: str, size: int) -> str:
         self.engine.function("prepareCase")(case, size)
-        self._time_batch(1)
+        self.time_batch(1)
         return self.engine.evaluate("caseResult()")
 
-    def _time_batch(self, count: int) -> float:
+    def time_batch(self, count: int) -> float:
         started = time.perf_counter()
         self._repeat(count)
         self.engine.run_jobs()
@@ -42,14 +42,18 @@ class Family:
 
     def microseconds(self, case: str, size: int) -> float:
         self.result(case, size)
+        return self.best_time()
+
+    def best_time(self) -> float:
+        """Of the case that was last run, in microseconds."""
         count = 1
-        while min(self._time_batch(count), self._time_batch(count)) < BATCH_SECONDS:
+        while min(self.time_batch(count), self.time_batch(count)) < BATCH_SECONDS:
             count *= 2
-        return min(self._time_batch(count) for _ in range(BATCHES)) / count * 1e6
+        return min(self.time_batch(count) for _ in range(BATCHES)) / count * 1e6
 
 
 def family_time(item: str, make: Callable[[], Engine]) -> float:
     """The geometric mean of its cases."""
-    name, size = ITEMS[item]
-    family = Family(name, make())
+    path, size = ITEMS[item]
+    family = Family(path, make())
     return statistics.geometric_mean(family.microseconds(case, size) for case in family.cases)

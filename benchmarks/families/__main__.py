@@ -17,8 +17,8 @@ if unknown := set(options.items) - set(ITEMS):
 
 status = 0
 for item in options.items or ITEMS:
-    name, size = ITEMS[item]
-    families = {engine: Family(name, ENGINES[engine]()) for engine in options.engine or installed_engines()}
+    path, size = ITEMS[item]
+    families = {engine: Family(path, ENGINES[engine]()) for engine in options.engine or installed_engines()}
     print_row(item, list(families))
     for case in next(iter(families.values())).cases:
         results = {engine: family.result(case, size) for engine, family in families.items()}
