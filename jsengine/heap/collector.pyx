@@ -110,7 +110,9 @@ cdef void collect_young(Spaces* spaces) noexcept nogil:
         budget *= 2
     elif survived < budget // 256:
         budget -= budget // 8
-    budget = min(budget, <size_t>MAX_YOUNG_BUDGET, spaces.heap.limits.memory_limit // 8)
+    # A cell stays young for as long as it is pinned. Scanning what points at it must not outweigh the allocation.
+    budget = max(min(budget, <size_t>MAX_YOUNG_BUDGET), spaces.revisited_bytes // 2)
+    budget = min(budget, spaces.heap.limits.memory_limit // 8)
     spaces.young_budget = max(budget, <size_t>MIN_YOUNG_BUDGET)
     spaces.statistics.scavenges += 1
 

@@ -1,6 +1,6 @@
 """Marks in steps, between which the script runs.
 
-A marked cell that is given a pointer is remembered by the write barrier, and the next scavenge makes it grey again.
+A marked cell that is given a pointer is remembered by the write barrier, and the next scavenge marks from it again.
 Cells that become old meanwhile start unmarked, and are found like any other. Permanent cells are always marked.
 """
 

@@ -24,7 +24,7 @@ from jsengine.heap.value cimport is_cell
 cdef struct Scavenge:
     Spaces* spaces
     uint8_t promoting  # cells with any of these flags are promoted
-    bint saw_young  # the cell being scanned still points at a young one
+    uint8_t saw_young  # GC_YOUNG if the cell being scanned still points at a young one, and GC_PINNED for a pinned one
     Cell* carded  # the cell whose cards are being scanned
     Page* first_page  # to-space, in the order it was filled
     Page* page
@@ -91,7 +91,7 @@ cdef inline void update_slot(void* data, Value* slot) noexcept nogil:
         return
     cell = (<Cell**>cell)[1] if cell.gc & GC_FORWARDED else evacuate(<Scavenge*>data, cell)
     slot[0] = <Value>cell
-    (<Scavenge*>data).saw_young |= cell.gc & GC_YOUNG
+    (<Scavenge*>data).saw_young |= cell.gc & (GC_YOUNG | GC_PINNED)
 
 
 cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
@@ -122,6 +122,8 @@ cdef inline void update_carded_slot(void* data, Value* slot) noexcept nogil:
     update_slot(state, slot)
     if state.saw_young:
         remember(state.spaces.heap, state.carded, slot, 1)
+        if state.saw_young & GC_PINNED:
+            state.spaces.revisited_bytes += sizeof(Value)
     elif needs_marking_again(state.spaces, state.carded):
         mark_slot(&state.spaces.marking, slot)
 
@@ -147,6 +149,8 @@ cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
     if state.saw_young:
         cell.gc &= ~GC_ARMED
         push_cell(&state.spaces.remembered, cell)
+        if state.saw_young & GC_PINNED:
+            state.spaces.revisited_bytes += cell.words * 8
 
 
 cdef void scan_remembered(Scavenge* state) noexcept nogil:
@@ -161,8 +165,9 @@ cdef void scan_remembered(Scavenge* state) noexcept nogil:
             continue
         cell.gc |= GC_ARMED
         scan_old_cell(state, cell)
+        # Made grey instead, a cell that stays remembered would be listed once for every scavenge.
         if needs_marking_again(state.spaces, cell):
-            push_cell(&state.spaces.marking.grey, cell)
+            visit_fields(cell, mark_slot, &state.spaces.marking)
     free(cells.items)
 
 
@@ -302,7 +307,7 @@ cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
     cdef size_t index
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top
-    spaces.survived_bytes = 0
+    spaces.survived_bytes = spaces.revisited_bytes = 0
     pin_stack_referents(spaces)
     add_to_space_page(&state)
     scan_remembered(&state)

@@ -78,6 +78,7 @@ cdef struct Spaces:
     size_t old_bytes
     size_t old_budget
     size_t survived_bytes
+    size_t revisited_bytes  # of old cells that point at pinned ones, which the next scavenge must scan again
     Phase phase
     Marking marking
     size_t debt  # bytes of marking or sweeping that allocation has made due
