@@ -14,7 +14,7 @@ from tools.build.sources import PACKAGE, ROOT
 from tools.generate import generate_all
 
 LAYERS = (
-    "tables base syntax regexp bytecode heap objects runtime ic interpreter builtins image backend wasm jit api host "
+    "tables base backend syntax regexp bytecode heap objects runtime ic interpreter builtins image wasm jit api host "
     "inspector cli"
 ).split()
 LIBC = {

@@ -10,21 +10,27 @@ cdef enum:
 cdef size_t pieces_mapped = 0
 
 
-cdef Executable map_executable(const char* code, size_t size) noexcept nogil:
+cdef Executable open_executable(size_t size) noexcept nogil:
     global pieces_mapped
     cdef size_t page = system_page_size()
     cdef Executable made = Executable(NULL, (size + page - 1) // page * page, NULL)
-    cdef void* pages = map_pages(made.size)
-    if pages == NULL:
-        return made
+    made.pages = map_pages(made.size)
     # If all code began at the start of a page, it would compete for a few sets of the instruction cache.
     pieces_mapped += 1
-    made.start = <char*>pages + pieces_mapped * 23 % ((made.size - size) // CACHE_LINE + 1) * CACHE_LINE
-    memcpy(made.start, code, size)
-    if make_executable(pages, made.size):
-        made.pages = pages
-    else:
-        unmap_pages(pages, made.size)
+    made.start = <char*>made.pages + pieces_mapped * 23 % ((made.size - size) // CACHE_LINE + 1) * CACHE_LINE
+    return made
+
+
+cdef void seal_executable(Executable* executable) noexcept nogil:
+    if not make_executable(executable.pages, executable.size):
+        unmap_executable(executable)
+
+
+cdef Executable map_executable(const char* code, size_t size) noexcept nogil:
+    cdef Executable made = open_executable(size)
+    if made.pages != NULL:
+        memcpy(made.start, code, size)
+        seal_executable(&made)
     return made
 
 

@@ -6,6 +6,7 @@ Set `holes`, then `copy_stencil`. A label hole holds the number of a label, whic
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint8_t
 
 from jsengine.backend.code_space cimport CodeSpace
+from jsengine.backend.executable cimport Executable
 from jsengine.base.buffer cimport Buffer
 from jsengine.base.limits cimport Limits
 
@@ -61,3 +62,7 @@ cdef int64_t literal_label(Patcher* patcher, const void* data) except -1 nogil
 cdef int embed_label_address(Patcher* patcher, uint32_t label) except -1 nogil
 # Moves the finished piece into executable memory.
 cdef char* install_patched(Patcher* patcher, CodeSpace* space) except NULL nogil
+# The same, into pages of its own, which are NULL if the system refuses.
+cdef int map_patched(Patcher* patcher, Executable* executable) except -1 nogil
+# False on an x86-64 that is older than the stencils' target.
+cdef bint processor_runs_stencils() noexcept nogil

@@ -4,9 +4,27 @@ from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from jsengine.backend.code_space cimport CodeSpace, open_code, seal_code
+from jsengine.backend.executable cimport Executable, open_executable, seal_executable
 from jsengine.base.buffer cimport buffer_append, buffer_extend, buffer_free, buffer_init
 from jsengine.base.limits cimport EXCESS_MEMORY, Limits
 from jsengine.base.platform cimport unlikely
+
+
+cdef extern from * nogil:
+    """
+    #ifdef __x86_64__
+    #include <cpuid.h>
+    static int has_stencil_instructions(void) {
+        unsigned a, b, features, d;
+        return __get_cpuid(1, &a, &b, &features, &d) && (features & bit_SSE4_2) && (features & bit_POPCNT);
+    }
+    #else
+    #define has_stencil_instructions() 1
+    #endif
+    """
+    bint has_stencil_instructions() noexcept
+
+cdef int processor_verdict = -1
 
 cdef enum:
     NEXT_HOLE = 254
@@ -134,18 +152,39 @@ cdef int append_literals(Patcher* patcher) except -1 nogil:
     return 0
 
 
-cdef char* install_patched(Patcher* patcher, CodeSpace* space) except NULL nogil:
-    append_literals(patcher)
-    cdef char* start = open_code(space, patcher.code.size)
+cdef void write_linked(Patcher* patcher, char* start) noexcept nogil:
     cdef char* target
     cdef Fixup* fixup
     cdef size_t index
-    if start == NULL:
-        patcher.code.limits.exceed(patcher.code.limits, EXCESS_MEMORY)
     memcpy(start, patcher.code.data, patcher.code.size)
     for index in range(patcher.fixups.size // sizeof(Fixup)):
         fixup = <Fixup*>patcher.fixups.data + index
         target = start + place_of(patcher, fixup.label).offset
         fill_hole(start + fixup.offset, fixup.kind, <uint64_t>(target + fixup.addend))
+
+
+cdef char* install_patched(Patcher* patcher, CodeSpace* space) except NULL nogil:
+    append_literals(patcher)
+    cdef char* start = open_code(space, patcher.code.size)
+    if start == NULL:
+        patcher.code.limits.exceed(patcher.code.limits, EXCESS_MEMORY)
+    write_linked(patcher, start)
     seal_code(start, patcher.code.size)
     return start
+
+
+cdef int map_patched(Patcher* patcher, Executable* executable) except -1 nogil:
+    append_literals(patcher)
+    executable[0] = open_executable(patcher.code.size)
+    if executable.pages != NULL:
+        write_linked(patcher, executable.start)
+        seal_executable(executable)
+    return 0
+
+
+cdef bint processor_runs_stencils() noexcept nogil:
+    global processor_verdict
+    # Asking the processor is slow under a hypervisor.
+    if processor_verdict < 0:
+        processor_verdict = has_stencil_instructions()
+    return processor_verdict
