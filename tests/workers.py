@@ -1,5 +1,6 @@
 """Worker processes. One that crashes or hangs is replaced, and only the item it was working on is lost."""
 
+import itertools
 import multiprocessing
 import time
 from collections import deque
@@ -63,11 +64,17 @@ class Worker:
 def run_in_workers(
     work: Callable[[Any], Any], items: Iterable[Any], jobs: int, patience: float
 ) -> Iterator[tuple[Any, Any]]:
-    """Yields each item with its result. A worker that is silent for `patience` seconds has hung."""
-    waiting = deque(items)
+    """Yields each of the items, which may be endless, with its result. A worker silent for `patience` s has hung."""
+    supply = iter(items)
+    waiting: deque[Any] = deque()
     workers: list[Worker] = []
+
+    def has_work() -> bool:
+        waiting.extend(itertools.islice(supply, max(BATCH_SIZE * jobs - len(waiting), 0)))
+        return bool(waiting) or any(worker.assigned for worker in workers)
+
     try:
-        while waiting or any(worker.assigned for worker in workers):
+        while has_work():
             while waiting and len(workers) < jobs:
                 workers.append(Worker(work))
             for worker in workers:

@@ -3,9 +3,8 @@
 import argparse
 import itertools
 import sys
-import time
 
-from tests.containment.searches import SEARCHES, choose_cases, findings
+from tests.containment.searches import SEARCHES, choose_cases, report
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -22,20 +21,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    total = 0
+    found = 0
     for search in options.searches:
-        started = time.monotonic()
-        for seed in itertools.count(options.seed):
-            cases = choose_cases(search, seed, options.sample, options.filters)
-            found = filter(None, (case.run() for case in cases)) if options.here else findings(cases, options.jobs)
-            for finding in found:
-                print(finding, flush=True)
-                total += 1
-            elapsed = time.monotonic() - started
-            print(f"{search}, seed {seed}: {len(cases)} cases, {elapsed:.0f} s so far", flush=True)
-            if elapsed >= options.minutes * 60:
-                break
-    return 1 if total else 0
+        seeds = itertools.count(options.seed) if options.minutes else [options.seed]
+        cases = (case for seed in seeds for case in choose_cases(search, seed, options.sample, options.filters))
+        found += report(search, cases, options.minutes, 0 if options.here else options.jobs)
+    return 1 if found else 0
 
 
 if __name__ == "__main__":

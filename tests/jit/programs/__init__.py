@@ -1,0 +1,1 @@
+"""Generated programs that make an optimizer guess, and then prove its guesses wrong."""
