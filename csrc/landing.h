@@ -3,7 +3,10 @@
 #define JSENGINE_LANDING_H
 #include <stdint.h>
 
-/* Calls `code` with the receiver and five words, and leaves its result in the first. Gives 0 after js_unwind. */
-int js_call_with_landing(void *code, void *receiver, uint64_t *words);
-__attribute__((noreturn)) void js_unwind(void);
+#define js_frame_pointer() __builtin_frame_address(0)
+
+/* Calls `code` with the receiver and five words, and leaves its result in the first. Gives 0 if js_unwind is called
+   meanwhile with what this puts in `landing`. */
+int js_call_with_landing(void *code, void *receiver, uint64_t *words, void **landing);
+__attribute__((noreturn)) void js_unwind(void *landing);
 #endif

@@ -14,7 +14,7 @@ from jsengine.api.outbound cimport python_string, python_text, python_value
 from jsengine.builtins.error cimport error_frames
 from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
 from jsengine.heap.promises_cells_gen cimport Promise
-from jsengine.heap.value cimport as_double, has_kind, is_object, is_string
+from jsengine.heap.value cimport as_double, as_int, has_kind, is_object, is_string
 from jsengine.jit.policy cimport abandon_compiling
 from jsengine.objects.intrinsics_gen cimport (
     ERROR_PROTOTYPE, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, SYNTAX_ERROR_PROTOTYPE, TYPE_ERROR_PROTOTYPE,
@@ -31,7 +31,7 @@ from jsengine.runtime.properties cimport get_value_property
 from jsengine.runtime.stack_format cimport (
     FrameLocation, captured_frame, captured_frame_count, frame_function_name, locate_frame,
 )
-from jsengine.runtime.stack_trace cimport CapturedFrame
+from jsengine.runtime.stack_trace cimport CapturedFrame, is_wasm_frame
 from jsengine.syntax.source cimport source_line_at
 
 from types import TracebackType
@@ -103,14 +103,21 @@ cdef object text_property(Isolate* vm, Value owner, Key key):
     return python_string(vm, <String*>value) if is_string(value) else None
 
 
+cdef object traceback_at(str filename, str name, int line, object inner):
+    python_frame = empty_frame(filename.encode(errors="replace"), name.encode(errors="replace"), line, {})
+    return TracebackType(inner, python_frame, 0, line)
+
+
 cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
+    name = python_string(vm, frame_function_name(vm, frame))
+    if is_wasm_frame(frame):
+        # The module's own name is left out, since Python would open a file that had it.
+        return traceback_at("<wasm>", name or "wasm-function[%d]" % as_int(frame.offset), 1, inner)
     cdef FrameLocation place = locate_frame(frame)
     filename = python_text(place.source.filename)
     if source_line_at(place.source, place.position).length > LONGEST_PRINTED_LINE:
         filename = f"{filename} (column {place.column})"
-    name = python_string(vm, frame_function_name(vm, frame)) or "<anonymous>"
-    python_frame = empty_frame(filename.encode(errors="replace"), name.encode(errors="replace"), place.line, {})
-    return TracebackType(inner, python_frame, 0, place.line)
+    return traceback_at(filename, name or "<anonymous>", place.line, inner)
 
 
 cdef object traceback_for(Isolate* vm, Value thrown, object inner):

@@ -18,3 +18,5 @@ cdef struct CodeSpace:
 cdef char* open_code(CodeSpace* space, size_t size) noexcept nogil
 cdef void seal_code(char* start, size_t size) noexcept nogil
 cdef void free_code_space(CodeSpace* space) noexcept nogil
+# False on a system that forbids executable memory.
+cdef bint can_make_code() noexcept nogil

@@ -16,6 +16,15 @@ cdef inline char* page_of(char* address) noexcept nogil:
     return address - <size_t>address % system_page_size()
 
 
+cdef bint can_make_code() noexcept nogil:
+    cdef void* page = map_pages(system_page_size())
+    if page == NULL:
+        return True
+    cdef bint is_allowed = make_executable(page, 1)
+    unmap_pages(page, system_page_size())
+    return is_allowed
+
+
 cdef bint add_chunk(CodeSpace* space, size_t room) noexcept nogil:
     cdef size_t size = round_up(max(room + sizeof(CodeChunk), space.used, <size_t>LEAST_CHUNK), system_page_size())
     cdef CodeChunk* chunk = <CodeChunk*>map_pages(size)

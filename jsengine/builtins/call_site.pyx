@@ -1,6 +1,7 @@
 """V8's call sites: https://v8.dev/docs/stack-trace-api#customizing-stack-traces
 
-A strict function's site gives away neither the function nor its receiver.
+A strict function's site gives away neither the function nor its receiver. In WebAssembly the line is 1, and the
+column is 1 more than the position in the module.
 """
 
 from libc.stdint cimport uint32_t
@@ -20,10 +21,10 @@ from jsengine.objects.object cimport is_constructor, new_object
 from jsengine.objects.string cimport new_string
 from jsengine.objects.string_builder cimport StringBuilder, finish_string, start_string
 from jsengine.runtime.stack_format cimport (
-    append_frame, captured_frame, captured_frame_count, frame_function_name, frame_has_receiver, frame_is_construction,
-    frame_type_name, locate_frame,
+    FrameLocation, append_frame, captured_frame, captured_frame_count, frame_function_name, frame_has_receiver,
+    frame_is_construction, frame_type_name, locate_frame, wasm_frame_text,
 )
-from jsengine.runtime.stack_trace cimport CapturedFrame
+from jsengine.runtime.stack_trace cimport CapturedFrame, WasmFrameText, is_wasm_frame
 
 
 cdef Array* new_call_sites(Isolate* vm, Vector* frames) except NULL nogil:
@@ -44,6 +45,8 @@ cdef CapturedFrame* this_frame(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef inline bint is_hidden(CapturedFrame* frame) noexcept nogil:
+    if is_wasm_frame(frame):
+        return True
     return (<FunctionTemplate*>frame.function.code.template).flags & (FUNCTION_STRICT | FUNCTION_TOP_LEVEL)
 
 
@@ -79,24 +82,44 @@ cdef Value get_method_name(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value get_file_name(Isolate* vm, Arguments* args) except NULL nogil:
-    cdef Text name = locate_frame(this_frame(vm, args)).source.filename
+    cdef CapturedFrame* frame = this_frame(vm, args)
+    cdef WasmFrameText text
+    if is_wasm_frame(frame):
+        return <Value>wasm_frame_text(vm, frame, &text).url
+    cdef Text name = locate_frame(frame).source.filename
     return <Value>new_string(vm, name) if name.length > 0 else UNDEFINED
 
 
+cdef FrameLocation* this_location(Isolate* vm, Arguments* args, FrameLocation* location) except NULL nogil:
+    """It has no source in WebAssembly."""
+    cdef CapturedFrame* frame = this_frame(vm, args)
+    cdef WasmFrameText text
+    if is_wasm_frame(frame):
+        wasm_frame_text(vm, frame, &text)
+        location[0] = FrameLocation(NULL, text.position, 1, text.position + 1)
+    else:
+        location[0] = locate_frame(frame)
+    return location
+
+
 cdef Value get_line_number(Isolate* vm, Arguments* args) except NULL nogil:
-    return from_int64(locate_frame(this_frame(vm, args)).line)
+    cdef FrameLocation location
+    return from_int64(this_location(vm, args, &location).line)
 
 
 cdef Value get_column_number(Isolate* vm, Arguments* args) except NULL nogil:
-    return from_int64(locate_frame(this_frame(vm, args)).column)
+    cdef FrameLocation location
+    return from_int64(this_location(vm, args, &location).column)
 
 
 cdef Value get_position(Isolate* vm, Arguments* args) except NULL nogil:
-    return from_int64(locate_frame(this_frame(vm, args)).position)
+    cdef FrameLocation location
+    return from_int64(this_location(vm, args, &location).position)
 
 
 cdef Value is_toplevel(Isolate* vm, Arguments* args) except NULL nogil:
-    return from_bool(not frame_has_receiver(this_frame(vm, args)))
+    cdef CapturedFrame* frame = this_frame(vm, args)
+    return from_bool(not is_wasm_frame(frame) and not frame_has_receiver(frame))
 
 
 cdef Value is_construction(Isolate* vm, Arguments* args) except NULL nogil:
@@ -108,7 +131,8 @@ cdef Value is_async(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value is_eval(Isolate* vm, Arguments* args) except NULL nogil:
-    return from_bool(locate_frame(this_frame(vm, args)).source.outer != NULL)
+    cdef CapturedFrame* frame = this_frame(vm, args)
+    return from_bool(not is_wasm_frame(frame) and locate_frame(frame).source.outer != NULL)
 
 
 cdef Value constant_answer(Isolate* vm, Arguments* args) except NULL nogil:

@@ -20,6 +20,10 @@ cdef struct Hooks:
     # compiled code may have changed, with the result as its accumulator.
     Value (*loop_is_hot)(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil
 
+    # WebAssembly, for stack traces. runtime/stack_trace.pxd has their types.
+    void* next_wasm_frame
+    void* describe_wasm_frame
+
     # The host, at each interrupt: time limits, signals and the GIL.
     int (*interrupt)(Isolate* vm) except -1 nogil
     # The host, for modules (runtime/modules.pxd). `referrer` is the name of the importing source; it and `type` may be

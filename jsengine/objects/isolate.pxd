@@ -53,6 +53,8 @@ cdef struct Isolate:
     bint eager_jit  # a test mode: optimize every function at once
     void* optimizer
     void* embedder
+    void* wasm_call  # the innermost WasmCall of runtime/stack_trace.pxd
+    void* wasm_modules  # belongs to wasm/stack_frames.pyx
 
 # `values` may be read up to `count` and never written. `new_target` is undefined unless constructing.
 cdef struct Arguments:

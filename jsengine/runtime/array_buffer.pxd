@@ -3,7 +3,7 @@
 The bytes are outside the heap. They move only when a resizable ArrayBuffer is resized.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from jsengine.base.lock cimport SpinLock
 from jsengine.heap.core_cells_gen cimport ArrayBuffer, Object, Value
@@ -25,7 +25,8 @@ cdef struct SharedMemory:
     int64_t byte_length
     int64_t max_byte_length
     SpinLock lock
-    bint is_sent  # another isolate may have it
+    uint8_t is_sent  # another isolate may have it
+    uint8_t is_mapped  # it begins the pages of a WebAssembly memory, and `data` holds only their size
     void* waiters
     uint64_t[0] data
 

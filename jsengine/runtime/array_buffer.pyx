@@ -9,6 +9,7 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport atomic_add, unlikely
+from jsengine.base.system cimport unmap_pages
 from jsengine.heap.core_cells_gen cimport (
     ArrayBuffer, External, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, Value,
 )
@@ -183,7 +184,11 @@ cdef void retain_shared_memory(SharedMemory* memory) noexcept nogil:
 
 
 cdef void release_shared_memory(void* memory) noexcept nogil:
-    if not atomic_add(&(<SharedMemory*>memory).references, -1):
+    if atomic_add(&(<SharedMemory*>memory).references, -1):
+        return
+    if (<SharedMemory*>memory).is_mapped:
+        unmap_pages(memory, (<SharedMemory*>memory).data[0])
+    else:
         free(memory)
 
 

@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t
 from jsengine.heap.core_cells_gen cimport String, Vector
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.string_builder cimport StringBuilder
-from jsengine.runtime.stack_trace cimport CapturedFrame
+from jsengine.runtime.stack_trace cimport CapturedFrame, WasmFrameText
 from jsengine.syntax.source cimport Source
 
 cdef struct FrameLocation:
@@ -16,7 +16,9 @@ cdef struct FrameLocation:
 
 cdef uint32_t captured_frame_count(Vector* frames) noexcept nogil
 cdef CapturedFrame* captured_frame(Vector* frames, uint32_t index) noexcept nogil
+# The first is only for a frame of JavaScript, and the second for one of WebAssembly.
 cdef FrameLocation locate_frame(CapturedFrame* frame) noexcept nogil
+cdef WasmFrameText* wasm_frame_text(Isolate* vm, CapturedFrame* frame, WasmFrameText* text) except NULL nogil
 # These two are empty if there is none. The type is the name of the receiver's constructor.
 cdef String* frame_function_name(Isolate* vm, CapturedFrame* frame) except NULL nogil
 cdef String* frame_type_name(Isolate* vm, CapturedFrame* frame) except NULL nogil

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t
 
-from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, format_integer
+from jsengine.base.number_text cimport LONG_NUMBER_TEXT_SIZE, NUMBER_TEXT_SIZE, format_integer, format_number_in_radix
 from jsengine.base.text cimport Text, ascii_text
 from jsengine.bytecode.format cimport (
     FUNCTION_ARROW, FUNCTION_CLASS, FUNCTION_TOP_LEVEL, FunctionTemplate, template_display_name, template_position_at,
@@ -11,6 +11,7 @@ from jsengine.bytecode.format cimport (
 from jsengine.heap.core_cells_gen cimport Function, KIND_FUNCTION, KIND_PROXY, Object, String, Value, Vector
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, as_int, has_kind, is_nullish, is_object, is_string
 from jsengine.objects.atoms cimport EMPTY_STRING
+from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.names_gen cimport NAME_Object, NAME_Proxy, NAME_constructor, NAME_name, NAME_prototype
 from jsengine.objects.object cimport is_callable, is_constructor
@@ -20,7 +21,7 @@ from jsengine.objects.string_builder cimport (
 )
 from jsengine.runtime.conversions cimport primitive_prototype
 from jsengine.runtime.errors cimport peek_property
-from jsengine.runtime.stack_trace cimport CapturedFrame
+from jsengine.runtime.stack_trace cimport CapturedFrame, DescribeWasmFrame, WasmFrameText, is_wasm_frame
 from jsengine.syntax.source cimport source_locate
 
 
@@ -44,12 +45,21 @@ cdef FrameLocation locate_frame(CapturedFrame* frame) noexcept nogil:
     return location
 
 
+cdef WasmFrameText* wasm_frame_text(Isolate* vm, CapturedFrame* frame, WasmFrameText* text) except NULL nogil:
+    cdef DescribeWasmFrame describe = <DescribeWasmFrame>hooks.describe_wasm_frame
+    describe(vm, frame, text)
+    return text
+
+
 cdef String* peek_name(Isolate* vm, Value function) noexcept nogil:
     cdef Value name = peek_property(vm, <Object*>function, NAME_name) if is_callable(function) else UNDEFINED
     return <String*>name if is_string(name) else EMPTY_STRING
 
 
 cdef String* frame_function_name(Isolate* vm, CapturedFrame* frame) except NULL nogil:
+    cdef WasmFrameText text
+    if is_wasm_frame(frame):
+        return wasm_frame_text(vm, frame, &text).function_name
     if template_of(frame.function).flags & FUNCTION_TOP_LEVEL:
         return EMPTY_STRING
     cdef String* name = peek_name(vm, <Value>frame.function)
@@ -58,6 +68,8 @@ cdef String* frame_function_name(Isolate* vm, CapturedFrame* frame) except NULL 
 
 cdef bint frame_is_construction(Isolate* vm, CapturedFrame* frame) noexcept nogil:
     """A frame does not record `new`, but a receiver that inherits directly from the function's prototype shows it."""
+    if is_wasm_frame(frame):
+        return False
     if template_of(frame.function).flags & FUNCTION_CLASS:
         return True
     if not is_object(frame.this) or not is_constructor(<Value>frame.function):
@@ -66,7 +78,7 @@ cdef bint frame_is_construction(Isolate* vm, CapturedFrame* frame) noexcept nogi
 
 
 cdef bint frame_has_receiver(CapturedFrame* frame) noexcept nogil:
-    if template_of(frame.function).flags & (FUNCTION_ARROW | FUNCTION_TOP_LEVEL):
+    if is_wasm_frame(frame) or template_of(frame.function).flags & (FUNCTION_ARROW | FUNCTION_TOP_LEVEL):
         return False
     return frame.this != HOLE and not is_nullish(frame.this) and frame.this != <Value>frame.function.realm.global_object
 
@@ -96,7 +108,26 @@ cdef int append_location(StringBuilder* builder, CapturedFrame* frame) except -1
     return append_coordinate(builder, location.column)
 
 
+cdef int append_wasm_frame(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:
+    cdef WasmFrameText text
+    cdef char[LONG_NUMBER_TEXT_SIZE] digits
+    wasm_frame_text(builder.vm, frame, &text)
+    cdef bint is_named = text.module_name.length or text.function_name.length
+    append_string(builder, text.module_name)
+    append_ascii(builder, "." if text.module_name.length and text.function_name.length else "")
+    append_string(builder, text.function_name)
+    append_ascii(builder, " (" if is_named else "")
+    append_string(builder, text.url)
+    append_ascii(builder, ":wasm-function[")
+    append_text(builder, Text(&digits[0], format_integer(as_int(frame.offset), digits), False))
+    append_ascii(builder, "]:0x")
+    append_text(builder, Text(&digits[0], format_number_in_radix(text.position, 16, digits), False))
+    return append_ascii(builder, ")" if is_named else "")
+
+
 cdef int append_frame(StringBuilder* builder, CapturedFrame* frame) except -1 nogil:
+    if is_wasm_frame(frame):
+        return append_wasm_frame(builder, frame)
     cdef String* name = frame_function_name(builder.vm, frame)
     if frame.is_awaiting == TRUE:
         append_ascii(builder, "async ")

@@ -1,14 +1,47 @@
 """Captured call stacks."""
 
-from jsengine.heap.core_cells_gen cimport Function, String, Value, Vector
-from jsengine.objects.isolate cimport Isolate
+from libc.stdint cimport uint32_t
 
-# A captured stack is a Vector of these, innermost first.
+from jsengine.heap.core_cells_gen cimport Function, String, Value, Vector
+from jsengine.heap.value cimport UNDEFINED
+from jsengine.objects.isolate cimport Frame, Isolate
+
+# A captured stack is a Vector of these, innermost first. In a frame of WebAssembly `function` is undefined, `this` is
+# the module and `offset` the function's index.
 cdef struct CapturedFrame:
     Function* function
     Value this
     Value offset  # an int32, for template_position_at
     Value is_awaiting  # true if it is suspended until the frames above it have finished
+
+# A call into WebAssembly that is under way.
+cdef struct WasmCall:
+    WasmCall* outer
+    Frame* caller
+    void* exit  # while it traps or calls an import, the frame pointer of the helper that does so; otherwise NULL
+    void* landing
+
+cdef struct StackWalk:
+    Frame* frame
+    WasmCall* call
+    void* record  # the next frame pointer in `call`
+    size_t searched
+
+# The names may be empty.
+cdef struct WasmFrameText:
+    String* module_name
+    String* function_name
+    String* url
+    uint32_t position
+
+# False when the walk has left its call.
+ctypedef bint (*NextWasmFrame)(Isolate* vm, StackWalk* walk, CapturedFrame* frame) noexcept nogil
+ctypedef int (*DescribeWasmFrame)(Isolate* vm, CapturedFrame* frame, WasmFrameText* text) except -1 nogil
+
+
+cdef inline bint is_wasm_frame(CapturedFrame* frame) noexcept nogil:
+    return <Value>frame.function == UNDEFINED
+
 
 # At most Error.stackTraceLimit frames. If `above` is not NULL, only those that called its innermost call.
 cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil

@@ -2,11 +2,13 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport FunctionTemplate, template_culprit_at
 from jsengine.heap.core_cells_gen cimport Coroutine, Function, KIND_FUNCTION, String, Value, Vector
 from jsengine.heap.value cimport FALSE, HOLE, TRUE, UNDEFINED, as_double, from_int, has_kind, is_number, is_string
+from jsengine.objects.hooks cimport hooks
 from jsengine.objects.intrinsics_gen cimport ERROR_CONSTRUCTOR
 from jsengine.objects.isolate cimport Frame, Isolate, intrinsic
 from jsengine.objects.names_gen cimport NAME_stackTraceLimit
@@ -40,17 +42,43 @@ cdef CapturedFrame capture_frame(Value* registers, uint32_t offset, Value is_awa
     return CapturedFrame(<Function*>registers[<int>FUNCTION_REGISTER], this, from_int(offset), is_awaiting)
 
 
-cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil:
-    cdef Frame* first = vm.frame
+cdef inline void walk_into(StackWalk* walk, WasmCall* call) noexcept nogil:
+    walk.call = call
+    walk.record = call.exit if call != NULL else NULL
+
+
+cdef inline bint next_frame(Isolate* vm, StackWalk* walk, CapturedFrame* frame) noexcept nogil:
+    while unlikely(walk.call != NULL) and walk.call.caller == walk.frame:
+        if walk.record != NULL and (<NextWasmFrame>hooks.next_wasm_frame)(vm, walk, frame):
+            return True
+        walk_into(walk, walk.call.outer)
+    if walk.frame == NULL:
+        return False
+    frame[0] = capture_frame(walk.frame.registers, current_offset(walk.frame), FALSE)
+    walk.frame = walk.frame.caller
+    return True
+
+
+cdef StackWalk start_walk(Isolate* vm, Value above) noexcept nogil:
+    cdef StackWalk walk = StackWalk(vm.frame, NULL, NULL, 0)
+    walk_into(&walk, <WasmCall*>vm.wasm_call)
     # A native function has no frame, and is only ever asked about while it is the innermost call.
-    if above != NULL and has_kind(above, KIND_FUNCTION):
-        while first != NULL and first.registers[<int>FUNCTION_REGISTER] != above:
-            first = first.caller
-        first = first.caller if first != NULL else NULL
+    cdef bint is_found = above == NULL or not has_kind(above, KIND_FUNCTION)
+    while not is_found:
+        while walk.call != NULL and walk.call.caller == walk.frame:
+            walk_into(&walk, walk.call.outer)
+        if walk.frame == NULL:
+            break
+        is_found = walk.frame.registers[<int>FUNCTION_REGISTER] == above
+        walk.frame = walk.frame.caller
+    return walk
+
+
+cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil:
     cdef size_t index, count = 0, limit = stack_trace_limit(vm)
-    cdef Frame* frame = first
-    while frame != NULL and count < limit:
-        frame = frame.caller
+    cdef StackWalk filling = start_walk(vm, above), counting = filling
+    cdef CapturedFrame counted
+    while count < limit and next_frame(vm, &counting, &counted):
         count += 1
     cdef size_t running = count
     cdef AwaiterWalk walk = start_awaiter_walk(vm)
@@ -59,10 +87,8 @@ cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil:
     cdef Vector* captured = new_vector(vm, count * sizeof(CapturedFrame) // sizeof(Value), UNDEFINED)
     cdef CapturedFrame* frames = <CapturedFrame*>captured.items
     cdef Coroutine* awaiter
-    frame = first
     for index in range(running):
-        frames[index] = capture_frame(frame.registers, current_offset(frame), FALSE)
-        frame = frame.caller
+        next_frame(vm, &filling, &frames[index])
     walk = start_awaiter_walk(vm)
     for index in range(running, count):
         awaiter = next_awaiter(&walk)

@@ -4,7 +4,8 @@ Every function is `i64 (ptr receiver, i64, i64, i64, i64, i64)` in the C convent
 float as its bits. A *wide* function (more parameters, several results, or a vector) takes instead the address of a
 row of slots that holds its arguments and receives its results.
 
-A failure never returns: the `trap` helper unwinds to the call that came from JavaScript.
+A failure never returns: the `trap` helper unwinds to the call that came from JavaScript. For stack traces, a
+function has a frame pointer whenever it calls another or traps.
 """
 
 from jsengine.tables.layouts import layouts
@@ -23,7 +24,7 @@ VALUE_TYPES = ("i32", "i64", "f32", "f64", "v128")
 LLVM_TYPES = {"i32": "i32", "i64": "i64", "f32": "float", "f64": "double", "v128": "<2 x i64>"}
 
 TRAPS = {
-    "pending": "",  # a helper has failed, and its exception waits in the isolate
+    "pending": "",  # a helper has failed, and its trap waits in the context or its exception in the isolate
     "stack": "",
     "unreachable": "unreachable",
     "memory": "memory access out of bounds",
@@ -33,11 +34,13 @@ TRAPS = {
     "remainder": "remainder by zero",
     "overflow": "divide result unrepresentable",
     "conversion": "float unrepresentable in integer range",
+    "alignment": "operation does not support unaligned accesses",
+    "unshared": "atomic wait on a memory that is not shared",
 }
 # Functions of wasm/helpers.pyx. They take the context and then 64-bit words, and give -1 if they fail.
 HELPERS = (
     "trap poll tick first_call memory_grow memory_fill memory_copy memory_init segment_drop table_set table_grow "
-    "table_fill table_copy table_init ref_func global_set"
+    "table_fill table_copy table_init ref_func global_set memory_notify memory_wait32 memory_wait64"
 ).split()
 # The steps that are no operation of the table; wasm/steps.pxd describes them.
 CONTROL_STEPS = (

@@ -22,6 +22,7 @@ from jsengine.wasm.numbers_gen cimport (
     MACHINE_I32, MACHINE_I64, MACHINE_V128, WASM_ENTRY_BUDGET, WASM_FIRST_OPERATION, WASM_NO_RESULT,
     WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES, WASM_TRAP_COUNT, WASM_TRAP_UNREACHABLE,
 )
+from jsengine.wasm.stack_frames cimport WasmPiece
 from jsengine.wasm.stencils_gen cimport (
     HOLE_A, HOLE_B, HOLE_LITERAL, HOLE_TABLE_FAR, HOLE_TARGET, HOLE_TRAP_PENDING, HOLE_X, HOLE_Y, STENCIL_CALL_0,
     STENCIL_CALL_REFERENCE_0, STENCIL_CLEAR_SCALAR, STENCIL_CLEAR_UNTIL, STENCIL_COPY_SCALAR, STENCIL_COPY_VECTOR,
@@ -462,6 +463,7 @@ cdef void start_patching(Patcher* patcher, Isolate* vm) noexcept nogil:
 cdef void* compile_baseline(Isolate* vm, DecodedModule* module, uint32_t function) except NULL nogil:
     cdef Compiler c
     cdef Buffer steps, stack
+    cdef WasmPiece piece = WasmPiece(NULL, 0, function, False)
     c.function = function
     start_patching(&c.patcher, vm)
     buffer_init(&c.ticks, &vm.heap.limits)
@@ -471,7 +473,10 @@ cdef void* compile_baseline(Isolate* vm, DecodedModule* module, uint32_t functio
         validate_functions(vm, module, function, function + 1, &steps)
         c.stack = <Operand*>buffer_extend(&stack, (<WasmStep*>steps.data).d * sizeof(Operand))
         emit_function(&c, <WasmStep*>steps.data, <WasmStep*>(steps.data + steps.size))
-        return install_patched(&c.patcher, &module.code)
+        piece.start = install_patched(&c.patcher, &module.code)
+        piece.size = c.patcher.code.size
+        buffer_append(&module.pieces, &piece, sizeof(WasmPiece))
+        return piece.start
     finally:
         close_patcher(&c.patcher)
         buffer_free(&c.ticks)

@@ -6,6 +6,10 @@ from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.wasm_cells_gen cimport WasmReference
 from jsengine.objects.isolate cimport Arguments, Isolate
 
+
+cdef extern from "landing.h" nogil:
+    void* frame_pointer "js_frame_pointer"() noexcept
+
 # ToWebAssemblyValue and ToJSValue.
 cdef int to_wasm_word(Isolate* vm, Value value, int type, uint64_t* word) except -1 nogil
 cdef Value from_wasm_word(Isolate* vm, uint64_t word, int type) except NULL nogil
@@ -16,4 +20,4 @@ cdef WasmReference* exported_reference(Value value) noexcept nogil
 cdef void bind_import(Isolate* vm, WasmReference* reference, Value function) noexcept nogil
 cdef Value call_wasm(Isolate* vm, WasmReference* callee, Arguments* args) except NULL nogil
 # Goes back to the innermost call from JavaScript, which fails with the pending exception.
-cdef void unwind_wasm() noexcept nogil
+cdef void unwind_wasm(Isolate* vm) noexcept nogil

@@ -20,6 +20,7 @@ from jsengine.runtime.calls cimport call_function
 from jsengine.runtime.conversions cimport number_to_string, to_number, to_uint32
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.iteration cimport append_iterable
+from jsengine.runtime.stack_trace cimport WasmCall
 from jsengine.wasm.module cimport (
     WASM_EXTERNREF, WASM_F32, WASM_F64, WASM_I32, WASM_I64, WASM_V128, WasmFunctionType, WasmSpan, has_vector,
 )
@@ -27,8 +28,8 @@ from jsengine.wasm.numbers_gen cimport WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES
 
 
 cdef extern from "landing.h" nogil:
-    bint js_call_with_landing(void* code, void* receiver, uint64_t* words) noexcept
-    void js_unwind() noexcept
+    bint js_call_with_landing(void* code, void* receiver, uint64_t* words, void** landing) noexcept
+    void js_unwind(void* landing) noexcept
     void* stack_allocate "__builtin_alloca"(size_t size) noexcept
 
 cdef enum:
@@ -39,8 +40,8 @@ cdef union Single:
     uint32_t bits
 
 
-cdef void unwind_wasm() noexcept nogil:
-    js_unwind()
+cdef void unwind_wasm(Isolate* vm) noexcept nogil:
+    js_unwind((<WasmCall*>vm.wasm_call).landing)
 
 
 cdef int reject_vector(Isolate* vm) except -1 nogil:
@@ -122,7 +123,11 @@ cdef Value call_wasm(Isolate* vm, WasmReference* callee, Arguments* args) except
     check_recursion(vm)
     for index in range(type.parameters.size):
         to_wasm_word(vm, argument(args, index), type.parameters.data[index], &row[index * stride])
-    if not js_call_with_landing((<void**>callee.entry)[0], callee.receiver, words):
+    cdef WasmCall call = WasmCall(<WasmCall*>vm.wasm_call, vm.frame, NULL, NULL)
+    vm.wasm_call = &call
+    cdef bint has_returned = js_call_with_landing((<void**>callee.entry)[0], callee.receiver, words, &call.landing)
+    vm.wasm_call = call.outer
+    if not has_returned:
         return NULL
     cdef Value result = gather_results(vm, type.results, row)
     keep_alive(callee)
@@ -189,8 +194,11 @@ cdef uint64_t call_import(
 ) noexcept nogil:
     cdef uint64_t[<int>WASM_REGISTER_ARGUMENTS] words
     words[0], words[1], words[2], words[3], words[4] = a, b, c, d, e
+    cdef WasmCall* call = <WasmCall*>(<Isolate*>callee.context.limits).wasm_call
+    call.exit = frame_pointer()
     if not try_import(callee, words):
-        js_unwind()
+        js_unwind(call.landing)
+    call.exit = NULL
     return words[0]
 
 

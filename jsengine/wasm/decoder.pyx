@@ -10,6 +10,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 from jsengine.backend.code_space cimport free_code_space
 from jsengine.base.arena cimport arena_allocate, arena_free, arena_init
+from jsengine.base.buffer cimport buffer_free, buffer_init
 from jsengine.base.limits cimport EXCESS_MEMORY
 from jsengine.heap.heap cimport ensure_room, new_external, resize_external
 from jsengine.heap.wasm_cells_gen cimport KIND_WASM_MODULE, WasmModule
@@ -23,10 +24,15 @@ from jsengine.wasm.module cimport (
     WasmFunctionType, WasmGlobalType, WasmLink, WasmSegment, WasmSpan, decoded_module, has_vector, type_of_function,
 )
 from jsengine.wasm.numbers_gen cimport WASM_REGISTER_ARGUMENTS
+from jsengine.wasm.proposals cimport (
+    PROPOSAL_EXCEPTIONS, PROPOSAL_MEMORY64, PROPOSAL_MULTIPLE_MEMORIES, PROPOSAL_NONE, proposal_of_constant,
+    proposal_of_instruction, proposal_of_type, reject_proposal,
+)
 from jsengine.wasm.reader cimport (
     WasmReader, reject_module, take_byte, take_bytes, take_count, take_index, take_name, take_number,
     take_reference_type, take_u32, take_value_type,
 )
+from jsengine.wasm.stack_frames cimport delist_module
 from jsengine.wasm.steps cimport (
     CODE_END, CODE_F64_CONST, CODE_GLOBAL_GET, CODE_I32_CONST, CODE_REF_FUNC, CODE_REF_NULL, CODE_V128_CONST,
     CODE_VECTOR,
@@ -48,6 +54,12 @@ cdef enum Section:
     CODE_SECTION
     DATA_SECTION
     DATA_COUNT_SECTION
+    TAG_SECTION
+
+cdef enum BoundsFlag:
+    HAS_MAXIMUM = 1
+    IS_SHARED = 2
+    IS_64_BIT = 4
 
 cdef enum SegmentFlag:
     NOT_ACTIVE = 1
@@ -64,6 +76,7 @@ cdef enum:
     MAX_ARITY = 1000
     MAX_BODY_BYTES = 7654321
     FUNCTION_TYPE_TAG = 0x60
+    TAG_KIND = 4
 
 cdef struct Decoder:
     WasmReader reader
@@ -93,7 +106,7 @@ cdef int read_types(Decoder* decoder, WasmReader* reader, DecodedModule* module)
     for index in range(module.type_count):
         type = &module.types[index]
         if take_byte(reader) != FUNCTION_TYPE_TAG:
-            reject_module(reader, "malformed function type")
+            reject_proposal(reader, proposal_of_type(reader.at[-1]), "malformed function type")
         take_value_types(reader, &type.parameters)
         take_value_types(reader, &type.results)
         type.is_wide = (
@@ -105,13 +118,21 @@ cdef int read_types(Decoder* decoder, WasmReader* reader, DecodedModule* module)
     return 0
 
 
-cdef int take_flag(WasmReader* reader, const char* complaint) except -1 nogil:
+cdef int take_mutability(WasmReader* reader) except -1 nogil:
     cdef int flag = take_byte(reader)
-    return flag if flag <= 1 else reject_module(reader, complaint)
+    return flag if flag <= 1 else reject_module(reader, "malformed mutability")
 
 
-cdef int take_bounds(WasmReader* reader, WasmBounds* bounds) except -1 nogil:
-    cdef bint has_maximum = take_flag(reader, "malformed limits flags")
+cdef int take_bounds(WasmReader* reader, WasmBounds* bounds, int allowed) except -1 nogil:
+    cdef int flags = take_byte(reader)
+    cdef bint has_maximum = flags & HAS_MAXIMUM
+    if flags & ~allowed:
+        reject_proposal(
+            reader, PROPOSAL_MEMORY64 if flags & ~allowed == IS_64_BIT else PROPOSAL_NONE, "malformed limits flags"
+        )
+    if flags == IS_SHARED:
+        reject_module(reader, "shared memory must have a maximum")
+    bounds.is_shared = flags & IS_SHARED != 0
     bounds.minimum = take_u32(reader)
     bounds.maximum = take_u32(reader) if has_maximum else <int64_t>WASM_UNBOUNDED
     if has_maximum and bounds.maximum < bounds.minimum:
@@ -141,25 +162,29 @@ cdef int declare(WasmReader* reader, DecodedModule* module, int kind) except -1 
         module.function_count += 1
     elif kind == WASM_TABLE:
         module.tables[module.table_count].type = take_reference_type(reader)
-        take_bounds(reader, &module.tables[module.table_count])
+        take_bounds(reader, &module.tables[module.table_count], HAS_MAXIMUM)
         module.table_count += 1
     elif kind == WASM_MEMORY:
         if module.memory_count:
-            reject_module(reader, "multiple memories")
-        take_bounds(reader, &module.memory)
+            reject_proposal(reader, PROPOSAL_MULTIPLE_MEMORIES, NULL)
+        take_bounds(reader, &module.memory, HAS_MAXIMUM | IS_SHARED)
         if module.memory.minimum > WASM_MAX_PAGES or module.memory.maximum > WASM_MAX_PAGES:
             reject_module(reader, "memory size must be at most 65536 pages (4GiB)")
         module.memory_count = 1
     else:
         module.globals[module.global_count].type = take_value_type(reader)
-        module.globals[module.global_count].is_mutable = take_flag(reader, "malformed mutability")
+        module.globals[module.global_count].is_mutable = take_mutability(reader)
         module.global_count += 1
     return 0
 
 
 cdef int take_kind(WasmReader* reader) except -1 nogil:
     cdef int kind = take_byte(reader)
-    return kind if kind <= WASM_GLOBAL else reject_module(reader, "malformed import or export kind")
+    if kind > WASM_GLOBAL:
+        reject_proposal(
+            reader, PROPOSAL_EXCEPTIONS if kind == TAG_KIND else PROPOSAL_NONE, "malformed import or export kind"
+        )
+    return kind
 
 
 cdef int read_imports(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
@@ -206,9 +231,10 @@ cdef int take_constant(WasmReader* reader, DecodedModule* module, int expected, 
         if module.globals[constant.low].is_mutable:
             reject_module(reader, "constant expression required")
     else:
-        reject_module(reader, "constant expression required")
-    if type != expected or take_byte(reader) != CODE_END:
-        reject_module(reader, "type mismatch in constant expression")
+        reject_proposal(reader, proposal_of_instruction(0, code), "constant expression required")
+    code = take_byte(reader)
+    if type != expected or code != CODE_END:
+        reject_proposal(reader, proposal_of_constant(code), "type mismatch in constant expression")
     return 0
 
 
@@ -350,7 +376,9 @@ cdef int read_section(Decoder* decoder, WasmReader* reader, DecodedModule* modul
         module.has_data_count = True
         module.data_count = take_index(reader, MAX_DATA_SEGMENTS + 1, "count exceeds the engine's limit")
         return 0
-    return reject_module(reader, "malformed section id")
+    return reject_proposal(
+        reader, PROPOSAL_EXCEPTIONS if section == TAG_SECTION else PROPOSAL_NONE, "malformed section id"
+    )
 
 
 cdef int read_sections(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
@@ -400,6 +428,8 @@ cdef int read_module(Isolate* vm, DecodedModule* module) except -1 nogil:
 
 cdef void release_module(void* data) noexcept nogil:
     cdef DecodedModule* module = <DecodedModule*>data
+    delist_module(module)
+    buffer_free(&module.pieces)
     release_optimized_code(module)
     free_code_space(&module.code)
     arena_free(&module.arena)
@@ -424,6 +454,7 @@ cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size) ex
     decoded.binary = WasmSpan(<const uint8_t*>memcpy(decoded + 1, data, size), size)
     decoded.start = -1
     arena_init(&decoded.arena, &vm.heap.limits)
+    buffer_init(&decoded.pieces, &vm.heap.limits)
     cdef WasmModule* module = <WasmModule*>new_object(vm, KIND_WASM_MODULE, intrinsic(vm, WASM_MODULE_PROTOTYPE))
     module.storage = new_external(&vm.heap, decoded, release_module, sizeof(DecodedModule) + size)
     read_module(vm, decoded)

@@ -1,5 +1,6 @@
 """Operands arrive zero-extended to 64 bits, so their sums cannot overflow."""
 
+from libc.math cimport INFINITY
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
@@ -7,17 +8,21 @@ from jsengine.base.limits cimport EXCESS_STACK
 from jsengine.base.platform cimport unlikely
 from jsengine.heap.core_cells_gen cimport Value, Vector
 from jsengine.heap.wasm_cells_gen cimport WasmContext, WasmGlobal, WasmTable
+from jsengine.objects.atoms cimport ascii_key
 from jsengine.objects.intrinsics_gen cimport WASM_RUNTIME_ERROR_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate, poll_isolate
+from jsengine.objects.names_gen cimport NAME_ok
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values
 from jsengine.runtime.errors cimport throw_error
-from jsengine.wasm.calls cimport unwind_wasm
+from jsengine.runtime.stack_trace cimport WasmCall
+from jsengine.runtime.waiters cimport WaitRequest, notify_waiters, wait_blocking
+from jsengine.wasm.calls cimport frame_pointer, unwind_wasm
 from jsengine.wasm.module cimport DecodedModule
 from jsengine.wasm.numbers_gen cimport (
-    WASM_TRAP_MEMORY, WASM_TRAP_MESSAGES, WASM_TRAP_PENDING, WASM_TRAP_STACK, WASM_TRAP_TABLE,
+    WASM_TRAP_MEMORY, WASM_TRAP_MESSAGES, WASM_TRAP_PENDING, WASM_TRAP_STACK, WASM_TRAP_TABLE, WASM_TRAP_UNSHARED,
 )
 from jsengine.wasm.store cimport (
-    fill_wasm_table, function_reference, grow_wasm_memory, grow_wasm_table, write_wasm_global,
+    fill_wasm_table, function_reference, grow_wasm_memory, grow_wasm_table, wasm_memory_buffer, write_wasm_global,
 )
 from jsengine.wasm.tiers cimport wasm_first_call, wasm_tick
 
@@ -25,6 +30,13 @@ cdef enum:
     BYTES_PER_WORK = 64
     # Long copies poll between pieces of this size.
     PIECE_BYTES = 1 << 20
+
+cdef enum WaitOutcome:
+    WAIT_WOKEN
+    WAIT_NOT_EQUAL
+    WAIT_TIMED_OUT
+
+cdef const double SECONDS_PER_NANOSECOND = 1e-9
 
 
 cdef inline Isolate* isolate_of(WasmContext* context) noexcept nogil:
@@ -35,8 +47,16 @@ cdef inline void* item_at(WasmContext* context, uint64_t offset) noexcept nogil:
     return (<void**>(<char*>context + offset))[0]
 
 
-cdef int throw_trap(WasmContext* context, int trap) except -1 nogil:
+cdef int fail_with_trap(WasmContext* context, int trap) except -1 nogil:
+    """The error is made later, in `trap`, from where the stack can be walked."""
+    context.pending_trap = trap
+    return -1
+
+
+cdef int throw_pending_trap(WasmContext* context) except -1 nogil:
     cdef Isolate* vm = isolate_of(context)
+    cdef int trap = context.pending_trap
+    context.pending_trap = WASM_TRAP_PENDING
     if trap == WASM_TRAP_STACK:
         vm.heap.limits.exceed(&vm.heap.limits, EXCESS_STACK)
     elif trap != WASM_TRAP_PENDING:
@@ -45,10 +65,13 @@ cdef int throw_trap(WasmContext* context, int trap) except -1 nogil:
 
 
 cdef void trap(WasmContext* context, uint64_t kind) noexcept nogil:
+    (<WasmCall*>isolate_of(context).wasm_call).exit = frame_pointer()
+    if kind != WASM_TRAP_PENDING:
+        context.pending_trap = kind
     try:
-        throw_trap(context, kind)
+        throw_pending_trap(context)
     finally:
-        unwind_wasm()
+        unwind_wasm(isolate_of(context))
         return
 
 
@@ -58,7 +81,7 @@ cdef int64_t poll_context(WasmContext* context, uint64_t work) except -1 nogil:
 
 cdef inline int check_bytes(WasmContext* context, uint64_t start, uint64_t count) except -1 nogil:
     if unlikely(start + count > (<uint64_t*>context.memory_base)[-1]):
-        throw_trap(context, WASM_TRAP_MEMORY)
+        fail_with_trap(context, WASM_TRAP_MEMORY)
     return 0
 
 
@@ -97,7 +120,7 @@ cdef int64_t wasm_memory_init(
     cdef bint is_dropped = context.segments.items[module.element_count + segment] == NULL
     check_bytes(context, target, count)
     if source + count > (0 if is_dropped else module.data[segment].size):
-        throw_trap(context, WASM_TRAP_MEMORY)
+        fail_with_trap(context, WASM_TRAP_MEMORY)
     memcpy(context.memory_base + target, module.data[segment].data + source, count)
     return poll_context(context, count // BYTES_PER_WORK)
 
@@ -110,7 +133,7 @@ cdef int64_t segment_drop(WasmContext* context, uint64_t segment) except -1 nogi
 cdef WasmTable* checked_table(WasmContext* context, uint64_t item, uint64_t start, uint64_t count) except NULL nogil:
     cdef WasmTable* table = <WasmTable*>item_at(context, item)
     if start + count > table.size:
-        throw_trap(context, WASM_TRAP_TABLE)
+        fail_with_trap(context, WASM_TRAP_TABLE)
     return table
 
 
@@ -152,7 +175,7 @@ cdef int64_t wasm_table_init(
     if elements == NULL:
         elements = EMPTY_VECTOR
     if source + count > elements.capacity:
-        throw_trap(context, WASM_TRAP_TABLE)
+        fail_with_trap(context, WASM_TRAP_TABLE)
     return copy_elements(context, table, target, elements.items + source, count)
 
 
@@ -165,10 +188,41 @@ cdef int64_t global_set(WasmContext* context, uint64_t item, uint64_t reference)
     return 0
 
 
+cdef int64_t memory_notify(WasmContext* context, void* place, uint64_t address, uint64_t most) except -1 nogil:
+    if not context.memory.is_shared:
+        return 0
+    return notify_waiters(isolate_of(context), wasm_memory_buffer(isolate_of(context), context.memory), place, most)
+
+
+cdef int64_t memory_wait(WasmContext* context, void* place, int shift, uint64_t expected, int64_t time) except -1 nogil:
+    cdef Isolate* vm = isolate_of(context)
+    if not context.memory.is_shared:
+        fail_with_trap(context, WASM_TRAP_UNSHARED)
+    cdef double timeout = INFINITY if time < 0 else time * SECONDS_PER_NANOSECOND
+    cdef WaitRequest request = WaitRequest(wasm_memory_buffer(vm, context.memory), place, shift, expected, timeout)
+    cdef Value outcome = wait_blocking(vm, &request)
+    if outcome == <Value>NAME_ok:
+        return WAIT_WOKEN
+    return WAIT_NOT_EQUAL if outcome == <Value>ascii_key(vm, "not-equal") else WAIT_TIMED_OUT
+
+
+cdef int64_t memory_wait32(
+    WasmContext* context, void* place, uint64_t address, uint64_t expected, int64_t nanoseconds
+) except -1 nogil:
+    return memory_wait(context, place, 2, expected, nanoseconds)
+
+
+cdef int64_t memory_wait64(
+    WasmContext* context, void* place, uint64_t address, uint64_t expected, int64_t nanoseconds
+) except -1 nogil:
+    return memory_wait(context, place, 3, expected, nanoseconds)
+
+
 cdef void** helpers = [
     <void*>trap, <void*>poll_context, <void*>wasm_tick, <void*>wasm_first_call, <void*>memory_grow, <void*>memory_fill,
     <void*>memory_copy, <void*>wasm_memory_init, <void*>segment_drop, <void*>table_set, <void*>table_grow,
     <void*>table_fill, <void*>table_copy, <void*>wasm_table_init, <void*>ref_func, <void*>global_set,
+    <void*>memory_notify, <void*>memory_wait32, <void*>memory_wait64,
 ]
 
 

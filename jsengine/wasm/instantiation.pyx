@@ -5,6 +5,7 @@ As the specification orders it, all imports are read before the type of any is c
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from jsengine.backend.code_space cimport can_make_code
 from jsengine.base.platform cimport keep_alive
 from jsengine.base.text cimport Text
 from jsengine.base.text_search cimport poll_text
@@ -17,7 +18,8 @@ from jsengine.heap.wasm_cells_gen cimport (
 )
 from jsengine.objects.atoms cimport intern_text, string_key
 from jsengine.objects.intrinsics_gen cimport (
-    TYPE_ERROR_PROTOTYPE, WASM_GLOBAL_PROTOTYPE, WASM_LINK_ERROR_PROTOTYPE, WASM_MEMORY_PROTOTYPE, WASM_TABLE_PROTOTYPE,
+    TYPE_ERROR_PROTOTYPE, WASM_COMPILE_ERROR_PROTOTYPE, WASM_GLOBAL_PROTOTYPE, WASM_LINK_ERROR_PROTOTYPE,
+    WASM_MEMORY_PROTOTYPE, WASM_TABLE_PROTOTYPE,
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.object cimport is_callable, new_object
@@ -32,7 +34,7 @@ from jsengine.runtime.properties cimport create_data_property, get_property
 from jsengine.wasm.baseline cimport compile_first_calls
 from jsengine.wasm.calls cimport bind_import, call_wasm, exported_function, exported_reference, to_wasm_word
 from jsengine.wasm.decoder cimport meter_module
-from jsengine.wasm.helpers cimport wasm_helpers, wasm_memory_init, wasm_table_init
+from jsengine.wasm.helpers cimport throw_pending_trap, wasm_helpers, wasm_memory_init, wasm_table_init
 from jsengine.wasm.module cimport (
     DecodedModule, WASM_ACTIVE, WASM_DECLARATIVE, WASM_EXTERNREF, WASM_FUNCREF, WASM_FUNCTION, WASM_FUNCTION_REFERENCE,
     WASM_GLOBAL, WASM_GLOBAL_VALUE, WASM_I64, WASM_MEMORY, WASM_TABLE, WASM_UNBOUNDED, WASM_V128, WasmBounds,
@@ -40,6 +42,7 @@ from jsengine.wasm.module cimport (
     global_item, item_offset, signature_item,
 )
 from jsengine.wasm.reader cimport take_code_point
+from jsengine.wasm.stack_frames cimport enlist_module
 from jsengine.wasm.store cimport function_reference, new_wasm_global, new_wasm_memory, new_wasm_table, read_wasm_global
 
 
@@ -70,7 +73,10 @@ cdef WasmContext* new_context(Isolate* vm, WasmModule* owner) except NULL nogil:
     cdef DecodedModule* module = decoded_module(owner)
     cdef uint32_t index, count = function_item(module, module.function_count)
     if module.entries == NULL:
+        if not can_make_code():
+            throw_error(vm, WASM_COMPILE_ERROR_PROTOTYPE, "The system forbids executable memory", NULL, NULL)
         compile_first_calls(vm, module)
+        enlist_module(vm, owner)
         meter_module(vm, owner)
     ensure_room(&vm.heap, count * sizeof(Value))
     cdef WasmContext* context = <WasmContext*>allocate_old(
@@ -169,6 +175,8 @@ cdef bint import_matches(WasmContext* context, WasmLink* link) noexcept nogil:
     if link.kind == WASM_TABLE:
         table = <WasmTable*>context.items[index]
         return table.type == module.tables[index].type and fits_bounds(table.size, table.maximum, module.tables[index])
+    if context.memory.is_shared != module.memory.is_shared:
+        return False
     return fits_bounds(context.memory.pages, context.memory.maximum, module.memory)
 
 
@@ -209,7 +217,7 @@ cdef int make_definitions(Isolate* vm, WasmContext* context, DecodedModule* modu
         set_context_item(vm, context, index, new_wasm_table(vm, prototype, module.tables[index], NULL))
     if module.memory_count > module.imported[<int>WASM_MEMORY]:
         prototype = intrinsic(vm, WASM_MEMORY_PROTOTYPE)
-        attach_memory(vm, context, new_wasm_memory(vm, prototype, module.memory.minimum, module.memory.maximum))
+        attach_memory(vm, context, new_wasm_memory(vm, prototype, module.memory))
     prototype = intrinsic(vm, WASM_GLOBAL_PROTOTYPE)
     for index in range(module.imported[<int>WASM_GLOBAL], module.global_count):
         type = &module.globals[index]
@@ -257,6 +265,14 @@ cdef int apply_segments(Isolate* vm, WasmContext* context, DecodedModule* module
     return 0
 
 
+cdef bint try_applying_segments(Isolate* vm, WasmContext* context, DecodedModule* module) noexcept nogil:
+    cdef int outcome = -1
+    try:
+        outcome = apply_segments(vm, context, module)
+    finally:
+        return outcome == 0
+
+
 cdef Value exported_value(Isolate* vm, WasmContext* context, WasmLink* link) except NULL nogil:
     if link.kind == WASM_FUNCTION:
         return exported_function(vm, function_reference(vm, context, link.index))
@@ -272,7 +288,8 @@ cdef WasmInstance* start_wasm_instance(Isolate* vm, WasmContext* context, Object
     cdef Key key
     make_definitions(vm, context, module)
     make_segments(vm, context, module)
-    apply_segments(vm, context, module)
+    if not try_applying_segments(vm, context, module):
+        throw_pending_trap(context)
     if module.start >= 0:
         call_wasm(vm, function_reference(vm, context, module.start), &nothing)
     cdef Object* exports = new_object(vm, KIND_OBJECT, NULL)

@@ -117,8 +117,11 @@ cdef Value construct_memory(Isolate* vm, Arguments* args) except NULL nogil:
     read_bounds(vm, args, &bounds)
     if bounds.minimum > WASM_MAX_PAGES or bounds.maximum > WASM_MAX_PAGES:
         throw_range_error(vm, "WebAssembly.Memory(): a memory has at most 65536 pages")
+    bounds.is_shared = to_boolean(member(vm, args, "shared"))
+    if bounds.is_shared and bounds.maximum == WASM_UNBOUNDED:
+        throw_type_error(vm, "WebAssembly.Memory(): If shared is true, maximum property should be defined.")
     cdef Object* prototype = prototype_from_constructor(vm, args.new_target, WASM_MEMORY_PROTOTYPE)
-    return <Value>new_wasm_memory(vm, prototype, bounds.minimum, bounds.maximum)
+    return <Value>new_wasm_memory(vm, prototype, bounds)
 
 
 cdef Value memory_buffer(Isolate* vm, Arguments* args) except NULL nogil:

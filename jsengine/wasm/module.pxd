@@ -5,6 +5,7 @@ from libc.string cimport memchr
 
 from jsengine.backend.code_space cimport CodeSpace
 from jsengine.base.arena cimport Arena
+from jsengine.base.buffer cimport Buffer
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.wasm_cells_gen cimport WasmContext, WasmModule
 from jsengine.interpreter.operations cimport binary
@@ -55,6 +56,7 @@ cdef struct WasmBounds:
     uint32_t minimum
     int64_t maximum
     uint8_t type
+    bint is_shared
 
 # A constant expression; `low` is an index unless it is WASM_BITS.
 cdef struct WasmConstant:
@@ -133,6 +135,11 @@ cdef struct DecodedModule:
     CodeSpace code
     void* tiering  # belongs to wasm/tiers.pyx
     size_t optimized_bytes
+    # For wasm/stack_frames.pyx.
+    Buffer pieces
+    WasmModule** cell
+    DecodedModule* next
+    DecodedModule** link
 
 
 cdef inline bint is_reference_type(uint8_t type) noexcept nogil:

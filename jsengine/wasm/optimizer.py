@@ -26,6 +26,13 @@ I32, I64, F32, F64, V128 = range(len(TYPES))
 ACTIONS = {name: number for number, name in enumerate(CONTROL_STEPS)}
 # In one section, the function that is written first is also the first in the code.
 ATTRIBUTES = 'nounwind "no-builtins" section ".text"'
+FRAME_POINTER = '"frame-pointer"="all"'
+IS_X86 = str(TRIPLE).startswith("x86")
+# x86 cannot spare a register, so a function that calls no other sets its frame pointer only when it traps. Because it
+# writes that register, it has saved it first of all, just below the return address.
+LATE_FRAME_POINTER = """{0}.return = call ptr @llvm.addressofreturnaddress.p0()
+{0}.record = getelementptr i8, ptr {0}.return, i64 -8
+call void asm sideeffect "", "{{rbp}}"(ptr {0}.record)"""
 
 # A frame is not checked against the stack's bound until it has been made, so it must fit the margin below that.
 MAX_SLOTS = 1500
@@ -39,7 +46,7 @@ STEPS_PER_FUEL = 256
 STEPS_BETWEEN_PAUSES = 128
 
 # Saves all registers, so that the loop around it need not. What a poll does is hidden from the code that asked for it.
-POLL = f"""define internal preserve_allcc void @poll(ptr %instance, i64 %work) noinline {ATTRIBUTES} {{
+POLL = f"""define internal preserve_allcc void @poll(ptr %instance, i64 %work) noinline {FRAME_POINTER} {ATTRIBUTES} {{
 {helper("%poll", "poll")}
 %outcome = call i64 %poll(ptr %instance, i64 %work)
 %failed = icmp eq i64 %outcome, -1
@@ -86,6 +93,8 @@ class Writer:
         self.least_bytes = least_pages * abi.PAGE_BYTES
         self.steps = list(map(Step._make, STEP.iter_unpack(request[REQUEST.size :])))
         self.enter = self.steps[0]
+        self.calls = [step for step in self.steps if step.action in (ACTIONS["call"], ACTIONS["call_reference"])]
+        self.keeps_frame_pointer = bool(self.calls) or not IS_X86
         self.position = 0
         self.count = 0
         self.lines: list[str] = []
@@ -336,16 +345,15 @@ class Writer:
         self.local_types += [step.detail] * step.a
 
     def check_limits(self) -> None:
-        actions = {step.action for step in self.steps}
-        makes_calls = bool(actions & {ACTIONS["call"], ACTIONS["call_reference"]})
-        if makes_calls:
+        has_loop = any(step.action == ACTIONS["loop"] for step in self.steps)
+        if self.calls:
             bound = self.compute(f"load ptr, ptr inttoptr (i64 {self.limits + abi.STACK_BOUND} to ptr), {IN_RUNTIME}")
             full = self.compute(f"icmp ult ptr {self.compute('call ptr @llvm.stacksave.p0()')}, {bound}")
             self.lines.append(f"br i1 {full}, label %trap.stack, label %room, {RARELY}\nroom:")
             self.traps.add("stack")
-        if makes_calls or ACTIONS["loop"] in actions or len(self.steps) > STEPS_PER_FUEL:
+        if self.calls or has_loop or len(self.steps) > STEPS_PER_FUEL:
             countdown = f"ptr inttoptr (i64 {self.limits + abi.COUNTDOWN} to ptr), {IN_RUNTIME}"
-            work = 1 + len(self.steps) // STEPS_PER_FUEL**2 + 4 * (ACTIONS["loop"] in actions)
+            work = 1 + len(self.steps) // STEPS_PER_FUEL**2 + 4 * has_loop
             left = self.compute(f"sub i32 {self.compute(f'load i32, {countdown}')}, {work}")
             self.lines.append(f"store i32 {left}, {countdown}")
             self.poll_if_negative(left, 0)
@@ -394,23 +402,25 @@ class Writer:
                 give_way()
         return self.module_text()
 
+    def trap_block(self, kind: str) -> str:
+        name = f"%raise.{kind}"
+        preparation = "" if self.keeps_frame_pointer else LATE_FRAME_POINTER.format(name)
+        return f"trap.{kind}:\n{preparation}\n{abi.raise_trap(name, list(TRAPS).index(kind))}"
+
     def module_text(self) -> str:
-        calls = (ACTIONS["call"], ACTIONS["call_reference"])
-        if rows := [max(step.b, step.c) for step in self.steps if step.action in calls and step.detail]:
+        attributes = f"{FRAME_POINTER} {ATTRIBUTES}" if self.keeps_frame_pointer else ATTRIBUTES
+        if rows := [max(step.b, step.c) for step in self.calls if step.detail]:
             self.variable("%outgoing", f"[{max(rows)} x {TYPES[V128]}]")
         words = "".join(f", i64 %word{index}" for index in range(abi.REGISTER_ARGUMENTS))
         return "\n".join(
             [
-                f"define i64 @function(ptr %instance{words}) {ATTRIBUTES} {{",
+                f"define i64 @function(ptr %instance{words}) {attributes} {{",
                 *(f"{name} = alloca {type_name}" for name, type_name in self.variables.items()),
                 *self.lines,
-                *(
-                    f"trap.{kind}:\n{abi.raise_trap(f'%raise.{kind}', list(TRAPS).index(kind))}"
-                    for kind in sorted(self.traps)
-                ),
+                *map(self.trap_block, sorted(self.traps)),
                 "}",
                 POLL,
-                SWIZZLES["x86_64" if str(TRIPLE).startswith("x86") else "aarch64"],
+                SWIZZLES["x86_64" if IS_X86 else "aarch64"],
                 abi.METADATA,
             ]
         )

@@ -9,6 +9,7 @@ from jsengine.runtime.errors cimport throw_error
 from jsengine.wasm.module cimport (
     WASM_BITS, WASM_F32, WASM_F64, WASM_I32, WASM_I64, WASM_V128, WasmConstant, WasmSpan, is_reference_type,
 )
+from jsengine.wasm.proposals cimport proposal_of_type, reject_proposal
 
 
 cdef int reject_module(WasmReader* reader, const char* complaint) except -1 nogil:
@@ -96,13 +97,15 @@ cdef int take_name(WasmReader* reader, WasmSpan* name) except -1 nogil:
 cdef int take_value_type(WasmReader* reader) except -1 nogil:
     cdef int type = take_byte(reader)
     if not (WASM_V128 <= type <= WASM_I32 or is_reference_type(type)):
-        reject_module(reader, "malformed value type")
+        reject_proposal(reader, proposal_of_type(type), "malformed value type")
     return type
 
 
 cdef int take_reference_type(WasmReader* reader) except -1 nogil:
     cdef int type = take_byte(reader)
-    return type if is_reference_type(type) else reject_module(reader, "malformed reference type")
+    if not is_reference_type(type):
+        reject_proposal(reader, proposal_of_type(type), "malformed reference type")
+    return type
 
 
 cdef int take_number(WasmReader* reader, uint8_t type, WasmConstant* constant) except -1 nogil:

@@ -57,6 +57,7 @@ cdef enum WasmCode:
     CODE_REF_FUNC = 0xD2
     CODE_MISCELLANEOUS = 0xFC
     CODE_VECTOR = 0xFD
+    CODE_ATOMIC = 0xFE
 
 # After CODE_MISCELLANEOUS.
 cdef enum:
@@ -75,6 +76,10 @@ cdef enum:
 cdef enum:
     CODE_V128_CONST = 12
     CODE_SHUFFLE = 13
+
+# After CODE_ATOMIC.
+cdef enum:
+    CODE_FENCE = 3
 
 cdef struct WasmStep:
     uint16_t action

@@ -1,17 +1,17 @@
 """Memories, tables, globals and function references: what instances and scripts share."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.heap.core_cells_gen cimport ArrayBuffer, Object, Value
 from jsengine.heap.wasm_cells_gen cimport WasmContext, WasmGlobal, WasmMemory, WasmReference, WasmTable
 from jsengine.objects.isolate cimport Isolate
 from jsengine.wasm.module cimport WasmBounds
 
-# `maximum` may be WASM_UNBOUNDED. A memory's bytes never move.
-cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, uint32_t pages, int64_t maximum) except NULL nogil
-# False if it cannot grow that much. Otherwise detaches its buffer.
+# A memory's bytes never move.
+cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds bounds) except NULL nogil
+# False if it cannot grow that much. Otherwise it drops its buffer, and detaches it unless it is shared.
 cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint32_t pages) except -1 nogil
-cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) noexcept nogil
+cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) except NULL nogil
 
 cdef WasmTable* new_wasm_table(Isolate* vm, Object* prototype, WasmBounds bounds, Value initial) except NULL nogil
 cdef bint grow_wasm_table(Isolate* vm, WasmTable* table, uint32_t count, Value initial) except -1 nogil

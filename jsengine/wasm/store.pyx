@@ -7,18 +7,23 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.system cimport make_writable, reserve_pages, unmap_pages
 from jsengine.heap.collector cimport collect_all
-from jsengine.heap.core_cells_gen cimport ArrayBuffer, KIND_ARRAY_BUFFER, Object, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport (
+    ArrayBuffer, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, String, Value, Vector,
+)
 from jsengine.heap.heap cimport allocate, ensure_room, new_external, resize_external
 from jsengine.heap.wasm_cells_gen cimport (
     KIND_WASM_GLOBAL, KIND_WASM_MEMORY, KIND_WASM_REFERENCE, KIND_WASM_TABLE, WasmContext, WasmGlobal, WasmMemory,
     WasmReference, WasmTable,
 )
-from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE
+from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE, SHARED_ARRAY_BUFFER_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.object cimport new_object
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_old_vector
-from jsengine.runtime.array_buffer cimport MAX_BYTE_LENGTH, detach_array_buffer
+from jsengine.runtime.array_buffer cimport (
+    FIXED_LENGTH, MAX_BYTE_LENGTH, SharedMemory, detach_array_buffer, release_shared_memory,
+)
 from jsengine.runtime.errors cimport throw_range_error
+from jsengine.runtime.integrity cimport INTEGRITY_FROZEN, set_integrity_level
 from jsengine.wasm.module cimport (
     DecodedModule, WASM_MAX_PAGES, WASM_MAX_TABLE_SIZE, WASM_UNBOUNDED, WasmBounds, function_item, is_reference_type,
     signature_item, type_of_function,
@@ -26,12 +31,13 @@ from jsengine.wasm.module cimport (
 from jsengine.wasm.numbers_gen cimport WASM_MEMORY_BOUNDS, WASM_PAGE_BYTES
 
 cdef enum:
-    # A multiple of every system's page size. It begins with the size of the reservation.
+    # A multiple of every system's page size. It begins with a SharedMemory, which lists those who wait.
     PREFIX_BYTES = WASM_PAGE_BYTES
 
 
 cdef void release_memory(void* reservation) noexcept nogil:
-    unmap_pages(reservation, (<size_t*>reservation)[0])
+    """A snapshot tells by this function that it cannot hold the bytes."""
+    release_shared_memory(reservation)
 
 
 cdef inline size_t bytes_in(uint64_t pages) noexcept nogil:
@@ -50,8 +56,9 @@ cdef void set_pages(Isolate* vm, WasmMemory* memory, uint32_t pages) noexcept no
     resize_external(&vm.heap, memory.storage, PREFIX_BYTES + bytes_in(pages))
 
 
-cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, uint32_t pages, int64_t maximum) except NULL nogil:
-    cdef size_t size = PREFIX_BYTES + bytes_in(pages), reserved = PREFIX_BYTES + bytes_in(page_limit(maximum))
+cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds bounds) except NULL nogil:
+    cdef size_t size = PREFIX_BYTES + bytes_in(bounds.minimum)
+    cdef size_t reserved = PREFIX_BYTES + bytes_in(page_limit(bounds.maximum))
     ensure_room(&vm.heap, size)
     cdef uint8_t* start = <uint8_t*>reserve_pages(reserved)
     if start == NULL:
@@ -61,11 +68,12 @@ cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, uint32_t pages,
         if start != NULL:
             unmap_pages(start, reserved)
         throw_range_error(vm, "WebAssembly.Memory(): could not allocate memory")
-    (<size_t*>start)[0] = reserved
+    cdef SharedMemory* header = <SharedMemory*>start
+    header.references, header.max_byte_length, header.is_mapped, header.data[0] = 1, FIXED_LENGTH, True, reserved
     cdef WasmMemory* memory = <WasmMemory*>new_object(vm, KIND_WASM_MEMORY, prototype)
     memory.storage = new_external(&vm.heap, start, release_memory, 0)
-    memory.base, memory.maximum = start + <int>PREFIX_BYTES, maximum
-    set_pages(vm, memory, pages)
+    memory.base, memory.maximum, memory.is_shared = start + <int>PREFIX_BYTES, bounds.maximum, bounds.is_shared
+    set_pages(vm, memory, bounds.minimum)
     return memory
 
 
@@ -79,7 +87,7 @@ cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint32_t pages) exce
         return False
     set_pages(vm, memory, memory.pages + pages)
     buffer, memory.buffer = memory.buffer, NULL
-    if buffer != NULL:
+    if buffer != NULL and not memory.is_shared:
         # The host's views stay good, and go on keeping the bytes alive.
         views, buffer.views = buffer.views, 0
         detach_array_buffer(vm, buffer)
@@ -88,15 +96,19 @@ cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint32_t pages) exce
     return True
 
 
-cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) noexcept nogil:
-    cdef ArrayBuffer* buffer = memory.buffer
-    if buffer == NULL:
-        buffer = <ArrayBuffer*>new_object(vm, KIND_ARRAY_BUFFER, intrinsic(vm, ARRAY_BUFFER_PROTOTYPE))
-        buffer.storage, buffer.data = memory.storage, memory.base
-        buffer.byte_length = buffer.max_byte_length = min(bytes_in(memory.pages), <size_t>MAX_BYTE_LENGTH)
-        # The memory is a view too, so no script can transfer its buffer.
-        buffer.views = 1
-        store(vm, memory, &memory.buffer, buffer)
+cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) except NULL nogil:
+    if memory.buffer != NULL:
+        return memory.buffer
+    cdef int kind = KIND_SHARED_ARRAY_BUFFER if memory.is_shared else KIND_ARRAY_BUFFER
+    cdef int prototype = SHARED_ARRAY_BUFFER_PROTOTYPE if memory.is_shared else ARRAY_BUFFER_PROTOTYPE
+    cdef ArrayBuffer* buffer = <ArrayBuffer*>new_object(vm, kind, intrinsic(vm, prototype))
+    buffer.storage, buffer.data = memory.storage, memory.base
+    buffer.byte_length = buffer.max_byte_length = min(bytes_in(memory.pages), <size_t>MAX_BYTE_LENGTH)
+    # The memory is a view too, so no script can transfer its buffer.
+    buffer.views = 1
+    if memory.is_shared:
+        set_integrity_level(vm, <Object*>buffer, INTEGRITY_FROZEN)
+    store(vm, memory, &memory.buffer, buffer)
     return buffer
 
 

@@ -6,6 +6,7 @@ that starts at the loop is made too. Optimized code never goes back, and lasts a
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from jsengine.backend.executable cimport Executable
 from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
     release_compile_job, submit_compile_job,
@@ -18,6 +19,7 @@ from jsengine.wasm.baseline cimport compile_baseline
 from jsengine.wasm.calls cimport unwind_wasm
 from jsengine.wasm.decoder cimport meter_module
 from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction
+from jsengine.wasm.stack_frames cimport WasmPiece
 from jsengine.wasm.validator cimport validate_functions
 
 cdef enum:
@@ -45,6 +47,7 @@ cdef struct Version:
     CompileJob* job
     uint32_t function
     uint32_t loop
+    size_t piece  # its place among the module's
 
 # Only the first version can be pending.
 cdef struct Tiering:
@@ -78,12 +81,14 @@ cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -
     cdef Request request = Request(
         <uint64_t>module.entries, <uint64_t>vm, function, loop, module.memory.minimum, is_fixed
     )
+    cdef WasmPiece piece = WasmPiece(NULL, 0, function, loop != 0)
     cdef Buffer message
     buffer_init(&message, &vm.heap.limits)
     try:
         buffer_append(&message, &request, sizeof(Request))
         validate_functions(vm, module, function, function + 1, &message)
-        version[0] = Version(tiering.versions, NULL, function, loop)
+        version[0] = Version(tiering.versions, NULL, function, loop, module.pieces.size)
+        buffer_append(&module.pieces, &piece, sizeof(WasmPiece))
         version.job = submit_compile_job(job_runner, message.data, message.size)
         message.data = NULL
     finally:
@@ -97,12 +102,16 @@ cdef void collect_job(WasmContext* context, Tiering* tiering) noexcept nogil:
     cdef DecodedModule* module = <DecodedModule*>context.module
     cdef Version* version = tiering.versions
     cdef JobState state = compile_job_state(version.job)
+    cdef WasmPiece* piece = <WasmPiece*>(module.pieces.data + version.piece)
+    cdef Executable code
     tiering.is_waiting = state == JOB_PENDING
     if state == JOB_COMPILED:
+        code = version.job.code
+        piece.start, piece.size = code.start, code.size - (code.start - <char*>code.pages)
         if version.loop == 0:
-            module.entries[version.function].code = version.job.code.start
+            module.entries[version.function].code = code.start
         module.entries[version.function].heat = 0
-        module.optimized_bytes += version.job.code.size
+        module.optimized_bytes += code.size
         meter_module(<Isolate*>context.limits, context.owner)
     elif state == JOB_REFUSED:
         module.functions[version.function].is_refused = True
@@ -126,6 +135,10 @@ cdef Version* find_version(Tiering* tiering, uint32_t function, uint32_t loop) n
     while version != NULL and not (version.function == function and version.loop == loop):
         version = version.next
     return version
+
+
+cdef inline bint is_installed(Tiering* tiering, Version* version) noexcept nogil:
+    return not (tiering.is_waiting and version == tiering.versions) and compile_job_state(version.job) == JOB_COMPILED
 
 
 cdef inline uint64_t cost_in_ticks(WasmFunction* function) noexcept nogil:
@@ -161,7 +174,7 @@ cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) e
         collect_job(context, tiering)
     cdef Version* version = find_version(tiering, function, loop) if loop and details.is_tried else NULL
     if version != NULL:
-        return <int64_t>version.job.code.start if compile_job_state(version.job) == JOB_COMPILED else 0
+        return <int64_t>version.job.code.start if is_installed(tiering, version) else 0
     if tiering.is_waiting or tiering.ticks < MODULE_TICKS:
         return 0
     if entry.heat < cost_in_ticks(details):
@@ -197,7 +210,7 @@ cdef uint64_t wasm_first_call(
 ) noexcept nogil:
     cdef Code code = try_compiling(context)
     if code == NULL:
-        unwind_wasm()
+        unwind_wasm(<Isolate*>context.limits)
     return code(context, a, b, c, d, e)
 
 

@@ -17,21 +17,22 @@ from jsengine.wasm.module cimport (
     type_of_function,
 )
 from jsengine.wasm.numbers_gen cimport (
-    DO_CALL, DO_CALL_REFERENCE, DO_CONSTANT, DO_DROP, DO_ENTER, DO_GLOBAL_GET_I32, DO_GLOBAL_SET, DO_GLOBAL_SET_I32,
-    DO_I64_EQZ, DO_I8X16_SHUFFLE, DO_IMPORTED_CALLEE, DO_INDIRECT_CALLEE, DO_JUMP, DO_JUMP_IF, DO_JUMP_UNLESS, DO_LABEL,
-    DO_LOCALS, DO_LOCAL_GET, DO_LOCAL_SET, DO_LOCAL_TEE, DO_LOOP, DO_MEMORY_COPY, DO_MEMORY_FILL, DO_MEMORY_GROW,
-    DO_MEMORY_INIT, DO_MEMORY_SIZE, DO_REF_FUNC, DO_RESULT, DO_RETURN, DO_SEGMENT_DROP, DO_SELECT_I32, DO_SWITCH,
-    DO_TABLE_COPY, DO_TABLE_FILL, DO_TABLE_GET, DO_TABLE_GROW, DO_TABLE_INIT, DO_TABLE_SET, DO_TABLE_SIZE,
-    DO_UNREACHABLE, MACHINE_I64, WASM_NO_RESULT,
+    DO_ATOMIC_FENCE, DO_CALL, DO_CALL_REFERENCE, DO_CONSTANT, DO_DROP, DO_ENTER, DO_GLOBAL_GET_I32, DO_GLOBAL_SET,
+    DO_GLOBAL_SET_I32, DO_I64_EQZ, DO_I8X16_SHUFFLE, DO_IMPORTED_CALLEE, DO_INDIRECT_CALLEE, DO_JUMP, DO_JUMP_IF,
+    DO_JUMP_UNLESS, DO_LABEL, DO_LOCALS, DO_LOCAL_GET, DO_LOCAL_SET, DO_LOCAL_TEE, DO_LOOP, DO_MEMORY_COPY,
+    DO_MEMORY_FILL, DO_MEMORY_GROW, DO_MEMORY_INIT, DO_MEMORY_SIZE, DO_REF_FUNC, DO_RESULT, DO_RETURN, DO_SEGMENT_DROP,
+    DO_SELECT_I32, DO_SWITCH, DO_TABLE_COPY, DO_TABLE_FILL, DO_TABLE_GET, DO_TABLE_GROW, DO_TABLE_INIT, DO_TABLE_SET,
+    DO_TABLE_SIZE, DO_UNREACHABLE, MACHINE_I64, WASM_NO_RESULT,
 )
+from jsengine.wasm.proposals cimport proposal_of_instruction, reject_proposal
 from jsengine.wasm.reader cimport (
     WasmReader, reject_module, take_byte, take_count, take_index, take_number, take_reference_type, take_signed,
     take_u32, take_value_type,
 )
 from jsengine.wasm.steps cimport (
-    CODE_BLOCK, CODE_BR, CODE_BR_IF, CODE_BR_TABLE, CODE_CALL, CODE_CALL_INDIRECT, CODE_DATA_DROP, CODE_DROP,
-    CODE_ELEM_DROP, CODE_ELSE, CODE_END, CODE_F32_CONST, CODE_F64_CONST, CODE_GLOBAL_GET, CODE_GLOBAL_SET,
-    CODE_I32_CONST, CODE_I64_CONST, CODE_IF, CODE_LOCAL_GET, CODE_LOCAL_SET, CODE_LOCAL_TEE, CODE_LOOP,
+    CODE_ATOMIC, CODE_BLOCK, CODE_BR, CODE_BR_IF, CODE_BR_TABLE, CODE_CALL, CODE_CALL_INDIRECT, CODE_DATA_DROP,
+    CODE_DROP, CODE_ELEM_DROP, CODE_ELSE, CODE_END, CODE_F32_CONST, CODE_F64_CONST, CODE_FENCE, CODE_GLOBAL_GET,
+    CODE_GLOBAL_SET, CODE_I32_CONST, CODE_I64_CONST, CODE_IF, CODE_LOCAL_GET, CODE_LOCAL_SET, CODE_LOCAL_TEE, CODE_LOOP,
     CODE_MEMORY_COPY, CODE_MEMORY_FILL, CODE_MEMORY_GROW, CODE_MEMORY_INIT, CODE_MEMORY_SIZE, CODE_MISCELLANEOUS,
     CODE_NOP, CODE_REF_FUNC, CODE_REF_IS_NULL, CODE_REF_NULL, CODE_RETURN, CODE_SELECT, CODE_SHUFFLE, CODE_TABLE_COPY,
     CODE_TABLE_FILL, CODE_TABLE_GET, CODE_TABLE_GROW, CODE_TABLE_INIT, CODE_TABLE_SET, CODE_TABLE_SIZE,
@@ -360,9 +361,12 @@ cdef inline int require_memory(Validator* v) except -1 nogil:
     return 0 if v.module.memory_count else reject_module(&v.reader, "unknown memory")
 
 
+cdef int take_zero(Validator* v) except -1 nogil:
+    return 0 if take_byte(&v.reader) == 0 else reject_module(&v.reader, "zero byte expected")
+
+
 cdef int take_memory(Validator* v) except -1 nogil:
-    if take_byte(&v.reader) != 0:
-        reject_module(&v.reader, "zero byte expected")
+    take_zero(v)
     return require_memory(v)
 
 
@@ -377,15 +381,18 @@ cdef inline int apply_operation(Validator* v, int action, uint32_t x, uint32_t y
     return emit(v, action, 0, x, y, 0)
 
 
-cdef inline int apply_code(Validator* v, int page, uint32_t code) except -1 nogil:
+cdef inline int apply_code(Validator* v, int prefix, uint32_t code) except -1 nogil:
+    cdef int page = 1 + prefix - CODE_MISCELLANEOUS if prefix else 0
     cdef int action = (<const uint16_t*>WASM_STEPS_BY_CODE)[page * 256 + code] if code < 256 else 0
     cdef const OperationFacts* facts = operation_facts(action)
-    cdef uint32_t offset = 0, lane = 0
+    cdef uint32_t alignment, offset = 0, lane = 0
     if unlikely(action == 0):
-        reject_module(&v.reader, "illegal opcode")
+        reject_proposal(&v.reader, proposal_of_instruction(prefix, code), "illegal opcode")
     if facts.access:
         require_memory(v)
-        take_index(&v.reader, trailing_zeros64(facts.access) + 1, "alignment must not be larger than natural")
+        alignment = take_index(&v.reader, trailing_zeros64(facts.access) + 1, "alignment is larger than natural")
+        if prefix == CODE_ATOMIC and 1U << alignment != facts.access:
+            reject_module(&v.reader, "atomic alignment must be natural")
         offset = take_u32(&v.reader)
     if facts.lanes:
         lane = take_byte(&v.reader)
@@ -460,7 +467,7 @@ cdef int miscellaneous(Validator* v) except -1 nogil:
         return use_table(v, DO_TABLE_SIZE)
     elif code == CODE_TABLE_FILL:
         return use_table(v, DO_TABLE_FILL)
-    return apply_code(v, 1, code)
+    return apply_code(v, CODE_MISCELLANEOUS, code)
 
 
 cdef inline int push_number(Validator* v, int type) except -1 nogil:
@@ -473,7 +480,7 @@ cdef inline int push_number(Validator* v, int type) except -1 nogil:
 cdef int vector_instruction(Validator* v) except -1 nogil:
     cdef uint32_t index, code = take_u32(&v.reader)
     if code != CODE_V128_CONST and code != CODE_SHUFFLE:
-        return apply_code(v, 2, code)
+        return apply_code(v, CODE_VECTOR, code)
     push_number(v, WASM_V128)
     if code == CODE_SHUFFLE:
         for index in range(16):
@@ -481,6 +488,14 @@ cdef int vector_instruction(Validator* v) except -1 nogil:
                 reject_module(&v.reader, "invalid lane index")
         apply_operation(v, DO_I8X16_SHUFFLE, 0, 0)
     return 0
+
+
+cdef int atomic_instruction(Validator* v) except -1 nogil:
+    cdef uint32_t code = take_u32(&v.reader)
+    if code != CODE_FENCE:
+        return apply_code(v, CODE_ATOMIC, code)
+    take_zero(v)
+    return emit_operation(v, DO_ATOMIC_FENCE, 0, 0)
 
 
 cdef int reference_instruction(Validator* v, int code) except -1 nogil:
@@ -549,6 +564,8 @@ cdef inline int instruction(Validator* v, int code, WasmSpan results) except -1 
         return miscellaneous(v)
     elif code == CODE_VECTOR:
         return vector_instruction(v)
+    elif code == CODE_ATOMIC:
+        return atomic_instruction(v)
     elif code != CODE_NOP:
         return apply_code(v, 0, code)
     return 0

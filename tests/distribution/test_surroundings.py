@@ -24,8 +24,8 @@ from tests.distribution.tour import ANSWER
 js = jsengine.Context()
 try:
     js.eval("bytes => new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.answer()")(ANSWER)
-except jsengine.MemoryLimitError:
-    print("refused", js.eval("1 + 1"))
+except jsengine.JSError as error:
+    print(error.name, error.message)
 """
 UNAVAILABLE = 77
 REFUSE_EXECUTABLE_MEMORY = f"""
@@ -66,4 +66,4 @@ def test_numba_compiles_in_the_same_process(before: str) -> None:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")
 def test_without_executable_memory_webassembly_fails_cleanly() -> None:
-    assert run_python(REFUSE_EXECUTABLE_MEMORY, WASM_FUNCTION) == "refused 2"
+    assert run_python(REFUSE_EXECUTABLE_MEMORY, WASM_FUNCTION) == "CompileError The system forbids executable memory"

@@ -12,7 +12,7 @@ SHOWING_NAN_BITS = ("reinterpret_f", "copysign", "f32.store", "f64.store", "f32x
 CANDIDATES = [
     operation
     for operation in OPERATIONS.values()
-    if operation.code is not None and not any(part in operation.name for part in SHOWING_NAN_BITS)
+    if operation.code is not None and not any(part in operation.name for part in (*SHOWING_NAN_BITS, "wait"))
 ]
 INTEGERS = (0, 1, -1, 7, 8, 31, 64, 255, 65528, 65535, 2**31 - 1, -(2**31))
 
@@ -44,11 +44,14 @@ class Generator:
 
     def operation(self, kind: str | None, depth: int) -> str:
         suitable = [each for each in CANDIDATES if (each.result and each.result.value_type) == kind]
-        chosen = self.random.choices(suitable, [0.05 if each.traps else 1 for each in suitable])[0]
+        chosen = self.random.choices(suitable, [0.05 if each.traps - {"alignment"} else 1 for each in suitable])[0]
         operands = [self.value(shape.value_type, depth) for shape in chosen.operands[bool(chosen.access) :]]
         if chosen.lanes:
             operands.insert(0, str(self.random.randrange(chosen.lanes)))
-        if chosen.access:
+        if "atomic" in chosen.name and self.random.random() < 0.99:
+            aligned = f"(i32.and {self.address(depth)} (i32.const {-chosen.access}))"
+            operands.insert(0, f"offset={self.random.choice((0, 8, 600))} {aligned}")
+        elif chosen.access:
             operands.insert(bool(chosen.lanes), self.address(depth))
             operands.insert(0, f"offset={self.random.choice((0, 0, 1, 4, 16, 40, 600))}")
         return f"({chosen.name} {' '.join(operands)})"
@@ -127,7 +130,7 @@ class Generator:
             parts.append(self.function(f"$f{index}", parameters, results, f"{self.statements(3)} {self.statements(2)}"))
         calls = " ".join(self.call(index, 1) for index in range(FUNCTIONS))
         parts.append(self.function('(export "main")', ["i32", "i64", "f64"], ["i32", "i64", "f32", "f64"], calls))
-        return f"""(module (memory (export "memory") {self.random.choice(("1", "1 1"))})
+        return f"""(module (memory (export "memory") {self.random.choice(("1", "1 1", "1 2 shared"))})
             (global $start (export "start") (mut i32) (i32.const 0))
             (table funcref (elem {" ".join(f"$f{index}" for index in range(FUNCTIONS))})) {" ".join(parts)})"""
 

@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import pytest
 
+import jsengine
 from tests.test262.suite import CACHE
 
 ROOT = Path(os.environ.get("WASM_SPEC_DIR") or CACHE / "wasm-spec")
@@ -22,7 +24,12 @@ needs_suite = pytest.mark.skipif(
 needs_wabt = pytest.mark.skipif(not shutil.which("wat2wasm"), reason="wat2wasm and wast2json are missing: install wabt")
 
 
-def assemble(text: str) -> bytes:
-    return subprocess.run(
-        ["wat2wasm", "-", "--output=-"], input=text.encode(), stdout=subprocess.PIPE, check=True
-    ).stdout
+def assemble(text: str, *options: str) -> bytes:
+    command = ["wat2wasm", "-", "--output=-", "--enable-threads", *options]
+    return subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, check=True).stdout
+
+
+def instantiate(js: jsengine.Context, text: str, **imports: object) -> Any:
+    """Gives the exports."""
+    api = js.globals.WebAssembly
+    return api.Instance.new(api.Module.new(assemble(f"(module {text})", "--debug-names")), {"host": imports}).exports

@@ -1,18 +1,17 @@
 """WebAssembly as a Python program meets it: imports, views, limits and tiers."""
 
 import gc
+import re
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import pytest
 
 import jsengine
-from tests.modes import MODES
-from tests.wasm.suite import TIERS, assemble, needs_wabt
+from tests.wasm.suite import assemble, instantiate, needs_wabt
 
 pytestmark = needs_wabt
 PAGE = 65536
@@ -23,18 +22,6 @@ ENDLESS = {
 }
 SPLIT = """(func $split (param i32) (if (local.get 0) (then
     (call $split (i32.sub (local.get 0) (i32.const 1))) (call $split (i32.sub (local.get 0) (i32.const 1))))))"""
-
-
-def instantiate(js: jsengine.Context, text: str, **imports: object) -> Any:
-    api = js.globals.WebAssembly
-    return api.Instance.new(api.Module.new(assemble(f"(module {text})")), {"host": imports}).exports
-
-
-@pytest.fixture(params=TIERS)
-def tiered(request: pytest.FixtureRequest) -> Iterator[jsengine.Context]:
-    mode = MODES[TIERS[request.param]]
-    with mode.active(), jsengine.Context(jit=mode.jit, time_limit=60, memory_limit=64 << 20) as context:
-        yield context
 
 
 def test_python_functions_are_imports(tiered: jsengine.Context) -> None:
@@ -190,6 +177,19 @@ def test_running_loop_moves_to_optimized_code(monkeypatch: pytest.MonkeyPatch) -
         turns, seed, lane = instantiate(js, text).run(0.25)
     assert (seed, lane) == (0.25, 3 * turns)
     assert [bool(entry) for entry in loop_entries] == [False, True]
+
+
+def test_a_call_that_has_moved_is_one_frame(monkeypatch: pytest.MonkeyPatch) -> None:
+    from jsengine.wasm import optimizer
+
+    write = optimizer.Writer.write
+    monkeypatch.setattr(
+        optimizer.Writer, "write", lambda writer: write(writer).replace("123001", "0" if writer.loop_entry else "1")
+    )
+    text = '(func $spin (loop (br_if 0 (i32.const 123001))) unreachable) (func $run (export "run") (call $spin))'
+    with jsengine.Context(time_limit=60) as js, pytest.raises(jsengine.JSError) as caught:
+        instantiate(js, text).run()
+    assert re.findall(r"at (\w+) \(wasm", str(caught.value.stack)) == ["spin", "run"]
 
 
 def test_no_llvm_without_jit_and_no_signal_handlers() -> None:

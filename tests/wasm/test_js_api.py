@@ -9,17 +9,6 @@ import jsengine
 from tests.wasm.suite import IS_FULL_RUN, JS_API, ROOT, needs_suite
 
 FILES = sorted(str(path.relative_to(JS_API)) for path in JS_API.rglob("*.any.js"))
-# Shared memories belong to the threads proposal. The suite's builder makes one even when told `shared = false`.
-BEYOND_2_0 = {
-    "memory/grow.any.js": {"Growing shared memory does not detach old buffer"},
-    "limits.any.js": {
-        f"{action} {subject}"
-        for action in ("Validate", "Compile", "Async compile")
-        for subject in ("data segments minimum", "data segments limit", "memories limit")
-    },
-}
-# Building these ten million segments, three times over, takes minutes and over ten gigabytes.
-TOO_LARGE = re.compile(r'^testLimit\("element segments".*?\n\n', re.M | re.S)
 ENVIRONMENT = "self = globalThis; WorkerGlobalScope = Object; postMessage = addEventListener = () => {}"
 # The suite's copy of the harness is older than some of its tests.
 REPORTER = """
@@ -40,7 +29,7 @@ def outcomes(path: Path) -> list[tuple[str, bool, str]]:
         js.eval("setup({ explicit_done: true, explicit_timeout: true })")
         for script in re.findall(r"^// META: script=(\S+)", path.read_text(encoding="utf-8"), re.M):
             js.load(JS_API / script.removeprefix("/wasm/jsapi/") if script.startswith("/") else path.with_name(script))
-        js.eval(TOO_LARGE.sub("", path.read_text(encoding="utf-8")), filename=path.name)
+        js.load(path)
         js.eval("done()")
         return js.call("outcomes")
 
@@ -52,5 +41,4 @@ def test_file(name: str) -> None:
         pytest.skip("it builds modules of a gigabyte: set WASM_SPEC_FULL=1")
     results = outcomes(JS_API / name)
     assert results
-    failures = {title: message for title, passed, message in results if not passed}
-    assert failures.keys() == BEYOND_2_0.get(name, set()), failures
+    assert {title: message for title, passed, message in results if not passed} == {}

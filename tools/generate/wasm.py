@@ -14,6 +14,7 @@ SOURCES = ("wasm/abi.py", "wasm/stencil_sources.py", "wasm/operations/*.py", "ba
 LAYOUTS = ("tables/layouts/wasm.py", "tables/layouts/core.py")
 ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "arm64": "aarch64", "aarch64": "aarch64"}
 NO_RESULT = 255
+PREFIXES = (0, 0xFC, 0xFD, 0xFE)
 
 
 def wasm_architecture() -> str | None:
@@ -63,14 +64,14 @@ def numbers() -> str:
 
 
 def operation_tables() -> str:
-    """An OperationFacts (wasm/steps.pxd) for each step, and the step of each code: plain, 0xFC, then 0xFD."""
+    """An OperationFacts (wasm/steps.pxd) for each step, and the step of each code: plain, then with each prefix."""
     from jsengine.backend.stencils import c_array
     from jsengine.wasm.abi import VALUE_TYPES
     from jsengine.wasm.operations import OPERATIONS
     from jsengine.wasm.stencil_sources import variants
 
     layout = struct.Struct("<3B5BI")
-    facts, steps, first_variant = bytes(layout.size * min(OPERATIONS)), [0] * 3 * 256, 0
+    facts, steps, first_variant = bytes(layout.size * min(OPERATIONS)), [0] * len(PREFIXES) * 256, 0
     for number, operation in OPERATIONS.items():
         operands = [VALUE_TYPES.index(shape.value_type) for shape in operation.operands]
         result = VALUE_TYPES.index(operation.result.value_type) if operation.result else NO_RESULT
@@ -79,7 +80,7 @@ def operation_tables() -> str:
         first_variant += len(list(variants(operation)))
         if operation.code is not None:
             prefix, code = divmod(operation.code, 256)
-            steps[(0, 0xFC, 0xFD).index(prefix) * 256 + code] = number
+            steps[PREFIXES.index(prefix) * 256 + code] = number
     arrays = {"WASM_OPERATION_FACTS": facts, "WASM_STEPS_BY_CODE": struct.pack(f"<{len(steps)}H", *steps)}
     return verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays])
 

@@ -9,7 +9,7 @@ CONTEXT = Layout(
     "WasmContext",
     CELL,
     "uint32_t item_count; uint8_t* memory_base; void* limits; void* helpers; void* entries; void* module; "
-    "uint64_t called_function; WasmModule* owner; WasmMemory* memory; Vector* segments",
+    "uint64_t called_function; uint64_t pending_trap; WasmModule* owner; WasmMemory* memory; Vector* segments",
     tail="Value items",
     counted=True,
 )
@@ -21,10 +21,13 @@ REFERENCE = Layout(
     "uint32_t index; String* signature; void* entry; Value receiver; void* type; WasmContext* context; "
     "Value imported; Value exported",
 )
-MODULE = Layout("WasmModule", OBJECT, "External* storage")
+# `anchor` never moves and holds the module, so that memory outside the heap can lead back to it.
+MODULE = Layout("WasmModule", OBJECT, "External* storage; Vector* anchor")
 INSTANCE = Layout("WasmInstance", OBJECT, "Object* exports")
 MEMORY = Layout(
-    "WasmMemory", OBJECT, "External* storage; ArrayBuffer* buffer; uint8_t* base; uint32_t pages; int64_t maximum"
+    "WasmMemory",
+    OBJECT,
+    "External* storage; ArrayBuffer* buffer; uint8_t* base; uint32_t pages; uint8_t is_shared; int64_t maximum",
 )
 TABLE = Layout("WasmTable", OBJECT, "Vector* elements; uint32_t size; uint8_t type; int64_t maximum")
 GLOBAL = Layout("WasmGlobal", OBJECT, "Value reference; uint64_t low; uint64_t high; uint8_t type; uint8_t is_mutable")

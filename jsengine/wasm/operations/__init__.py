@@ -1,7 +1,9 @@
 """What each instruction means, stated once in LLVM IR. The validator's types and both compilers come from here."""
 
 from jsengine.wasm.abi import CONTROL_STEPS
-from jsengine.wasm.operations import scalar, state, vector
+from jsengine.wasm.operations import atomic, scalar, state, vector
 
 # By the number of their step.
-OPERATIONS = dict(enumerate([*scalar.operations(), *state.operations(), *vector.operations()], len(CONTROL_STEPS)))
+OPERATIONS = dict(
+    enumerate((each for part in (scalar, state, vector, atomic) for each in part.operations()), len(CONTROL_STEPS))
+)

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from jsengine.wasm.abi import LLVM_TYPES, RARELY
 
-MISCELLANEOUS, VECTOR = 0xFC00, 0xFD00
+MISCELLANEOUS, VECTOR, ATOMIC = 0xFC00, 0xFD00, 0xFE00
 TRAP = re.compile(r"^trap (\S+), (\w+)$", re.M)
 # The instructions that pick bytes of a vector by the bytes of another, giving zero for an index above 15.
 SWIZZLES = {
@@ -100,7 +100,7 @@ class Operation:
 
     @cached_property
     def has_effects(self) -> bool:
-        return bool(self.traps) or "store " in self.body
+        return bool(self.traps) or "store " in self.body or "seq_cst" in self.body
 
     @cached_property
     def template_source(self) -> str:

@@ -46,21 +46,27 @@ def accesses() -> Iterator[Operation]:
         yield Operation(0x3A + index, f"{t}.store{bits}", f"i32 {t} ->", body, bits // 8, takes_constant=True)
 
 
-def by_helper(name: str, signature: str, immediates: str = "") -> Operation:
+def helper_call(name: str, signature: str, leading: list[str]) -> str:
+    """The helper takes the context, the leading arguments, and the operands."""
     operands, _, result = signature.partition("->")
-    lines, arguments = [], [f"i64 ${letter}" for letter in immediates]
+    lines, arguments = [], list(leading)
     for letter, t in zip("abc", operands.split(), strict=False):
         lines.append(f"$word_{letter} = {'zext' if t == 'i32' else 'bitcast'} {t} ${letter} to i64")
         arguments.append(f"i64 $word_{letter}")
     lines += [
-        helper("$helper", name.replace(".", "_")),
+        helper("$helper", name),
         f"$outcome = call i64 $helper({', '.join(['ptr %instance', *arguments])})",
         "$failed = icmp eq i64 $outcome, -1",
         "trap $failed, pending",
     ]
     if t := result.strip():
         lines.append(f"$r = {'trunc' if t == 'i32' else 'bitcast'} i64 $outcome to {t}")
-    return Operation(None, name, signature, "\n".join(lines))
+    return "\n".join(lines)
+
+
+def by_helper(name: str, signature: str, immediates: str = "") -> Operation:
+    body = helper_call(name.replace(".", "_"), signature, [f"i64 ${letter}" for letter in immediates])
+    return Operation(None, name, signature, body)
 
 
 def typed_families() -> Iterator[Operation]:

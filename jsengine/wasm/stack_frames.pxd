@@ -1,0 +1,18 @@
+"""WebAssembly's part in stack traces."""
+
+from libc.stdint cimport uint32_t
+
+from jsengine.heap.wasm_cells_gen cimport WasmModule
+from jsengine.objects.isolate cimport Isolate
+from jsengine.wasm.module cimport DecodedModule
+
+# The machine code of a function. One that starts at a loop is called by the baseline code of the same call.
+cdef struct WasmPiece:
+    char* start
+    uint32_t size
+    uint32_t function
+    bint starts_at_loop
+
+# A module is in its isolate's list from before its code first runs until it is freed.
+cdef void enlist_module(Isolate* vm, WasmModule* owner) noexcept nogil
+cdef void delist_module(DecodedModule* module) noexcept nogil
