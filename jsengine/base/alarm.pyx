@@ -6,23 +6,15 @@ countdown still spent, which means that the isolate is idle and that its next po
 
 from libc.math cimport INFINITY
 
-from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
 from jsengine.base.platform cimport around_fork, atomic_exchange, likely
-from jsengine.base.system cimport (
-    Monitor, enter_monitor, init_monitor, join_thread, leave_monitor, notify_monitor, start_thread, wait_in_monitor,
-)
+from jsengine.base.service cimport Service, allow_service, start_service, stop_service
+from jsengine.base.system cimport enter_monitor, init_monitor, leave_monitor, notify_monitor, wait_in_monitor
 
 cdef const double PERIOD_SECONDS = 0.01
 
-cdef enum:
-    RINGER_STACK_SIZE = 256 * 1024
-
-cdef Monitor monitor
+cdef Service ringer
 cdef Alarm* alarms
-cdef void* ringer
-cdef bint ringer_must_stop
 cdef bint ringer_needs_waking
-cdef SpinLock fork_lock
 
 
 cdef void switch_off(Alarm* alarm) noexcept nogil:
@@ -44,62 +36,51 @@ cdef void ring_alarms(bint for_the_last_time) noexcept nogil:
 
 cdef void* keep_ringing(void* unused) noexcept nogil:
     global ringer_needs_waking
-    enter_monitor(&monitor)
-    while not ringer_must_stop:
+    enter_monitor(&ringer.monitor)
+    while not ringer.must_stop:
         ringer_needs_waking = alarms == NULL
         if ringer_needs_waking:
-            wait_in_monitor(&monitor, INFINITY)
+            wait_in_monitor(&ringer.monitor, INFINITY)
         else:
-            wait_in_monitor(&monitor, PERIOD_SECONDS)
+            wait_in_monitor(&ringer.monitor, PERIOD_SECONDS)
             ring_alarms(False)
-    leave_monitor(&monitor)
+    leave_monitor(&ringer.monitor)
     return NULL
 
 
 cdef void set_alarm(Alarm* alarm) noexcept nogil:
-    global alarms, ringer
+    global alarms
     if likely(alarm.state == ALARM_SET):
         return
-    enter_monitor(&monitor)
+    enter_monitor(&ringer.monitor)
     if alarm.state == ALARM_OFF:
         if ringer_needs_waking:
-            notify_monitor(&monitor)
+            notify_monitor(&ringer.monitor)
         if alarms != NULL:
             alarms.link = &alarm.next
         alarm.next, alarm.link = alarms, &alarms
         alarms = alarm
     alarm.state = ALARM_SET
     # If the system has no thread to spare, the countdown alone decides.
-    if ringer == NULL:
-        ringer = start_thread(keep_ringing, RINGER_STACK_SIZE)
-    leave_monitor(&monitor)
+    start_service(&ringer, keep_ringing)
+    leave_monitor(&ringer.monitor)
 
 
 cdef void cancel_alarm(Alarm* alarm) noexcept nogil:
-    enter_monitor(&monitor)
+    enter_monitor(&ringer.monitor)
     if alarm.state != ALARM_OFF:
         switch_off(alarm)
-    leave_monitor(&monitor)
+    leave_monitor(&ringer.monitor)
 
 
 cdef void stop_ringer() noexcept nogil:
-    global ringer, ringer_must_stop
-    acquire_lock(&fork_lock)
-    enter_monitor(&monitor)
-    if ringer != NULL:
-        ringer_must_stop = True
-        notify_monitor(&monitor)
-        leave_monitor(&monitor)
-        join_thread(ringer)
-        enter_monitor(&monitor)
-        ringer, ringer_must_stop = NULL, False
+    stop_service(&ringer)
     ring_alarms(True)
 
 
 cdef void allow_ringer() noexcept nogil:
-    leave_monitor(&monitor)
-    release_lock(&fork_lock)
+    allow_service(&ringer)
 
 
-init_monitor(&monitor)
+init_monitor(&ringer.monitor)
 around_fork(stop_ringer, allow_ringer)

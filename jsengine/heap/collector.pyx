@@ -13,12 +13,12 @@ from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some
 from jsengine.heap.owner cimport HeapStatistics, RootSource
-from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, give_pages
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, clear_marks, give_pages
 from jsengine.heap.scavenger cimport scavenge
 from jsengine.heap.spaces cimport (
     CellList, PHASE_IDLE, PHASE_MARKING, PHASE_SWEEPING, SIZE_CLASS_COUNT, Spaces, release_external, spaces_of,
 )
-from jsengine.heap.sweeper cimport start_sweeping, sweep_some
+from jsengine.heap.sweeper cimport abandon_sweeping, start_sweeping, sweep_some
 from jsengine.heap.verifier cimport verify_heap
 
 cdef enum:
@@ -28,7 +28,7 @@ cdef enum:
     MAX_YOUNG_BUDGET = 32 * MEGABYTE
     # A larger nursery lets a job's data die young, so it is only held back once the data has proved to be long-lived.
     LONG_LIVED_HEAP = 64 * MEGABYTE
-    MOST_SURVIVORS = 3 * MEGABYTE
+    MOST_SURVIVORS = 3 * MEGABYTE // 2
     MIN_OLD_BUDGET = 24 * MEGABYTE
     GENEROUS_GROWTH = 192 * MEGABYTE
     MARKING_STEP = 1 * MEGABYTE
@@ -37,6 +37,7 @@ cdef enum:
     # Bytes of work owed for each byte that becomes old during a collection.
     PACE = 6
     SHORT_INTERVAL = 200
+    HASTY_SCAVENGES = 16
 
 
 cdef void init_heap(Heap* heap, RootSource roots, bint stress) noexcept nogil:
@@ -53,11 +54,13 @@ cdef void init_heap(Heap* heap, RootSource roots, bint stress) noexcept nogil:
     heap.limits.countdown = 0 if stress else POLL_INTERVAL
 
 
-cdef void give_all_pages(Page* page) noexcept nogil:
+cdef void give_all_pages(Page* page, bint marked) noexcept nogil:
     cdef Page* following
     while page != NULL:
         following = page.next
         free(page.cards)
+        if marked:
+            clear_marks(page)
         if page.use == PAGE_TAKEN:
             page.use = PAGE_YOUNG
         give_pages(page)
@@ -76,16 +79,18 @@ cdef void free_heap(Heap* heap) noexcept nogil:
     cdef int index
     release_all_externals(spaces, &spaces.young_externals)
     release_all_externals(spaces, &spaces.old_externals)
+    if spaces.phase == PHASE_SWEEPING:
+        abandon_sweeping(spaces)
     for index in range(SIZE_CLASS_COUNT):
-        give_all_pages(spaces.classes[index].pages)
-        give_all_pages(spaces.classes[index].unswept)
-    give_all_pages(spaces.young)
-    give_all_pages(spaces.spare)
-    give_all_pages(spaces.young_large)
-    give_all_pages(spaces.old_large)
+        give_all_pages(spaces.classes[index].pages, spaces.phase != PHASE_IDLE)
+    give_all_pages(spaces.old_large, spaces.phase != PHASE_IDLE)
+    give_all_pages(spaces.young, False)
+    give_all_pages(spaces.spare, False)
+    give_all_pages(spaces.young_large, False)
     free(spaces.remembered.items)
     free(spaces.pinned.items)
     free(spaces.work.items)
+    free(spaces.undecided.items)
     free_marking(&spaces.marking)
     free(spaces)
 
@@ -101,13 +106,24 @@ cdef void record_pause(Spaces* spaces, double start) noexcept nogil:
 
 
 cdef void collect_young(Spaces* spaces) noexcept nogil:
-    scavenge(spaces, False)
+    cdef size_t aged = spaces.aged_bytes
+    scavenge(spaces, spaces.hasty_scavenges > 0)
     cdef size_t budget = spaces.young_budget, survived = spaces.survived_bytes
-    cdef size_t most = MOST_SURVIVORS if spaces.old_bytes > LONG_LIVED_HEAP else MAX_YOUNG_BUDGET // 2
+    if spaces.hasty_scavenges:
+        spaces.hasty_scavenges -= 1
+    elif aged > budget // 8 and survived - spaces.aged_bytes > aged - aged // 8:
+        # Nearly all that survived once has survived again, so its first copy was wasted.
+        spaces.hasty_scavenges = HASTY_SCAVENGES
+    cdef size_t most = MAX_YOUNG_BUDGET // 2
+    if spaces.old_bytes > LONG_LIVED_HEAP:
+        most = min(<size_t>MOST_SURVIVORS, budget - budget // 4)
+    spaces.copied_since_growth += survived
     if survived > most:
         budget //= 2
-    elif budget // 32 < survived < most // 2:
+    elif budget // 32 < survived < most // 2 and spaces.copied_since_growth > budget // 2:
+        # Touching a byte of new memory costs about as much as copying one, so growth waits until it would have paid.
         budget *= 2
+        spaces.copied_since_growth = 0
     elif survived < budget // 256:
         budget -= budget // 8
     # A cell stays young for as long as it is pinned. Scanning what points at it must not outweigh the allocation.

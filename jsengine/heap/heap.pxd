@@ -15,7 +15,7 @@ from jsengine.heap.value cimport is_cell
 cdef enum GCFlag:
     GC_YOUNG = 1
     GC_ARMED = 2  # old, and must be remembered if it is given a young cell, or any cell while it is marked
-    GC_MARKED = 4
+    GC_MARKED = 4  # the marker has scanned it, perhaps in an earlier collection
     GC_SURVIVOR = 8  # has lived through one scavenge
     GC_FORWARDED = 16  # its second word is its new address
     GC_PINNED = 32

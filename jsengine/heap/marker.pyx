@@ -1,7 +1,9 @@
+# jsengine: cflags -DALWAYS_INLINE
 """Marks in steps, between which the script runs.
 
-A marked cell that is given a pointer is remembered by the write barrier, and the next scavenge marks from it again.
-Cells that become old meanwhile start unmarked, and are found like any other. Permanent cells are always marked.
+The marks are in the side table of pages. A cell also gets GC_MARKED when it is scanned, so that the write barrier
+remembers it if it is given a pointer, and the next scavenge marks from it again. On a small cell that flag outlasts
+the collection, until the cell is next remembered. Cells that become old meanwhile are found like any other.
 """
 
 from libc.stdint cimport SIZE_MAX
@@ -12,17 +14,19 @@ from jsengine.base.platform cimport fatal, unlikely
 from jsengine.heap.core_cells_gen cimport (
     Cell, FIRST_OBJECT_KIND, KIND_FILLER, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, WeakVector,
 )
+from jsengine.heap.heap cimport GC_MARKED
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    Marking, Spaces, has_cards, is_unmarked, is_weak, mark_slot, push_cell, scan_native_stack, tail_length,
-    visit_fields, visit_part,
+    CACHE_LINE, CellList, Marking, Spaces, has_cards, is_unmarked, is_weak, mark_slot, prefetch, push_cell,
+    scan_native_stack, tail_length, visit_fields, visit_part,
 )
 from jsengine.heap.value cimport HOLE
 from jsengine.heap.weak_cells_gen cimport EphemeronTable
 
 cdef enum:
     PART_BYTES = 4096
+    LOOKAHEAD = 16
 
 
 cdef void mark_stack_address(Spaces* spaces, Page* page, char* address) noexcept nogil:
@@ -74,32 +78,50 @@ cdef void mark_ephemerons(Marking* marking, EphemeronTable* table) noexcept nogi
             wait_for_key(marking, &table.items[index])
 
 
+cdef inline size_t scan_grey_cell(Marking* marking, Cell* cell) noexcept nogil:
+    """Returns the work done, in bytes."""
+    if not cell.gc & GC_MARKED:
+        cell.gc |= GC_MARKED
+    if is_weak(cell):
+        push_cell(&marking.weak_vectors if cell.kind == KIND_WEAK_VECTOR else &marking.ephemeron_tables, cell)
+        return 0
+    if has_cards(cell) and marking.partial == NULL:
+        marking.partial, marking.partial_offset = cell, 0
+        return 0
+    visit_fields(cell, mark_slot, marking)
+    if unlikely(marking.waiting != NULL) and (cell.kind >= FIRST_OBJECT_KIND or cell.kind == KIND_SYMBOL):
+        mark_values_of_key(marking, <Value>cell)
+    return cell.words * 8 if cell.words else tail_length(cell, POINTER_MAPS[cell.kind]) * 8
+
+
+cdef void scan_next_part(Marking* marking) noexcept nogil:
+    cdef size_t start = marking.partial_offset
+    marking.partial_offset += PART_BYTES
+    if not visit_part(marking.partial, start, marking.partial_offset, mark_slot, marking):
+        marking.partial = NULL
+
+
 cdef bint mark_some(Marking* marking, size_t budget) noexcept nogil:
-    cdef size_t start, done = 0
-    cdef Cell* cell
-    while done < budget:
-        if unlikely(marking.partial != NULL) and marking.grey.count < PART_BYTES:
-            start = marking.partial_offset
-            marking.partial_offset += PART_BYTES
-            done += PART_BYTES
-            if not visit_part(marking.partial, start, marking.partial_offset, mark_slot, marking):
-                marking.partial = NULL
-        if marking.grey.count == 0:
-            if marking.partial == NULL:
-                return True
-            continue
-        marking.grey.count -= 1
-        cell = marking.grey.items[marking.grey.count]
-        if is_weak(cell):
-            push_cell(&marking.weak_vectors if cell.kind == KIND_WEAK_VECTOR else &marking.ephemeron_tables, cell)
-        elif has_cards(cell) and marking.partial == NULL:
-            marking.partial, marking.partial_offset = cell, 0
-        else:
-            visit_fields(cell, mark_slot, marking)
-            done += cell.words * 8 if cell.words else tail_length(cell, POINTER_MAPS[cell.kind]) * 8
-            if unlikely(marking.waiting != NULL) and (cell.kind >= FIRST_OBJECT_KIND or cell.kind == KIND_SYMBOL):
-                mark_values_of_key(marking, <Value>cell)
-    return False
+    # Grey cells wait in a short queue while the processor fetches them.
+    cdef Value[LOOKAHEAD] fetching
+    cdef size_t added = 0, taken = 0, done = 0
+    cdef CellList* grey = &marking.grey
+    while True:
+        if done < budget:
+            if unlikely(marking.partial != NULL) and grey.count < PART_BYTES:
+                scan_next_part(marking)
+                done += PART_BYTES
+            while grey.count and added - taken < LOOKAHEAD:
+                grey.count -= 1
+                prefetch(grey.items[grey.count])
+                prefetch(<char*>grey.items[grey.count] + <int>CACHE_LINE)
+                fetching[added % LOOKAHEAD] = <Value>grey.items[grey.count]
+                added += 1
+        if taken < added:
+            done += scan_grey_cell(marking, <Cell*>fetching[taken % LOOKAHEAD])
+            taken += 1
+        elif done >= budget or marking.partial == NULL:
+            return grey.count == 0 and marking.partial == NULL
 
 
 cdef void clear_weak_references(Marking* marking) noexcept nogil:

@@ -8,7 +8,7 @@ from jsengine.heap.tracing cimport SlotVisitor
 # What the heap's owner tells the collector.
 cdef struct RootSource:
     void (*visit_roots)(Heap* heap, SlotVisitor visit, void* state) noexcept nogil
-    # Around the marking of a full collection: drop caches; then forget the cells that have no GC_MARKED.
+    # Around the marking of a full collection: drop caches; then forget the cells that are unmarked.
     void (*before_marking)(Heap* heap) noexcept nogil
     void (*after_marking)(Heap* heap) noexcept nogil
 

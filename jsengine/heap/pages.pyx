@@ -1,6 +1,8 @@
 """Free runs of pages are kept in bins by size, and merge with free neighbours of the same cleanliness."""
 
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc
+from libc.string cimport memset
 
 from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
 from jsengine.base.platform cimport around_fork, discard_memory, fatal, leading_zeros64, new_bytearray
@@ -10,23 +12,16 @@ cdef enum:
     # Free pages that stay resident, to spare the next user the page faults.
     MAX_DIRTY_PAGES = 512
     BIN_COUNT = 32
-    # Each region of the side table describes 4 GiB of a 48-bit address space.
-    REGION_PAGES = 1 << 16
-    REGION_COUNT = 1 << 16
 
 ctypedef Page* PageLink
 
-cdef PageLink[REGION_COUNT] regions
 cdef PageLink[2][BIN_COUNT] bins
 cdef size_t dirty_pages
 cdef SpinLock pool_lock
 
 
-cdef Page* find_page(const void* address) noexcept nogil:
-    cdef size_t number = <size_t>address >> PAGE_SHIFT
-    if number // REGION_PAGES >= REGION_COUNT or regions[number // REGION_PAGES] == NULL:
-        return NULL
-    return &regions[number // REGION_PAGES][number % REGION_PAGES]
+cdef void clear_marks(Page* page) noexcept nogil:
+    memset(mark_word(page.start), 0, MARK_WORDS_PER_PAGE * sizeof(uint64_t))
 
 
 cdef inline int bin_of(size_t count) noexcept nogil:
@@ -88,11 +83,12 @@ cdef bint add_arena(size_t count) noexcept nogil:
     start = <char*>((<size_t>start + PAGE_BYTES) & ~<size_t>(PAGE_BYTES - 1))
     cdef size_t region
     acquire_lock(&pool_lock)
-    for region in range(<size_t>start >> 32, ((<size_t>start + count * PAGE_BYTES) >> 32) + 1):
-        if regions[region] == NULL:
-            regions[region] = <Page*>calloc(REGION_PAGES, sizeof(Page))
-        if regions[region] == NULL:
-            fatal("jsengine: out of memory")
+    for region in range(<size_t>start >> REGION_SHIFT, ((<size_t>start + count * PAGE_BYTES) >> REGION_SHIFT) + 1):
+        if PAGE_REGIONS[region] == NULL:
+            PAGE_REGIONS[region] = <PageRegion*>calloc(1, sizeof(PageRegion))
+        if PAGE_REGIONS[region] == NULL:
+            release_lock(&pool_lock)
+            return False
     link_free(start, count, PAGE_CLEAN)
     release_lock(&pool_lock)
     return True

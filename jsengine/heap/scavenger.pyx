@@ -1,8 +1,11 @@
+# jsengine: cflags -DALWAYS_INLINE
 """Cheney's copying collection, with pinning.
 
 A cell that the native stack points at stays where it is, and its page stays young with all else on it overwritten by
 fillers. Other live cells are copied to fresh pages, or to the old space if this is their second survival. Every slot
 is visited once, so a young cell met through one is always still in from-space.
+
+An ephemeron whose key has not been reached is left undecided until all else is copied.
 """
 
 from libc.stdint cimport SIZE_MAX, uint64_t, uint8_t
@@ -11,15 +14,21 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.platform cimport unlikely
 from jsengine.heap.core_cells_gen cimport (
-    Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_STRING, Object, String, Value,
+    Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_OBJECT, KIND_STRING, Object, String, Value,
 )
 from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_MARKED, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
-from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page, is_marked
 from jsengine.heap.spaces cimport (
     CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, has_cards, is_weak, mark_slot, push_cell, release_external,
     release_page, scan_native_stack, take_old_cell, take_young_page, visit_fields, visit_part,
 )
-from jsengine.heap.value cimport is_cell
+from jsengine.heap.value cimport HOLE, is_cell
+from jsengine.heap.weak_cells_gen cimport EphemeronTable, KIND_EPHEMERON_TABLE
+
+cdef enum:
+    # A longer chain of ephemerons is left to a full collection, which follows it in linear time.
+    EPHEMERON_ROUNDS = 3
+    OBJECT_OVERFLOW_WORD = 2
 
 cdef struct Scavenge:
     Spaces* spaces
@@ -30,6 +39,8 @@ cdef struct Scavenge:
     Page* page
     char* top
     char* end
+    Page* scanned_page  # how far to-space has been scanned
+    char* scanned
 
 
 cdef void add_to_space_page(Scavenge* state) noexcept nogil:
@@ -68,6 +79,7 @@ cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
             add_to_space_page(state)
         copy = <Cell*>state.top
         state.top += words * 8
+        state.spaces.aged_bytes += words * 8
         flags = GC_YOUNG | GC_SURVIVOR
     state.spaces.survived_bytes += words * 8
     cdef size_t index
@@ -94,14 +106,57 @@ cdef inline void update_slot(void* data, Value* slot) noexcept nogil:
     (<Scavenge*>data).saw_young |= cell.gc & (GC_YOUNG | GC_PINNED)
 
 
+cdef inline bint is_unreached(Value value) noexcept nogil:
+    return is_cell(value) and (<Cell*>value).gc & (GC_YOUNG | GC_FORWARDED | GC_PINNED) == GC_YOUNG
+
+
+cdef inline void update_ephemeron(Scavenge* state, Cell* table, Value* pair) noexcept nogil:
+    state.saw_young = False
+    update_slot(state, pair)
+    update_slot(state, pair + 1)
+    if state.saw_young:
+        remember(state.spaces.heap, table, pair, 2)
+        if state.saw_young & GC_PINNED:
+            state.spaces.revisited_bytes += 2 * sizeof(Value)
+
+
+cdef inline void consider_ephemeron(Scavenge* state, Cell* table, Value* pair) noexcept nogil:
+    if is_unreached(pair[0]):
+        push_cell(&state.spaces.undecided, table)
+        push_cell(&state.spaces.undecided, pair)
+    else:
+        update_ephemeron(state, table, pair)
+
+
+cdef void scan_ephemerons(Scavenge* state, Cell* cell, size_t start, size_t end) noexcept nogil:
+    """Those from byte `start` to byte `end` of a table."""
+    cdef EphemeronTable* table = <EphemeronTable*>cell
+    cdef size_t last = min(end, sizeof(EphemeronTable) + table.capacity * sizeof(Value))
+    cdef size_t offset = max(start, sizeof(EphemeronTable))
+    while offset < last:
+        consider_ephemeron(state, cell, <Value*>(<char*>cell + offset))
+        offset += 2 * sizeof(Value)
+    # Each pair has had the table remembered if it must be.
+    state.saw_young = False
+
+
 cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
     # Strings and arrays point into the cells that hold their contents, and those pointers move along.
     cdef char** derived = NULL
     cdef char** base
+    cdef size_t word
+    if cell.kind == KIND_OBJECT:
+        # A shape is never young.
+        for word in range(OBJECT_OVERFLOW_WORD, cell.words):
+            update_slot(state, <Value*>cell + word)
+        return
     if cell.kind == KIND_STRING and (<String*>cell).data != NULL:
         derived, base = <char**>&(<String*>cell).data, <char**>&(<String*>cell).owner
     elif cell.kind == KIND_ARRAY or cell.kind == KIND_ARGUMENTS:
         derived, base = <char**>&(<Array*>cell).items, <char**>&(<Array*>cell).vector
+    elif unlikely(cell.kind == KIND_EPHEMERON_TABLE):
+        scan_ephemerons(state, cell, 0, SIZE_MAX)
+        return
     if derived == NULL:
         visit_fields(cell, update_slot, state)
         return
@@ -128,21 +183,27 @@ cdef inline void update_carded_slot(void* data, Value* slot) noexcept nogil:
         mark_slot(&state.spaces.marking, slot)
 
 
+cdef void scan_part(Scavenge* state, Cell* cell, size_t start, size_t end) noexcept nogil:
+    if cell.kind == KIND_EPHEMERON_TABLE:
+        scan_ephemerons(state, cell, start, end)
+    else:
+        state.carded = cell
+        visit_part(cell, start, end, update_carded_slot, state)
+
+
 cdef void scan_cards(Scavenge* state, Cell* cell) noexcept nogil:
     cdef Page* page = find_page(cell)
     cdef size_t card
     page.pinned = False
-    state.carded = cell
     for card in range(((page.top - page.start) >> CARD_SHIFT) + 1):
         if page.cards[card]:
             page.cards[card] = False
-            visit_part(cell, card << CARD_SHIFT, (card + 1) << CARD_SHIFT, update_carded_slot, state)
+            scan_part(state, cell, card << CARD_SHIFT, (card + 1) << CARD_SHIFT)
 
 
 cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
     if has_cards(cell):
-        state.carded = cell
-        visit_part(cell, 0, SIZE_MAX, update_carded_slot, state)
+        scan_part(state, cell, 0, SIZE_MAX)
         return
     state.saw_young = False
     scan_cell(state, cell)
@@ -165,16 +226,18 @@ cdef void scan_remembered(Scavenge* state) noexcept nogil:
             continue
         cell.gc |= GC_ARMED
         scan_old_cell(state, cell)
-        # Made grey instead, a cell that stays remembered would be listed once for every scavenge.
-        if needs_marking_again(state.spaces, cell):
+        if state.spaces.phase != PHASE_MARKING or not is_marked(cell):
+            cell.gc &= ~GC_MARKED
+        elif needs_marking_again(state.spaces, cell):
+            # Made grey instead, a cell that stays remembered would be listed once for every scavenge.
             visit_fields(cell, mark_slot, &state.spaces.marking)
     free(cells.items)
 
 
 cdef void scan_until_done(Scavenge* state) noexcept nogil:
     cdef CellList* work = &state.spaces.work
-    cdef Page* page = state.first_page
-    cdef char* position = page.start
+    cdef Page* page = state.scanned_page
+    cdef char* position = state.scanned
     while True:
         if position < (state.top if page == state.page else page.top):
             scan_cell(state, <Cell*>position)
@@ -186,7 +249,27 @@ cdef void scan_until_done(Scavenge* state) noexcept nogil:
             work.count -= 1
             scan_old_cell(state, work.items[work.count])
         else:
+            state.scanned_page, state.scanned = page, position
             return
+
+
+cdef void decide_ephemerons(Scavenge* state) noexcept nogil:
+    cdef CellList* undecided = &state.spaces.undecided
+    cdef size_t index, count, rounds = 0
+    cdef bint progressed = True
+    while progressed:
+        count, undecided.count = undecided.count, 0
+        rounds += 1
+        for index in range(0, count, 2):
+            if rounds > EPHEMERON_ROUNDS:
+                update_ephemeron(state, undecided.items[index], <Value*>undecided.items[index + 1])
+            else:
+                consider_ephemeron(state, undecided.items[index], <Value*>undecided.items[index + 1])
+        progressed = undecided.count < count
+        scan_until_done(state)
+    for index in range(1, undecided.count, 2):
+        (<Value*>undecided.items[index])[0] = (<Value*>undecided.items[index])[1] = HOLE
+    undecided.count = 0
 
 
 cdef void note_stack_address(Spaces* spaces, Page* page, char* address) noexcept nogil:
@@ -303,18 +386,20 @@ cdef void swap_spaces(Scavenge* state) noexcept nogil:
 
 cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
     cdef uint8_t promoting = GC_YOUNG if promote_all else GC_SURVIVOR
-    cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL)
+    cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
     cdef size_t index
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top
-    spaces.survived_bytes = spaces.revisited_bytes = 0
+    spaces.survived_bytes = spaces.aged_bytes = spaces.revisited_bytes = 0
     pin_stack_referents(spaces)
     add_to_space_page(&state)
+    state.scanned_page, state.scanned = state.page, state.top
     scan_remembered(&state)
     for index in range(spaces.pinned.count):
         scan_cell(&state, spaces.pinned.items[index])
     spaces.roots.visit_roots(spaces.heap, update_slot, &state)
     scan_until_done(&state)
+    decide_ephemerons(&state)
     sweep_young_externals(spaces)
     sweep_young_large(spaces)
     isolate_pinned_cells(spaces)

@@ -9,19 +9,24 @@ from libc.stdlib cimport free
 
 from jsengine.base.platform cimport trailing_zeros64, unlikely
 from jsengine.heap.core_cells_gen cimport Cell, External, KIND_STRING, KIND_WEAK_VECTOR, Rope, String, Value, Vector
-from jsengine.heap.heap cimport GC_LARGE, GC_MARKED, GC_YOUNG, Heap, MAX_SMALL_CELL
+from jsengine.heap.heap cimport GC_LARGE, GC_YOUNG, Heap, MAX_SMALL_CELL
 from jsengine.heap.owner cimport HeapStatistics, RootSource
-from jsengine.heap.pages cimport Page
+from jsengine.heap.pages cimport PAGE_OLD, Page, find_page, is_marked, mark_bit, mark_word
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.tracing cimport COUNTED_TAIL, NO_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
 from jsengine.heap.value cimport is_cell
 from jsengine.heap.weak_cells_gen cimport KIND_EPHEMERON_TABLE
+
+
+cdef extern from * nogil:
+    void prefetch "__builtin_prefetch"(const void* address) noexcept
 
 cdef enum:
     SIZE_CLASS_COUNT = 52
     # An old large cell with a tail is remembered by cards of this many bytes.
     CARD_SHIFT = 10
     POISON = 0xDB
+    CACHE_LINE = 64
 
 cdef struct CellList:
     Cell** items
@@ -35,7 +40,22 @@ cdef struct FreeCell:
 cdef struct SizeClass:
     FreeCell* free
     Page* pages  # the first is the one being bump-allocated
-    Page* unswept
+
+# What a heap shares with the thread that helps to sweep it.
+ctypedef Page* PageList
+ctypedef FreeCell* FreeList
+
+cdef struct Sweeping:
+    PageList[SIZE_CLASS_COUNT] unswept
+    FreeList[SIZE_CLASS_COUNT] free
+    Page* swept
+    Page* empty
+    size_t total_bytes
+    size_t due_bytes
+    size_t swept_bytes
+    int turn
+    bint poison
+    Sweeping* next
 
 cdef enum Phase:
     PHASE_IDLE
@@ -70,6 +90,7 @@ cdef struct Spaces:
     CellList remembered
     CellList pinned  # the young cells that the last scavenge left in place
     CellList work
+    CellList undecided  # ephemerons with young keys that a scavenge has not reached yet: each table, then its pair
     CellList young_externals
     CellList old_externals
     # A scavenge is due when `young_bytes` passes its budget, and a full collection when `old_bytes` does.
@@ -77,10 +98,15 @@ cdef struct Spaces:
     size_t young_budget
     size_t old_bytes
     size_t old_budget
+    # What the last scavenge copied, and how much of that stayed young.
     size_t survived_bytes
+    size_t aged_bytes
+    size_t copied_since_growth  # of the nursery
+    int hasty_scavenges  # so many more will promote cells at their first survival
     size_t revisited_bytes  # of old cells that point at pinned ones, which the next scavenge must scan again
     Phase phase
     Marking marking
+    Sweeping sweeping
     size_t debt  # bytes of marking or sweeping that allocation has made due
     size_t paid_up_to  # `old_bytes` when the debt was last raised
     size_t stress_polls
@@ -107,6 +133,8 @@ cdef inline Cell* take_old_cell(Spaces* spaces, size_t words) noexcept nogil:
     if cell == NULL:
         return refill_size_class(spaces, SIZE_CLASS_OF[words])
     size_class.free = cell.next
+    # Free cells are listed in address order.
+    prefetch(<char*>cell + 6 * CACHE_LINE)
     return <Cell*>cell
 
 
@@ -138,15 +166,21 @@ cdef inline bint is_weak(Cell* cell) noexcept nogil:
 
 
 cdef inline bint is_unmarked(Value value) noexcept nogil:
-    """Marking leaves young cells to the scavenger, so they count as alive."""
-    return is_cell(value) and value != NULL and not (<Cell*>value).gc & (GC_MARKED | GC_YOUNG)
+    """Marking leaves young cells to the scavenger, so they count as alive, like permanent ones."""
+    if not is_cell(value):
+        return False
+    cdef Page* page = find_page(value)
+    if page == NULL or page.use < PAGE_OLD or is_marked(value):
+        return False
+    return page.use == PAGE_OLD or not (<Cell*>value).gc & GC_YOUNG
 
 
 cdef inline void mark_slot(void* marking, Value* slot) noexcept nogil:
-    cdef Cell* cell = <Cell*>slot[0]
-    if is_unmarked(<Value>cell):
-        cell.gc |= GC_MARKED
-        (<Marking*>marking).live_bytes += cell.words * 8
+    """Does not touch a small cell, which is seldom in the processor's cache."""
+    cdef Value cell = slot[0]
+    if is_unmarked(cell):
+        (<Marking*>marking).live_bytes += find_page(cell).cell_size
+        mark_word(cell)[0] |= mark_bit(cell)
         push_cell(&(<Marking*>marking).grey, cell)
 
 

@@ -11,14 +11,11 @@ from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
 )
-from jsengine.heap.sweeper cimport sweep_next_page
+from jsengine.heap.sweeper cimport find_free_cells
 
 
 cdef extern from "stack_word.h" nogil:
     uintptr_t stack_word "js_stack_word"(const uintptr_t* place) noexcept
-
-cdef enum:
-    PAGES_SWEPT_ON_DEMAND = 4
 
 cdef uint16_t[SIZE_CLASS_COUNT] CLASS_WORDS
 
@@ -99,13 +96,11 @@ cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil:
     cdef Page* page = spaces.classes[size_class].pages
     cdef FreeCell* cell
     if page == NULL or page.top + page.cell_size > page.start + <int>PAGE_BYTES:
-        # A run of full pages is left to the collector's own steps.
-        for _ in range(PAGES_SWEPT_ON_DEMAND):
-            sweep_next_page(spaces, &spaces.classes[size_class])
-            cell = spaces.classes[size_class].free
-            if cell != NULL:
-                spaces.classes[size_class].free = cell.next
-                return <Cell*>cell
+        find_free_cells(spaces, size_class)
+        cell = spaces.classes[size_class].free
+        if cell != NULL:
+            spaces.classes[size_class].free = cell.next
+            return <Cell*>cell
         page = add_old_page(spaces, size_class)
     page.top += page.cell_size
     return <Cell*>(page.top - page.cell_size)

@@ -5,7 +5,7 @@ from libc.stdio cimport snprintf
 from jsengine.base.platform cimport fatal
 from jsengine.heap.core_cells_gen cimport Cell, KIND_FILLER, Value
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_PERMANENT, GC_YOUNG
-from jsengine.heap.pages cimport PAGE_TAKEN, Page, find_page
+from jsengine.heap.pages cimport PAGE_TAKEN, Page, find_page, is_marked
 from jsengine.heap.spaces cimport CARD_SHIFT, POISON, Spaces, is_unmarked, visit_fields
 from jsengine.heap.value cimport is_cell
 from jsengine.heap.walk cimport visit_swept_cells
@@ -49,7 +49,7 @@ cdef void verify_slot(void* data, Value* slot) noexcept nogil:
 cdef void verify_cell(void* data, Cell* cell) noexcept nogil:
     cdef Verification* state = <Verification*>data
     state.owner = cell
-    if not state.marked or cell.gc & GC_MARKED:
+    if not state.marked or (not cell.gc & GC_YOUNG and is_marked(cell)):
         visit_fields(cell, verify_slot, state)
 
 

@@ -4,7 +4,7 @@ from libc.stdint cimport SIZE_MAX
 
 from jsengine.heap.core_cells_gen cimport Cell
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
-from jsengine.heap.spaces cimport CellList, SIZE_CLASS_COUNT, Spaces, push_cell
+from jsengine.heap.spaces cimport CellList, PHASE_SWEEPING, SIZE_CLASS_COUNT, Spaces, push_cell
 from jsengine.heap.sweeper cimport sweep_some
 
 cdef struct CellSearch:
@@ -42,5 +42,6 @@ cdef void keep_if_sought(void* search, Cell* cell) noexcept nogil:
 
 cdef void find_cells(Spaces* spaces, int kind, CellList* found) noexcept nogil:
     cdef CellSearch search = CellSearch(kind, found)
-    sweep_some(spaces, SIZE_MAX)
+    if spaces.phase == PHASE_SWEEPING:
+        sweep_some(spaces, SIZE_MAX)
     visit_swept_cells(spaces, keep_if_sought, &search)

@@ -14,6 +14,7 @@ from jsengine.base.text cimport (
 )
 from jsengine.heap.core_cells_gen cimport Cell, KIND_STRING, KIND_SYMBOL, Key, String, Symbol, Value
 from jsengine.heap.heap cimport GC_MARKED, GC_PERMANENT, MAX_SMALL_CELL, allocate_old, ensure_room
+from jsengine.heap.spaces cimport is_unmarked
 from jsengine.heap.value cimport index_key, is_symbol
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, string_hash, text_of
@@ -175,7 +176,7 @@ cdef void drop_dead_atoms(Isolate* vm) noexcept nogil:
     cdef uint32_t count = vm.atom_count
     cdef size_t index
     for index in range(vm.atom_mask + <size_t>1):
-        if vm.atoms[index] != NULL and not vm.atoms[index].gc & GC_MARKED:
+        if is_unmarked(<Value>vm.atoms[index]):
             vm.atoms[index] = NULL
             vm.atom_count -= 1
     if vm.atom_count < count:
