@@ -13,15 +13,17 @@ from jsengine.base.platform cimport stack_pointer
 from jsengine.base.system cimport thread_seconds
 from jsengine.base.text cimport Text, ascii_text
 from jsengine.heap.collector cimport collect_if_due, heap_statistics
-from jsengine.heap.core_cells_gen cimport String
+from jsengine.heap.core_cells_gen cimport External, String
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.owner cimport HeapStatistics
+from jsengine.heap.spaces cimport CellList, Spaces, spaces_of
 from jsengine.objects.atoms cimport atom_table_bytes
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.runtime.evaluate cimport evaluate_script
 from jsengine.runtime.jobs cimport run_jobs
+from jsengine.wasm.decoder cimport module_table_bytes
 
 cdef enum Fault:
     FAULT_POLL
@@ -134,12 +136,21 @@ def longest_uninterrupted():
     return longest_gap
 
 
+cdef size_t bytes_of_modules(const CellList* externals) noexcept:
+    cdef size_t index, total = 0
+    for index in range(externals.count):
+        total += module_table_bytes(<External*>externals.items[index])
+    return total
+
+
 cdef object count_scratch_bytes(ContextState context, Isolate* vm, object subject, void* detail):
     cdef HeapStatistics heap = heap_statistics(&vm.heap)
     cdef size_t cells = heap.young_bytes + heap.old_bytes + heap.large_bytes + heap.external_bytes
-    return <int64_t>(vm.heap.limits.memory_used - cells - atom_table_bytes(vm))
+    cdef Spaces* spaces = spaces_of(&vm.heap)
+    cdef size_t modules = bytes_of_modules(&spaces.young_externals) + bytes_of_modules(&spaces.old_externals)
+    return <int64_t>(vm.heap.limits.memory_used - cells - modules - atom_table_bytes(vm))
 
 
 def scratch_bytes(ContextState context not None):
-    """The metered memory that neither a cell nor the intern table owns. Between calls there is none."""
+    """The metered memory that no cell, WebAssembly module or intern table owns. Between calls there is none."""
     return perform(context, count_scratch_bytes, None, NULL, NULL)

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
+from jsengine.heap.core_cells_gen cimport External
 from jsengine.heap.wasm_cells_gen cimport WasmModule
 from jsengine.objects.isolate cimport Isolate
 
@@ -9,3 +10,5 @@ from jsengine.objects.isolate cimport Isolate
 cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size) except NULL nogil
 # Charges the module's machine code, which has grown, to the memory limit.
 cdef void meter_module(Isolate* vm, WasmModule* module) noexcept nogil
+# What the module that a cell owns has charged besides the cell's own size; 0 if the cell owns something else.
+cdef size_t module_table_bytes(const External* storage) noexcept nogil

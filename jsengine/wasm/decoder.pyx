@@ -9,9 +9,10 @@ from libc.stdlib cimport free, malloc, qsort
 from libc.string cimport memcmp, memcpy, memset
 
 from jsengine.backend.code_space cimport free_code_space
-from jsengine.base.arena cimport arena_allocate, arena_free, arena_init
+from jsengine.base.arena cimport ArenaChunk, arena_allocate, arena_free, arena_init
 from jsengine.base.buffer cimport buffer_free, buffer_init
 from jsengine.base.limits cimport EXCESS_MEMORY
+from jsengine.heap.core_cells_gen cimport External
 from jsengine.heap.heap cimport ensure_room, new_external, resize_external
 from jsengine.heap.wasm_cells_gen cimport KIND_WASM_MODULE, WasmModule
 from jsengine.objects.intrinsics_gen cimport WASM_MODULE_PROTOTYPE
@@ -440,6 +441,18 @@ cdef void meter_module(Isolate* vm, WasmModule* module) noexcept nogil:
     cdef DecodedModule* decoded = decoded_module(module)
     cdef size_t code_bytes = decoded.code.used + decoded.optimized_bytes
     resize_external(&vm.heap, module.storage, sizeof(DecodedModule) + decoded.binary.size + code_bytes)
+
+
+cdef size_t module_table_bytes(const External* storage) noexcept nogil:
+    if storage.release != <void*>release_module:
+        return 0
+    cdef DecodedModule* module = <DecodedModule*>storage.data
+    cdef size_t total = module.pieces.capacity
+    cdef ArenaChunk* chunk = module.arena.chunk
+    while chunk != NULL:
+        total += chunk.size
+        chunk = chunk.previous
+    return total
 
 
 cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size) except NULL nogil:

@@ -3,7 +3,10 @@
 // A recipe says how each operand is made and disguised. Recipes that the builtin accepts are kept and varied, so the
 // calls soon get past its checks. `prepare(name, seed)` returns a function that makes one call, and returns a complaint
 // if a value that no script should see came out.
-function prepare(name, seed) {
+//
+// If `isOptimized`, calls go through a site that is made anew and warmed up every so often, so that the optimizer
+// compiles the builtin in place where it can. `kept` collects functions that look again at what each call left behind.
+function prepare(name, seed, { isOptimized, kept }) {
   const { callee, holder } = builtins.get(name);
   const { apply, construct, defineProperty, deleteProperty, ownKeys, setPrototypeOf, preventExtensions } = Reflect;
   const { freeze, seal } = Object;
@@ -49,6 +52,9 @@ function prepare(name, seed) {
     (x) => (x.buffer ?? x).resize(pick([0, 1, 8, 24, 4096])),
     (x) => (x.buffer ?? x).grow(4096),
     (x) => x.clear(),
+    (x) => x.grow(1),
+    () => (memory.grow(below(2)), holder.memory.grow(below(2))),
+    () => holder.table.set(below(2), pick([null, holder.sum, holder.divide])),
     (x) => x.delete(x.keys().next().value),
     (x) => SIZES.forEach((size) => (x.add ? x.add({ size }) : x.set({ size }, size))),
     (x) => x.compile(pick(["", "(((((a)))))|b", "(?<other>.)"]), pick(["", "gd", "yu"])),
@@ -206,6 +212,31 @@ function prepare(name, seed) {
     () => [...builtins.values()][below(builtins.size)].callee.bind(),
   ];
 
+  let memory;
+  if (wasmBytes) {
+    const { Global, Instance, Memory, Module, Table } = WebAssembly;
+    const newMemory = () => (memory = new Memory({ initial: 1, maximum: 3 }));
+    const imports = () => ({ env: victim({ callback: callback(anything) }) });
+    const size = () => pick([0, 1, 2, converting(1)]);
+    const WASM_MAKERS = [
+      newMemory,
+      imports,
+      () => newMemory().buffer,
+      () => new (pick([...TYPED, DataView]))(newMemory().buffer, 8, 24),
+      () => wasmBytes.slice(),
+      () => ((bytes) => (bytes.set(wasmBytes), bytes))(new Uint8Array(newMemory().buffer, 0, wasmBytes.length)),
+      () => new Module(wasmBytes),
+      () => new Instance(new Module(wasmBytes), imports()),
+      () => new Instance(new Module(wasmBytes), imports()).exports[pick(["depth", "around", "keep", "table"])],
+      () => new Table({ element: pick(["anyfunc", "externref"]), initial: 2, maximum: 4097 }),
+      () => new Global({ value: pick(["i32", "i64", "f32", "externref", "anyfunc"]), mutable: below(4) }),
+      () => ({ initial: size(), maximum: size(), element: converting("anyfunc"), value: converting("f64") }),
+    ];
+    const copies = name.includes("WebAssembly") ? MAKERS.length / WASM_MAKERS.length : 1;
+    for (let copy = 0; copy < copies; copy++) MAKERS.push(...WASM_MAKERS);
+    duringWasm = callback(anything);
+  }
+
   function converting(value) {
     const convert = callback(() => value);
     return below(2) ? { valueOf: convert, toString: convert } : { [Symbol.toPrimitive]: convert };
@@ -268,24 +299,49 @@ function prepare(name, seed) {
     return { operands, onHolder, constructs: "prototype" in callee || callee === Proxy ? below(4) : 0 };
   }
 
+  const CALLS_PER_SITE = 25;
+  const key = name.split(".").pop();
+  let site, siteRecipe;
+  let calls = 0;
+
+  function renewSite(recipe) {
+    const names = recipe.operands.slice(1).map((_, index) => "operand" + index);
+    const method = `(receiver?.["${key}"] === callee ? receiver["${key}"](${names}) : plain(receiver, ${names}))`;
+    const call = recipe.constructs ? `new callee(${names})` : method;
+    const source = `const plain = (receiver, ${names}) => callee.call(receiver, ${names});
+      return (receiver, ${names}) => ${call}; // ${calls}`;
+    site = new Function("callee", source)(callee);
+    siteRecipe = recipe;
+    for (let turn = 0; turn < 3; turn++) {
+      const [receiver, ...operands] = recipe.operands.map(make);
+      try {
+        site(recipe.onHolder ? holder : receiver, ...operands);
+      } catch {}
+    }
+  }
+
   return function callOnce() {
-    const recipe = nextRecipe();
+    patience = Infinity;
+    if (isOptimized && accepted.length && calls++ % CALLS_PER_SITE === 0) renewSite(pick(accepted));
+    const recipe = site && below(2) ? siteRecipe : nextRecipe();
     victims = [];
     revokers = [];
     nesting = 0;
-    patience = Infinity;
     preferred = Array.from({ length: 2 + below(10) }, () => pick(MISCHIEF));
     const [receiver, ...operands] = recipe.operands.map(make);
     if (below(6) === 0) operands[below(operands.length + 1)] = receiver;
     patience = pick([0, 0, 0, 1, 2, 5]);
     let result;
     try {
-      if (recipe.constructs) result = construct(callee, operands, recipe.constructs > 1 ? callee : spy(class {}));
+      if (site) result = site(recipe.onHolder ? holder : receiver, ...operands);
+      else if (recipe.constructs) result = construct(callee, operands, recipe.constructs > 1 ? callee : spy(class {}));
       else result = apply(callee, recipe.onHolder ? holder : receiver, operands);
       accepted[accepted.length < 40 ? accepted.length : below(40)] = recipe;
     } catch (error) {
       result = error;
     }
+    const left = [result, ...victims];
+    kept?.push(() => left.forEach((value) => inspect(value, 1)));
     inspect(result, 2);
     patience = Infinity;
     for (const value of victims.slice(0, 3)) inspect(value, 1);

@@ -3,23 +3,33 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import jsengine
 from jsengine.api.conformance import install_hooks
-from jsengine.api.faults import scratch_bytes
+from tests.containment.contexts import NO_WASM, context_in, ignore, leak_in, script
 from tests.modes import MODES
 
-FOLDER = Path(__file__).parent
-CALLS = {"interpreter": 1000, "gc-stress": 40}
+CALLS = {"interpreter": 1000, "gc-stress": 40, "eager-jit": 300}
 # Some operands ask for billions of steps.
-SECONDS_PER_CALL = {"interpreter": 0.02, "gc-stress": 0.2}
+SECONDS_PER_CALL = {"interpreter": 0.02, "gc-stress": 0.2, "eager-jit": 0.5}
+CALLS_AROUND_A_SNAPSHOT = 20
+MEMORY_LIMIT = 64 << 20
+# What a call does to the builtins can make the next one throw.
+EXPECTED = (jsengine.TimeLimitError, jsengine.MemoryLimitError, jsengine.JSError)
 
 
 def builtin_names() -> list[str]:
-    with jsengine.Context(jit=False) as js:
-        js.load(FOLDER / "builtins.js")
+    with context_in(MODES["interpreter"]) as js:
+        script("builtins.js").run(js)
         return list(js.eval("builtins.keys()"))
+
+
+def complaint_of(js: jsengine.Context, source: str, times: int, seconds: float) -> str | None:
+    for _ in range(times):
+        with contextlib.suppress(*EXPECTED):
+            if complaint := js.eval(source, time_limit=seconds):
+                return complaint
+    return leak_in(js)
 
 
 @dataclass(frozen=True)
@@ -29,22 +39,43 @@ class Calls:
     seed: int
 
     def run(self) -> str | None:
-        with MODES[self.mode].active():
-            js = jsengine.Context(jit=False, memory_limit=64 << 20, console=lambda level, text: None)
-        with js:
+        mode = MODES[self.mode]
+        with context_in(mode, memory_limit=MEMORY_LIMIT) as js:
             install_hooks(js, can_block=False)
-            js.load(FOLDER / "builtins.js")
-            js.load(FOLDER / "awkward.js")
-            js["callOnce"] = js["prepare"](self.builtin, self.seed)
-            for _ in range(CALLS[self.mode]):
-                # What a call does to the builtins can make the next one throw.
-                with contextlib.suppress(jsengine.TimeLimitError, jsengine.MemoryLimitError, jsengine.JSError):
-                    if complaint := js.eval("callOnce()", time_limit=SECONDS_PER_CALL[self.mode]):
-                        return complaint
-            return f"{scratch_bytes(js)} bytes leaked" if scratch_bytes(js) else None
+            script("builtins.js").run(js)
+            script("awkward.js").run(js)
+            js["callOnce"] = js["prepare"](self.builtin, self.seed, {"isOptimized": mode.jit})
+            return complaint_of(js, "callOnce()", CALLS[self.mode], SECONDS_PER_CALL[self.mode])
 
 
-def cases(seed: int) -> Iterator[Calls]:
+@dataclass(frozen=True)
+class AcrossASnapshot:
+    """Saves whatever some calls left behind, then looks at it and goes on calling in a copy whose heap is verified."""
+
+    builtin: str
+    seed: int
+
+    def run(self) -> str | None:
+        calls = f"""var kept = [], callOnce = prepare({self.builtin!r}, {self.seed}, {{ kept }});
+            for (let turn = 0; turn < {CALLS_AROUND_A_SNAPSHOT}; turn++) try {{ callOnce(); }} catch {{}}"""
+        options = {"jit": False, "memory_limit": MEMORY_LIMIT, "console": ignore}
+        try:
+            snapshot = jsengine.Snapshot(
+                NO_WASM, script("builtins.js"), script("awkward.js"), calls, time_limit=0.3, **options
+            )
+        except EXPECTED:
+            return None
+        except TypeError as refusal:
+            return None if "WebAssembly" in str(refusal) or "waitAsync" in str(refusal) else repr(refusal)
+        with MODES["gc-stress"].active():
+            js = jsengine.Context(snapshot=snapshot, **options)
+        with js:
+            return complaint_of(js, "kept.pop()(), callOnce()", CALLS_AROUND_A_SNAPSHOT, SECONDS_PER_CALL["gc-stress"])
+
+
+def cases(seed: int) -> Iterator[Calls | AcrossASnapshot]:
     for index, name in enumerate(builtin_names()):
         for mode in CALLS:
             yield Calls(name, mode, seed * 10_000 + index)
+        if "WebAssembly" not in name:
+            yield AcrossASnapshot(name, seed * 10_000 + index)

@@ -1,5 +1,6 @@
 // `builtins` maps a name to each function that the language defines, with the object that holds it.
-// A getter or setter is named "get …" or "set …".
+// A getter or setter is named "get …" or "set …". Those of module.wat are there too, and call `duringWasm`.
+var duringWasm;
 const builtins = (function () {
   const found = new Map();
   const visited = new Set();
@@ -41,5 +42,9 @@ const builtins = (function () {
     IteratorWrapper: Iterator.from({ next() {} }),
   };
   for (const [name, instance] of Object.entries(instances)) visit(prototypeOf(instance), name);
+  if (wasmBytes) {
+    const env = { callback: (value) => duringWasm(value) };
+    visit(new WebAssembly.Instance(new WebAssembly.Module(wasmBytes), { env }).exports, "WebAssembly exports");
+  }
   return found;
 })();

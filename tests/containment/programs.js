@@ -5,6 +5,18 @@ const wrapped = (depth, core, wrap) => (depth ? wrapped(depth - 1, wrap(core), w
 const range = (length) => Array.from({ length }, (_, index) => index);
 const LARGE = 1100;
 const kept = { map: new Map(), weak: new WeakMap(), list: [], table: {}, pattern: /(?<word>\p{L}+)\s(\d{1,3})/giu };
+const imports = { env: { callback: (n) => range(3).length + n } };
+
+function exercise({ depth, sum, around, grow, keep, divide, memory }) {
+  let trap;
+  try {
+    divide(1, 0);
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    trap = error.message;
+  }
+  return [trap, depth(20), sum(LARGE * 300), around(64), grow(1) > 0, keep("held", 2n, 0.5), memory.buffer.byteLength > 0];
+}
 
 const programs = {
   source: () => eval(`
@@ -124,6 +136,28 @@ const programs = {
     Atomics, DataView, WeakRef, FinalizationRegistry, AsyncDisposableStack, Float16Array, Reflect, SuppressedError, escape,
     Object.getPrototypeOf(async function* () {}), "".matchAll(/x/g), new Map().keys(), [].keys().drop(0),
   ].map((value) => Reflect.ownKeys(value).length),
+  hotLoops() {
+    class Vector { constructor(x, y) { this.x = x; this.y = y; } plus(v) { return new Vector(this.x + v.x, this.y); } }
+    const halve = (n) => { if (n % 7 === 6) throw n; return n / 2; };
+    function* evens(limit) { for (let n = 0; n < limit; n += 2) try { yield n; } finally { limit--; } }
+    const floats = new Float64Array(LARGE), grown = [];
+    let sum = new Vector(0, 0), text = "";
+    for (let n = 0; n < 20; n++) try { sum = sum.plus(new Vector(halve(n), n)); } catch (thrown) { text += thrown; }
+    for (const n of evens(20)) text += `${n},`;
+    for (let n = 0; n < LARGE; n++) floats[n] += n * 1.5;
+    for (let n = 0; n < LARGE; n++) grown.push(n);
+    const depth = (n) => (n ? depth(n - 1) + 1 : 0);
+    return [sum.x, text, floats.at(-1), grown.length, depth(30), range(20).map((n) => n * 2).filter((n) => n % 3).join()];
+  },
+  ...(wasmBytes && {
+    webAssembly: () => exercise(new WebAssembly.Instance(new WebAssembly.Module(wasmBytes), imports).exports),
+    lastingWebAssembly() {
+      kept.module ??= new WebAssembly.Module(wasmBytes);
+      kept.exports ??= new WebAssembly.Instance(kept.module, imports).exports;
+      return exercise(kept.exports);
+    },
+    promisedWebAssembly: async () => (await WebAssembly.instantiate(wasmBytes, imports)).instance.exports.depth(3),
+  }),
   hostGlobals: () => [btoa("text"), new TextEncoder().encode("é"), structuredClone(new Map([[1, [2]]])).get(1)],
 };
 

@@ -6,13 +6,20 @@ from tests.containment import faults, fuzzing
 from tests.containment.searches import choose_cases, findings
 
 
-@pytest.mark.parametrize(("mode", "percent"), [("interpreter", 15), ("gc-stress", 5)])
-def test_builtins_survive_awkward_operands(mode: str, percent: int) -> None:
-    assert list(findings(choose_cases("awkward", 0, percent, [mode]))) == []
+@pytest.mark.parametrize(
+    ("kind", "percent"), [("interpreter", 15), ("gc-stress", 5), ("eager-jit", 1), ("AcrossASnapshot", 5)]
+)
+def test_builtins_survive_awkward_operands(kind: str, percent: int) -> None:
+    assert list(findings(choose_cases("awkward", 0, percent, [kind]))) == []
 
 
 def test_programs_run_again_after_being_cut_short() -> None:
-    assert list(findings(faults.cases(0, thinning=31))) == []
+    def is_quick(case: object) -> bool:
+        """Compiling takes long, so it is tried on two programs."""
+        compiles = getattr(case, "mode", None) in ("eager-jit", "optimized")
+        return not compiles or case.program in ("hotLoops", "lastingWebAssembly")
+
+    assert list(findings(filter(is_quick, faults.cases(0, thinning=31)))) == []
 
 
 @pytest.mark.parametrize("target", fuzzing.TARGETS)
