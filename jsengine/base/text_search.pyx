@@ -128,46 +128,47 @@ cdef inline uint32_t count_matching(Text text, uint32_t position, Text needle) n
     return count
 
 
+cdef int32_t find_in_linear_time(Text text, Text needle, uint32_t start, bint backwards) noexcept nogil:
+    cdef Text rest = text_slice(text, 0, start + needle.length) if backwards else text_slice(text, start, text.length)
+    cdef ssize_t distance = two_way_search(view_of(rest, backwards), view_of(needle, backwards))
+    if distance < 0:
+        return -1
+    return start - distance if backwards else start + distance
+
+
+cdef inline int32_t find_from(Text text, Text needle, ssize_t first, bint backwards) noexcept nogil:
+    """Tries `first`, then each further place with the needle's first unit, unless comparing comes to cost too much."""
+    cdef Text starts = text_slice(text, 0, text.length - needle.length + 1)
+    cdef ssize_t position = first
+    cdef ssize_t spent = 0
+    cdef uint32_t count
+    while position >= 0:
+        count = count_matching(text, position, needle)
+        if count == needle.length:
+            break
+        spent += count
+        if spent > INITIAL_CREDIT + CREDIT_PER_UNIT * (first - position if backwards else position - first):
+            return find_in_linear_time(text, needle, position, backwards)
+        if backwards:
+            position = find_last_unit(starts, text_at(needle, 0), position - 1)
+        else:
+            position = find_unit(starts, text_at(needle, 0), position + 1)
+    return position
+
+
 cdef int32_t text_find(Text text, Text needle, uint32_t start) noexcept nogil:
     if <size_t>start + needle.length > text.length:
         return -1
     if needle.length == 0:
         return start
     cdef Text starts = text_slice(text, 0, text.length - needle.length + 1)
-    cdef ssize_t position = find_unit(starts, text_at(needle, 0), start)
-    cdef ssize_t spent = 0
-    cdef uint32_t count
-    while position >= 0:
-        count = count_matching(text, position, needle)
-        if count == needle.length:
-            break
-        spent += count
-        if spent > INITIAL_CREDIT + CREDIT_PER_UNIT * (position - start):
-            start = position
-            position = two_way_search(view_of(text_slice(text, start, text.length), False), view_of(needle, False))
-            return -1 if position < 0 else start + position
-        position = find_unit(starts, text_at(needle, 0), position + 1)
-    return position
+    return find_from(text, needle, find_unit(starts, text_at(needle, 0), start), False)
 
 
 cdef int32_t text_find_last(Text text, Text needle, uint32_t start) noexcept nogil:
     if needle.length > text.length:
         return -1
-    start = min(start, text.length - needle.length)
-    cdef ssize_t position = start
-    cdef ssize_t spent = 0
-    cdef uint32_t count
-    while position >= 0:
-        count = count_matching(text, position, needle)
-        if count == needle.length:
-            break
-        spent += count
-        if spent > INITIAL_CREDIT + CREDIT_PER_UNIT * (start - position):
-            start = position
-            position = two_way_search(view_of(text_slice(text, 0, start + needle.length), True), view_of(needle, True))
-            return -1 if position < 0 else start - position
-        position = find_last_unit(text, text_at(needle, 0), position - 1)
-    return position
+    return find_from(text, needle, min(start, text.length - needle.length), True)
 
 
 cdef bint text_is_ascii(Text text) noexcept nogil:

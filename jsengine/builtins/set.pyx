@@ -106,24 +106,41 @@ cdef bint every_other_key(Isolate* vm, Collection* receiver, SetRecord* other, b
     return True
 
 
-cdef Value difference(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-set.prototype.difference
-    cdef SetRecord other
-    cdef Collection* result = copy_set(vm, read_operands(vm, args, &other))
+cdef inline int keep_or_drop(Isolate* vm, Collection* result, Value key, bint keeps) except -1 nogil:
+    if keeps:
+        collection_put(vm, result, key, UNDEFINED)
+    else:
+        collection_delete(vm, result, key)
+    return 0
+
+
+cdef int sort_out_common_keys(
+    Isolate* vm, Collection* own, SetRecord* other, Collection* result, bint keeps
+) except -1 nogil:
+    """Walks the smaller of the two sets, which scripts can observe."""
     cdef TableCursor cursor
     cdef TableEntry* entry
     cdef Iteration keys
     cdef Value key
-    if result.table.count <= other.size:
-        cursor = start_cursor(result)
+    if own.table.count <= other.size:
+        cursor = start_cursor(own)
         while advance_cursor(&cursor, &entry):
             key = entry.key
-            if other_has(vm, &other, key):
-                collection_delete(vm, result, key)
+            if other_has(vm, other, key):
+                keep_or_drop(vm, result, key, keeps)
     else:
         open_iteration_with(vm, other.source, other.keys, &keys)
         while step_iteration(vm, &keys, &key):
-            collection_delete(vm, result, key)
+            if collection_has(vm, own, key):
+                keep_or_drop(vm, result, key, keeps)
+    return 0
+
+
+cdef Value difference(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-set.prototype.difference
+    cdef SetRecord other
+    cdef Collection* result = copy_set(vm, read_operands(vm, args, &other))
+    sort_out_common_keys(vm, result, &other, result, False)
     return <Value>result
 
 
@@ -132,21 +149,7 @@ cdef Value intersection(Isolate* vm, Arguments* args) except NULL nogil:
     cdef SetRecord other
     cdef Collection* receiver = read_operands(vm, args, &other)
     cdef Collection* result = new_collection(vm, KIND_SET)
-    cdef TableCursor cursor
-    cdef TableEntry* entry
-    cdef Iteration keys
-    cdef Value key
-    if receiver.table.count <= other.size:
-        cursor = start_cursor(receiver)
-        while advance_cursor(&cursor, &entry):
-            key = entry.key
-            if other_has(vm, &other, key):
-                collection_put(vm, result, key, UNDEFINED)
-    else:
-        open_iteration_with(vm, other.source, other.keys, &keys)
-        while step_iteration(vm, &keys, &key):
-            if collection_has(vm, receiver, key):
-                collection_put(vm, result, key, UNDEFINED)
+    sort_out_common_keys(vm, receiver, &other, result, True)
     return <Value>result
 
 
