@@ -8,8 +8,9 @@ char *js_new_arena(size_t size) {
     PyGILState_STATE state = PyGILState_Ensure();
     /* A collection of Python's could run finalizers that enter the isolate in the middle of an allocation. */
     int was_collecting = PyGC_Disable();
-    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
-    PyObject *view = bytes ? PyMemoryView_FromObject(bytes) : NULL;
+    /* Made at its full size, a bytearray that is refused has CPython print a SystemError. */
+    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, 0);
+    PyObject *view = bytes && PyByteArray_Resize(bytes, (Py_ssize_t)size) == 0 ? PyMemoryView_FromObject(bytes) : NULL;
     char *start = view ? PyByteArray_AS_STRING(bytes) : NULL;
     if (!view) PyErr_Clear();
     Py_XDECREF(bytes);

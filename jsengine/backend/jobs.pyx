@@ -6,10 +6,11 @@ served.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
 from jsengine.backend.executable cimport unmap_executable
-from jsengine.base.platform cimport atomic_add, atomic_load_pointer, fatal
+from jsengine.base.platform cimport atomic_add, atomic_load_pointer
+from jsengine.base.reserve cimport vital_zeroed
 from jsengine.base.system cimport (
     Monitor, detach_thread, enter_monitor, init_monitor, leave_monitor, notify_monitor, start_thread, wait_in_monitor,
 )
@@ -75,9 +76,7 @@ cdef bint start_serving() noexcept nogil:
 
 
 cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size) noexcept nogil:
-    cdef CompileJob* job = <CompileJob*>calloc(1, sizeof(CompileJob))
-    if job == NULL:
-        fatal("jsengine: out of memory")
+    cdef CompileJob* job = <CompileJob*>vital_zeroed(sizeof(CompileJob))
     job.references, job.runner, job.request, job.request_size = 2, runner, request, size
     cdef CompileJob** end = &queue.first
     enter_monitor(&queue.monitor)

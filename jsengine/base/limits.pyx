@@ -63,8 +63,13 @@ cdef void* metered_resize(Limits* limits, void* block, size_t old_size, size_t s
     charge_memory(limits, size)
     cdef void* resized = realloc(block, size if size else 1)
     if resized == NULL:
+        # Garbage may own what the system lacks.
         refund_memory(limits, size)
-        limits.exceed(limits, EXCESS_MEMORY)
+        limits.make_room(limits, size)
+        resized = realloc(block, size if size else 1)
+        if resized == NULL:
+            limits.exceed(limits, EXCESS_MEMORY)
+        limits.memory_used += size
     refund_memory(limits, old_size)
     return resized
 

@@ -18,6 +18,7 @@ cdef extern from "platform.h" nogil:
     # Returns the new value.
     int64_t atomic_add "js_atomic_add"(int64_t* place, int64_t amount) noexcept
     int32_t atomic_exchange "js_atomic_exchange"(int32_t* place, int32_t value) noexcept
+    void* atomic_exchange_pointer "js_atomic_exchange"(void** place, void* value) noexcept
     void* atomic_load_pointer "js_atomic_load"(void** place) noexcept
     void atomic_store_pointer "js_atomic_store"(void** place, void* value) noexcept
 

@@ -1,6 +1,6 @@
 """A borrowed view of Latin-1 or UTF-16 code units: the one form of text that all layers share."""
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport strlen
 
 cdef struct Text:
@@ -45,6 +45,7 @@ cdef inline uint16_t trail_surrogate_of(uint32_t code_point) noexcept nogil:
 
 # These depend on the code units alone, not on their width. A hash is never zero.
 cdef uint32_t text_hash(Text text) noexcept nogil
+cdef uint32_t seeded_text_hash(Text text, uint64_t seed) noexcept nogil
 cdef bint text_equals(Text a, Text b) noexcept nogil
 cdef int text_compare(Text a, Text b) noexcept nogil
 cdef bint text_fits_latin1(Text text) noexcept nogil

@@ -3,17 +3,16 @@
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcmp, memcpy
 
-cdef const uint64_t HASH_MULTIPLIER = 0x9E3779B97F4A7C15ULL
-
-
-cdef inline uint64_t mix(uint64_t state, uint64_t word) noexcept nogil:
-    state = (state ^ word) * HASH_MULTIPLIER
-    return state ^ (state >> 32)
+from jsengine.base.hashing cimport hash_word, mix_hash
 
 
 cdef uint32_t text_hash(Text text) noexcept nogil:
+    return seeded_text_hash(text, 0)
+
+
+cdef uint32_t seeded_text_hash(Text text, uint64_t seed) noexcept nogil:
     # Four units at a time, each widened to 16 bits.
-    cdef uint64_t state = text.length
+    cdef uint64_t state = seed + text.length
     cdef uint64_t word
     cdef size_t index = 0
     while index + 4 <= text.length:
@@ -23,13 +22,13 @@ cdef uint32_t text_hash(Text text) noexcept nogil:
             word = (<const uint32_t*>text.data)[index // 4]
             word = (word | word << 16) & 0x0000FFFF0000FFFFULL
             word = (word | word << 8) & 0x00FF00FF00FF00FFULL
-        state = mix(state, word)
+        state = mix_hash(state, word)
         index += 4
     word = 0
     while index < text.length:
         word = word << 16 | text_at(text, index)
         index += 1
-    return <uint32_t>(mix(state, word) * HASH_MULTIPLIER >> 32) | 0x80000000U
+    return hash_word(state, word) | 0x80000000U
 
 
 cdef bint text_equals(Text a, Text b) noexcept nogil:

@@ -39,7 +39,7 @@ cdef bint is_truthy_constant(const Constant* constant) noexcept nogil:
         return constant.payload.number != 0 and not isnan(constant.payload.number)
     if constant.kind == CONSTANT_STRING:
         return constant.payload.text.length != 0
-    return constant.hash == TRUE_BITS
+    return constant.bits == TRUE_BITS
 
 
 cdef bint fold_global(Codegen* gen, Node* node, Constant* constant) except -1 nogil:

@@ -44,7 +44,7 @@ cdef int generate_constant(Codegen* gen, const Constant* constant) except -1 nog
         return emit_load_int(gen.out, <int32_t>constant.payload.number)
     if constant.kind != CONSTANT_SPECIAL:
         return emit_load_constant(gen.out, pool_constant(gen, constant, 1))
-    return emit_load_special(gen.out, constant.hash)
+    return emit_load_special(gen.out, constant.bits)
 
 
 cdef int generate_conditional(Codegen* gen, Node* node) except -1 nogil:
@@ -250,6 +250,6 @@ cdef int generate_operand(Codegen* gen, Node* node, Node* later, Node* even_late
             return holder.data.variable.index
     elif node.kind == NODE_IDENTIFIER or node.kind == NODE_UNARY:
         if fold_constant(gen, node, &constant) and constant.kind == CONSTANT_SPECIAL:
-            if constant.hash == UNDEFINED_BITS:
+            if constant.bits == UNDEFINED_BITS:
                 return UNDEFINED_REGISTER
     return push_value(gen, node)

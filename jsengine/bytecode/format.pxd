@@ -20,9 +20,9 @@ cdef enum FunctionFlag:
     FUNCTION_TOP_LEVEL = 128  # a script, eval code or a module
 
 cdef enum ConstantKind:
-    CONSTANT_STRING  # `text`, interned; `hash` is its text_hash
+    CONSTANT_STRING  # `text`, interned
     CONSTANT_NUMBER
-    CONSTANT_SPECIAL  # `hash` holds the bits
+    CONSTANT_SPECIAL  # `bits`
     CONSTANT_BIGINT  # `text` is the literal without separators and suffix
     CONSTANT_FUNCTION  # its slot gets the Code when first needed
     CONSTANT_LIST  # a Vector of `items`, which hold no functions
@@ -48,7 +48,7 @@ cdef union ConstantPayload:
 cdef struct Constant:
     ConstantKind kind
     uint32_t slot  # where in the feedback it goes; constants are sorted by this
-    uint32_t hash
+    uint32_t bits
     ConstantPayload payload
 
 # Offsets count 16-bit units. The first entry that covers an offset wins, so inner ones come first.

@@ -303,8 +303,8 @@ cdef bint branch_on_special(Codegen* gen, Node* node, bint sense, Label* target)
         return False
     if node.op >= OPERATOR_STRICT_EQUAL:
         generate_value(gen, node.left)
-        emit_jump_if_special(gen.out, constant.hash, sense, target)
-    elif constant.hash == NULL_BITS or constant.hash == UNDEFINED_BITS:
+        emit_jump_if_special(gen.out, constant.bits, sense, target)
+    elif constant.bits == NULL_BITS or constant.bits == UNDEFINED_BITS:
         generate_value(gen, node.left)
         emit_jump_if_nullish(gen.out, sense, target)
     else:

@@ -24,7 +24,6 @@ cdef struct SharedSite:
 # What the generator knows about a Name. Each slot is negative until the current function needs it.
 cdef struct NameRecord:
     Text text  # lasts as long as the source
-    uint32_t hash
     NameMeaning meaning
     uint32_t literal_stamp
     uint32_t function_stamp
@@ -44,7 +43,7 @@ cdef inline Constant special_constant(uint32_t bits) noexcept nogil:
     cdef Constant constant
     memset(&constant, 0, sizeof(Constant))
     constant.kind = CONSTANT_SPECIAL
-    constant.hash = bits
+    constant.bits = bits
     return constant
 
 

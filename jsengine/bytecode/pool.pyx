@@ -5,7 +5,7 @@ from libc.string cimport memcpy, strlen
 
 from jsengine.base.arena cimport arena_allocate
 from jsengine.base.buffer cimport buffer_extend
-from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_hash, text_to_index
+from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_to_index
 from jsengine.bytecode.codegen cimport Codegen
 from jsengine.bytecode.constants_gen cimport GLOBAL_SITE_WORDS, PROPERTY_SITE_WORDS
 from jsengine.bytecode.format cimport CONSTANT_LIST, CONSTANT_NUMBER, CONSTANT_STRING, Constant, ConstantList
@@ -58,7 +58,6 @@ cdef int persist_name(Codegen* gen, Name* name, Text* text) except -1 nogil:
 cdef NameRecord* create_name_record(Codegen* gen, Name* name) except NULL nogil:
     cdef NameRecord* record = <NameRecord*>arena_allocate(gen.arena, sizeof(NameRecord))
     persist_name(gen, name, &record.text)
-    record.hash = text_hash(record.text)
     record.meaning = meaning_of(record.text)
     name.user = record
     return record
@@ -83,7 +82,6 @@ cdef Constant number_constant(double number) noexcept nogil:
 cdef int set_string_constant(Codegen* gen, Name* name, Constant* constant) except -1 nogil:
     cdef NameRecord* record = name_record(gen, name)
     constant.kind = CONSTANT_STRING
-    constant.hash = record.hash
     constant.payload.text = record.text
     return 0
 

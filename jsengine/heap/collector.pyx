@@ -5,10 +5,11 @@ generation is marked and swept in steps, paid for by what is promoted meanwhile.
 """
 
 from libc.stdint cimport SIZE_MAX
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
 from jsengine.base.limits cimport POLL_INTERVAL
-from jsengine.base.platform cimport fatal, monotonic_seconds, stack_pointer
+from jsengine.base.platform cimport monotonic_seconds, stack_pointer
+from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some
@@ -41,9 +42,7 @@ cdef enum:
 
 
 cdef void init_heap(Heap* heap, RootSource roots, bint stress) noexcept nogil:
-    cdef Spaces* spaces = <Spaces*>calloc(1, sizeof(Spaces))
-    if spaces == NULL:
-        fatal("jsengine: out of memory")
+    cdef Spaces* spaces = <Spaces*>vital_zeroed(sizeof(Spaces))
     spaces.heap = heap
     spaces.roots = roots
     spaces.stress = stress

@@ -1,11 +1,10 @@
 """The slow paths of allocation and of the write barrier."""
 
 from libc.stdint cimport int32_t, uint64_t, uint8_t
-from libc.stdlib cimport calloc
 from libc.string cimport memset
 
 from jsengine.base.limits cimport EXCESS_MEMORY, POLL_INTERVAL, charge_memory, poll, refund_memory
-from jsengine.base.platform cimport fatal
+from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport Cell, External, KIND_EXTERNAL
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, take_pages, try_take_pages
 from jsengine.heap.spaces cimport (
@@ -37,9 +36,7 @@ cdef void remember(Heap* heap, void* owner, void* slot, size_t count) noexcept n
     # A large vector or table stays armed; `pinned` says that it is in the list.
     cdef Page* page = find_page(cell)
     if page.cards == NULL:
-        page.cards = <uint8_t*>calloc(((page.top - page.start) >> CARD_SHIFT) + 1, 1)
-        if page.cards == NULL:
-            fatal("jsengine: out of memory")
+        page.cards = <uint8_t*>vital_zeroed(((page.top - page.start) >> CARD_SHIFT) + 1)
     cdef size_t offset = <char*>slot - page.start
     cdef size_t card
     for card in range(offset >> CARD_SHIFT, ((offset + count * 8 - 1) >> CARD_SHIFT) + 1):
@@ -87,6 +84,9 @@ cdef void* allocate_checked(Heap* heap, int kind, size_t size) except NULL nogil
         return allocate(heap, kind, size)
     ensure_room(heap, size)
     cdef Page* page = try_take_pages(pages_for(size), heap, PAGE_LARGE)
+    if page == NULL:
+        heap.limits.make_room(&heap.limits, size)
+        page = try_take_pages(pages_for(size), heap, PAGE_LARGE)
     if page == NULL:
         heap.limits.exceed(&heap.limits, EXCESS_MEMORY)
     return adopt_large(spaces_of(heap), page, kind, size, True)

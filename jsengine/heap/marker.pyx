@@ -7,10 +7,11 @@ the collection, until the cell is next remembered. Cells that become old meanwhi
 """
 
 from libc.stdint cimport SIZE_MAX
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memset
 
-from jsengine.base.platform cimport fatal, unlikely
+from jsengine.base.platform cimport unlikely
+from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport (
     Cell, FIRST_OBJECT_KIND, KIND_FILLER, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, WeakVector,
 )
@@ -46,9 +47,7 @@ cdef void wait_for_key(Marking* marking, Value* pair) noexcept nogil:
     cdef size_t position, old_capacity = marking.waiting_capacity
     if marking.waiting_count * 2 >= old_capacity:
         marking.waiting_capacity = max(old_capacity * 4, 256)
-        marking.waiting = <Value**>calloc(marking.waiting_capacity, sizeof(Value*))
-        if marking.waiting == NULL:
-            fatal("jsengine: out of memory")
+        marking.waiting = <Value**>vital_zeroed(marking.waiting_capacity * sizeof(Value*))
         marking.waiting_count = 0
         for position in range(old_capacity):
             if old[position] != NULL:

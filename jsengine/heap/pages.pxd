@@ -73,4 +73,6 @@ cdef void clear_marks(Page* page) noexcept nogil
 # NULL if the system has no more memory.
 cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil
 cdef Page* take_pages(size_t count, void* heap, PageUse use) noexcept nogil
+# Sees that enough pages are free for the allocations that cannot fail; false if the system refuses.
+cdef bint hold_page_reserve() noexcept nogil
 cdef void give_pages(Page* run) noexcept nogil

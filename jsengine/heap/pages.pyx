@@ -9,14 +9,17 @@ from jsengine.base.platform cimport around_fork, discard_memory, fatal, leading_
 
 cdef enum:
     ARENA_PAGES = 4096
+    SMALL_ARENA_PAGES = 256
     # Free pages that stay resident, to spare the next user the page faults.
     MAX_DIRTY_PAGES = 512
+    # Free pages that only an allocation which cannot fail may take. They last a scavenge of the largest nursery.
+    RESERVED_PAGES = 1024
     BIN_COUNT = 32
 
 ctypedef Page* PageLink
 
 cdef PageLink[2][BIN_COUNT] bins
-cdef size_t dirty_pages
+cdef size_t[2] free_pages
 cdef SpinLock pool_lock
 
 
@@ -43,26 +46,22 @@ cdef Page* describe_run(char* start, size_t count, void* heap, PageUse use) noex
 
 
 cdef void link_free(char* start, size_t count, PageUse use) noexcept nogil:
-    global dirty_pages
     cdef Page* run = describe_run(start, count, NULL, use)
     run.next = bins[<int>use][bin_of(count)]
     if run.next != NULL:
         run.next.previous = run
     bins[<int>use][bin_of(count)] = run
-    if use == PAGE_DIRTY:
-        dirty_pages += count
+    free_pages[<int>use] += count
 
 
 cdef void unlink_free(Page* run) noexcept nogil:
-    global dirty_pages
     if run.previous != NULL:
         run.previous.next = run.next
     else:
         bins[run.use][bin_of(run.count)] = run.next
     if run.next != NULL:
         run.next.previous = run.previous
-    if run.use == PAGE_DIRTY:
-        dirty_pages -= run.count
+    free_pages[run.use] -= run.count
 
 
 cdef Page* find_free(size_t count, PageUse use) noexcept nogil:
@@ -94,7 +93,23 @@ cdef bint add_arena(size_t count) noexcept nogil:
     return True
 
 
-cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
+cdef bint grow_pool(size_t count) noexcept nogil:
+    """A system that refuses a whole arena may still have a part of one."""
+    return (count < ARENA_PAGES and add_arena(ARENA_PAGES)) or add_arena(max(count, <size_t>SMALL_ARENA_PAGES))
+
+
+cdef inline bint has_free_pages(size_t count) noexcept nogil:
+    return free_pages[<int>PAGE_CLEAN] + free_pages[<int>PAGE_DIRTY] >= count
+
+
+cdef bint hold_page_reserve() noexcept nogil:
+    while not has_free_pages(RESERVED_PAGES):
+        if not grow_pool(1):
+            return False
+    return True
+
+
+cdef Page* take_run(size_t count, void* heap, PageUse use) noexcept nogil:
     cdef Page* run
     while True:
         acquire_lock(&pool_lock)
@@ -104,7 +119,7 @@ cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
         if run != NULL:
             break
         release_lock(&pool_lock)
-        if not add_arena(max(count, <size_t>ARENA_PAGES)):
+        if not grow_pool(count):
             return NULL
     unlink_free(run)
     if run.count > count:
@@ -118,8 +133,16 @@ cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
     return run
 
 
+cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
+    cdef Page* run = take_run(count, heap, use)
+    if run != NULL and not hold_page_reserve():
+        give_pages(run)
+        return NULL
+    return run
+
+
 cdef Page* take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
-    cdef Page* run = try_take_pages(count, heap, use)
+    cdef Page* run = take_run(count, heap, use)
     if run == NULL:
         fatal("jsengine: out of memory")
     return run
@@ -137,7 +160,7 @@ cdef void give_pages(Page* run) noexcept nogil:
         for index in range(count):
             find_page(start + index * PAGE_BYTES).heap = NULL
     cdef PageUse use = PAGE_DIRTY
-    if dirty_pages + count > MAX_DIRTY_PAGES or run.use == PAGE_TAKEN:
+    if free_pages[<int>PAGE_DIRTY] + count > MAX_DIRTY_PAGES or run.use == PAGE_TAKEN:
         use = PAGE_CLEAN
         discard_memory(start, count * PAGE_BYTES)
     acquire_lock(&pool_lock)

@@ -1,11 +1,12 @@
 """Pages and size classes of one heap, and the conservative scan of the native stack."""
 
 from libc.stdint cimport uint16_t, uintptr_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memset
 
 from jsengine.base.limits cimport Limits
-from jsengine.base.platform cimport fatal, leading_zeros64, stack_pointer, with_registers_spilled
+from jsengine.base.platform cimport leading_zeros64, stack_pointer, with_registers_spilled
+from jsengine.base.reserve cimport vital_resize
 from jsengine.heap.core_cells_gen cimport Cell, External
 from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
 from jsengine.heap.pages cimport (
@@ -38,9 +39,7 @@ fill_size_classes()
 
 cdef void grow_cell_list(CellList* cells) noexcept nogil:
     cells.capacity = max(cells.capacity * 2, 64)
-    cells.items = <Cell**>realloc(cells.items, cells.capacity * sizeof(Cell*))
-    if cells.items == NULL:
-        fatal("jsengine: out of memory")
+    cells.items = <Cell**>vital_resize(cells.items, cells.capacity * sizeof(Cell*))
 
 
 cdef void request_collection_if_due(Spaces* spaces) noexcept nogil:

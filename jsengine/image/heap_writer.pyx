@@ -282,7 +282,7 @@ cdef int link_traced_fields(HeapWriter* writer, CellCopy* cell) except -1 nogil:
 
 cdef int write_roots(HeapWriter* writer, Value contents) except -1 nogil:
     cdef Isolate* vm = writer.vm
-    cdef IsolateRecord isolate = IsolateRecord(reach(writer, contents), vm.hash_state)
+    cdef IsolateRecord isolate = IsolateRecord(reach(writer, contents), vm.hash_state, vm.hash_seed)
     cdef RootRecord root
     cdef size_t index
     cdef void* slot

@@ -141,6 +141,7 @@ cdef Value restore_roots(const LoadedImage* image, char** addresses, Isolate* vm
         (<void**>(<char*>vm + root.offset))[0] = resolve(addresses, root.value)
         root += 1
     vm.hash_state = isolate.hash_state
+    vm.hash_seed = isolate.hash_seed
     return <Value>resolve(addresses, isolate.contents)
 
 

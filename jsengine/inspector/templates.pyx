@@ -42,7 +42,7 @@ cdef object read_constant(Limits* limits, const Constant* constant):
     if constant.kind == CONSTANT_NUMBER:
         return constant.payload.number
     if constant.kind == CONSTANT_SPECIAL:
-        return Literal(SPECIAL_NAMES[constant.hash])
+        return Literal(SPECIAL_NAMES[constant.bits])
     if constant.kind == CONSTANT_BIGINT:
         return Literal(read_text(constant.payload.text) + "n")
     if constant.kind == CONSTANT_FUNCTION:

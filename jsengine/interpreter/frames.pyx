@@ -16,7 +16,7 @@ from jsengine.interpreter.activation cimport (
     CODE_NEEDS_ARGUMENT_LIST, activate, next_registers, pass_arguments, pop_frame, reserve_stack,
 )
 from jsengine.interpreter.dispatch cimport dispatch
-from jsengine.objects.atoms cimport intern_hashed_text
+from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.function cimport INITIAL_BUDGET, new_code
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate, TERMINATION, check_recursion, store
@@ -27,11 +27,11 @@ from jsengine.runtime.errors cimport catch_exception
 
 cdef Value constant_value(Isolate* vm, Constant* constant) except NULL nogil:
     if constant.kind == CONSTANT_STRING:
-        return <Value>intern_hashed_text(vm, constant.payload.text, constant.hash)
+        return <Value>intern_text(vm, constant.payload.text)
     elif constant.kind == CONSTANT_NUMBER:
         return from_number(constant.payload.number)
     elif constant.kind == CONSTANT_SPECIAL:
-        return <Value><size_t>constant.hash
+        return <Value><size_t>constant.bits
     elif constant.kind == CONSTANT_BIGINT:
         return bigint_from_text(vm, constant.payload.text)
     cdef Vector* vector = new_checked_vector(vm, constant.payload.list.count, UNDEFINED)

@@ -14,7 +14,8 @@ cdef String* EMPTY_STRING
 cdef String** LATIN1_STRINGS
 
 cdef String* intern_text(Isolate* vm, Text text) noexcept nogil
-cdef String* intern_hashed_text(Isolate* vm, Text text, uint32_t hash) noexcept nogil
+# The hash that the text has, or would have, as an atom.
+cdef uint32_t atom_hash(Isolate* vm, Text text) noexcept nogil
 # The key that the text spells: an index key for a canonical array index.
 cdef Key text_key(Isolate* vm, Text text) noexcept nogil
 cdef Key ascii_key(Isolate* vm, const char* characters) noexcept nogil

@@ -1,16 +1,20 @@
-"""The intern table: open addressing, weak, and seeded from the permanent strings that all isolates share.
+"""The intern table: open addressing, weak, and begun with the permanent strings that all isolates share.
 
 A table's strings are followed by their hashes, so that probing touches no string in vain. A zero hash is a free place.
+
+A text's hash depends on the isolate's seed, unless a permanent string spells it: those have one hash everywhere.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
-from libc.stdlib cimport calloc
 from libc.string cimport memcpy
 
+from jsengine.base.hashing cimport hash_word
 from jsengine.base.limits cimport metered_free
 from jsengine.base.platform cimport fatal
+from jsengine.base.reserve cimport vital_zeroed
+from jsengine.base.system cimport fill_with_entropy
 from jsengine.base.text cimport (
-    Text, ascii_text, text_at, text_copy, text_equals, text_fits_latin1, text_hash, text_to_index,
+    Text, ascii_text, seeded_text_hash, text_at, text_copy, text_equals, text_fits_latin1, text_hash, text_to_index,
 )
 from jsengine.heap.core_cells_gen cimport Cell, KIND_STRING, KIND_SYMBOL, Key, String, Symbol, Value
 from jsengine.heap.heap cimport GC_MARKED, GC_PERMANENT, MAX_SMALL_CELL, allocate_old, ensure_room
@@ -22,6 +26,7 @@ from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, string_hash, text
 cdef enum:
     PERMANENT_TABLE_SIZE = 2048
     PERMANENT_WORDS = 16384
+    SKETCH_BITS = 15
 
 ctypedef String* Atom
 
@@ -31,25 +36,53 @@ cdef struct PermanentTable:
 
 cdef PermanentTable permanent_table
 cdef uint32_t permanent_count
+# A bit for the sketch of each permanent string, which rules out most other texts at a glance.
+cdef uint8_t[1 << (SKETCH_BITS - 3)] permanent_sketches
 cdef Atom[256] latin1_strings
 cdef uint64_t[PERMANENT_WORDS] permanent_memory
 cdef size_t permanent_words_used
+# An isolate that starts from a snapshot takes that one's seed instead.
+cdef uint64_t process_seed
 
 
 cdef inline uint32_t* hashes_of(Atom* table, uint32_t mask) noexcept nogil:
     return <uint32_t*>(table + mask + 1)
 
 
-cdef inline Atom* claim_place(Atom* table, uint32_t mask, Text text, uint32_t hash) noexcept nogil:
-    """Where the atom is, or else a place holding NULL that the caller must fill."""
+cdef inline uint32_t find_place(Atom* table, uint32_t mask, Text text, uint32_t hash) noexcept nogil:
     cdef uint32_t* hashes = hashes_of(table, mask)
     cdef uint32_t position = hash & mask
     while hashes[position]:
         if hashes[position] == hash and text_equals(text_of(table[position]), text):
             break
         position = (position + 1) & mask
-    hashes[position] = hash
+    return position
+
+
+cdef inline Atom* claim_place(Atom* table, uint32_t mask, Text text, uint32_t hash) noexcept nogil:
+    """Where the atom is, or else a place holding NULL that the caller must fill."""
+    cdef uint32_t position = find_place(table, mask, text, hash)
+    hashes_of(table, mask)[position] = hash
     return &table[position]
+
+
+cdef inline uint32_t sketch_of(Text text) noexcept nogil:
+    if text.length == 0:
+        return 0
+    cdef uint32_t ends = text_at(text, 0) << 8 ^ text_at(text, text.length - 1) << 16
+    return (text.length ^ ends ^ <uint32_t>text_at(text, text.length // 2) << 24) * 0x9E3779B1U >> (32 - SKETCH_BITS)
+
+
+cdef inline String* find_permanent(Text text) noexcept nogil:
+    cdef uint32_t sketch = sketch_of(text)
+    if not permanent_sketches[sketch // 8] >> sketch % 8 & 1:
+        return NULL
+    return permanent_table.atoms[find_place(permanent_table.atoms, PERMANENT_TABLE_SIZE - 1, text, text_hash(text))]
+
+
+cdef uint32_t atom_hash(Isolate* vm, Text text) noexcept nogil:
+    cdef String* permanent = find_permanent(text)
+    return permanent.hash if permanent != NULL else seeded_text_hash(text, vm.hash_seed)
 
 
 cdef String* fill_atom(void* zeroed, Text text, bint wide, uint32_t hash) noexcept nogil:
@@ -82,6 +115,7 @@ cdef String* permanent_string(Text text) noexcept nogil:
     if place[0] == NULL:
         place[0] = fill_atom(allocate_permanent(KIND_STRING, sizeof(String) + text.length), text, False, hash)
         permanent_count += 1
+        permanent_sketches[sketch_of(text) // 8] |= 1 << sketch_of(text) % 8
     return place[0]
 
 
@@ -113,6 +147,7 @@ cdef void make_shortest_strings() noexcept nogil:
         latin1_strings[unit] = permanent_string(Text(&character, 1, False))
 
 
+fill_with_entropy(&process_seed, sizeof(process_seed))
 make_shortest_strings()
 LATIN1_STRINGS = latin1_strings
 EMPTY_STRING = <String*>permanent_name("")
@@ -123,14 +158,13 @@ cdef inline size_t table_bytes(size_t size) noexcept nogil:
 
 
 cdef Atom* new_table(Isolate* vm, size_t size) noexcept nogil:
-    cdef Atom* table = <Atom*>calloc(table_bytes(size), 1)
-    if table == NULL:
-        fatal("jsengine: out of memory")
     vm.heap.limits.memory_used += table_bytes(size)
-    return table
+    return <Atom*>vital_zeroed(table_bytes(size))
 
 
 cdef void init_atoms(Isolate* vm) noexcept nogil:
+    vm.hash_seed = process_seed
+    vm.hash_state = hash_word(vm.hash_seed, 0)
     vm.atoms = <Atom*>memcpy(new_table(vm, PERMANENT_TABLE_SIZE), &permanent_table, sizeof(permanent_table))
     vm.atom_mask = PERMANENT_TABLE_SIZE - 1
     vm.atom_count = permanent_count
@@ -197,7 +231,8 @@ cdef String* intern_hashed_text(Isolate* vm, Text text, uint32_t hash) noexcept 
 
 
 cdef String* intern_text(Isolate* vm, Text text) noexcept nogil:
-    return intern_hashed_text(vm, text, text_hash(text))
+    cdef String* permanent = find_permanent(text)
+    return permanent if permanent != NULL else intern_hashed_text(vm, text, seeded_text_hash(text, vm.hash_seed))
 
 
 cdef inline int64_t spelled_index(Text text) noexcept nogil:
@@ -225,7 +260,7 @@ cdef Key string_key(Isolate* vm, String* string) except NULL nogil:
     if string.length > MAX_SMALL_CELL:
         ensure_room(&vm.heap, <size_t>string.length << string.wide)
     # The string takes the atom's characters for its own, and so remembers it.
-    cdef String* atom = intern_hashed_text(vm, text_of(string), string_hash(string))
+    cdef String* atom = intern_hashed_text(vm, text_of(string), string_hash(vm, string))
     string.flags |= STRING_HAS_ATOM
     string.wide = atom.wide
     string.data = atom.data

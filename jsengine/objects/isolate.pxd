@@ -1,6 +1,6 @@
 """An isolate: one heap, and the state of the one thread that is running in it."""
 
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from jsengine.base.limits cimport check_stack, poll
 from jsengine.heap.core_cells_gen cimport Callable, Code, Object, Realm, Shape, String, Value, Vector, Watchpoint
@@ -39,6 +39,7 @@ cdef struct Isolate:
     uint32_t store_cache_mask
     uint32_t cache_misses
     uint32_t hash_state
+    uint64_t hash_seed  # random, so that nobody can choose keys that collide
     # Holds while no realm's Array.prototype or Object.prototype has elements or another prototype.
     Watchpoint* no_inherited_elements
     Shape* null_prototype  # stands in for a prototype's shape as the keeper of root shapes

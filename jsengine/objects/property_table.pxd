@@ -29,4 +29,5 @@ cdef int32_t find_slot(Shape* shape, Key key) noexcept nogil
 cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count, uint32_t capacity) noexcept nogil
 # There must be room.
 cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes) noexcept nogil
+# An index gets no seed here, so this is not for indices that a script chooses.
 cdef uint32_t key_hash(Key key) noexcept nogil

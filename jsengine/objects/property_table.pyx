@@ -1,9 +1,10 @@
 """A small table is searched from end to end. A larger one has a power of two for its capacity, and a hash index of
-twice that size whose entries are a slot plus one."""
+twice that size whose entries are a slot plus one. After that comes the seed for the hashes of array indices."""
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from jsengine.base.hashing cimport hash_word
 from jsengine.base.platform cimport leading_zeros32
 from jsengine.heap.core_cells_gen cimport KIND_PROPERTY_TABLE, Key, PropertyTable, Shape, String, Value
 from jsengine.heap.heap cimport allocate_any
@@ -18,10 +19,16 @@ cdef inline uint32_t* hash_index(PropertyTable* table) noexcept nogil:
     return <uint32_t*>(table_attributes(table) + table.capacity)
 
 
+cdef inline uint64_t* seed_of(PropertyTable* table) noexcept nogil:
+    return <uint64_t*>(hash_index(table) + <size_t>table.capacity * 2)
+
+
 cdef uint32_t key_hash(Key key) noexcept nogil:
-    if is_index_key(key):
-        return key_index(key) * 0x9E3779B97F4A7C15ULL >> 32
-    return (<String*>key).hash
+    return hash_word(0, key_index(key)) if is_index_key(key) else (<String*>key).hash
+
+
+cdef inline uint32_t hash_in_table(PropertyTable* table, Key key) noexcept nogil:
+    return hash_word(seed_of(table)[0], key_index(key)) if is_index_key(key) else (<String*>key).hash
 
 
 cdef int32_t find_slot(Shape* shape, Key key) noexcept nogil:
@@ -34,7 +41,7 @@ cdef int32_t find_slot(Shape* shape, Key key) noexcept nogil:
         return -1
     cdef uint32_t* index = hash_index(table)
     cdef uint32_t mask = table.capacity * 2 - 1
-    cdef uint32_t position = key_hash(key) & mask
+    cdef uint32_t position = hash_in_table(table, key) & mask
     while index[position]:
         slot = index[position] - 1
         if table.keys[slot] == key:
@@ -54,7 +61,7 @@ cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes)
         return
     cdef uint32_t* index = hash_index(table)
     cdef uint32_t mask = table.capacity * 2 - 1
-    cdef uint32_t position = key_hash(key) & mask
+    cdef uint32_t position = hash_in_table(table, key) & mask
     while index[position]:
         position = (position + 1) & mask
     index[position] = table.used
@@ -62,13 +69,15 @@ cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes)
 
 cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count, uint32_t capacity) noexcept nogil:
     capacity = 4 if capacity <= 4 else 1U << (32 - leading_zeros32(capacity - 1))
-    cdef size_t index_size = capacity * sizeof(uint32_t) * 2 if capacity > LARGEST_UNINDEXED else 0
+    cdef size_t index_size = capacity * sizeof(uint32_t) * 2 + sizeof(uint64_t) if capacity > LARGEST_UNINDEXED else 0
     cdef size_t size = sizeof(PropertyTable) + capacity * (sizeof(Key) + 1) + index_size
     cdef PropertyTable* copy = <PropertyTable*>allocate_any(&vm.heap, KIND_PROPERTY_TABLE, size)
     cdef uint32_t slot
     copy.used = copy.deleted = 0
     copy.capacity = capacity
     memset(hash_index(copy), 0, index_size)
+    if index_size:
+        seed_of(copy)[0] = vm.hash_seed
     for slot in range(count):
         append_key(vm, copy, table.keys[slot], table_attributes(table)[slot])
     return copy

@@ -39,5 +39,5 @@ cdef String* substring(Isolate* vm, String* flat, uint32_t start, uint32_t end) 
 cdef String* concatenate(Isolate* vm, String* left, String* right) except NULL nogil
 cdef int string_compare(Isolate* vm, String* a, String* b, int* order) except -1 nogil
 cdef bint string_equals(Isolate* vm, String* a, String* b) except -1 nogil
-# text_hash, remembered.
-cdef uint32_t string_hash(String* flat) noexcept nogil
+# atom_hash, remembered.
+cdef uint32_t string_hash(Isolate* vm, String* flat) noexcept nogil

@@ -8,12 +8,10 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, strlen
 
 from jsengine.base.limits cimport EXCESS_STRING_LENGTH
-from jsengine.base.text cimport (
-    Text, text_at, text_compare, text_copy, text_equals, text_fits_latin1, text_hash, text_slice,
-)
+from jsengine.base.text cimport Text, text_at, text_compare, text_copy, text_equals, text_fits_latin1, text_slice
 from jsengine.heap.core_cells_gen cimport KIND_STRING, Rope, String
 from jsengine.heap.heap cimport MAX_SMALL_CELL, allocate, allocate_any, allocate_checked
-from jsengine.objects.atoms cimport EMPTY_STRING, LATIN1_STRINGS
+from jsengine.objects.atoms cimport EMPTY_STRING, LATIN1_STRINGS, atom_hash
 from jsengine.objects.isolate cimport Isolate, poll_isolate, store
 
 cdef enum:
@@ -185,7 +183,7 @@ cdef bint string_equals(Isolate* vm, String* a, String* b) except -1 nogil:
     return text_equals(text_of(a), text_of(b))
 
 
-cdef uint32_t string_hash(String* flat) noexcept nogil:
+cdef uint32_t string_hash(Isolate* vm, String* flat) noexcept nogil:
     if flat.hash == 0:
-        flat.hash = text_hash(text_of(flat))
+        flat.hash = atom_hash(vm, text_of(flat))
     return flat.hash

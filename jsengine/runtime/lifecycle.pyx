@@ -1,19 +1,20 @@
 """An isolate's roots, and what its limits do when they are reached."""
 
 from libc.stdint cimport SIZE_MAX, int32_t
-from libc.stdlib cimport calloc, free, getenv
+from libc.stdlib cimport free, getenv
 from libc.string cimport memset, strcmp
 
 from jsengine.base.alarm cimport Alarm, cancel_alarm, set_alarm
 from jsengine.base.limits cimport (
     EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
 )
-from jsengine.base.platform cimport fatal, keep_alive, stack_pointer, unlikely
+from jsengine.base.platform cimport keep_alive, stack_pointer, unlikely
+from jsengine.base.reserve cimport hold_reserve, vital_zeroed
 from jsengine.heap.collector cimport collect_all_in_steps, collect_if_due, free_heap, init_heap, set_stack_base
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.owner cimport RootSource
-from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, Page, give_pages, take_pages
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, Page, give_pages, hold_page_reserve, take_pages
 from jsengine.heap.tracing cimport SlotVisitor
 from jsengine.objects.atoms cimport drop_dead_atoms, free_atoms, init_atoms
 from jsengine.objects.hooks cimport hooks
@@ -104,8 +105,16 @@ cdef int make_room(Limits* limits, size_t size) except -1 nogil:
     return stop_script(<Isolate*>limits, STOP_MEMORY)
 
 
+cdef inline bint system_has_room() noexcept nogil:
+    return hold_reserve() and hold_page_reserve()
+
+
 cdef int interrupt(Limits* limits) except -1 nogil:
     collect_if_due(<Heap*>limits)
+    if unlikely(not system_has_room()):
+        collect_all_in_steps(<Heap*>limits, ask_host)
+        if not system_has_room():
+            stop_script(<Isolate*>limits, STOP_MEMORY)
     set_alarm(&(<OwnedIsolate*>limits).alarm)
     if limits.memory_used > limits.memory_limit:
         make_room(limits, 0)
@@ -118,9 +127,7 @@ cdef bint is_switched_on(const char* variable) noexcept nogil:
 
 
 cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
-    cdef OwnedIsolate* owned = <OwnedIsolate*>calloc(1, sizeof(OwnedIsolate))
-    if owned == NULL:
-        fatal("jsengine: out of memory")
+    cdef OwnedIsolate* owned = <OwnedIsolate*>vital_zeroed(sizeof(OwnedIsolate))
     cdef Isolate* vm = &owned.vm
     owned.memory_limit = min(memory_limit, <size_t>SIZE_MAX // 4)
     vm.heap.limits = Limits(0, NULL, 0, owned.memory_limit, interrupt, exceed, make_room)

@@ -7,6 +7,7 @@ A table that is full, or mostly holes, is replaced by a packed one. If a cursor 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from jsengine.base.hashing cimport hash_word, mix_hash
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport text_equals
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP, KIND_ORDERED_TABLE, OrderedTable
@@ -35,15 +36,13 @@ cdef enum:
     NOT_A_CELL = 2
     NO_ENTRY = 0
     BUCKETS_PER_ENTRY = 2
+    # The seed places each run of integers. Those of one run can be chosen to collide, but fewer than a hundred at once.
+    RUN_BITS = 14
 
 
-cdef inline uint32_t scramble(uint64_t bits) noexcept nogil:
-    return (bits ^ bits >> 32) * 0x9E3779B97F4A7C15ULL >> 32
-
-
-cdef inline uint32_t fold(uint32_t number) noexcept nogil:
-    """Consecutive integers get neighbouring buckets and never collide, while multiples of a power of two spread out."""
-    return number ^ number >> 5 ^ number >> 11 ^ number >> 17 ^ number >> 26
+cdef inline uint32_t int_hash(Isolate* vm, uint32_t number) noexcept nogil:
+    """Within a run, consecutive integers get neighbouring buckets and multiples of a power of two spread out."""
+    return (number ^ number >> 5 ^ number >> 11) + <uint32_t>mix_hash(vm.hash_seed, number >> RUN_BITS)
 
 
 cdef inline uint32_t* bucket_for(OrderedTable* table, uint32_t hash) noexcept nogil:
@@ -78,28 +77,28 @@ cdef Value canonical_collection_key(Value key) noexcept nogil:
     return key
 
 
-cdef uint32_t bigint_hash(BigInt* number) noexcept nogil:
-    cdef uint32_t hash = number.negative
+cdef uint32_t bigint_hash(Isolate* vm, BigInt* number) noexcept nogil:
+    cdef uint64_t state = vm.hash_seed
     cdef size_t index
     for index in range(number.length):
-        hash = scramble(number.digits[index] + hash)
-    return hash
+        state = mix_hash(state, number.digits[index])
+    return hash_word(state, number.negative)
 
 
 cdef inline int64_t hash_key(Isolate* vm, Value key) except -1 nogil:
     """Of a canonical key. Strings are flat afterwards."""
     if is_int(key):
-        return fold(as_int(key))
+        return int_hash(vm, as_int(key))
     if not is_cell(key):
-        return scramble(<uint64_t>key)
+        return hash_word(vm.hash_seed, <uint64_t>key)
     if is_string(key):
         flatten(vm, <String*>key)
-        return (<String*>key).hash if (<String*>key).hash else string_hash(<String*>key)
+        return (<String*>key).hash if (<String*>key).hash else string_hash(vm, <String*>key)
     if is_object(key):
         return (<Object*>key).flags >> OBJECT_HASH_SHIFT or identity_hash(vm, <Object*>key)
     if is_symbol(key):
         return (<Symbol*>key).hash
-    return bigint_hash(<BigInt*>key)
+    return bigint_hash(vm, <BigInt*>key)
 
 
 cdef bint have_same_contents(Isolate* vm, Value a, Value b) noexcept nogil:
@@ -116,8 +115,6 @@ cdef TableEntry* search_chain(Isolate* vm, OrderedTable* table, Value key, uint3
         if entry_hash(entry) == hash and (entry.key == key or have_same_contents(vm, key, entry.key)):
             return entry
         reference = next_reference(entry)
-        # Keys chosen to collide must not put off the time limit.
-        vm.heap.limits.countdown -= vm.heap.limits.countdown > 0
     return NULL
 
 

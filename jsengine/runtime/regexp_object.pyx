@@ -66,7 +66,7 @@ cdef RegExpData* find_data(Isolate* vm, String* source, int flags, bint is_valid
     if cache == NULL:
         cache = new_old_vector(vm, CACHE_SIZE)
         set_root(vm, ROOT_REGEXP_CACHE, cache)
-    cdef Value* slot = &cache.items[(string_hash(source) + flags) % CACHE_SIZE]
+    cdef Value* slot = &cache.items[(string_hash(vm, source) + flags) % CACHE_SIZE]
     cdef RegExpData* data = <RegExpData*>slot[0]
     if data != NULL and data.flags == <uint32_t>flags and text_equals(text_of(data.source), text_of(source)):
         return data

@@ -8,7 +8,7 @@ from libc.string cimport memchr, memcpy, memset, strchr, strlen
 
 from jsengine.base.arena cimport arena_allocate
 from jsengine.base.buffer cimport buffer_append, buffer_extend
-from jsengine.base.limits cimport metered_allocate, metered_free
+from jsengine.base.limits cimport metered_allocate, metered_free, poll
 from jsengine.base.text cimport Text, lead_surrogate_of, text_at, text_fits_latin1, text_slice, trail_surrogate_of
 from jsengine.syntax.ast cimport Name
 from jsengine.syntax.state cimport Parser
@@ -80,20 +80,27 @@ cdef uint8_t token_of(const Name* name) noexcept nogil:
     return TOKEN_PRIVATE_NAME if name.text.length and text_at(name.text, 0) == c'#' else TOKEN_IDENTIFIER
 
 
+cdef int reenter_name(Parser* parser, Name* name) except -1 nogil:
+    cdef uint32_t index = name.hash & parser.name_mask
+    while parser.names[index] != NULL:
+        # These hashes are stored with compiled sources, so they have no seed, and names can be chosen to collide.
+        poll(parser.limits, 1)
+        index = (index + 1) & parser.name_mask
+    parser.names[index] = name
+    return 0
+
+
 cdef int resize_names(Parser* parser, size_t size) except -1 nogil:
-    cdef Name** table = <Name**>metered_allocate(parser.limits, size * sizeof(Name*))
-    cdef size_t old, index
-    memset(table, 0, size * sizeof(Name*))
-    if parser.names != NULL:
-        for old in range(<size_t>parser.name_mask + 1):
-            if parser.names[old] != NULL:
-                index = parser.names[old].hash & (size - 1)
-                while table[index] != NULL:
-                    index = (index + 1) & (size - 1)
-                table[index] = parser.names[old]
-        free_name_table(parser)
-    parser.names = table
+    cdef Name** old = parser.names
+    cdef size_t index, old_size = <size_t>parser.name_mask + 1 if old != NULL else 0
+    parser.names = <Name**>memset(metered_allocate(parser.limits, size * sizeof(Name*)), 0, size * sizeof(Name*))
     parser.name_mask = size - 1
+    try:
+        for index in range(old_size):
+            if old[index] != NULL:
+                reenter_name(parser, old[index])
+    finally:
+        metered_free(parser.limits, old, old_size * sizeof(Name*))
     return 0
 
 

@@ -74,6 +74,7 @@ cdef const ScopeInfo* store_scope(Parser* parser, const Scope* scope) except NUL
             name = store_name(parser, variable.name)
             index = name.hash & info.mask
             while info.table[index].name != NULL:
+                poll(parser.limits, 1)
                 index = (index + 1) & info.mask
             info.table[index] = StoredVariable(name, variable.kind, variable.location, variable.flags, variable.index)
         variable = variable.next
