@@ -30,8 +30,8 @@ from jsengine.objects.watchpoint cimport new_watchpoint
 from jsengine.regexp.flags cimport (
     REGEXP_FLAG_COUNT, REGEXP_GLOBAL, REGEXP_HAS_INDICES, REGEXP_STICKY, parse_regexp_flags,
 )
-from jsengine.regexp.matcher cimport run_regexp
 from jsengine.regexp.program cimport RegExpProgram, UNSET_REGISTER
+from jsengine.regexp.search cimport run_regexp
 from jsengine.runtime.calls cimport call1
 from jsengine.runtime.conversions cimport to_boolean, to_length, to_string
 from jsengine.runtime.errors cimport throw_type_error

@@ -1,5 +1,7 @@
 """Facts about a pattern's tree that let the matcher skip work."""
 
+from libc.stdint cimport uint32_t
+
 from jsengine.base.limits cimport Limits
 from jsengine.regexp.guard cimport UnitGuard
 from jsengine.regexp.program cimport StartFilter
@@ -11,3 +13,5 @@ cdef int analyze_pattern(Limits* limits, PatternNode* node) except -1 nogil
 cdef void guard_before(PatternNode* node, UnitGuard* guard) noexcept nogil
 # Fills in all but the leading loop.
 cdef int build_start_filter(Limits* limits, PatternNode* root, StartFilter* filter) except -1 nogil
+# A guess at how many in a thousand units of ordinary text have this guard class.
+cdef int commonness(uint32_t unit_class) noexcept nogil

@@ -164,11 +164,16 @@ cdef int trace_offsets(Limits* limits, StartFilter* filter, PatternNode* node, i
     return ends
 
 
-cdef int commonness(uint8_t unit) noexcept nogil:
-    """A guess for ordinary text: searching for a rarer unit stops less often."""
-    if unit != 0 and strchr(" etaoinsr", unit) != NULL:
-        return 2
-    return c'a' <= unit <= c'z'
+cdef int commonness(uint32_t unit_class) noexcept nogil:
+    if unit_class == c' ':
+        return 150
+    if c'a' <= unit_class <= c'z':
+        return 55 if strchr("etaoinsr", unit_class) != NULL else 15
+    if unit_class in (c'\n', c'.', c',') or unit_class >= GUARD_NARROW_CLASSES:
+        return 10
+    if c'0' <= unit_class <= c'9':
+        return 5
+    return 3 if c'!' <= unit_class <= c'~' else 0
 
 
 cdef void find_fixed_unit(StartFilter* filter) noexcept nogil:

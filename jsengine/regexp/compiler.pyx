@@ -4,7 +4,7 @@ A node is compiled after what follows it, so its instructions link straight to t
 knowing what that continuation can begin with.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memchr, memcmp, memcpy, memset
 
 from jsengine.base.arena cimport Arena, ArenaChunk, arena_allocate, arena_free, arena_init
@@ -27,6 +27,7 @@ from jsengine.regexp.program cimport (
     MATCH_PROGRESS, MATCH_SAVE, MATCH_SET, MATCH_SET_BEHIND, MATCH_SHORTEN, MATCH_SUCCEED, MATCH_SWITCH, MATCH_UNIT,
     MATCH_WORD_BOUNDARY, MATCH_ZERO, MatchInstruction, MatchOperation, RegExpProgram, SwitchTable, UnitSet,
 )
+from jsengine.regexp.search cimport free_machine_code
 from jsengine.regexp.tree cimport (
     PATTERN_ALTERNATIVES, PATTERN_BACKREFERENCE, PATTERN_CAPTURE, PATTERN_END, PATTERN_LOOKAHEAD, PATTERN_LOOKBEHIND,
     PATTERN_REPEAT, PATTERN_SEQUENCE, PATTERN_SET, PATTERN_START, PATTERN_UNBOUNDED, PATTERN_UNIT, PatternGroup,
@@ -52,6 +53,9 @@ cdef struct Compiler:
     PatternTree* tree
     int32_t register_count
     size_t instruction_count
+    size_t listed_count  # units of literals, and registers to clear
+    size_t saved_captures
+    MatchInstruction* topmost
     MatchInstruction* fail
     CachedSet[SET_CACHE_SIZE] sets
     # Inside a lookbehind. Guards say nothing there, as they describe the unit ahead.
@@ -80,6 +84,9 @@ cdef MatchInstruction* new_instruction(Compiler* compiler, MatchOperation operat
     poll(compiler.arena.limits, 1)
     cdef MatchInstruction* instruction = <MatchInstruction*>arena_allocate(compiler.arena, sizeof(MatchInstruction))
     instruction.operation = operation
+    instruction.below = compiler.topmost
+    instruction.number = compiler.instruction_count
+    compiler.topmost = instruction
     compiler.instruction_count += 1
     return instruction
 
@@ -184,6 +191,7 @@ cdef PatternNode* compile_literal(Compiler* compiler, PatternNode* last, Continu
         units[index] = last.value
         last = last.previous
     prepend(compiler, rest, MATCH_LITERAL, length).data = units
+    compiler.listed_count += length
     rest.guard = first.first
     return first
 
@@ -260,6 +268,7 @@ cdef int compile_alternatives(Compiler* compiler, PatternNode* node, Continuatio
 cdef int compile_capture(Compiler* compiler, PatternNode* node, Continuation* rest) except -1 nogil:
     # A backreference could see what a failed path left behind.
     cdef MatchOperation save = MATCH_SAVE if compiler.is_optional or compiler.tree.has_backreferences else MATCH_MARK
+    compiler.saved_captures += save == MATCH_SAVE
     prepend(compiler, rest, save, 2 * node.value + (not compiler.is_backward))
     compile_node(compiler, node.first_child, rest)
     prepend(compiler, rest, save, 2 * node.value + compiler.is_backward)
@@ -325,6 +334,7 @@ cdef int compile_turn(Compiler* compiler, PatternNode* node, Continuation* rest)
         clear = prepend(compiler, rest, MATCH_CLEAR, 0)
         clear.minimum = 2 * node.first_group
         clear.maximum = 2 * node.end_group
+        compiler.listed_count += clear.maximum - clear.minimum
     return 0
 
 
@@ -337,7 +347,7 @@ cdef int compile_loop(Compiler* compiler, PatternNode* node, Continuation* rest)
     )
     cdef int32_t position = new_registers(compiler, 2)
     cdef int32_t count = position + 1
-    cdef MatchInstruction* choice = new_instruction(compiler, MATCH_CHOICE)
+    cdef MatchInstruction* choice = NULL if is_optional_once else new_instruction(compiler, MATCH_CHOICE)
     cdef MatchInstruction* counter = NULL
     cdef Continuation head = rest[0]
     head.entry = choice
@@ -363,6 +373,8 @@ cdef int compile_loop(Compiler* compiler, PatternNode* node, Continuation* rest)
     if may_be_empty:
         prepend(compiler, &turn, MATCH_SAVE, position)
 
+    if is_optional_once:
+        head.entry = choice = new_instruction(compiler, MATCH_CHOICE)
     fill_choice(compiler, choice, rest if node.is_lazy else &turn, &turn if node.is_lazy else rest)
     rest.entry = head.entry
     if is_counted:
@@ -381,11 +393,14 @@ cdef int compile_lookaround(Compiler* compiler, PatternNode* node, Continuation*
         return 0
     cdef MatchInstruction* after = rest.entry
     cdef int32_t height = new_registers(compiler, 1)
-    prepend(compiler, rest, MATCH_LOOK_REJECT if node.is_negated else MATCH_LOOK_ACCEPT, height)
+    cdef size_t saved_captures = compiler.saved_captures
+    cdef MatchOperation verdict = MATCH_LOOK_REJECT if node.is_negated else MATCH_LOOK_ACCEPT
+    cdef MatchInstruction* end = prepend(compiler, rest, verdict, height)
     guard_fill(&rest.guard)
     compiler.is_backward = node.kind == PATTERN_LOOKBEHIND
     compiler.is_optional |= node.is_negated
     compile_node(compiler, node.first_child, rest)
+    end.minimum = compiler.saved_captures > saved_captures
     cdef MatchInstruction* look = prepend(compiler, rest, MATCH_LOOK, height)
     look.other = after if node.is_negated else compiler.fail
     look.guard = keep_guard(compiler, &rest.guard)
@@ -485,6 +500,9 @@ cdef RegExpProgram* compile_tree(Arena* arena, PatternTree* tree, int flags) exc
     program.filter.leading_loop = find_leading_loop(whole.entry) if not tree.has_backreferences else NULL
     program.flags = flags
     program.entry = whole.entry
+    program.topmost = compiler.topmost
+    program.weight = compiler.instruction_count + compiler.listed_count
+    program.forms[0].patience = program.forms[1].patience = INT64_MAX
     program.path_work = 1 + compiler.instruction_count // INSTRUCTIONS_PER_POLL
     program.registers = <int32_t*>arena_allocate(arena, compiler.register_count * sizeof(int32_t))
     program.group_count = tree.group_count
@@ -519,6 +537,7 @@ cdef int compile_regexp(
 
 
 cdef void free_regexp_program(RegExpProgram* program) noexcept nogil:
+    free_machine_code(program)
     cdef Arena arena = program.arena
     # The memory was refunded when the program was handed over.
     cdef Limits unmetered

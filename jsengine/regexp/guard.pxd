@@ -47,3 +47,5 @@ cdef bint guards_overlap(const UnitGuard* left, const UnitGuard* right) noexcept
 cdef void guard_add_code_points(UnitGuard* guard, CodePointSet members, bint is_unicode) noexcept nogil
 # The guard's first class from `unit_class` on, or at least GUARD_CLASSES.
 cdef uint32_t guard_next_class(const UnitGuard* guard, uint32_t unit_class) noexcept nogil
+cdef bint guard_is_full(const UnitGuard* guard) noexcept nogil
+cdef bint guard_is_only_unit(const UnitGuard* guard, uint32_t unit) noexcept nogil

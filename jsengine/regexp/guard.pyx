@@ -1,6 +1,7 @@
 """Building and comparing guards."""
 
 from libc.stdint cimport UINT64_MAX, uint32_t, uint64_t
+from libc.string cimport memcmp
 
 from jsengine.base.platform cimport trailing_zeros64
 from jsengine.base.unicode_data cimport CodePointSet
@@ -44,3 +45,16 @@ cdef uint32_t guard_next_class(const UnitGuard* guard, uint32_t unit_class) noex
             return unit_class + trailing_zeros64(rest)
         unit_class = (unit_class | 63) + 1
     return unit_class
+
+
+cdef bint guard_is_full(const UnitGuard* guard) noexcept nogil:
+    cdef UnitGuard full
+    guard_fill(&full)
+    return memcmp(guard, &full, sizeof(UnitGuard)) == 0
+
+
+cdef bint guard_is_only_unit(const UnitGuard* guard, uint32_t unit) noexcept nogil:
+    return (
+        unit < GUARD_NARROW_CLASSES and guard_next_class(guard, 0) == unit
+        and guard_next_class(guard, unit + 1) >= GUARD_CLASSES
+    )

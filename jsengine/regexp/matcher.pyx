@@ -5,10 +5,10 @@ been applied, so registers need resetting only once for each search.
 """
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
-from libc.string cimport memchr, memcpy
+from libc.string cimport memchr
 
-from jsengine.base.limits cimport EXCESS_STACK, Limits, metered_allocate, metered_free, metered_resize, poll
-from jsengine.base.platform cimport keep_alive, likely, unlikely
+from jsengine.base.limits cimport Limits, poll
+from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport (
     Text, combine_surrogates, is_lead_surrogate, is_trail_surrogate, text_at, text_code_point_at, text_equals,
 )
@@ -19,71 +19,38 @@ from jsengine.regexp.code_points cimport case_equivalents
 from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE, REGEXP_IGNORE_CASE
 from jsengine.regexp.guard cimport GUARD_END, GUARD_NARROW_CLASSES, guard_class, guard_has
 from jsengine.regexp.program cimport (
-    ANCHOR_INPUT, ANCHOR_LINE, MATCH_BACKREFERENCE, MATCH_BACKREFERENCE_BEHIND, MATCH_CHOICE, MATCH_CLEAR, MATCH_COUNT,
-    MATCH_GREEDY, MATCH_INCREMENT, MATCH_INPUT_END, MATCH_INPUT_START, MATCH_LAZY, MATCH_LENGTHEN, MATCH_LINE_END,
-    MATCH_LINE_START, MATCH_LITERAL, MATCH_LOOK, MATCH_LOOK_ACCEPT, MATCH_LOOK_REJECT, MATCH_MARK, MATCH_PEEK,
-    MATCH_POSSESSIVE, MATCH_PROGRESS, MATCH_SAVE, MATCH_SET, MATCH_SET_BEHIND, MATCH_SHORTEN, MATCH_SUCCEED,
-    MATCH_SWITCH, MATCH_UNIT, MATCH_WORD_BOUNDARY, MATCH_ZERO, MatchInstruction, MatchOperation, RegExpProgram,
-    StartFilter, SwitchTable, UNSET_REGISTER, UnitSet,
+    ANCHOR_LINE, MATCH_BACKREFERENCE, MATCH_BACKREFERENCE_BEHIND, MATCH_CHOICE, MATCH_CLEAR, MATCH_COUNT, MATCH_GREEDY,
+    MATCH_INCREMENT, MATCH_INPUT_END, MATCH_INPUT_START, MATCH_LAZY, MATCH_LENGTHEN, MATCH_LINE_END, MATCH_LINE_START,
+    MATCH_LITERAL, MATCH_LOOK, MATCH_LOOK_ACCEPT, MATCH_LOOK_REJECT, MATCH_MARK, MATCH_PEEK, MATCH_POSSESSIVE,
+    MATCH_PROGRESS, MATCH_SAVE, MATCH_SET, MATCH_SET_BEHIND, MATCH_SHORTEN, MATCH_SUCCEED, MATCH_SWITCH, MATCH_UNIT,
+    MATCH_WORD_BOUNDARY, MATCH_ZERO, MatchInstruction, MatchOperation, RegExpProgram, StartFilter, SwitchTable,
+    UNSET_REGISTER, UnitSet,
 )
+from jsengine.regexp.state cimport MatchState, StackEntry, grow_match_stack
 
 ctypedef fused Unit:
     uint8_t
     uint16_t
 
 cdef enum:
-    INLINE_STACK_ENTRIES = 128
-    MAX_STACK_ENTRIES = 32 * 1024 * 1024
     NO_POSITION = -1
     # Below this length a loop beats a call to memchr.
     MIN_MEMCHR_LENGTH = 12
 
-# A choice is (instruction, position, the bound of a loop). A register to restore is (NULL, value, register).
-cdef struct StackEntry:
-    MatchInstruction* resume
-    int32_t position
-    int32_t extra
-
-cdef struct BacktrackStack:
-    Limits* limits
-    int32_t path_work
-    StackEntry* base
-    StackEntry* end
-    StackEntry[INLINE_STACK_ENTRIES] first_entries
-
-
-cdef inline void release_stack(BacktrackStack* stack) noexcept nogil:
-    if stack.base != stack.first_entries:
-        metered_free(stack.limits, stack.base, (stack.end - stack.base) * sizeof(StackEntry))
-
-
-cdef StackEntry* grow_stack(BacktrackStack* stack) except NULL nogil:
-    """Returns the new top of a stack that was full."""
-    cdef size_t count = stack.end - stack.base
-    cdef size_t size = count * sizeof(StackEntry)
-    if count >= MAX_STACK_ENTRIES:
-        stack.limits.exceed(stack.limits, EXCESS_STACK)
-    if stack.base == stack.first_entries:
-        stack.base = <StackEntry*>memcpy(metered_allocate(stack.limits, 2 * size), stack.base, size)
-    else:
-        stack.base = <StackEntry*>metered_resize(stack.limits, stack.base, size, 2 * size)
-    stack.end = stack.base + 2 * count
-    return stack.base + count
-
 
 cdef inline StackEntry* push(
-    BacktrackStack* stack, StackEntry* top, MatchInstruction* resume, int32_t position, int32_t extra
+    MatchState* state, StackEntry* top, MatchInstruction* resume, int32_t position, int32_t extra
 ) except NULL nogil:
-    if unlikely(top == stack.end):
-        top = grow_stack(stack)
+    if unlikely(top == state.end):
+        top = grow_match_stack(state)
     top[0] = StackEntry(resume, position, extra)
     return top + 1
 
 
 cdef inline StackEntry* assign(
-    BacktrackStack* stack, StackEntry* top, int32_t* registers, int32_t register, int32_t value
+    MatchState* state, StackEntry* top, int32_t* registers, int32_t register, int32_t value
 ) except NULL nogil:
-    top = push(stack, top, NULL, registers[register], register)
+    top = push(state, top, NULL, registers[register], register)
     registers[register] = value
     return top
 
@@ -119,6 +86,18 @@ cdef inline int member_length(UnitSet* members, const Unit* subject, ssize_t len
         if subject[position] >= 0xD800 and members.reads_pairs and is_inside_pair(subject, length, position + 1):
             return 2 * has_member(members, combine_surrogates(subject[position], subject[position + 1]))
     return has_member(members, subject[position])
+
+
+cdef inline int member_length_behind(
+    UnitSet* members, const Unit* subject, ssize_t length, ssize_t position
+) noexcept nogil:
+    cdef int count = 1 + (members.reads_pairs and is_inside_pair(subject, length, position - 1))
+    return member_length(members, subject, position, position - count) if position else 0
+
+
+cdef inline bint is_at_boundary(UnitSet* members, const Unit* subject, ssize_t length, ssize_t position) noexcept nogil:
+    cdef bint is_after_member = position > 0 and has_member(members, subject[position - 1])
+    return is_after_member != (position < length and has_member(members, subject[position]))
 
 
 cdef inline ssize_t scan_units(UnitSet* members, const Unit* subject, ssize_t position, ssize_t end) noexcept nogil:
@@ -224,12 +203,12 @@ cdef inline StackEntry* drop_choices(StackEntry* bottom, StackEntry* top) noexce
 
 
 cdef inline bint attempt(
-    MatchInstruction* instruction, int32_t* registers, BacktrackStack* stack, const Unit* subject, ssize_t length,
+    MatchInstruction* instruction, int32_t* registers, MatchState* state, const Unit* subject, ssize_t length,
     ssize_t position,
 ) except -1 nogil:
     """Matches at one position. In the loop `continue` goes on to `instruction`, and falling through backtracks."""
-    cdef Limits* limits = stack.limits
-    cdef StackEntry* top = stack.base
+    cdef Limits* limits = state.limits
+    cdef StackEntry* top = state.base
     cdef StackEntry* entry
     cdef SwitchTable* table
     cdef MatchOperation operation
@@ -258,8 +237,8 @@ cdef inline bint attempt(
                 instruction = instruction.next
                 continue
         elif operation == MATCH_SET_BEHIND:
-            count = 1 + (instruction.members.reads_pairs and is_inside_pair(subject, length, position - 1))
-            if position and member_length(instruction.members, subject, position, position - count):
+            count = member_length_behind(instruction.members, subject, length, position)
+            if count:
                 position -= count
                 instruction = instruction.next
                 continue
@@ -275,7 +254,7 @@ cdef inline bint attempt(
                 continue
         elif operation == MATCH_GREEDY:
             end = scan_members(instruction.members, subject, length, position, instruction.maximum, &count)
-            limits.countdown -= <size_t>count // UNITS_PER_POLL
+            poll(limits, <size_t>count // UNITS_PER_POLL)
             if count >= instruction.minimum:
                 bound = skip_characters(instruction.members, subject, length, position, instruction.minimum)
                 position = end
@@ -289,7 +268,7 @@ cdef inline bint attempt(
                 position -= 1
             if position >= bound:
                 if position > bound:
-                    top = push(stack, top, instruction, position - 1, bound)
+                    top = push(state, top, instruction, position - 1, bound)
                 instruction = instruction.next
                 continue
         elif operation == MATCH_LAZY:
@@ -311,15 +290,15 @@ cdef inline bint attempt(
             limits.countdown -= <size_t>(position - end) // UNITS_PER_POLL
             if guard_has(instruction.guard, unit_class):
                 if count:
-                    top = push(stack, top, instruction, position + count, bound)
+                    top = push(state, top, instruction, position + count, bound)
                 instruction = instruction.next
                 continue
         elif operation == MATCH_CHOICE:
-            poll(limits, stack.path_work)
+            poll(limits, state.path_work)
             unit_class = class_at(subject, length, position)
             if guard_has(instruction.guard, unit_class):
                 if guard_has(instruction.other_guard, unit_class):
-                    top = push(stack, top, instruction.other, position, 0)
+                    top = push(state, top, instruction.other, position, 0)
                 instruction = instruction.next
                 continue
             if guard_has(instruction.other_guard, unit_class):
@@ -334,26 +313,26 @@ cdef inline bint attempt(
             instruction = instruction.next
             continue
         elif operation == MATCH_SAVE:
-            top = assign(stack, top, registers, instruction.operand, position)
+            top = assign(state, top, registers, instruction.operand, position)
             instruction = instruction.next
             continue
         elif operation == MATCH_ZERO:
-            top = assign(stack, top, registers, instruction.operand, 0)
+            top = assign(state, top, registers, instruction.operand, 0)
             instruction = instruction.next
             continue
         elif operation == MATCH_INCREMENT:
-            top = assign(stack, top, registers, instruction.operand, registers[instruction.operand] + 1)
+            top = assign(state, top, registers, instruction.operand, registers[instruction.operand] + 1)
             instruction = instruction.next
             continue
         elif operation == MATCH_CLEAR:
             limits.countdown -= instruction.maximum - instruction.minimum
             for register in range(instruction.minimum, instruction.maximum):
                 if registers[register] != UNSET_REGISTER:
-                    top = assign(stack, top, registers, register, UNSET_REGISTER)
+                    top = assign(state, top, registers, register, UNSET_REGISTER)
             instruction = instruction.next
             continue
         elif operation == MATCH_COUNT:
-            poll(limits, stack.path_work)
+            poll(limits, state.path_work)
             if registers[instruction.operand] < instruction.minimum:
                 instruction = instruction.next
             elif registers[instruction.operand] < instruction.maximum:
@@ -369,22 +348,22 @@ cdef inline bint attempt(
             if not guard_has(instruction.guard, class_at(subject, length, position)):
                 instruction = instruction.other
                 continue
-            poll(limits, stack.path_work)
-            registers[instruction.operand] = top - stack.base
-            top = push(stack, top, instruction.other, position, 0)
+            poll(limits, state.path_work)
+            registers[instruction.operand] = top - state.base
+            top = push(state, top, instruction.other, position, 0)
             instruction = instruction.next
             continue
         elif operation == MATCH_LOOK_ACCEPT:
-            entry = stack.base + registers[instruction.operand]
+            entry = state.base + registers[instruction.operand]
             position = entry.position
             top = drop_choices(entry, top)
             instruction = instruction.next
             continue
         elif operation == MATCH_LOOK_REJECT:
-            top = drop_choices(stack.base + registers[instruction.operand], top)
+            top = drop_choices(state.base + registers[instruction.operand], top)
         elif operation in (MATCH_BACKREFERENCE, MATCH_BACKREFERENCE_BEHIND):
             count = registers[instruction.operand + 1] - registers[instruction.operand]
-            poll(limits, stack.path_work + max(count, 0) // UNITS_PER_POLL)
+            poll(limits, state.path_work + max(count, 0) // UNITS_PER_POLL)
             position = match_backreference(instruction, registers, subject, length, position)
             if position != NO_POSITION:
                 instruction = instruction.next
@@ -406,18 +385,16 @@ cdef inline bint attempt(
                 instruction = instruction.next
                 continue
         elif operation == MATCH_WORD_BOUNDARY:
-            count = position > 0 and has_member(instruction.members, subject[position - 1])
-            count ^= position < length and has_member(instruction.members, subject[position])
-            if count == instruction.operand:
+            if is_at_boundary(instruction.members, subject, length, position) == instruction.operand:
                 instruction = instruction.next
                 continue
         elif operation == MATCH_SUCCEED:
             registers[1] = position
             return True
 
-        poll(limits, stack.path_work)
+        poll(limits, state.path_work)
         while True:
-            if top == stack.base:
+            if top == state.base:
                 return False
             top -= 1
             if top.resume != NULL:
@@ -475,35 +452,32 @@ cdef inline ssize_t find_candidate(
     return last + 1
 
 
-cdef bint search(
-    RegExpProgram* program, BacktrackStack* stack, const Unit* subject, ssize_t length, ssize_t position, bint is_sticky
+cdef inline bint search(
+    RegExpProgram* program, MatchState* state, const Unit* subject, ssize_t length, ssize_t position
 ) except -1 nogil:
     cdef StartFilter* filter = &program.filter
     cdef int32_t* registers = program.registers
     cdef bint is_unicode = program.flags & REGEXP_EITHER_UNICODE
-    cdef ssize_t last = length - filter.shortest
+    cdef bint is_sticky = state.starts_end == 0
+    cdef ssize_t last = position if is_sticky else state.starts_end - 1
     cdef ssize_t skipped_from, count
     cdef uint32_t group
-    if is_unicode and is_inside_pair(subject, length, position):
-        position -= 1
-    is_sticky |= filter.anchor == ANCHOR_INPUT
-    if not is_sticky:
-        position = max(position, length - filter.distance_to_end)
-    elif position > last or not passes_filter(filter, subject + position):
+    if is_sticky and not passes_filter(filter, subject + position):
         return False
+    state.path_work = program.path_work
     for group in range(1, program.group_count):
         registers[2 * group] = registers[2 * group + 1] = UNSET_REGISTER
     while position <= last:
         if not is_sticky:
             skipped_from = position
             position = find_candidate(filter, subject, position, last)
-            stack.limits.countdown -= <size_t>(position - skipped_from) // UNITS_PER_POLL
+            state.limits.countdown -= <size_t>(position - skipped_from) // UNITS_PER_POLL
             if position > last:
                 break
             if is_unicode and is_inside_pair(subject, length, position):
                 position += 1
                 continue
-        if attempt(program.entry, registers, stack, subject, length, position):
+        if attempt(program.entry, registers, state, subject, length, position):
             registers[0] = position
             return True
         if is_sticky:
@@ -514,17 +488,54 @@ cdef bint search(
     return False
 
 
-cdef bint run_regexp(RegExpProgram* program, Text subject, uint32_t start, bint is_sticky) except -1 nogil:
-    cdef BacktrackStack stack
-    stack.limits = program.arena.limits
-    stack.path_work = program.path_work
-    stack.limits.countdown -= program.path_work
-    stack.base = stack.first_entries
-    stack.end = stack.base + INLINE_STACK_ENTRIES
-    try:
-        if subject.wide:
-            return search[uint16_t](program, &stack, <const uint16_t*>subject.data, subject.length, start, is_sticky)
-        return search[uint8_t](program, &stack, <const uint8_t*>subject.data, subject.length, start, is_sticky)
-    finally:
-        release_stack(&stack)
-        keep_alive(<void*>subject.data)
+cdef bint interpret_pattern(RegExpProgram* program, MatchState* state, Text subject, ssize_t start) except -1 nogil:
+    if subject.wide:
+        return search[uint16_t](program, state, <const uint16_t*>subject.data, subject.length, start)
+    return search[uint8_t](program, state, <const uint8_t*>subject.data, subject.length, start)
+
+
+cdef inline ssize_t run_alone(
+    MatchState* state, MatchInstruction* instruction, int32_t* registers, const Unit* subject, ssize_t length,
+    ssize_t position,
+) noexcept nogil:
+    cdef MatchOperation operation = instruction.operation
+    cdef UnitSet* members = instruction.members
+    cdef StackEntry* entry
+    cdef ssize_t count
+    if operation in (MATCH_BACKREFERENCE, MATCH_BACKREFERENCE_BEHIND):
+        return match_backreference(instruction, registers, subject, length, position)
+    if operation in (MATCH_LOOK_ACCEPT, MATCH_LOOK_REJECT):
+        entry = state.base + registers[instruction.operand]
+        position = entry.position
+        state.top = drop_choices(entry, state.top)
+        return position
+    if operation in (MATCH_SET, MATCH_LENGTHEN):
+        count = member_length(members, subject, length, position)
+        return position + count if count else NO_POSITION
+    if operation == MATCH_SET_BEHIND:
+        count = member_length_behind(members, subject, length, position)
+        return position - count if count else NO_POSITION
+    if operation == MATCH_PEEK:
+        count = member_length(members, subject, length, position)
+        return position if (count != 0) == instruction.operand else NO_POSITION
+    if operation == MATCH_WORD_BOUNDARY:
+        return position if is_at_boundary(members, subject, length, position) == instruction.operand else NO_POSITION
+    cdef ssize_t taken = instruction.minimum if operation == MATCH_LAZY else instruction.maximum
+    cdef ssize_t at_bound = instruction.maximum if operation == MATCH_LAZY else instruction.minimum
+    state.bound = skip_characters(members, subject, length, position, at_bound)
+    position = scan_members(members, subject, length, position, taken, &count)
+    return position if count >= instruction.minimum else NO_POSITION
+
+
+cdef ssize_t run_narrow_instruction(
+    MatchState* state, MatchInstruction* instruction, int32_t* registers, const void* subject, ssize_t length,
+    ssize_t position,
+) noexcept nogil:
+    return run_alone[uint8_t](state, instruction, registers, <const uint8_t*>subject, length, position)
+
+
+cdef ssize_t run_wide_instruction(
+    MatchState* state, MatchInstruction* instruction, int32_t* registers, const void* subject, ssize_t length,
+    ssize_t position,
+) noexcept nogil:
+    return run_alone[uint16_t](state, instruction, registers, <const uint16_t*>subject, length, position)

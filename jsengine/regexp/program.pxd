@@ -3,8 +3,9 @@
 One program serves subjects of both widths. It holds the registers of its latest match, so it belongs to one thread.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
+from jsengine.backend.executable cimport Executable
 from jsengine.base.arena cimport Arena
 from jsengine.base.unicode_data cimport CodePointSet
 from jsengine.regexp.guard cimport GUARD_CLASSES, GUARD_NARROW_CLASSES, UnitGuard
@@ -36,6 +37,7 @@ cdef enum MatchOperation:
     MATCH_COUNT  # with the count in `operand`: `next` below the minimum, `other` below the maximum, else `exit`
     MATCH_PROGRESS  # fails at the position in `operand`, unless the count in `operand + 1` is below the minimum
     MATCH_LOOK  # notes the stack's height in `operand`; a body that fails, or its guard, leads to `other`
+    # These end the body. `minimum` is true if it may have left captures to restore.
     MATCH_LOOK_ACCEPT
     MATCH_LOOK_REJECT
     MATCH_BACKREFERENCE  # to the registers from `operand`, under the flags in `minimum`
@@ -77,6 +79,9 @@ cdef struct MatchInstruction:
     int32_t maximum
     # The literal's units, the switch's targets or the loop's exit.
     void* data
+    # All instructions are listed, by falling number. Only the choice and the count of a loop lead back in that list.
+    MatchInstruction* below
+    uint32_t number
 
 cdef struct SwitchTable:
     uint8_t[GUARD_CLASSES] target_of_class
@@ -95,11 +100,19 @@ cdef struct StartFilter:
     # The set of an unbounded loop at the very start. Where an attempt fails, so do all within that run.
     UnitSet* leading_loop
 
+# The machine code for one width of subject.
+cdef struct CompiledForm:
+    Executable code
+    int64_t patience  # roughly the nanoseconds that the matcher may still spend before the code is made
+
 cdef struct RegExpProgram:
     Arena arena
     size_t size  # of the arena, which the owner of the program must count against the memory limit
     int flags
     MatchInstruction* entry
+    MatchInstruction* topmost
+    size_t weight  # its instructions, and the units and registers that they list
+    CompiledForm[2] forms
     int32_t path_work  # charged for each choice and failure, as the whole program may run between two
     # A start and an end for each group, then those of loops and lookarounds.
     int32_t* registers

@@ -16,6 +16,7 @@ from jsengine.objects.vector cimport new_checked_vector, new_old_vector, new_vec
 from jsengine.regexp.compiler cimport compile_regexp, free_regexp_program
 from jsengine.regexp.flags cimport REGEXP_FLAG_COUNT, format_regexp_flags, parse_regexp_flags
 from jsengine.regexp.program cimport RegExpProgram
+from jsengine.regexp.search cimport allow_machine_code
 from jsengine.runtime.errors cimport format_message, throw_syntax_error
 
 cdef enum:
@@ -54,6 +55,8 @@ cdef int compile_regexp_data(Isolate* vm, RegExpData* data) except -1 nogil:
         throw_syntax_error(
             vm, "Invalid regular expression: %t: %s", format_message(vm, "/%t/%s", data.source, letters), error
         )
+    if vm.jit:
+        allow_machine_code(program, vm.eager_jit)
     cdef External* owner = new_external(&vm.heap, program, release_program, program.size)
     if program.groups != NULL:
         intern_group_names(vm, data, program)

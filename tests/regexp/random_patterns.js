@@ -26,11 +26,19 @@ function describeRandomMatches(seed, count) {
     "[^\\sb]",
     "[ж😀a]",
     "\\ud83d",
+    "k",
+    "\\0",
+    "[^\\x7f]",
+    "[^ж]",
+    "[а-я]",
+    "\\p{L}",
+    "\\P{Ll}",
+    "abcab",
     "\\1",
     "\\2",
   ];
   const ASSERTIONS = ["^", "$", "\\b", "\\B"];
-  const QUANTIFIERS = ["*", "+", "?", "*", "+", "{2}", "{0,2}", "{1,3}", "{2,}", "{0}"];
+  const QUANTIFIERS = ["*", "+", "?", "*", "+", "{2}", "{0,2}", "{1,3}", "{2,}", "{0}", "{9}", "{2,20}"];
   const NOISE = [
     ..."()[]{}|*+?^$\\-,=!<>:&12abcuxkpdq",
     "(?",
@@ -58,6 +66,13 @@ function describeRandomMatches(seed, count) {
     return several(longest, () => (random(8) ? pick(alphabet) : "")).join("");
   }
 
+  // Mostly one character, and long enough for vectors.
+  function sparseSubject() {
+    const filler = pick([..."--ab é\x7fя😀"]);
+    const rare = pick([[..."abc"], ["ab", "abc", "abcab", ..."Ak1 \n\r\0é"], ["abc", ..."abжЖ😀\n\u2028\u212a\ud83d"]]);
+    return several(6, () => (random(2) ? pick(rare) : filler.repeat(random(24)))).join("");
+  }
+
   function outcome(regexp, text) {
     const match = regexp.exec(text);
     return [match, match?.index, regexp.lastIndex, text.replace(regexp, "<$&|$1>"), text.split(regexp)];
@@ -67,7 +82,8 @@ function describeRandomMatches(seed, count) {
     const depth = random(3);
     const source = random(5) ? disjunction(depth) : several(7, () => pick(NOISE)).join("");
     const flags = [..."gimsuy"].filter((flag) => random(flag === "y" ? 8 : 3) === 0).join("");
-    const subjects = several(4, () => subject([40, 9, 5][depth]));
+    const isTame = !/\)[*+{]/.test(source) && source.split(/[*+{]/).length < 6;
+    const subjects = several(4, () => (isTame && random(2) ? sparseSubject() : subject([40, 9, 5][depth])));
     let regexp;
     try {
       regexp = new RegExp(source, flags);

@@ -1,0 +1,46 @@
+"""The stencils of compiled regular expressions."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from tools.build.library import CACHE, cached
+from tools.build.sources import PACKAGE, read
+from tools.generate.wasm import enum, verbatim, wasm_architecture
+
+SOURCES = ("regexp/stencil_sources.py", "backend/stencils.py")
+
+
+def stencil_tables(architecture: str | None) -> str:
+    from jsengine.backend.stencils import Stencil, StencilSet, make_stencils
+    from jsengine.regexp import stencil_sources as sources
+
+    # Without an architecture only their names are used.
+    stencils = sources.all_stencils(architecture or "x86_64")
+    if architecture:
+        text = sources.module_text(stencils, architecture)
+        made = make_stencils(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
+    else:
+        made = StencilSet({name: Stencil(bytearray()) for name in stencils}, [])
+    names = [name.removesuffix(".8") for name in stencils if name.endswith(".8")]
+    return "".join(
+        [
+            f"cdef enum:\n    HAS_PATTERN_STENCILS = {int(bool(architecture))}\n",
+            f"    PATTERN_STENCIL_COUNT = {len(names)}\n",
+            enum("PUT", names),
+            enum("PATTERN_HOLE", [*sources.VALUE_HOLES, *sources.LABEL_HOLES]),
+            verbatim(
+                made.c_source("PATTERN_STENCIL", list(stencils)),
+                [f"const void* PATTERN_STENCIL_{part}" for part in ("CODE", "PATCHES", "INDEX", "POOL")],
+            ),
+        ]
+    )
+
+
+def generate() -> Iterator[tuple[str, str]]:
+    architecture = wasm_architecture()
+    paths = [Path(__file__), *(PACKAGE / source for source in SOURCES)]
+    inputs = [f"{architecture} {version('llvmlite')}" if architecture else "", *map(read, paths)]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    made = cached("regexp-stencils", ".pxd", inputs, lambda target: target.write_text(stencil_tables(architecture)))
+    yield "regexp/stencils_gen.pxd", made.read_text()
