@@ -33,7 +33,7 @@ from jsengine.heap.numbers_cells_gen cimport KIND_DATE
 from jsengine.heap.promises_cells_gen cimport Job, KIND_PROMISE, Promise
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP
 from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
-from jsengine.jit.policy cimport abandon_compiling
+from jsengine.jit.policy cimport abandon_compiling, age_compiled_code
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.intrinsics_gen cimport INTRINSIC_COUNT
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, intrinsic, new_handle, store
@@ -368,6 +368,7 @@ cdef object collect(ContextState context, Isolate* vm, object unused, void* noth
     release_dropped(context.core)
     unpin_unused_wrappers(context.core)
     abandon_compiling(vm)
+    age_compiled_code(vm)
     collect_all(&vm.heap)
 
 

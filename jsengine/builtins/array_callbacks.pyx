@@ -1,4 +1,4 @@
-"""The methods of Array.prototype that call a function for each element. The calls poll."""
+"""One loop serves them all, and can be entered halfway from compiled code. The calls poll."""
 
 from libc.stdint cimport int64_t
 
@@ -7,138 +7,142 @@ from jsengine.builtins.array_like cimport (
 )
 from jsengine.builtins.callback cimport Callback, prepare_callback, run_callback
 from jsengine.builtins.define cimport define_method, variant_of
-from jsengine.heap.core_cells_gen cimport Object, Value
-from jsengine.heap.value cimport HOLE, UNDEFINED, from_bool, from_int, from_int64
+from jsengine.heap.core_cells_gen cimport Array, Object, Value
+from jsengine.heap.value cimport HOLE, UNDEFINED, as_int, from_bool, from_int, from_int64
+from jsengine.objects.array cimport MAX_DENSE_LENGTH
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
 from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.errors cimport throw_type_error
 
-cdef enum Variant:
-    FROM_END = 1
-    GIVES_INDEX = 2
+cdef enum:
+    # What an element adds to the heat of the calling function, where compiled code would have the loop.
+    HEAT_PER_ELEMENT = 24
 
-# What these methods all begin by reading.
 cdef struct Visit:
     Object* source
     int64_t length
+    int64_t step
+    int64_t kept
+    Value result
+    bint from_end
     Callback callback
 
 
-cdef inline int start_visit(Isolate* vm, Arguments* args, Visit* visit) except -1 nogil:
+cdef inline int64_t index_of_step(Visit* visit) noexcept nogil:
+    return visit.length - 1 - visit.step if visit.from_end else visit.step
+
+
+cdef inline bint take_answer(Isolate* vm, int method, Visit* visit, Value element, Value answer) except -1 nogil:
+    """True if that decides the result."""
+    if method == VISIT_MAP:
+        create_element(vm, <Object*>visit.result, visit.step, answer)
+    elif method == VISIT_REDUCE:
+        visit.result = answer
+    elif method == VISIT_FOR_EACH or (to_boolean(answer) != 0) == (method == VISIT_EVERY):
+        pass
+    elif method == VISIT_FILTER:
+        create_element(vm, <Object*>visit.result, visit.kept, element)
+        visit.kept += 1
+    elif method == VISIT_FIND or method == VISIT_FIND_INDEX:
+        visit.result = element if method == VISIT_FIND else from_int64(index_of_step(visit))
+        return True
+    else:
+        visit.result = from_bool(method == VISIT_SOME)
+        return True
+    return False
+
+
+cdef inline Value visit_rest(Isolate* vm, int method, Visit* visit) except NULL nogil:
+    cdef Value* passed = &visit.callback.values[method == VISIT_REDUCE]
+    cdef Value element
+    cdef int64_t index
+    passed[2] = <Value>visit.source
+    while visit.step < visit.length:
+        index = index_of_step(visit)
+        if method == VISIT_FIND or method == VISIT_FIND_INDEX:
+            element = element_at(vm, visit.source, index)
+        else:
+            element = element_or_hole(vm, visit.source, index)
+        if method == VISIT_REDUCE and visit.result == HOLE:
+            visit.result = element
+        elif element != HOLE:
+            if method == VISIT_REDUCE:
+                visit.callback.values[0] = visit.result
+            passed[0], passed[1] = element, from_int64(index)
+            if take_answer(vm, method, visit, element, run_callback(vm, &visit.callback)):
+                break
+        visit.step += 1
+    if visit.result == HOLE:
+        throw_type_error(vm, "Reduce of empty array with no initial value")
+    return visit.result
+
+
+cdef Value run_visit(Isolate* vm, int method, Visit* visit) except NULL nogil:
+    """The commonest methods get a copy of the loop each."""
+    if method == VISIT_FOR_EACH:
+        return visit_rest(vm, VISIT_FOR_EACH, visit)
+    elif method == VISIT_MAP:
+        return visit_rest(vm, VISIT_MAP, visit)
+    elif method == VISIT_REDUCE:
+        return visit_rest(vm, VISIT_REDUCE, visit)
+    return visit_rest(vm, method, visit)
+
+
+cdef inline int start_visit(Isolate* vm, int variant, Visit* visit, Value callback, Value this) except -1 nogil:
+    """Gives the method."""
+    cdef int method = variant & ~VISIT_FROM_END
+    visit.from_end = variant != method
+    visit.step = visit.kept = 0
+    if method == VISIT_REDUCE:
+        prepare_callback(vm, &visit.callback, callback, UNDEFINED, 4)
+    else:
+        prepare_callback(vm, &visit.callback, callback, this, 3)
+    return method
+
+
+cdef Value visit_elements(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-array.prototype.foreach, and likewise map, filter, some, every and reduce
+    # https://tc39.es/ecma262/#sec-findviapredicate
+    cdef Visit visit
     visit.source = this_array_like(vm, args)
     visit.length = array_like_length(vm, visit.source)
-    visit.callback.values[2] = <Value>visit.source
-    return prepare_callback(vm, &visit.callback, argument(args, 0), argument(args, 1), 3)
+    cdef int method = start_visit(vm, variant_of(args), &visit, argument(args, 0), argument(args, 1))
+    if method == VISIT_MAP or method == VISIT_FILTER:
+        visit.result = <Value>array_species_create(vm, visit.source, visit.length if method == VISIT_MAP else 0)
+    elif method == VISIT_REDUCE:
+        visit.result = args.values[1] if args.count > 1 else HOLE
+    elif method == VISIT_SOME or method == VISIT_EVERY:
+        visit.result = from_bool(method == VISIT_EVERY)
+    else:
+        visit.result = from_int(-1) if method == VISIT_FIND_INDEX else UNDEFINED
+    if vm.frame != NULL and vm.frame.code.budget > 0:
+        vm.frame.code.budget -= min(visit.length, <int64_t>MAX_DENSE_LENGTH // HEAT_PER_ELEMENT) * HEAT_PER_ELEMENT
+    return run_visit(vm, method, &visit)
 
 
-cdef inline Value visit_element(Isolate* vm, Visit* visit, Value value, int64_t index) except NULL nogil:
-    visit.callback.values[0] = value
-    visit.callback.values[1] = from_int64(index)
-    return run_callback(vm, &visit.callback)
-
-
-cdef Value for_each(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-array.prototype.foreach
+cdef Value finish_visit(Isolate* vm, UnfinishedVisit* begun, Value answer) except NULL nogil:
     cdef Visit visit
-    cdef Value value
-    cdef int64_t index
-    start_visit(vm, args, &visit)
-    for index in range(visit.length):
-        value = element_or_hole(vm, visit.source, index)
-        if value != HOLE:
-            visit_element(vm, &visit, value, index)
-    return UNDEFINED
-
-
-cdef Value every_or_some(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-array.prototype.every
-    cdef bint deciding_answer = variant_of(args)
-    cdef Visit visit
-    cdef Value value
-    cdef int64_t index
-    start_visit(vm, args, &visit)
-    for index in range(visit.length):
-        value = element_or_hole(vm, visit.source, index)
-        if value != HOLE and (to_boolean(visit_element(vm, &visit, value, index)) != 0) == deciding_answer:
-            return from_bool(deciding_answer)
-    return from_bool(not deciding_answer)
-
-
-cdef Value array_map(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-array.prototype.map
-    cdef Visit visit
-    cdef Value value
-    cdef int64_t index
-    start_visit(vm, args, &visit)
-    cdef Object* result = array_species_create(vm, visit.source, visit.length)
-    for index in range(visit.length):
-        value = element_or_hole(vm, visit.source, index)
-        if value != HOLE:
-            create_element(vm, result, index, visit_element(vm, &visit, value, index))
-    return <Value>result
-
-
-cdef Value array_filter(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-array.prototype.filter
-    cdef Visit visit
-    cdef Value value
-    cdef int64_t index, kept = 0
-    start_visit(vm, args, &visit)
-    cdef Object* result = array_species_create(vm, visit.source, 0)
-    for index in range(visit.length):
-        value = element_or_hole(vm, visit.source, index)
-        if value != HOLE and to_boolean(visit_element(vm, &visit, value, index)):
-            create_element(vm, result, kept, value)
-            kept += 1
-    return <Value>result
-
-
-cdef Value find_via_predicate(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-findviapredicate
-    cdef int variant = variant_of(args)
-    cdef Visit visit
-    cdef Value value
-    cdef int64_t step, index
-    start_visit(vm, args, &visit)
-    for step in range(visit.length):
-        index = visit.length - 1 - step if variant & FROM_END else step
-        value = element_at(vm, visit.source, index)
-        if to_boolean(visit_element(vm, &visit, value, index)):
-            return from_int64(index) if variant & GIVES_INDEX else value
-    return from_int(-1) if variant & GIVES_INDEX else UNDEFINED
-
-
-cdef Value array_reduce(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-array.prototype.reduce
-    cdef bint from_end = variant_of(args) & FROM_END
-    cdef Value value, total = args.values[1] if args.count > 1 else HOLE
-    cdef Object* source = this_array_like(vm, args)
-    cdef int64_t step, index, length = array_like_length(vm, source)
-    cdef Callback reducer
-    prepare_callback(vm, &reducer, argument(args, 0), UNDEFINED, 4)
-    reducer.values[3] = <Value>source
-    for step in range(length):
-        index = length - 1 - step if from_end else step
-        value = element_or_hole(vm, source, index)
-        if total == HOLE:
-            total = value
-        elif value != HOLE:
-            reducer.values[0], reducer.values[1], reducer.values[2] = total, value, from_int64(index)
-            total = run_callback(vm, &reducer)
-    if total == HOLE:
-        return throw_type_error(vm, "Reduce of empty array with no initial value")
-    return total
+    cdef int method = start_visit(vm, as_int(begun.method), &visit, begun.callback, begun.this)
+    visit.source, visit.length, visit.step = <Object*>begun.source, as_int(begun.length), as_int(begun.step)
+    visit.result = begun.result
+    if method == VISIT_FILTER:
+        visit.kept = (<Array*>visit.result).length
+    if begun.element != HOLE:
+        if take_answer(vm, method, &visit, begun.element, answer):
+            return visit.result
+        visit.step += 1
+    return run_visit(vm, method, &visit)
 
 
 cdef void define_array_callbacks(Isolate* vm, Object* prototype) noexcept nogil:
-    define_method(vm, prototype, "every", every_or_some, 1).variant = False
-    define_method(vm, prototype, "some", every_or_some, 1).variant = True
-    define_method(vm, prototype, "filter", array_filter, 1)
-    define_method(vm, prototype, "find", find_via_predicate, 1)
-    define_method(vm, prototype, "findIndex", find_via_predicate, 1).variant = GIVES_INDEX
-    define_method(vm, prototype, "findLast", find_via_predicate, 1).variant = FROM_END
-    define_method(vm, prototype, "findLastIndex", find_via_predicate, 1).variant = FROM_END | GIVES_INDEX
-    define_method(vm, prototype, "forEach", for_each, 1)
-    define_method(vm, prototype, "map", array_map, 1)
-    define_method(vm, prototype, "reduce", array_reduce, 1)
-    define_method(vm, prototype, "reduceRight", array_reduce, 1).variant = FROM_END
+    define_method(vm, prototype, "every", visit_elements, 1).variant = VISIT_EVERY
+    define_method(vm, prototype, "some", visit_elements, 1).variant = VISIT_SOME
+    define_method(vm, prototype, "filter", visit_elements, 1).variant = VISIT_FILTER
+    define_method(vm, prototype, "find", visit_elements, 1).variant = VISIT_FIND
+    define_method(vm, prototype, "findIndex", visit_elements, 1).variant = VISIT_FIND_INDEX
+    define_method(vm, prototype, "findLast", visit_elements, 1).variant = VISIT_FIND | VISIT_FROM_END
+    define_method(vm, prototype, "findLastIndex", visit_elements, 1).variant = VISIT_FIND_INDEX | VISIT_FROM_END
+    define_method(vm, prototype, "forEach", visit_elements, 1).variant = VISIT_FOR_EACH
+    define_method(vm, prototype, "map", visit_elements, 1).variant = VISIT_MAP
+    define_method(vm, prototype, "reduce", visit_elements, 1).variant = VISIT_REDUCE
+    define_method(vm, prototype, "reduceRight", visit_elements, 1).variant = VISIT_REDUCE | VISIT_FROM_END

@@ -12,6 +12,8 @@ cdef int fill_collection(Isolate* vm, Object* collection, Value iterable, Key na
 cdef Value construct_collection(Isolate* vm, Arguments* args, int kind, Entry builtin_adder) except NULL nogil
 # clear, delete, forEach, has, size and the iterator methods.
 cdef void define_collection_methods(Isolate* vm, Object* prototype, int kind) noexcept nogil
+cdef Value collection_prototype_delete(Isolate* vm, Arguments* args) except NULL nogil
+cdef Value collection_size_getter(Isolate* vm, Arguments* args) except NULL nogil
 cdef Value collection_prototype_has(Isolate* vm, Arguments* args) except NULL nogil
 # GroupBy, of a groupBy call's arguments: fills the Map `groups` with arrays. With `by_property` its keys are Keys.
 cdef Collection* group_values(Isolate* vm, Arguments* args, Collection* groups, bint by_property) except NULL nogil

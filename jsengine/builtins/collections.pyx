@@ -115,7 +115,7 @@ cdef Value clear(Isolate* vm, Arguments* args) except NULL nogil:
     return UNDEFINED
 
 
-cdef Value delete(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value collection_prototype_delete(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-map.prototype.delete
     return from_bool(collection_delete(vm, this_collection(vm, args), argument(args, 0)))
 
@@ -138,7 +138,7 @@ cdef Value collection_prototype_has(Isolate* vm, Arguments* args) except NULL no
     return from_bool(collection_has(vm, this_collection(vm, args), argument(args, 0)))
 
 
-cdef Value get_size(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value collection_size_getter(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-get-map.prototype.size
     return from_int(this_collection(vm, args).table.count)
 
@@ -162,10 +162,10 @@ cdef void define_collection_methods(Isolate* vm, Object* prototype, int kind) no
     cdef NativeFunction* iterate = define_method(vm, prototype, "entries", entries, 0)
     iterate.variant = kind
     define_method(vm, prototype, "clear", clear, 0).variant = kind
-    define_method(vm, prototype, "delete", delete, 1).variant = kind
+    define_method(vm, prototype, "delete", collection_prototype_delete, 1).variant = kind
     define_method(vm, prototype, "forEach", for_each, 1).variant = kind
     define_method(vm, prototype, "has", collection_prototype_has, 1).variant = kind
-    define_accessor(vm, prototype, "size", get_size, NULL).variant = kind
+    define_accessor(vm, prototype, "size", collection_size_getter, NULL).variant = kind
     if kind == KIND_MAP:
         define_method(vm, prototype, "keys", keys, 0).variant = kind
         define_method(vm, prototype, "values", values, 0).variant = kind

@@ -11,7 +11,7 @@ from jsengine.bytecode.codegen cimport (
     push_accumulator, push_integer, push_register, synthetic_name,
 )
 from jsengine.bytecode.constants_gen cimport (
-    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
+    CALL_SITE_WORDS, FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
 )
 from jsengine.bytecode.control cimport BlockState, begin_resources, end_resources, pop_control, push_control
 from jsengine.bytecode.declarations cimport declare_module_variables, declare_script_variables
@@ -31,7 +31,7 @@ from jsengine.bytecode.instructions_gen cimport (
 )
 from jsengine.bytecode.invocations cimport initialize_instance
 from jsengine.bytecode.operators cimport name_given_by
-from jsengine.bytecode.pool cimport number_constant, pool_string, set_list_constant
+from jsengine.bytecode.pool cimport number_constant, pool_blank_site, pool_string, set_list_constant
 from jsengine.bytecode.statements cimport generate_statement
 from jsengine.bytecode.suspension cimport suspend_new_generator
 from jsengine.bytecode.variables cimport (
@@ -215,7 +215,8 @@ cdef int generate_body(Codegen* gen) except -1 nogil:
 cdef int generate_forwarding_constructor(Codegen* gen) except -1 nogil:
     open_variable_scope(gen, gen.function.scope)
     invoke_helper_on(gen, HELPER_PROTOTYPE_OF, FUNCTION_REGISTER)
-    emit_construct_with_array(gen.out, push_accumulator(gen), NEW_TARGET_REGISTER, FIRST_PARAMETER_REGISTER)
+    cdef int parent = push_accumulator(gen), site = pool_blank_site(gen, CALL_SITE_WORDS)
+    emit_construct_with_array(gen.out, parent, NEW_TARGET_REGISTER, FIRST_PARAMETER_REGISTER, site)
     cdef int instance = push_accumulator(gen)
     initialize_instance(gen, gen.function.field_initializer, instance)
     load_accumulator(gen.out, instance)

@@ -139,6 +139,11 @@ cdef int call_eval(Codegen* gen, Node* node, Callee callee) except -1 nogil:
     return invoke_helper(gen, HELPER_CALL_EVAL, first)
 
 
+cdef int call_with_array(Codegen* gen, Node* node, Callee callee, int array) except -1 nogil:
+    blame_callee(gen, node)
+    return emit_call_with_array(gen.out, callee.function, callee.receiver, array, pool_blank_site(gen, CALL_SITE_WORDS))
+
+
 cdef int generate_call(Codegen* gen, Node* node) except -1 nogil:
     # https://tc39.es/ecma262/#sec-evaluatecall
     cdef Callee callee
@@ -149,8 +154,7 @@ cdef int generate_call(Codegen* gen, Node* node) except -1 nogil:
         return call_eval(gen, node, callee)
     if needs_argument_array(node):
         first = push_argument_array(gen, node.right)
-        blame_callee(gen, node)
-        return emit_call_with_array(gen.out, callee.function, callee.receiver, first)
+        return call_with_array(gen, node, callee, first)
     if node.data.count <= MAX_SEPARATE_ARGUMENTS:
         return call_with_separate_arguments(gen, node, callee)
     first = push_arguments(gen, node.right)
@@ -168,7 +172,7 @@ cdef int construct(Codegen* gen, Node* node, int function, int new_target) excep
     else:
         mark_culprit(gen.out, node.start, node.start, node.start + strlen("super"))
     if uses_array:
-        return emit_construct_with_array(gen.out, function, new_target, first)
+        return emit_construct_with_array(gen.out, function, new_target, first, pool_blank_site(gen, CALL_SITE_WORDS))
     return emit_construct(gen.out, function, new_target, first, node.data.count, pool_blank_site(gen, CALL_SITE_WORDS))
 
 
@@ -232,8 +236,7 @@ cdef int generate_tagged_template(Codegen* gen, Node* node) except -1 nogil:
         emit_create_array(gen.out, first, 1)
         store_accumulator(gen.out, first)
         append_elements(gen, first, substitution)
-        blame_callee(gen, node)
-        return emit_call_with_array(gen.out, callee.function, callee.receiver, first)
+        return call_with_array(gen, node, callee, first)
     while substitution != NULL:
         push_value(gen, substitution)
         substitution = substitution.next

@@ -16,8 +16,7 @@ from jsengine.inspector.sampler cimport (
     ACTIVITY_PYTHON, COLLECTION_FULL, COLLECTION_STEP, COLLECTION_YOUNG, CallNode, CollectionEvent, Sampler, TierEvent,
     TimeSample, drop_sampled_cells, free_sampler, note_script_switch, start_sampler, stop_sampler,
 )
-from jsengine.jit.policy cimport has_compiled_entry
-from jsengine.jit.request cimport AT_ENTRY
+from jsengine.jit.spots cimport AT_ENTRY, has_compiled_entry, is_loop_spot
 from jsengine.objects.isolate cimport Isolate
 
 from jsengine.api.errors import Error
@@ -92,7 +91,7 @@ cdef object read_tier_up(HeapReader reader, TierEvent* event):
     function = reader.function(spot.code)
     place = function.start if spot.offset == AT_ENTRY else reader.place_at(spot.code, spot.offset)
     return trace.TierUp(
-        event.time, function, place, spot.offset != AT_ENTRY, event.unit.size == 0, event.compile_seconds
+        event.time, function, place, is_loop_spot(spot), event.unit.size == 0, event.compile_seconds
     )
 
 

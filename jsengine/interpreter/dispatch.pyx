@@ -676,8 +676,8 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     DISPATCH(ip)
 
     AT(OP_CALL_WITH_ARRAY)
-    callee, this = regs[ip.CallWithArray.callee], regs[ip.CallWithArray.receiver]
-    array = <Array*>regs[ip.CallWithArray.array]
+    callee = profile_callee(vm, &feedback[ip.CallWithArray.site], regs[ip.CallWithArray.callee])
+    this, array = regs[ip.CallWithArray.receiver], <Array*>regs[ip.CallWithArray.array]
     SHARED(ARRAY_CALL)
     values, count = array.items, array.count
     save_position(regs, ip)
@@ -696,8 +696,8 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     GO_TO(ENTER)
 
     AT(OP_CONSTRUCT_WITH_ARRAY)
-    callee, new_target = regs[ip.ConstructWithArray.callee], regs[ip.ConstructWithArray.new_target]
-    array = <Array*>regs[ip.ConstructWithArray.array]
+    callee = profile_callee(vm, &feedback[ip.ConstructWithArray.site], regs[ip.ConstructWithArray.callee])
+    new_target, array = regs[ip.ConstructWithArray.new_target], <Array*>regs[ip.ConstructWithArray.array]
     values, count = array.items, array.count
     save_position(regs, ip)
     check_argument_count(vm, count)

@@ -5,6 +5,15 @@ from libc.stdint cimport uint16_t, uint32_t
 from jsengine.heap.core_cells_gen cimport Code, Coroutine, Function, Value
 from jsengine.objects.isolate cimport Frame, Isolate
 
+cdef enum:
+    SUSPEND_UNITS = 4
+
+# The arguments of the code that is compiled for a resumption.
+cdef struct Resumption:
+    Value value
+    Value mode
+    Coroutine* coroutine
+
 cdef void install_interpreter() noexcept nogil
 # Compiles it if need be, and gives it its feedback and the interpreter as its entry.
 cdef int prepare_code(Isolate* vm, Code* code) except -1 nogil

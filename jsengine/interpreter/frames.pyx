@@ -4,11 +4,12 @@ from libc.stdint cimport INT32_MAX, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from jsengine.base.platform cimport unlikely
-from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, NEW_TARGET_REGISTER, THIS_REGISTER
+from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, HINT_CAUGHT, NEW_TARGET_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport (
     Bytecode, CONSTANT_BIGINT, CONSTANT_FUNCTION, CONSTANT_NUMBER, CONSTANT_SPECIAL, CONSTANT_STRING, Constant,
     FunctionTemplate, Handler, template_bytecode, template_memory,
 )
+from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot
 from jsengine.heap.core_cells_gen cimport Bytes, Callable, Code, Coroutine, Function, KIND_BYTES, Realm, Value, Vector
 from jsengine.heap.heap cimport allocate_old, resize_external
 from jsengine.heap.value cimport UNDEFINED, from_int, from_number
@@ -19,10 +20,14 @@ from jsengine.interpreter.dispatch cimport dispatch
 from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.function cimport INITIAL_BUDGET, new_code
 from jsengine.objects.hooks cimport hooks
-from jsengine.objects.isolate cimport Arguments, Frame, Isolate, TERMINATION, check_recursion, store
+from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, TERMINATION, check_recursion, store
 from jsengine.objects.vector cimport copy_values, new_checked_vector, new_old_vector, new_vector
 from jsengine.runtime.bigint cimport bigint_from_text
 from jsengine.runtime.errors cimport catch_exception
+
+cdef enum:
+    # What resuming costs a function's budget, besides its loops.
+    RESUME_COST = 100
 
 
 cdef Value constant_value(Isolate* vm, Constant* constant) except NULL nogil:
@@ -122,6 +127,7 @@ cdef Value unwind(Isolate* vm, Frame* entry) except NULL nogil:
         handler = find_handler(frame) if vm.exception != TERMINATION else NULL
         if handler != NULL:
             frame.pc = frame.code.units + handler.target
+            frame.code.hints.data[handler.target] |= HINT_CAUGHT
             return catch_exception(vm)
         pop_frame(vm, frame)
         if frame == entry:
@@ -167,25 +173,49 @@ cdef void suspend_frame(Isolate* vm, Coroutine* coroutine, int reason, uint16_t*
     coroutine.reason = reason
 
 
-cdef Value resume(Isolate* vm, Coroutine* coroutine, int mode, Value value) except NULL nogil:
+cdef Value interpret_resumed(Isolate* vm, Coroutine* coroutine, Code* code, int mode, Value value) except NULL nogil:
     cdef Vector* saved = coroutine.registers
-    cdef Function* function = <Function*>saved.items[<int>FUNCTION_REGISTER]
     cdef Frame* frame = <Frame*>vm.stack_top
-    cdef Realm* realm = vm.realm
-    coroutine.reason = 0
-    check_recursion(vm)
     reserve_stack(vm, saved.capacity)
     memcpy(frame.registers, saved.items, saved.capacity * sizeof(Value))
     frame.caller = vm.frame
-    frame.code = function.code
-    frame.pc = function.code.units + coroutine.offset
+    frame.code = code
+    frame.pc = code.units + coroutine.offset
     # The last operand of Suspend is the register for the mode.
     frame.registers[frame.pc[-1]] = from_int(mode)
     vm.frame = frame
     vm.stack_top = &frame.registers[saved.capacity]
+    return run_frames(vm, frame, value)
+
+
+cdef inline CompiledUnit* compiled_resumption(Coroutine* coroutine, Code* code) noexcept nogil:
+    cdef HotSpot* spot = <HotSpot*>code.optimized
+    if spot == NULL or spot.resumptions == NULL:
+        return NULL
+    spot = <HotSpot*>spot.resumptions.items[coroutine.offset // SUSPEND_UNITS - 1]
+    return spot.unit if spot != NULL else NULL
+
+
+cdef Value resume(Isolate* vm, Coroutine* coroutine, int mode, Value value) except NULL nogil:
+    cdef Value* saved = coroutine.registers.items
+    cdef Function* function = <Function*>saved[<int>FUNCTION_REGISTER]
+    cdef Code* code = function.code
+    cdef Resumption given = Resumption(value, from_int(mode), coroutine)
+    cdef Arguments args = Arguments(<Callable*>function, saved[<int>THIS_REGISTER], UNDEFINED, <Value*>&given, 3)
+    cdef CompiledUnit* unit = compiled_resumption(coroutine, code)
+    cdef Realm* realm = vm.realm
+    coroutine.reason = 0
+    check_recursion(vm)
     vm.realm = function.realm
     try:
-        return run_frames(vm, frame, value)
+        if unit != NULL:
+            unit.idle_periods = 0
+            return (<Entry>unit.entry)(vm, &args)
+        if vm.jit and hooks.resumption_is_hot != NULL:
+            code.budget -= RESUME_COST
+            if code.budget <= 0 or (code.optimized != NULL and (<HotSpot*>code.optimized).unclaimed):
+                hooks.resumption_is_hot(vm, coroutine)
+        return interpret_resumed(vm, coroutine, code, mode, value)
     finally:
         vm.realm = realm
 

@@ -21,11 +21,13 @@ from jsengine.jit.lowering import lower
 from jsengine.jit.operations import POLL
 from jsengine.jit.passes.allocations import answer_loads_of_unshared, delay_allocations
 from jsengine.jit.passes.dead_code import remove_dead_code
+from jsengine.jit.passes.forced_exits import force_exits
 from jsengine.jit.passes.hoisting import hoist_invariants
 from jsengine.jit.passes.hole_checks import remove_implied_hole_checks
 from jsengine.jit.passes.phis import remove_redundant_phis, select_representations
 from jsengine.jit.passes.unreachable import remove_unreachable
 from jsengine.jit.passes.value_numbering import number_values
+from jsengine.jit.verifier import verify
 
 LOGGED = frozenset(os.environ.get("JSENGINE_JIT_LOG", "").split(","))
 # An object may hold another, which is seen to be needless only when the first has gone.
@@ -72,6 +74,7 @@ PASSES: tuple[Callable[[Graph], object], ...] = (
     _settle_allocations,
     remove_implied_hole_checks,
     remove_dead_code,
+    force_exits,
 )
 
 
@@ -91,6 +94,8 @@ def optimized_graph(image: HeapImage) -> Graph:
     for run_pass in PASSES:
         give_way()
         run_pass(graph)
+        if image.request.eager:
+            verify(graph)
     return graph
 
 
@@ -98,7 +103,8 @@ def compile_request(request: bytes) -> Compiled | None:
     started = time.thread_time()
     image = HeapImage(request)
     code = image.root_code
-    name = code.name if image.loop_offset is None else f"{code.name}@{image.loop_offset}"
+    start = image.resumed_offset if image.loop_offset is None else image.loop_offset
+    name = code.name if start is None else f"{code.name}@{start}"
     try:
         graph = optimized_graph(image)
         log("graph", lambda: format_graph(graph))

@@ -1,21 +1,23 @@
 """Turns the values that an exit passes into interpreter frames, those of inlined calls too, and goes on there."""
 
 from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcpy
 
 from jsengine.base.platform cimport keep_alive
+from jsengine.builtins.array_callbacks cimport UnfinishedVisit, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
-from jsengine.heap.core_cells_gen cimport Function, KIND_FILLER, Value
+from jsengine.heap.core_cells_gen cimport Function, KIND_FILLER, Value, Vector
 from jsengine.heap.heap cimport allocate
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_number
-from jsengine.interpreter.frames cimport push_frame, run_frames
+from jsengine.interpreter.frames cimport Resumption, push_frame, run_frames
 from jsengine.jit.exit_format cimport (
-    EXIT_GUESS, EXIT_NUMBER_SHIFT, EXIT_THROW, ExitHeader, PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD,
-    RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, exit_suspects, unit_exit,
+    EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, ExitHeader, PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD,
+    RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET, exit_suspects, unit_exit,
 )
 from jsengine.jit.policy cimport note_wrong_guess
-from jsengine.jit.request cimport AT_ENTRY
-from jsengine.objects.isolate cimport Arguments, Frame, Isolate
+from jsengine.jit.spots cimport AT_ENTRY, is_loop_spot
+from jsengine.objects.isolate cimport Arguments, Frame, Isolate, TERMINATION
 
 
 cdef extern from "<stdarg.h>" nogil:
@@ -32,6 +34,15 @@ cdef extern from "<stdarg.h>" nogil:
     int32_t next_int "js_next_int"(va_list) noexcept
     double next_double "js_next_double"(va_list) noexcept
     void* on_the_stack "__builtin_alloca"(size_t) noexcept
+
+cdef struct Rebuilding:
+    Isolate* vm
+    CompiledUnit* unit
+    ExitHeader* header
+    Function* function
+    Value* values
+    uint64_t* words  # the next frame
+    size_t frames_left
 
 
 cdef Value make_cell(Isolate* vm, Value* values, uint64_t* numbers, size_t count) noexcept nogil:
@@ -55,24 +66,55 @@ cdef uint64_t* follow_recipe(CompiledUnit* unit, uint64_t* recipe, Value* values
     return recipe + 2
 
 
-cdef uint64_t* fill_frame(Frame* frame, uint64_t* words, Value* values) noexcept nogil:
+cdef uint64_t* fill_registers(Value* registers, uint64_t* words, Value* values) noexcept nogil:
     cdef size_t index
-    frame.pc = frame.code.units + words[0]
     for index in range(words[1]):
-        frame.registers[words[2 + index * 2]] = values[words[3 + index * 2]]
+        registers[words[2 + index * 2]] = values[words[3 + index * 2]]
     return words + 2 + words[1] * 2
 
 
-cdef Value rebuild_frames(Isolate* vm, ExitHeader* header, uint64_t* words, Value* values) noexcept nogil:
-    """The outermost is `vm.frame`. Gives the accumulator, or NULL if the innermost one made must throw."""
+cdef void fill_frame(Rebuilding* work, Frame* frame) noexcept nogil:
+    frame.pc = frame.code.units + work.words[0]
+    work.words = fill_registers(frame.registers, work.words, work.values)
+    work.frames_left -= 1
+
+
+cdef Frame* rebuild_callee(Rebuilding* work) except NULL nogil:
+    # The function is the first register of a frame.
+    cdef Frame* frame = push_frame(work.vm, <Function*>work.values[work.words[3]], UNDEFINED, UNDEFINED)
+    fill_frame(work, frame)
+    return frame
+
+
+cdef Value finish_inlined_visit(Rebuilding* work) except NULL nogil:
+    """The interpreter has no frame for a native method, so that is run to its end here, after its callback."""
+    cdef UnfinishedVisit visit
+    cdef Frame* callback
+    work.words = fill_registers(<Value*>&visit, work.words, work.values)
+    work.frames_left -= 1
+    if work.frames_left == 0:
+        return finish_visit(work.vm, &visit, rebuild_frames(work))
+    callback = rebuild_callee(work)
+    cdef Value answer = run_frames(work.vm, callback, rebuild_frames(work))
+    return finish_visit(work.vm, &visit, answer)
+
+
+cdef Value rebuild_frames(Rebuilding* work) noexcept nogil:
+    """Those inside `vm.frame`. Gives the accumulator, or NULL if the innermost one made must throw."""
+    cdef Isolate* vm = work.vm
     cdef Value accumulator = NULL
     try:
-        words = fill_frame(vm.frame, words, values)
-        for _ in range(header.frame_count - 1):
-            # The function is the first register of a frame.
-            words = fill_frame(push_frame(vm, <Function*>values[words[3]], UNDEFINED, UNDEFINED), words, values)
-        if header.kind != EXIT_THROW:
-            accumulator = values[words[0]]
+        while work.frames_left and work.words[0] != VISIT_OFFSET:
+            rebuild_callee(work)
+        if work.frames_left:
+            accumulator = finish_inlined_visit(work)
+            # The last operand of a call is the register for a copy of its result.
+            vm.frame.registers[vm.frame.pc[-1]] = accumulator
+        else:
+            if work.header.kind != EXIT_LEAVE and vm.exception != TERMINATION:
+                note_wrong_guess(vm, work.unit, work.header, work.function)
+            if work.header.kind != EXIT_THROW:
+                accumulator = work.values[work.words[0]]
     finally:
         return accumulator
 
@@ -100,32 +142,31 @@ cdef Value deoptimize(uint64_t unit_and_exit, void* base, Frame* caller, ...) ex
             values[index] = from_bool(next_int(passed))
         words += 1
     va_end(passed)
+    cdef Rebuilding work = Rebuilding(vm, unit, header, NULL, values, words, header.frame_count)
     try:
-        if unit.spot.offset != AT_ENTRY:
-            return leave_loop(vm, unit, header, <Frame*>base, words, values)
+        if is_loop_spot(unit.spot):
+            return leave_loop(&work, <Frame*>base)
         if caller != FRAME_UNCHANGED:
             vm.frame = caller
-        return finish_call(vm, unit, header, <Arguments*>base, words, values)
+        return finish_call(&work, <Arguments*>base)
     finally:
         # The way back leads through the unit's code.
         keep_alive(unit)
 
 
-cdef Value leave_loop(
-    Isolate* vm, CompiledUnit* unit, ExitHeader* header, Frame* frame, uint64_t* words, Value* values
-) except NULL nogil:
-    vm.frame = frame
-    cdef Value accumulator = rebuild_frames(vm, header, words, values)
-    if header.kind == EXIT_GUESS:
-        note_wrong_guess(vm, unit, header, <Function*>frame.registers[<int>FUNCTION_REGISTER])
-    return accumulator
+cdef Value leave_loop(Rebuilding* work, Frame* frame) except NULL nogil:
+    work.vm.frame = frame
+    work.function = <Function*>frame.registers[<int>FUNCTION_REGISTER]
+    fill_frame(work, frame)
+    return rebuild_frames(work)
 
 
-cdef Value finish_call(
-    Isolate* vm, CompiledUnit* unit, ExitHeader* header, Arguments* args, uint64_t* words, Value* values
-) except NULL nogil:
-    cdef Frame* outermost = push_frame(vm, <Function*>args.callee, args.this, args.new_target)
-    cdef Value accumulator = rebuild_frames(vm, header, words, values)
-    if header.kind == EXIT_GUESS:
-        note_wrong_guess(vm, unit, header, <Function*>args.callee)
-    return run_frames(vm, outermost, accumulator)
+cdef Value finish_call(Rebuilding* work, Arguments* args) except NULL nogil:
+    work.function = <Function*>args.callee
+    cdef Frame* outermost = push_frame(work.vm, work.function, args.this, args.new_target)
+    cdef Vector* saved
+    if work.unit.spot.offset != AT_ENTRY:
+        saved = (<Resumption*>args.values).coroutine.registers
+        memcpy(outermost.registers, saved.items, saved.capacity * sizeof(Value))
+    fill_frame(work, outermost)
+    return run_frames(work.vm, outermost, rebuild_frames(work))

@@ -8,8 +8,8 @@ from libc.stdint cimport uint64_t, uint8_t
 
 cdef enum ExitKind:
     EXIT_GUESS  # a check failed, or code was reached that had never run
-    EXIT_THROW  # an exception has a handler in one of the frames
-    EXIT_LEAVE  # the end of what was compiled: of a loop, or at a Suspend
+    EXIT_THROW  # an exception has a handler in one of the frames, which had never caught one
+    EXIT_LEAVE  # the end of what was compiled, such as that of a loop
 
 # A recipe is one of these and its operands. Values are numbered in order.
 cdef enum ValueRecipe:
@@ -25,6 +25,8 @@ cdef enum ValueRecipe:
 cdef enum:
     # An exit passes its unit's address with its own number above this many bits.
     EXIT_NUMBER_SHIFT = 48
+    # The offset of a frame that is an array method, and whose registers are the words of an UnfinishedVisit.
+    VISIT_OFFSET = 0x7FFFFFFF
 
 cdef struct UnitDetails:
     uint64_t size  # as in CompiledUnit

@@ -33,12 +33,12 @@ class Exit:
         words: list[int] = []
         values = iter(state.values)
         for activation, offset, registers in state.frames:
-            # A loop's frame still has what it had on entry; any other is new, and full of undefined.
-            initial = {} if activation.caller else self.graph.initial
+            # A loop's or a coroutine's frame has what it had on entry; any other is new, and full of undefined.
+            initial = self.graph.initial if activation is self.graph.root else {}
             pairs = [
                 (register, self._number(value))
                 for register, value in zip(registers, values, strict=False)
-                if value is not initial.get(register, self.graph.undefined)
+                if not activation or value is not initial.get(register, self.graph.undefined)
             ]
             words += [offset, len(pairs), *chain.from_iterable(pairs)]
         return [*words, self._number(state.values[-1])]

@@ -211,9 +211,10 @@ def _widen_elements(emitter: Emitter, node: Node) -> Node | None:
     return emitter.graph.undefined if is_constant(node.inputs[1], 0) else None
 
 
-@folds(ops.FLOAT_FUNCTION)
+@folds(ops.FLOAT_FUNCTION, ops.ROUND)
 def _float_function(emitter: Emitter, node: Node) -> Node | None:
-    return node.inputs[0] if node.inputs[0].rep == INT and node.data in ops.ROUNDINGS else None
+    rounds = node.op is ops.ROUND or node.data in ops.ROUNDINGS
+    return node.inputs[0] if rounds and node.inputs[0].rep == INT else None
 
 
 def _extreme(emitter: Emitter, left: Node, right: Node, predicate: str) -> Node:

@@ -105,10 +105,14 @@ class Activation:
 
 
 class Position(NamedTuple):
-    """Where a call is made, for the frames that it must link."""
+    """Where a call is made, for the frames that it must link. If it is `caught`, a FAILED node follows it."""
 
     activation: Activation
     offset: int
+    caught: bool
+
+
+FrameOutline = tuple[Activation | None, int, list[int]]
 
 
 @dataclass(eq=False)
@@ -116,11 +120,12 @@ class FrameState:
     """The interpreter frames that an exit rebuilds, outermost first.
 
     Each frame names the offset to go on from and its live registers. `values` has a node for each of those in turn,
-    and then the accumulator. An allocation among them that is in no block is made by the exit.
+    and then the accumulator. An allocation among them that is in no block is made by the exit. A frame without an
+    activation is that of an array method.
     """
 
     kind: int
-    frames: list[tuple[Activation, int, list[int]]]
+    frames: list[FrameOutline]
     values: list[Node]
     # The sites whose checks have been left to others, and the loop that checks were moved out of.
     implied_sites: list[Site] = field(default_factory=list)
@@ -248,6 +253,17 @@ class Graph:
                 block.loop = None
             elif block.loop:
                 block.loop.blocks = _natural_loop(block)
+
+
+def changed_values(graph: Graph, state: FrameState) -> list[Node]:
+    """Those that an exit has to pass on or make."""
+    registers = state.frames[0][2]
+    changed = [
+        value
+        for register, value in zip(registers, state.values, strict=False)
+        if graph.initial.get(register) is not value
+    ]
+    return changed + state.values[len(registers) :]
 
 
 def _natural_loop(header: Block) -> list[Block]:

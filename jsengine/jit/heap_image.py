@@ -30,6 +30,7 @@ class Request(NamedTuple):
     offset: int
     attempts: int
     eager: int
+    forces_exits: int
     thorough: int
     previous: int
     worst_exit: int
@@ -41,6 +42,7 @@ class Request(NamedTuple):
     strict_arguments_shape: int
     strict_callee: int
     array_values: int
+    array_species: int
 
 
 class CacheEntry(NamedTuple):
@@ -53,12 +55,12 @@ class CacheEntry(NamedTuple):
 
 
 class Site:
-    """An instruction at which the code guesses."""
+    """An instruction at which the code guesses. Failures are noted in that `byte` of its hints."""
 
-    __slots__ = ("code", "more_evidence", "offset")
+    __slots__ = ("byte", "code", "more_evidence", "offset")
 
-    def __init__(self, code: CodeImage, offset: int) -> None:
-        self.code, self.offset = code, offset
+    def __init__(self, code: CodeImage, offset: int, byte: int = 0) -> None:
+        self.code, self.offset, self.byte = code, offset, byte
         self.more_evidence: list[Evidence] = []
 
     def evidence(self) -> list[Evidence]:
@@ -70,7 +72,11 @@ class Site:
 
     @property
     def hints_address(self) -> int:
-        return self.code.hints_address + self.offset
+        return self.code.hints_address + self.offset + self.byte
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.code.hints[self.offset + self.byte] & K.HINT_DEOPTIMIZED)
 
 
 class HeapImage:
@@ -89,10 +95,16 @@ class HeapImage:
         self._codes = {self.root_code.address: self.root_code}
         self.realm = self.field(self.request.function, "Function", "realm")
 
-    @property
+    @cached_property
+    def resumed_offset(self) -> int | None:
+        """That of the Suspend after which the code is to start, if it is."""
+        instruction = None if self.request.offset >> 63 else self.root_code.map.at[self.request.offset]
+        return instruction.offset if instruction and instruction.form.name == "Suspend" else None
+
+    @cached_property
     def loop_offset(self) -> int | None:
-        """Where the loop to compile starts; None for a function's entry."""
-        return None if self.request.offset >> 63 else self.request.offset
+        """Where the loop to compile starts; None for code that is called."""
+        return None if self.request.offset >> 63 or self.resumed_offset is not None else self.request.offset
 
     def has(self, address: int) -> bool:
         return address in self._records

@@ -99,7 +99,7 @@ class Lowering(Writer):
         self.special: dict[Operation, Callable[[Node], None]] = {
             **{ops.LOAD: self._load, ops.STORE: self._store, ops.ALLOCATE: self._allocate, ops.POLL: self._poll},
             **{ops.RUNTIME: self._runtime, ops.CALL: self._call, ops.JUMP: self._jump, ops.BRANCH: self._branch},
-            **{ops.SWITCH: self._switch, ops.RETURN: self._return, ops.EXIT: self._exit},
+            **{ops.SWITCH: self._switch, ops.RETURN: self._return, ops.EXIT: self._exit, ops.FAILED: self._failed},
         }
 
     def run(self) -> Lowered:
@@ -350,7 +350,7 @@ class Lowering(Writer):
         """Makes the frames right for a call, and gives the inputs that are not just for that."""
         if not needs_frames(node):
             return node.inputs
-        activation, offset = node.site
+        activation, offset, _ = node.site
         own = len(node.inputs) - activation.depth * 2
         chain = activation.chain()
         for each in chain:
@@ -367,10 +367,16 @@ class Lowering(Writer):
         self._put_words("%list", [self.spell(value, TAGGED) for value in values])
 
     def _check_result(self, node: Node, failed: str) -> None:
+        if node.site and node.site.caught:
+            self.lines.append(f"{node.name}.fails = {failed}")
+            return
         label = f"{node.name[1:]}.ok"
         handler = self._exit_label(node) if node.state else "%unwind"
         self.lines.append(f"br i1 {self.compute(failed)}, label {handler}, label %{label}, {UNLIKELY}")
         self.start(label)
+
+    def _failed(self, node: Node) -> None:
+        node.name = f"{node.inputs[0].name}.fails"
 
     def _runtime(self, node: Node) -> None:
         runtime, inputs = node.data, self._link(node)

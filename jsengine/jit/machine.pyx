@@ -3,21 +3,28 @@
 
 from libc.math cimport NAN
 
+from jsengine.builtins.array_callbacks cimport (
+    VISIT_EVERY, VISIT_FILTER, VISIT_FIND, VISIT_FIND_INDEX, VISIT_FOR_EACH, VISIT_FROM_END, VISIT_MAP, VISIT_REDUCE,
+    VISIT_SOME, visit_elements,
+)
 from jsengine.builtins.array_constructor cimport array_is_array, construct_array
 from jsengine.builtins.array_mutators cimport array_prototype_pop, array_prototype_push
+from jsengine.builtins.collections cimport collection_prototype_delete, collection_prototype_has, collection_size_getter
 from jsengine.builtins.function_constructor cimport function_prototype_apply, function_prototype_call
+from jsengine.builtins.map cimport map_prototype_get, map_prototype_set
 from jsengine.builtins.math cimport (
     MATH_TANH, math_abs, math_ceil, math_clz32, math_floor, math_fround, math_imul, math_max, math_min, math_pow,
-    math_random, math_round, math_sqrt, math_trunc, math_unary, next_random, round_half_to_positive,
-    unary_math_function,
+    math_random, math_round, math_sqrt, math_trunc, math_unary, next_random, unary_math_function,
 )
+from jsengine.builtins.set cimport set_prototype_add
 from jsengine.builtins.string_constructor cimport string_from_char_code
-from jsengine.builtins.string_prototype cimport string_char_at, string_char_code_at
+from jsengine.builtins.string_prototype cimport string_char_at, string_char_code_at, string_code_point_at
 from jsengine.builtins.typed_array_prototype cimport typed_array_length_getter
 from jsengine.bytecode.format cimport (
     FUNCTION_ASYNC, FUNCTION_CONSTRUCTOR, FUNCTION_DERIVED, FUNCTION_GENERATOR, FUNCTION_STRICT,
 )
 from jsengine.bytecode.helper_ids_gen cimport HELPER_COUNT
+from jsengine.bytecode.resumption cimport RESUME_NEXT
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, next_young_page, remember
 from jsengine.heap.value cimport DOUBLE_OFFSET, FALSE, HOLE, INT_TAG, NULL_VALUE, TRUE, UNDEFINED, from_number
 from jsengine.ic.keyed cimport define_keyed, delete_keyed, store_keyed
@@ -29,15 +36,15 @@ from jsengine.interpreter.operations cimport append_literal_element, clone_scope
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED, deoptimize
 from jsengine.jit.exit_format cimport (
     EXIT_GUESS, EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD,
-    RECIPE_BITS, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE,
+    RECIPE_BITS, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET,
 )
 from jsengine.jit.observation cimport INLINED_INDEX_BITS
 from jsengine.jit.request cimport ANNEX
 from jsengine.jit.support cimport (
     BLANK_CELL, UNDEFINED_WORD, add_any, any_has_type, are_ordered, array_of_constants, call_any, call_any0, call_any1,
-    call_any2, call_any3, call_any_with_array, clamp_to_byte, close_listed_iteration, closure_of_constant,
-    construct_any, construct_any_with_array, flattened_data, interrupt_compiled_call, interrupt_compiled_loop,
-    load_computed, load_length, number_of_any, pop_item, property_key_of_any, push_item, read_slot,
+    call_any2, call_any3, call_any_with_array, close_listed_iteration, closure_of_constant, construct_any,
+    construct_any_with_array, flattened_data, interrupt_compiled_call, interrupt_compiled_loop, is_exit_forced,
+    load_computed, load_length, new_array_to_map, number_of_any, pop_item, property_key_of_any, push_item, read_slot,
     step_listed_iteration, store_past_end, switch_number, truncate_number, truth_of_value, type_name_of_any,
 )
 from jsengine.objects.array cimport MAX_DENSE_LENGTH, new_array_from_values
@@ -59,12 +66,14 @@ from jsengine.objects.vector cimport EMPTY_VECTOR
 from jsengine.runtime.calls cimport create_this
 from jsengine.runtime.conversions cimport huge_double_to_int32, to_numeric, to_string_or_rope
 from jsengine.runtime.enumeration cimport next_enumerated, start_enumeration
+from jsengine.runtime.errors cimport catch_exception, throw_value
 from jsengine.runtime.helpers_gen cimport HELPER_TABLE
 from jsengine.runtime.iteration cimport open_iteration
 from jsengine.runtime.operators cimport (
     ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, apply_operator, bit_not_value, exponentiate, has_key_in, instance_of,
     loosely_equal, negate_value, number_remainder, step_value, strictly_equal,
 )
+from jsengine.runtime.ordered_table cimport collection_delete, collection_get, collection_has, collection_put
 from jsengine.runtime.typed_elements cimport (
     ELEMENT_FLOAT32, ELEMENT_FLOAT64, ELEMENT_INT16, ELEMENT_INT32, ELEMENT_INT8, ELEMENT_UINT16, ELEMENT_UINT32,
     ELEMENT_UINT8, ELEMENT_UINT8_CLAMPED,
@@ -101,7 +110,10 @@ def constants():
         "UNDEFINED": <size_t>UNDEFINED, "NULL_VALUE": <size_t>NULL_VALUE, "TRUE": <size_t>TRUE, "FALSE": <size_t>FALSE,
         "HOLE": <size_t>HOLE, "NAME_prototype": <size_t>NAME_prototype, "EMPTY_VECTOR": <size_t>EMPTY_VECTOR,
         "INLINED_INDEX_BITS": INLINED_INDEX_BITS, "FRAME_UNCHANGED": <size_t>FRAME_UNCHANGED,
-        "GC_MARKED": GC_MARKED,
+        "GC_MARKED": GC_MARKED, "RESUME_NEXT": RESUME_NEXT, "VISIT_OFFSET": VISIT_OFFSET,
+        "VISIT_FOR_EACH": VISIT_FOR_EACH, "VISIT_MAP": VISIT_MAP, "VISIT_FILTER": VISIT_FILTER,
+        "VISIT_SOME": VISIT_SOME, "VISIT_EVERY": VISIT_EVERY, "VISIT_FIND": VISIT_FIND,
+        "VISIT_FIND_INDEX": VISIT_FIND_INDEX, "VISIT_REDUCE": VISIT_REDUCE, "VISIT_FROM_END": VISIT_FROM_END,
         "UNDEFINED_WORD": <size_t>&UNDEFINED_WORD, "BLANK_CELL": <size_t>&BLANK_CELL[0],
         "NAN_VALUE": <size_t>from_number(NAN), "LATIN1_STRINGS": <size_t>LATIN1_STRINGS,
         "HEAP_TOP": offset_in(&vm, &vm.heap.top), "HEAP_END": offset_in(&vm, &vm.heap.end),
@@ -126,8 +138,8 @@ def functions():
         "interrupt_compiled_loop": <size_t>interrupt_compiled_loop, "next_young_page": <size_t>next_young_page,
         "remember": <size_t>remember, "truth_of_value": <size_t>truth_of_value,
         "truncate_number": <size_t>truncate_number, "huge_double_to_int32": <size_t>huge_double_to_int32,
-        "clamp_to_byte": <size_t>clamp_to_byte, "number_remainder": <size_t>number_remainder,
-        "exponentiate": <size_t>exponentiate, "round_half_to_positive": <size_t>round_half_to_positive,
+        "is_exit_forced": <size_t>is_exit_forced, "number_remainder": <size_t>number_remainder,
+        "exponentiate": <size_t>exponentiate, "new_array_to_map": <size_t>new_array_to_map,
         "next_random": <size_t>next_random, "flattened_data": <size_t>flattened_data,
         "unit_string": <size_t>unit_string, "read_slot": <size_t>read_slot,
         "new_object_with_shape": <size_t>new_object_with_shape, "call_any0": <size_t>call_any0,
@@ -168,6 +180,14 @@ def functions():
         "array_is_array": <size_t>array_is_array, "typed_array_length_getter": <size_t>typed_array_length_getter,
         "function_prototype_call": <size_t>function_prototype_call,
         "function_prototype_apply": <size_t>function_prototype_apply,
+        "throw_value": <size_t>throw_value, "catch_exception": <size_t>catch_exception,
+        "visit_elements": <size_t>visit_elements, "string_code_point_at": <size_t>string_code_point_at,
+        "map_prototype_get": <size_t>map_prototype_get, "map_prototype_set": <size_t>map_prototype_set,
+        "set_prototype_add": <size_t>set_prototype_add, "collection_prototype_has": <size_t>collection_prototype_has,
+        "collection_prototype_delete": <size_t>collection_prototype_delete,
+        "collection_size_getter": <size_t>collection_size_getter, "collection_get": <size_t>collection_get,
+        "collection_has": <size_t>collection_has, "collection_put": <size_t>collection_put,
+        "collection_delete": <size_t>collection_delete,
     }
     for number in range(HELPER_COUNT):
         addresses[f"helper_{number}"] = <size_t>HELPER_TABLE[number]

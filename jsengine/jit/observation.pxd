@@ -1,6 +1,6 @@
 """What a profiler needs to know about compiled code, and cannot tell from the chain of frames."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.jit.exit_format cimport ExitHeader
@@ -26,3 +26,4 @@ cdef struct Observation:
     # innermost in the lowest bits. They have no frames.
     CompiledUnit* interrupted
     uint64_t inlined
+    uint32_t dice  # for forced exits

@@ -8,9 +8,7 @@ a longer text besides, for code that is worth more of LLVM's time.
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from jsengine.backend.ir_text import pointer
 from jsengine.jit import value_types as types
-from jsengine.jit.native import FUNCTIONS
 from jsengine.jit.templates import expand
 
 TAGGED, INT, FLOAT, BOOL, WORD, VOID = "t", "i", "f", "b", "w", "v"
@@ -141,9 +139,13 @@ BRANCH_ON_TRUTH = op(
 SWITCH = op("switch", "i>v", "k")  # to the successor of that number, or else the last
 RETURN = op("return", "t>v", "k")
 EXIT = op("exit", ">v", "kx")
+UNWIND = op("unwind", ">v", "k", "br label %unwind")
 
 # Checks and conversions.
 GUARD = op("guard", "b>v", "pxka", "check {0}")
+FORCED_EXIT = op(
+    "forced_exit", ">v", "xk", "%.due = call i32 @is_exit_forced(ptr %vm); %.go = icmp eq i32 %.due, 0; check %.go"
+)
 CHECK_ASSUMPTIONS = op(
     "check_assumptions",
     ">v",
@@ -305,9 +307,23 @@ ROUND_TO_SINGLE = op("fround", "f>f", "p", "%.s = fptrunc double {0} to float; %
 FLOAT_FUNCTION = op("float_function", "f>f", "p", "%r = call double {data}(double {0})")
 FLOAT_FUNCTION2 = op("float_function2", "ff>f", "p", "%r = call double {data}(double {0}, double {1})")
 ABSOLUTE, MAXIMUM, MINIMUM = "@llvm.fabs.f64", "@llvm.maximum.f64", "@llvm.minimum.f64"
-ROUND = pointer(FUNCTIONS["round_half_to_positive"])
-ROUNDINGS = ("@llvm.floor.f64", "@llvm.ceil.f64", "@llvm.trunc.f64", ROUND)
-CLAMP_TO_BYTE = op("clamp_to_byte", "f>i", "p", "%r = call i32 @clamp_to_byte(double {0})")
+ROUNDINGS = ("@llvm.floor.f64", "@llvm.ceil.f64", "@llvm.trunc.f64")
+ROUND = op(
+    "round",
+    "f>f",
+    "p",
+    """%.above = call double @llvm.ceil.f64(double {0}); %.half = fsub double %.above, 0.5
+    %.far = fcmp ogt double %.half, {0}; %.below = fsub double %.above, 1.0
+    %r = select i1 %.far, double %.below, double %.above""",
+)
+CLAMP_TO_BYTE = op(
+    "clamp_to_byte",
+    "f>i",
+    "p",
+    """%.some = fcmp ogt double {0}, 0.0; %.low = select i1 %.some, double {0}, double 0.0
+    %.fits = fcmp olt double %.low, 255.0; %.byte = select i1 %.fits, double %.low, double 255.0
+    %.whole = call double @llvm.roundeven.f64(double %.byte); %r = fptosi double %.whole to i32""",
+)
 RANDOM = op("random", "w>f", "k", "%r = call double @next_random(i64 {0})")
 
 # Memory. `data` is a Field. A load takes an address and perhaps an index; a store takes the value after those.
@@ -365,6 +381,15 @@ WIDEN_ELEMENTS = op(
     store i32 %.new, ptr %.at; br label %.done
     .done:""",
     reads="flags",
+)
+# Whether a vector has room for an item at an index past an address within it.
+HAS_ROOM = op(
+    "has_room",
+    "ppi>b",
+    "pa",
+    """%.field = getelementptr i8, ptr {0}, i64 #VECTOR_CAPACITY; %.capacity = load i32, ptr %.field
+    %.last = getelementptr i64, ptr {0}, i32 %.capacity; %.wanted = getelementptr i64, ptr {1}, i32 {2}
+    %r = icmp ule ptr %.wanted, %.last""",
 )
 # The inputs are the words of a new cell, its header first.
 ALLOCATE = op("allocate", ">t", "")
@@ -454,6 +479,7 @@ INHERITS = op(
 RUNTIME = op("runtime", ">t", "k")
 # Takes the entry, the callee, `this`, `new.target` and the arguments.
 CALL = op("call", ">t", "k", value_type=types.ANY & ~types.HOLE, writes=(EVERYTHING,))
+FAILED = op("failed", "t>b", "")  # of a call that is caught
 # Word `data` of the array that the call just before it was given.
 LISTED_RESULT = op("listed_result", ">t", "", "%.p = getelementptr i64, ptr %list, i64 {data}; %r = load i64, ptr %.p")
 POLL = op("poll", ">v", "k", writes=(YOUTH,))  # `data` is the address in the outermost function's bytecode

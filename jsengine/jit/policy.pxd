@@ -2,7 +2,7 @@
 
 from jsengine.backend.jobs cimport CompileJob, JobRunner
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
-from jsengine.heap.core_cells_gen cimport Code, Function
+from jsengine.heap.core_cells_gen cimport Function
 from jsengine.jit.exit_format cimport ExitHeader
 from jsengine.jit.observation cimport Observation
 from jsengine.objects.isolate cimport Isolate
@@ -13,7 +13,8 @@ cdef void free_tiering_state(Isolate* vm) noexcept nogil
 # Gives up the work that is under way or next, which keeps alive all that its request mentions.
 cdef void abandon_compiling(Isolate* vm) noexcept nogil
 cdef Observation* observation_of(Isolate* vm) noexcept nogil
-cdef bint has_compiled_entry(Code* code) noexcept nogil
+# Ends a period, as time does too. Code that has not run for several is dropped.
+cdef void age_compiled_code(Isolate* vm) noexcept nogil
 # Compiles a prepared function's entry at once.
 cdef void compile_entry_now(Isolate* vm, Function* function) noexcept nogil
 # The request for that, which the caller frees.

@@ -14,16 +14,18 @@ from jsengine.backend.jobs cimport (
     release_compile_job, submit_compile_job,
 )
 from jsengine.base.limits cimport POLL_INTERVAL
-from jsengine.base.platform cimport fatal
+from jsengine.base.platform cimport fatal, monotonic_seconds
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
-from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR, FUNCTION_TOP_LEVEL
-from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT, KIND_HOT_SPOT
-from jsengine.heap.core_cells_gen cimport Code, Function, Value, Vector, Watchpoint, WeakVector
+from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR
+from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT
+from jsengine.heap.core_cells_gen cimport Code, Coroutine, Function, Value, Vector, Watchpoint, WeakVector
 from jsengine.heap.heap cimport allocate_old, new_external
 from jsengine.heap.value cimport HOLE, UNDEFINED
+from jsengine.interpreter.frames cimport SUSPEND_UNITS
 from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, exit_suspects, unit_exit
 from jsengine.jit.observation cimport Observation, RunningLoop, TierObserver
-from jsengine.jit.request cimport AT_ENTRY, bytecode_of, make_request
+from jsengine.jit.request cimport bytecode_of, make_request
+from jsengine.jit.spots cimport AT_ENTRY, drop_cold_units, drop_if_invalid, is_loop_spot, resumption_at, spot_at
 from jsengine.objects.function cimport INITIAL_BUDGET
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, drop_handle, handle_value, new_handle, store
@@ -55,19 +57,23 @@ cdef enum:
     WORK_PER_HEAT = 16
     HEAT_PER_INTERRUPT = 50_000
     INTERRUPTS_PER_REVIEW = 16
+    REPORTS_PER_CLOCK_READING = 64
     AGING = 4
     LARGEST_THOROUGH = 10_000
 
 cdef const double TOLERATED_DELAY = 1.25
+cdef const double PERIOD_SECONDS = 10
 
 cdef struct TieringState:
     CompileJob* job
-    uint32_t quick_units  # this and the next three are handles; a WeakVector
+    uint32_t units  # this and the next three are handles; a WeakVector
     uint32_t job_unit
     uint32_t best_spot
     uint32_t best_function
     double best_score
     uint32_t interrupts
+    uint32_t reports
+    double period_end
     double credit  # heat that has not yet been spent on compiling
     Observation observation
     int32_t observed_work
@@ -82,6 +88,7 @@ cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noe
     job_runner, wait_for_job = runner, wait
     hooks.function_is_hot = function_is_hot
     hooks.loop_is_hot = loop_is_hot
+    hooks.resumption_is_hot = resumption_is_hot
 
 
 cdef TieringState* tiering_state(Isolate* vm) noexcept nogil:
@@ -102,35 +109,6 @@ cdef void free_tiering_state(Isolate* vm) noexcept nogil:
         release_compile_job(state.job)
     free(state)
     vm.optimizer = NULL
-
-
-# Spots
-
-cdef HotSpot* spot_at(Isolate* vm, Code* code, int32_t offset) noexcept nogil:
-    cdef void* owner = code
-    cdef HotSpot** place = <HotSpot**>&code.optimized
-    while place[0] != NULL and place[0].offset != offset:
-        owner, place = place[0], &place[0].next
-    if place[0] == NULL:
-        store(vm, owner, place, allocate_old(&vm.heap, KIND_HOT_SPOT, sizeof(HotSpot)))
-        store(vm, place[0], &place[0].code, code)
-        place[0].offset, place[0].granted = offset, INITIAL_BUDGET
-        # A coroutine would leave at its first Suspend, and top-level code is not entered twice.
-        if offset == AT_ENTRY and code.flags & (FUNCTION_ASYNC | FUNCTION_GENERATOR | FUNCTION_TOP_LEVEL):
-            place[0].refused = True
-    return place[0]
-
-
-cdef void drop_if_invalid(HotSpot* spot) noexcept nogil:
-    if spot.unit != NULL and not spot.unit.watchpoint.intact:
-        spot.unit = NULL
-        if spot.offset == AT_ENTRY:
-            spot.code.entry = hooks.interpret
-
-
-cdef bint has_compiled_entry(Code* code) noexcept nogil:
-    cdef HotSpot* spot = <HotSpot*>code.optimized
-    return spot != NULL and spot.unit != NULL and spot.unit.watchpoint.intact
 
 
 # Jobs
@@ -187,13 +165,13 @@ cdef void keep_used_cells(Vector* table, uint64_t* used, size_t count) noexcept 
             table.items[index] = NULL
 
 
-cdef void remember_quick_unit(Isolate* vm, CompiledUnit* unit) noexcept nogil:
+cdef void remember_unit(Isolate* vm, CompiledUnit* unit) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
     cdef WeakVector* units = NULL
-    if state.quick_units:
-        units = <WeakVector*>handle_value(vm, state.quick_units)
-        drop_handle(vm, state.quick_units)
-    state.quick_units = new_handle(vm, <Value>weak_append(vm, units, unit))
+    if state.units:
+        units = <WeakVector*>handle_value(vm, state.units)
+        drop_handle(vm, state.units)
+    state.units = new_handle(vm, <Value>weak_append(vm, units, unit))
 
 
 cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcept nogil:
@@ -211,11 +189,10 @@ cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcep
     cdef TierObserver* observer = observation_of(vm).observer
     if observer != NULL:
         observer.installed(observer, unit, job.seconds)
-    if 0 < unit.size <= LARGEST_THOROUGH:
-        remember_quick_unit(vm, unit)
+    remember_unit(vm, unit)
     if unit.spot.offset == AT_ENTRY:
         unit.spot.code.entry = unit.entry
-    else:
+    elif is_loop_spot(unit.spot):
         (<HotSpot*>unit.spot.code.optimized).has_loop_unit = True
 
 
@@ -291,6 +268,20 @@ cdef void abandon_compiling(Isolate* vm) noexcept nogil:
             state.job = NULL
 
 
+cdef void age_compiled_code(Isolate* vm) noexcept nogil:
+    cdef TieringState* state = <TieringState*>vm.optimizer
+    if state != NULL and state.units:
+        state.period_end = monotonic_seconds() + PERIOD_SECONDS
+        drop_cold_units(<WeakVector*>handle_value(vm, state.units))
+
+
+cdef void watch_the_clock(Isolate* vm, TieringState* state) noexcept nogil:
+    """However long an isolate has been left alone, that is one period."""
+    state.reports += 1
+    if state.units and state.reports % REPORTS_PER_CLOCK_READING == 0 and monotonic_seconds() > state.period_end:
+        age_compiled_code(vm)
+
+
 cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
     drop_if_invalid(spot)
@@ -300,6 +291,7 @@ cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat
         return
     spot.heat += heat
     state.credit += heat
+    watch_the_clock(vm, state)
     if state.job != NULL:
         collect_job(vm, state)
     if not compiler_is_loaded and state.credit < HEAT_TO_LOAD_COMPILER and spot.heat < SPOT_HEAT_TO_LOAD_COMPILER:
@@ -316,7 +308,7 @@ cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat
 
 cdef CompiledUnit* busiest_quick_unit(Isolate* vm, TieringState* state, double* best_score) noexcept nogil:
     """One whose score beats `best_score`, which it then replaces."""
-    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.quick_units)
+    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.units)
     cdef CompiledUnit* unit
     cdef CompiledUnit* busiest = NULL
     cdef size_t index
@@ -326,16 +318,16 @@ cdef CompiledUnit* busiest_quick_unit(Isolate* vm, TieringState* state, double* 
         if <Value>unit == HOLE:
             continue
         score = <double>unit.work / WORK_PER_HEAT / (LEAST_HEAT + HEAT_PER_UNIT * unit.size)
-        if unit.spot.unit != unit or unit.spot.refused:
+        if unit.spot.unit != unit:
             units.items[index] = HOLE
-        elif score > best_score[0]:
+        elif score > best_score[0] and 0 < unit.size <= LARGEST_THOROUGH and not unit.spot.refused:
             busiest, best_score[0] = unit, score
     return busiest
 
 
 cdef void age_quick_units(Isolate* vm, TieringState* state) noexcept nogil:
     """Work that was done long ago, perhaps before its callers inlined the function, says little."""
-    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.quick_units)
+    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.units)
     cdef size_t index
     for index in range(units.used):
         if units.items[index] != HOLE:
@@ -346,7 +338,7 @@ cdef void start_best(Isolate* vm, TieringState* state) noexcept nogil:
     if state.job != NULL or state.credit <= 0:
         return
     cdef double score = max(state.best_score, 1.0)
-    cdef CompiledUnit* quick = busiest_quick_unit(vm, state, &score) if state.quick_units else NULL
+    cdef CompiledUnit* quick = busiest_quick_unit(vm, state, &score) if state.units else NULL
     cdef HotSpot* spot
     if quick != NULL:
         start_job(vm, state, quick.spot, <Function*>quick.table.items[0], True)
@@ -354,7 +346,7 @@ cdef void start_best(Isolate* vm, TieringState* state) noexcept nogil:
         spot = <HotSpot*>handle_value(vm, state.best_spot)
         start_job(vm, state, spot, <Function*>handle_value(vm, state.best_function), False)
     forget_best(vm, state)
-    if state.job != NULL and state.quick_units:
+    if state.job != NULL and state.units:
         age_quick_units(vm, state)
 
 
@@ -368,6 +360,7 @@ cdef void review_compiled_code(Isolate* vm) noexcept nogil:
         state.observed_work -= POLL_INTERVAL
     state.credit += HEAT_PER_INTERRUPT
     state.interrupts += 1
+    watch_the_clock(vm, state)
     if state.job != NULL:
         collect_job(vm, state)
     if not vm.eager_jit and (state.best_score or state.interrupts % INTERRUPTS_PER_REVIEW == 0):
@@ -392,6 +385,15 @@ cdef int function_is_hot(Isolate* vm, Function* function) except -1 nogil:
     return 0
 
 
+cdef void resumption_is_hot(Isolate* vm, Coroutine* coroutine) noexcept nogil:
+    cdef Function* function = <Function*>coroutine.registers.items[<int>FUNCTION_REGISTER]
+    cdef HotSpot* spot = resumption_at(vm, function.code, coroutine.offset - SUSPEND_UNITS)
+    cdef HotSpot* first = <HotSpot*>function.code.optimized
+    cdef uint64_t heat = first.unclaimed + (renew_budget(vm, first) if function.code.budget <= 0 else 0)
+    first.streak = first.unclaimed = 0
+    add_heat(vm, spot, function, heat)
+
+
 cdef Value enter_noticed(Isolate* vm, Arguments* args) except NULL nogil:
     """The entry of a function whose loops are hot, until its next call."""
     cdef Code* code = (<Function*>args.callee).code
@@ -410,9 +412,11 @@ cdef Value loop_is_hot(Isolate* vm, Frame* frame, uint16_t* header) except NULL 
     cdef HotSpot* spot = spot_at(vm, code, header - code.units)
     cdef uint64_t spent = renew_budget(vm, first)
     first.streak = min(first.streak + spent, <uint64_t>UINT32_MAX)
+    if code.flags & (FUNCTION_ASYNC | FUNCTION_GENERATOR):
+        first.unclaimed = first.streak
     if first.refused or vm.eager_jit or first.streak > LONG_STREAK * INITIAL_BUDGET:
         add_heat(vm, spot, function, spent)
-    else:
+    elif not code.flags & FUNCTION_GENERATOR:
         add_heat(vm, first, function, spent)
     if code.entry == hooks.interpret and not first.refused and not vm.eager_jit:
         code.entry = <void*>enter_noticed
@@ -425,6 +429,7 @@ cdef Value run_loop(Isolate* vm, CompiledUnit* unit, Frame* frame) except NULL n
     cdef Observation* observation = observation_of(vm)
     cdef RunningLoop loop = RunningLoop(frame, observation.loop)
     observation.loop = &loop
+    unit.idle_periods = 0
     try:
         return (<Entry>unit.entry)(vm, <Arguments*>frame)
     finally:
@@ -441,8 +446,8 @@ cdef void note_wrong_guess(Isolate* vm, CompiledUnit* unit, ExitHeader* header, 
     if unit.failures < UINT32_MAX:
         header.failures += 1
         unit.failures += 1
-    if spot.offset == AT_ENTRY:
-        spot.streak = 0
+    if not is_loop_spot(spot):
+        (<HotSpot*>spot.code.optimized).streak = 0
     drop_if_invalid(spot)
     # The interpreter has yet to learn from the first failure.
     if unit.failures > 1:

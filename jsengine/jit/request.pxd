@@ -7,10 +7,6 @@ from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Code, Function, Object, Value, Vector, Watchpoint
 from jsengine.objects.isolate cimport Isolate
 
-cdef enum:
-    # The `offset` of the HotSpot that is a function's entry.
-    AT_ENTRY = -1
-
 # A request is this header and then records. A record is an address, the index in the unit's table of the cell that is
 # there (or NOT_A_CELL), a size in bytes, and that many bytes padded to whole words.
 cdef struct RequestHeader:
@@ -18,6 +14,7 @@ cdef struct RequestHeader:
     int64_t offset
     uint64_t attempts
     uint64_t eager
+    uint64_t forces_exits
     uint64_t thorough
     CompiledUnit* previous  # or NULL; with the exit of it that failed most, this is only for the log
     uint64_t worst_exit
@@ -30,6 +27,7 @@ cdef struct RequestHeader:
     Value strict_arguments_shape
     Value strict_callee
     Value array_values
+    Value array_species  # the watchpoint
 
 cdef enum:
     NOT_A_CELL = -1

@@ -24,7 +24,8 @@ from jsengine.jit.exit_format cimport UnitDetails, unit_exit
 from jsengine.objects.box cimport BOX_VARIES, box_constancy
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport (
-    ARRAY_VALUES, FUNCTION_HAS_INSTANCE, SLOPPY_ARGUMENTS_SHAPE, STRICT_ARGUMENTS_SHAPE, STRICT_CALLEE_ACCESSOR,
+    ARRAY_SPECIES_WATCHPOINT, ARRAY_VALUES, FUNCTION_HAS_INSTANCE, SLOPPY_ARGUMENTS_SHAPE, STRICT_ARGUMENTS_SHAPE,
+    STRICT_CALLEE_ACCESSOR,
 )
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport (
@@ -243,16 +244,16 @@ cdef char* make_request(
     cdef Walk walk = Walk(vm, NULL, 0, 0, NULL, 0, NULL, 0)
     cdef Realm* realm = function.realm
     cdef RequestHeader header = RequestHeader(
-        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, thorough, unit.spot.unit,
+        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough, unit.spot.unit,
         worst_exit(unit.spot.unit),
         unit, unit.watchpoint, NULL, vm.no_inherited_elements, realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE],
         realm.intrinsics[STRICT_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_CALLEE_ACCESSOR],
-        realm.intrinsics[ARRAY_VALUES],
+        realm.intrinsics[ARRAY_VALUES], realm.intrinsics[ARRAY_SPECIES_WATCHPOINT],
     )
-    cdef (void*)[12] starts = [
+    cdef (void*)[13] starts = [
         function, realm, realm.global_object, realm.array_shape, realm.function_shape, realm.array_iteration,
         vm.no_inherited_elements, EMPTY_VECTOR, header.sloppy_arguments_shape, header.strict_arguments_shape,
-        header.strict_callee, header.array_values,
+        header.strict_callee, header.array_values, header.array_species,
     ]
     cdef size_t index
     append_bytes(&walk, &header, sizeof(header))

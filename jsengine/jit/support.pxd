@@ -20,9 +20,10 @@ cdef bint interrupt_compiled_loop(
     Isolate* vm, Frame* frame, Frame* unused, uint16_t* pc, CompiledUnit* unit, uint64_t inlined
 ) except -1 nogil
 
+cdef bint is_exit_forced(Isolate* vm) noexcept nogil
+
 cdef bint truth_of_value(Value value) noexcept nogil
 cdef uint64_t truncate_number(Value number) noexcept nogil
-cdef int clamp_to_byte(double number) noexcept nogil
 cdef void* flattened_data(Isolate* vm, String* rope) except NULL nogil
 cdef Value add_any(Isolate* vm, Value left, Value right) except NULL nogil
 cdef Value number_of_any(Isolate* vm, Value value) except NULL nogil
@@ -40,6 +41,7 @@ cdef Value read_slot(Isolate* vm, Object* holder, uint32_t slot) noexcept nogil
 cdef int store_past_end(Isolate* vm, Array* array, Value index, Value value) except -1 nogil
 cdef int push_item(Isolate* vm, Array* array, Value value) except -1 nogil
 cdef Value pop_item(Isolate* vm, Array* array) noexcept nogil
+cdef Array* new_array_to_map(Isolate* vm, Value length) except NULL nogil
 cdef Array* array_of_constants(Isolate* vm, Vector* constants) noexcept nogil
 cdef Function* closure_of_constant(Isolate* vm, Code* outer, uint32_t slot, Scope* scope) noexcept nogil
 

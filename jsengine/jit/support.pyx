@@ -1,6 +1,6 @@
 """Nothing here has semantics of its own: each function is a fast path at most, and then what the interpreter calls."""
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport UINT32_MAX, int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport text_at
@@ -22,7 +22,7 @@ from jsengine.interpreter.operations cimport (
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
 from jsengine.jit.observation cimport Observation
 from jsengine.jit.policy cimport observation_of, review_compiled_code
-from jsengine.objects.array cimport array_push, new_array_from_values, resize_items
+from jsengine.objects.array cimport array_push, new_array_from_values, new_array_with_capacity, resize_items
 from jsengine.objects.function cimport new_closure
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
 from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite, megamorphic_entry
@@ -34,7 +34,9 @@ from jsengine.runtime.iteration cimport Iteration, close_iteration, step_iterati
 from jsengine.runtime.operators cimport (
     OPERATOR_ADD, ORDER_GREATER, ORDER_LESS, apply_operator, compare_values, type_name, type_of,
 )
-from jsengine.runtime.typed_elements cimport ELEMENT_UINT8_CLAMPED, store_number_element
+
+cdef enum:
+    CHECKS_PER_FORCED_EXIT = 8
 
 cdef struct FrameRecord:
     Frame frame
@@ -55,6 +57,7 @@ cdef bint interrupt_in(Isolate* vm, Frame* frame, CompiledUnit* unit, uint64_t i
     finally:
         observation.inlined = 0
         vm.frame = innermost
+    unit.idle_periods = 0
     review_compiled_code(vm)
     return unit.spot.unit != unit
 
@@ -82,6 +85,12 @@ cdef bint interrupt_compiled_loop(
     return replaced
 
 
+cdef bint is_exit_forced(Isolate* vm) noexcept nogil:
+    cdef Observation* observation = observation_of(vm)
+    observation.dice = observation.dice * 1664525U + 1013904223U
+    return observation.dice < UINT32_MAX // CHECKS_PER_FORCED_EXIT
+
+
 # Values
 
 cdef bint truth_of_value(Value value) noexcept nogil:
@@ -90,12 +99,6 @@ cdef bint truth_of_value(Value value) noexcept nogil:
 
 cdef uint64_t truncate_number(Value number) noexcept nogil:
     return <uint32_t>double_to_int32(as_double(number))
-
-
-cdef int clamp_to_byte(double number) noexcept nogil:
-    cdef uint8_t byte
-    store_number_element(ELEMENT_UINT8_CLAMPED, &byte, 0, from_number(number))
-    return byte
 
 
 cdef void* flattened_data(Isolate* vm, String* rope) except NULL nogil:
@@ -190,6 +193,12 @@ cdef Value pop_item(Isolate* vm, Array* array) noexcept nogil:
     cdef Value last = array.items[array.count]
     array.items[array.count] = HOLE
     return UNDEFINED if last == HOLE else last
+
+
+cdef Array* new_array_to_map(Isolate* vm, Value length) except NULL nogil:
+    cdef Array* array = new_array_with_capacity(vm, as_int(length))
+    array.length = as_int(length)
+    return array
 
 
 cdef Array* array_of_constants(Isolate* vm, Vector* constants) noexcept nogil:

@@ -13,7 +13,8 @@ from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport thread_seconds
 from jsengine.heap.core_cells_gen cimport Function
 from jsengine.interpreter.frames cimport prepare_code
-from jsengine.jit.policy cimport compile_entry_now, free_tiering_state, has_compiled_entry, install_tiering_policy
+from jsengine.jit.policy cimport compile_entry_now, free_tiering_state, install_tiering_policy
+from jsengine.jit.spots cimport has_compiled_entry
 from jsengine.objects.isolate cimport Isolate
 from jsengine.wasm.tiers cimport install_wasm_tiers
 

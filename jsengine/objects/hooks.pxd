@@ -16,6 +16,8 @@ cdef struct Hooks:
 
     # The optimizer, when a function's budget has run out at its entry or in a loop; it sets a new budget.
     int (*function_is_hot)(Isolate* vm, Function* function) except -1 nogil
+    # Likewise before a coroutine is resumed by the interpreter.
+    void (*resumption_is_hot)(Isolate* vm, Coroutine* coroutine) noexcept nogil
     # `header` is where the current frame's Loop goes. The interpreter goes on from `vm.frame` and its `pc`, which
     # compiled code may have changed, with the result as its accumulator.
     Value (*loop_is_hot)(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil

@@ -52,6 +52,7 @@ cdef struct Isolate:
     StopReason stop_reason
     bint jit
     bint eager_jit  # a test mode: optimize every function at once
+    bint forces_exits  # another, besides that one: compiled code takes exits that it need not
     void* optimizer
     void* embedder
     void* wasm_call  # the innermost WasmCall of runtime/stack_trace.pxd

@@ -2,7 +2,7 @@
 
 from jsengine.objects.isolate cimport Isolate
 
-# Reads the test modes JSENGINE_GC_STRESS and JSENGINE_EAGER_JIT from the environment. It has no realm yet.
+# Reads the switches of the test modes from the environment. It has no realm yet.
 cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil
 cdef void free_isolate(Isolate* vm) noexcept nogil
 # Call on each outermost entry: takes the running thread's stack bounds. Native frames are scanned for values up to

@@ -135,7 +135,8 @@ cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
     vm.heap.limits.countdown = min(vm.heap.limits.countdown, <int32_t>FIRST_POLL_INTERVAL)
     owned.alarm.countdown = &vm.heap.limits.countdown
     vm.jit = jit
-    vm.eager_jit = jit and is_switched_on("JSENGINE_EAGER_JIT")
+    vm.forces_exits = jit and is_switched_on("JSENGINE_FORCE_DEOPT")
+    vm.eager_jit = vm.forces_exits or (jit and is_switched_on("JSENGINE_EAGER_JIT"))
     owned.stack_pages = take_pages(ENGINE_STACK_PAGES, NULL, PAGE_TAKEN)
     vm.stack = vm.stack_top = <Value*>owned.stack_pages.start
     vm.stack_end = vm.stack + ENGINE_STACK_PAGES * PAGE_BYTES // sizeof(Value)

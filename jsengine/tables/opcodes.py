@@ -50,6 +50,7 @@ HINTS = {
     "HINT_ODDBALL": 4,  # undefined, null or a boolean
     "HINT_OTHER": 8,  # anything else; for an element access, any other key
     "HINT_OUT_OF_BOUNDS": 16,  # an element access met a hole or an index past the end, or appended
+    "HINT_CAUGHT": 32,  # a handler starts here, and has been given an exception
     "HINT_SUSPECTED": 64,  # compiled code guessed wrong here or nearby
     "HINT_DEOPTIMIZED": 128,  # compiled code guessed wrong here
 }
@@ -158,15 +159,15 @@ PLAIN_OPCODES = (
     op("Switch", "low:int count:small", "r", "`count` Jumps follow: take number acc - low, or else go past them all"),
     op("Return", "", "rx", "return acc; when constructing, return this instead unless acc is an object"),
     op("Throw", "", "rx", "throw acc; a handler starts with the exception in acc"),
-    # Calls.
+    # Calls. An `array` of arguments has no holes.
     op("Call0", f"{CALL} site:call_site", "c", "acc = callee.call(receiver)"),
     op("Call1", f"{CALL} a:read site:call_site", "c", "acc = callee.call(receiver, a)"),
     op("Call2", f"{CALL} a:read b:read site:call_site", "c", "acc = callee.call(receiver, a, b)"),
     op("Call3", f"{CALL} a:read b:read c:read site:call_site", "c", "acc = callee.call(receiver, a, b, c)"),
     op("Call", f"{CALL} first:list count:small site:call_site", "c", "acc = callee.call(receiver, ...registers)"),
-    op("CallWithArray", f"{CALL} array:read", "c", "acc = callee.call(receiver, ...array), which has no holes"),
+    op("CallWithArray", f"{CALL} array:read site:call_site", "c", "acc = callee.call(receiver, ...array)"),
     op("Construct", "callee:read new_target:read first:list count:small site:call_site", "c", "acc = new callee(...)"),
-    op("ConstructWithArray", "callee:read new_target:read array:read", "c", "acc = new callee(...array)"),
+    op("ConstructWithArray", "callee:read new_target:read array:read site:call_site", "c", "likewise, with ...array"),
     op("CallHelper", "helper:helper first:list count:small", "c", "acc = a runtime helper of those registers"),
     op("CoerceThis", "", "", "make THIS_REGISTER an object, as a sloppy function sees it"),
     op("CheckConstructing", "", "", "throw a TypeError if a class constructor was called without new"),

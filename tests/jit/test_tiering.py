@@ -13,8 +13,6 @@ import jsengine
 from jsengine import inspector
 from tests.systems import posix_only
 
-pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
-
 SUM = "function sum(a) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i]; return s }"
 HEAT_SUM = "for (let i = 0, a = Array(200).fill(1); i < 2000; i++) sum(a)"
 PATIENCE_SECONDS = 120

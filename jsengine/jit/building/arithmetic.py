@@ -4,7 +4,9 @@ from jsengine.backend.ir_text import pointer
 from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
 from jsengine.jit.building import runtimes
+from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.walker import Builder, translates
+from jsengine.jit.folding import is_constant
 from jsengine.jit.graph import Node
 from jsengine.jit.native import FUNCTIONS, K
 from jsengine.tables.opcodes import BINARY_OPERATORS
@@ -51,6 +53,12 @@ def _in_runtime(b: Builder, left: Node) -> Node:
     return b.runtime(runtimes.ADD_TO_STRING if may_run_script else runtimes.ADD_PRIMITIVES, left, right)
 
 
+def _mixed(b: Builder, of_int32s: Way, left: Node) -> Node:
+    """Feedback does not tell an operator that once met a string from one that always does, so thorough code asks."""
+    may_be_numbers = b.image.request.thorough and left.type & b.accumulator.type & types.NUMBER
+    return b.first_of(*([of_int32s] if may_be_numbers else []), lambda: _in_runtime(b, left))
+
+
 def _is_numeric(hints: int, *operands: Node) -> bool:
     return not hints & NOT_NUMERIC and all(operand.type & ~types.CELL for operand in operands)
 
@@ -59,8 +67,13 @@ def _is_numeric(hints: int, *operands: Node) -> bool:
 def arithmetic(b: Builder, left: Node) -> Node:
     right, hints = b.accumulator, seen(b)
     on_integers, on_floats = ARITHMETIC[b.name]
+
+    def of_int32s() -> Node:
+        first, second = b.as_int32(left), b.as_int32(right)
+        return b.emit(on_floats if hints & K.HINT_DOUBLE else on_integers, first, second)
+
     if not _is_numeric(hints, left, right):
-        return _in_runtime(b, left)
+        return _mixed(b, of_int32s, left)
     if hints:
         return b.emit(on_floats, as_float(b, left, hints), as_float(b, right, hints))
     return b.emit(on_integers, b.as_int32(left), b.as_int32(right))
@@ -71,7 +84,13 @@ def exponentiate(b: Builder, left: Node) -> Node:
     right, hints = b.accumulator, seen(b)
     if not _is_numeric(hints, left, right):
         return _in_runtime(b, left)
-    return b.emit(ops.FLOAT_FUNCTION2, as_float(b, left, hints), as_float(b, right, hints), data=POWER)
+    return power(b, as_float(b, left, hints), as_float(b, right, hints))
+
+
+def power(b: Builder, base: Node, exponent: Node) -> Node:
+    if is_constant(exponent, 2):
+        return b.emit(ops.FLOAT_MULTIPLY, base, base)
+    return b.emit(ops.FLOAT_FUNCTION2, base, exponent, data=POWER)
 
 
 @translates(*BITWISE, *SHIFTS)

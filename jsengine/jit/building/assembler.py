@@ -69,7 +69,7 @@ class Assembler(Emitter):
         self.after: Node | None = None
         # Where `require` goes when it fails, if not to the interpreter.
         self.fallback: Label | None = None
-        # Arguments objects that nothing has been done with, and their elements.
+        # Arguments objects and arrays without holes that nothing has been done with, and their elements.
         self.untouched: dict[Node, list[Node]] = {}
         self.size = 0
 
@@ -231,8 +231,14 @@ class Assembler(Emitter):
             self.require(self.emit(ops.IS_NUMBER, value))
         return self.emit(conversion, value)
 
+    def rely_on(self, known: KnownShapes) -> None:
+        self.after = known.proof if self.after in (None, known.proof) else PINNED
+
     def require_kind(self, value: Node, kind: int) -> None:
-        wanted = types.of_kind(kind)
+        wanted, known = types.of_kind(kind), self.shapes.get(value)
+        if known and all(self.image.field(shape, "Shape", "object_kind") == kind for shape in known.shapes):
+            self.rely_on(known)
+            return
         if not value.type & wanted:
             self.require(self.graph.boolean(False))
         if value.type != wanted or wanted == types.OBJECT:

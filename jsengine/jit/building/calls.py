@@ -37,12 +37,16 @@ def call_with_list(b: Builder, callee: Node, this: Node, arguments: list[Node], 
 
 
 @translates("CallWithArray")
-def call_with_array(b: Builder, callee: Node, this: Node, array: Node) -> Node:
+def call_with_array(b: Builder, callee: Node, this: Node, array: Node, slot: int) -> Node:
+    if (arguments := b.untouched.get(array)) is not None:
+        return call_with_list(b, callee, this, arguments, slot)
     return b.runtime(runtimes.CALL_WITH_ARRAY, callee, this, array)
 
 
 @translates("ConstructWithArray")
-def construct_with_array(b: Builder, callee: Node, new_target: Node, array: Node) -> Node:
+def construct_with_array(b: Builder, callee: Node, new_target: Node, array: Node, slot: int) -> Node:
+    if (arguments := b.untouched.get(array)) is not None:
+        return construct(b, callee, new_target, arguments, slot)
     return b.runtime(runtimes.CONSTRUCT_WITH_ARRAY, callee, new_target, array)
 
 
@@ -134,7 +138,7 @@ def _call_native(b: Builder, call: Invocation, may_inline: bool) -> Node:
 
 def _is_worth_inlining(b: Builder, code: CodeImage, argument_count: int) -> bool:
     activation = b.walk.activation
-    if code.flags & (K.FUNCTION_ASYNC | K.FUNCTION_GENERATOR) or activation.depth >= DEEPEST:
+    if activation.depth >= DEEPEST:
         return False
     if code.needs_argument_list and argument_count > LONGEST_INLINE_ARRAY:
         return False
@@ -153,10 +157,19 @@ def _is_worth_inlining(b: Builder, code: CodeImage, argument_count: int) -> bool
     return not repeats and total <= LARGE_ALLOWANCE and is_frequent and not code.map.loops
 
 
+def inlineable_code(b: Builder, callee: Node, argument_count: int) -> CodeImage | None:
+    code = b.image.code(_code_of(b, callee) or 0)
+    return code if code and _is_worth_inlining(b, code, argument_count) else None
+
+
 def _enter(b: Builder, address: int, call: Invocation, may_inline: bool) -> Node:
-    code = b.image.code(address)
-    if not (may_inline and code and _is_worth_inlining(b, code, len(call.arguments))):
-        return _call_entry(b, b.load(fields.ENTRY, b.graph.value(address)), call)
+    if may_inline and (code := inlineable_code(b, call.callee, len(call.arguments))):
+        return inline_call(b, code, call)
+    return _call_entry(b, b.load(fields.ENTRY, b.graph.value(address)), call)
+
+
+def inline_call(b: Builder, code: CodeImage, call: Invocation, visit: list[Node] | None = None) -> Node:
+    """`visit` has the words of the array method that makes the call, if one does."""
     registers = [b.graph.undefined] * code.field("register_count")
     registers[K.FUNCTION_REGISTER], registers[K.THIS_REGISTER] = call.callee, call.this
     registers[K.NEW_TARGET_REGISTER] = call.new_target
@@ -164,11 +177,9 @@ def _enter(b: Builder, address: int, call: Invocation, may_inline: bool) -> Node
     first, parameters = K.FIRST_PARAMETER_REGISTER, code.field("parameter_count")
     passed = call.arguments[:parameters]
     registers[first : first + len(passed)] = passed
-    argument_list = None
     if code.needs_argument_list:
         registers[first + parameters] = new_array(b, call.arguments)
-        argument_list = (registers[first + parameters], call.arguments)
-    return b.inline(code, registers, argument_list)
+    return b.inline(code, registers, visit)
 
 
 @translates("Construct")

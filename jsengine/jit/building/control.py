@@ -4,7 +4,7 @@ from jsengine.jit import operations as ops
 from jsengine.jit.building import fields, runtimes
 from jsengine.jit.building.assembler import Label, Unreachable
 from jsengine.jit.building.properties import require_shapes
-from jsengine.jit.building.walker import Builder, translates
+from jsengine.jit.building.walker import Builder, Catcher, translates
 from jsengine.jit.bytecode_map import ACCUMULATOR
 from jsengine.jit.folding import known_truth
 from jsengine.jit.graph import Node
@@ -109,9 +109,14 @@ def return_value(b: Builder) -> None:
     raise Unreachable
 
 
-@translates("Throw", "Suspend")
-def leave(b: Builder, *operands: object) -> None:
-    raise b.leave()
+@translates("Throw")
+def throw(b: Builder) -> None:
+    if isinstance(catcher := b.handler(), Catcher):
+        b.catch(catcher, b.accumulator)
+    else:
+        b.runtime(runtimes.THROW, b.accumulator)
+        b.terminate(Node(ops.UNWIND, []))
+    raise Unreachable
 
 
 # Iteration. The second register of the pair is an int32 exactly while an array is being iterated without an iterator.

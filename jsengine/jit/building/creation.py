@@ -48,13 +48,26 @@ def _array_like(b: Builder, kind: int, flags: int, shape: int, slots: list[Node]
     vector = _vector(b, values)
     items = b.emit(ops.OFFSET, vector, data=LAYOUTS["Vector"].size)
     rest = [vector, items, b.graph.word(len(values) << 32 | len(values))]
-    return _with_shape(b, kind, flags | _elements_flags(values), shape, _vector(b, slots), rest)
+    created = _with_shape(b, kind, flags | _elements_flags(values), shape, _vector(b, slots), rest)
+    if b.graph.hole not in values:
+        b.untouched[created] = values
+    return created
 
 
 def new_array(b: Builder, values: list[Node]) -> Node:
     if len(values) > LONGEST_INLINE_ARRAY:
         return b.runtime(runtimes.NEW_ARRAY, *values)
     return _array_like(b, K.KIND_ARRAY, K.ARRAY_PLAIN, b.image.field(b.image.realm, "Realm", "array_shape"), [], values)
+
+
+def _extend_literal(b: Builder, array: Node, more: list[Node] | None) -> Node | None:
+    """Only registers hold a literal that is under way, so if all its elements are known, another can take its place."""
+    values = b.untouched.get(array)
+    if values is None or more is None or len(values) + len(more) > LONGEST_INLINE_ARRAY:
+        return None
+    longer = new_array(b, values + more)
+    b.walk.registers[:] = [longer if held is array else held for held in b.walk.registers]
+    return longer
 
 
 @translates("CreateArray")
@@ -69,7 +82,8 @@ def clone_array(b: Builder, slot: int) -> Node:
 
 @translates("AppendElement")
 def append_element(b: Builder, array: Node) -> None:
-    b.runtime(runtimes.APPEND, array, b.accumulator)
+    if not _extend_literal(b, array, [b.accumulator]):
+        b.runtime(runtimes.APPEND, array, b.accumulator)
 
 
 @translates("CreateObject")
@@ -101,13 +115,21 @@ def create_closure(b: Builder, slot: int) -> Node:
 
 def _arguments_object(b: Builder, argument_list: Node, shape: int, callee: Node) -> Node | None:
     """In an inlined call the arguments are known, and the object is usually never made."""
-    if not shape or b.walk.argument_list is None or b.walk.argument_list[0] is not argument_list:
+    values = b.untouched.get(argument_list)
+    if not shape or values is None:
         return None
-    values = b.walk.argument_list[1]
     slots = [b.graph.int32(len(values)), callee, b.graph.value(b.image.request.array_values)]
-    created = _array_like(b, K.KIND_ARGUMENTS, 0, shape, slots, values)
-    b.untouched[created] = values
-    return created
+    return _array_like(b, K.KIND_ARGUMENTS, 0, shape, slots, values)
+
+
+def _spread_elements(b: Builder, array: Node, iterable: Node) -> Node | None:
+    iteration = b.image.field(b.image.realm, "Realm", "array_iteration")
+    if iterable not in b.untouched or iterable.inputs[0].data & 0xFF != K.KIND_ARRAY:
+        return None
+    if b.cautious or not b.image.is_intact(iteration):
+        return None
+    b.assume(iteration)
+    return _extend_literal(b, array, b.untouched[iterable])
 
 
 def _prototype_of(b: Builder, owner: Node) -> Node:
@@ -125,6 +147,10 @@ def call_helper(b: Builder, number: int, values: list[Node]) -> Node:
         result = _arguments_object(b, values[0], request.sloppy_arguments_shape, values[1])
     elif name == "create_strict_arguments" and request.strict_callee:
         result = _arguments_object(b, values[0], request.strict_arguments_shape, b.graph.value(request.strict_callee))
+    elif name == "create_rest" and values[0] in b.untouched:
+        result = new_array(b, b.untouched[values[0]][values[1].data :])
+    elif name == "spread_elements":
+        result = _spread_elements(b, *values)
     elif name == "prototype_of" and not b.cautious:
         result = _prototype_of(b, values[0])
     elif name == "check_destructurable":

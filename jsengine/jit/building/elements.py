@@ -39,12 +39,40 @@ def _may_pass_bounds(b: Builder) -> bool:
     return bool(b.hints() & K.HINT_OUT_OF_BOUNDS) and b.image.is_intact(b.image.request.no_inherited_elements)
 
 
-def _present_item(b: Builder, array: Node, index: Node) -> tuple[Node, Node]:
+def present_item(b: Builder, array: Node, index: Node) -> tuple[Node, Node]:
     count, items = b.load(fields.COUNT, array), b.load(fields.ITEMS, array)
     b.require(b.compare(index, "ult", count))
     item = b.load(fields.ITEM, items, index)
     b.require(b.differ(item, b.graph.hole))
     return items, item
+
+
+def put_item(b: Builder, array: Node, index: Node, value: Node, region: str | None = None) -> None:
+    """Where there is room. With a `region`, all that it touches belongs to that."""
+    vector, items, item = (
+        field._replace(region=region or field.region) for field in (fields.VECTOR, fields.ITEMS, fields.ITEM)
+    )
+    owner, start = b.load(vector, array), b.load(items, array)
+    b.emit(ops.WIDEN_ELEMENTS, array, b.emit(ops.ELEMENTS_KIND, value))
+    b.store(item, start, index, value)
+    b.emit(ops.BARRIER, owner, value, start, index, data=0)
+
+
+def append_item(b: Builder, array: Node, value: Node) -> Node:
+    """To a plain array whose count is its length. Gives the new length."""
+    if not b.image.request.thorough:
+        return b.runtime(runtimes.PUSH, array, value)
+
+    def in_place() -> Node:
+        count = b.load(fields.COUNT, array)
+        b.require(b.emit(ops.HAS_ROOM, b.load(fields.VECTOR, array), b.load(fields.ITEMS, array), count))
+        put_item(b, array, count, value)
+        length = b.emit(ops.EXACT_ADD, count, b.graph.int32(1))
+        b.store(fields.COUNT, array, length)
+        b.store(fields.LENGTH, array, length)
+        return length
+
+    return b.first_of(in_place, lambda: b.runtime(runtimes.PUSH, array, value))
 
 
 def _load_from_array(b: Builder, array: Node, key: Node) -> Node:
@@ -56,7 +84,7 @@ def _load_from_array(b: Builder, array: Node, key: Node) -> Node:
         b.require(b.compare(index, "sge", 0))
         return b.graph.undefined
 
-    return b.first_of(lambda: _present_item(b, array, index)[1], *([absent] if _may_pass_bounds(b) else []))
+    return b.first_of(lambda: present_item(b, array, index)[1], *([absent] if _may_pass_bounds(b) else []))
 
 
 def _store_in_array(b: Builder, array: Node, key: Node, value: Node) -> Node:
@@ -64,7 +92,7 @@ def _store_in_array(b: Builder, array: Node, key: Node, value: Node) -> Node:
     if not _may_pass_bounds(b):
         b.require(b.has_bits(b.load(fields.FLAGS, array), K.ELEMENTS_FROZEN, False))
         index = _index(b, key)
-        return _overwrite(b, array, index, value, lambda: _present_item(b, array, index)[0])
+        return _overwrite(b, array, index, value, lambda: present_item(b, array, index)[0])
     require_plain_array(b, array)
     index, count = _index(b, key), b.load(fields.COUNT, array)
 
@@ -131,7 +159,7 @@ def _typed_number(b: Builder, element_type: int, value: Node) -> Node:
         return b.as_number(value)
     if element_type == K.ELEMENT_UINT8_CLAMPED:
         return b.emit(ops.CLAMP_TO_BYTE, b.as_number(value))
-    return b.as_number(value, ops.TRUNCATE)
+    return b.emit(ops.SAME_INT32, b.as_number(value, ops.TRUNCATE))
 
 
 def code_unit(b: Builder, string: Node, index: Node) -> Node:

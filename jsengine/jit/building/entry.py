@@ -1,4 +1,4 @@
-"""Starts a graph: at a function's entry, from its Arguments, or at a loop, from the interpreter's frame."""
+"""Starts a graph: at a function's entry or after a Suspend, from its Arguments, or at a loop, from its frame."""
 
 from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
@@ -7,21 +7,25 @@ from jsengine.jit.building import (
     calls,
     comparisons,
     control,
+    coroutines,
     creation,
     elements,
     fields,
+    keyed_collections,
     properties,
     runtimes,
     variables,
+    visits,
 )
-from jsengine.jit.building.walker import ALWAYS_LIVE, Builder, Walk
-from jsengine.jit.bytecode_map import ACCUMULATOR, members
+from jsengine.jit.building.walker import Builder, Walk, saved_registers
+from jsengine.jit.bytecode_map import ACCUMULATOR
 from jsengine.jit.graph import Activation, Graph, Node, Unsupported
 from jsengine.jit.heap_image import HeapImage
-from jsengine.jit.native import K
+from jsengine.jit.native import LAYOUTS, K
 
-# Importing these registers their translators.
+# Importing these registers their translators and intrinsics.
 TRANSLATOR_MODULES = (arithmetic, calls, comparisons, control, creation, elements, properties, variables)
+INTRINSIC_MODULES = (keyed_collections, visits)
 LONGEST_BYTECODE = 60000
 
 CALLEE = fields.word("callee", 0, None, types.OBJECT)
@@ -29,6 +33,12 @@ THIS = fields.word("this", K.WORD_BYTES, None)
 NEW_TARGET = fields.word("new.target", K.WORD_BYTES * 2, None, types.OBJECT | types.UNDEFINED)
 VALUES = ops.Field("values", K.ARGUMENTS_VALUES, "i64", ops.WORD, None, 0)
 COUNT = ops.Field("count", K.ARGUMENTS_COUNT, "i64", ops.WORD, None, 0)
+RESUMPTION = [
+    fields.word(name, index * K.WORD_BYTES, None, value_type)
+    for index, (name, value_type) in enumerate(
+        {"value": fields.DEFINED, "mode": types.NUMBER, "coroutine": types.OBJECT}.items()
+    )
+]
 
 
 class CallingBuilder(Builder):
@@ -45,15 +55,18 @@ def build_graph(image: HeapImage) -> Graph:
     builder = CallingBuilder(graph)
     builder.start_walk(Walk(graph.root, [graph.undefined] * code.field("register_count")))
     base = builder.emit(ops.ENTRY)
-    if image.loop_offset is None:
-        _enter_function(builder, base)
-        builder.run(0, code.length)
-    else:
+    if image.resumed_offset is not None:
+        _enter_resumption(builder, base, image.resumed_offset)
+        coroutines.run_from_suspend(builder, image.resumed_offset)
+    elif image.loop_offset is not None:
         _enter_loop(builder, base, image.loop_offset)
         builder.run(image.loop_offset, code.map.loops[image.loop_offset].last.end)
+    else:
+        _enter_function(builder, base)
+        builder.run(0, code.length)
     graph.analyze()
     may_suspend = code.flags & (K.FUNCTION_ASYNC | K.FUNCTION_GENERATOR) and not image.request.eager
-    if may_suspend and not any(block.loop for block in graph.blocks):
+    if may_suspend and image.loop_offset is not None and not any(block.loop for block in graph.blocks):
         raise Unsupported("each turn leaves for the interpreter")
     return graph
 
@@ -72,17 +85,41 @@ def _enter_function(b: Builder, arguments: Node) -> None:
     if code.needs_argument_list:
         registers[K.FIRST_PARAMETER_REGISTER + parameters] = b.runtime(runtimes.NEW_ARRAY_FROM, values, count)
     _specialize_scope(b, 0)
+    b.continue_at(0)
+
+
+def _load_registers(b: Builder, live: int, base: Node, start: int) -> None:
+    registers = b.walk.registers
+    # A dead register holds whatever was left there.
+    b.graph.initial = {register: Node(ops.ANCHOR, []) for register in range(len(registers))}
+    for register in saved_registers(live):
+        place = fields.word(f"r{register}", start + register * K.WORD_BYTES, None)
+        registers[register] = b.graph.initial[register] = b.load(place, base)
+
+
+def _enter_midway(b: Builder, offset: int) -> None:
+    if not any(instruction.form.name == "PushScope" for instruction in b.code.map.at.values()):
+        _specialize_scope(b, offset)
+    b.continue_at(offset)
 
 
 def _enter_loop(b: Builder, frame: Node, offset: int) -> None:
-    registers = b.walk.registers
-    # A dead register holds whatever the interpreter left there.
-    b.graph.initial = {register: Node(ops.ANCHOR, []) for register in range(len(registers))}
-    for register in members((b.code.map.live[offset] | ALWAYS_LIVE) & ~(1 << ACCUMULATOR | 1 << K.UNDEFINED_REGISTER)):
-        place = fields.word(f"r{register}", K.FRAME_REGISTERS + register * K.WORD_BYTES, None)
-        registers[register] = b.graph.initial[register] = b.load(place, frame)
-    if not any(instruction.writes >> K.SCOPE_REGISTER & 1 for instruction in b.code.map.at.values()):
-        _specialize_scope(b, offset)
+    _load_registers(b, b.code.map.live[offset], frame, K.FRAME_REGISTERS)
+    _enter_midway(b, offset)
+
+
+def _enter_resumption(b: Builder, arguments: Node, offset: int) -> None:
+    b.instruction = suspend = b.code.map.at[offset]
+    registers, values, mode_register = b.walk.registers, b.load(VALUES, arguments), suspend.operands[-1]
+    value, mode, coroutine = (b.load(field, values) for field in RESUMPTION)
+    live = b.code.map.live[suspend.end] & ~(1 << mode_register)
+    _load_registers(b, live, b.load(fields.SAVED_REGISTERS, coroutine), LAYOUTS["Vector"].size)
+    registers[mode_register] = mode
+    registers[ACCUMULATOR] = value
+    if mode_register != K.SINK_REGISTER:
+        b.take_checkpoint(suspend.end)
+        registers[mode_register] = coroutines.expect_normal_resumption(b, mode)
+    _enter_midway(b, suspend.end)
 
 
 def _specialize_scope(b: Builder, offset: int) -> None:

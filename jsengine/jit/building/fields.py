@@ -61,3 +61,14 @@ CLOSURE_COUNT = field("Code", "closure_count", "closure counts")
 PARENT = field("Scope", "parent")
 SCOPE_SIZE = field("Scope", "size")
 BOX_FLAGS = field("Box", "flags", "box flags")
+
+TABLE = field("Collection", "table", "tables")
+TABLE_COUNT = field("OrderedTable", "count", "tables")
+
+SAVED_REGISTERS = field("Coroutine", "registers", "coroutines")
+RESUME_OFFSET = field("Coroutine", "offset", "coroutines")
+SUSPEND_REASON = field("Coroutine", "reason", "coroutines")
+
+
+def saved_register(register: int) -> Field:
+    return tail("Vector", register, ("saved", register))

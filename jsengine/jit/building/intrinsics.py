@@ -4,17 +4,20 @@ Each gives its result, or None before it has added anything if the call is not o
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from jsengine.backend.ir_text import pointer
 from jsengine.jit import operations as ops
 from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building.arithmetic import power
 from jsengine.jit.building.creation import new_array
-from jsengine.jit.building.elements import code_unit, require_attached, require_plain_array
+from jsengine.jit.building.elements import append_item, code_unit, require_attached, require_plain_array
 from jsengine.jit.building.walker import Builder
 from jsengine.jit.graph import Node
 from jsengine.jit.native import FUNCTIONS, K
+
+FIRST_LEAD_SURROGATE, SURROGATE_MASK = 0xD800, 0xFC00
 
 
 class Invocation(NamedTuple):
@@ -47,19 +50,25 @@ def _float_function(callee: str, b: Builder, call: Invocation) -> Node:
     return b.emit(ops.FLOAT_FUNCTION, b.as_number(call.arguments[0]), data=callee)
 
 
-def _float_function2(callee: str, b: Builder, call: Invocation) -> Node | None:
-    if len(call.arguments) > 2:
-        return None
-    return b.emit(ops.FLOAT_FUNCTION2, b.as_number(call.arguments[0]), b.as_number(call.arguments[1]), data=callee)
+def _extreme(callee: str, b: Builder, call: Invocation) -> Node:
+    return reduce(partial(b.emit, ops.FLOAT_FUNCTION2, data=callee), [b.as_number(each) for each in call.arguments])
 
 
 for _name in ("floor", "ceil", "trunc", "sqrt"):
     intrinsic(f"math_{_name}", 1)(partial(_float_function, f"@llvm.{_name}.f64"))
 intrinsic("math_abs", 1)(partial(_float_function, ops.ABSOLUTE))
-intrinsic("math_round", 1)(partial(_float_function, ops.ROUND))
-intrinsic("math_max", 2)(partial(_float_function2, ops.MAXIMUM))
-intrinsic("math_min", 2)(partial(_float_function2, ops.MINIMUM))
-intrinsic("math_pow", 2)(partial(_float_function2, pointer(FUNCTIONS["exponentiate"])))
+intrinsic("math_max", 2)(partial(_extreme, ops.MAXIMUM))
+intrinsic("math_min", 2)(partial(_extreme, ops.MINIMUM))
+
+
+@intrinsic("math_pow", 2)
+def math_pow(b: Builder, call: Invocation) -> Node:
+    return power(b, *[b.as_number(each) for each in call.arguments[:2]])
+
+
+@intrinsic("math_round", 1)
+def math_round(b: Builder, call: Invocation) -> Node:
+    return b.emit(ops.ROUND, b.as_number(call.arguments[0]))
 
 
 @intrinsic("math_unary", 1)
@@ -101,6 +110,14 @@ def char_at(b: Builder, call: Invocation) -> Node | None:
     return unit and b.emit(ops.UNIT_STRING, unit)
 
 
+@intrinsic("string_code_point_at", 0)
+def code_point_at(b: Builder, call: Invocation) -> Node | None:
+    unit = char_code_at(b, call)
+    assert unit
+    b.require(b.compare(b.emit(ops.BIT_AND, unit, b.graph.int32(SURROGATE_MASK)), "ne", FIRST_LEAD_SURROGATE))
+    return unit
+
+
 @intrinsic("string_from_char_code", 1)
 def from_char_code(b: Builder, call: Invocation) -> Node | None:
     if len(call.arguments) > 1:
@@ -120,7 +137,7 @@ def push(b: Builder, call: Invocation) -> Node | None:
     if len(call.arguments) > 1 or not b.image.is_intact(b.image.request.no_inherited_elements):
         return None
     _require_fast_array(b, call.this)
-    return b.runtime(runtimes.PUSH, call.this, call.arguments[0])
+    return append_item(b, call.this, call.arguments[0])
 
 
 @intrinsic("array_prototype_pop", 0)

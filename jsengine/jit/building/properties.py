@@ -18,7 +18,7 @@ STORES = (K.ACCESS_INLINE, K.ACCESS_OVERFLOW, K.ACCESS_ADD_INLINE, K.ACCESS_ADD_
 def require_shapes(b: Builder, owner: Node, shapes: frozenset[int]) -> None:
     known = b.shapes.get(owner)
     if known and known.shapes <= shapes:
-        b.after = known.proof if b.after is None else PINNED
+        b.rely_on(known)
         return
     # Every cell has a second word, and only an object's is a shape.
     b.require(b.emit(ops.IS_CELL, owner))

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from jsengine.jit import value_types as types
-from jsengine.jit.building.fields import ARRAY_REGIONS, DEFINED, OVERFLOW
+from jsengine.jit.building.fields import ARRAY_REGIONS, DEFINED, OVERFLOW, TABLE
 from jsengine.jit.native import FUNCTIONS
 from jsengine.jit.operations import BOOL, EVERYTHING, INT, TAGGED, TYPE_OF_REPRESENTATION, VOID, YOUTH, Runtime
 from jsengine.tables.helpers import HELPERS
@@ -77,6 +77,10 @@ STORE_PAST_END = throwing("store_past_end", VOID, writes=ARRAY_REGIONS)
 PUSH = throwing("push_item", INT, writes=ARRAY_REGIONS)
 POP = plain("pop_item", writes=ARRAY_REGIONS)
 APPEND = throwing("append_literal_element", VOID, writes=ARRAY_REGIONS)
+COLLECTION_GET = collecting("collection_get", result=types.ANY)
+COLLECTION_HAS = collecting("collection_has", BOOL)
+COLLECTION_PUT = throwing("collection_put", VOID, writes=(TABLE.region,))
+COLLECTION_DELETE = throwing("collection_delete", BOOL, writes=(TABLE.region,))
 
 LOAD_GLOBAL = general("load_global")
 STORE_GLOBAL = general("store_global", VOID)
@@ -89,6 +93,7 @@ NEW_INSTANCE = plain("new_object_with_shape", result=types.OBJECT)
 NEW_LITERAL = plain("create_literal", result=types.OBJECT, listed=1)
 NEW_ARRAY = plain("new_array_from_values", result=types.OBJECT, listed=0)
 NEW_ARRAY_FROM = plain("new_array_from_values", result=types.OBJECT)
+NEW_ARRAY_TO_MAP = throwing("new_array_to_map", result=types.OBJECT)
 CLONE_ARRAY = plain("array_of_constants", result=types.OBJECT)
 COERCE_THIS = throwing("coerce_this", result=types.OBJECT)
 CREATE_THIS = general("create_this", result=types.OBJECT)
@@ -98,6 +103,8 @@ CALL_LIST = general("call_any", listed=2)
 CALL_WITH_ARRAY = general("call_any_with_array")
 CONSTRUCT = general("construct_any", result=types.OBJECT, listed=2)
 CONSTRUCT_WITH_ARRAY = general("construct_any_with_array", result=types.OBJECT)
+THROW = throwing("throw_value")
+CATCH = collecting("catch_exception")
 
 OPEN_ITERATION = general("open_iteration", VOID, listed=1)
 STEP_ITERATION = general("step_listed_iteration", result=types.ANY, listed=0)

@@ -40,7 +40,16 @@ def pop_scope(b: Builder) -> None:
 
 @translates("CloneScope")
 def clone_scope(b: Builder) -> None:
-    b.walk.registers[K.SCOPE_REGISTER] = b.runtime(runtimes.CLONE_SCOPE, _scope_at(b, 0))
+    scope = origin = _scope_at(b, 0)
+    # Every turn's scope has the size of the first.
+    while origin.op is ops.PHI:
+        origin = origin.inputs[0]
+    if origin.op is ops.ALLOCATE:
+        slots = [b.load(_slot(index), scope) for index in range(len(origin.inputs) - 2)]
+        copy = b.allocate(K.KIND_SCOPE, len(slots), [origin.inputs[1], *slots])
+    else:
+        copy = b.runtime(runtimes.CLONE_SCOPE, scope)
+    b.walk.registers[K.SCOPE_REGISTER] = copy
 
 
 @translates("LoadSlot", "LoadFixedSlot")

@@ -9,14 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from jsengine.backend.worker import give_way
 from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
+from jsengine.jit.building import runtimes
 from jsengine.jit.building.assembler import Assembler, Checkpoint, Label, Unreachable
 from jsengine.jit.bytecode_map import ACCUMULATOR, Instruction, members
-from jsengine.jit.graph import Activation, Block, FrameState, Graph, Loop, Node, Position, Unsupported
+from jsengine.jit.graph import Activation, Block, FrameOutline, FrameState, Graph, Loop, Node, Position, Unsupported
 from jsengine.jit.heap_image import CodeImage, Site
 from jsengine.jit.native import K
 from jsengine.jit.operations import EVERYTHING, YOUTH, Runtime
@@ -37,6 +38,18 @@ def translates(*names: str) -> Callable[[Translator], Translator]:
     return register
 
 
+def saved_registers(live: int) -> list[int]:
+    """Those that a frame must be given."""
+    return members((live | ALWAYS_LIVE) & ~(1 << ACCUMULATOR | 1 << K.UNDEFINED_REGISTER))
+
+
+class Catcher(NamedTuple):
+    """A handler that has caught something before, and so is worth compiling."""
+
+    walk: Walk
+    offset: int
+
+
 @dataclass(eq=False)
 class Walk:
     """The state of the walk through one activation."""
@@ -44,20 +57,18 @@ class Walk:
     activation: Activation
     registers: list[Node]
     # The frames around this one, as an exit would rebuild them, and where an exception goes that this does not catch.
-    outer_frames: list[tuple[Activation, int, list[int]]] = field(default_factory=list)
+    outer_frames: list[FrameOutline] = field(default_factory=list)
     outer_values: list[Node] = field(default_factory=list)
-    outer_handler: FrameState | None = None
+    outer_handler: FrameState | Catcher | None = None
     # The function and `this` of each inlined activation, down to this one.
     inlined: list[Node] = field(default_factory=list)
-    # The node that holds the list of all arguments, and those arguments, if they are known.
-    argument_list: tuple[Node, list[Node]] | None = None
     labels: dict[int, Label] = field(default_factory=dict)
     headers: dict[int, tuple[Block, list[int]]] = field(default_factory=dict)
     returns: Label = field(default_factory=list)
     loop_depth: int = 0
 
     def state(self, kind: int, offset: int, live: int, registers: list[Node], undefined: Node) -> FrameState:
-        kept = members((live | ALWAYS_LIVE) & ~(1 << ACCUMULATOR | 1 << K.UNDEFINED_REGISTER))
+        kept = saved_registers(live)
         accumulator = registers[ACCUMULATOR] if live >> ACCUMULATOR & 1 else undefined
         values = [*self.outer_values, *[registers[register] for register in kept], accumulator]
         return FrameState(kind, [*self.outer_frames, (self.activation, offset, kept)], values)
@@ -150,42 +161,65 @@ class Builder(Assembler):
         return self.add_call(node, runtime.throws, runtime.writes)
 
     def add_call(self, node: Node, throws: bool, writes: tuple[object, ...]) -> Node:
+        handler = self.handler() if throws else None
         if throws:
-            node.site = Position(self.walk.activation, self.instruction.offset + 1)
-            node.state = self.handler_state()
+            node.site = Position(self.walk.activation, self.instruction.offset + 1, isinstance(handler, Catcher))
+            node.state = handler if isinstance(handler, FrameState) else None
             node.inputs += self.walk.inlined
         self.add(node)
         if EVERYTHING in writes:
             self.shapes = {}
         if any(region != YOUTH for region in writes):
             self.checkpoint = None
+        if isinstance(handler, Catcher):
+            failed, returned = self.fork(self.emit(ops.FAILED, node), [], likely=False)
+            self.bind(failed)
+            self.checkpoint = None
+            self.catch(handler, self.runtime(runtimes.CATCH))
+            self.bind(returned)
         return node
 
-    def handler_state(self) -> FrameState | None:
+    def handler(self) -> FrameState | Catcher | None:
+        """Where an exception goes: to the interpreter, to compiled code, or out of the unit."""
         walk, instruction = self.walk, self.instruction
         if instruction.handler is None:
             return walk.outer_handler
+        if self.code.hints[instruction.handler] & K.HINT_CAUGHT:
+            return Catcher(walk, instruction.handler)
         live = self.code.map.live_in_handler(instruction)
         state = walk.state(K.EXIT_THROW, instruction.offset + 1, live, walk.registers, self.graph.undefined)
         return self._handlers.setdefault((walk.activation, instruction.handler, *state.values), state)
+
+    def catch(self, catcher: Catcher, exception: Node) -> None:
+        registers = catcher.walk.registers[:]
+        registers[ACCUMULATOR] = exception
+        catcher.walk.labels.setdefault(catcher.offset, []).append(self.edge(registers))
 
     def start_walk(self, walk: Walk) -> None:
         self.walk, self.code = walk, walk.activation.code
         self.graph.cells.add(self.code.address)
 
-    def inline(self, code: CodeImage, registers: list[Node], argument_list: tuple[Node, list[Node]] | None) -> Node:
-        outer, instruction, fallback = self.walk, self.instruction, self.fallback
+    def waiting_state(self, visit: list[Node] | None = None) -> FrameState:
+        """The frames that wait for the current call, and after them that of an array method with those words."""
+        walk, instruction, undefined = self.walk, self.instruction, self.graph.undefined
         live = self.code.map.live_across(instruction)
-        waiting = outer.state(K.EXIT_GUESS, instruction.end, live, outer.registers, self.graph.undefined)
+        state = walk.state(K.EXIT_GUESS, instruction.end, live, walk.registers, undefined)
+        if visit:
+            state.frames.append((None, K.VISIT_OFFSET, list(range(len(visit)))))
+            state.values[-1:] = [*visit, undefined]
+        return state
+
+    def inline(self, code: CodeImage, registers: list[Node], visit: list[Node] | None) -> Node:
+        outer, instruction, fallback = self.walk, self.instruction, self.fallback
+        waiting = self.waiting_state(visit)
         activation = Activation(code, outer.activation, instruction.offset + 1, outer.activation.depth + 1)
         inlined = [*outer.inlined, registers[K.FUNCTION_REGISTER], registers[K.THIS_REGISTER]]
-        walk = Walk(
-            activation, registers, waiting.frames, waiting.values[:-1], self.handler_state(), inlined, argument_list
-        )
+        walk = Walk(activation, registers, waiting.frames, waiting.values[:-1], self.handler(), inlined)
         walk.loop_depth = outer.loop_depth
         self.inlined_units += code.length
         self.fallback = None
         self.start_walk(walk)
+        self.continue_at(0)
         self.run(0, code.length)
         self.start_walk(outer)
         self.instruction, self.fallback = instruction, fallback
@@ -198,6 +232,9 @@ class Builder(Assembler):
         if label:
             self.walk.labels.setdefault(offset, []).extend(label)
 
+    def continue_at(self, offset: int) -> None:
+        self.go(offset, [self.edge(self.walk.registers)])
+
     def branch(self, yes: Label, no: Label, target: int, sense: int = 1) -> Unreachable:
         """Ends a conditional jump. Raise the result."""
         self.go(target, yes if sense else no)
@@ -206,8 +243,16 @@ class Builder(Assembler):
 
     def run(self, start: int, end: int) -> None:
         """Translates a range of the bytecode. Where control goes out of it, the interpreter takes over."""
+        self.translate_range(start, end)
+        for offset, label in self.walk.labels.items():
+            if start <= offset < end:
+                raise Unsupported("a jump into a loop")
+            self._join(offset, label)
+            self._leave_at(offset)
+
+    def translate_range(self, start: int, end: int) -> None:
         walk, code_map = self.walk, self.code.map
-        reachable = True
+        reachable = False
         for instruction in code_map.between(start, end):
             offset = instruction.offset
             if label := walk.labels.pop(offset, None):
@@ -223,11 +268,6 @@ class Builder(Assembler):
                 self._open_loop(offset)
             reachable = self._translate(instruction)
             walk.loop_depth -= self._closes_loop(instruction)
-        for offset, label in walk.labels.items():
-            if start <= offset < end:
-                raise Unsupported("a jump into a loop")
-            self._join(offset, label)
-            self._leave_at(offset)
 
     def _closes_loop(self, instruction: Instruction) -> bool:
         if instruction.form.name != "Loop" or instruction.targets[0] not in self.walk.headers:
@@ -276,31 +316,46 @@ class Builder(Assembler):
             self.checkpoint = None
         return True
 
-    def _open_loop(self, offset: int) -> None:
-        walk, extent = self.walk, self.code.map.loops[offset]
-        may_guess = not self.code.hints[extent.last.offset] & K.HINT_DEOPTIMIZED
-        # With an exit of its own, what is moved out of the loop can be told from what was there before.
-        entry_state = self.take_checkpoint(offset).state() if may_guess else None
+    # Loops
+
+    def start_loop(self, site: Site, entry_state: FrameState | None) -> Block:
         header = Block()
-        header.loop = Loop(walk.activation, self._site_at(extent.last.offset), entry_state)
+        header.loop = Loop(self.walk.activation, site, entry_state)
         self.jump_to(header)
         self.block, self.checkpoint, self.shapes, self.untouched = header, None, {}, {}
-        changing = members(extent.written & (self.code.map.live[offset] | ALWAYS_LIVE))
-        for register in changing:
-            phi = walk.registers[register] = self.phi([walk.registers[register]])
-            phi.rep, phi.type = ops.TAGGED, types.ANY
-        walk.headers[offset] = (header, changing)
-        walk.loop_depth += 1
+        return header
+
+    def open_phi(self, first: Node) -> Node:
+        """One whose other inputs are still to come."""
+        phi = self.phi([first])
+        phi.rep, phi.type = ops.TAGGED, types.ANY
+        return phi
+
+    def poll(self, checkpoint: Checkpoint) -> None:
         poll = Node(ops.POLL, [], self.graph.root.code.units_address + (self.root_offset + 1) * 2)
-        poll.state = self.take_checkpoint(offset).state()
+        poll.state = checkpoint.state()
         self.add(poll)
 
+    def _open_loop(self, offset: int) -> None:
+        walk, extent = self.walk, self.code.map.loops[offset]
+        site = self._site_at(extent.last.offset)
+        # With an exit of its own, what is moved out of the loop can be told from what was there before.
+        header = self.start_loop(site, None if site.has_failed else self.take_checkpoint(offset).state())
+        changing = members(extent.written & (self.code.map.live[offset] | ALWAYS_LIVE))
+        for register in changing:
+            walk.registers[register] = self.open_phi(walk.registers[register])
+        walk.headers[offset] = (header, changing)
+        walk.loop_depth += 1
+        self.poll(self.take_checkpoint(offset))
+
     def close_loop(self, offset: int) -> None:
-        if offset not in self.walk.headers:
+        if offset in self.walk.headers:
+            header, changing = self.walk.headers[offset]
+            for phi, register in zip(header.phis, changing, strict=True):
+                phi.inputs.append(self.walk.registers[register])
+            self.jump_to(header)
+        elif self.image.resumed_offset is not None:
+            self.continue_at(offset)
+        else:
             # It is a loop around the one that is being compiled.
             self._leave_at(self.instruction.offset)
-            return
-        header, changing = self.walk.headers[offset]
-        for phi, register in zip(header.phis, changing, strict=True):
-            phi.inputs.append(self.walk.registers[register])
-        self.jump_to(header)

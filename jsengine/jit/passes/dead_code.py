@@ -4,7 +4,7 @@ Afterwards every input is resolved, and an allocation that only exits need is in
 """
 
 from jsengine.jit import operations as ops
-from jsengine.jit.graph import FrameState, Graph, Node, resolve_all
+from jsengine.jit.graph import FrameState, Graph, Node, changed_values, resolve_all
 
 DESCRIBED, LOW_BITS, WHOLE = range(3)
 WEAKENED = ops.UNCHECKED | ops.SIGNLESS
@@ -31,7 +31,7 @@ def remove_dead_code(graph: Graph) -> None:
         if state and (need == WHOLE or op is ops.CHECKED_MULTIPLY) and state not in seen_states:
             seen_states.add(state)
             resolve_all(state.values)
-            pending += [(value, DESCRIBED) for value in _changed_values(graph, state)]
+            pending += [(value, DESCRIBED) for value in changed_values(graph, state)]
     for block in graph.blocks:
         block.phis = [phi for phi in block.phis if phi in needs]
         for node in block.nodes:
@@ -40,14 +40,5 @@ def remove_dead_code(graph: Graph) -> None:
                 node.block = None
             elif need == LOW_BITS:
                 node.op = WEAKENED[node.op]
+                node.state = node.state if node.op.exits else None
         block.nodes = [node for node in block.nodes if node.block]
-
-
-def _changed_values(graph: Graph, state: FrameState) -> list[Node]:
-    registers = state.frames[0][2]
-    changed = [
-        value
-        for register, value in zip(registers, state.values, strict=False)
-        if graph.initial.get(register) is not value
-    ]
-    return changed + state.values[len(registers) :]
