@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import Enum, auto
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,14 @@ QUICK_OPTIONS = {"optimize-regalloc": ("true", "true"), "enable-misched": OFF, "
 THOROUGH_OPTIONS = {"disable-lsr": ON}
 # A listing is made on the thread that asks for it, which must not change the options under the compiler's.
 _GENERATING = threading.Lock()
+
+
+class Effort(Enum):
+    """Which passes precede the code generator. The last take about as long as it does."""
+
+    REGISTERS = auto()
+    TIDY = auto()
+    THOROUGH = auto()
 
 
 @cache
@@ -89,16 +98,17 @@ def machine_code(text: str, thorough: bool) -> bytes:
     return link(_generate(text, thorough, "object"))
 
 
-def _cleanup_passes() -> Any:
+def _cleanup_passes(effort: Effort) -> Any:
     passes = binding.create_new_module_pass_manager()
     passes.add_always_inliner_pass()
     passes.add_sroa_pass()
-    passes.add_instruction_combine_pass()
-    passes.add_simplify_cfg_pass()
+    if effort == Effort.TIDY:
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
     return passes
 
 
-def optimized_machine_code(text: str, thorough: bool) -> bytes:
+def optimized_machine_code(text: str, effort: Effort, library: bytes = b"") -> bytes:
     """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move."""
     machine = target_machine(2)
     with binding.create_context() as context, binding.parse_assembly(text, context) as module:
@@ -108,14 +118,14 @@ def optimized_machine_code(text: str, thorough: bool) -> bytes:
         tuning = binding.create_pipeline_tuning_options(2)
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
         builder = binding.create_pass_builder(machine, tuning)
-        passes = builder.getModulePassManager() if thorough else _cleanup_passes()
+        passes = builder.getModulePassManager() if effort == Effort.THOROUGH else _cleanup_passes(effort)
         passes.run(module, builder)
         # Closing it the usual way frees nothing.
         binding.newpassmanagers.NewPassManager._dispose(passes)
         passes.detach()
         give_way()
         with _GENERATING:
-            return link(machine.emit_object(module))
+            return link(machine.emit_object(module), library)
 
 
 def assembly_listing(text: str) -> str:

@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 PROGRAM_DATA, SYMBOL_TABLE, RELOCATIONS = 1, 2, 4
 ALLOCATED, EXECUTABLE = 2, 4
+UNDEFINED = 0
+IMAGE_ALIGNMENT = 16
 RELATIVE_32 = (2, 4, 261)  # R_X86_64_PC32, R_X86_64_PLT32 and R_AARCH64_PREL32
 # AArch64 forms an address in two instructions: an ADRP for the page, then an add or a load with the offset in it.
 ARM_PAGE = 275
+ARM_CALL = 283
 ARM_OFFSET_SCALES = {277: 1, 278: 1, 284: 2, 285: 4, 286: 8, 299: 16}
 ARM_PAGE_BYTES = 4096
 ADR, ADR_REACH = 0x10000000, 1 << 20
@@ -46,6 +49,8 @@ def relocate(image: bytearray, kind: int, place: int, target: int) -> None:
         # An ADR in its place counts pages from the start of the image, wherever in a real page that may be.
         register = instruction & 0x1F
         instruction = ADR | (distance & 3) << 29 | (distance >> 2 & 0x7FFFF) << 5 | register
+    elif kind == ARM_CALL:
+        instruction |= (target - place) >> 2 & 0x3FFFFFF
     elif kind in ARM_OFFSET_SCALES:
         instruction |= offset // ARM_OFFSET_SCALES[kind] << 10
     else:
@@ -53,7 +58,8 @@ def relocate(image: bytearray, kind: int, place: int, target: int) -> None:
     struct.pack_into("<I", image, place, instruction)
 
 
-def link(elf: bytes) -> bytes:
+def link(elf: bytes, library: bytes = b"") -> bytes:
+    """`library` is another image, which stands for the one function that the object may call without defining it."""
     table, count = HEADER.unpack_from(elf)
     sections = [Section(*SECTION.unpack_from(elf, table + index * SECTION.size)) for index in range(count)]
 
@@ -67,6 +73,10 @@ def link(elf: bytes) -> bytes:
             image += bytes(-len(image) % max(section.alignment, 1))
             places[index] = len(image)
             image += contents(section)
+    if library:
+        image += bytes(-len(image) % IMAGE_ALIGNMENT)
+        places[UNDEFINED] = len(image)
+        image += library
     for section in sections:
         if section.type == RELOCATIONS and section.info in places:
             symbols = list(SYMBOL.iter_unpack(contents(sections[section.link])))

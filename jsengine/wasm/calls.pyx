@@ -6,9 +6,11 @@ compiled code and the helper that asks for it, so a helper must own nothing by t
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from jsengine.base.platform cimport bits_double, double_bits, keep_alive
-from jsengine.heap.core_cells_gen cimport Array, KIND_NATIVE_FUNCTION, Key, NativeFunction, Value
-from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, as_double, as_int, from_int, from_number, has_kind, is_int
+from jsengine.base.platform cimport bits_double, double_bits, keep_alive, likely
+from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Value
+from jsengine.heap.value cimport (
+    NULL_VALUE, UNDEFINED, as_double, as_int, from_int, from_number, has_kind, is_int, is_number,
+)
 from jsengine.heap.wasm_cells_gen cimport WasmReference
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.atoms cimport intern_text
@@ -16,7 +18,7 @@ from jsengine.objects.function cimport new_native_function
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, store
 from jsengine.objects.string cimport text_of
 from jsengine.runtime.bigint cimport bigint_from_int64, bigint_low_bits, to_bigint
-from jsengine.runtime.calls cimport call_function
+from jsengine.runtime.calls cimport enter_callee
 from jsengine.runtime.conversions cimport number_to_string, to_number, to_uint32
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.iteration cimport append_iterable
@@ -52,7 +54,7 @@ cdef int reject_vector(Isolate* vm) except -1 nogil:
 cdef int to_wasm_word(Isolate* vm, Value value, int type, uint64_t* word) except -1 nogil:
     cdef Single single
     if type == WASM_I32:
-        word[0] = <uint32_t>as_int(value) if is_int(value) else <uint32_t>to_uint32(vm, value)
+        word[0] = <uint32_t>to_uint32(vm, value)
     elif type == WASM_I64:
         word[0] = bigint_low_bits(to_bigint(vm, value))
     elif type == WASM_F32:
@@ -91,6 +93,22 @@ cdef Value from_wasm_word(Isolate* vm, uint64_t word, int type) except NULL nogi
     return <Value>word if type == WASM_EXTERNREF else exported_function(vm, <WasmReference*>word)
 
 
+cdef inline int pass_to_wasm(Isolate* vm, Value value, int type, uint64_t* word) except -1 nogil:
+    if likely(type == WASM_I32 and is_int(value)):
+        word[0] = <uint32_t>as_int(value)
+    elif type == WASM_F64 and is_number(value):
+        word[0] = double_bits(as_double(value))
+    else:
+        to_wasm_word(vm, value, type, word)
+    return 0
+
+
+cdef inline Value pass_from_wasm(Isolate* vm, uint64_t word, int type) except NULL nogil:
+    if likely(type == WASM_I32):
+        return from_int(<int32_t>word)
+    return from_number(bits_double(word)) if type == WASM_F64 else from_wasm_word(vm, word, type)
+
+
 cdef inline int check_crossing(Isolate* vm, WasmFunctionType* type) except -1 nogil:
     if type.is_wide and (has_vector(type.parameters) or has_vector(type.results)):
         reject_vector(vm)
@@ -102,8 +120,6 @@ cdef inline size_t slots_for(WasmFunctionType* type) noexcept nogil:
 
 
 cdef Value gather_results(Isolate* vm, WasmSpan types, uint64_t* row) except NULL nogil:
-    if types.size <= 1:
-        return from_wasm_word(vm, row[0], types.data[0]) if types.size else UNDEFINED
     cdef Array* results = new_array(vm)
     cdef uint32_t index
     for index in range(types.size):
@@ -122,14 +138,18 @@ cdef Value call_wasm(Isolate* vm, WasmReference* callee, Arguments* args) except
         words[0] = <uint64_t>row
     check_recursion(vm)
     for index in range(type.parameters.size):
-        to_wasm_word(vm, argument(args, index), type.parameters.data[index], &row[index * stride])
+        pass_to_wasm(vm, argument(args, index), type.parameters.data[index], &row[index * stride])
     cdef WasmCall call = WasmCall(<WasmCall*>vm.wasm_call, vm.frame, NULL, NULL)
     vm.wasm_call = &call
     cdef bint has_returned = js_call_with_landing((<void**>callee.entry)[0], callee.receiver, words, &call.landing)
     vm.wasm_call = call.outer
     if not has_returned:
         return NULL
-    cdef Value result = gather_results(vm, type.results, row)
+    cdef Value result = UNDEFINED
+    if type.results.size == 1:
+        result = pass_from_wasm(vm, row[0], type.results.data[0])
+    elif type.results.size:
+        result = gather_results(vm, type.results, row)
     keep_alive(callee)
     return result
 
@@ -156,8 +176,6 @@ cdef WasmReference* exported_reference(Value value) noexcept nogil:
 
 
 cdef int scatter_results(Isolate* vm, Value returned, WasmSpan types, uint64_t* row) except -1 nogil:
-    if types.size <= 1:
-        return to_wasm_word(vm, returned, types.data[0], row) if types.size else 0
     cdef Array* results = append_iterable(vm, new_array(vm), returned)
     cdef uint32_t index
     if results.count != types.size:
@@ -167,7 +185,7 @@ cdef int scatter_results(Isolate* vm, Value returned, WasmSpan types, uint64_t* 
     return 0
 
 
-cdef int run_import(WasmReference* callee, uint64_t* words) except -1 nogil:
+cdef inline int run_import(WasmReference* callee, uint64_t* words) except -1 nogil:
     cdef Isolate* vm = <Isolate*>callee.context.limits
     cdef WasmFunctionType* type = <WasmFunctionType*>callee.type
     cdef uint64_t* row = <uint64_t*>words[0] if type.is_wide else words
@@ -175,13 +193,18 @@ cdef int run_import(WasmReference* callee, uint64_t* words) except -1 nogil:
     check_crossing(vm, type)
     cdef Value* values = <Value*>stack_allocate(slots_for(type) * sizeof(Value))
     for index in range(type.parameters.size):
-        values[index] = from_wasm_word(vm, row[index * stride], type.parameters.data[index])
-    scatter_results(vm, call_function(vm, callee.imported, UNDEFINED, values, type.parameters.size), type.results, row)
+        values[index] = pass_from_wasm(vm, row[index * stride], type.parameters.data[index])
+    cdef Arguments args = Arguments(<Callable*>callee.imported, UNDEFINED, UNDEFINED, values, type.parameters.size)
+    cdef Value returned = enter_callee(vm, &args)
+    if type.results.size == 1:
+        pass_to_wasm(vm, returned, type.results.data[0], row)
+    elif type.results.size:
+        scatter_results(vm, returned, type.results, row)
     keep_alive(callee)
     return 0
 
 
-cdef bint try_import(WasmReference* callee, uint64_t* words) noexcept nogil:
+cdef inline bint try_import(WasmReference* callee, uint64_t* words) noexcept nogil:
     cdef int outcome = -1
     try:
         outcome = run_import(callee, words)

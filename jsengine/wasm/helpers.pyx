@@ -30,6 +30,8 @@ cdef enum:
     BYTES_PER_WORK = 64
     # Long copies poll between pieces of this size.
     PIECE_BYTES = 1 << 20
+    # A copy of this much costs no more than other instructions, so it need not be counted.
+    SHORT_BYTES = 64
 
 cdef enum WaitOutcome:
     WAIT_WOKEN
@@ -102,8 +104,15 @@ cdef int64_t memory_fill(WasmContext* context, uint64_t target, uint64_t byte, u
 
 
 cdef int64_t memory_copy(WasmContext* context, uint64_t target, uint64_t source, uint64_t count) except -1 nogil:
-    cdef uint64_t piece, offset, remaining = count
     check_bytes(context, max(target, source), count)
+    if unlikely(count > SHORT_BYTES):
+        return copy_in_pieces(context, target, source, count)
+    memmove(context.memory_base + target, context.memory_base + source, count)
+    return 0
+
+
+cdef int64_t copy_in_pieces(WasmContext* context, uint64_t target, uint64_t source, uint64_t count) except -1 nogil:
+    cdef uint64_t piece, offset, remaining = count
     while remaining:
         piece = min(remaining, <uint64_t>PIECE_BYTES)
         offset = count - remaining if target < source else remaining - piece

@@ -9,9 +9,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from jsengine.backend.llvm import TRIPLE, optimized_machine_code
+from jsengine.backend.llvm import TRIPLE, Effort, optimized_machine_code
 from jsengine.backend.perf_map import name_code
 from jsengine.backend.worker import give_way
 from jsengine.wasm import abi
@@ -24,8 +25,8 @@ STEP = struct.Struct("<HHIIII")
 TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
 I32, I64, F32, F64, V128 = range(len(TYPES))
 ACTIONS = {name: number for number, name in enumerate(CONTROL_STEPS)}
-# In one section, the function that is written first is also the first in the code.
-ATTRIBUTES = 'nounwind "no-builtins" section ".text"'
+CALLS = (ACTIONS["call"], ACTIONS["call_reference"])
+ATTRIBUTES = 'nounwind "no-builtins"'
 FRAME_POINTER = '"frame-pointer"="all"'
 IS_X86 = str(TRIPLE).startswith("x86")
 # x86 cannot spare a register, so a function that calls no other sets its frame pointer only when it traps. Because it
@@ -46,7 +47,7 @@ STEPS_PER_FUEL = 256
 STEPS_BETWEEN_PAUSES = 128
 
 # Saves all registers, so that the loop around it need not. What a poll does is hidden from the code that asked for it.
-POLL = f"""define internal preserve_allcc void @poll(ptr %instance, i64 %work) noinline {FRAME_POINTER} {ATTRIBUTES} {{
+POLL = f"""define preserve_allcc void @poll(ptr %instance, i64 %work) noinline {FRAME_POINTER} {ATTRIBUTES} {{
 {helper("%poll", "poll")}
 %outcome = call i64 %poll(ptr %instance, i64 %work)
 %failed = icmp eq i64 %outcome, -1
@@ -55,7 +56,8 @@ stop:
 {abi.raise_trap("%trap", list(TRAPS).index("pending"))}
 back:
 ret void
-}}"""
+}}
+{abi.METADATA}"""
 
 
 class Step(NamedTuple):
@@ -93,9 +95,10 @@ class Writer:
         self.least_bytes = least_pages * abi.PAGE_BYTES
         self.steps = list(map(Step._make, STEP.iter_unpack(request[REQUEST.size :])))
         self.enter = self.steps[0]
-        self.calls = [step for step in self.steps if step.action in (ACTIONS["call"], ACTIONS["call_reference"])]
+        self.calls = [step for step in self.steps if step.action in CALLS]
         self.keeps_frame_pointer = bool(self.calls) or not IS_X86
         self.position = 0
+        self.polls = False
         self.count = 0
         self.lines: list[str] = []
         self.variables: dict[str, str] = {}
@@ -108,6 +111,9 @@ class Writer:
         self.reaches_at: dict[int, dict[int, int]] = {}
         # The lines of bounds checks that nothing observable has followed, which can still be made stricter.
         self.open_checks: dict[Value, tuple[int, str]] = {}
+        # For a loop that begins by switching on a local: that local, and the jumps of the switch.
+        self.dispatchers: dict[int, tuple[int, list[Step]]] = {}
+        self.placed: set[int] = set()
         self.writes: dict[int, list[int]] = defaultdict(list)
         for position, step in enumerate(self.steps):
             if step.action in (ACTIONS["local_set"], ACTIONS["local_tee"]):
@@ -116,6 +122,23 @@ class Writer:
     def is_too_large(self) -> bool:
         carried = sum(step.c for step in self.steps[1:] if step.action < ACTIONS["drop"])
         return self.enter.a + self.enter.d > MAX_SLOTS or carried > MAX_CARRIED_VALUES
+
+    def effort(self) -> Effort:
+        """A module has been through an optimizer already, so only what runs between calls has anything left to gain."""
+        if self.calls:
+            return Effort.TIDY if self.has_loop_without_calls() else Effort.REGISTERS
+        return Effort.THOROUGH if len(self.steps) <= MAX_THOROUGH_STEPS else Effort.TIDY
+
+    def has_loop_without_calls(self) -> bool:
+        end = 0
+        for position, step in enumerate(self.steps):
+            if step.action == ACTIONS["loop"]:
+                end = position + step.d
+            elif step.action in CALLS:
+                end = 0
+            elif position + 1 == end:
+                return True
+        return False
 
     def fresh(self) -> str:
         self.count += 1
@@ -240,8 +263,18 @@ class Writer:
 
     # Control
 
+    def shortcut(self, jump: Step) -> Step:
+        """Go's compiler writes a goto as setting a local and going back to a switch. Only a jump back needs that."""
+        local, cases = self.dispatchers.get(jump.a, (-1, []))
+        chosen = self.known[local].constant if local in self.known else None
+        if chosen is None:
+            return jump
+        case = cases[min(chosen, len(cases) - 1)]
+        return jump if case.a in self.placed else case
+
     def depart(self, jump: Step) -> str:
         """Leaves what a jump carries where its label will look. Harmless if the jump is then not taken."""
+        jump = self.shortcut(jump)
         for index, value in enumerate(self.stack[len(self.stack) - jump.c :]):
             place = self.variable(f"%carried{jump.a}.{index}", TYPES[value.type])
             self.lines.append(f"store {TYPES[value.type]} {value.name}, ptr {place}")
@@ -277,6 +310,7 @@ class Writer:
         if step.detail:
             self.do_jump(step)
         self.lines.append(f"label{step.a}:")
+        self.placed.add(step.a)
         self.known, self.reaches = {}, self.reaches_at.pop(step.a)
         self.stack = [Value(value.name, value.type, constant=value.constant) for value in self.stack[: step.b]]
         for index, kind in enumerate(self.results(step.c)):
@@ -288,12 +322,16 @@ class Writer:
 
     def do_loop(self, step: Step) -> None:
         self.do_label(step)
+        first, *others = self.steps[self.position + 1 : self.position + 3]
+        if step.b + step.c == 0 and first.action == ACTIONS["local_get"] and others[0].action == ACTIONS["switch"]:
+            self.dispatchers[step.a] = first.a, self.steps[self.position + 3 : self.position + 4 + others[0].a]
         self.reaches = {local: reach for local, reach in self.reaches.items() if not self.is_written(local, step.d)}
         left = self.compute(f"sub i32 {self.compute('load i32, ptr %fuel')}, {1 + step.d // STEPS_PER_FUEL}")
         self.lines.append(f"store i32 {left}, ptr %fuel")
         self.poll_if_negative(left, LOOP_FUEL, f"store i32 {LOOP_FUEL}, ptr %fuel")
 
     def poll_if_negative(self, count: str, work: int, afterwards: str = "") -> None:
+        self.polls = True
         spent = self.compute(f"icmp slt i32 {count}, 0")
         self.lines += [
             f"br i1 {spent}, label {spent}.poll, label {spent}.on, {RARELY}\n{spent[1:]}.poll:",
@@ -419,16 +457,22 @@ class Writer:
                 *self.lines,
                 *map(self.trap_block, sorted(self.traps)),
                 "}",
-                POLL,
+                "declare hidden preserve_allcc void @poll(ptr, i64) nounwind",
                 SWIZZLES["x86_64" if IS_X86 else "aarch64"],
                 abi.METADATA,
             ]
         )
 
 
+@cache
+def poll_code() -> bytes:
+    return optimized_machine_code(POLL, Effort.REGISTERS)
+
+
 def compile_request(request: bytes) -> Compiled | None:
     writer = Writer(request)
     if writer.is_too_large():
         return None
-    code = optimized_machine_code(writer.write(), thorough=len(writer.steps) <= MAX_THOROUGH_STEPS)
+    text = writer.write()
+    code = optimized_machine_code(text, writer.effort(), poll_code() if writer.polls else b"")
     return Compiled(code, f"wasm:function[{writer.function}]")

@@ -31,7 +31,7 @@ cdef enum:
     FUNCTION_TICKS = 8
     BYTES_PER_TICK = 24
     # LLVM takes seconds over this much, and a fork or the exit must wait for it.
-    MAX_OPTIMIZED_BYTES = 96 * 1024
+    MAX_OPTIMIZED_BYTES = 256 * 1024
 
 # What the optimizer is sent, before the function's steps.
 cdef struct Request:
@@ -175,7 +175,7 @@ cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) e
     cdef Version* version = find_version(tiering, function, loop) if loop and details.is_tried else NULL
     if version != NULL:
         return <int64_t>version.job.code.start if is_installed(tiering, version) else 0
-    if tiering.is_waiting or tiering.ticks < MODULE_TICKS:
+    if tiering.is_waiting or details.is_refused or tiering.ticks < MODULE_TICKS:
         return 0
     if entry.heat < cost_in_ticks(details):
         return 0

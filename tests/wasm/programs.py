@@ -14,6 +14,7 @@ CANDIDATES = [
     for operation in OPERATIONS.values()
     if operation.code is not None and not any(part in operation.name for part in (*SHOWING_NAN_BITS, "wait"))
 ]
+AGAIN = "(i32.gt_s (local.tee $turns (i32.sub (local.get $turns) (i32.const 1))) (i32.const 0))"
 INTEGERS = (0, 1, -1, 7, 8, 31, 64, 255, 65528, 65535, 2**31 - 1, -(2**31))
 
 
@@ -93,6 +94,17 @@ class Generator:
             call = f"(call_indirect (type $t{index}) {arguments} (i32.const {index}))"
         return call + "".join(f" (local.set {self.local(kind)})" for kind in reversed(results))
 
+    def gotos(self, depth: int) -> str:
+        """As Go's compiler writes them: set a local, and go back to a switch on it."""
+        count, text = self.random.randint(2, 4), ""
+        self.names += 1
+        top = f"$top{self.names}"
+        for _ in range(count):
+            goto = f"(local.set $state (i32.const {self.random.randint(0, count)})) (br {top})"
+            text += f"end {self.statement(depth)} (if (i32.and {AGAIN} {self.value('i32', 1)}) (then {goto}))"
+        switch = f"(br_table {' '.join(map(str, range(count)))} (local.get $state))"
+        return f"loop {top} {'block ' * count} {switch} {text} end"
+
     def statement(self, depth: int) -> str:
         roll, kind = self.random.random(), self.random.choice(TYPES)
         if roll < 0.15 and self.labels:
@@ -102,8 +114,7 @@ class Generator:
         if roll < 0.35 and depth > 0:
             return self.block("", depth - 1)
         if roll < 0.43 and depth > 0:
-            again = "(i32.gt_s (local.tee $turns (i32.sub (local.get $turns) (i32.const 1))) (i32.const 0))"
-            return f"(loop {self.statements(depth - 1)} (br_if 0 {again}))"
+            return f"(loop {self.statements(depth - 1)} (br_if 0 {AGAIN}))" if roll < 0.4 else self.gotos(depth - 1)
         if roll < 0.5:
             pointer = f"$pointer{self.random.randrange(2)}"
             return f"(local.set {pointer} (i32.add (local.get {pointer}) (i32.const {self.random.randrange(200)})))"
@@ -118,7 +129,7 @@ class Generator:
         declarations = " ".join(f"(local ${kind}_{n} {kind})" for kind in TYPES for n in range(LOCALS_PER_TYPE))
         copies = " ".join(f"(local.set {self.local(kind)} (local.get {n}))" for n, kind in enumerate(parameters))
         return f"""(func {name} (param {" ".join(parameters)}) (result {" ".join(results)}) {declarations}
-            (local $turns i32) (local $pointer0 i32) (local $pointer1 i32)
+            (local $turns i32) (local $state i32) (local $pointer0 i32) (local $pointer1 i32)
             (local.set $turns (i32.const 5)) (local.set $pointer0 (global.get $start))
             {copies} {body} {" ".join(self.value(kind, 2) for kind in results)})"""
 

@@ -17,6 +17,8 @@ pytestmark = needs_wabt
 PAGE = 65536
 ENDLESS = {
     "loop": "(loop (br 0))",
+    "gotos": "(local i32) (loop (block (block (br_table 0 1 (local.get 0))) (local.set 0 (i32.const 1)) (br 1)) "
+    "(local.set 0 (i32.const 0)) (br 0))",
     "recursion": "(call $split (i32.const 60))",
     "fills": "(loop (memory.fill (i32.const 0) (i32.const 1) (i32.const 0x1000000)) (br 0))",
 }

@@ -22,7 +22,7 @@ const outcomes = async () => (await finished).map((test) => [test.name, test.sta
 
 
 def outcomes(path: Path) -> list[tuple[str, bool, str]]:
-    with jsengine.Context(time_limit=600, memory_limit=6 << 30) as js:
+    with jsengine.Context(time_limit=600, memory_limit=8 << 30) as js:
         js.eval(ENVIRONMENT)
         js.load(ROOT / "test" / "harness" / "testharness.js")
         js.eval(REPORTER)
@@ -38,7 +38,7 @@ def outcomes(path: Path) -> list[tuple[str, bool, str]]:
 @pytest.mark.parametrize("name", FILES)
 def test_file(name: str) -> None:
     if name == "limits.any.js" and not IS_FULL_RUN:
-        pytest.skip("it builds modules of a gigabyte: set WASM_SPEC_FULL=1")
+        pytest.skip("it takes over 4 GB of memory: set WASM_SPEC_FULL=1")
     results = outcomes(JS_API / name)
     assert results
     assert {title: message for title, passed, message in results if not passed} == {}
