@@ -1,16 +1,16 @@
 """RegExpExec and its results, and the watch on RegExp.prototype that lets the other methods skip their lookups."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
-from jsengine.base.platform cimport keep_alive, likely
+from jsengine.base.platform cimport keep_alive, unlikely
 from jsengine.base.text cimport text_slice
 from jsengine.builtins.define cimport require_this, return_this
 from jsengine.heap.core_cells_gen cimport (
-    Array, Callable, KIND_NATIVE_FUNCTION, KIND_OBJECT, Key, Object, Shape, String, Value, Vector,
+    Array, Callable, KIND_NATIVE_FUNCTION, KIND_OBJECT, KIND_VECTOR, Key, Object, Shape, String, Value, Vector,
 )
-from jsengine.heap.heap cimport allocate_old
+from jsengine.heap.heap cimport MAX_SMALL_CELL, allocate, allocate_old
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP, KIND_REGEXP_STATE, RegExpData, RegExpObject, RegExpState
-from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, as_int, from_int, from_int64, has_kind, is_int, is_object
+from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, from_int64, has_kind, is_object
 from jsengine.objects.array cimport array_push, new_array, new_array_from_values, new_array_with_capacity
 from jsengine.objects.atoms cimport EMPTY_STRING
 from jsengine.objects.intrinsics_gen cimport REGEXP_CONSTRUCTOR, REGEXP_STATE
@@ -21,23 +21,21 @@ from jsengine.objects.names_gen cimport (
     NAME_index, NAME_indices, NAME_input, NAME_lastIndex, NAME_multiline, NAME_sticky, NAME_unicode, NAME_unicodeSets,
     SYMBOL_match, SYMBOL_matchAll, SYMBOL_replace, SYMBOL_search, SYMBOL_species, SYMBOL_split,
 )
-from jsengine.objects.object cimport ELEMENTS_OTHERS, add_property, is_callable, new_object, write_property
+from jsengine.objects.object cimport (
+    ELEMENTS_OTHERS, add_property, is_callable, new_object, new_object_from_values, write_property,
+)
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES, WRITABLE, find_slot
-from jsengine.objects.shape cimport root_shape, shape_with
+from jsengine.objects.shape cimport MAX_INLINE_CAPACITY, root_shape, shape_with
 from jsengine.objects.string cimport text_of
 from jsengine.objects.vector cimport new_vector
 from jsengine.objects.watchpoint cimport new_watchpoint
-from jsengine.regexp.flags cimport (
-    REGEXP_FLAG_COUNT, REGEXP_GLOBAL, REGEXP_HAS_INDICES, REGEXP_STICKY, parse_regexp_flags,
-)
+from jsengine.regexp.flags cimport REGEXP_FLAG_COUNT, REGEXP_HAS_INDICES, parse_regexp_flags
 from jsengine.regexp.program cimport RegExpProgram, UNSET_REGISTER
-from jsengine.regexp.search cimport run_regexp
 from jsengine.runtime.calls cimport call1
 from jsengine.runtime.conversions cimport to_boolean, to_length, to_string
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
 from jsengine.runtime.properties cimport create_data_property, get_index, get_property, set_property
-from jsengine.runtime.regexp_object cimport program_of
 
 cdef enum:
     GETTER_COUNT = 1 + REGEXP_FLAG_COUNT
@@ -100,56 +98,20 @@ cdef bint has_builtin_species(Isolate* vm) noexcept nogil:
     )
 
 
-cdef bint find_match(
-    Isolate* vm, RegExpState* state, RegExpProgram* program, String* subject, int64_t start, bint is_sticky
-) except -1 nogil:
-    if start > subject.length or not run_regexp(program, text_of(subject), start, is_sticky):
-        return False
-    cdef uint64_t* remembered = <uint64_t*>state.captures
-    cdef uint64_t* groups = <uint64_t*>program.registers
-    cdef uint32_t group
-    state.group_count = program.group_count
-    for group in range(min(program.group_count, <uint32_t>LEGACY_LAST_PAREN)):
-        remembered[group] = groups[group]
-    remembered[LEGACY_LAST_PAREN] = groups[program.group_count - 1]
-    if state.subject != subject or state.input != subject:
-        store(vm, state, &state.subject, subject)
-        store(vm, state, &state.input, subject)
-    return True
-
-
-cdef inline RegExpState* current_state(Isolate* vm, RegExpObject* regexp) noexcept nogil:
-    if likely(regexp.home != NULL and regexp.home.realm == vm.realm):
-        return regexp.home
-    return <RegExpState*>intrinsic(vm, REGEXP_STATE)
-
-
-cdef bint match_at_last_index(Isolate* vm, RegExpObject* regexp, String* subject) except -1 nogil:
-    # https://tc39.es/ecma262/#sec-regexpbuiltinexec
-    cdef Value last_index = last_index_of(regexp)[0]
-    cdef int64_t start = max(as_int(last_index), 0) if is_int(last_index) else to_length(vm, last_index)
-    cdef RegExpState* state = current_state(vm, regexp)
-    cdef RegExpProgram* program = program_of(vm, regexp.data)
-    if not program.flags & (REGEXP_GLOBAL | REGEXP_STICKY):
-        start = 0
-    cdef bint found = find_match(vm, state, program, subject, start, program.flags & REGEXP_STICKY)
-    if program.flags & (REGEXP_GLOBAL | REGEXP_STICKY):
-        last_index = from_int(program.registers[1] if found else 0)
-        if likely(regexp.shape == state.instance_shape):
-            last_index_of(regexp)[0] = last_index
-        else:
-            set_property(vm, <Object*>regexp, NAME_lastIndex, last_index)
-    keep_alive(regexp)
-    return found
-
-
 cdef Value gather_groups(Isolate* vm, Vector* names, const Value* values) noexcept nogil:
     """An object with the named ones of the values. Of the groups that share a name, at most one has matched."""
     if names == NULL:
         return UNDEFINED
-    cdef Object* groups = new_object(vm, KIND_OBJECT, NULL)
+    cdef Value[<int>MAX_INLINE_CAPACITY] named
     cdef uint32_t group
-    cdef int32_t slot
+    cdef int32_t slot = 0
+    if names.items[0] != NULL:
+        for group in range(1, names.capacity):
+            if names.items[group] != NULL:
+                named[slot] = values[group]
+                slot += 1
+        return <Value>new_object_from_values(vm, <Shape*>names.items[0], named)
+    cdef Object* groups = new_object(vm, KIND_OBJECT, NULL)
     for group in range(names.capacity):
         if names.items[group] != NULL:
             slot = find_slot(groups.shape, <Key>names.items[group])
@@ -160,8 +122,17 @@ cdef Value gather_groups(Isolate* vm, Vector* names, const Value* values) noexce
     return <Value>groups
 
 
-cdef Array* capture_array(Isolate* vm, RegExpProgram* program, String* subject) noexcept nogil:
-    cdef Vector* values = new_vector(vm, program.group_count, UNDEFINED)
+cdef inline Vector* unfilled_vector(Isolate* vm, size_t capacity) noexcept nogil:
+    cdef size_t size = sizeof(Vector) + capacity * sizeof(Value)
+    if unlikely(size > MAX_SMALL_CELL):
+        return new_vector(vm, capacity, UNDEFINED)
+    cdef Vector* vector = <Vector*>allocate(&vm.heap, KIND_VECTOR, size)
+    vector.capacity = capacity
+    return vector
+
+
+cdef inline Array* capture_array(Isolate* vm, RegExpProgram* program, String* subject) noexcept nogil:
+    cdef Vector* values = unfilled_vector(vm, program.group_count)
     cdef uint32_t group
     for group in range(program.group_count):
         store(vm, values, &values.items[group], capture_value(vm, subject, program.registers + 2 * group))
@@ -202,12 +173,11 @@ cdef Value regexp_builtin_exec(Isolate* vm, RegExpObject* regexp, String* subjec
     cdef RegExpData* data = regexp.data
     cdef RegExpProgram* program = <RegExpProgram*>data.program.data
     cdef Array* result = capture_array(vm, program, subject)
-    cdef Vector* properties = new_vector(vm, RESULT_SLOT_COUNT, UNDEFINED)
+    cdef Vector* properties = unfilled_vector(vm, RESULT_SLOT_COUNT)
     properties.items[RESULT_INDEX] = from_int(program.registers[0])
     properties.items[RESULT_INPUT] = <Value>subject
-    if data.names != NULL:
-        properties.items[RESULT_GROUPS] = gather_groups(vm, data.names, result.items)
-    result.shape = current_state(vm, regexp).result_shape
+    properties.items[RESULT_GROUPS] = UNDEFINED if data.names == NULL else gather_groups(vm, data.names, result.items)
+    result.shape = current_regexp_state(vm, regexp).result_shape
     result.overflow = properties
     if data.flags & REGEXP_HAS_INDICES:
         create_data_property(vm, <Object*>result, NAME_indices, <Value>match_indices(vm, data, result.count))

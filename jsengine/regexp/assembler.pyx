@@ -9,8 +9,8 @@ from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend, buffer_f
 from jsengine.base.limits cimport poll
 from jsengine.base.text cimport Text, text_hash
 from jsengine.regexp.guard cimport (
-    GUARD_END, GUARD_NARROW_CLASSES, GUARD_WORDS, UnitGuard, guard_add, guard_has, guard_is_full, guard_next_class,
-    set_bit_range,
+    GUARD_END, GUARD_NARROW_CLASSES, GUARD_WORDS, UnitGuard, guard_add, guard_drop_wide, guard_has, guard_is_full,
+    guard_next_class, guard_wide_bits, set_bit_range,
 )
 from jsengine.regexp.matcher cimport run_narrow_instruction, run_wide_instruction
 from jsengine.regexp.program cimport MatchInstruction, RegExpProgram, UnitSet
@@ -45,11 +45,8 @@ cdef struct HelperCall:
 cdef enum:
     UNIT_LOADED = -2
     TABLE_ALIGNMENT = 16
-    WIDE_WORD = GUARD_NARROW_CLASSES // 64
     NO_CLASS = -1
     SEVERAL_CLASSES = -2
-
-cdef const uint64_t WIDE_BITS = 0xFFFFFFFF
 
 
 cdef void open_assembler(Assembler* code, RegExpProgram* program, bint is_wide) noexcept nogil:
@@ -188,8 +185,8 @@ cdef int branch_on_class(
         return put_branch(code, PUT_IF_UNIT_IS, target, jumper)
     if stayer >= 0:
         return put_branch(code, PUT_UNLESS_UNIT_IS, target, stayer)
-    cdef bint may_wide_jump = jumping.words[<int>WIDE_WORD] & WIDE_BITS != 0
-    cdef bint may_wide_stay = staying.words[<int>WIDE_WORD] & WIDE_BITS != 0
+    cdef bint may_wide_jump = guard_wide_bits(&jumping) != 0
+    cdef bint may_wide_stay = guard_wide_bits(&staying) != 0
     cdef int after = new_pattern_label(code)
     if may_wide_jump and may_wide_stay:
         put_stencil(code, PUT_CLASSIFY)
@@ -220,7 +217,7 @@ cdef void classes_of_members(UnitSet* members, bint reads_pairs, UnitGuard* clas
     for unit in range(GUARD_NARROW_CLASSES):
         classes.words[unit // 64] |= <uint64_t>members.has_narrow[unit] << unit % 64
     if members.has_all_wide and not reads_pairs:
-        classes.words[<int>WIDE_WORD] = WIDE_BITS
+        set_bit_range(classes.words, GUARD_NARROW_CLASSES, GUARD_END)
 
 
 cdef int branch_on_member(
@@ -236,7 +233,7 @@ cdef int branch_on_member(
     put_branch(
         code, PUT_IF_UNIT_IS_WIDE, add_detour(code, Detour(DETOUR_WIDE_MEMBER, 0, inside, outside, members, 0, pairs))
     )
-    narrowed.words[<int>WIDE_WORD] = 0
+    guard_drop_wide(&narrowed)
     branch_on_class(code, &classes, &narrowed, UNIT_LOADED, answer, target)
     put_label(code, after)
     return 0

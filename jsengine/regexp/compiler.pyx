@@ -17,7 +17,7 @@ from jsengine.regexp.code_points cimport word_character_set
 from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE, REGEXP_MULTILINE
 from jsengine.regexp.guard cimport (
     GUARD_CLASSES, GUARD_NARROW_CLASSES, UnitGuard, guard_fill, guard_has, guard_merge, guard_next_class,
-    guards_overlap, set_bit_range,
+    guard_wide_bits, guards_overlap, set_bit_range,
 )
 from jsengine.regexp.parser cimport parse_pattern
 from jsengine.regexp.program cimport (
@@ -122,6 +122,11 @@ cdef uint64_t* build_unit_bits(Compiler* compiler, CodePointSet members) except 
     return bits
 
 
+cdef bint has_all_wide(CodePointSet members) noexcept nogil:
+    cdef const uint32_t* end = members.bounds + members.count
+    return members.count and end[-2] <= GUARD_NARROW_CLASSES and end[-1] > MAX_CODE_POINT
+
+
 cdef UnitSet* build_set(Compiler* compiler, CodePointSet members) except NULL nogil:
     cdef UnitSet* compiled = <UnitSet*>arena_allocate(compiler.arena, sizeof(UnitSet))
     cdef uint32_t first_wide = 0
@@ -133,9 +138,9 @@ cdef UnitSet* build_set(Compiler* compiler, CodePointSet members) except NULL no
             memset(compiled.has_narrow + start, True, min(end, <uint32_t>GUARD_NARROW_CLASSES) - start)
         if end <= GUARD_NARROW_CLASSES:
             first_wide = index + 2
-        compiled.has_all_wide |= start <= GUARD_NARROW_CLASSES and end > MAX_CODE_POINT
         if compiler.flags & REGEXP_EITHER_UNICODE:
             compiled.reads_pairs |= end > 0x10000 or (start <= 0xDFFF and end > 0xD800)
+    compiled.has_all_wide = has_all_wide(members)
     compiled.wide.count = members.count - first_wide
     if compiled.wide.count:
         compiled.wide.bounds = <uint32_t*>copy_to_program(
@@ -308,8 +313,10 @@ cdef int skip_forced_turns(Compiler* compiler, PatternNode* body, UnitGuard* aft
     cdef UnitGuard contested = after[0]
     cdef UnitGuard forced
     memset(&forced, 0, sizeof(UnitGuard))
+    cdef bint takes_all_wide = False
     cdef PatternNode* child = body.first_child
     while child != NULL:
+        takes_all_wide |= child.kind == PATTERN_SET and has_all_wide(child.members)
         guard_merge(&forced if is_single_character(child) else &contested, &child.first)
         child = child.next
     cdef UnitSet members
@@ -317,6 +324,7 @@ cdef int skip_forced_turns(Compiler* compiler, PatternNode* body, UnitGuard* aft
     memset(&members, 0, sizeof(UnitSet))
     for unit in range(GUARD_NARROW_CLASSES):
         members.has_narrow[unit] = guard_has(&forced, unit) and not guard_has(&contested, unit)
+    members.has_all_wide = takes_all_wide and not guard_wide_bits(&contested)
     count_outsiders(&members)
     if members.outsider_count == GUARD_NARROW_CLASSES:
         return 0

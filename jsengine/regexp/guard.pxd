@@ -37,6 +37,14 @@ cdef inline void guard_merge(UnitGuard* guard, const UnitGuard* other) noexcept 
         guard.words[index] |= other.words[index]
 
 
+cdef inline uint32_t guard_wide_bits(const UnitGuard* guard) noexcept nogil:
+    return <uint32_t>guard.words[GUARD_NARROW_CLASSES // 64]
+
+
+cdef inline void guard_drop_wide(UnitGuard* guard) noexcept nogil:
+    guard.words[GUARD_NARROW_CLASSES // 64] ^= guard_wide_bits(guard)
+
+
 cdef inline void guard_fill(UnitGuard* guard) noexcept nogil:
     memset(guard, 0xFF, sizeof(UnitGuard))
 

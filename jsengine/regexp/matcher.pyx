@@ -184,6 +184,8 @@ cdef ssize_t match_backreference(
     cdef ssize_t after = position + count if instruction.operation == MATCH_BACKREFERENCE else position - count
     if not 0 <= after <= length or (flags & REGEXP_EITHER_UNICODE and is_inside_pair(subject, length, after)):
         return NO_POSITION
+    if count and not flags & REGEXP_IGNORE_CASE and subject[group[0]] != subject[min(position, after)]:
+        return NO_POSITION
     cdef Text captured = Text(subject + group[0], count, Unit is uint16_t)
     cdef Text here = Text(subject + min(position, after), count, Unit is uint16_t)
     if text_equals(captured, here) or (flags & REGEXP_IGNORE_CASE and equal_ignoring_case(captured, here, flags)):

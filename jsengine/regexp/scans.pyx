@@ -1,22 +1,26 @@
 """Where stops should be rare, vectors take sixteen positions at a time.
 
-A vector looks units up by keys below 128, so it may stop where there is no need to. What follows it tests again.
+A *probe* tests the unit at one offset from each position. It may accept too much, so what follows it tests again.
 """
 
-from libc.stdint cimport uint32_t, uint8_t
+from libc.stdint cimport UINT16_MAX, UINT32_MAX, uint32_t, uint8_t
 from libc.string cimport memset
 
 from jsengine.base.unicode cimport is_line_terminator
 from jsengine.base.unicode_data cimport CodePointSet
 from jsengine.regexp.analysis cimport commonness
 from jsengine.regexp.assembler cimport (
-    Assembler, NO_LABEL, branch_on_member, new_pattern_label, put_branch, put_label, put_stencil, use_table,
+    Assembler, NO_LABEL, branch_on_member, classes_of_members, new_pattern_label, put_branch, put_label, put_stencil,
+    use_table,
 )
 from jsengine.regexp.code_points cimport line_terminator_set
-from jsengine.regexp.guard cimport GUARD_END, GUARD_NARROW_CLASSES, GUARD_WIDE_CLASSES
+from jsengine.regexp.guard cimport (
+    GUARD_END, GUARD_NARROW_CLASSES, GUARD_WIDE_CLASSES, GUARD_WORDS, UnitGuard, guard_add, guard_drop_wide, guard_has,
+    guard_next_class, guard_wide_bits,
+)
 from jsengine.regexp.program cimport ANCHOR_LINE, MAX_FILTER_DEPTH, StartFilter, UnitSet
 from jsengine.regexp.stencils_gen cimport (
-    PATTERN_HOLE_Z, PUT_FILTER, PUT_IF_AT_LIMIT, PUT_IF_AT_START, PUT_MOVE_TO_LIMIT, PUT_SEEK_START_1, PUT_SEEK_STOP,
+    PATTERN_HOLE_X, PATTERN_HOLE_Y, PUT_FILTER, PUT_IF_AT_LIMIT, PUT_IF_AT_START, PUT_MOVE_TO_LIMIT, PUT_SEEK_MASKS_1,
     PUT_STEP, PUT_STEP_BACK,
 )
 
@@ -27,12 +31,25 @@ cdef enum:
     # Odds are in thousandths.
     CERTAIN = 1000
     MOST_ODDS_FOR_VECTORS = 70
-    # Beyond this a further probe costs more than the stops that it saves.
+    # Below this a further probe costs more than the stops that it saves.
     LEAST_ODDS_FOR_PROBE = 2
 
-# Byte i has bit j set for the key LANES * j + i.
-cdef struct KeyTable:
-    uint8_t[<int>LANES] rows
+# From the cheapest.
+cdef enum ProbeMethod:
+    PROBE_MASKS  # some bits of the unit have a fixed value
+    # These look up a key, which for ASCII is the unit.
+    PROBE_ASCII  # all others have the last key
+    PROBE_CLASSES  # all others are reduced like wide guard classes
+
+cdef struct Probe:
+    UnitGuard accepted
+    int offset
+
+# For keys, byte i of `first` has bit j set for the key LANES * j + i. For masks, `first` repeats the mask and `second`
+# the value.
+cdef struct ProbeTable:
+    uint8_t[<int>LANES] first
+    uint8_t[<int>LANES] second
 
 cdef UnitSet WITHIN_LINE
 
@@ -50,29 +67,80 @@ cdef UnitSet* units_within_line() noexcept nogil:
     return &WITHIN_LINE
 
 
-cdef inline void add_key(KeyTable* table, uint32_t key) noexcept nogil:
-    table.rows[key % LANES] |= 1 << key // LANES
+cdef int odds_of(const UnitGuard* classes) noexcept nogil:
+    cdef int odds = 0
+    cdef uint32_t unit_class = guard_next_class(classes, 0)
+    while unit_class < GUARD_END and odds < CERTAIN:
+        odds += commonness(unit_class)
+        unit_class = guard_next_class(classes, unit_class + 1)
+    return min(odds, <int>CERTAIN)
+
+
+cdef bint fill_masks(Probe* probe, bint is_wide, ProbeTable* table) noexcept nogil:
+    """False if no mask fits the probe closely."""
+    cdef uint32_t first = guard_next_class(&probe.accepted, 0)
+    cdef uint32_t unit, mask = UINT16_MAX
+    cdef int index, odds = 0
+    if guard_wide_bits(&probe.accepted):
+        return False
+    for unit in range(GUARD_NARROW_CLASSES):
+        if guard_has(&probe.accepted, unit):
+            mask &= ~(unit ^ first)
+    for unit in range(GUARD_NARROW_CLASSES):
+        if (unit ^ first) & mask == 0:
+            odds += commonness(unit)
+    for index in range(LANES):
+        table.first[index] = mask >> 8 * (index & is_wide)
+        table.second[index] = (first & mask) >> 8 * (index & is_wide)
+    return 2 * odds <= 3 * odds_of(&probe.accepted)
+
+
+cdef void fill_keys(Probe* probe, ProbeMethod method, ProbeTable* table) noexcept nogil:
+    cdef uint32_t key, unit_class = guard_next_class(&probe.accepted, 0)
+    memset(table, 0, sizeof(ProbeTable))
+    while unit_class < GUARD_END:
+        key = unit_class
+        if key >= KEY_COUNT:
+            key = KEY_COUNT - 1 if method == PROBE_ASCII else key % GUARD_WIDE_CLASSES
+        table.first[key % LANES] |= 1 << key // LANES
+        unit_class = guard_next_class(&probe.accepted, unit_class + 1)
+
+
+cdef int put_seek(Assembler* code, Probe* probes, int count, int found) except -1 nogil:
+    cdef ProbeTable[<int>MAX_PROBES] tables
+    cdef ProbeMethod method = PROBE_MASKS
+    cdef int index
+    for index in range(count):
+        if guard_wide_bits(&probes[index].accepted) not in (0, UINT32_MAX):
+            method = PROBE_CLASSES
+        elif method == PROBE_MASKS and not fill_masks(&probes[index], code.is_wide, &tables[index]):
+            method = PROBE_ASCII
+    for index in range(count):
+        if method != PROBE_MASKS:
+            fill_keys(&probes[index], method, &tables[index])
+        code.patcher.holes[<int>PATTERN_HOLE_X + index] = probes[index].offset << code.is_wide
+    use_table(code, tables, count * sizeof(ProbeTable))
+    return put_branch(
+        code, PUT_SEEK_MASKS_1 + MAX_PROBES * method + count - 1, found,
+        code.patcher.holes[<int>PATTERN_HOLE_X], code.patcher.holes[<int>PATTERN_HOLE_Y],
+    )
 
 
 cdef int put_scan(Assembler* code, UnitSet* members, int pairs) except -1 nogil:
-    cdef KeyTable stops
-    cdef uint32_t unit
-    cdef int odds = 0
-    cdef bint may_stop = code.is_wide and (pairs != NO_LABEL or not members.has_all_wide)
-    memset(&stops, 0, sizeof(KeyTable))
-    if may_stop:
-        add_key(&stops, KEY_COUNT - 1)
-    for unit in range(GUARD_NARROW_CLASSES):
-        if not members.has_narrow[unit]:
-            may_stop = True
-            odds += commonness(unit)
-            add_key(&stops, min(unit, <uint32_t>KEY_COUNT - 1))
-    if not may_stop:
+    cdef Probe stops
+    cdef int index
+    classes_of_members(members, pairs != NO_LABEL, &stops.accepted)
+    stops.offset = 0
+    for index in range(GUARD_WORDS):
+        stops.accepted.words[index] = code.anything.words[index] & ~stops.accepted.words[index]
+    if guard_next_class(&stops.accepted, 0) >= GUARD_END:
         return put_stencil(code, PUT_MOVE_TO_LIMIT)
     cdef int again = new_pattern_label(code), test = new_pattern_label(code), done = new_pattern_label(code)
-    if odds <= MOST_ODDS_FOR_VECTORS:
-        use_table(code, &stops, sizeof(KeyTable))
-        put_branch(code, PUT_SEEK_STOP, test)
+    # Wide units do not count, as the first of them ends the seeking.
+    cdef UnitGuard narrow_stops = stops.accepted
+    guard_drop_wide(&narrow_stops)
+    if odds_of(&narrow_stops) <= MOST_ODDS_FOR_VECTORS:
+        put_seek(code, &stops, 1, test)
     put_stencil(code, PUT_STEP_BACK)
     put_label(code, again)
     put_stencil(code, PUT_STEP)
@@ -85,20 +153,18 @@ cdef int put_scan(Assembler* code, UnitSet* members, int pairs) except -1 nogil:
 
 cdef int put_probes(Assembler* code, StartFilter* filter, int found) except -1 nogil:
     """Seeks with the offsets at which the filter accepts least, if that is little enough."""
-    cdef KeyTable[<int>MAX_FILTER_DEPTH] accepted
+    cdef Probe[<int>MAX_FILTER_DEPTH] candidates
     cdef int[<int>MAX_FILTER_DEPTH] odds
     cdef uint32_t unit_class
     cdef int offset
-    memset(accepted, 0, sizeof(accepted))
-    memset(odds, 0, sizeof(odds))
-    for unit_class in range(GUARD_END if code.is_wide else GUARD_NARROW_CLASSES):
-        for offset in range(filter.depth if filter.masks[unit_class] else 0):
+    memset(candidates, 0, sizeof(candidates))
+    for offset in range(filter.depth):
+        for unit_class in range(GUARD_END if code.is_wide else GUARD_NARROW_CLASSES):
             if filter.masks[unit_class] >> offset & 1:
-                odds[offset] = min(odds[offset] + commonness(unit_class), <int>CERTAIN)
-                add_key(&accepted[offset], unit_class if unit_class < KEY_COUNT else unit_class % GUARD_WIDE_CLASSES)
-    cdef KeyTable[<int>MAX_PROBES] tables
-    cdef uint32_t[<int>MAX_PROBES] distances
-    memset(distances, 0, sizeof(distances))
+                guard_add(&candidates[offset].accepted, unit_class)
+        candidates[offset].offset = offset
+        odds[offset] = odds_of(&candidates[offset].accepted)
+    cdef Probe[<int>MAX_PROBES] probes
     cdef int count = 0, joint_odds = CERTAIN, rarest
     while count < MAX_PROBES and joint_odds >= LEAST_ODDS_FOR_PROBE:
         rarest = 0
@@ -109,14 +175,9 @@ cdef int put_probes(Assembler* code, StartFilter* filter, int found) except -1 n
             break
         joint_odds = joint_odds * odds[rarest] // CERTAIN
         odds[rarest] = CERTAIN
-        tables[count] = accepted[rarest]
-        distances[count] = rarest << code.is_wide
+        probes[count] = candidates[rarest]
         count += 1
-    if joint_odds > MOST_ODDS_FOR_VECTORS:
-        return 0
-    use_table(code, tables, count * sizeof(KeyTable))
-    code.patcher.holes[<int>PATTERN_HOLE_Z] = distances[2]
-    return put_branch(code, PUT_SEEK_START_1 + count - 1, found, distances[0], distances[1])
+    return put_seek(code, probes, count, found) if joint_odds <= MOST_ODDS_FOR_VECTORS else 0
 
 
 cdef int put_start_search(Assembler* code, StartFilter* filter, int failure) except -1 nogil:

@@ -4,22 +4,23 @@ The matcher runs until it has spent a few times what compiling would cost, by an
 changes over between two starts.
 """
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint16_t
 
-from jsengine.backend.executable cimport unmap_executable
+from jsengine.backend.executable cimport Executable, unmap_executable
 from jsengine.backend.patcher cimport processor_runs_stencils
 from jsengine.base.limits cimport Limits, POLL_INTERVAL, refund_memory
-from jsengine.base.platform cimport atomic_add
-from jsengine.base.text cimport Text
+from jsengine.base.platform cimport atomic_add, keep_alive
+from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate
+from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE
 from jsengine.regexp.matcher cimport interpret_pattern
-from jsengine.regexp.program cimport CompiledForm, RegExpProgram
-from jsengine.regexp.state cimport CompiledPattern, MatchState
+from jsengine.regexp.program cimport ANCHOR_INPUT, CompiledForm, RegExpProgram
+from jsengine.regexp.state cimport CompiledPattern, MatchState, close_match_state, open_match_state
 from jsengine.regexp.stencils_gen cimport HAS_PATTERN_STENCILS
 from jsengine.regexp.translator cimport translate_pattern
 
 cdef enum:
-    LEAST_PATIENCE = 60000
-    PATIENCE_PER_WEIGHT = 1500
+    LEAST_PATIENCE = 40000
+    PATIENCE_PER_WEIGHT = 1000
     # What is charged for a search, and for each unit of work that it polls. A position that it passes costs one.
     SEARCH_COST = 10
     WORK_COST = 4
@@ -93,3 +94,28 @@ cdef bint warm_up_pattern(RegExpProgram* program, MatchState* state, Text subjec
         start = state.starts_end
         state.starts_end = starts_end
     return (<CompiledPattern>form.code.start)(state, program.registers, subject.data, subject.length, start)
+
+
+cdef bint run_regexp(RegExpProgram* program, Text subject, ssize_t start, bint is_sticky) except -1 nogil:
+    cdef ssize_t length = subject.length
+    cdef const uint16_t* units = <const uint16_t*>subject.data
+    if subject.wide and program.flags & REGEXP_EITHER_UNICODE and 0 < start < length:
+        start -= is_trail_surrogate(units[start]) and is_lead_surrogate(units[start - 1])
+    cdef MatchState state
+    state.starts_end = length - program.filter.shortest + 1
+    if start >= state.starts_end:
+        return False
+    if is_sticky or program.filter.anchor == ANCHOR_INPUT:
+        state.starts_end = 0
+    else:
+        start = max(start, length - program.filter.distance_to_end)
+    cdef Executable* code = &program.forms[subject.wide].code
+    open_match_state(&state, program.arena.limits)
+    state.limits.countdown -= program.path_work
+    try:
+        if code.pages == NULL:
+            return warm_up_pattern(program, &state, subject, start)
+        return (<CompiledPattern>code.start)(&state, program.registers, subject.data, length, start)
+    finally:
+        close_match_state(&state)
+        keep_alive(<void*>subject.data)

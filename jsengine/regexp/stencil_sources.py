@@ -4,6 +4,7 @@ Each exists for both widths of subject. They hand on the processor registers of 
 while the holes that locate a unit, a register or a table count bytes.
 """
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -27,8 +28,9 @@ CARRIED = {
 STATE_FIELDS = ("limits", "base", "end", "top", "bound", "starts_end")
 ENTRY_BYTES, ENTRY_POSITION, ENTRY_EXTRA = 16, 8, 12
 NARROW_CLASSES, WIDE_CLASSES = 256, 32
-LANES = 16
-MAX_PROBES = 3
+# As in scans.pyx.
+LANES, KEY_COUNT, MAX_PROBES, PROBE_TABLE_BYTES = 16, 128, 3, 32
+PROBE_METHODS = ("masks", "ascii", "classes")
 BYTES = f"<{LANES} x i8>"
 RARELY = "!prof !0"
 HERE = "%here = trunc i64 %position to i32"
@@ -213,6 +215,10 @@ class Width:
     bits: int
     architecture: str
 
+    @property
+    def lanes(self) -> str:
+        return f"<{LANES} x i{self.bits}>"
+
     def place(self, name: str, position: str) -> str:
         return f"{name} = getelementptr i{self.bits}, ptr %subject, i64 {position}"
 
@@ -312,68 +318,82 @@ class Width:
             f"none:\n{go('@TARGET', position='poison', bound='poison', unit='poison', limit='poison')}",
         ]
 
-    def lane_keys(self, name: str, place: str, keeps_class: bool) -> str:
-        """Loads a unit for each lane. Beyond ASCII its key is 127, or else the unit modulo WIDE_CLASSES."""
-        units = f"<{LANES} x i{self.bits}>"
-        lines = [f"{name}.units = load {units}, ptr {place}, align 1"]
-        narrow = "bitcast" if self.bits == 8 else "trunc"
-        if keeps_class:
-            lines += [
-                f"{name}.is_ascii = icmp ult {units} {name}.units, splat (i{self.bits} 128)",
-                f"{name}.class = urem {units} {name}.units, splat (i{self.bits} {WIDE_CLASSES})",
-                f"{name}.key = select <{LANES} x i1> {name}.is_ascii, {units} {name}.units, {units} {name}.class",
-            ]
+    def lane_keys(self, name: str, units: str, method: str) -> str:
+        lanes, bits = self.lanes, self.bits
+        if method == "classes":
+            keys = f"""{name}.is_ascii = icmp ult {lanes} {units}, splat (i{bits} {KEY_COUNT})
+                {name}.class = urem {lanes} {units}, splat (i{bits} {WIDE_CLASSES})
+                {name}.key = select <{LANES} x i1> {name}.is_ascii, {lanes} {units}, {lanes} {name}.class"""
         else:
-            least = f"@llvm.umin.v{LANES}i{self.bits}"
-            lines.append(f"{name}.key = call {units} {least}({units} {name}.units, {units} splat (i{self.bits} 127))")
-        return "\n".join([*lines, f"{name} = {narrow} {units} {name}.key to {BYTES}"])
+            last = f"{lanes} splat (i{bits} {KEY_COUNT - 1})"
+            keys = f"{name}.key = call {lanes} @llvm.umin.v{LANES}i{bits}({lanes} {units}, {last})"
+        return f"{keys}\n{name} = {'bitcast' if bits == 8 else 'trunc'} {lanes} {name}.key to {BYTES}"
 
-    def lanes_listed(self, name: str, keys: str, table: str) -> str:
-        """Byte i of a table has bit j set for the key 16 * j + i."""
+    def probe_table(self, name: str, offset: int, method: str) -> str:
+        """Loads a ProbeTable, of scans.pyx."""
+        if method != "masks":
+            return load(name, BYTES, "%first_table", offset)
+        count = LANES * 8 // self.bits
+        half = f"<{count} x i{self.bits}>"
+        order = ", ".join(f"i32 {lane % count}" for lane in range(LANES))
+        return "\n".join(
+            f"""{load(f"{part}.half", half, "%first_table", offset + index * LANES)}
+            {part} = shufflevector {half} {part}.half, {half} poison, <{LANES} x i32> <{order}>"""
+            for index, part in enumerate((f"{name}.mask", f"{name}.value"))
+        )
+
+    def probe(self, name: str, place: str, table: str, method: str) -> str:
+        """Whether the table accepts each of the units at the place."""
+        units = f"{name}.units = load {self.lanes}, ptr {place}, align 1"
+        if method == "masks":
+            return f"""{units}
+                {name}.masked = and {self.lanes} {name}.units, {table}.mask
+                {name} = icmp eq {self.lanes} {name}.masked, {table}.value"""
         lookup = f"call {BYTES} @{LOOKUPS[self.architecture]}"
         bits = ", ".join(f"i8 {1 << index % 8}" for index in range(LANES))
         # x86 ignores the upper bits of an index by itself.
-        low_bits = -1 if self.architecture == "x86_64" else 15
-        return f"""{name}.low = and {BYTES} {keys}, splat (i8 {low_bits})
-            {name}.high = lshr {BYTES} {keys}, splat (i8 4)
+        low_bits = -1 if self.architecture == "x86_64" else LANES - 1
+        return f"""{units}
+            {self.lane_keys(f"{name}.keys", f"{name}.units", method)}
+            {name}.low = and {BYTES} {name}.keys, splat (i8 {low_bits})
+            {name}.high = udiv {BYTES} {name}.keys, splat (i8 {LANES})
             {name}.row = {lookup}({BYTES} {table}, {BYTES} {name}.low)
             {name}.bit = {lookup}({BYTES} <{bits}>, {BYTES} {name}.high)
             {name}.both = and {BYTES} {name}.row, {name}.bit
             {name} = icmp eq {BYTES} {name}.both, {name}.bit"""
 
-    def probe_block(self, name: str, position: str, count: int, keeps_class: bool) -> str:
-        """A bit for each of the positions from this one on at which every probe finds a listed unit."""
+    def probe_block(self, name: str, position: str, count: int, method: str) -> str:
+        """A bit for each of the positions from this one on that every probe accepts."""
         lines = [self.place(f"{name}.place", position)]
         hits = "splat (i1 true)"
         for index in range(count):
             probe = f"{name}.{index}"
             lines += [
                 at(f"{probe}.place", f"{name}.place", hole(VALUE_HOLES[index])),
-                self.lane_keys(f"{probe}.keys", f"{probe}.place", keeps_class),
-                self.lanes_listed(f"{probe}.listed", f"{probe}.keys", f"%table{index}"),
-                f"{probe}.hits = and <{LANES} x i1> {hits}, {probe}.listed",
+                self.probe(probe, f"{probe}.place", f"%table{index}", method),
+                f"{probe}.hits = and <{LANES} x i1> {hits}, {probe}",
             ]
             hits = f"{probe}.hits"
         lines.append(f"{name}.bits = bitcast <{LANES} x i1> {hits} to i{LANES}")
         return "\n".join([*lines, f"{name} = zext i{LANES} {name}.bits to i32"])
 
-    def seek(self, count: int, keeps_class: bool) -> list[str]:
+    def seek(self, count: int, method: str) -> list[str]:
         """Goes to the target at the first position below the limit that the probes, at offsets X, Y and Z, accept.
 
         If there is none it goes on at the limit. If the limit is too low for a vector it goes on without moving. The
         last vector ends at the limit, and so may cover positions that are already behind.
         """
-        tables = (load(f"%table{index}", BYTES, "%first_table", index * LANES) for index in range(count))
+        tables = (self.probe_table(f"%table{index}", index * PROBE_TABLE_BYTES, method) for index in range(count))
         return [
             f"start:\n%final = sub i64 %limit, {LANES}\n%is_short = icmp slt i64 %final, 0",
             f"br i1 %is_short, label %leave, label %prepare\nprepare:\n{at('%first_table', '%tables', hole('TABLE'))}",
             *tables,
             "br label %more\nmore:\n%index = phi i64 [%position, %prepare], [%following, %missed]",
             "%is_last = icmp ugt i64 %index, %final\nbr i1 %is_last, label %last, label %block\nblock:",
-            self.probe_block("%hits", "%index", count, keeps_class),
+            self.probe_block("%hits", "%index", count, method),
             f"%is_hit = icmp ne i32 %hits, 0\nbr i1 %is_hit, label %found, label %missed, {RARELY}",
             f"missed:\n%following = add i64 %index, {LANES}\nbr label %more\nlast:",
-            self.probe_block("%rest", "%final", count, keeps_class),
+            self.probe_block("%rest", "%final", count, method),
             "%behind = sub i64 %index, %final\n%shift = trunc i64 %behind to i32\n%late = lshr i32 %rest, %shift",
             "%is_late_hit = icmp ne i32 %late, 0\nbr i1 %is_late_hit, label %found, label %leave",
             "found:\n%lanes = phi i32 [%hits, %block], [%late, %last]",
@@ -391,9 +411,8 @@ class Width:
             yield f"unless_{name}", [*lines, branch("%holds", False)]
         yield from (*stack_stencils(), *control_stencils(), *move_stencils(), *self.load_stencils())
         yield "filter", self.filter()
-        yield "seek_stop", self.seek(1, False)
-        for count in range(1, MAX_PROBES + 1):
-            yield f"seek_start_{count}", self.seek(count, True)
+        for method, count in itertools.product(PROBE_METHODS, range(1, MAX_PROBES + 1)):
+            yield f"seek_{method}_{count}", self.seek(count, method)
 
     def entry(self) -> str:
         """A CompiledPattern, whose tables are at ADDRESS."""

@@ -21,7 +21,7 @@ from jsengine.regexp.assembler cimport (
 from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE
 from jsengine.regexp.flow cimport Arrival, leads_back, trace_arrivals
 from jsengine.regexp.guard cimport (
-    GUARD_CLASSES, GUARD_END, GUARD_NARROW_CLASSES, UnitGuard, guard_has, guard_is_only_unit, guard_next_class,
+    GUARD_CLASSES, GUARD_END, GUARD_NARROW_CLASSES, UnitGuard, guard_has, guard_is_only_unit, guard_wide_bits,
     guards_overlap,
 )
 from jsengine.regexp.program cimport (
@@ -285,9 +285,7 @@ cdef int write_lengthen(Translator* translator, MatchInstruction* instruction) e
     memset(&passed, 0, sizeof(UnitSet))
     for unit in range(GUARD_NARROW_CLASSES):
         passed.has_narrow[unit] = instruction.members.has_narrow[unit] and not guard_has(instruction.guard, unit)
-    passed.has_all_wide = (
-        instruction.members.has_all_wide and guard_next_class(instruction.guard, GUARD_NARROW_CLASSES) >= GUARD_END
-    )
+    passed.has_all_wide = instruction.members.has_all_wide and not guard_wide_bits(instruction.guard)
     put_stencil(code, PUT_LIMIT_AT_BOUND)
     put_scan(code, &passed, NO_LABEL)
     branch_on_guard(code, instruction.guard, NULL, False, longer)

@@ -4,13 +4,15 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport text_equals
-from jsengine.heap.core_cells_gen cimport External, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport External, KIND_OBJECT, Key, Shape, String, Value, Vector
 from jsengine.heap.heap cimport allocate, new_external
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP, KIND_REGEXP_DATA, RegExpData, RegExpObject, RegExpState
 from jsengine.heap.value cimport UNDEFINED, from_int
 from jsengine.objects.atoms cimport text_key
 from jsengine.objects.intrinsics_gen cimport REGEXP_STATE, ROOT_REGEXP_CACHE
 from jsengine.objects.isolate cimport Isolate, get_root, intrinsic, set_root, store
+from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
+from jsengine.objects.shape cimport MAX_INLINE_CAPACITY, root_shape, shape_with
 from jsengine.objects.string cimport string_hash, text_of
 from jsengine.objects.vector cimport new_checked_vector, new_old_vector, new_vector
 from jsengine.regexp.compiler cimport compile_regexp, free_regexp_program
@@ -35,12 +37,29 @@ cdef void release_program(void* program) noexcept nogil:
     free_regexp_program(<RegExpProgram*>program)
 
 
+cdef Shape* shape_of_groups(Isolate* vm, RegExpProgram* program, Vector* names) noexcept nogil:
+    """NULL if groups share a name, or very many have one."""
+    cdef uint32_t group, count = 0
+    for group in range(program.group_count):
+        if program.groups[group].namesake:
+            return NULL
+        count += names.items[group] != NULL
+    if count > MAX_INLINE_CAPACITY:
+        return NULL
+    cdef Shape* shape = root_shape(vm, NULL, KIND_OBJECT, count)
+    for group in range(program.group_count):
+        if names.items[group] != NULL:
+            shape = shape_with(vm, shape, <Key>names.items[group], DEFAULT_ATTRIBUTES)
+    return shape
+
+
 cdef int intern_group_names(Isolate* vm, RegExpData* data, RegExpProgram* program) except -1 nogil:
     cdef Vector* names = new_checked_vector(vm, program.group_count, NULL)
     cdef uint32_t group
     for group in range(program.group_count):
         if program.groups[group].name.length:
             store(vm, names, &names.items[group], text_key(vm, program.groups[group].name))
+    store(vm, names, &names.items[0], shape_of_groups(vm, program, names))
     store(vm, data, &data.names, names)
     return 0
 

@@ -4,7 +4,8 @@ from jsengine.tables.layouts import Group, Layout
 from jsengine.tables.layouts.core import CELL, OBJECT
 
 # What all RegExp objects with one source and one set of flags can share. `program` owns a RegExpProgram, and is NULL
-# until a match needs it. `names` holds a key or NULL for each group, if any has a name.
+# until a match needs it. `names` holds a key or NULL for each group, if any has a name; but its first item is the
+# shape of a match's `groups`, or NULL.
 REGEXP_DATA = Layout(
     "RegExpData", CELL, "uint32_t flags; String* source; External* program; Vector* names", kinds=("REGEXP_DATA",)
 )
