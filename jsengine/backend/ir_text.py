@@ -8,6 +8,7 @@ declare {i32, i1} @llvm.sadd.with.overflow.i32(i32, i32)
 declare {i32, i1} @llvm.ssub.with.overflow.i32(i32, i32)
 declare {i32, i1} @llvm.smul.with.overflow.i32(i32, i32)
 declare i32 @llvm.ctlz.i32(i32, i1)
+declare i64 @llvm.umin.i64(i64, i64)
 declare double @llvm.fabs.f64(double)
 declare double @llvm.sqrt.f64(double)
 declare double @llvm.floor.f64(double)
@@ -29,6 +30,9 @@ def double(number: float) -> str:
     return f"0x{struct.pack('>d', number).hex()}"
 
 
-def module(signature: str, body: list[str]) -> str:
-    """A module with one function."""
-    return "\n".join([f'define {signature} nounwind "no-builtins" {{', *body, "}", DECLARATIONS])
+def function(signature: str, body: list[str]) -> str:
+    return "\n".join([f'define {signature} nounwind "no-builtins" {{', *body, "}"])
+
+
+def module(*functions: str) -> str:
+    return "\n".join([*functions, DECLARATIONS])

@@ -84,9 +84,36 @@ def _options(changes: dict[str, tuple[str, str]]) -> Iterator[None]:
             binding.set_option("", f"-{name}={usual}")
 
 
-def _generate(text: str, thorough: bool, output: str) -> Any:
+def _run_passes(module: Any, passes: Any = None, vectorize: bool = False) -> None:
+    """By default, LLVM's own pipeline. Neither the builder nor the manager can be used twice."""
+    machine = target_machine(2)
+    module.triple, module.data_layout = TRIPLE, str(machine.target_data)
+    module.verify()
+    tuning = binding.create_pipeline_tuning_options(2)
+    tuning.loop_unrolling = tuning.slp_vectorization = False
+    tuning.loop_vectorization = vectorize
+    builder = binding.create_pass_builder(machine, tuning)
+    passes = passes or builder.getModulePassManager()
+    passes.run(module, builder)
+    # Closing it the usual way frees nothing.
+    binding.newpassmanagers.NewPassManager._dispose(passes)
+    passes.detach()
+
+
+def _add_vectorized(module: Any, text: str, context: Any) -> None:
+    loops = binding.parse_assembly(text, context)
+    _run_passes(loops, vectorize=True)
+    names = [function.name for function in loops.functions if not function.is_declaration]
+    module.link_in(loops)
+    for name in names:
+        module.get_function(name).linkage = "internal"
+
+
+def _generate(text: str, thorough: bool, loops: str, output: str) -> Any:
     # A context that is used again keeps growing.
     with binding.create_context() as context, binding.parse_assembly(text, context) as module:
+        if loops:
+            _add_vectorized(module, loops, context)
         # Bad IR would abort the process in the code generator.
         module.verify()
         give_way()
@@ -94,8 +121,9 @@ def _generate(text: str, thorough: bool, output: str) -> Any:
             return getattr(target_machine(int(thorough)), f"emit_{output}")(module)
 
 
-def machine_code(text: str, thorough: bool) -> bytes:
-    return link(_generate(text, thorough, "object"))
+def machine_code(text: str, thorough: bool, loops: str = "") -> bytes:
+    """`loops` is a module of functions that `text` declares. Only they go through LLVM's optimizer."""
+    return link(_generate(text, thorough, loops, "object"))
 
 
 def _cleanup_passes(effort: Effort) -> Any:
@@ -110,25 +138,14 @@ def _cleanup_passes(effort: Effort) -> Any:
 
 def optimized_machine_code(text: str, effort: Effort, library: bytes = b"") -> bytes:
     """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move."""
-    machine = target_machine(2)
     with binding.create_context() as context, binding.parse_assembly(text, context) as module:
-        module.triple, module.data_layout = TRIPLE, str(machine.target_data)
-        module.verify()
-        # Neither the builder nor the manager can be used twice.
-        tuning = binding.create_pipeline_tuning_options(2)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
-        builder = binding.create_pass_builder(machine, tuning)
-        passes = builder.getModulePassManager() if effort == Effort.THOROUGH else _cleanup_passes(effort)
-        passes.run(module, builder)
-        # Closing it the usual way frees nothing.
-        binding.newpassmanagers.NewPassManager._dispose(passes)
-        passes.detach()
+        _run_passes(module, None if effort == Effort.THOROUGH else _cleanup_passes(effort))
         give_way()
         with _GENERATING:
-            return link(machine.emit_object(module), library)
+            return link(target_machine(2).emit_object(module), library)
 
 
-def assembly_listing(text: str) -> str:
+def assembly_listing(text: str, loops: str = "") -> str:
     if not is_supported():
         raise RuntimeError("There is no code generator for this machine")
-    return str(_generate(text, True, "assembly"))
+    return str(_generate(text, True, loops, "assembly"))

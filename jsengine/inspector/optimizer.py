@@ -15,6 +15,7 @@ from jsengine.inspector.functions import optimizer_request
 if TYPE_CHECKING:
     from jsengine.api.handles import JSFunction
     from jsengine.jit.graph import Graph
+    from jsengine.jit.lowering import Lowered
 
 ADDRESS = re.compile(r"\b\d{9,}\b")
 # Labels, and the data that code refers to, are kept.
@@ -36,13 +37,13 @@ def _build(function: JSFunction, passes: bool = True) -> tuple[Graph, dict[int, 
         raise Error(f"The optimizer leaves this function to the interpreter: {reason}") from None
 
 
-def _lower(function: JSFunction) -> tuple[str, dict[int, str]]:
+def _lower(function: JSFunction) -> tuple[Lowered, dict[int, str]]:
     from jsengine.jit.graph import Unsupported
     from jsengine.jit.lowering import lower
 
     built, names = _build(function)
     try:
-        return lower(built).text, names
+        return lower(built), names
     except Unsupported as reason:
         raise Error(f"The optimizer leaves this function to the interpreter: {reason}") from None
 
@@ -77,7 +78,8 @@ def graph(function: JSFunction, format: Literal["text", "dot"] = "text", *, pass
 
 def llvm_ir(function: JSFunction) -> str:
     """Its LLVM IR."""
-    text, names = _lower(function)
+    lowered, names = _lower(function)
+    text = lowered.text + lowered.bulk_text
     declared = ((line, re.match(r"declare .*?(@\S+\()", line)) for line in text.splitlines())
     used = (line for line, callee in declared if not callee or text.count(callee[1]) > 1)
     indented = (line if re.match(r"\S+:$|define|declare|[}!]|$", line) else f"  {line}" for line in used)
@@ -88,6 +90,7 @@ def assembly(function: JSFunction) -> str:
     """Its machine code, as assembly."""
     from jsengine.backend.llvm import assembly_listing
 
-    text, names = _lower(function)
-    lines = (line.expandtabs() for line in assembly_listing(text).splitlines() if not ASSEMBLER_NOTE.match(line))
+    lowered, names = _lower(function)
+    listing = assembly_listing(lowered.text, lowered.bulk_text)
+    lines = (line.expandtabs() for line in listing.splitlines() if not ASSEMBLER_NOTE.match(line))
     return "\n".join(_name_addresses(line, names, "#") for line in lines).strip()

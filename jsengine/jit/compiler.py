@@ -18,9 +18,12 @@ from jsengine.jit.exits import Exit, unit_details
 from jsengine.jit.graph import Graph, Unsupported, format_graph
 from jsengine.jit.heap_image import HeapImage, Request
 from jsengine.jit.lowering import lower
-from jsengine.jit.operations import POLL
-from jsengine.jit.passes.allocations import answer_loads_of_unshared, delay_allocations
+from jsengine.jit.operations import ALLOCATE, POLL
+from jsengine.jit.passes.allocations import delay_allocations
+from jsengine.jit.passes.bounds import remove_settled_checks
+from jsengine.jit.passes.bulk_loops import add_bulk_loops
 from jsengine.jit.passes.dead_code import remove_dead_code
+from jsengine.jit.passes.escapes import replace_unshared_cells
 from jsengine.jit.passes.forced_exits import force_exits
 from jsengine.jit.passes.hoisting import hoist_invariants
 from jsengine.jit.passes.hole_checks import remove_implied_hole_checks
@@ -47,11 +50,16 @@ class Compiled:
 
 
 def _settle_allocations(graph: Graph) -> None:
-    answered = delay_allocations(graph)
+    if not any(node.op is ALLOCATE for node in graph.nodes()):
+        return
+    changed = delay_allocations(graph)
     for _ in range(ALLOCATION_ROUNDS):
-        if answered:
-            number_values(graph)
-            answered = remove_unreachable(graph) | answer_loads_of_unshared(graph)
+        if not (replace_unshared_cells(graph) or changed):
+            return
+        remove_redundant_phis(graph)
+        select_representations(graph)
+        number_values(graph)
+        changed = remove_unreachable(graph)
 
 
 def _choose_effort(graph: Graph) -> None:
@@ -72,8 +80,10 @@ PASSES: tuple[Callable[[Graph], object], ...] = (
     remove_unreachable,
     _choose_effort,
     _settle_allocations,
+    remove_settled_checks,
     remove_implied_hole_checks,
     remove_dead_code,
+    add_bulk_loops,
     force_exits,
 )
 
@@ -108,16 +118,16 @@ def compile_request(request: bytes) -> Compiled | None:
     try:
         graph = optimized_graph(image)
         log("graph", lambda: format_graph(graph))
-        text, exits = lower(graph)
+        text, bulk_text, exits = lower(graph)
     except Unsupported as reason:
         log("units", f"{name}: refused, {reason}".__str__)
         return None
-    log("ir", lambda: text)
+    log("ir", lambda: text + bulk_text)
     if "exits" in LOGGED:
         _log_failed_guesses(image.request, exits)
     graph.dismantle()
     written = time.thread_time()
-    compiled = Compiled(name, machine_code(text, thorough=not graph.quick_size), unit_details(graph, exits))
+    compiled = Compiled(name, machine_code(text, not graph.quick_size, bulk_text), unit_details(graph, exits))
     log(
         "units",
         lambda: (

@@ -19,6 +19,7 @@ from jsengine.jit.ranges import exact_range, fits_int32, range_of
 
 EXACT_BITS = 53
 DEEPEST_SUM = 12
+LARGEST_SMALL_FACTOR = 64
 UINT32 = 0xFFFFFFFF
 
 
@@ -109,6 +110,8 @@ def integer_bits(node: Node, depth: int = DEEPEST_SUM) -> int:
         return int(node.data).bit_length()
     if op is ops.UNSIGNED_TO_FLOAT:
         return 32
+    if op is ops.CHECKED_SMALL_SCALE:
+        return 31 + LARGEST_SMALL_FACTOR.bit_length()
     if node.rep == INT and fits_int32(bounds := range_of(node)):
         return max(-bounds[0], bounds[1]).bit_length()
     if depth and (op is ops.CHECKED_ADD or op is ops.CHECKED_SUBTRACT or op in MODULAR):
@@ -336,13 +339,14 @@ INTEGER_OPERATIONS: dict[Operation, tuple[Callable[[int, int], int], int | None]
     **{ops.SHIFT_LEFT: (operator.lshift, 0), ops.SHIFT_RIGHT: (operator.rshift, 0)},
     **{ops.SHIFT_RIGHT_UNSIGNED: (lambda left, right: (left & UINT32) >> right, 0)},
     **{ops.CHECKED_ADD: (operator.add, 0), ops.CHECKED_SUBTRACT: (operator.sub, 0)},
-    **{ops.CHECKED_SCALE: (operator.mul, 1)},
+    **{ops.CHECKED_SCALE: (operator.mul, 1), ops.CHECKED_SMALL_SCALE: (operator.mul, 1)},
 }
 
 WITHOUT_OVERFLOW = {
     ops.CHECKED_ADD: ops.EXACT_ADD,
     ops.CHECKED_SUBTRACT: ops.EXACT_SUBTRACT,
     ops.CHECKED_SCALE: ops.EXACT_MULTIPLY,
+    ops.CHECKED_SMALL_SCALE: ops.EXACT_MULTIPLY,
 }
 
 
@@ -370,7 +374,8 @@ def _integer_operation(emitter: Emitter, node: Node) -> Node | None:
 def _checked_multiply(emitter: Emitter, node: Node) -> Node | None:
     for one, other in (node.inputs, node.inputs[::-1]):
         if other.op is CONSTANT and other.data > 0:
-            node.op, node.inputs = ops.CHECKED_SCALE, [one, other]
+            node.op = ops.CHECKED_SMALL_SCALE if other.data <= LARGEST_SMALL_FACTOR else ops.CHECKED_SCALE
+            node.inputs = [one, other]
             return _integer_operation(emitter, node)
     if all(range_of(factor)[0] >= 0 for factor in node.inputs):
         node.op = ops.CHECKED_SCALE

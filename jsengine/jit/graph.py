@@ -285,6 +285,17 @@ def joined_representation(first: str | None, second: str | None) -> str | None:
     return FLOAT if {first, second} == {INT, FLOAT} else TAGGED
 
 
+def add_phi(block: Block, sources: list[Node]) -> Node:
+    phi = Node(ops.PHI, sources)
+    rep, phi.type = None, 0
+    for source in sources:
+        rep = joined_representation(rep, source.rep)
+        phi.type |= source.type
+    phi.rep, phi.block = rep or TAGGED, block
+    block.phis.append(phi)
+    return phi
+
+
 def format_blocks(graph: Graph, names: Mapping[int, str]) -> list[list[str]]:
     """The lines of each block, its heading first. `names` says what is at an address."""
     numbers = {node: number for number, node in enumerate(graph.nodes())}

@@ -1,14 +1,24 @@
-"""Lines of LLVM text, and the spelling of a node in whatever representation its user wants."""
+"""Lines of LLVM text: blocks, the nodes that need no frames, and values in the representations that users want."""
 
-from jsengine.backend.ir_text import double, pointer
+from collections.abc import Callable
+
+from jsengine.backend.ir_text import LIKELY, UNLIKELY, double, pointer
 from jsengine.jit import operations as ops
-from jsengine.jit.graph import Graph, Node, constant_bits
+from jsengine.jit.graph import Block, Graph, Node, constant_bits
 from jsengine.jit.native import LAYOUTS, K
-from jsengine.jit.operations import BOOL, CONSTANT, FLOAT, INT, TAGGED, WORD
+from jsengine.jit.operations import BOOL, CONSTANT, FLOAT, INT, TAGGED, WORD, Field, Operation
 from jsengine.jit.templates import Template, expand
 
 POINTER = "p"
 LLVM_TYPES = {TAGGED: "i64", WORD: "i64", INT: "i32", FLOAT: "double", BOOL: "i1", POINTER: "ptr"}
+# For each kind of storage: its LLVM type, and the instructions that widen it when loaded and narrow it when stored.
+STORAGE = {
+    **{"i8": ("i8", "sext", "trunc"), "u8": ("i8", "zext", "trunc")},
+    **{"i16": ("i16", "sext", "trunc"), "u16": ("i16", "zext", "trunc")},
+    **{"i32": ("i32", "", ""), "i64": ("i64", "", "")},
+    **{"float": ("float", "fpext", "fptrunc"), "double": ("double", "", "")},
+}
+BRANCH_WEIGHTS = {None: "", True: f", {LIKELY}", False: f", {UNLIKELY}"}
 
 TAG_INT = expand("%.wide = zext i32 {0} to i64; %r = or i64 %.wide, #INT_TAG").hot
 TAG_BOOL = expand("%.wide = zext i1 {0} to i64; %r = or i64 %.wide, #FALSE").hot
@@ -49,6 +59,15 @@ class Writer:
         self._names = 0
         # Spellings made in the current block.
         self.spellings: dict[tuple[Node, str], str] = {}
+        self.incoming: dict[Node, list[str]] = {}
+        self._phi_lines: dict[Node, int] = {}
+        # For the operations that have no text.
+        self.special: dict[Operation, Callable[[Node], None]] = {
+            ops.LOAD: self.load,
+            ops.STORE: self._store,
+            ops.JUMP: self.jump,
+            ops.BRANCH: self._branch,
+        }
 
     def fresh(self) -> str:
         self._names += 1
@@ -124,3 +143,86 @@ class Writer:
         """`value` has its type before it."""
         place = self.past(base, offset)
         self.lines.append(f"store {value}, ptr {place}")
+
+    # Blocks and nodes
+
+    def start_block(self, block: Block) -> None:
+        self.start(f"b{block.index}")
+        self.spellings = {}
+        for phi in block.phis:
+            self.add_phi(phi)
+
+    def add_phi(self, phi: Node) -> None:
+        self._phi_lines[phi] = len(self.lines)
+        self.lines.append("")
+
+    def finish(self) -> list[str]:
+        for phi, line in self._phi_lines.items():
+            self.lines[line] = f"{phi.name} = phi {LLVM_TYPES[phi.rep]} {', '.join(self.incoming[phi])}"
+        return self.lines + self.cold_lines
+
+    def exit_label(self, node: Node) -> str:
+        raise NotImplementedError
+
+    def template_of(self, node: Node) -> Template:
+        return node.op.template if self.graph.quick_size else node.op.thorough_template
+
+    def write(self, node: Node) -> None:
+        op = node.op
+        if op in self.special:
+            self.special[op](node)
+            return
+        operands = [self.spell(source, rep) for source, rep in zip(node.inputs, op.operands, strict=True)]
+        if op is ops.BRANCH_ON_TRUTH:
+            yes, no = self.successors(node)
+            self.apply(self.template_of(node), *operands, n=node.name[1:], yes=yes, no=no)
+            return
+        exit_label = self.exit_label(node) if op.exits else ""
+        self.apply(self.template_of(node), *operands, n=node.name[1:], data=node.data, here=self.label, exit=exit_label)
+
+    def successors(self, node: Node) -> list[str]:
+        assert node.block
+        return [f"%b{successor.index}" for successor in node.block.successors]
+
+    def jump(self, node: Node) -> None:
+        assert node.block
+        target = node.block.successors[0]
+        index = target.predecessors.index(node.block)
+        for phi in target.phis:
+            self.incoming.setdefault(phi, []).append(f"[{self.spell(phi.inputs[index], phi.rep)}, %{self.label}]")
+        self.lines.append(f"br label %b{target.index}")
+
+    def _branch(self, node: Node) -> None:
+        yes, no = self.successors(node)
+        truth = self.spell(node.inputs[0], BOOL)
+        self.lines.append(f"br i1 {truth}, label {yes}, label {no}{BRANCH_WEIGHTS[node.data]}")
+
+    def wide_index(self, index: Node) -> str:
+        # An index has been checked, so it is not negative.
+        return self.compute(f"zext i32 {self.spell(index, INT)} to i64")
+
+    def _place(self, field: Field, base: Node, index: Node | None) -> str:
+        address = self.address(base, field.offset)
+        if index is None:
+            return address
+        stored = STORAGE[field.storage][0]
+        return self.compute(f"getelementptr inbounds {stored}, ptr {address}, i64 {self.wide_index(index)}")
+
+    def load(self, node: Node) -> None:
+        field = node.data
+        place = self._place(field, node.inputs[0], node.inputs[1] if len(node.inputs) > 1 else None)
+        stored, widening, _ = STORAGE[field.storage]
+        if widening:
+            narrow = self.compute(f"load {stored}, ptr {place}")
+            self.lines.append(f"{node.name} = {widening} {stored} {narrow} to {LLVM_TYPES[node.rep]}")
+        else:
+            self.lines.append(f"{node.name} = load {stored}, ptr {place}")
+
+    def _store(self, node: Node) -> None:
+        field, base, value = node.data, node.inputs[0], node.inputs[-1]
+        spelled = self.spell(value, field.rep)
+        place = self._place(field, base, node.inputs[1] if len(node.inputs) > 2 else None)
+        stored, _, narrowing = STORAGE[field.storage]
+        if narrowing:
+            spelled = self.compute(f"{narrowing} {LLVM_TYPES[field.rep]} {spelled} to {stored}")
+        self.lines.append(f"store {stored} {spelled}, ptr {place}")

@@ -5,22 +5,21 @@ record for each activation that it is in, as far as the paths that lead there ha
 calls nothing links nothing.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from jsengine.backend import ir_text
-from jsengine.backend.ir_text import LIKELY, UNLIKELY, pointer
+from jsengine.backend.ir_text import UNLIKELY, pointer
 from jsengine.backend.worker import give_way
 from jsengine.jit import operations as ops
+from jsengine.jit.bulk_lowering import write_bulk_call
 from jsengine.jit.exits import Exit
 from jsengine.jit.graph import Activation, Block, FrameState, Graph, Node, Position, Unsupported
 from jsengine.jit.heap_image import Site
 from jsengine.jit.llvm_writer import LLVM_TYPES, POINTER, Writer
 from jsengine.jit.native import FUNCTIONS, K
-from jsengine.jit.operations import BOOL, FLOAT, INT, TAGGED, VOID, Field, Operation
+from jsengine.jit.operations import BOOL, FLOAT, INT, TAGGED, VOID
 from jsengine.jit.templates import Template, expand
 
-BRANCH_WEIGHTS = {None: "", True: f", {LIKELY}", False: f", {UNLIKELY}"}
 RECORD_WORDS = K.FRAME_REGISTERS // K.WORD_BYTES + 2
 ARGUMENTS_WORDS = 5
 # Of a long stretch of code, any one run takes only a few of the branches.
@@ -69,6 +68,7 @@ NOT_LINKED = -1
 
 class Lowered(NamedTuple):
     text: str
+    bulk_text: str  # of the functions that it calls for many turns of a loop, if any
     exits: list[Exit]
 
 
@@ -91,45 +91,37 @@ class Lowering(Writer):
         self.calls = [node for node in nodes if needs_frames(node)]
         self.may_collect = bool(self.calls) or any(node.op.writes or node.op is ops.RUNTIME for node in nodes)
         self.links = Links((graph.root,), 0) if self.is_loop else Links((), NOT_LINKED)
-        self.incoming: dict[Node, list[str]] = {}
         self.exit_sites: dict[FrameState, dict[Site, None]] = {}
         self.exit_labels: dict[FrameState, str] = {}
         self.keepers: dict[Node, str] = {}
         self.list_words = 1
-        self.special: dict[Operation, Callable[[Node], None]] = {
-            **{ops.LOAD: self._load, ops.STORE: self._store, ops.ALLOCATE: self._allocate, ops.POLL: self._poll},
-            **{ops.RUNTIME: self._runtime, ops.CALL: self._call, ops.JUMP: self._jump, ops.BRANCH: self._branch},
+        self.bulk_functions: dict[str, str] = {}
+        self.special |= {
+            **{ops.LOAD: self._load_and_keep, ops.ALLOCATE: self._allocate, ops.POLL: self._poll},
+            **{ops.RUNTIME: self._runtime, ops.CALL: self._call, ops.BULK_TURNS: self._bulk_turns},
             **{ops.SWITCH: self._switch, ops.RETURN: self._return, ops.EXIT: self._exit, ops.FAILED: self._failed},
         }
 
     def run(self) -> Lowered:
         self._prologue()
         at_end: dict[Block, Links] = {}
-        phi_lines: dict[Node, int] = {}
         for block in self.graph.blocks:
             give_way()
-            self.start(f"b{block.index}")
-            self.spellings = {}
+            self.start_block(block)
             if block.predecessors:
                 self.links = self._links_on_entry(block, at_end)
-            for phi in block.phis:
-                phi_lines[phi] = len(self.lines)
-                self.lines.append("")
             for node in block.nodes:
-                if node.op.template.hot:
-                    self._from_template(node)
-                else:
-                    self.special[node.op](node)
+                self.write(node)
             at_end[block] = self.links
-        for phi, line in phi_lines.items():
-            self.lines[line] = f"{phi.name} = phi {LLVM_TYPES[phi.rep]} {', '.join(self.incoming[phi])}"
-        self.lines += self.cold_lines
+        self.lines = self.finish()
         self.start("unwind")
         self._leave("0", linked=bool(self.calls))
         exits = [self._write_exit(number, state) for number, state in enumerate(self.exit_labels)]
         if sum(len(each.passed) for each in exits) > MOST_PASSED:
             raise Unsupported("too many live values")
-        return Lowered(ir_text.module("i64 @unit(ptr %vm, ptr %base)", ["start:", *self._slots(), *self.lines]), exits)
+        unit = ir_text.function("i64 @unit(ptr %vm, ptr %base)", ["start:", *self._slots(), *self.lines])
+        bulk_text = ir_text.module(*self.bulk_functions.values()) if self.bulk_functions else ""
+        return Lowered(ir_text.module(unit, *self.bulk_functions), bulk_text, exits)
 
     def _slots(self) -> list[str]:
         sizes = {"%keep": 1, "%list": self.list_words} | dict.fromkeys(self.keepers.values(), 1)
@@ -155,38 +147,10 @@ class Lowering(Writer):
                 self.links = Links((self.graph.root,), NOT_LINKED)
         self.lines.append("br label %b0")
 
-    def _from_template(self, node: Node) -> None:
-        op = node.op
-        operands = [self.spell(source, rep) for source, rep in zip(node.inputs, op.operands, strict=True)]
-        name, template = node.name[1:], op.template if self.graph.quick_size else op.thorough_template
-        if op is ops.BRANCH_ON_TRUTH:
-            yes, no = self._successors(node)
-            self.apply(template, *operands, n=name, yes=yes, no=no)
-            return
-        exit_label = self._exit_label(node) if op.exits else ""
-        self.apply(template, *operands, n=name, data=node.data, here=self.label, exit=exit_label)
-
     # Control
 
-    def _successors(self, node: Node) -> list[str]:
-        assert node.block
-        return [f"%b{successor.index}" for successor in node.block.successors]
-
-    def _jump(self, node: Node) -> None:
-        assert node.block
-        target = node.block.successors[0]
-        index = target.predecessors.index(node.block)
-        for phi in target.phis:
-            self.incoming.setdefault(phi, []).append(f"[{self.spell(phi.inputs[index], phi.rep)}, %{self.label}]")
-        self.lines.append(f"br label %b{target.index}")
-
-    def _branch(self, node: Node) -> None:
-        yes, no = self._successors(node)
-        truth = self.spell(node.inputs[0], BOOL)
-        self.lines.append(f"br i1 {truth}, label {yes}, label {no}{BRANCH_WEIGHTS[node.data]}")
-
     def _switch(self, node: Node) -> None:
-        *cases, default = self._successors(node)
+        *cases, default = self.successors(node)
         listed = " ".join(f"i32 {number}, label {label}" for number, label in enumerate(cases))
         self.lines.append(f"switch i32 {self.spell(node.inputs[0], INT)}, label {default} [{listed}]")
 
@@ -203,7 +167,7 @@ class Lowering(Writer):
         loop = node.block.loop
         self._count_work(loop.blocks if loop else [])
         inlined = self._inlined_codes(loop.activation) if loop else 0
-        self._write_poll(LOOP_POLL, node.data, self._exit_label(node) if node.state else None, inlined)
+        self._write_poll(LOOP_POLL, node.data, self.exit_label(node) if node.state else None, inlined)
 
     def _inlined_codes(self, activation: Activation) -> int:
         """As Observation.inlined has them, leaving out what does not fit."""
@@ -242,7 +206,7 @@ class Lowering(Writer):
 
     # Exits
 
-    def _exit_label(self, node: Node) -> str:
+    def exit_label(self, node: Node) -> str:
         state = node.state
         assert state
         if state not in self.exit_labels:
@@ -253,7 +217,7 @@ class Lowering(Writer):
         return self.exit_labels[state]
 
     def _exit(self, node: Node) -> None:
-        self.lines.append(f"br label {self._exit_label(node)}")
+        self.lines.append(f"br label {self.exit_label(node)}")
 
     def _write_exit(self, number: int, state: FrameState) -> Exit:
         described = Exit(self.graph, state, list(self.exit_sites[state]))
@@ -272,35 +236,16 @@ class Lowering(Writer):
 
     # Memory
 
-    def _place(self, field: Field, base: Node, index: Node | None) -> str:
-        address = self.address(base, field.offset)
-        if index is None:
-            return address
-        # An index has been checked, so it is not negative.
-        wide = self.compute(f"zext i32 {self.spell(index, INT)} to i64")
-        return self.compute(f"getelementptr {STORAGE[field.storage][0]}, ptr {address}, i64 {wide}")
+    def _load_and_keep(self, node: Node) -> None:
+        self.load(node)
+        if node.data.borrowed and self.may_collect:
+            keeper = self.keepers.setdefault(node.inputs[0], f"%keep{len(self.keepers)}")
+            self.lines.append(f"store volatile i64 {self.spell(node.inputs[0], TAGGED)}, ptr {keeper}")
 
-    def _load(self, node: Node) -> None:
-        field, base = node.data, node.inputs[0]
-        place = self._place(field, base, node.inputs[1] if len(node.inputs) > 1 else None)
-        stored, widening, _ = STORAGE[field.storage]
-        if widening:
-            narrow = self.compute(f"load {stored}, ptr {place}")
-            self.lines.append(f"{node.name} = {widening} {stored} {narrow} to {LLVM_TYPES[node.rep]}")
-        else:
-            self.lines.append(f"{node.name} = load {stored}, ptr {place}")
-        if field.borrowed and self.may_collect:
-            keeper = self.keepers.setdefault(base, f"%keep{len(self.keepers)}")
-            self.lines.append(f"store volatile i64 {self.spell(base, TAGGED)}, ptr {keeper}")
-
-    def _store(self, node: Node) -> None:
-        field, base, value = node.data, node.inputs[0], node.inputs[-1]
-        spelled = self.spell(value, field.rep)
-        place = self._place(field, base, node.inputs[1] if len(node.inputs) > 2 else None)
-        stored, _, narrowing = STORAGE[field.storage]
-        if narrowing:
-            spelled = self.compute(f"{narrowing} {LLVM_TYPES[field.rep]} {spelled} to {stored}")
-        self.lines.append(f"store {stored} {spelled}, ptr {place}")
+    def _bulk_turns(self, node: Node) -> None:
+        self.list_words = max(self.list_words, len(node.data.totals))
+        declaration, definition = write_bulk_call(self, node)
+        self.bulk_functions[declaration] = definition
 
     def _allocate(self, node: Node) -> None:
         words = [self.spell(source, TAGGED) for source in node.inputs]
@@ -371,7 +316,7 @@ class Lowering(Writer):
             self.lines.append(f"{node.name}.fails = {failed}")
             return
         label = f"{node.name[1:]}.ok"
-        handler = self._exit_label(node) if node.state else "%unwind"
+        handler = self.exit_label(node) if node.state else "%unwind"
         self.lines.append(f"br i1 {self.compute(failed)}, label {handler}, label %{label}, {UNLIKELY}")
         self.start(label)
 
@@ -403,12 +348,3 @@ class Lowering(Writer):
         self.put("%arguments", K.ARGUMENTS_COUNT, f"i64 {len(values)}")
         self.lines.append(f"{node.name} = call i64 {self.spell(entry, POINTER)}(ptr %vm, ptr %arguments)")
         self._check_result(node, f"icmp eq i64 {node.name}, 0")
-
-
-# For each kind of storage: its LLVM type, and the instructions that widen it when loaded and narrow it when stored.
-STORAGE = {
-    **{"i8": ("i8", "sext", "trunc"), "u8": ("i8", "zext", "trunc")},
-    **{"i16": ("i16", "sext", "trunc"), "u16": ("i16", "zext", "trunc")},
-    **{"i32": ("i32", "", ""), "i64": ("i64", "", "")},
-    **{"float": ("float", "fpext", "fptrunc"), "double": ("double", "", "")},
-}

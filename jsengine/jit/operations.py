@@ -2,7 +2,7 @@
 
 `operands` has a letter for each input: its representation, or `p` for a word used as an address. The text is in the
 shorthand of jit/templates.py. An operation without text is written by jit/lowering.py itself. Some have
-a longer text besides, for code that is worth more of LLVM's time.
+a longer text besides, for code that is worth more of LLVM's time, or one without branches, for vectorized loops.
 """
 
 from collections.abc import Callable, Hashable
@@ -19,6 +19,7 @@ EVERYTHING = "everything"
 YOUTH = "youth"  # that a new cell is still young: written by whatever may collect
 ASSUMPTIONS = "assumptions"
 STRING_TEXT = "string text"
+BYTES = "bytes"  # of array buffers
 
 
 class Operation:
@@ -39,6 +40,7 @@ class Operation:
         text: str = "",
         *,
         thorough_text: str = "",
+        straight_text: str = "",
         value_type: int | None = None,
         reads: Hashable = None,
         writes: tuple[Hashable, ...] = (),
@@ -51,6 +53,7 @@ class Operation:
         self.reads, self.writes = reads, writes
         self.template = expand(text)
         self.thorough_template = expand(thorough_text) if thorough_text else self.template
+        self.straight_template = expand(straight_text) if straight_text else self.template
         # Set by jit/folding.py: gives a simpler node with the same value, or None.
         self.fold: Callable[[Any, Any], Any] | None = None
 
@@ -193,6 +196,13 @@ TRUNCATE_FLOAT = op(
     %.slow = call i32 @huge_double_to_int32(double {0}); br label %.done
     .done:
     %r = phi i32 [%.fast, %{here}], [%.slow, %.huge]""",
+    # The remainder by 2**32 is exact, and NaN for an infinity.
+    straight_text="""%.whole = call double @llvm.trunc.f64(double {0})
+    %.scaled = fmul double %.whole, 0x3DF0000000000000; %.turns = call double @llvm.floor.f64(double %.scaled)
+    %.most = fmul double %.turns, 4294967296.0
+    %.rest = fsub double %.whole, %.most; %.number = fcmp ord double %.rest, 0.0
+    %.low = select i1 %.number, double %.rest, double 0.0; %.signed = fsub double %.low, 2147483648.0
+    %.bits = fptosi double %.signed to i32; %r = xor i32 %.bits, -2147483648""",
 )
 # ToNumber of what is no cell.
 ODDBALL_TO_NUMBER = op(
@@ -260,6 +270,8 @@ ADD, SUBTRACT, MULTIPLY, BIT_AND, BIT_OR, BIT_XOR = map(_modular, ("add", "sub",
 # The count must be below 32.
 SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED = map(_modular, ("shl", "ashr", "lshr"))
 CHECKED_ADD, CHECKED_SUBTRACT, CHECKED_SCALE = _checked("add"), _checked("sub"), _checked("mul")
+# By a constant so small that a few such products can be added as floats without rounding.
+CHECKED_SMALL_SCALE = _checked("mul")
 # For results that certainly fit. Unlike the modular ones, they care whether an input would have been -0.
 EXACT_ADD, EXACT_SUBTRACT, EXACT_MULTIPLY = (
     op(f"exact_{name}", "ii>i", "p", f"%r = {name} i32 {{0}}, {{1}}") for name in ("add", "sub", "mul")
@@ -287,7 +299,7 @@ CHECKED_REMAINDER = op(
 UNCHECKED = {CHECKED_ADD: ADD, CHECKED_SUBTRACT: SUBTRACT, UNSIGNED_TO_INT32: SAME_INT32}
 UNCHECKED |= {EXACT_ADD: ADD, EXACT_SUBTRACT: SUBTRACT, EXACT_MULTIPLY: MULTIPLY}
 # Likewise, but these need their inputs whole: only the sign of zero has stopped mattering.
-SIGNLESS = {SMALL_MULTIPLY: MULTIPLY, CHECKED_MULTIPLY: CHECKED_SCALE}
+SIGNLESS = {SMALL_MULTIPLY: MULTIPLY, CHECKED_SMALL_SCALE: MULTIPLY, CHECKED_MULTIPLY: CHECKED_SCALE}
 # `(a / b) | 0` or `(a % b) | 0`, by the instruction in `data`, for floats that hold integers of 32 bits or fewer.
 TRUNCATED_DIVISION = op(
     "truncated_division",
@@ -483,3 +495,9 @@ FAILED = op("failed", "t>b", "")  # of a call that is caught
 # Word `data` of the array that the call just before it was given.
 LISTED_RESULT = op("listed_result", ">t", "", "%.p = getelementptr i64, ptr %list, i64 {data}; %r = load i64, ptr %.p")
 POLL = op("poll", ">v", "k", writes=(YOUTH,))  # `data` is the address in the outermost function's bytecode
+# Does many turns of the BulkLoop that is its `data`, and gives their number. The others then give its total `data`.
+BULK_TURNS = op("bulk_turns", ">i", "k", writes=(BYTES,))
+BULK_TOTALS = {
+    rep: op("bulk_total", f">{rep}", "", f"%.p = getelementptr i64, ptr %list, i64 {{data}}; %r = load {held}, ptr %.p")
+    for rep, held in ((INT, "i32"), (FLOAT, "double"))
+}

@@ -6,7 +6,7 @@ Each attempt doubles the heat that the next one needs, so no program can keep th
 """
 
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, int64_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memcmp
 
 from jsengine.backend.jobs cimport (
@@ -14,7 +14,8 @@ from jsengine.backend.jobs cimport (
     release_compile_job, submit_compile_job,
 )
 from jsengine.base.limits cimport POLL_INTERVAL
-from jsengine.base.platform cimport fatal, monotonic_seconds
+from jsengine.base.platform cimport monotonic_seconds
+from jsengine.base.reserve cimport vital_zeroed
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT
@@ -93,9 +94,7 @@ cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noe
 
 cdef TieringState* tiering_state(Isolate* vm) noexcept nogil:
     if vm.optimizer == NULL:
-        vm.optimizer = calloc(1, sizeof(TieringState))
-        if vm.optimizer == NULL:
-            fatal("jsengine: out of memory")
+        vm.optimizer = vital_zeroed(sizeof(TieringState))
     return <TieringState*>vm.optimizer
 
 

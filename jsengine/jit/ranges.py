@@ -12,7 +12,14 @@ STORED_RANGES = {"i8": (-0x80, 0x7F), "u8": (0, 0xFF), "i16": (-0x8000, 0x7FFF),
 FIXED_RANGES = {ops.CODE_UNIT: (0, 0xFFFF), ops.BOOL_TO_INT32: (0, 1), ops.LEADING_ZEROS: (0, 32)}
 SUMS = (ops.ADD, ops.CHECKED_ADD, ops.EXACT_ADD)
 DIFFERENCES = (ops.SUBTRACT, ops.CHECKED_SUBTRACT, ops.EXACT_SUBTRACT)
-PRODUCTS = (ops.MULTIPLY, ops.CHECKED_MULTIPLY, ops.CHECKED_SCALE, ops.SMALL_MULTIPLY, ops.EXACT_MULTIPLY)
+PRODUCTS: tuple[ops.Operation, ...] = (
+    ops.MULTIPLY,
+    ops.CHECKED_MULTIPLY,
+    ops.CHECKED_SCALE,
+    ops.SMALL_MULTIPLY,
+    ops.EXACT_MULTIPLY,
+    ops.CHECKED_SMALL_SCALE,
+)
 ARITHMETIC = {*SUMS, *DIFFERENCES, *PRODUCTS}
 DEPTH = 4
 
@@ -36,7 +43,7 @@ def range_of(node: Node, depth: int = DEPTH) -> Range:
     op = node.op
     if op is ops.CONSTANT:
         return node.data, node.data
-    if op is ops.CHECKED_ADD or op is ops.CHECKED_SUBTRACT or op is ops.UNSIGNED_TO_INT32:
+    if op in (ops.CHECKED_ADD, ops.CHECKED_SUBTRACT, ops.CHECKED_SMALL_SCALE, ops.UNSIGNED_TO_INT32):
         return UNBOUNDED
     if op is ops.LOAD:
         return STORED_RANGES.get(node.data.storage, ANY_INT32)

@@ -5,10 +5,10 @@ uses them only as names.
 """
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from jsengine.base.platform cimport fatal
+from jsengine.base.reserve cimport vital_resize
 from jsengine.base.text cimport Text
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, Handler, template_display_name
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
@@ -59,18 +59,11 @@ cdef struct Walk:
     size_t capacity
 
 
-cdef void* resized(void* block, size_t size) noexcept nogil:
-    block = realloc(block, size)
-    if block == NULL:
-        fatal("jsengine: out of memory")
-    return block
-
-
 cdef void append_bytes(Walk* walk, const void* data, size_t size) noexcept nogil:
     cdef size_t padded = (size + 7) & ~<size_t>7
     if walk.size + padded > walk.room:
         walk.room = (walk.size + padded) * 2
-        walk.bytes = <char*>resized(walk.bytes, walk.room)
+        walk.bytes = <char*>vital_resize(walk.bytes, walk.room)
     memcpy(walk.bytes + walk.size, data, size)
     memset(walk.bytes + walk.size + size, 0, padded - size)
     walk.size += padded
@@ -100,8 +93,8 @@ cdef void reach(Walk* walk, void* value, size_t depth) noexcept nogil:
         return
     if walk.count == walk.capacity:
         walk.capacity = max(walk.capacity * 2, <size_t>FIRST_CAPACITY)
-        walk.visits = <Visit*>resized(walk.visits, walk.capacity * sizeof(Visit))
-        walk.seen = <Cell**>resized(walk.seen, walk.capacity * 2 * sizeof(Cell*))
+        walk.visits = <Visit*>vital_resize(walk.visits, walk.capacity * sizeof(Visit))
+        walk.seen = <Cell**>vital_resize(walk.seen, walk.capacity * 2 * sizeof(Cell*))
         memset(walk.seen, 0, walk.capacity * 2 * sizeof(Cell*))
         for index in range(walk.count):
             add_to_seen(walk, walk.visits[index].cell)

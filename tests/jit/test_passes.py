@@ -96,3 +96,64 @@ def test_characters_are_compared_without_strings(js: jsengine.Context) -> None:
 def test_arithmetic_on_narrow_values_needs_no_checks(js: jsengine.Context) -> None:
     assert "checked" not in graph_of(js, "(a, b) => (a & 255) * (b >>> 16) + (a >> 2)", "1, 2")
     assert "checked_add" in graph_of(js, "(a, b) => (a >>> 1) + (b >>> 1)", "1, 2")
+
+
+def test_callback_and_the_variable_that_it_changes_become_a_loop(js: jsengine.Context) -> None:
+    graph = graph_of(js, "a => { let sum = 0; a.forEach(x => { if (x > 1) sum += x }); return sum }", "[1, 2, 3]")
+    assert not any(operations(graph)[name] for name in ("allocate", "call", "runtime", "store"))
+    assert set(re.findall(r":(\w) = phi", graph)) == {"i"}
+
+
+def test_object_that_is_changed_in_a_loop_is_not_made(js: jsengine.Context) -> None:
+    function = "n => { const p = new Point(0, 1); for (let i = 0; i < n; i++) p.x += p.y++; return p.x }"
+    assert not operations(graph_of(js, function, "5"))["allocate"]
+
+
+def test_rest_and_spread_make_no_arrays(js: jsengine.Context) -> None:
+    js.eval("var sum = (a, b, c) => a + b + c, forward = (first, ...rest) => sum(...rest, first)")
+    found = operations(graph_of(js, "(a, b) => forward(a, b, 1)", "1, 2"))
+    assert not found["allocate"] + found["runtime"] + found["call"]
+
+
+@pytest.mark.parametrize("operand", ["[1, 2]", "'ab'"])
+def test_counter_below_the_length_needs_no_checks(js: jsengine.Context, operand: str) -> None:
+    loop = in_loop(graph_of(js, "a => { let x; for (let i = 0; i < a.length; i++) x = a[i]; return x }", operand))
+    assert "checked_add" not in loop
+    assert "[ult]" not in loop
+
+
+def test_counter_that_may_be_negative_keeps_its_bounds_check(js: jsengine.Context) -> None:
+    function = "(a, i) => { let x; for (; i < a.length; i++) x = a[i]; return x }"
+    assert "[ult]" in in_loop(graph_of(js, function, "[1, 2], 0"))
+
+
+def test_value_that_one_way_has_computed_is_not_computed_after_the_merge(js: jsengine.Context) -> None:
+    graph = graph_of(js, "(a, b, o) => { a |= 0; b |= 0; if (o.n = !o.n) o.x = a ^ b; return a ^ b }", "1, 2, this")
+    assert "xor_int32" not in graph[graph.rindex("= phi") :]
+
+
+def test_handler_is_compiled_once_it_has_caught(js: jsengine.Context) -> None:
+    function = "text => { try { return JSON.parse(text) } catch { return 1 } }"
+    assert not operations(graph_of(js, function, "'1'"))["failed"]
+    assert operations(graph_of(js, function, "'{'"))["failed"]
+
+
+def test_map_lookup_keeps_what_is_known_of_other_objects(js: jsengine.Context) -> None:
+    graph = graph_of(js, "(o, map) => o.x + map.get(o) + o.x", "o = { x: 1 }, new Map([[o, 2]])")
+    assert graph.count("load [slot") == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "is_vectorized"),
+    [
+        ("a[i] = b[i] * 0.5 + a[i]", True),
+        ("a[i] = b[i] > 1 ? Math.sqrt(b[i]) : 0", True),
+        ("a[i] = Math.sin(b[i])", False),
+        ("a[b[i]] = 1", False),
+    ],
+)
+def test_loops_over_typed_arrays_are_vectorized(js: jsengine.Context, body: str, is_vectorized: bool) -> None:
+    js.eval("var a = new Float32Array(9), b = Float32Array.of(0, 1, 2, 3, 4, 5, 6, 7, 8)")
+    graph = graph_of(js, f"(a, b) => {{ for (let i = 0; i < a.length; i++) {body} }}", "a, b")
+    assert bool(operations(graph)["bulk_turns"]) == is_vectorized
+    assert not is_vectorized or re.search(r"(mul|sqrt)p[sd]|\.(2d|4s)", inspector.assembly(js.eval("f")))

@@ -14,7 +14,7 @@ from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
 from jsengine.jit.building import fields
 from jsengine.jit.folding import Emitter
-from jsengine.jit.graph import PINNED, Block, FrameState, Graph, Node, joined_representation
+from jsengine.jit.graph import PINNED, Block, FrameState, Graph, Node, add_phi
 from jsengine.jit.heap_image import Site
 from jsengine.jit.native import K
 from jsengine.jit.operations import CONSTANT, GUARD, Field, Operation
@@ -149,15 +149,8 @@ class Assembler(Emitter):
         self.block.link(target)
 
     def phi(self, sources: list[Node]) -> Node:
-        phi = Node(ops.PHI, sources)
-        rep, phi.type = None, 0
-        for source in sources:
-            rep = joined_representation(rep, source.rep)
-            phi.type |= source.type
-        phi.rep, phi.block = rep or ops.TAGGED, self.block
-        self.block.phis.append(phi)
         self._touch(sources)
-        return phi
+        return add_phi(self.block, sources)
 
     def give_up(self) -> Unreachable:
         """Leaves for the interpreter. Raise the result."""

@@ -55,7 +55,7 @@ def _expected_callee(b: Builder, callee: Node, slot: int) -> Node:
     seen = b.code.feedback[slot]
     if not seen:
         b.never_ran()
-    if not seen or seen == K.TRUE or b.cautious or callee.op is ops.CONSTANT or callee.op is ops.ALLOCATE:
+    if not seen or seen == K.TRUE or b.cautious or callee.op is ops.CONSTANT or callee in b.closures:
         return callee
     expected = b.graph.value(seen)
     if b.image.kind(seen) != K.KIND_CODE:
@@ -72,8 +72,8 @@ def _code_of(b: Builder, callee: Node) -> int | None:
     """If the callee is known to be a closure in this realm."""
     if b.checked_closure and b.checked_closure[0] is callee:
         return b.checked_closure[1]
-    if callee.op is ops.ALLOCATE and callee.inputs[0].data & 0xFF == K.KIND_FUNCTION:
-        return int(callee.inputs[fields.CODE.offset // K.WORD_BYTES].data)
+    if callee in b.closures:
+        return b.closures[callee]
     if _is_local(b, callee, K.KIND_FUNCTION):
         return b.image.field(callee.data, "Function", "code")
     return None

@@ -105,12 +105,16 @@ def create_closure(b: Builder, slot: int) -> Node:
     flags = image.field(code, "Code", "flags") if code else 0
     # The runtime counts closures, as far as telling one from several.
     if not code or flags & (K.FUNCTION_ASYNC | K.FUNCTION_GENERATOR) or image.field(code, "Code", "closure_count") < 2:
-        return b.runtime(runtimes.NEW_CLOSURE, graph.value(b.code.address), graph.word(slot), scope)
+        closure = b.runtime(runtimes.NEW_CLOSURE, graph.value(b.code.address), graph.word(slot), scope)
+        b.closures[closure] = code
+        return closure
     abilities = K.OBJECT_CALLABLE | (K.OBJECT_CONSTRUCTOR if flags & K.FUNCTION_CONSTRUCTOR else 0)
     entry = graph.word(image.field(image.request.function, "Function", "entry"))
     rest = [entry, graph.value(image.realm), graph.value(code), scope, graph.word(0)]
     shape = image.field(image.realm, "Realm", "function_shape")
-    return _with_shape(b, K.KIND_FUNCTION, abilities, shape, _vector(b, []), rest)
+    closure = _with_shape(b, K.KIND_FUNCTION, abilities, shape, _vector(b, []), rest)
+    b.closures[closure] = code
+    return closure
 
 
 def _arguments_object(b: Builder, argument_list: Node, shape: int, callee: Node) -> Node | None:

@@ -9,12 +9,12 @@ from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.native import K
-from jsengine.jit.operations import FLOAT, INT, Field
+from jsengine.jit.operations import BYTES, FLOAT, INT, Field
 
 # How far past the end of an array a store may be and certainly leave it dense.
 SMALL_GAP = 256
 TYPED_FIELDS = {
-    element_type: Field(storage, 0, storage, FLOAT if storage in ("float", "double") else INT, "bytes", types.NUMBER)
+    element_type: Field(storage, 0, storage, FLOAT if storage in ("float", "double") else INT, BYTES, types.NUMBER)
     for element_type, storage in {
         **{K.ELEMENT_INT8: "i8", K.ELEMENT_UINT8: "u8", K.ELEMENT_UINT8_CLAMPED: "u8"},
         **{K.ELEMENT_INT16: "i16", K.ELEMENT_UINT16: "u16", K.ELEMENT_INT32: "i32", K.ELEMENT_UINT32: "i32"},

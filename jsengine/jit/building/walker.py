@@ -85,6 +85,8 @@ class Builder(Assembler):
         self.root_offset = 0
         # A callee that the current instruction has found to be a closure of that Code.
         self.checked_closure: tuple[Node, int] | None = None
+        # The Code of each closure that this code makes.
+        self.closures: dict[Node, int] = {}
         self._sites: dict[tuple[CodeImage, int], Site] = {}
         self._handlers: dict[tuple[object, ...], FrameState] = {}
 

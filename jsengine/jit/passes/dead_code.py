@@ -4,28 +4,44 @@ Afterwards every input is resolved, and an allocation that only exits need is in
 """
 
 from jsengine.jit import operations as ops
-from jsengine.jit.graph import FrameState, Graph, Node, changed_values, resolve_all
+from jsengine.jit.graph import Block, FrameState, Graph, Node, changed_values, resolve_all
 
-DESCRIBED, LOW_BITS, WHOLE = range(3)
+# How much of a value is needed. Between LOW_BITS and WHOLE, only its low 32 bits are, but the sums that it goes into
+# add that many more bits to it, and JavaScript would round them if they passed 53.
+DESCRIBED, LOW_BITS, WHOLE = 0, 1, 17
 WEAKENED = ops.UNCHECKED | ops.SIGNLESS
-# The operations that can make use of being needed less than wholly.
-SATISFIED_BY = {DESCRIBED: {ops.ALLOCATE, ops.OFFSET}, LOW_BITS: set(WEAKENED), WHOLE: set()}
+DESCRIBABLE = (ops.ALLOCATE, ops.OFFSET)
+
+
+def effective_need(op: ops.Operation, need: int) -> int:
+    """Most operations can make no use of being needed less than wholly."""
+    return need if op in (DESCRIBABLE if need == DESCRIBED else WEAKENED) else WHOLE
+
+
+def need_of_inputs(op: ops.Operation, need: int) -> int:
+    if op.modular:
+        return LOW_BITS
+    return WHOLE if op in ops.SIGNLESS else need + (DESCRIBED < need < WHOLE)
+
+
+def _is_kept(node: Node, block: Block) -> bool:
+    # A loop may have turned out never to go round.
+    return node.op.kept and (node.op is not ops.POLL or block.loop is not None)
 
 
 def remove_dead_code(graph: Graph) -> None:
     needs: dict[Node, int] = {}
     seen_states: set[FrameState] = set()
-    pending = [(node, WHOLE) for block in graph.blocks for node in block.nodes if node.op.kept]
+    pending = [(node, WHOLE) for block in graph.blocks for node in block.nodes if _is_kept(node, block)]
     while pending:
         node, need = pending.pop()
         op = node.op
-        if op not in SATISFIED_BY[need]:
-            need = WHOLE
+        need = effective_need(op, need)
         if needs.get(node, -1) >= need:
             continue
         needs[node] = need
         resolve_all(node.inputs)
-        passed_on = LOW_BITS if op.modular else WHOLE if op in ops.SIGNLESS else need
+        passed_on = need_of_inputs(op, need)
         pending += [(source, passed_on) for source in node.inputs if source.op is not ops.CONSTANT]
         state = node.state
         if state and (need == WHOLE or op is ops.CHECKED_MULTIPLY) and state not in seen_states:
@@ -38,7 +54,7 @@ def remove_dead_code(graph: Graph) -> None:
             need = needs.get(node, DESCRIBED)
             if need == DESCRIBED:
                 node.block = None
-            elif need == LOW_BITS:
+            elif need < WHOLE:
                 node.op = WEAKENED[node.op]
                 node.state = node.state if node.op.exits else None
         block.nodes = [node for node in block.nodes if node.block]

@@ -1,4 +1,8 @@
-"""Computes each value once, and drops the loads, checks, branches and barriers whose outcome is already known."""
+"""Computes each value once, and drops the loads, checks, branches and barriers whose outcome is already known.
+
+What is known on every way into a merge, or on all but one, is taken from a phi. The last way then computes it too,
+which makes a partial redundancy a whole one.
+"""
 
 from collections.abc import Hashable
 
@@ -6,7 +10,7 @@ from jsengine.backend.worker import give_way
 from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
 from jsengine.jit.folding import Emitter
-from jsengine.jit.graph import Block, Graph, Node, regions_written, resolve_all
+from jsengine.jit.graph import Block, Graph, Node, add_phi, regions_written, resolve_all
 from jsengine.jit.operations import CONSTANT, LOAD, STORE
 
 # What is known of the heap at one point: for each region, the nodes that hold what was read there. Blocks share the
@@ -14,6 +18,7 @@ from jsengine.jit.operations import CONSTANT, LOAD, STORE
 Memory = dict[Hashable, dict[Hashable, Node]]
 NOTHING: dict[Hashable, Node] = {}
 MOST_KNOWN = 64
+MOST_WAYS = 4
 # A narrower store changes the value.
 FORWARDED_STORAGE = ("i64", "i32", "double")
 
@@ -30,13 +35,16 @@ class ValueNumbering(Emitter):
         self.values: dict[Hashable, list[Node]] = {}
         # The blocks from which on a condition is known to be true or false.
         self.truths: dict[Node, list[tuple[Block, bool]]] = {}
+        self.at_end: dict[Block, Memory] = {}
+        # Whether the block is a merge in which nothing has been checked or written yet.
+        self.is_at_merge = False
 
     def run(self) -> None:
-        at_end: dict[Block, Memory] = {}
         for block in self.graph.blocks:
             give_way()
             self.block = block
-            self.memory = _on_entry(block, at_end)
+            self.memory = _on_entry(block, self.at_end)
+            self.is_at_merge = 1 < len(block.predecessors) <= MOST_WAYS and not block.loop
             if block.loop:
                 self._forget(tuple(block.loop.writes()))
             elif len(block.predecessors) == 1 and (branch := block.predecessors[0].nodes[-1]).op is ops.BRANCH:
@@ -47,7 +55,7 @@ class ValueNumbering(Emitter):
                 result = self.add(node)
                 if result is not node:
                     node.replacement = result
-            at_end[block] = self.memory
+            self.at_end[block] = self.memory
 
     def add(self, node: Node) -> Node:
         op = node.op
@@ -72,6 +80,7 @@ class ValueNumbering(Emitter):
             return self.graph.undefined
         if op is not STORE and (regions := regions_written(node)):
             self._forget(regions)
+        self.is_at_merge &= not (op.exits or op.kept or op.writes)
         node.block = self.block
         self.block.nodes.append(node)
         return node
@@ -83,17 +92,37 @@ class ValueNumbering(Emitter):
     def _find_or_note(self, node: Node) -> Node | None:
         key = (node.op, node.data, *node.inputs)
         region = node.data.region if node.op is LOAD else node.op.reads
-        if region is not None:
-            earlier = self.memory.get(region, NOTHING).get(key)
-            if earlier is None:
-                self._note(region, key, node)
+        if earlier := self._find(key, region, self.block, self.memory):
             return earlier
-        candidates = self.values.setdefault(key, [])
-        for earlier in candidates:
-            if earlier.block and earlier.block.dominates(self.block):
+        merged = self._merge(node, key, region) if self.is_at_merge else None
+        if region is None:
+            self.values.setdefault(key, []).append(merged or node)
+        else:
+            self._note(region, key, merged or node)
+        return merged
+
+    def _find(self, key: Hashable, region: Hashable, block: Block, memory: Memory) -> Node | None:
+        if region is not None:
+            return memory.get(region, NOTHING).get(key)
+        for earlier in self.values.get(key, ()):
+            if earlier.block and earlier.block.dominates(block):
                 return earlier
-        candidates.append(node)
         return None
+
+    def _merge(self, node: Node, key: Hashable, region: Hashable) -> Node | None:
+        # A test costs less than a phi of truths, and a word may be an address that escape analysis has to follow.
+        if node.op.exits or node.op.writes or node.rep in (ops.BOOL, ops.VOID, ops.WORD):
+            return None
+        ways = self.block.predecessors
+        found = [self._find(key, region, way, self.at_end[way]) for way in ways]
+        if found.count(None) > 1:
+            return None
+        sources = [known or Node(node.op, node.inputs[:], node.data) for known in found]
+        for way, known, source in zip(ways, found, sources, strict=True):
+            if known is None:
+                source.rep, source.type = node.rep, node.type
+                way.insert_before_end(source)
+        return add_phi(self.block, sources)
 
     def _note_store(self, store: Node) -> bool:
         """True if the place holds that value already."""

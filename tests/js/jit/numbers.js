@@ -37,3 +37,11 @@ assertEqual(after([new Float64Array(1)], array => [array[0], -array[0]], [floats
 
 function sum(a) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i]; return s; }
 assertEqual(after([[1, 2, 3]], sum, [[1, 2, "x", 3]], [[MAX, 1]], [[1, , 2]]), ["3x3", MAX + 1, NaN]);
+
+// Sums that are wanted only modulo 2**32 still round once they pass 2**53.
+const chain = Function("a", "b", `${"a = a + b; b = b + a; ".repeat(20)} return b | 0`);
+for (let i = 0; i < 12; i++) chain(0, 1);
+let [low, high] = [2147483647, 2147483645.5];
+high -= 0.5;
+for (let i = 0; i < 20; i++) high += low += high;
+assertEqual(chain(2147483647, 2147483645), high | 0);
