@@ -158,7 +158,7 @@ cdef UnitSet* compile_set(Compiler* compiler, CodePointSet members) except NULL 
     cdef CachedSet* cached = &compiler.sets[text_hash(bytes) % SET_CACHE_SIZE]
     if (
         cached.compiled == NULL or cached.members.count != members.count
-        or memcmp(cached.members.bounds, members.bounds, bytes.length)
+        or (members.count != 0 and memcmp(cached.members.bounds, members.bounds, bytes.length) != 0)
     ):
         cached.compiled = build_set(compiler, members)
         cached.members = members

@@ -20,3 +20,6 @@ assertEqual("abc1".match(/[\w&&[^b]&&\D]/gv), ["a", "c"]);
 assertEqual(/[\q{a|abc|ab|}]/v.exec("abd")[0], "ab");
 assertEqual(/[\q{AB|cd}--\q{ab}]/iv.exec("abCD")[0], "CD");
 assertEqual("x👨‍👩‍👧🇧🇪".match(/\p{RGI_Emoji}/gv), ["👨‍👩‍👧", "🇧🇪"]);
+
+// The empty set, met twice.
+assertEqual([/[]&&[]/v.test("&&"), /[]|[]|a/.test("a")], [false, true]);
