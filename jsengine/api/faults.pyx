@@ -23,6 +23,7 @@ from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.runtime.evaluate cimport evaluate_script
 from jsengine.runtime.jobs cimport run_jobs
+from jsengine.runtime.regexp_object cimport pattern_code_bytes
 from jsengine.wasm.decoder cimport module_table_bytes
 
 cdef enum Fault:
@@ -136,10 +137,11 @@ def longest_uninterrupted():
     return longest_gap
 
 
-cdef size_t bytes_of_modules(const CellList* externals) noexcept:
+cdef size_t attached_bytes(const CellList* externals) noexcept:
     cdef size_t index, total = 0
     for index in range(externals.count):
         total += module_table_bytes(<External*>externals.items[index])
+        total += pattern_code_bytes(<External*>externals.items[index])
     return total
 
 
@@ -147,10 +149,10 @@ cdef object count_scratch_bytes(ContextState context, Isolate* vm, object subjec
     cdef HeapStatistics heap = heap_statistics(&vm.heap)
     cdef size_t cells = heap.young_bytes + heap.old_bytes + heap.large_bytes + heap.external_bytes
     cdef Spaces* spaces = spaces_of(&vm.heap)
-    cdef size_t modules = bytes_of_modules(&spaces.young_externals) + bytes_of_modules(&spaces.old_externals)
-    return <int64_t>(vm.heap.limits.memory_used - cells - modules - atom_table_bytes(vm))
+    cdef size_t attached = attached_bytes(&spaces.young_externals) + attached_bytes(&spaces.old_externals)
+    return <int64_t>(vm.heap.limits.memory_used - cells - attached - atom_table_bytes(vm))
 
 
 def scratch_bytes(ContextState context not None):
-    """The metered memory that no cell, WebAssembly module or intern table owns. Between calls there is none."""
+    """The metered memory that no cell, pattern, WebAssembly module or intern table owns. Between calls it is 0."""
     return perform(context, count_scratch_bytes, None, NULL, NULL)

@@ -64,6 +64,13 @@ cdef int intern_group_names(Isolate* vm, RegExpData* data, RegExpProgram* progra
     return 0
 
 
+cdef size_t pattern_code_bytes(const External* storage) noexcept nogil:
+    if storage.release != <void*>release_program:
+        return 0
+    cdef RegExpProgram* program = <RegExpProgram*>storage.data
+    return program.forms[0].code.size + program.forms[1].code.size
+
+
 cdef int compile_regexp_data(Isolate* vm, RegExpData* data) except -1 nogil:
     cdef RegExpProgram* program
     cdef const char* error

@@ -16,6 +16,8 @@ from jsengine._built import LIBRARY
 from jsengine.api.faults import scratch_bytes
 from jsengine.inspector.templates import compile_text
 from tests.bytecode.verifier import verify
+from tests.containment.contexts import ignore
+from tests.modes import MODES
 
 TESTS = Path(__file__).parents[1]
 LONGEST_INPUT = 1500
@@ -31,15 +33,16 @@ STOPS = (jsengine.TimeLimitError, jsengine.MemoryLimitError)
 CHECK_PATTERN = """(text) => {
   const [source, flags = ""] = text.split("/");
   let pattern;
-  try { pattern = new RegExp(source, flags + (flags.includes("d") ? "" : "d")); } catch { return; }
+  try { pattern = new RegExp(source, flags + (flags.includes("d") ? "" : "d")); } catch { return null; }
+  const results = [];
   for (const subject of ["", "aab c1_\\nB", source + source, "k\\u212a\\u{1F600}\\udc00\\xe9\\ud83d"]) {
     const match = pattern.exec(subject);
     const isMisplaced = (range, index) => (range ? subject.slice(...range) : undefined) !== match[index];
-    if (match?.indices.some(isMisplaced)) return "a capture is not where its indices say";
-    subject.replace(pattern, "$1$<a>$`");
-    subject.split(pattern);
+    if (match?.indices.some(isMisplaced)) throw new Error("a capture is not where its indices say");
+    results.push(match?.indices, subject.replace(pattern, "$1$<a>$`"), subject.split(pattern));
   }
   new RegExp(pattern.source, pattern.flags);
+  return JSON.stringify(results);
 }"""
 REWRITE_JSON = """(text) => {
   try { JSON.parse(text, (key, value) => value); } catch { return null; }
@@ -47,13 +50,14 @@ REWRITE_JSON = """(text) => {
 }"""
 
 
-def new_context() -> jsengine.Context:
-    return jsengine.Context(jit=False, time_limit=0.03, memory_limit=32 << 20, console=lambda level, text: None)
+def new_context(mode: str = "interpreter") -> jsengine.Context:
+    with MODES[mode].active():
+        return jsengine.Context(jit=MODES[mode].jit, time_limit=0.03, memory_limit=32 << 20, console=ignore)
 
 
 @functools.cache
-def checker(source: str) -> jsengine.JSFunction:
-    return new_context().eval(source)
+def checker(source: str, mode: str = "interpreter") -> jsengine.JSFunction:
+    return new_context(mode).eval(source, time_limit=None)
 
 
 def check_source(text: str) -> str | None:
@@ -71,7 +75,8 @@ def check_source(text: str) -> str | None:
 
 
 def check_pattern(text: str) -> str | None:
-    return checker(CHECK_PATTERN)(text)
+    matched, compiled = (checker(CHECK_PATTERN, mode)(text) for mode in ("interpreter", "eager-jit"))
+    return None if matched == compiled else f"the matcher gives {matched!a:.200}, but machine code {compiled!a:.200}"
 
 
 def read_json(text: str) -> object:
