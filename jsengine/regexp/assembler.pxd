@@ -79,7 +79,11 @@ cdef int matcher_detour(
 cdef int branch_on_guard(
     Assembler* code, const UnitGuard* guard, const UnitGuard* possible, bint answer, int target
 ) except -1 nogil
-# Whether the unit at the offset, which must exist, is a member. A surrogate goes to `pairs` unless that is NO_LABEL.
+# Whether it has the class of the unit at the offset, which must exist. Here `possible` must not be NULL.
+cdef int branch_on_class(
+    Assembler* code, const UnitGuard* classes, const UnitGuard* possible, int32_t offset, bint answer, int target
+) except -1 nogil
+# Whether that unit is a member. A surrogate goes to `pairs` unless that is NO_LABEL.
 cdef int branch_on_member(
     Assembler* code, UnitSet* members, const UnitGuard* possible, int32_t offset, bint answer, int target, int pairs
 ) except -1 nogil

@@ -10,8 +10,8 @@ from jsengine.base.unicode cimport is_line_terminator
 from jsengine.base.unicode_data cimport CodePointSet
 from jsengine.regexp.analysis cimport commonness
 from jsengine.regexp.assembler cimport (
-    Assembler, NO_LABEL, branch_on_member, classes_of_members, new_pattern_label, put_branch, put_label, put_stencil,
-    use_table,
+    Assembler, NO_LABEL, branch_on_class, branch_on_member, classes_of_members, new_pattern_label, put_branch,
+    put_label, put_stencil, use_table,
 )
 from jsengine.regexp.code_points cimport line_terminator_set
 from jsengine.regexp.guard cimport (
@@ -151,17 +151,35 @@ cdef int put_scan(Assembler* code, UnitSet* members, int pairs) except -1 nogil:
     return 0
 
 
+cdef void accepted_classes(Assembler* code, StartFilter* filter, int offset, UnitGuard* classes) noexcept nogil:
+    cdef uint32_t unit_class
+    memset(classes, 0, sizeof(UnitGuard))
+    for unit_class in range(GUARD_END if code.is_wide else GUARD_NARROW_CLASSES):
+        if filter.masks[unit_class] >> offset & 1:
+            guard_add(classes, unit_class)
+
+
+cdef int put_filter(Assembler* code, StartFilter* filter, int failure) except -1 nogil:
+    if filter.depth > 1:
+        use_table(code, filter.masks, sizeof(filter.masks))
+        return put_branch(code, PUT_FILTER, failure, filter.depth - 1, 1 << (filter.depth - 1))
+    cdef UnitGuard accepted
+    cdef int again = new_pattern_label(code)
+    accepted_classes(code, filter, 0, &accepted)
+    put_stencil(code, PUT_STEP_BACK)
+    put_label(code, again)
+    put_stencil(code, PUT_STEP)
+    put_branch(code, PUT_IF_AT_LIMIT, failure)
+    return branch_on_class(code, &accepted, &code.anything, 0, False, again)
+
+
 cdef int put_probes(Assembler* code, StartFilter* filter, int found) except -1 nogil:
     """Seeks with the offsets at which the filter accepts least, if that is little enough."""
     cdef Probe[<int>MAX_FILTER_DEPTH] candidates
     cdef int[<int>MAX_FILTER_DEPTH] odds
-    cdef uint32_t unit_class
     cdef int offset
-    memset(candidates, 0, sizeof(candidates))
     for offset in range(filter.depth):
-        for unit_class in range(GUARD_END if code.is_wide else GUARD_NARROW_CLASSES):
-            if filter.masks[unit_class] >> offset & 1:
-                guard_add(&candidates[offset].accepted, unit_class)
+        accepted_classes(code, filter, offset, &candidates[offset].accepted)
         candidates[offset].offset = offset
         odds[offset] = odds_of(&candidates[offset].accepted)
     cdef Probe[<int>MAX_PROBES] probes
@@ -190,8 +208,7 @@ cdef int put_start_search(Assembler* code, StartFilter* filter, int failure) exc
         put_branch(code, PUT_IF_AT_LIMIT, failure)
     elif filter.depth:
         put_probes(code, filter, found)
-        use_table(code, filter.masks, sizeof(filter.masks))
-        put_branch(code, PUT_FILTER, failure, filter.depth - 1, 1 << (filter.depth - 1))
+        put_filter(code, filter, failure)
     put_label(code, found)
     return 0
 

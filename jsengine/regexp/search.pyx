@@ -103,19 +103,20 @@ cdef bint run_regexp(RegExpProgram* program, Text subject, ssize_t start, bint i
         start -= is_trail_surrogate(units[start]) and is_lead_surrogate(units[start - 1])
     cdef MatchState state
     state.starts_end = length - program.filter.shortest + 1
-    if start >= state.starts_end:
+    cdef ssize_t first = max(start, length - program.filter.distance_to_end)
+    if first >= state.starts_end:
         return False
     if is_sticky or program.filter.anchor == ANCHOR_INPUT:
+        if first > start:
+            return False
         state.starts_end = 0
-    else:
-        start = max(start, length - program.filter.distance_to_end)
     cdef Executable* code = &program.forms[subject.wide].code
     open_match_state(&state, program.arena.limits)
     state.limits.countdown -= program.path_work
     try:
         if code.pages == NULL:
-            return warm_up_pattern(program, &state, subject, start)
-        return (<CompiledPattern>code.start)(&state, program.registers, subject.data, length, start)
+            return warm_up_pattern(program, &state, subject, first)
+        return (<CompiledPattern>code.start)(&state, program.registers, subject.data, length, first)
     finally:
         close_match_state(&state)
         keep_alive(<void*>subject.data)

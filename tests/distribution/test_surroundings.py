@@ -17,6 +17,11 @@ inspector.optimize(function)
 assert function(1000) == 499500
 print(inspector.tier(function))
 """
+HOT_PATTERN = """
+import jsengine
+
+print(jsengine.Context().eval("'ab 12 '.repeat(1e6).match(/[0-9]+/g).length"))
+"""
 WASM_FUNCTION = """
 import jsengine
 from tests.distribution.tour import ANSWER
@@ -56,6 +61,7 @@ def test_without_llvmlite_scripts_are_interpreted() -> None:
 @pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")
 def test_without_executable_memory_scripts_are_interpreted() -> None:
     assert run_python(REFUSE_EXECUTABLE_MEMORY, HOT_FUNCTION) == "interpreted"
+    assert run_python(REFUSE_EXECUTABLE_MEMORY, HOT_PATTERN) == "1000000"
 
 
 @pytest.mark.parametrize("before", ["", NUMBA_FUNCTION], ids=["engine first", "numba first"])
