@@ -19,6 +19,7 @@ from pathlib import Path
 import jsengine
 from jsengine import inspector
 from jsengine.api.faults import longest_uninterrupted, time_interrupts
+from tests.containment.contexts import NO_WASM
 from tests.containment.runaways import MEMORY_LIMIT, RUNAWAYS, limited_context
 from tests.workers import run_in_workers
 
@@ -84,8 +85,8 @@ FORM_COUNT = 9
 def slowest_builtins(operand: str, megabytes: int) -> str:
     """Hands a large operand to every builtin, in several positions, and lists those that a limit would stop late."""
     js = limited_context(ALLOWED_LATENESS, megabytes * 8 << 20)
-    js.load(BUILTINS)
-    call, gaps = js.eval(CALL_WITH_LARGE_OPERAND), {}
+    js.eval(f"{NO_WASM}; {BUILTINS.read_text('utf-8')}", time_limit=None)
+    call, gaps = js.eval(CALL_WITH_LARGE_OPERAND, time_limit=None), {}
     for name in list(js.eval("builtins.keys()")):
         for form in range(FORM_COUNT):
             if "operand" not in js:

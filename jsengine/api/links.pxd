@@ -26,8 +26,8 @@ cdef inline object link_target(External* link):
 
 
 cdef External* new_link(ContextState context, Isolate* vm, object target) except NULL
-# For an object that Python keeps a record about, so that the record counts against the memory limit.
-cdef void add_host_weight(Isolate* vm, Object* owner) noexcept
+# For an object that Python keeps records about, so that they count against the memory limit.
+cdef void add_host_weight(Isolate* vm, Object* owner, size_t records) noexcept
 cdef void release_nothing(void* data) noexcept nogil
 # Makes `wrapper`, which owns `link`, the answer of find_wrapper for as long as it lives.
 cdef int remember_wrapper(ContextState context, Isolate* vm, object wrapped, Value wrapper, External* link) except -1

@@ -33,8 +33,9 @@ cdef void release_nothing(void* data) noexcept nogil:
     pass
 
 
-cdef void add_host_weight(Isolate* vm, Object* owner) noexcept:
-    set_private(vm, owner, PRIVATE_hostWeight, <Value>new_external(&vm.heap, NULL, release_nothing, LINK_WEIGHT))
+cdef void add_host_weight(Isolate* vm, Object* owner, size_t records) noexcept:
+    cdef External* weight = new_external(&vm.heap, NULL, release_nothing, records * LINK_WEIGHT)
+    set_private(vm, owner, PRIVATE_hostWeight, <Value>weight)
 
 
 cdef bint take_dead_link(Embedder* embedder, Link* copy, size_t* address) noexcept:

@@ -52,6 +52,10 @@ from jsengine.runtime.waiters cimport settle_async_waits
 
 from jsengine.api.errors import is_stop
 
+cdef enum:
+    # The awaitable, the asyncio task that runs it, and whatever that is waiting for.
+    RECORDS_PER_HOST_CALL = 3
+
 cdef object STILL_PENDING = object()
 PENDING = STILL_PENDING
 
@@ -142,7 +146,7 @@ def retained(ContextState context, str name, handle=None):
 
 
 cdef object weigh(ContextState context, Isolate* vm, object handle, void* unused):
-    add_host_weight(vm, <Object*>value_of(vm, handle))
+    add_host_weight(vm, <Object*>value_of(vm, handle), 1)
 
 
 def count_record_for(JSObject handle not None):
@@ -159,7 +163,7 @@ def monotonic_time():
 
 cdef object create_promise(ContextState context, Isolate* vm, object unused, void* nothing):
     cdef Promise* promise = new_promise(vm)
-    add_host_weight(vm, <Object*>promise)
+    add_host_weight(vm, <Object*>promise, RECORDS_PER_HOST_CALL)
     return opaque_handle(context, vm, <Value>promise)
 
 

@@ -6,10 +6,16 @@ from libc.string cimport memset
 from jsengine.base.limits cimport EXCESS_MEMORY, POLL_INTERVAL, charge_memory, poll, refund_memory
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport Cell, External, KIND_EXTERNAL
-from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, take_pages, try_take_pages
+from jsengine.heap.pages cimport (
+    PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, give_pages, take_pages, try_take_pages,
+)
 from jsengine.heap.spaces cimport (
     CARD_SHIFT, Spaces, has_cards, push_cell, request_collection_if_due, spaces_of, take_old_cell, take_young_page,
 )
+
+cdef enum:
+    SLOW_TO_FILL = 4 << 20
+    SMALLEST_SYSTEM_PAGE = 4096
 
 
 cdef char* next_young_page(Heap* heap) noexcept nogil:
@@ -78,18 +84,41 @@ cdef void* allocate_any(Heap* heap, int kind, size_t size) noexcept nogil:
     return adopt_large(spaces_of(heap), take_pages(pages_for(size), heap, PAGE_LARGE), kind, size, True)
 
 
+cdef int make_resident(Heap* heap, Page* run, size_t size) except -1 nogil:
+    """Page faults are most of the time that filling a large cell takes, and here a limit can still cut them short."""
+    cdef size_t offset = 0
+    heap.limits.memory_used += size
+    try:
+        while offset < size:
+            poll(&heap.limits, 1)
+            run.start[offset] = 0
+            offset += SMALLEST_SYSTEM_PAGE
+    finally:
+        heap.limits.memory_used -= size
+        if offset < size:
+            give_pages(run)
+    return 0
+
+
+cdef Page* take_checked_pages(Heap* heap, size_t size) except NULL nogil:
+    ensure_room(heap, size)
+    cdef Page* run = try_take_pages(pages_for(size), heap, PAGE_LARGE)
+    if run == NULL:
+        heap.limits.make_room(&heap.limits, size)
+        run = try_take_pages(pages_for(size), heap, PAGE_LARGE)
+    if run == NULL:
+        heap.limits.exceed(&heap.limits, EXCESS_MEMORY)
+    return run
+
+
 cdef void* allocate_checked(Heap* heap, int kind, size_t size) except NULL nogil:
     size = rounded(size)
     if size <= MAX_SMALL_CELL:
         return allocate(heap, kind, size)
-    ensure_room(heap, size)
-    cdef Page* page = try_take_pages(pages_for(size), heap, PAGE_LARGE)
-    if page == NULL:
-        heap.limits.make_room(&heap.limits, size)
-        page = try_take_pages(pages_for(size), heap, PAGE_LARGE)
-    if page == NULL:
-        heap.limits.exceed(&heap.limits, EXCESS_MEMORY)
-    return adopt_large(spaces_of(heap), page, kind, size, True)
+    cdef Page* run = take_checked_pages(heap, size)
+    if size >= SLOW_TO_FILL:
+        make_resident(heap, run, size)
+    return adopt_large(spaces_of(heap), run, kind, size, True)
 
 
 cdef void* allocate_old(Heap* heap, int kind, size_t size) noexcept nogil:
