@@ -86,7 +86,8 @@ def slowest_builtins(operand: str, megabytes: int) -> str:
     """Hands a large operand to every builtin, in several positions, and lists those that a limit would stop late."""
     js = limited_context(ALLOWED_LATENESS, megabytes * 8 << 20)
     js.eval(f"{NO_WASM}; {BUILTINS.read_text('utf-8')}", time_limit=None)
-    call, gaps = js.eval(CALL_WITH_LARGE_OPERAND, time_limit=None), {}
+    call = js.eval(CALL_WITH_LARGE_OPERAND, time_limit=None)
+    gaps: dict[str, float] = {}
     for name in list(js.eval("builtins.keys()")):
         for form in range(FORM_COUNT):
             if "operand" not in js:
@@ -189,7 +190,7 @@ def main() -> None:
         for item in GROUPS[group]():
             if any(text in item for text in texts):
                 [(_, result)] = run_in_workers(partial(measure, group), [item], 1, PATIENCE_SECONDS)
-                print(f"  {item:30}{result}", flush=True)
+                print(f"  {item:36}{result}", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, poll
 from jsengine.base.text cimport Text, is_lead_surrogate, text_at, text_code_point_at
-from jsengine.base.text_search cimport poll_text, text_is_ascii
+from jsengine.base.text_search cimport poll_at, poll_text, text_is_ascii
 from jsengine.base.unicode_data cimport CodePointList, unicode_lookup
 from jsengine.base.unicode_tables_gen cimport UNICODE_COLLATION
 from jsengine.base.unicode_text cimport normalize_text
@@ -82,6 +82,7 @@ cdef int compare_decomposed(Limits* limits, Text left, Text right, int flags, in
     cdef uint32_t shared = 0
     cdef int level
     while shared < min(left.length, right.length) and text_at(left, shared) == text_at(right, shared):
+        poll_at(limits, shared)
         shared += 1
     if shared and is_lead_surrogate(text_at(left, shared - 1)):
         shared -= 1

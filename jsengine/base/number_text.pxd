@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
+from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
 
 cdef enum:
@@ -10,7 +11,7 @@ cdef enum:
     # Room for every other formatter: radix 2 takes up to 1,077 characters.
     LONG_NUMBER_TEXT_SIZE = 1100
     NOT_A_DIGIT = 36
-    # The readers here do not poll; their callers count this many characters as a unit of work.
+    # The readers here poll only within long texts; their callers count this many characters as a unit of work.
     CHARACTERS_PER_POLL_UNIT = 8
 
 cdef struct LocalizedForm:
@@ -46,15 +47,17 @@ cdef int format_precision(double number, int precision, char* out) noexcept nogi
 cdef int format_localized(double magnitude, LocalizedForm form, char* out) noexcept nogil
 
 # StringToNumber.
-cdef double text_to_number(Text text) noexcept nogil
+cdef int text_to_number(Limits* limits, Text text, double* number) except -1 nogil
+# The same for fewer than NUMBER_TEXT_SIZE units, which is too few to poll.
+cdef double short_text_to_number(Text text) noexcept nogil
 # The value of an unsigned decimal literal that is known to be well formed (`1_000.5e-3`, `.5`, `5.`, `089`).
-cdef double decimal_text_to_number(Text literal) noexcept nogil
+cdef double decimal_text_to_number(Limits* limits, Text literal) except -1 nogil
 # The value of digits with no prefix or sign, skipping `_`. Correctly rounded in radix 10 and in powers of two.
-cdef double radix_text_to_number(Text digits, int radix) noexcept nogil
+cdef double radix_text_to_number(Limits* limits, Text digits, int radix) except -1 nogil
 # What parseFloat and parseInt make of a text; a radix of zero means that none was given.
-cdef double parse_float_prefix(Text text) noexcept nogil
-cdef double parse_integer_prefix(Text text, int radix) noexcept nogil
+cdef int parse_float_prefix(Limits* limits, Text text, double* number) except -1 nogil
+cdef int parse_integer_prefix(Limits* limits, Text text, int radix, double* number) except -1 nogil
 # Takes a StringIntegerLiteral apart; false if the text is none. A blank text has no digits, and means zero.
-cdef bint find_integer_digits(Text text, Text* digits, int* radix, bint* negative) noexcept nogil
+cdef bint find_integer_digits(Limits* limits, Text text, Text* digits, int* radix, bint* negative) except -1 nogil
 # For exponents from 0 to 22.
 cdef double exact_power_of_ten(int exponent) noexcept nogil

@@ -5,12 +5,14 @@ the library would round to even. Nothing here allocates, however long the input.
 """
 
 from libc.math cimport INFINITY, NAN, fabs, floor, isfinite, isinf, isnan
-from libc.stdint cimport INT64_MAX, UINT32_MAX, UINT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, UINT32_MAX, UINT64_MAX, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memmove, memset, strlen
 
 from jsengine.base.digits cimport DIGIT_BITS, DoubleDigit
+from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport bits_double, double_bits, trailing_zeros64
 from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_slice
+from jsengine.base.text_search cimport poll_at
 from jsengine.base.unicode cimport is_space_or_line_terminator
 
 
@@ -366,32 +368,35 @@ cdef inline bint is_blank(uint32_t unit) noexcept nogil:
     return not c' ' < unit < 0x80 and is_space_or_line_terminator(unit)
 
 
-cdef int64_t read_exponent(Text literal, uint32_t start) noexcept nogil:
+cdef int read_exponent(Limits* limits, Text literal, uint32_t start, int64_t* result) except -1 nogil:
     cdef int64_t exponent = 0
     cdef uint32_t index, digit
     for index in range(start, literal.length):
+        poll_at(limits, index)
         digit = text_at(literal, index) - c'0'
         # Larger exponents outweigh the longest text.
         if digit < 10 and exponent <= UINT32_MAX:
             exponent = exponent * 10 + digit
-    return -exponent if unit_or_zero(literal, start) == c'-' else exponent
+    result[0] = -exponent if unit_or_zero(literal, start) == c'-' else exponent
+    return 0
 
 
-cdef double decimal_text_to_number(Text literal) noexcept nogil:
+cdef double decimal_text_to_number(Limits* limits, Text literal) except -1 nogil:
     cdef double number = NAN
     if not literal.wide and SAFE_DIGITS < literal.length < NUMBER_TEXT_SIZE:
         number = js_read_decimal(<const char*>literal.data, <const char*>literal.data + literal.length, NAN)
-    return read_any_decimal(literal) if isnan(number) else number
+    return read_any_decimal(limits, literal) if isnan(number) else number
 
 
-cdef double read_any_decimal(Text literal) noexcept nogil:
+cdef double read_any_decimal(Limits* limits, Text literal) except -1 nogil:
     cdef char[MOST_DIGITS + NUMBER_TEXT_SIZE] digits
     cdef int count = 0
-    cdef int64_t exponent = 0
+    cdef int64_t exponent = 0, written_exponent = 0
     cdef uint64_t word = 0
     cdef bint in_fraction = False, dropped_nonzero = False
     cdef uint32_t index, unit
     for index in range(literal.length):
+        poll_at(limits, index)
         unit = text_at(literal, index)
         if c'0' <= unit <= c'9':
             exponent -= in_fraction
@@ -405,7 +410,8 @@ cdef double read_any_decimal(Text literal) noexcept nogil:
         elif unit == c'.':
             in_fraction = True
         elif unit != c'_':
-            exponent += read_exponent(literal, index + 1)
+            read_exponent(limits, literal, index + 1, &written_exponent)
+            exponent += written_exponent
             break
     if not count:
         return 0
@@ -424,13 +430,14 @@ cdef double read_any_decimal(Text literal) noexcept nogil:
     return js_read_decimal(digits, digits + count, if_out_of_range)
 
 
-cdef double radix_text_to_number(Text digits, int radix) noexcept nogil:
+cdef double radix_text_to_number(Limits* limits, Text digits, int radix) except -1 nogil:
     cdef uint64_t word = 0
     cdef double scale = 1
     cdef uint32_t index, digit
     if radix == 10:
-        return decimal_text_to_number(digits)
+        return decimal_text_to_number(limits, digits)
     for index in range(digits.length):
+        poll_at(limits, index)
         digit = digit_value(text_at(digits, index))
         if digit == NOT_A_DIGIT:
             continue
@@ -443,35 +450,38 @@ cdef double radix_text_to_number(Text digits, int radix) noexcept nogil:
     return <double>word * scale
 
 
-cdef inline uint32_t skip_digits(Text text, uint32_t index, uint32_t radix) noexcept nogil:
+cdef inline int32_t skip_digits(Limits* limits, Text text, uint32_t index, uint32_t radix) except -1 nogil:
     while index < text.length and digit_value(text_at(text, index)) < radix:
+        poll_at(limits, index)
         index += 1
     return index
 
 
-cdef inline uint32_t skip_blanks(Text text, uint32_t index) noexcept nogil:
+cdef inline int32_t skip_blanks(Limits* limits, Text text, uint32_t index) except -1 nogil:
     while index < text.length and is_blank(text_at(text, index)):
+        poll_at(limits, index)
         index += 1
     return index
 
 
-cdef double read_signed_decimal(Text text, uint32_t* position) noexcept nogil:
-    """The longest StrDecimalLiteral at the position, which moves past it; NaN if there is none."""
-    cdef double sign = -1 if unit_or_zero(text, position[0]) == c'-' else 1
-    cdef uint32_t start = position[0] + is_sign(unit_or_zero(text, position[0]))
-    cdef uint32_t end = skip_digits(text, start, 10), exponent_start
+cdef int32_t read_signed_decimal(Limits* limits, Text text, uint32_t first, double* number) except -1 nogil:
+    """The longest StrDecimalLiteral that starts at `first`, or NaN if there is none. Returns where it ends."""
+    cdef double sign = -1 if unit_or_zero(text, first) == c'-' else 1
+    cdef uint32_t start = first + is_sign(unit_or_zero(text, first))
+    cdef uint32_t end = skip_digits(limits, text, start, 10), exponent_start
     cdef bint has_point = unit_or_zero(text, end) == c'.'
     if has_point:
-        end = skip_digits(text, end + 1, 10)
+        end = skip_digits(limits, text, end + 1, 10)
     if end - start == has_point:
-        position[0] = min(start + <uint32_t>strlen("Infinity"), text.length)
-        return sign * INFINITY if text_equals(text_slice(text, start, position[0]), ascii_text("Infinity")) else NAN
+        end = min(start + <uint32_t>strlen("Infinity"), text.length)
+        number[0] = sign * INFINITY if text_equals(text_slice(text, start, end), ascii_text("Infinity")) else NAN
+        return end
     if unit_or_zero(text, end) | 0x20 == c'e':
         exponent_start = end + 1 + is_sign(unit_or_zero(text, end + 1))
         if digit_value(unit_or_zero(text, exponent_start)) < 10:
-            end = skip_digits(text, exponent_start, 10)
-    position[0] = end
-    return sign * decimal_text_to_number(text_slice(text, start, end))
+            end = skip_digits(limits, text, exponent_start, 10)
+    number[0] = sign * decimal_text_to_number(limits, text_slice(text, start, end))
+    return end
 
 
 cdef int radix_of_prefix(Text text, uint32_t start) noexcept nogil:
@@ -481,41 +491,49 @@ cdef int radix_of_prefix(Text text, uint32_t start) noexcept nogil:
     return 16 if letter == c'x' else 8 if letter == c'o' else 2 if letter == c'b' else 10
 
 
-cdef double text_to_number(Text text) noexcept nogil:
+cdef int text_to_number(Limits* limits, Text text, double* number) except -1 nogil:
     # https://tc39.es/ecma262/#sec-stringtonumber
-    cdef uint32_t start = skip_blanks(text, 0), end = start
+    cdef uint32_t start = skip_blanks(limits, text, 0), end = start
     cdef int radix = radix_of_prefix(text, start)
-    cdef double number
     if start == text.length:
-        return 0
-    if radix == 10:
-        number = read_signed_decimal(text, &end)
+        number[0] = 0
+    elif radix == 10:
+        end = read_signed_decimal(limits, text, start, number)
     else:
-        end = skip_digits(text, start + 2, radix)
-        number = radix_text_to_number(text_slice(text, start + 2, end), radix) if end > start + 2 else NAN
-    return number if skip_blanks(text, end) == text.length else NAN
+        end = skip_digits(limits, text, start + 2, radix)
+        number[0] = radix_text_to_number(limits, text_slice(text, start + 2, end), radix) if end > start + 2 else NAN
+    if skip_blanks(limits, text, end) != text.length:
+        number[0] = NAN
+    return 0
 
 
-cdef bint find_integer_digits(Text text, Text* digits, int* radix, bint* negative) noexcept nogil:
+cdef double short_text_to_number(Text text) noexcept nogil:
+    cdef double number = NAN
+    try:
+        text_to_number(NULL, text, &number)
+    finally:
+        return number
+
+
+cdef bint find_integer_digits(Limits* limits, Text text, Text* digits, int* radix, bint* negative) except -1 nogil:
     # https://tc39.es/ecma262/#sec-stringtobigint
-    cdef uint32_t first = skip_blanks(text, 0)
+    cdef uint32_t first = skip_blanks(limits, text, 0)
     radix[0] = radix_of_prefix(text, first)
     negative[0] = unit_or_zero(text, first) == c'-'
     cdef uint32_t start = first + (2 if radix[0] != 10 else <int>is_sign(unit_or_zero(text, first)))
-    cdef uint32_t end = skip_digits(text, start, radix[0])
+    cdef uint32_t end = skip_digits(limits, text, start, radix[0])
     digits[0] = text_slice(text, start, end)
-    return (end > start or start == first) and skip_blanks(text, end) == text.length
+    return (end > start or start == first) and skip_blanks(limits, text, end) == text.length
 
 
-cdef double parse_float_prefix(Text text) noexcept nogil:
+cdef int parse_float_prefix(Limits* limits, Text text, double* number) except -1 nogil:
     # https://tc39.es/ecma262/#sec-parsefloat-string
-    cdef uint32_t position = skip_blanks(text, 0)
-    return read_signed_decimal(text, &position)
+    return read_signed_decimal(limits, text, skip_blanks(limits, text, 0), number)
 
 
-cdef double parse_integer_prefix(Text text, int radix) noexcept nogil:
+cdef int parse_integer_prefix(Limits* limits, Text text, int radix, double* number) except -1 nogil:
     # https://tc39.es/ecma262/#sec-parseint-string-radix
-    cdef uint32_t start = skip_blanks(text, 0)
+    cdef uint32_t start = skip_blanks(limits, text, 0)
     cdef double sign = -1 if unit_or_zero(text, start) == c'-' else 1
     start += is_sign(unit_or_zero(text, start))
     if radix in (0, 16) and radix_of_prefix(text, start) == 16:
@@ -523,7 +541,6 @@ cdef double parse_integer_prefix(Text text, int radix) noexcept nogil:
         start += 2
     elif radix == 0:
         radix = 10
-    if not 2 <= radix <= NOT_A_DIGIT:
-        return NAN
-    cdef uint32_t end = skip_digits(text, start, radix)
-    return sign * radix_text_to_number(text_slice(text, start, end), radix) if end > start else NAN
+    cdef uint32_t end = skip_digits(limits, text, start, radix) if 2 <= radix <= NOT_A_DIGIT else start
+    number[0] = sign * radix_text_to_number(limits, text_slice(text, start, end), radix) if end > start else NAN
+    return 0

@@ -14,6 +14,7 @@ from libc.string cimport strlen
 from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, decimal_text_to_number, digit_value, exact_power_of_ten
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport Text, text_at, text_slice
+from jsengine.base.text_search cimport POLL_STRIDE, poll_at, poll_text
 from jsengine.builtins.json_text cimport JsonUnit, skip_json_plain
 from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value, Vector
 from jsengine.heap.heap cimport MAX_SMALL_CELL, ensure_room
@@ -66,6 +67,7 @@ cdef Value throw_at(JsonParser* parser, const void* at, const char* message) exc
     cdef char[POSITION_TEXT_SIZE] where
     cdef uint32_t position = position_of(parser, at), line = 1, line_start = 0, index
     for index in range(position):
+        poll_at(&parser.vm.heap.limits, index)
         if text_at(parser.source, index) == c'\n':
             line += 1
             line_start = index + 1
@@ -122,11 +124,16 @@ cdef inline Value parse_word(JsonParser* parser, const JsonUnit* at, const char*
     return value
 
 
-cdef inline const JsonUnit* read_digits(JsonParser* parser, const JsonUnit* at, uint64_t* integer) noexcept nogil:
-    while unit_at(parser, at) - c'0' < 10:
-        integer[0] = integer[0] * 10 + (at[0] - c'0')
-        at += 1
-    return at
+cdef inline const JsonUnit* read_digits(JsonParser* parser, const JsonUnit* at, uint64_t* integer) except NULL nogil:
+    cdef const JsonUnit* stop
+    while True:
+        stop = min(<const JsonUnit*>parser.end, at + <int>POLL_STRIDE)
+        while at < stop and <uint32_t>at[0] - c'0' < 10:
+            integer[0] = integer[0] * 10 + (at[0] - c'0')
+            at += 1
+        if likely(at < stop) or at == parser.end:
+            return at
+        poll_text(&parser.vm.heap.limits, POLL_STRIDE)
 
 
 cdef Value parse_number(JsonParser* parser, const JsonUnit* at) except NULL nogil:
@@ -157,7 +164,7 @@ cdef Value parse_number(JsonParser* parser, const JsonUnit* at) except NULL nogi
     if is_short:
         number = <int64_t>integer / exact_power_of_ten(end - point - (end != point))
     else:
-        number = decimal_text_to_number(text_between(start, end))
+        number = decimal_text_to_number(&parser.vm.heap.limits, text_between(start, end))
     return from_number(-number if negative else number)
 
 

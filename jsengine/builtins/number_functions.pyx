@@ -30,7 +30,9 @@ cdef Value parse_float(Isolate* vm, Arguments* args) except NULL nogil:
         return value if as_double(value) else from_int(0)
     cdef String* string = to_string(vm, value)
     poll_isolate(vm, string.length // CHARACTERS_PER_POLL_UNIT)
-    return from_number(parse_float_prefix(text_of(string)))
+    cdef double number
+    parse_float_prefix(&vm.heap.limits, text_of(string), &number)
+    return from_number(number)
 
 
 cdef Value parse_int(Isolate* vm, Arguments* args) except NULL nogil:
@@ -44,7 +46,9 @@ cdef Value parse_int(Isolate* vm, Arguments* args) except NULL nogil:
     cdef String* string = to_string(vm, value)
     cdef int32_t base = 0 if radix == UNDEFINED else <int32_t>to_uint32(vm, radix)
     poll_isolate(vm, string.length // CHARACTERS_PER_POLL_UNIT)
-    return from_number(parse_integer_prefix(text_of(string), base))
+    cdef double number
+    parse_integer_prefix(&vm.heap.limits, text_of(string), base, &number)
+    return from_number(number)
 
 
 cdef void install_number_functions(Isolate* vm) noexcept nogil:

@@ -129,7 +129,8 @@ cdef Value string_index_of(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-string.prototype.indexof
     cdef String* string = this_string(vm, args)
     cdef String* part = string_argument(vm, args, 0)
-    return from_int(find_part(vm, string, part, to_string_position(vm, argument(args, 1), string, 0)))
+    cdef int32_t found = find_part(vm, string, part, to_string_position(vm, argument(args, 1), string, 0))
+    return from_int(max(found, -1))
 
 
 cdef Value string_last_index_of(Isolate* vm, Arguments* args) except NULL nogil:
@@ -138,9 +139,9 @@ cdef Value string_last_index_of(Isolate* vm, Arguments* args) except NULL nogil:
     cdef String* part = string_argument(vm, args, 0)
     cdef Value position = to_number(vm, argument(args, 1))
     cdef int64_t start = string.length if isnan(as_double(position)) else to_string_position(vm, position, string, 0)
-    cdef int32_t found = text_find_last(text_of(string), text_of(part), start)
+    cdef int32_t found = text_find_last(&vm.heap.limits, text_of(string), text_of(part), start)
     poll_text(&vm.heap.limits, start - found + part.length)
-    return from_int(found)
+    return from_int(max(found, -1))
 
 
 cdef Value string_slice(Isolate* vm, Arguments* args) except NULL nogil:

@@ -42,9 +42,9 @@ cdef inline int64_t to_split_limit(Isolate* vm, Value limit) except -1 nogil:
     return UINT32_MAX if limit == UNDEFINED else to_uint32(vm, limit)
 
 
-cdef inline int32_t find_part(Isolate* vm, String* flat, String* part, uint32_t start) noexcept nogil:
+cdef inline int32_t find_part(Isolate* vm, String* flat, String* part, uint32_t start) except -1 nogil:
     # https://tc39.es/ecma262/#sec-stringindexof
-    cdef int32_t found = text_find(text_of(flat), text_of(part), start)
+    cdef int32_t found = text_find(&vm.heap.limits, text_of(flat), text_of(part), start)
     vm.heap.limits.countdown -= ((flat.length if found < 0 else found + part.length) - start) // UNITS_PER_POLL
     return found
 

@@ -1,6 +1,6 @@
 """Case conversion, normalization, collation and well-formedness. The only locale is the root one."""
 
-from libc.stdint cimport uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
 
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
 from jsengine.base.collation cimport collate_texts
@@ -13,7 +13,7 @@ from jsengine.builtins.string_support cimport string_argument, this_string
 from jsengine.heap.core_cells_gen cimport Key, Object, String, Value
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int
 from jsengine.objects.atoms cimport string_key
-from jsengine.objects.isolate cimport Arguments, Isolate, argument
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
 from jsengine.objects.names_gen cimport NAME_NFC, NAME_NFD, NAME_NFKC, NAME_NFKD
 from jsengine.objects.string cimport allocate_string, new_string, text_of, unit_string
 from jsengine.runtime.conversions cimport to_string
@@ -96,10 +96,11 @@ cdef Value string_locale_compare(Isolate* vm, Arguments* args) except NULL nogil
     return from_int(order)
 
 
-cdef uint32_t find_lone_surrogate(Text text, uint32_t index) noexcept nogil:
+cdef int32_t find_lone_surrogate(Isolate* vm, Text text, uint32_t index) except -1 nogil:
     """The length if there is none."""
     cdef uint32_t code_point
     while text.wide and index < text.length:
+        poll_isolate(vm, 1)
         code_point = text_code_point_at(text, index)
         if is_lead_surrogate(code_point) or is_trail_surrogate(code_point):
             return index
@@ -110,22 +111,20 @@ cdef uint32_t find_lone_surrogate(Text text, uint32_t index) noexcept nogil:
 cdef Value string_is_well_formed(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-string.prototype.iswellformed
     cdef String* string = this_string(vm, args)
-    poll_text(&vm.heap.limits, string.length)
-    return from_bool(find_lone_surrogate(text_of(string), 0) == string.length)
+    return from_bool(find_lone_surrogate(vm, text_of(string), 0) == string.length)
 
 
 cdef Value string_to_well_formed(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-string.prototype.towellformed
     cdef String* string = this_string(vm, args)
-    poll_text(&vm.heap.limits, string.length)
-    cdef uint32_t index = find_lone_surrogate(text_of(string), 0)
+    cdef uint32_t index = find_lone_surrogate(vm, text_of(string), 0)
     if index == string.length:
         return <Value>string
     cdef String* result = allocate_string(vm, string.length, True)
     text_copy(result.data, True, text_of(string))
     while index < string.length:
         (<uint16_t*>result.data)[index] = REPLACEMENT_CHARACTER
-        index = find_lone_surrogate(text_of(string), index + 1)
+        index = find_lone_surrogate(vm, text_of(string), index + 1)
     return <Value>result
 
 

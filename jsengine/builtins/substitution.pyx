@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t
 
 from jsengine.base.number_text cimport NOT_A_DIGIT, digit_value
 from jsengine.base.text cimport Text, text_at, text_slice
-from jsengine.base.text_search cimport poll_text, text_find_unit
+from jsengine.base.text_search cimport NOT_FOUND, poll_text, text_find_unit
 from jsengine.builtins.regexp_exec cimport capture_value
 from jsengine.builtins.string_support cimport append_part, to_flat_string
 from jsengine.heap.core_cells_gen cimport Key, Object, String, Value, Vector
@@ -33,7 +33,7 @@ cdef int prepare_replacer(Isolate* vm, Value replacement, Replacer* replacer) ex
     if not is_callable(replacement):
         replacer.function = NULL
         replacer.template = to_flat_string(vm, replacement)
-        replacer.is_literal = replacer.template.length == 0 or text_find_unit(text_of(replacer.template), c'$', 0) < 0
+        replacer.is_literal = text_find_unit(&vm.heap.limits, text_of(replacer.template), c'$', 0) == NOT_FOUND
     return 0
 
 
@@ -107,7 +107,7 @@ cdef int expand_reference(StringBuilder* builder, Text reference, FoundMatch* ma
     elif c'0' <= unit <= c'9':
         return expand_numbered(builder, reference, match)
     elif unit == c'<' and match.groups != UNDEFINED:
-        end = text_find_unit(reference, c'>', 0)
+        end = text_find_unit(&builder.vm.heap.limits, reference, c'>', 0)
         poll_text(&builder.vm.heap.limits, reference.length)
         return 0 if end < 0 else expand_named(builder, reference, end, match)
     else:

@@ -34,7 +34,6 @@ cdef struct Scavenge:
     Spaces* spaces
     uint8_t promoting  # cells with any of these flags are promoted
     uint8_t saw_young  # GC_YOUNG if the cell being scanned still points at a young one, and GC_PINNED for a pinned one
-    Cell* carded  # the cell whose cards are being scanned
     Page* first_page  # to-space, in the order it was filled
     Page* page
     char* top
@@ -128,16 +127,17 @@ cdef inline void consider_ephemeron(Scavenge* state, Cell* table, Value* pair) n
         update_ephemeron(state, table, pair)
 
 
-cdef void scan_ephemerons(Scavenge* state, Cell* cell, size_t start, size_t end) noexcept nogil:
-    """Those from byte `start` to byte `end` of a table."""
+cdef bint scan_ephemerons(Scavenge* state, Cell* cell, size_t start, size_t end) noexcept nogil:
+    """Those from byte `start` to byte `end` of a table. True if it has more."""
     cdef EphemeronTable* table = <EphemeronTable*>cell
-    cdef size_t last = min(end, sizeof(EphemeronTable) + table.capacity * sizeof(Value))
+    cdef size_t size = sizeof(EphemeronTable) + table.capacity * sizeof(Value)
     cdef size_t offset = max(start, sizeof(EphemeronTable))
-    while offset < last:
+    while offset < min(end, size):
         consider_ephemeron(state, cell, <Value*>(<char*>cell + offset))
         offset += 2 * sizeof(Value)
     # Each pair has had the table remembered if it must be.
     state.saw_young = False
+    return end < size
 
 
 cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
@@ -171,24 +171,20 @@ cdef inline bint needs_marking_again(Spaces* spaces, Cell* cell) noexcept nogil:
     return cell.gc & GC_MARKED and spaces.phase == PHASE_MARKING and not is_weak(cell)
 
 
-cdef inline void update_carded_slot(void* data, Value* slot) noexcept nogil:
-    cdef Scavenge* state = <Scavenge*>data
-    state.saw_young = False
-    update_slot(state, slot)
-    if state.saw_young:
-        remember(state.spaces.heap, state.carded, slot, 1)
-        if state.saw_young & GC_PINNED:
-            state.spaces.revisited_bytes += sizeof(Value)
-    elif needs_marking_again(state.spaces, state.carded):
-        mark_slot(&state.spaces.marking, slot)
-
-
-cdef void scan_part(Scavenge* state, Cell* cell, size_t start, size_t end) noexcept nogil:
+cdef bint scan_card(Scavenge* state, Cell* cell, size_t card) noexcept nogil:
+    """True if the cell has slots after it."""
+    cdef size_t start = card << CARD_SHIFT, end = (card + 1) << CARD_SHIFT
     if cell.kind == KIND_EPHEMERON_TABLE:
-        scan_ephemerons(state, cell, start, end)
-    else:
-        state.carded = cell
-        visit_part(cell, start, end, update_carded_slot, state)
+        return scan_ephemerons(state, cell, start, end)
+    state.saw_young = False
+    cdef bint has_more = visit_part(cell, start, end, update_slot, state)
+    if state.saw_young:
+        remember(state.spaces.heap, cell, <char*>cell + start, 1)
+        if state.saw_young & GC_PINNED:
+            state.spaces.revisited_bytes += end - start
+    if needs_marking_again(state.spaces, cell):
+        visit_part(cell, start, end, mark_slot, &state.spaces.marking)
+    return has_more
 
 
 cdef void scan_cards(Scavenge* state, Cell* cell) noexcept nogil:
@@ -198,12 +194,14 @@ cdef void scan_cards(Scavenge* state, Cell* cell) noexcept nogil:
     for card in range(((page.top - page.start) >> CARD_SHIFT) + 1):
         if page.cards[card]:
             page.cards[card] = False
-            scan_part(state, cell, card << CARD_SHIFT, (card + 1) << CARD_SHIFT)
+            scan_card(state, cell, card)
 
 
 cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
+    cdef size_t card = 0
     if has_cards(cell):
-        scan_part(state, cell, 0, SIZE_MAX)
+        while scan_card(state, cell, card):
+            card += 1
         return
     state.saw_young = False
     scan_cell(state, cell)
@@ -386,7 +384,7 @@ cdef void swap_spaces(Scavenge* state) noexcept nogil:
 
 cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
     cdef uint8_t promoting = GC_YOUNG if promote_all else GC_SURVIVOR
-    cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
+    cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL, NULL)
     cdef size_t index
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top

@@ -87,12 +87,6 @@ def parse_url(text: str, base: str | None, part: str | None = None, value: str =
     return {name: getattr(url, name) for name in URL_PARTS}
 
 
-def unescape_form_text(text: str) -> str:
-    from urllib.parse import unquote_plus
-
-    return unquote_plus(text)
-
-
 def fill_randomly(data: JSBuffer) -> None:
     with memoryview(data) as view:
         view[:] = os.urandom(len(view))
@@ -106,6 +100,6 @@ FUNCTIONS: dict[str, dict[str, Any]] = {
         "toBase64": to_base64,
         "fromBase64": from_base64,
     },
-    "url": {"parse": parse_url, "unescape": unescape_form_text},
+    "url": {"parse": parse_url, "decode": lambda data: str(bytes(data), "utf-8", "replace")},
     "crypto": {"fill": fill_randomly},
 }

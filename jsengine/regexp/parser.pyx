@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 from jsengine.base.arena cimport Arena, arena_allocate
 from jsengine.base.buffer cimport buffer_free, buffer_init
-from jsengine.base.limits cimport check_stack
+from jsengine.base.limits cimport check_stack, poll
 from jsengine.base.platform cimport leading_zeros32
 from jsengine.base.text cimport Text, text_equals, text_hash, text_slice
 from jsengine.regexp.classes cimport is_class_escape, new_dot_node, parse_character_class, parse_class_escape
@@ -47,11 +47,12 @@ cdef struct Parser:
     uint32_t name_mask
 
 
-cdef void count_groups(PatternReader* reader, PatternTree* tree) noexcept nogil:
+cdef int count_groups(PatternReader* reader, PatternTree* tree) except -1 nogil:
     cdef uint32_t class_depth = 0
     cdef int unit
     tree.group_count = 1
     while reader.position < reader.source.length:
+        poll(reader.arena.limits, 1)
         unit = read_pattern_character(reader)
         if unit == c'\\':
             reader.position += 1
@@ -67,6 +68,7 @@ cdef void count_groups(PatternReader* reader, PatternTree* tree) noexcept nogil:
                 tree.has_names = True
     reader.position = 0
     reader.has_names = tree.has_names
+    return 0
 
 
 cdef uint32_t* find_named_group(Parser* parser, Text name) noexcept nogil:

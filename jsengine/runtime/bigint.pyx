@@ -86,7 +86,7 @@ cdef Value bigint_from_text(Isolate* vm, Text text) except NULL nogil:
     cdef int radix
     cdef bint negative
     poll_isolate(vm, text.length // CHARACTERS_PER_POLL_UNIT)
-    if not find_integer_digits(text, &characters, &radix, &negative):
+    if not find_integer_digits(&vm.heap.limits, text, &characters, &radix, &negative):
         return UNDEFINED
     cdef BigInt* number = allocate_digits(vm, parsed_digits_room(characters, radix))
     return <Value>finish(number, parse_digits(&vm.heap.limits, number.digits, characters, radix), negative)

@@ -67,12 +67,14 @@ cdef Value to_primitive(Isolate* vm, Value value, PreferredType preferred) excep
 
 cdef Value non_number_to_number(Isolate* vm, Value value) except NULL nogil:
     # https://tc39.es/ecma262/#sec-tonumber
+    cdef double number
     if not is_cell(value):
         return from_number(NAN) if value == UNDEFINED else from_int(value == TRUE)
     if is_string(value):
         flatten(vm, <String*>value)
         poll_isolate(vm, (<String*>value).length >> 5)
-        return from_number(text_to_number(text_of(<String*>value)))
+        text_to_number(&vm.heap.limits, text_of(<String*>value), &number)
+        return from_number(number)
     if is_object(value):
         return to_number(vm, to_primitive(vm, value, PREFER_NUMBER))
     return throw_type_error(vm, "Cannot convert a %s value to a number", "Symbol" if is_symbol(value) else "BigInt")

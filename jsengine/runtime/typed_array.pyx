@@ -5,7 +5,7 @@ Every key that spells a number is the array's own business, and of those only ar
 
 from libc.stdint cimport int64_t, uint64_t
 
-from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, format_number, text_to_number
+from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, format_number, short_text_to_number
 from jsengine.base.platform cimport keep_alive
 from jsengine.base.text cimport Text, ascii_text, text_at, text_equals
 from jsengine.heap.core_cells_gen cimport (
@@ -153,7 +153,7 @@ cdef bint is_numeric_key(Key key) noexcept nogil:
     cdef Text text = text_of(<String*>key)
     if not (c'-' <= text_at(text, 0) <= c'9' or text_at(text, 0) in (c'I', c'N')):
         return False
-    cdef int length = format_number(text_to_number(text), canonical)
+    cdef int length = format_number(short_text_to_number(text), canonical)
     return text_equals(text, Text(&canonical[0], length, False)) or text_equals(text, ascii_text("-0"))
 
 

@@ -252,19 +252,19 @@ cdef int scan_number(Parser* parser) except -1 nogil:
     return 0
 
 
-cdef double number_value(const Parser* parser) noexcept nogil:
+cdef double number_value(Parser* parser) except -1 nogil:
     cdef const uint8_t* characters = parser.bytes + parser.token.start
     cdef Text text = Text(characters, parser.token.end - parser.token.start, False)
     cdef uint32_t radix = radix_of(characters), index = 0
     cdef int64_t integer = 0
     if radix != 10:
-        return radix_text_to_number(text_slice(text, 2, text.length), radix)
+        return radix_text_to_number(parser.limits, text_slice(text, 2, text.length), radix)
     if parser.token.flags & TOKEN_LEGACY_OCTAL and is_legacy_octal(characters):
-        return radix_text_to_number(text, 8)
+        return radix_text_to_number(parser.limits, text, 8)
     while index < EXACT_DIGITS and c'0' <= characters[index] <= c'9':
         integer = integer * 10 + characters[index] - c'0'
         index += 1
-    return integer if index == text.length else decimal_text_to_number(text)
+    return integer if index == text.length else decimal_text_to_number(parser.limits, text)
 
 
 cdef Node* parse_numeric_literal(Parser* parser) except NULL nogil:

@@ -55,7 +55,33 @@ SLOW_TURNS = {
     "resolve_for_ever": "var t = { then(resolve) { resolve(t) } }; Promise.resolve(t)",
 }
 
+# Each makes one pass over a string that takes up most of the memory limit.
+LONGEST_PASSES = {
+    f"{name}_of_longest_string": f"var s = '{unit}'.repeat({length}); for (;;) try {{ {statement} }} catch {{}}"
+    for name, unit, length, statement in [
+        ("number", "1", 56e6, "+s"),
+        ("blank_number", " ", 56e6, "parseFloat(s)"),
+        ("hexadecimal", "f", 56e6, "parseInt(s, 16)"),
+        ("json_number", "1", 56e6, "JSON.parse(s)"),
+        ("json_space", " ", 56e6, "JSON.parse(s)"),
+        ("json_error", "\\n", 28e6, "JSON.parse(s + '-')"),
+        ("source_number", "1", 28e6, "eval(s)"),
+        ("source_name", "a", 18e6, "eval(s)"),
+        ("base64", "a", 20e6, "btoa(s)"),
+        ("base64_decoding", "a", 28e6, "atob(s)"),
+        ("query", "%41", 9e6, "new URLSearchParams(s)"),
+        ("trimming", " ", 56e6, "s.trim()"),
+        ("search", "a", 56e6, "s.includes(s)"),
+        ("near_search", "a", 56e6, "s.indexOf('aaaaaaaab')"),
+        ("backward_search", "a", 56e6, "s.lastIndexOf('b')"),
+        ("wide_search", "\u2400", 28e6, "s.indexOf('$')"),
+        ("pattern", "a", 56e6, "RegExp(s)"),
+        ("collation", "a", 56e6, "s.localeCompare(s)"),
+        ("well_formedness", "\u0101", 28e6, "s.isWellFormed()"),
+    ]
+}
 LONG_OPERATIONS = {
+    "copy_references_to_young_object": "for (var a = Array(3e6).fill({}); ; ) a.concat()",
     "copy_within_array_like": "Array.prototype.copyWithin.call({ length: 2 ** 53 - 1 }, 1, 0)",
     "reverse_array_like": "Array.prototype.reverse.call({ length: 2 ** 53 - 1 })",
     "flatten_shared_tree": "var a = []; for (var i = 0; i < 60; i++) a = [a, a]; a.flat(Infinity)",
@@ -152,7 +178,7 @@ DEPTH = {
     " i++) (o = Object.create(o)).missing; top.x = 1",
 }
 
-RUNAWAYS = SLOW_TURNS | LONG_OPERATIONS | GROWTH | DEPTH
+RUNAWAYS = SLOW_TURNS | LONGEST_PASSES | LONG_OPERATIONS | GROWTH | DEPTH
 
 
 def limited_context(time_limit: float, memory_limit: int = MEMORY_LIMIT) -> jsengine.Context:

@@ -70,9 +70,30 @@
     }
   }
 
-  function convertBase64(convert, values) {
+  // No limit can interrupt the host, so it gets long texts in pieces, each of whole groups of bytes and of digits.
+  const BASE64_PIECE = 12 << 16;
+
+  function convertInPieces(convert, text) {
+    let result = "";
+    for (let start = 0; start < text.length; start += BASE64_PIECE) {
+      const piece = convert(text.slice(start, start + BASE64_PIECE));
+      if (piece === null) return null;
+      result += piece;
+    }
+    return result;
+  }
+
+  function fromLongBase64(text) {
+    const digits = text.replace(/[\t\n\f\r ]+/g, ""), padding = digits.indexOf("=");
+    if (padding >= 0 && (padding < digits.length - 2 || digits.length % 4)) return null;
+    return convertInPieces(host.fromBase64, digits);
+  }
+
+  const toLongBase64 = (text) => convertInPieces(host.toBase64, text);
+
+  function convertBase64(convert, convertLong, values) {
     if (!values.length) throw new TypeError("1 argument required, but only 0 present");
-    const result = convert(`${values[0]}`);
+    const text = `${values[0]}`, result = text.length > BASE64_PIECE ? convertLong(text) : convert(text);
     if (result === null) throw new DOMException("Invalid character", "InvalidCharacterError");
     return result;
   }
@@ -82,8 +103,8 @@
   return {
     TextEncoder,
     TextDecoder,
-    atob: (...values) => convertBase64(host.fromBase64, values),
-    btoa: (...values) => convertBase64(host.toBase64, values),
+    atob: (...values) => convertBase64(host.fromBase64, fromLongBase64, values),
+    btoa: (...values) => convertBase64(host.toBase64, toLongBase64, values),
     bytesOf,
   };
 };

@@ -5,7 +5,9 @@
   const SETTABLE_PARTS = ["protocol", "username", "password", "host", "hostname", "port", "pathname", "search", "hash"];
   const toText = (value) => `${value}`.toWellFormed();
 
-  const unescapeText = (text) => (/[%+]/.test(text) ? host.unescape(text) : text);
+  const unescapeRun = (run) => host.decode(Uint8Array.fromHex(run.replaceAll("%", "")));
+  const unescapeText = (text) =>
+    /[%+]/.test(text) ? text.replaceAll("+", " ").replace(/(?:%[\da-f]{2})+/gi, unescapeRun) : text;
   const escapeText = (text) =>
     encodeURIComponent(text).replace(/%20|[!'()~]/g, (found) =>
       found === "%20" ? "+" : `%${found.charCodeAt(0).toString(16).toUpperCase()}`,

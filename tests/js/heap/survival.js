@@ -46,3 +46,10 @@ churn();
 let length = 0;
 for (let key = links.get(head); key; key = links.get(key)) length++;
 assertEqual(length, 200);
+
+// Long texts are searched and read with polls between, which may collect.
+const digits = "0".repeat(9000) + "12.5", haystack = "ab".repeat(5000) + "c";
+assertEqual([+digits, parseFloat(" ".repeat(9000) + digits), parseInt(digits, 16)], [12.5, 12.5, 18]);
+assertEqual(JSON.parse(`[0.${"0".repeat(9000)}1e9001, {"a": "b"}]`), [1, { a: "b" }]);
+assertEqual(haystack.indexOf(haystack.slice(1000)), 1000);
+assertEqual([haystack.indexOf("abd"), haystack.lastIndexOf("d")], [-1, -1]);

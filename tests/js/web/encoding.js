@@ -21,3 +21,13 @@ assertEqual(pieces.join("") + decoder.decode(), "🚀\ufeffé");
 assertEqual([btoa(""), btoa("a\xff"), atob("Yf8="), atob(" Y f8"), atob("YQ")], ["", "Yf8=", "a\xff", "a\xff", "a"]);
 for (const text of ["Y", "YQ=", "Y=Q=", "YQ-_", "é"]) assertThrows(DOMException, () => atob(text));
 assertThrows(DOMException, () => btoa("€"));
+
+// Long texts are converted in pieces of this many characters.
+const piece = 12 << 16;
+for (const extra of [1, 2, 3]) {
+  const long = "a\xffc".repeat(piece / 3) + "xyz".slice(0, extra);
+  assert(atob(` ${btoa(long)}\n`) === long);
+}
+assertThrows(DOMException, () => atob("A".repeat(piece - 1) + "=AAAA"));
+assertThrows(DOMException, () => atob("A".repeat(piece - 1) + "=="));
+assertThrows(DOMException, () => btoa("a".repeat(piece) + "\u0100"));
