@@ -25,4 +25,5 @@ MODES = {
     "gc-stress": Mode(jit=False, environment={"JSENGINE_GC_STRESS": "1"}),
     "eager-jit": Mode(jit=True, environment={"JSENGINE_EAGER_JIT": "1"}),
     "forced-deopt": Mode(jit=True, environment={"JSENGINE_FORCE_DEOPT": "1"}),
+    "eager-baseline": Mode(jit=True, environment={"JSENGINE_EAGER_BASELINE": "1"}),
 }

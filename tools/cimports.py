@@ -14,8 +14,8 @@ from tools.build.sources import PACKAGE, ROOT
 from tools.generate import generate_all
 
 LAYERS = (
-    "tables base backend syntax regexp bytecode heap objects runtime ic interpreter builtins image wasm jit api host "
-    "inspector cli"
+    "tables base backend syntax regexp bytecode heap objects runtime ic interpreter builtins image baseline wasm jit "
+    "api host inspector cli"
 ).split()
 LIBC = {
     "libc.stdint": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t INT32_MAX "

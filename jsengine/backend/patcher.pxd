@@ -3,7 +3,7 @@
 Set `holes`, then `copy_stencil`. A label hole holds the number of a label, which may be bound later.
 """
 
-from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.backend.code_space cimport CodeSpace
 from jsengine.backend.executable cimport Executable
@@ -47,7 +47,7 @@ cdef struct Patcher:
     Buffer labels
     Buffer fixups
     Buffer literals
-    uint32_t[<int>PATCHER_HOLES] holes
+    uint64_t[<int>PATCHER_HOLES] holes
 
 cdef void open_patcher(Patcher* patcher, Limits* limits, StencilSet set) noexcept nogil
 cdef void close_patcher(Patcher* patcher) noexcept nogil
@@ -55,6 +55,7 @@ cdef int copy_stencil(Patcher* patcher, int stencil) except -1 nogil
 # Gives the first of `count` new labels.
 cdef int64_t reserve_labels(Patcher* patcher, uint32_t count) except -1 nogil
 cdef void place_label(Patcher* patcher, uint32_t label) noexcept nogil
+cdef uint32_t label_offset(Patcher* patcher, uint32_t label) noexcept nogil
 cdef bint label_is_wanted(Patcher* patcher, uint32_t label) noexcept nogil
 # The label of a copy of PATCHER_LITERAL_BYTES bytes.
 cdef int64_t literal_label(Patcher* patcher, const void* data) except -1 nogil

@@ -125,6 +125,10 @@ cdef void place_label(Patcher* patcher, uint32_t label) noexcept nogil:
     place_of(patcher, label).offset = patcher.code.size
 
 
+cdef uint32_t label_offset(Patcher* patcher, uint32_t label) noexcept nogil:
+    return place_of(patcher, label).offset
+
+
 cdef bint label_is_wanted(Patcher* patcher, uint32_t label) noexcept nogil:
     return place_of(patcher, label).is_wanted
 

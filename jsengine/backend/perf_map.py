@@ -12,8 +12,8 @@ def _path() -> str:
     return f"/tmp/perf-{os.getpid()}.map"
 
 
-def write_perf_map() -> str:
-    """From now on, names each piece of code that this process compiles for Linux's perf. Gives the map's path."""
+def open_map() -> str:
+    """Makes `name_code` write from now on. Gives the map's path."""
     global _is_wanted
     open(_path(), "a").close()
     _is_wanted = True

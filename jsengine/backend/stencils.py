@@ -28,6 +28,8 @@ SYMBOL = struct.Struct("<IBxHQQ")
 RELOCATION = struct.Struct("<QIIq")
 SYMBOL_TABLE, RELOCATIONS, FUNCTION = 2, 4, 2
 X86_JUMP, X86_ESCAPE = 0xE9, 0x0F
+# The last opcode bytes of the jumps with 8 and with 32 bits of distance.
+X86_SHORT_JUMPS, X86_NEAR_JUMPS = {0xEB, *range(0x70, 0x80)}, {X86_JUMP, *range(0x80, 0x90)}
 
 
 class Kind(IntEnum):
@@ -77,6 +79,15 @@ class Stencil:
     code: bytearray
     patches: list[Patch] = field(default_factory=list)
 
+    def may_jump_to(self, offset: int) -> bool:
+        """Whether any earlier bytes would, if they were an x86 jump."""
+        code = self.code
+        return any(
+            (code[at] in X86_SHORT_JUMPS and at + 2 + code[at + 1] == offset)
+            or (code[at] in X86_NEAR_JUMPS and at + 5 + int.from_bytes(code[at + 1 : at + 5], "little") == offset)
+            for at in set(range(offset)) - {patch.offset - 1 for patch in self.patches}
+        )
+
     def fall_through(self) -> None:
         """Drops the final jump to NEXT, after swapping it with a branch there if that comes just before."""
         code, patches = self.code, self.patches
@@ -87,8 +98,9 @@ class Stencil:
             length = 4
         elif patches[-1].kind == Kind.RELATIVE_32 and code[-5] == X86_JUMP:
             length = 5
+            swappable = not self.may_jump_to(end - length)
             branch = patches[-2] if len(patches) > 1 else patches[-1]
-            if branch.hole == NEXT_HOLE and branch.offset == end - 9 and code[-11] == X86_ESCAPE:
+            if branch.hole == NEXT_HOLE and branch.offset == end - 9 and code[-11] == X86_ESCAPE and swappable:
                 code[-10] ^= 1
                 patches[-2:] = branch._replace(hole=patches[-1].hole), patches[-1]._replace(hole=NEXT_HOLE)
         else:
@@ -122,7 +134,8 @@ def c_array(name: str, data: bytes) -> str:
     return f"static const unsigned long long {name}[] = {{{','.join(f'{word:#x}' for (word,) in words)}}};"
 
 
-def compile_object(text: str, architecture: str) -> bytes:
+def compile_object(text: str, architecture: str, as_written: bool = False) -> bytes:
+    """With `as_written`, the IR is only tidied: a full pipeline loads a register again where it knows its value."""
     # The rest of this module serves builds that have no llvmlite too.
     from llvmlite import binding
 
@@ -134,7 +147,12 @@ def compile_object(text: str, architecture: str) -> bytes:
         module.triple, module.data_layout = triple, str(machine.target_data)
         module.verify()
         builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(1))
-        builder.getModulePassManager().run(module, builder)
+        passes = binding.create_new_module_pass_manager() if as_written else builder.getModulePassManager()
+        if as_written:
+            passes.add_instruction_combine_pass()
+            passes.add_simplify_cfg_pass()
+            passes.add_instruction_combine_pass()
+        passes.run(module, builder)
         return bytes(machine.emit_object(module))
 
 
@@ -144,10 +162,12 @@ def declarations(values: Sequence[str], labels: Sequence[str]) -> Iterator[str]:
     yield from (f"@{name} = external dso_local global i8" for name in (*labels, "NEXT"))
 
 
-def make_stencils(text: str, values: Sequence[str], labels: Sequence[str], architecture: str) -> StencilSet:
-    """Holes are numbered in order, the values first. A label whose name ends in `.far` must be declared by `text`."""
-    declared = declarations(values, [name for name in labels if not name.endswith(".far")])
-    elf = compile_object("\n".join([*declared, text]), architecture)
+def make_stencils(
+    text: str, values: Sequence[str], labels: Sequence[str], architecture: str, as_written: bool = False
+) -> StencilSet:
+    """Holes are numbered in order, the values first. One whose name ends in `.far` has 64 bits; `text` declares it."""
+    declared = declarations(*([name for name in names if not name.endswith(".far")] for names in (values, labels)))
+    elf = compile_object("\n".join([*declared, text]), architecture, as_written)
     holes = {name: number for number, name in enumerate((*values, *labels))} | {"NEXT": NEXT_HOLE}
     table, count = HEADER.unpack_from(elf)
     sections = [Section(*SECTION.unpack_from(elf, table + index * SECTION.size)) for index in range(count)]

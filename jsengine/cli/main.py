@@ -67,7 +67,7 @@ def make_context(options: argparse.Namespace) -> jsengine.Context:
 
 def open_context(parser: argparse.ArgumentParser, options: argparse.Namespace) -> jsengine.Context:
     if options.perf_map:
-        from jsengine.backend.perf_map import write_perf_map
+        from jsengine.inspector.functions import write_perf_map
 
         write_perf_map()
     try:

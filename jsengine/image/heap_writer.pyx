@@ -165,6 +165,8 @@ cdef int write_code(HeapWriter* writer, CellCopy* cell, Code* code) except -1 no
     # Any template keeps its source alive. The top-level one would bring along all the code that has run its course.
     set_external(writer, cell, &code.unit, template)
     set_pointer(writer, cell, &code.optimized, 0)
+    set_pointer(writer, cell, &code.baseline, 0)
+    set_pointer(writer, cell, &code.direct_entry, 0)
     set_pointer(writer, cell, &code.hint_base, 0)
     if code.feedback != NULL:
         set_pointer(writer, cell, &code.entry, library_reference(writer, hooks.interpret))

@@ -16,8 +16,9 @@ from jsengine.image.blocks cimport (
     TEMPLATE_BLOCK, WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block,
     referenced_offset,
 )
+from jsengine.interpreter.handover cimport grant_first_budget
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
-from jsengine.objects.function cimport INITIAL_BUDGET, release_code_unit
+from jsengine.objects.function cimport release_code_unit
 from jsengine.objects.isolate cimport Isolate
 from jsengine.syntax.source cimport Source, SourceHome, source_release, source_retain
 
@@ -122,7 +123,7 @@ cdef void allocate_cells(const ImageHeader* header, char** addresses, Heap* heap
 
 cdef void revive_code(Isolate* vm, Code* code) noexcept nogil:
     code.hint_base = &code.hints.data[0] - (<size_t>code.units >> 1)
-    code.budget = 1 if vm.eager_jit else INITIAL_BUDGET
+    grant_first_budget(vm, code)
 
 
 cdef void revive_external(Isolate* vm, External* external) noexcept nogil:

@@ -6,7 +6,8 @@ from libc.stdlib cimport free
 from jsengine.api.entry cimport ContextState, Operation, perform
 from jsengine.api.handles cimport Handle, JSFunction, object_handle
 from jsengine.api.outbound cimport python_text
-from jsengine.bytecode.format cimport FunctionTemplate, template_source
+from jsengine.baseline.compiler cimport observe_baseline_code
+from jsengine.bytecode.format cimport FunctionTemplate, template_display_name, template_source
 from jsengine.heap.core_cells_gen cimport (
     Cell, Code, Function, KIND_CODE, KIND_FUNCTION, KIND_SHAPE, Object, Shape, String, Value,
 )
@@ -27,6 +28,7 @@ from jsengine.objects.string cimport text_of
 import json
 from operator import itemgetter
 
+from jsengine.backend import perf_map
 from jsengine.inspector.disassembler import disassemble_template
 from jsengine.tables.layouts import kinds
 
@@ -121,13 +123,24 @@ def feedback(function):
 
 
 def tier(function):
-    """What runs the function: "lazy" until its first call, then "interpreted" or "optimized"."""
+    """What runs the function: "lazy" until its first call, then "interpreted", "baseline" or "optimized"."""
     return on_function(function, read_tier)
 
 
 def optimize(function):
     """Compiles the function with its feedback so far, and waits. False if it cannot be, as with `jit=False`."""
     return on_function(function, compile_now)
+
+
+cdef void name_baseline_code(Code* code, char* start, size_t size) noexcept with gil:
+    name = python_text(template_display_name(<FunctionTemplate*>code.template))
+    perf_map.name_code(<size_t>start, size, f"baseline:{name or '<anonymous>'}")
+
+
+def write_perf_map():
+    """From now on, names each piece of code that this process compiles for Linux's perf. Gives the map's path."""
+    observe_baseline_code(name_baseline_code)
+    return perf_map.open_map()
 
 
 cdef object find_functions(ContextState context, Isolate* vm, object filenames, void* unused):

@@ -13,6 +13,8 @@ from jsengine.objects.isolate cimport Frame, Isolate
 cdef enum:
     # In Code.flags, above the FunctionFlags.
     CODE_NEEDS_ARGUMENT_LIST = 1 << 16
+    # What a call costs a function's budget, besides the distance to its return.
+    CALL_COST = 16
     # Words past the last frame that may be written: a few arguments, and the overrun of clearing registers.
     STACK_SLACK = 32
 

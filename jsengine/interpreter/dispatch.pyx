@@ -5,12 +5,11 @@ Calls between interpreted functions stay in this loop. A caller's `pc` is then t
 is the register that gets a copy of the result. An exception leaves the loop, and run_frames enters it again.
 """
 
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.bytecode.constants_gen cimport (
-    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, HINT_OTHER, NEW_TARGET_REGISTER, RECEIVER_ARRAY, RECEIVER_OTHER,
-    SCOPE_REGISTER, THIS_REGISTER,
+    FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
 )
 from jsengine.bytecode.format cimport FUNCTION_DERIVED
 from jsengine.bytecode.opcodes_gen cimport (
@@ -31,52 +30,50 @@ from jsengine.bytecode.opcodes_gen cimport (
     OP_TO_STRING, OP_TYPE_OF, Opcode,
 )
 from jsengine.heap.core_cells_gen cimport (
-    Accessor, Array, Box, Callable, Code, Coroutine, Enumerator, Function, KIND_FUNCTION, KIND_NATIVE_FUNCTION, Key,
-    Object, Scope, Value, Vector,
+    Accessor, Array, Box, Callable, Coroutine, Function, KIND_FUNCTION, KIND_NATIVE_FUNCTION, Object, Scope, Value,
 )
 from jsengine.heap.value cimport (
-    HOLE, TRUE, UNDEFINED, as_double, as_int, from_bool, from_int, from_number, has_kind, is_int, is_nullish, is_number,
-    is_object, is_string,
+    HOLE, UNDEFINED, as_double, as_int, from_bool, from_number, has_kind, is_int, is_nullish, is_number, is_object,
+    is_string,
 )
-from jsengine.ic.keyed cimport define_keyed, delete_keyed
-from jsengine.ic.named cimport (
-    define_named, define_private, find_load_entry, load_named, load_private, load_super, store_named, store_private,
-)
-from jsengine.ic.sites cimport GlobalSite, LiteralSite, create_literal, load_global, record_callee, store_global
-from jsengine.interpreter.activation cimport activate, next_registers, pass_arguments, pop_frame
+from jsengine.ic.named cimport find_load_entry, load_named
+from jsengine.interpreter.activation cimport CALL_COST, activate, next_registers, pass_arguments, pop_frame
 from jsengine.interpreter.dispatch_gen cimport DISPATCH_TABLE, FUSED_HANDLERS
-from jsengine.interpreter.frames cimport inner_code, prepare_code, report_hot_function, suspend_frame
+from jsengine.interpreter.frames cimport prepare_code, report_hot_function, suspend_frame
+from jsengine.interpreter.handover cimport (
+    BaselineEntry, find_baseline_entry, gives_budget_to_baseline, take_handed_back,
+)
+from jsengine.interpreter.instructions cimport (
+    profile_callee, run_append_element, run_bit_not, run_call_helper, run_check_constructing, run_check_initialized,
+    run_clone_array, run_clone_scope, run_coerce_this, run_create_array, run_create_closure, run_create_object,
+    run_define_element, run_define_private, run_define_property, run_delete, run_for_in_next, run_for_in_prepare,
+    run_get_element, run_get_private, run_get_super_property, run_in, run_instance_of, run_iterator_close,
+    run_iterator_open, run_iterator_step, run_load_global, run_load_global_or_undefined, run_negate, run_push_scope,
+    run_set_private, run_set_property, run_store_box, run_store_global, run_store_slot, run_to_number,
+    run_to_property_key, run_to_string, run_type_of, try_get_length,
+)
 from jsengine.interpreter.operations cimport (
-    append_literal_element, binary, clone_scope, close_iteration_quietly, coerce_this, convert_key, frame_of,
-    get_element, hints_at, hits, is_equal, is_ordered, is_strict, is_truthy, save_position, scope_slot, set_element,
-    slow_unary, step_register, throw_call_without_new, throw_not_callable, throw_not_constructor, throw_uninitialized,
-    try_fast_store,
+    binary, frame_of, hits, is_equal, is_ordered, is_truthy, save_position, set_element, step_register,
+    throw_not_callable, throw_not_constructor,
 )
 from jsengine.interpreter.shortcuts cimport (
     quick_coerce_this, quick_get_length, quick_get_property, quick_increment, quick_load_constant,
     quick_load_fixed_slot, quick_load_global, quick_load_int, quick_load_register, quick_load_slot, quick_load_special,
     quick_move, quick_test_type, quick_to_numeric,
 )
-from jsengine.objects.array cimport new_array_from_values
-from jsengine.objects.box cimport BOX_VARIES, set_box
-from jsengine.objects.function cimport new_closure, new_scope
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.intrinsics_gen cimport FUNCTION_APPLY, FUNCTION_CALL
-from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, poll_isolate, store
+from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, poll_isolate
 from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, PropertySite,
 )
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
 from jsengine.runtime.calls cimport check_argument_count, construct, create_this, enter_callee
-from jsengine.runtime.conversions cimport to_string_or_rope
-from jsengine.runtime.enumeration cimport next_enumerated, start_enumeration
 from jsengine.runtime.errors cimport throw_value
-from jsengine.runtime.helpers_gen cimport HELPER_TABLE
-from jsengine.runtime.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
 from jsengine.runtime.operators cimport (
     OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_DIVIDE, OPERATOR_EXPONENTIATE,
     OPERATOR_MULTIPLY, OPERATOR_REMAINDER, OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED,
-    OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, has_key_in, instance_of, type_name, type_of,
+    OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS,
 )
 from jsengine.runtime.properties cimport list_from_array_like
 
@@ -100,16 +97,9 @@ cdef enum:
     LEAVE "LEAVE"
     NAMED_LOAD "NAMED_LOAD"
     RELOAD "RELOAD"
-    # What a call costs a function's budget, besides the distance to its return.
-    CALL_COST = 16
+    RETURNED "RETURNED"
+    TRY_BASELINE "TRY_BASELINE"
     JUMP_UNITS = 3
-
-
-cdef inline Value profile_callee(Isolate* vm, Value* site, Value callee) noexcept nogil:
-    if unlikely(site[0] != callee) and site[0] != TRUE:
-        if not (has_kind(callee, KIND_FUNCTION) and site[0] == <Value>(<Function*>callee).code):
-            record_callee(vm, site, callee)
-    return callee
 
 
 cdef inline bint is_interpreted(Isolate* vm, Value callee) noexcept nogil:
@@ -148,7 +138,7 @@ cdef int interrupt_at_entry(Isolate* vm, Frame* frame) except -1 nogil:
 cdef Value interrupt_in_loop(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil:
     poll_isolate(vm, 0)
     frame.pc = header
-    if frame.code.budget > 0:
+    if frame.code.budget > 0 or gives_budget_to_baseline(vm, frame.code):
         return UNDEFINED
     if vm.jit and hooks.loop_is_hot != NULL:
         return hooks.loop_is_hot(vm, frame, header)
@@ -161,7 +151,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     cdef Value* regs
     cdef Value* feedback
     # None of these lives from one instruction to the next.
-    cdef Value value, callee, this, new_target, stepped
+    cdef Value value, callee, this, new_target
     cdef Value* values
     cdef Value[3] few
     cdef size_t count
@@ -169,9 +159,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     cdef Frame* frame
     cdef PropertySite* site
     cdef CacheEntry* cached
-    cdef Scope* scope
-    cdef Box* box
-    cdef Iteration* iteration
+    cdef BaselineEntry machine_code
     cdef Array* array
     DISPATCH_TABLE()
 
@@ -180,6 +168,17 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     feedback = vm.frame.code.feedback.items
     ip = <Instruction*>vm.frame.pc
     DISPATCH(ip)
+
+    SHARED(TRY_BASELINE)
+    machine_code = find_baseline_entry(vm, frame_of(regs).code, <uint16_t*>ip)
+    if machine_code == NULL:
+        DISPATCH(ip)
+    acc = machine_code(vm, regs, frame_of(regs).code.baseline, acc)
+    if acc != NULL:
+        frame = frame_of(regs)
+        GO_TO(RETURNED)
+    acc = take_handed_back(vm)
+    GO_TO(RELOAD)
 
     FUSED_HANDLERS(
         ip, acc, regs, feedback, quick_load_register, quick_load_int, quick_load_constant, quick_load_special,
@@ -212,7 +211,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_PUSH_SCOPE)
-    regs[<int>SCOPE_REGISTER] = <Value>new_scope(vm, <Scope*>regs[<int>SCOPE_REGISTER], ip.PushScope.size)
+    run_push_scope(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_POP_SCOPE)
@@ -220,7 +219,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_CLONE_SCOPE)
-    regs[<int>SCOPE_REGISTER] = <Value>clone_scope(vm, <Scope*>regs[<int>SCOPE_REGISTER])
+    run_clone_scope(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_SLOT)
@@ -232,8 +231,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_STORE_SLOT)
-    values = scope_slot(regs, ip, &scope)
-    store(vm, scope, values, acc)
+    run_store_slot(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_BOX)
@@ -242,41 +240,27 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_STORE_BOX)
-    set_box(vm, <Box*>regs[ip.StoreBox.box], acc)
+    run_store_box(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_CHECK_INITIALIZED)
-    if unlikely(acc == HOLE):
-        save_position(regs, ip)
-        throw_uninitialized(vm, <Key>feedback[ip.CheckInitialized.name])
-    regs[ip.CheckInitialized.copy] = acc
+    run_check_initialized(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_GLOBAL)
-    if not quick_load_global(ip, regs, feedback, &acc):
-        save_position(regs, ip)
-        acc = load_global(vm, <GlobalSite*>&feedback[ip.LoadGlobal.site], True)
-        regs[ip.LoadGlobal.copy] = acc
+    run_load_global(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_LOAD_GLOBAL_OR_UNDEFINED)
-    save_position(regs, ip)
-    acc = load_global(vm, <GlobalSite*>&feedback[ip.LoadGlobalOrUndefined.site], False)
-    regs[ip.LoadGlobalOrUndefined.copy] = acc
+    run_load_global_or_undefined(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_STORE_GLOBAL)
-    box = (<GlobalSite*>&feedback[ip.StoreGlobal.site]).box
-    if likely(box != NULL and box.flags == BOX_VARIES and box.value != HOLE):
-        store(vm, box, &box.value, acc)
-    else:
-        save_position(regs, ip)
-        store_global(vm, <GlobalSite*>&feedback[ip.StoreGlobal.site], acc, is_strict(regs))
+    run_store_global(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_GET_LENGTH)
-    if not quick_get_length(ip, regs, feedback, &acc):
-        hints_at(regs, ip)[1] |= RECEIVER_OTHER
+    if not try_get_length(ip, regs, feedback, &acc):
         GO_TO(NAMED_LOAD)
     NEXT(ip)
 
@@ -311,29 +295,19 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_SET_PROPERTY)
-    site = <PropertySite*>&feedback[ip.SetProperty.site]
-    if not try_fast_store(vm, site, regs[ip.SetProperty.owner], acc):
-        save_position(regs, ip)
-        store_named(vm, site, regs[ip.SetProperty.owner], acc, is_strict(regs))
+    run_set_property(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_DEFINE_PROPERTY)
-    site = <PropertySite*>&feedback[ip.DefineProperty.site]
-    if not try_fast_store(vm, site, regs[ip.DefineProperty.owner], acc):
-        save_position(regs, ip)
-        define_named(vm, site, regs[ip.DefineProperty.owner], acc)
+    run_define_property(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_GET_SUPER_PROPERTY)
-    save_position(regs, ip)
-    site = <PropertySite*>&feedback[ip.GetSuperProperty.site]
-    acc = load_super(vm, site, regs[ip.GetSuperProperty.base], regs[ip.GetSuperProperty.receiver])
-    regs[ip.GetSuperProperty.copy] = acc
+    run_get_super_property(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_GET_ELEMENT)
-    acc = get_element(vm, regs, ip, acc)
-    regs[ip.GetElement.copy] = acc
+    run_get_element(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_SET_ELEMENT)
@@ -341,51 +315,31 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_DEFINE_ELEMENT)
-    save_position(regs, ip)
-    define_keyed(vm, regs[ip.DefineElement.owner], regs[ip.DefineElement.key], acc)
+    run_define_element(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_GET_PRIVATE)
-    value = regs[ip.GetPrivate.owner]
-    site = <PropertySite*>&feedback[ip.GetPrivate.site]
-    cached = &site.first
-    if hits(cached, value) and cached.key == <Key>regs[ip.GetPrivate.key] and cached.access == ACCESS_INLINE:
-        acc = (<Value*>value)[cached.offset]
-    else:
-        save_position(regs, ip)
-        acc = load_private(vm, site, value, <Key>regs[ip.GetPrivate.key])
-    regs[ip.GetPrivate.copy] = acc
+    run_get_private(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_SET_PRIVATE)
-    save_position(regs, ip)
-    site = <PropertySite*>&feedback[ip.SetPrivate.site]
-    store_private(vm, site, regs[ip.SetPrivate.owner], <Key>regs[ip.SetPrivate.key], acc)
+    run_set_private(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_DEFINE_PRIVATE)
-    save_position(regs, ip)
-    site = <PropertySite*>&feedback[ip.DefinePrivate.site]
-    define_private(vm, site, regs[ip.DefinePrivate.owner], <Key>regs[ip.DefinePrivate.key], acc)
+    run_define_private(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_DELETE)
-    save_position(regs, ip)
-    acc = delete_keyed(vm, regs[ip.Delete.owner], acc, is_strict(regs))
-    regs[ip.Delete.copy] = acc
+    run_delete(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_IN)
-    save_position(regs, ip)
-    acc = from_bool(has_key_in(vm, regs[ip.In.key], acc))
-    regs[ip.In.copy] = acc
+    run_in(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_INSTANCE_OF)
-    save_position(regs, ip)
-    profile_callee(vm, &feedback[ip.InstanceOf.site], acc)
-    acc = from_bool(instance_of(vm, regs[ip.InstanceOf.value], acc))
-    regs[ip.InstanceOf.copy] = acc
+    run_instance_of(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_ADD)
@@ -475,13 +429,11 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_NEGATE)
-    acc = from_int(-as_int(acc)) if is_int(acc) and as_int(acc) & INT32_MAX else slow_unary(vm, regs, ip, acc)
-    regs[ip.Negate.copy] = acc
+    run_negate(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_BIT_NOT)
-    acc = from_int(~as_int(acc)) if is_int(acc) else slow_unary(vm, regs, ip, acc)
-    regs[ip.BitNot.copy] = acc
+    run_bit_not(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_NOT)
@@ -490,8 +442,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     NEXT(ip)
 
     AT(OP_TYPE_OF)
-    acc = <Value>type_name(type_of(acc))
-    regs[ip.TypeOf.copy] = acc
+    run_type_of(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_TEST_TYPE)
@@ -500,23 +451,15 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
 
     AT(OP_TO_NUMERIC)
     AT(OP_TO_NUMBER)
-    if not is_int(acc):
-        acc = slow_unary(vm, regs, ip, acc)
-    regs[ip.ToNumber.copy] = acc
+    run_to_number(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_TO_STRING)
-    if not is_string(acc):
-        save_position(regs, ip)
-        acc = <Value>to_string_or_rope(vm, acc)
-    regs[ip.ToString.copy] = acc
+    run_to_string(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_TO_PROPERTY_KEY)
-    if unlikely(is_object(acc)):
-        save_position(regs, ip)
-        acc = convert_key(vm, regs[ip.ToPropertyKey.owner], acc)
-    regs[ip.ToPropertyKey.copy] = acc
+    run_to_property_key(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_JUMP)
@@ -526,7 +469,10 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     frame_of(regs).code.budget += ip.Loop.target - 1
     vm.heap.limits.countdown -= 1
     if likely(frame_of(regs).code.budget > 0 and vm.heap.limits.countdown > 0):
-        JUMP(ip, ip.Loop.target)
+        if frame_of(regs).code.baseline == NULL:
+            JUMP(ip, ip.Loop.target)
+        ip = <Instruction*>(<uint16_t*>ip + ip.Loop.target)
+        GO_TO(TRY_BASELINE)
     save_position(regs, ip)
     acc = interrupt_in_loop(vm, frame_of(regs), <uint16_t*>ip + ip.Loop.target)
     GO_TO(RELOAD)
@@ -605,6 +551,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     SHARED(LEAVE)
     frame = frame_of(regs)
     pop_frame(vm, frame)
+    SHARED(RETURNED)
     if unlikely(frame == entry):
         return acc
     regs = frame.caller.registers
@@ -730,97 +677,61 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     vm.heap.limits.countdown -= 1
     if unlikely(frame.code.budget <= 0 or vm.heap.limits.countdown <= 0):
         interrupt_at_entry(vm, frame)
+    if frame.code.baseline != NULL:
+        GO_TO(TRY_BASELINE)
     DISPATCH(ip)
 
     AT(OP_CALL_HELPER)
-    save_position(regs, ip)
-    acc = HELPER_TABLE[ip.CallHelper.helper](vm, regs + ip.CallHelper.first)
-    regs[ip.CallHelper.copy] = acc
+    run_call_helper(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_COERCE_THIS)
-    if unlikely(not is_object(regs[<int>THIS_REGISTER])):
-        save_position(regs, ip)
-        hints_at(regs, ip)[0] |= HINT_OTHER
-        regs[<int>THIS_REGISTER] = coerce_this(vm, regs[<int>THIS_REGISTER])
+    run_coerce_this(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_CHECK_CONSTRUCTING)
-    if unlikely(regs[<int>NEW_TARGET_REGISTER] == UNDEFINED):
-        save_position(regs, ip)
-        throw_call_without_new(vm, <Function*>regs[<int>FUNCTION_REGISTER])
+    run_check_constructing(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_CREATE_CLOSURE)
-    value = feedback[ip.CreateClosure.function]
-    if unlikely(value == NULL):
-        value = <Value>inner_code(vm, frame_of(regs).code, ip.CreateClosure.function)
-    acc = <Value>new_closure(vm, <Code*>value, <Scope*>regs[<int>SCOPE_REGISTER])
-    regs[ip.CreateClosure.copy] = acc
+    run_create_closure(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_CREATE_OBJECT)
-    acc = <Value>create_literal(vm, <LiteralSite*>&feedback[ip.CreateObject.site], regs + ip.CreateObject.first)
-    regs[ip.CreateObject.copy] = acc
+    run_create_object(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_CREATE_ARRAY)
-    acc = <Value>new_array_from_values(vm, regs + ip.CreateArray.first, ip.CreateArray.count)
-    regs[ip.CreateArray.copy] = acc
+    run_create_array(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_CLONE_ARRAY)
-    value = feedback[ip.CloneArray.values]
-    acc = <Value>new_array_from_values(vm, (<Vector*>value).items, (<Vector*>value).capacity)
-    regs[ip.CloneArray.copy] = acc
+    run_clone_array(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_APPEND_ELEMENT)
-    save_position(regs, ip)
-    append_literal_element(vm, <Array*>regs[ip.AppendElement.array], acc)
+    run_append_element(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_ITERATOR_OPEN)
-    save_position(regs, ip)
-    open_iteration(vm, acc, <Iteration*>&regs[ip.IteratorOpen.iteration])
+    run_iterator_open(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_ITERATOR_STEP)
-    iteration = <Iteration*>&regs[ip.IteratorStep.iteration]
-    array, count = <Array*>iteration.iterator, <uint32_t>as_int(iteration.next)
-    if is_int(iteration.next) and count < array.count and array.items[count] != HOLE:
-        hints_at(regs, ip)[1] |= RECEIVER_ARRAY
-        iteration.next = from_int(count + 1)
-        acc = array.items[count]
-    else:
-        hints_at(regs, ip)[1] |= RECEIVER_ARRAY if is_int(iteration.next) else RECEIVER_OTHER
-        save_position(regs, ip)
-        if not step_iteration(vm, iteration, &stepped):
-            JUMP(ip, ip.IteratorStep.target)
-        acc = stepped
-    regs[ip.IteratorStep.copy] = acc
+    if run_iterator_step(vm, regs, feedback, ip, &acc):
+        JUMP(ip, ip.IteratorStep.target)
     NEXT(ip)
 
     AT(OP_ITERATOR_CLOSE)
-    save_position(regs, ip)
-    if ip.IteratorClose.quiet:
-        close_iteration_quietly(vm, <Iteration*>&regs[ip.IteratorClose.iteration])
-    else:
-        close_iteration(vm, <Iteration*>&regs[ip.IteratorClose.iteration])
+    run_iterator_close(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_FOR_IN_PREPARE)
-    save_position(regs, ip)
-    acc = <Value>start_enumeration(vm, acc)
-    regs[ip.ForInPrepare.copy] = acc
+    run_for_in_prepare(vm, regs, feedback, ip, &acc)
     NEXT(ip)
 
     AT(OP_FOR_IN_NEXT)
-    save_position(regs, ip)
-    value = next_enumerated(vm, <Enumerator*>regs[ip.ForInNext.enumerator])
-    if value == HOLE:
+    if run_for_in_next(vm, regs, feedback, ip, &acc):
         JUMP(ip, ip.ForInNext.target)
-    acc = value
-    regs[ip.ForInNext.copy] = acc
     NEXT(ip)
     return NULL

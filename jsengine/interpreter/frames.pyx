@@ -3,7 +3,7 @@
 from libc.stdint cimport INT32_MAX, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport likely, unlikely
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, HINT_CAUGHT, NEW_TARGET_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport (
     Bytecode, CONSTANT_BIGINT, CONSTANT_FUNCTION, CONSTANT_NUMBER, CONSTANT_SPECIAL, CONSTANT_STRING, Constant,
@@ -17,8 +17,11 @@ from jsengine.interpreter.activation cimport (
     CODE_NEEDS_ARGUMENT_LIST, activate, next_registers, pass_arguments, pop_frame, reserve_stack,
 )
 from jsengine.interpreter.dispatch cimport dispatch
+from jsengine.interpreter.handover cimport (
+    BaselineEntry, find_baseline_entry, gives_budget_to_baseline, grant_first_budget, take_handed_back,
+)
 from jsengine.objects.atoms cimport intern_text
-from jsengine.objects.function cimport INITIAL_BUDGET, new_code
+from jsengine.objects.function cimport new_code
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, TERMINATION, check_recursion, store
 from jsengine.objects.vector cimport copy_values, new_checked_vector, new_old_vector, new_vector
@@ -67,7 +70,7 @@ cdef int prepare_code(Isolate* vm, Code* code) except -1 nogil:
     code.register_count = bytecode.register_count
     code.parameter_count = bytecode.parameter_count
     code.flags |= CODE_NEEDS_ARGUMENT_LIST if bytecode.needs_argument_list else 0
-    code.budget = 1 if vm.eager_jit else INITIAL_BUDGET
+    grant_first_budget(vm, code)
     code.entry = hooks.interpret
     return 0
 
@@ -89,6 +92,8 @@ cdef Code* inner_code(Isolate* vm, Code* outer, uint32_t slot) noexcept nogil:
 
 
 cdef int report_hot_function(Isolate* vm, Function* function) except -1 nogil:
+    if gives_budget_to_baseline(vm, function.code):
+        return 0
     if vm.jit and hooks.function_is_hot != NULL:
         return hooks.function_is_hot(vm, function)
     function.code.budget = INT32_MAX
@@ -151,12 +156,23 @@ cdef Value run_frames(Isolate* vm, Frame* entry, Value accumulator) except NULL 
             return accumulator
 
 
+cdef inline Value run_frame(Isolate* vm, Frame* frame, Value accumulator) except NULL nogil:
+    """Runs the current frame from its `pc`, in baseline code if it can."""
+    cdef BaselineEntry machine_code = find_baseline_entry(vm, frame.code, frame.pc)
+    cdef Value result
+    if machine_code != NULL:
+        result = machine_code(vm, frame.registers, frame.code.baseline, accumulator)
+    else:
+        result = try_dispatch(vm, frame, accumulator)
+    if likely(result != NULL):
+        return result
+    return run_frames(vm, frame, take_handed_back(vm) if vm.handed_back != NULL else NULL)
+
+
 cdef Value interpret(Isolate* vm, Arguments* args) except NULL nogil:
     if unlikely((<Function*>args.callee).code.budget <= 0):
         report_hot_function(vm, <Function*>args.callee)
-    cdef Frame* frame = start_frame(vm, args)
-    cdef Value result = try_dispatch(vm, frame, UNDEFINED)
-    return result if result != NULL else run_frames(vm, frame, NULL)
+    return run_frame(vm, start_frame(vm, args), UNDEFINED)
 
 
 cdef Value compile_lazily(Isolate* vm, Arguments* args) except NULL nogil:
@@ -185,7 +201,7 @@ cdef Value interpret_resumed(Isolate* vm, Coroutine* coroutine, Code* code, int 
     frame.registers[frame.pc[-1]] = from_int(mode)
     vm.frame = frame
     vm.stack_top = &frame.registers[saved.capacity]
-    return run_frames(vm, frame, value)
+    return run_frame(vm, frame, value)
 
 
 cdef inline CompiledUnit* compiled_resumption(Coroutine* coroutine, Code* code) noexcept nogil:
@@ -213,6 +229,8 @@ cdef Value resume(Isolate* vm, Coroutine* coroutine, int mode, Value value) exce
             return (<Entry>unit.entry)(vm, &args)
         if vm.jit and hooks.resumption_is_hot != NULL:
             code.budget -= RESUME_COST
+            if code.budget <= 0:
+                gives_budget_to_baseline(vm, code)
             if code.budget <= 0 or (code.optimized != NULL and (<HotSpot*>code.optimized).unclaimed):
                 hooks.resumption_is_hot(vm, coroutine)
         return interpret_resumed(vm, coroutine, code, mode, value)

@@ -11,6 +11,7 @@ from jsengine.backend.jobs cimport (
 )
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport thread_seconds
+from jsengine.baseline.policy cimport install_baseline_tier
 from jsengine.heap.core_cells_gen cimport Function
 from jsengine.interpreter.frames cimport prepare_code
 from jsengine.jit.policy cimport compile_entry_now, free_tiering_state, install_tiering_policy
@@ -106,6 +107,7 @@ cdef int install_optimizer() except -1:
     atexit.register(stop_for_exit)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)
+    install_baseline_tier()
     install_tiering_policy(run_job, wait_without_gil)
     install_wasm_tiers(run_wasm_job, wait_without_gil)
     return 0
@@ -118,7 +120,9 @@ cdef void release_optimizer(Isolate* vm) noexcept nogil:
 cdef const char* tier_name(Function* function) noexcept nogil:
     if function.code.feedback == NULL:
         return "lazy"
-    return "optimized" if has_compiled_entry(function.code) else "interpreted"
+    if has_compiled_entry(function.code):
+        return "optimized"
+    return "baseline" if function.code.baseline != NULL else "interpreted"
 
 
 cdef bint optimize_now(Isolate* vm, Function* function) except -1 nogil:

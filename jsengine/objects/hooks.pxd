@@ -1,8 +1,8 @@
-"""The calls that go up to higher layers. Each layer fills in its own; the host's and the optimizer's may be NULL."""
+"""The calls that go up to higher layers. Each layer fills in its own; the host's and the compilers' may be NULL."""
 
 from libc.stdint cimport uint16_t
 
-from jsengine.heap.core_cells_gen cimport Coroutine, Function, Object, String, Value
+from jsengine.heap.core_cells_gen cimport Code, Coroutine, Function, Object, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.objects.isolate cimport Frame, Isolate
 
@@ -13,6 +13,9 @@ cdef struct Hooks:
     Value (*resume)(Isolate* vm, Coroutine* coroutine, int mode, Value value) except NULL nogil
 
     void (*install_intrinsic)(Isolate* vm, int number) noexcept nogil
+
+    # The baseline compiler, when the budget of prepared code has run out. It may give it baseline code, or newer.
+    void (*review_baseline)(Isolate* vm, Code* code) noexcept nogil
 
     # The optimizer, when a function's budget has run out at its entry or in a loop; it sets a new budget.
     int (*function_is_hot)(Isolate* vm, Function* function) except -1 nogil

@@ -53,6 +53,9 @@ cdef struct Isolate:
     bint jit
     bint eager_jit  # a test mode: optimize every function at once
     bint forces_exits  # another, besides that one: compiled code takes exits that it need not
+    bint eager_baseline  # another: give every function baseline code at once
+    uint32_t baseline_memory  # a handle on the owner of the pages that new baseline code goes on
+    Value handed_back  # the accumulator, while baseline code is leaving its frames to the interpreter
     void* optimizer
     void* embedder
     void* wasm_call  # the innermost WasmCall of runtime/stack_trace.pxd

@@ -3,7 +3,7 @@
 An entry lives inside a Vector, so each of its words must read as a Value.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 
 from jsengine.heap.core_cells_gen cimport Key, Object, Shape, Value, Vector, Watchpoint
 from jsengine.objects.isolate cimport Isolate
@@ -37,11 +37,15 @@ cdef struct PropertySite:
 cdef enum:
     CACHE_ENTRY_WORDS = 5
     MAX_POLYMORPHISM = 4
+    CACHE_SHIFT = 40
+
+cdef extern from *:
+    const uint64_t CACHE_MULTIPLIER "0x9E3779B97F4A7C15ULL"
 
 
 cdef inline CacheEntry* megamorphic_entry(Vector* cache, uint32_t mask, Shape* shape, Key key) noexcept nogil:
     # Neither shapes nor keys ever move.
-    return <CacheEntry*>cache.items + ((<size_t>shape ^ <size_t>key * 3) * 0x9E3779B97F4A7C15ULL >> 40 & mask)
+    return <CacheEntry*>cache.items + ((<size_t>shape ^ <size_t>key * 3) * CACHE_MULTIPLIER >> CACHE_SHIFT & mask)
 
 
 # These fill an entry and say whether the access can be cached. The key is no index, and `shape` is the receiver's.

@@ -137,6 +137,7 @@ cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
     vm.jit = jit
     vm.forces_exits = jit and is_switched_on("JSENGINE_FORCE_DEOPT")
     vm.eager_jit = vm.forces_exits or (jit and is_switched_on("JSENGINE_EAGER_JIT"))
+    vm.eager_baseline = jit and is_switched_on("JSENGINE_EAGER_BASELINE")
     owned.stack_pages = take_pages(ENGINE_STACK_PAGES, NULL, PAGE_TAKEN)
     vm.stack = vm.stack_top = <Value*>owned.stack_pages.start
     vm.stack_end = vm.stack + ENGINE_STACK_PAGES * PAGE_BYTES // sizeof(Value)

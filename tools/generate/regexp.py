@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools.build.library import CACHE, cached
 from tools.build.sources import PACKAGE, read
-from tools.generate.wasm import enum, verbatim, wasm_architecture
+from tools.generate.wasm import enum, stencil_architecture, verbatim
 
 SOURCES = ("regexp/stencil_sources.py", "backend/stencils.py")
 
@@ -38,7 +38,7 @@ def stencil_tables(architecture: str | None) -> str:
 
 
 def generate() -> Iterator[tuple[str, str]]:
-    architecture = wasm_architecture()
+    architecture = stencil_architecture()
     paths = [Path(__file__), *(PACKAGE / source for source in SOURCES)]
     inputs = [f"{architecture} {version('llvmlite')}" if architecture else "", *map(read, paths)]
     CACHE.mkdir(parents=True, exist_ok=True)

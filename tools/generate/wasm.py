@@ -17,8 +17,8 @@ NO_RESULT = 255
 PREFIXES = (0, 0xFC, 0xFD, 0xFE)
 
 
-def wasm_architecture() -> str | None:
-    """None where there is no WebAssembly. Windows has another calling convention, and checks how stacks unwind."""
+def stencil_architecture() -> str | None:
+    """None where there are no stencils. Windows has another calling convention, and checks how stacks unwind."""
     toolchain = find_toolchain()
     if toolchain.is_for_windows or find_spec("llvmlite") is None:
         return None
@@ -112,7 +112,7 @@ def stencil_tables(architecture: str | None) -> str:
 
 
 def generate() -> Iterator[tuple[str, str]]:
-    architecture = wasm_architecture()
+    architecture = stencil_architecture()
     paths = [Path(__file__), *(path for pattern in (*SOURCES, *LAYOUTS) for path in sorted(PACKAGE.glob(pattern)))]
     inputs = [f"{architecture} {version('llvmlite')}" if architecture else "", *map(read, paths)]
     CACHE.mkdir(parents=True, exist_ok=True)

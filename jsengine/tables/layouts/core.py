@@ -42,13 +42,24 @@ SHAPE = Layout(
     "Shape* parent; Key key; WeakVector* transitions; Vector* enumerable_keys; Watchpoint* chain",
 )
 # One isolate's state for one function of the source; all its closures share it. `feedback` is NULL until the first
-# call. The hint of the unit at address p is at `hint_base + p / 2`. `budget` runs down towards optimization.
+# call. The hint of the unit at address p is at `hint_base + p / 2`. `budget` runs down towards the next tier.
+# `direct_entry` is where baseline code calls it, or NULL.
 CODE = Layout(
     "Code",
     CELL,
-    "int32_t budget; void* entry; uint16_t* units; Vector* feedback; uint32_t register_count; "
-    "uint32_t parameter_count; uint32_t flags; uint32_t closure_count; uint8_t* hint_base; Bytes* hints; "
-    "void* template; External* unit; Value optimized",
+    "int32_t budget; void* entry; void* direct_entry; BaselineCode* baseline; uint16_t* units; Vector* feedback; "
+    "uint32_t register_count; uint32_t parameter_count; uint32_t flags; uint32_t closure_count; uint8_t* hint_base; "
+    "Bytes* hints; void* template; External* unit; Value optimized",
+)
+# A function's baseline machine code, which `memory` owns, and the cells that it names. It may be entered at `start` and
+# at its `entries` (interpreter/handover.pxd). `misses` counts how often it has met what its feedback had not, and
+# `generation` the earlier versions. It never moves.
+BASELINE_CODE = Layout(
+    "BaselineCode",
+    CELL,
+    "uint32_t count; uint32_t misses; uint32_t generation; void* start; Bytes* entries; External* memory",
+    tail="Value cells",
+    counted=True,
 )
 ENUMERATOR = Layout("Enumerator", CELL, "uint32_t position; Object* source; Shape* shape; Vector* keys")
 REALM = Layout(
@@ -113,7 +124,7 @@ GROUP = Group(
     range(64, 96),
     (
         *(CELL, STRING, ROPE, SYMBOL, BIGINT, VECTOR, WEAK_VECTOR, BYTES, EXTERNAL, SCOPE, BOX, ACCESSOR, WATCHPOINT),
-        *(PROPERTY_TABLE, SHAPE, CODE, ENUMERATOR, REALM, OBJECT, ARRAY, CALLABLE, FUNCTION, NATIVE_FUNCTION),
-        *(BOUND_FUNCTION, PROXY, WRAPPER, ERROR, COROUTINE, ARRAY_BUFFER, TYPED_ARRAY),
+        *(PROPERTY_TABLE, SHAPE, CODE, BASELINE_CODE, ENUMERATOR, REALM, OBJECT, ARRAY, CALLABLE, FUNCTION),
+        *(NATIVE_FUNCTION, BOUND_FUNCTION, PROXY, WRAPPER, ERROR, COROUTINE, ARRAY_BUFFER, TYPED_ARRAY),
     ),
 )

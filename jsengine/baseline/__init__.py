@@ -1,0 +1,1 @@
+"""The baseline tier: machine code for warm functions, copied from stencils."""

@@ -1,0 +1,248 @@
+"""The entries that a site has now become code. Any other goes through the step, which still uses and fills the site."""
+
+from libc.stdint cimport uint32_t, uint8_t
+
+from jsengine.baseline.assembly cimport (
+    ACC_STRING, ACC_UNKNOWN, Alternatives, Assembly, MOST_BASELINE_WORDS, aim_at_target, commit_to_alternative,
+    end_alternative, open_alternatives, open_detour, put, put_cell, put_copy, put_load_left, put_load_right, put_move,
+    put_register, put_step, put_with, set_hole, site_at, start_alternative,
+)
+from jsengine.baseline.calls cimport is_script_function, next_frame_register, put_direct_call
+from jsengine.baseline.stencils_gen cimport (
+    JS_ACC_CELL, JS_ACC_FIELD, JS_ACC_OVERFLOW, JS_APPEND_ITEM, JS_ARRAY_LENGTH, JS_BOX_VALUE, JS_CALL_DIRECTLY,
+    JS_CHANGE_SHAPE, JS_CHANGE_SHAPE_FOR_OVERFLOW, JS_CHECK_ARRAY, JS_CHECK_BARRIER, JS_CHECK_CELL,
+    JS_CHECK_DIRECT_ENTRY, JS_CHECK_GUARD, JS_CHECK_NOT_HOLE, JS_CHECK_SCRIPT_FUNCTION, JS_CHECK_SHAPE, JS_CHECK_STRING,
+    JS_HOLE_B, JS_HOLE_X, JS_ITERATE_ARRAY, JS_LEFT_CELL, JS_LEFT_FIELD, JS_LEFT_GETTER, JS_LEFT_OVERFLOW, JS_LOAD_ITEM,
+    JS_LOAD_MEGAMORPHIC, JS_LOAD_TYPED_INT8, JS_PARENT_SCOPE, JS_STORE_FIELD, JS_STORE_ITEM, JS_STORE_TYPED_INT8,
+    JS_STRING_LENGTH,
+)
+from jsengine.bytecode.constants_gen cimport (
+    HINT_OUT_OF_BOUNDS, RECEIVER_ARRAY, RECEIVER_STRING, SCOPE_REGISTER, THIS_REGISTER,
+)
+from jsengine.bytecode.opcodes_gen cimport OP_GET_LENGTH, OP_LOAD_GLOBAL, OP_SET_ELEMENT, OP_STORE_SLOT
+from jsengine.heap.core_cells_gen cimport Box, KIND_FILLER, KIND_STRING, Object, Scope, Value, Vector
+from jsengine.heap.value cimport TRUE
+from jsengine.ic.sites cimport GlobalSite
+from jsengine.objects.lookup cimport (
+    ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_CONSTANT, ACCESS_HOLDER, ACCESS_INLINE, ACCESS_OVERFLOW,
+    ACCESS_OWN_ACCESSOR, CacheEntry, MAX_POLYMORPHISM, PropertySite,
+)
+from jsengine.runtime.typed_elements cimport ELEMENT_FLOAT64
+
+ctypedef CacheEntry* EntryPointer
+
+# The entries of a site that have fast paths.
+cdef struct UsableEntries:
+    EntryPointer[<int>MAX_POLYMORPHISM] entries
+    int count
+    bint are_all
+
+ctypedef bint (*EntryFilter)(Assembly* assembly, CacheEntry* entry) noexcept nogil
+
+
+cdef inline size_t item_offset(size_t index) noexcept nogil:
+    return sizeof(Vector) + index * sizeof(Value)
+
+
+cdef int put_store(Assembly* assembly, size_t offset) except -1 nogil:
+    if assembly.acc_type == ACC_UNKNOWN or assembly.acc_type == ACC_STRING:
+        put(assembly, JS_CHECK_BARRIER)
+    return put_with(assembly, JS_STORE_FIELD, JS_HOLE_X, offset)
+
+
+cdef int translate_slot(Assembly* assembly) except -1 nogil:
+    cdef size_t offset = sizeof(Scope) + assembly.ip.LoadSlot.index * sizeof(Value)
+    cdef int _
+    put_load_left(assembly, SCOPE_REGISTER)
+    for _ in range(assembly.ip.LoadSlot.depth):
+        put(assembly, JS_PARENT_SCOPE)
+    if assembly.opcode == OP_STORE_SLOT:
+        open_detour(assembly, False)
+        return put_store(assembly, offset)
+    put_with(assembly, JS_ACC_FIELD, JS_HOLE_X, offset)
+    return put_copy(assembly, ACC_UNKNOWN)
+
+
+cdef int translate_global_load(Assembly* assembly) except -1 nogil:
+    cdef Box* box = (<GlobalSite*>site_at(assembly, assembly.ip.LoadGlobal.site)).box
+    if box == NULL:
+        return put_step(assembly, assembly.opcode == OP_LOAD_GLOBAL)
+    open_detour(assembly, True)
+    put_cell(assembly, JS_LEFT_CELL, box)
+    put(assembly, JS_BOX_VALUE)
+    put(assembly, JS_CHECK_NOT_HOLE)
+    return put_copy(assembly, ACC_UNKNOWN)
+
+
+cdef UsableEntries usable_entries(Assembly* assembly, PropertySite* site, EntryFilter is_usable) noexcept nogil:
+    cdef UsableEntries usable
+    cdef CacheEntry* entry
+    cdef int index
+    usable.count, usable.are_all = 0, site.more != TRUE
+    for index in range(MAX_POLYMORPHISM if site.more != NULL and site.more != TRUE else 1):
+        entry = <CacheEntry*>(<Vector*>site.more).items + index - 1 if index else &site.first
+        if entry.shape == NULL or not entry.guard.intact:
+            continue
+        if is_usable(assembly, entry):
+            usable.entries[usable.count] = entry
+            usable.count += 1
+        else:
+            usable.are_all = False
+    return usable
+
+
+cdef bint is_usable_load(Assembly* assembly, CacheEntry* entry) noexcept nogil:
+    if entry.shape.object_kind == KIND_STRING:
+        return entry.access == ACCESS_CONSTANT
+    if entry.access == ACCESS_ACCESSOR:
+        return entry.shape.object_kind != KIND_FILLER and is_script_function(assembly, entry.target)
+    return entry.shape.object_kind != KIND_FILLER and entry.access != ACCESS_HOLDER
+
+
+cdef int put_getter_call(Assembly* assembly, CacheEntry* entry) except -1 nogil:
+    cdef uint32_t inline_capacity = entry.shape.inline_capacity
+    if entry.access == ACCESS_ACCESSOR:
+        put_cell(assembly, JS_LEFT_CELL, entry.target)
+    else:
+        if <uint32_t>entry.offset < inline_capacity:
+            put_with(assembly, JS_LEFT_FIELD, JS_HOLE_X, sizeof(Object) + entry.offset * sizeof(Value))
+        else:
+            put(assembly, JS_LEFT_OVERFLOW)
+            put_with(assembly, JS_LEFT_FIELD, JS_HOLE_X, item_offset(entry.offset - inline_capacity))
+        put(assembly, JS_LEFT_GETTER)
+        put(assembly, JS_CHECK_SCRIPT_FUNCTION)
+    put(assembly, JS_CHECK_DIRECT_ENTRY)
+    put_move(assembly, assembly.ip.GetProperty.owner, next_frame_register(assembly, THIS_REGISTER))
+    return put_direct_call(assembly, JS_CALL_DIRECTLY, 0)
+
+
+cdef int put_cached_load(Assembly* assembly, Alternatives* alternatives, CacheEntry* entry) except -1 nogil:
+    if entry.shape.object_kind == KIND_STRING:
+        put(assembly, JS_CHECK_STRING)
+    else:
+        put_cell(assembly, JS_CHECK_SHAPE, entry.shape)
+    commit_to_alternative(assembly, alternatives)
+    if entry.access == ACCESS_INLINE:
+        return put_with(assembly, JS_ACC_FIELD, JS_HOLE_X, entry.offset * sizeof(Value))
+    if entry.access == ACCESS_OVERFLOW:
+        return put_with(assembly, JS_ACC_OVERFLOW, JS_HOLE_X, item_offset(entry.offset))
+    if entry.access != ACCESS_OWN_ACCESSOR:
+        put_cell(assembly, JS_CHECK_GUARD, entry.guard)
+    if entry.access == ACCESS_CONSTANT:
+        return put_cell(assembly, JS_ACC_CELL, entry.target)
+    return put_getter_call(assembly, entry)
+
+
+cdef int put_length(Assembly* assembly, Alternatives* alternatives, int check, int load) except -1 nogil:
+    start_alternative(assembly, alternatives)
+    put(assembly, check)
+    commit_to_alternative(assembly, alternatives)
+    put(assembly, load)
+    return end_alternative(assembly, alternatives)
+
+
+cdef int translate_named_load(Assembly* assembly) except -1 nogil:
+    cdef PropertySite* site = <PropertySite*>site_at(assembly, assembly.ip.GetProperty.site)
+    cdef UsableEntries usable = usable_entries(assembly, site, is_usable_load)
+    cdef int receivers = assembly.hints[1] if assembly.opcode == OP_GET_LENGTH else 0
+    cdef bint is_megamorphic = site.more == TRUE
+    cdef int index, count = usable.count + <int>is_megamorphic
+    cdef Alternatives alternatives
+    count += <int>(receivers & RECEIVER_ARRAY != 0) + <int>(receivers & RECEIVER_STRING != 0)
+    if count == 0:
+        return put_step(assembly, usable.are_all)
+    put_load_left(assembly, assembly.ip.GetProperty.owner)
+    open_alternatives(assembly, &alternatives, count, usable.are_all)
+    put(assembly, JS_CHECK_CELL)
+    if receivers & RECEIVER_ARRAY:
+        put_length(assembly, &alternatives, JS_CHECK_ARRAY, JS_ARRAY_LENGTH)
+    if receivers & RECEIVER_STRING:
+        put_length(assembly, &alternatives, JS_CHECK_STRING, JS_STRING_LENGTH)
+    for index in range(usable.count):
+        start_alternative(assembly, &alternatives)
+        put_cached_load(assembly, &alternatives, usable.entries[index])
+        end_alternative(assembly, &alternatives)
+    if is_megamorphic:
+        start_alternative(assembly, &alternatives)
+        put_cell(assembly, JS_LOAD_MEGAMORPHIC, site.first.key)
+        end_alternative(assembly, &alternatives)
+    return put_copy(assembly, ACC_UNKNOWN)
+
+
+cdef bint is_usable_store(Assembly* assembly, CacheEntry* entry) noexcept nogil:
+    return entry.access != ACCESS_ACCESSOR and entry.offset < MOST_BASELINE_WORDS
+
+
+cdef int put_cached_store(Assembly* assembly, CacheEntry* entry) except -1 nogil:
+    cdef bint is_inline = entry.access == ACCESS_INLINE or entry.access == ACCESS_ADD_INLINE
+    cdef size_t offset = entry.offset * sizeof(Value) if is_inline else item_offset(entry.offset)
+    if entry.access == ACCESS_OVERFLOW:
+        put(assembly, JS_LEFT_OVERFLOW)
+    if entry.access < ACCESS_ADD_INLINE:
+        return put_store(assembly, offset)
+    put_cell(assembly, JS_CHECK_GUARD, entry.guard)
+    set_hole(assembly, JS_HOLE_B, entry.offset)
+    put_cell(assembly, JS_CHANGE_SHAPE if is_inline else JS_CHANGE_SHAPE_FOR_OVERFLOW, entry.target)
+    return put_with(assembly, JS_STORE_FIELD, JS_HOLE_X, offset)
+
+
+cdef int translate_named_store(Assembly* assembly) except -1 nogil:
+    cdef PropertySite* site = <PropertySite*>site_at(assembly, assembly.ip.SetProperty.site)
+    cdef UsableEntries usable = usable_entries(assembly, site, is_usable_store)
+    cdef Alternatives alternatives
+    cdef int index
+    if usable.count == 0:
+        return put_step(assembly, usable.are_all)
+    put_load_left(assembly, assembly.ip.SetProperty.owner)
+    open_alternatives(assembly, &alternatives, usable.count, usable.are_all)
+    put(assembly, JS_CHECK_CELL)
+    for index in range(usable.count):
+        start_alternative(assembly, &alternatives)
+        put_cell(assembly, JS_CHECK_SHAPE, usable.entries[index].shape)
+        commit_to_alternative(assembly, &alternatives)
+        put_cached_store(assembly, usable.entries[index])
+        end_alternative(assembly, &alternatives)
+    return 0
+
+
+cdef int translate_element(Assembly* assembly) except -1 nogil:
+    cdef bint stores = assembly.opcode == OP_SET_ELEMENT
+    cdef uint8_t* hints = assembly.hints
+    cdef int element_type = hints[2] - 1
+    cdef bint has_arrays = hints[1] & RECEIVER_ARRAY != 0
+    cdef bint appends = has_arrays and stores and hints[0] & HINT_OUT_OF_BOUNDS != 0
+    cdef bint has_views = 0 <= element_type <= ELEMENT_FLOAT64
+    cdef Alternatives alternatives
+    if not (has_arrays or has_views):
+        return put_step(assembly, hints[0] == hints[1] == 0)
+    put_load_left(assembly, assembly.ip.GetElement.owner)
+    if stores:
+        put_load_right(assembly, assembly.ip.SetElement.key)
+    open_alternatives(assembly, &alternatives, <int>has_arrays + <int>appends + <int>has_views, hints[0] == 0)
+    put(assembly, JS_CHECK_CELL)
+    if has_arrays:
+        start_alternative(assembly, &alternatives)
+        put(assembly, JS_CHECK_ARRAY)
+        put(assembly, JS_STORE_ITEM if stores else JS_LOAD_ITEM)
+        end_alternative(assembly, &alternatives)
+    if appends:
+        start_alternative(assembly, &alternatives)
+        put(assembly, JS_CHECK_ARRAY)
+        put(assembly, JS_APPEND_ITEM)
+        end_alternative(assembly, &alternatives)
+    if has_views:
+        start_alternative(assembly, &alternatives)
+        put(assembly, (JS_STORE_TYPED_INT8 if stores else JS_LOAD_TYPED_INT8) + element_type)
+        end_alternative(assembly, &alternatives)
+    return 0 if stores else put_copy(assembly, ACC_UNKNOWN)
+
+
+cdef int translate_iterator_step(Assembly* assembly) except -1 nogil:
+    cdef uint32_t iteration = assembly.ip.IteratorStep.iteration
+    if not assembly.hints[1] & RECEIVER_ARRAY:
+        return put_step(assembly, assembly.hints[1] == 0)
+    aim_at_target(assembly)
+    open_detour(assembly, False)
+    set_hole(assembly, JS_HOLE_B, (iteration + 1) * sizeof(Value))
+    put_register(assembly, JS_ITERATE_ARRAY, iteration)
+    return put_copy(assembly, ACC_UNKNOWN)

@@ -1,0 +1,81 @@
+"""A function is compiled when its first budget runs out, and again if its code keeps missing.
+
+Functions share pages, which are charged to the memory limit, and freed when the last function on them has died.
+Baseline code is a luxury: an isolate that is short of memory does without.
+"""
+
+from libc.stdlib cimport free
+
+from jsengine.backend.code_space cimport CodeSpace, free_code_space
+from jsengine.base.reserve cimport vital_zeroed
+from jsengine.baseline.compiler cimport compile_to_baseline
+from jsengine.baseline.stencils_gen cimport HAS_BASELINE_STENCILS
+from jsengine.heap.core_cells_gen cimport BaselineCode, Code, External, Value
+from jsengine.heap.heap cimport new_external, resize_external
+from jsengine.interpreter.handover cimport CODE_IS_WARM
+from jsengine.objects.hooks cimport hooks
+from jsengine.objects.isolate cimport Isolate, drop_handle, handle_value, new_handle
+
+cdef enum:
+    MOST_UNITS = 200_000
+    # More than a unit of bytecode needs in all but contrived code.
+    BYTES_PER_UNIT = 100
+    SHARED_BYTES = 960 * 1024
+    LAST_GENERATION = 3
+    # Compiling a unit of bytecode costs about as much as this many misses, and installing the code as much as these.
+    MISSES_PER_UNIT = 8
+    LEAST_MISSES = 1500
+
+
+cdef void release_baseline_memory(void* space) noexcept nogil:
+    free_code_space(<CodeSpace*>space)
+    free(space)
+
+
+cdef External* current_memory(Isolate* vm) noexcept nogil:
+    cdef External* memory = NULL
+    if vm.baseline_memory:
+        memory = <External*>handle_value(vm, vm.baseline_memory)
+        if memory.size < SHARED_BYTES:
+            return memory
+        drop_handle(vm, vm.baseline_memory)
+    memory = new_external(&vm.heap, vital_zeroed(sizeof(CodeSpace)), release_baseline_memory, 0)
+    vm.baseline_memory = new_handle(vm, <Value>memory)
+    return memory
+
+
+cdef bint try_compiling(Isolate* vm, Code* code, External* memory) noexcept nogil:
+    cdef bint compiled = False
+    try:
+        compile_to_baseline(vm, code, memory)
+        compiled = True
+    finally:
+        return compiled
+
+
+cdef bint deserves_compiling(Isolate* vm, Code* code) noexcept nogil:
+    cdef BaselineCode* baseline = code.baseline
+    cdef size_t units = code.hints.size
+    if units > MOST_UNITS or vm.heap.limits.memory_used + units * BYTES_PER_UNIT > vm.heap.limits.memory_limit // 2:
+        return False
+    if baseline == NULL:
+        return not code.flags & CODE_IS_WARM
+    cdef size_t price = 0 if vm.eager_baseline else (units * MISSES_PER_UNIT + LEAST_MISSES) << baseline.generation
+    return baseline.generation < LAST_GENERATION and baseline.misses > price
+
+
+cdef void review_baseline(Isolate* vm, Code* code) noexcept nogil:
+    if not deserves_compiling(vm, code):
+        return
+    cdef External* memory = current_memory(vm)
+    cdef BaselineCode* earlier = code.baseline
+    if try_compiling(vm, code, memory):
+        code.baseline.generation = earlier.generation + 1 if earlier != NULL else 0
+        resize_external(&vm.heap, memory, (<CodeSpace*>memory.data).used)
+    elif earlier != NULL:
+        earlier.generation = LAST_GENERATION
+
+
+cdef void install_baseline_tier() noexcept nogil:
+    if HAS_BASELINE_STENCILS:
+        hooks.review_baseline = review_baseline
