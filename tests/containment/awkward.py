@@ -9,9 +9,9 @@ from jsengine.api.conformance import install_hooks
 from tests.containment.contexts import NO_WASM, context_in, ignore, leak_in, script
 from tests.modes import MODES
 
-CALLS = {"interpreter": 1000, "gc-stress": 40, "eager-jit": 300}
+CALLS = {"interpreter": 1000, "gc-stress": 40, "eager-baseline": 300, "eager-jit": 300}
 # Some operands ask for billions of steps.
-SECONDS_PER_CALL = {"interpreter": 0.02, "gc-stress": 0.2, "eager-jit": 0.5}
+SECONDS_PER_CALL = {"interpreter": 0.02, "gc-stress": 0.2, "eager-baseline": 0.02, "eager-jit": 0.5}
 CALLS_AROUND_A_SNAPSHOT = 20
 MEMORY_LIMIT = 64 << 20
 # What a call does to the builtins can make the next one throw.
@@ -44,7 +44,7 @@ class Calls:
             install_hooks(js, can_block=False)
             script("builtins.js").run(js)
             script("awkward.js").run(js)
-            js["callOnce"] = js["prepare"](self.builtin, self.seed, {"isOptimized": mode.jit})
+            js["callOnce"] = js["prepare"](self.builtin, self.seed, {"isOptimized": self.mode == "eager-jit"})
             return complaint_of(js, "callOnce()", CALLS[self.mode], SECONDS_PER_CALL[self.mode])
 
 

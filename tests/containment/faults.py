@@ -17,7 +17,7 @@ from tests.modes import MODES
 FAULTS = {"polls": (jsengine.Terminated, 1), "charges": (jsengine.MemoryLimitError, 1), "stack": (jsengine.JSError, 16)}
 # A context is new, or a copy of a "snapshot". In "eager-jit" the fault comes while code is compiled, which is slow;
 # "optimized" is one context throughout, whose code was compiled beforehand.
-STRIDES = {"interpreter": 1, "gc-stress": 23, "snapshot": 3, "eager-jit": 101, "optimized": 1}
+STRIDES = {"interpreter": 1, "gc-stress": 23, "snapshot": 3, "eager-baseline": 3, "eager-jit": 101, "optimized": 1}
 WARMING_RUNS = 3
 SMALL_STACK = 256 << 10
 TIGHT_STEP = 4096

@@ -67,7 +67,7 @@ def check_source(text: str) -> str | None:
         verify(compile_text(text, False))
     except (SyntaxError, RecursionError):
         return None
-    with new_context() as js:
+    with new_context("eager-baseline" if len(text) % 2 else "interpreter") as js:
         js.eval("function assert() {} function assertEqual() {} function assertThrows(_, f) { try { f() } catch {} }")
         with contextlib.suppress(jsengine.JSError, *STOPS):
             js.eval(text + "\n;0")

@@ -7,7 +7,8 @@ from tests.containment.searches import choose_cases, findings
 
 
 @pytest.mark.parametrize(
-    ("kind", "percent"), [("interpreter", 15), ("gc-stress", 5), ("eager-jit", 1), ("AcrossASnapshot", 5)]
+    ("kind", "percent"),
+    [("interpreter", 15), ("gc-stress", 5), ("eager-baseline", 5), ("eager-jit", 1), ("AcrossASnapshot", 5)],
 )
 def test_builtins_survive_awkward_operands(kind: str, percent: int) -> None:
     assert list(findings(choose_cases("awkward", 0, percent, [kind]))) == []

@@ -23,7 +23,12 @@ STYLES: dict[str, Callable[[int], str]] = {
 # The styles of successive seeds.
 ROTATION = ("functions", "functions", "kernels", "functions", "functions", "scopes", "functions")
 RIVALS = {name: mode for name, mode in MODES.items() if name not in ("interpreter", "default")}
-RIVALS["eager-jit-gc-stress"] = Mode(True, MODES["eager-jit"].environment | MODES["gc-stress"].environment)
+RIVALS |= {
+    f"{first}+{second}": Mode(True, MODES[first].environment | MODES[second].environment)
+    for first, second in [("eager-jit", "gc-stress"), ("eager-baseline", "gc-stress"), ("eager-baseline", "eager-jit")]
+}
+# Unless it is asked for, a mixture of modes is tried on one seed in so many.
+MIXTURE_PERIOD = 4
 NODE = "node"
 TIME_LIMIT = 100
 READ_TRACE = "JSON.stringify(trace)"
@@ -109,7 +114,6 @@ class Comparison:
 
 
 def cases(seeds: Iterable[int], style: str | None = None, rivals: list[str] | None = None) -> Iterator[Comparison]:
-    """Compiling under GC stress is slow, so unless it is asked for, only some seeds do."""
     for seed in seeds:
-        usual = [rival for rival in available_rivals() if rival != "eager-jit-gc-stress" or seed % 4 == 0]
+        usual = [rival for rival in available_rivals() if "+" not in rival or seed % MIXTURE_PERIOD == 0]
         yield Comparison(seed, style, tuple(rivals or usual))
