@@ -1,14 +1,14 @@
 // Regular expressions of the kinds that libraries use. Each case runs on Latin-1 text, and again on wider text.
 const pickFor = (index, items) => items[scrambled(index) % items.length];
 const twoDigits = (index, count) => String(1 + (scrambled(index) % count)).padStart(2, "0");
+const COMMON = "the of and a to in is that it was for on are with as they at be this from have error value which";
 const VOCABULARY = {
-  "": "the of and a to in is that it was for on are with as they at be this from have error value which would there their \
-    Python London request between important café government different Warning following system number".split(/ +/),
-  ", wide": "the of and a to in is that it was for on are with as they at be this from have error value which — “quoted” \
-    Python Москва запрос между important 東京 государство different Warning following 😀 number".split(/ +/),
+  "": "would there their Python London request between important café government different Warning following system number",
+  ", wide": "— “quoted” Python Москва запрос между important 東京 государство different Warning following 😀 number",
 };
 
-for (const [width, vocabulary] of Object.entries(VOCABULARY)) {
+for (const [width, rare] of Object.entries(VOCABULARY)) {
+  const vocabulary = `${COMMON} ${rare}`.split(" ");
   const word = (index) => pickFor(index, vocabulary);
   const phrase = (index, count) => range(count, (offset) => word(index * 31 + offset * offset)).join(" ");
   const name = (index) => pickFor(index, WORDS).toLowerCase();

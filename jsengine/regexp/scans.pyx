@@ -20,8 +20,8 @@ from jsengine.regexp.guard cimport (
 )
 from jsengine.regexp.program cimport ANCHOR_LINE, MAX_FILTER_DEPTH, StartFilter, UnitSet
 from jsengine.regexp.stencils_gen cimport (
-    PATTERN_HOLE_X, PATTERN_HOLE_Y, PUT_FILTER, PUT_IF_AT_LIMIT, PUT_IF_AT_START, PUT_MOVE_TO_LIMIT, PUT_SEEK_MASKS_1,
-    PUT_STEP, PUT_STEP_BACK,
+    PATTERN_HOLE_X, PATTERN_HOLE_Y, PUT_FILTER, PUT_IF_AT_LIMIT, PUT_IF_AT_START, PUT_LIMIT_AT_END,
+    PUT_LIMIT_AT_STARTS_END, PUT_MOVE_TO_LIMIT, PUT_SEEK_MASKS_1, PUT_STEP, PUT_STEP_BACK,
 )
 
 cdef enum:
@@ -203,8 +203,10 @@ cdef int put_start_search(Assembler* code, StartFilter* filter, int failure) exc
     if filter.anchor == ANCHOR_LINE:
         put_branch(code, PUT_IF_AT_START, found)
         put_stencil(code, PUT_STEP_BACK)
+        put_stencil(code, PUT_LIMIT_AT_END)
         put_scan(code, &WITHIN_LINE, NO_LABEL)
         put_stencil(code, PUT_STEP)
+        put_stencil(code, PUT_LIMIT_AT_STARTS_END)
         put_branch(code, PUT_IF_AT_LIMIT, failure)
     elif filter.depth:
         put_probes(code, filter, found)

@@ -549,6 +549,7 @@ cdef int write_next_start(Translator* translator, int one_further, int search, i
     if leading_loop != NULL:
         put_stencil(code, PUT_LIMIT_AT_STARTS_END)
         put_branch(code, PUT_IF_AT_LIMIT, no_match)
+        put_stencil(code, PUT_LIMIT_AT_END)
         put_scan(code, leading_loop, one_further if code.is_wide and leading_loop.reads_pairs else NO_LABEL)
     put_label(code, one_further)
     put_stencil(code, PUT_STEP)
