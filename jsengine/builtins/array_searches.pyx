@@ -23,7 +23,7 @@ cdef enum:
     NOT_FOUND = -2
 
 
-cdef Value at(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value array_prototype_at(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-array.prototype.at
     cdef Object* source = this_array_like(vm, args)
     cdef int64_t length = array_like_length(vm, source)
@@ -156,7 +156,7 @@ cdef Value includes(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef void define_array_searches(Isolate* vm, Object* prototype) noexcept nogil:
-    define_method(vm, prototype, "at", at, 1)
+    define_method(vm, prototype, "at", array_prototype_at, 1)
     define_method(vm, prototype, "includes", includes, 1)
     define_method(vm, prototype, "indexOf", index_of, 1)
     define_method(vm, prototype, "lastIndexOf", last_index_of, 1)

@@ -53,17 +53,17 @@ cdef bint is_integral_number(Value value) noexcept nogil:
     return is_int(value) or (isfinite(number) and trunc(number) == number)
 
 
-cdef Value is_finite_number(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value number_is_finite(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-number.isfinite
     return from_bool(isfinite(number_or_nan(argument(args, 0))))
 
 
-cdef Value is_integer(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value number_is_integer(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-number.isinteger
     return from_bool(is_integral_number(argument(args, 0)))
 
 
-cdef Value is_nan(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value number_is_nan(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-number.isnan
     return from_bool(is_number(argument(args, 0)) and isnan(as_double(argument(args, 0))))
 
@@ -155,9 +155,9 @@ cdef void install_number(Isolate* vm) noexcept nogil:
     )
     (<Wrapper*>prototype).primitive = from_int(0)
     cdef Object* constructor = define_constructor(vm, NUMBER_CONSTRUCTOR, "Number", number_constructor, 1, prototype)
-    define_method(vm, constructor, "isFinite", is_finite_number, 1)
-    define_method(vm, constructor, "isInteger", is_integer, 1)
-    define_method(vm, constructor, "isNaN", is_nan, 1)
+    define_method(vm, constructor, "isFinite", number_is_finite, 1)
+    define_method(vm, constructor, "isInteger", number_is_integer, 1)
+    define_method(vm, constructor, "isNaN", number_is_nan, 1)
     define_method(vm, constructor, "isSafeInteger", is_safe_integer, 1)
     define_value(vm, constructor, "parseFloat", intrinsic(vm, PARSE_FLOAT), HIDDEN_ATTRIBUTES)
     define_value(vm, constructor, "parseInt", intrinsic(vm, PARSE_INT), HIDDEN_ATTRIBUTES)

@@ -18,8 +18,8 @@ from jsengine.bytecode.emitter cimport load_accumulator, mark_culprit, mark_posi
 from jsengine.bytecode.expressions cimport generate_constant, generate_named_value, generate_value, push_value
 from jsengine.bytecode.format cimport CONSTANT_BIGINT, Constant, UNDEFINED_BITS
 from jsengine.bytecode.helper_ids_gen cimport (
-    HELPER_CREATE_REGEXP, HELPER_DEFINE_METHOD, HELPER_NAME_FUNCTION, HELPER_SET_LITERAL_PROTOTYPE,
-    HELPER_SPREAD_ELEMENTS, HELPER_SPREAD_PROPERTIES,
+    HELPER_COPY_PROPERTIES, HELPER_CREATE_REGEXP, HELPER_DEFINE_METHOD, HELPER_NAME_FUNCTION,
+    HELPER_SET_LITERAL_PROTOTYPE, HELPER_SPREAD_ELEMENTS, HELPER_SPREAD_PROPERTIES,
 )
 from jsengine.bytecode.instructions_gen cimport (
     emit_add, emit_append_element, emit_clone_array, emit_create_array, emit_create_object, emit_define_element,
@@ -193,9 +193,14 @@ cdef int add_literal_member(Codegen* gen, Node* member, int owner, bint is_cache
     return generate_method_definition(gen, member, owner, True)
 
 
-cdef int generate_object_literal(Codegen* gen, Node* node) except -1 nogil:
+cdef int create_with_leading_members(Codegen* gen, Node* node, Node** rest) except -1 nogil:
     cdef Constant keys
     cdef Node* member = node.left
+    if member != NULL and member.kind == NODE_SPREAD:
+        generate_value(gen, member.left)
+        mark_position(gen.out, member.start)
+        rest[0] = member.next
+        return invoke_helper_on_accumulator(gen, HELPER_COPY_PROPERTIES)
     cdef int count = count_leading_properties(gen, member)
     cdef Constant* key = set_list_constant(gen, count, &keys)
     cdef int first = gen.next_register
@@ -209,7 +214,14 @@ cdef int generate_object_literal(Codegen* gen, Node* node) except -1 nogil:
             push_value(gen, member.right)
         member = member.next
     mark_position(gen.out, node.start)
-    emit_create_object(gen.out, pool_constant(gen, &keys, LITERAL_SITE_WORDS), first, count)
+    rest[0] = member
+    return emit_create_object(gen.out, pool_constant(gen, &keys, LITERAL_SITE_WORDS), first, count)
+
+
+cdef int generate_object_literal(Codegen* gen, Node* node) except -1 nogil:
+    cdef Node* member
+    cdef int first = gen.next_register
+    create_with_leading_members(gen, node, &member)
     gen.next_register = first
     if member == NULL:
         return 0

@@ -20,6 +20,7 @@ from jsengine.jit.native import FUNCTIONS, K
 from jsengine.jit.operations import BOOL, FLOAT, INT, TAGGED, VOID
 from jsengine.jit.templates import Template, expand
 
+READING_FLOATS = (ops.LOAD, ops.SINGLE_OF_BITS, ops.DOUBLE_OF_BITS)
 RECORD_WORDS = K.FRAME_REGISTERS // K.WORD_BYTES + 2
 ARGUMENTS_WORDS = 5
 # Of a long stretch of code, any one run takes only a few of the branches.
@@ -87,7 +88,7 @@ class Lowering(Writer):
         nodes = list(graph.nodes())
         for number, node in enumerate(nodes):
             node.name = f"%v{number}"
-        self.has_raw_floats = any(node.op is ops.LOAD and node.rep == FLOAT for node in nodes)
+        self.has_raw_floats = any(node.op in READING_FLOATS and node.rep == FLOAT for node in nodes)
         self.calls = [node for node in nodes if needs_frames(node)]
         self.may_collect = bool(self.calls) or any(node.op.writes or node.op is ops.RUNTIME for node in nodes)
         self.links = Links((graph.root,), 0) if self.is_loop else Links((), NOT_LINKED)

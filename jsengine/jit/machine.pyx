@@ -9,13 +9,16 @@ from jsengine.builtins.array_callbacks cimport (
 )
 from jsengine.builtins.array_constructor cimport array_is_array, construct_array
 from jsengine.builtins.array_mutators cimport array_prototype_pop, array_prototype_push
+from jsengine.builtins.array_searches cimport array_prototype_at
 from jsengine.builtins.collections cimport collection_prototype_delete, collection_prototype_has, collection_size_getter
+from jsengine.builtins.data_view cimport get_view_value, set_view_value
 from jsengine.builtins.function_constructor cimport function_prototype_apply, function_prototype_call
 from jsengine.builtins.map cimport map_prototype_get, map_prototype_set
 from jsengine.builtins.math cimport (
     MATH_TANH, math_abs, math_ceil, math_clz32, math_floor, math_fround, math_imul, math_max, math_min, math_pow,
     math_random, math_round, math_sqrt, math_trunc, math_unary, next_random, unary_math_function,
 )
+from jsengine.builtins.number cimport number_is_finite, number_is_integer, number_is_nan
 from jsengine.builtins.set cimport set_prototype_add
 from jsengine.builtins.string_constructor cimport string_from_char_code
 from jsengine.builtins.string_prototype cimport string_char_at, string_char_code_at, string_code_point_at
@@ -180,6 +183,9 @@ def functions():
         "array_is_array": <size_t>array_is_array, "typed_array_length_getter": <size_t>typed_array_length_getter,
         "function_prototype_call": <size_t>function_prototype_call,
         "function_prototype_apply": <size_t>function_prototype_apply,
+        "number_is_finite": <size_t>number_is_finite, "number_is_integer": <size_t>number_is_integer,
+        "number_is_nan": <size_t>number_is_nan, "get_view_value": <size_t>get_view_value,
+        "set_view_value": <size_t>set_view_value, "array_prototype_at": <size_t>array_prototype_at,
         "throw_value": <size_t>throw_value, "catch_exception": <size_t>catch_exception,
         "visit_elements": <size_t>visit_elements, "string_code_point_at": <size_t>string_code_point_at,
         "map_prototype_get": <size_t>map_prototype_get, "map_prototype_set": <size_t>map_prototype_set,

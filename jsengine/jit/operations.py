@@ -336,11 +336,18 @@ CLAMP_TO_BYTE = op(
     %.fits = fcmp olt double %.low, 255.0; %.byte = select i1 %.fits, double %.low, double 255.0
     %.whole = call double @llvm.roundeven.f64(double %.byte); %r = fptosi double %.whole to i32""",
 )
+SINGLE_OF_BITS = op("single_of_bits", "i>f", "p", "%.s = bitcast i32 {0} to float; %r = fpext float %.s to double")
+DOUBLE_OF_BITS = op("double_of_bits", "w>f", "p", "%r = bitcast i64 {0} to double")
+BITS_OF_SINGLE = op("bits_of_single", "f>i", "p", "%.s = fptrunc double {0} to float; %r = bitcast float %.s to i32")
+BITS_OF_DOUBLE = op("bits_of_double", "f>w", "p", "%r = bitcast double {0} to i64")
+REVERSE_INT32 = op("reverse_int32", "i>i", "p", "%r = call i32 @llvm.bswap.i32(i32 {0})")
+REVERSE_WORD = op("reverse_word", "w>w", "p", "%r = call i64 @llvm.bswap.i64(i64 {0})")
 RANDOM = op("random", "w>f", "k", "%r = call double @next_random(i64 {0})")
 
 # Memory. `data` is a Field. A load takes an address and perhaps an index; a store takes the value after those.
 LOAD = op("load", ">t", "pa")
 STORE = op("store", ">v", "k")
+ADD_WORDS = op("add_words", "ww>w", "p", "%r = add i64 {0}, {1}")
 OFFSET = op("offset", "w>w", "p", "%r = add i64 {0}, {data}")
 _READ_GC_FLAGS = "%.own = getelementptr i8, ptr {0}, i64 #CELL_GC; %.gc = load i8, ptr %.own"
 _REMEMBER = """

@@ -45,6 +45,8 @@ cdef Object* new_plain_object(Isolate* vm) noexcept nogil
 cdef Object* new_object(Isolate* vm, int kind, Object* prototype) noexcept nogil
 # A KIND_OBJECT whose slots are `values`, one for each property of the shared shape.
 cdef Object* new_object_from_values(Isolate* vm, Shape* shape, const Value* values) noexcept nogil
+# Of a KIND_OBJECT with a shared shape and no elements.
+cdef Object* clone_object(Isolate* vm, Object* source) noexcept nogil
 cdef Accessor* new_accessor(Isolate* vm, Value getter, Value setter) noexcept nogil
 cdef uint32_t identity_hash(Isolate* vm, Object* owner) noexcept nogil
 

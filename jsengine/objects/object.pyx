@@ -89,6 +89,16 @@ cdef Object* new_object_from_values(Isolate* vm, Shape* shape, const Value* valu
     return created
 
 
+cdef Object* clone_object(Isolate* vm, Object* source) noexcept nogil:
+    cdef size_t index, capacity = source.shape.inline_capacity
+    cdef Object* created = allocate_object(vm, source.shape, KIND_OBJECT, sizeof(Object) // 8 + capacity)
+    for index in range(capacity):
+        created.slots[index] = source.slots[index]
+    if unlikely(source.overflow.capacity):
+        created.overflow = grow_vector(vm, source.overflow, source.overflow.capacity, UNDEFINED)
+    return created
+
+
 cdef Accessor* new_accessor(Isolate* vm, Value getter, Value setter) noexcept nogil:
     cdef Accessor* accessor = <Accessor*>allocate(&vm.heap, KIND_ACCESSOR, sizeof(Accessor))
     accessor.getter = getter

@@ -5,6 +5,7 @@ from jsengine.objects.isolate cimport Isolate
 
 cdef Value helper_template_object(Isolate* vm, Value strings) except NULL nogil
 cdef Value helper_set_literal_prototype(Isolate* vm, Value owner, Value value) except NULL nogil
+cdef Value helper_copy_properties(Isolate* vm, Value source) except NULL nogil
 cdef Value helper_spread_properties(Isolate* vm, Value owner, Value source) except NULL nogil
 cdef Value helper_rest_properties(Isolate* vm, Value source, Value excluded) except NULL nogil
 cdef Value helper_spread_elements(Isolate* vm, Value array, Value iterable) except NULL nogil

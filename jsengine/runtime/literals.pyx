@@ -2,15 +2,17 @@
 
 from libc.stdint cimport uint32_t
 
-from jsengine.heap.core_cells_gen cimport Array, Key, Object, String, Value, Vector
-from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, as_int, is_nullish, is_object
+from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value, Vector
+from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, as_int, is_nullish, is_object, is_string
 from jsengine.objects.array cimport array_push, new_array_with_capacity, set_item
 from jsengine.objects.isolate cimport Isolate, intrinsic, store
 from jsengine.objects.names_gen cimport NAME_raw, SYMBOL_iterator
-from jsengine.objects.object cimport add_property, is_callable, lock_object, new_plain_object
+from jsengine.objects.object cimport add_property, clone_object, is_callable, lock_object, new_plain_object
 from jsengine.objects.property_table cimport CONFIGURABLE, WRITABLE
+from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_NOT_EXTENSIBLE
 from jsengine.runtime.calls cimport call0
 from jsengine.runtime.conversions cimport to_key
+from jsengine.runtime.enumeration cimport has_simple_properties
 from jsengine.runtime.errors cimport format_message, new_error, throw_type_error
 from jsengine.runtime.faults_gen cimport FAULT_MESSAGES, FAULT_PROTOTYPES
 from jsengine.runtime.internal_methods cimport set_prototype_of
@@ -51,6 +53,23 @@ cdef Value helper_set_literal_prototype(Isolate* vm, Value owner, Value value) e
     if value == NULL_VALUE or is_object(value):
         set_prototype_of(vm, <Object*>owner, value)
     return owner
+
+
+cdef bint can_share_shape(Isolate* vm, Object* source) noexcept nogil:
+    cdef Shape* shape = source.shape
+    cdef uint32_t slot
+    if not has_simple_properties(source) or shape.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE):
+        return False
+    for slot in range(shape.count):
+        if not is_string(<Value>shape.table.keys[slot]):
+            return False
+    return shape.prototype == vm.realm.object_prototype
+
+
+cdef Value helper_copy_properties(Isolate* vm, Value source) except NULL nogil:
+    if is_object(source) and can_share_shape(vm, <Object*>source):
+        return <Value>clone_object(vm, <Object*>source)
+    return helper_spread_properties(vm, <Value>new_plain_object(vm), source)
 
 
 cdef Value helper_spread_properties(Isolate* vm, Value owner, Value source) except NULL nogil:

@@ -67,6 +67,7 @@ HELPERS = (
         "literals",
         ("template_object", "list", "GetTemplateObject from [cache, cooked, raw, cooked, raw, ...]"),
         ("set_literal_prototype", "owner value", "`__proto__: value` in an object literal"),
+        ("copy_properties", "source", "`{...source}`"),
         ("spread_properties", "owner source", "`...source` in an object literal"),
         ("rest_properties", "source excluded", "a copy of source without the keys in the array `excluded`"),
         ("spread_elements", "array iterable", "`...iterable` in an array literal or an argument list"),

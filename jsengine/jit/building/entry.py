@@ -9,6 +9,7 @@ from jsengine.jit.building import (
     control,
     coroutines,
     creation,
+    data_views,
     elements,
     fields,
     keyed_collections,
@@ -25,7 +26,7 @@ from jsengine.jit.native import LAYOUTS, K
 
 # Importing these registers their translators and intrinsics.
 TRANSLATOR_MODULES = (arithmetic, calls, comparisons, control, creation, elements, properties, variables)
-INTRINSIC_MODULES = (keyed_collections, visits)
+INTRINSIC_MODULES = (data_views, keyed_collections, visits)
 LONGEST_BYTECODE = 60000
 
 CALLEE = fields.word("callee", 0, None, types.OBJECT)

@@ -3,6 +3,7 @@
 Each gives its result, or None before it has added anything if the call is not of a form that it handles.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from jsengine.jit import operations as ops
 from jsengine.jit.building import fields, runtimes
 from jsengine.jit.building.arithmetic import power
 from jsengine.jit.building.creation import new_array
-from jsengine.jit.building.elements import append_item, code_unit, require_attached, require_plain_array
+from jsengine.jit.building.elements import append_item, code_unit, present_item, require_attached, require_plain_array
 from jsengine.jit.building.walker import Builder
 from jsengine.jit.graph import Node
 from jsengine.jit.native import FUNCTIONS, K
@@ -98,6 +99,28 @@ def math_random(b: Builder, call: Invocation) -> Node:
     return b.emit(ops.RANDOM, b.graph.value(b.image.realm))
 
 
+def _test_number(test: Callable[[Builder, Node], Node], b: Builder, call: Invocation) -> Node:
+    return b.first_of(lambda: test(b, b.as_number(call.arguments[0])), lambda: b.graph.boolean(False))
+
+
+def _is_finite(b: Builder, number: Node) -> Node:
+    size = b.emit(ops.FLOAT_FUNCTION, number, data=ops.ABSOLUTE)
+    return b.emit(ops.COMPARE_FLOAT, size, b.graph.float64(math.inf), data="olt")
+
+
+def _is_integer(b: Builder, number: Node) -> Node:
+    fraction = b.emit(ops.FLOAT_SUBTRACT, number, b.emit(ops.FLOAT_FUNCTION, number, data="@llvm.trunc.f64"))
+    return b.emit(ops.COMPARE_FLOAT, fraction, b.graph.int32(0), data="oeq")
+
+
+def _is_nan(b: Builder, number: Node) -> Node:
+    return b.emit(ops.NOT, b.emit(ops.COMPARE_FLOAT, number, number, data="oeq"))
+
+
+for _name, _test in (("finite", _is_finite), ("integer", _is_integer), ("nan", _is_nan)):
+    intrinsic(f"number_is_{_name}", 1)(partial(_test_number, _test))
+
+
 @intrinsic("string_char_code_at", 0)
 def char_code_at(b: Builder, call: Invocation) -> Node:
     b.require_kind(call.this, K.KIND_STRING)
@@ -146,6 +169,15 @@ def pop(b: Builder, call: Invocation) -> Node | None:
         return None
     _require_fast_array(b, call.this)
     return b.runtime(runtimes.POP, call.this)
+
+
+@intrinsic("array_prototype_at", 1)
+def at(b: Builder, call: Invocation) -> Node:
+    b.require_kind(call.this, K.KIND_ARRAY)
+    index, length = b.as_int32(call.arguments[0]), b.load(fields.LENGTH, call.this)
+    b.require(b.compare(length, "sge", 0))
+    from_end = b.emit(ops.ADD, length, index)
+    return present_item(b, call.this, b.emit(ops.SELECT_INT32, b.compare(index, "slt", 0), from_end, index))[1]
 
 
 @intrinsic("construct_array", 0)

@@ -45,3 +45,25 @@ let [low, high] = [2147483647, 2147483645.5];
 high -= 0.5;
 for (let i = 0; i < 20; i++) high += low += high;
 assertEqual(chain(2147483647, 2147483645), high | 0);
+
+for (const type of ["Int8", "Uint8", "Int16", "Uint16", "Int32", "Uint32", "Float32", "Float64"]) {
+  const exchange = Function("view", "at", "value", `
+    view.set${type}(at, value);
+    view.set${type}(at + 9, value, true);
+    return [view.get${type}(at), view.get${type}(at, true), view.get${type}(at + 9), view.get${type}(at + 9, true)]`);
+  const view = new DataView(new ArrayBuffer(24), 3), other = new DataView(new ArrayBuffer(24), 3);
+  for (const value of [1, 2, 3, -1, 0x12345678, 0x80f1, -129.75, 2 ** 40 + 0.1, -0, 0xffffff7f]) {
+    other[`set${type}`].bind(other)(1, value);
+    const [big, little] = [false, true].map(order => other[`get${type}`].bind(other)(1, order));
+    assertEqual([type, exchange(view, 1, value)], [type, [big, little, little, big]]);
+  }
+  assertThrows(RangeError, () => exchange(view, 13 - globalThis[`${type}Array`].BYTES_PER_ELEMENT, 0));
+  assertThrows(RangeError, () => exchange(view, -1, 0));
+}
+
+const classify = x => [Number.isInteger(x), Number.isNaN(x), Number.isFinite(x), [x, 7].at(-2), [x].at(x)];
+for (let i = 0; i < 12; i++) assertEqual(classify(0), [true, false, true, 0, 0]);
+assertEqual([2.5, NaN, Infinity, "1", 1e300, -1].map(classify), [
+  [false, false, true, 2.5, undefined], [false, true, false, NaN, NaN], [false, false, false, Infinity, undefined],
+  [false, false, false, "1", undefined], [true, false, true, 1e300, undefined], [true, false, true, -1, -1],
+]);

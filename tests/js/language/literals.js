@@ -30,3 +30,19 @@ const widget = {};
 widget.render = function () { return new Error().stack; };
 assertEqual(widget.render.name, "");
 assert(widget.render().includes("at Object.render ("));
+
+// A literal that starts with a spread is a copy with nothing in common with its source but the values.
+{
+  class Stamp extends (function (target) { return target; }) {
+    #mark = 1;
+    static has = object => #mark in object;
+  }
+  const wide = Object.fromEntries(Array.from("abcdefghij", (key, index) => [key, index]));
+  const copy = { ...wide, a: -1, k: 10 };
+  copy.j++;
+  assertEqual([wide.a, wide.j, wide.k, Object.values(copy).join()], [0, 9, undefined, "-1,1,2,3,4,5,6,7,8,10,10"]);
+  assert(!Stamp.has({ ...new Stamp({ a: 1 }) }));
+  assert(Object.isExtensible({ ...Object.preventExtensions({ a: 1 }) }));
+  assert(Object.getPrototypeOf({ ...Object.assign(Object.create(wide), { z: 1 }) }) === Object.prototype);
+  assertEqual([{ ...null }, { ..."ab" }, { ...{ 1: 1, a: 2 } }], [{}, { 0: "a", 1: "b" }, { 1: 1, a: 2 }]);
+}
