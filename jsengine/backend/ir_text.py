@@ -17,6 +17,7 @@ declare double @llvm.floor.f64(double)
 declare double @llvm.ceil.f64(double)
 declare double @llvm.trunc.f64(double)
 declare double @llvm.roundeven.f64(double)
+declare double @llvm.copysign.f64(double, double)
 declare double @llvm.maximum.f64(double, double)
 declare double @llvm.minimum.f64(double, double)
 !0 = !{!"branch_weights", i32 2000, i32 1}

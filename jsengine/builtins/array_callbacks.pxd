@@ -15,6 +15,9 @@ cdef enum VisitMethod:
     VISIT_REDUCE
     VISIT_FROM_END = 8
 
+cdef enum:
+    VISIT_WORDS = 8
+
 # A call on a plain array that compiled code has begun. It has finished `step` elements; `element` is the next one, if
 # the callback has been given that. `result` is the array so far, or the total.
 cdef struct UnfinishedVisit:

@@ -20,7 +20,7 @@ from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic, poll_isolat
 from jsengine.objects.lookup cimport watch_getter, watch_property
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, SYMBOL_isConcatSpreadable, SYMBOL_species
 from jsengine.objects.object cimport ARRAY_PLAIN, is_constructor
-from jsengine.objects.shape cimport SHAPE_BUILTIN_PROTOTYPE, SHAPE_EXOTIC
+from jsengine.objects.shape cimport SHAPE_EXOTIC
 from jsengine.objects.vector cimport copy_values
 from jsengine.objects.watchpoint cimport new_watchpoint
 from jsengine.runtime.calls cimport construct, function_realm
@@ -28,7 +28,8 @@ from jsengine.runtime.conversions cimport integer_key, to_object
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
 from jsengine.runtime.properties cimport (
-    delete_property_or_throw, get_index, get_property, has_index, is_array, set_index, set_property,
+    delete_property_or_throw, get_index, get_property, has_index, inherits_no_elements, is_array, set_index,
+    set_property,
 )
 from jsengine.runtime.typed_array cimport typed_array_get
 
@@ -36,11 +37,6 @@ cdef enum:
     # A result may stay far emptier than its length, so room beyond this is taken only as it fills.
     MAX_RESERVED_ITEMS = 1 << 20
     MAX_ITEMS_COPIED_SINGLY = 8
-
-
-cdef inline bint inherits_no_elements(Isolate* vm, Object* source) noexcept nogil:
-    cdef Object* prototype = source.shape.prototype
-    return prototype == NULL or (prototype.shape.flags & SHAPE_BUILTIN_PROTOTYPE and vm.no_inherited_elements.intact)
 
 
 cdef Value look_up_element(Isolate* vm, Object* source, int64_t index) except NULL nogil:

@@ -15,12 +15,9 @@ from jsengine.objects.intrinsics_gen cimport (
     GENERATOR_FUNCTION_CONSTRUCTOR, GENERATOR_FUNCTION_PROTOTYPE, GENERATOR_PROTOTYPE, ITERATOR_PROTOTYPE,
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, intrinsic
-from jsengine.objects.names_gen cimport NAME_done, NAME_value
-from jsengine.runtime.conversions cimport to_boolean
 from jsengine.runtime.coroutine cimport COROUTINE_DONE, COROUTINE_NEW, COROUTINE_RUNNING, COROUTINE_YIELDED
 from jsengine.runtime.errors cimport throw_type_error, throw_value
-from jsengine.runtime.iteration cimport iterator_result
-from jsengine.runtime.properties cimport get_property
+from jsengine.runtime.iteration cimport iterator_result, value_of_result
 
 
 cdef inline void finish(Coroutine* generator) noexcept nogil:
@@ -62,9 +59,7 @@ cdef Value step_generator(Isolate* vm, Value receiver) except NULL nogil:
     cdef Value result = resume(vm, generator, RESUME_NEXT, UNDEFINED)
     if generator.reason != SUSPEND_DELEGATE:
         return HOLE if generator.reason == SUSPEND_NONE else result
-    if to_boolean(get_property(vm, <Object*>result, NAME_done)):
-        return HOLE
-    return get_property(vm, <Object*>result, NAME_value)
+    return value_of_result(vm, <Object*>result)
 
 
 cdef void install_generator(Isolate* vm) noexcept nogil:

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
 from jsengine.base.platform cimport keep_alive
-from jsengine.builtins.array_callbacks cimport UnfinishedVisit, finish_visit
+from jsengine.builtins.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Function, KIND_FILLER, Value, Vector
@@ -12,8 +12,8 @@ from jsengine.heap.heap cimport allocate
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_number
 from jsengine.interpreter.frames cimport Resumption, push_frame, run_frames
 from jsengine.jit.exit_format cimport (
-    EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, ExitHeader, PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD,
-    RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET, exit_suspects, unit_exit,
+    ASSIGNMENT_OFFSET, EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, ExitHeader, PASSED_BOOLEAN, PASSED_FLOAT,
+    PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET, exit_suspects, unit_exit,
 )
 from jsengine.jit.policy cimport note_wrong_guess
 from jsengine.jit.spots cimport AT_ENTRY, is_loop_spot
@@ -86,17 +86,23 @@ cdef Frame* rebuild_callee(Rebuilding* work) except NULL nogil:
     return frame
 
 
-cdef Value finish_inlined_visit(Rebuilding* work) except NULL nogil:
-    """The interpreter has no frame for a native method, so that is run to its end here, after its callback."""
-    cdef UnfinishedVisit visit
-    cdef Frame* callback
-    work.words = fill_registers(<Value*>&visit, work.words, work.values)
+cdef Value finish_native_frame(Rebuilding* work) except NULL nogil:
+    """The interpreter has no frame for an array method or an assignment, so that is run to its end here."""
+    cdef bint is_visit = work.words[0] == VISIT_OFFSET
+    cdef Frame* caller = work.vm.frame
+    cdef Value[VISIT_WORDS] words
+    work.words = fill_registers(words, work.words, work.values)
     work.frames_left -= 1
-    if work.frames_left == 0:
-        return finish_visit(work.vm, &visit, rebuild_frames(work))
-    callback = rebuild_callee(work)
-    cdef Value answer = run_frames(work.vm, callback, rebuild_frames(work))
-    return finish_visit(work.vm, &visit, answer)
+    cdef Frame* callee = rebuild_callee(work) if work.frames_left else NULL
+    cdef Value result = rebuild_frames(work)
+    if callee != NULL:
+        result = run_frames(work.vm, callee, result)
+    if not is_visit:
+        return words[0]
+    result = finish_visit(work.vm, <UnfinishedVisit*>&words[0], result)
+    # The last operand of a call is the register for a copy of its result.
+    caller.registers[caller.pc[-1]] = result
+    return result
 
 
 cdef Value rebuild_frames(Rebuilding* work) noexcept nogil:
@@ -104,12 +110,10 @@ cdef Value rebuild_frames(Rebuilding* work) noexcept nogil:
     cdef Isolate* vm = work.vm
     cdef Value accumulator = NULL
     try:
-        while work.frames_left and work.words[0] != VISIT_OFFSET:
+        while work.frames_left and work.words[0] < ASSIGNMENT_OFFSET:
             rebuild_callee(work)
         if work.frames_left:
-            accumulator = finish_inlined_visit(work)
-            # The last operand of a call is the register for a copy of its result.
-            vm.frame.registers[vm.frame.pc[-1]] = accumulator
+            accumulator = finish_native_frame(work)
         else:
             if work.header.kind != EXIT_LEAVE and vm.exception != TERMINATION:
                 note_wrong_guess(vm, work.unit, work.header, work.function)

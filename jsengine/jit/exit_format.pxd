@@ -27,6 +27,8 @@ cdef enum:
     EXIT_NUMBER_SHIFT = 48
     # The offset of a frame that is an array method, and whose registers are the words of an UnfinishedVisit.
     VISIT_OFFSET = 0x7FFFFFFF
+    # Likewise for an assignment that has called a setter. Its one register is the value.
+    ASSIGNMENT_OFFSET = 0x7FFFFFFE
 
 cdef struct UnitDetails:
     uint64_t size  # as in CompiledUnit

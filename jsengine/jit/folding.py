@@ -134,7 +134,7 @@ def _widened(emitter: Emitter, number: Node) -> Node:
 
 
 MODULAR = {ops.FLOAT_ADD: ops.ADD, ops.FLOAT_SUBTRACT: ops.SUBTRACT, ops.FLOAT_MULTIPLY: ops.MULTIPLY}
-DIVISIONS = {ops.FLOAT_DIVIDE: "sdiv", ops.FLOAT_REMAINDER: "srem"}
+DIVISIONS = {ops.FLOAT_DIVIDE: "sdiv", ops.FLOAT_REMAINDER: "srem", ops.POWER_REMAINDER: "srem"}
 
 
 @folds(ops.TRUNCATE, ops.TRUNCATE_FLOAT)
@@ -218,6 +218,13 @@ def _widen_elements(emitter: Emitter, node: Node) -> Node | None:
 def _float_function(emitter: Emitter, node: Node) -> Node | None:
     rounds = node.op is ops.ROUND or node.data in ops.ROUNDINGS
     return node.inputs[0] if rounds and node.inputs[0].rep == INT else None
+
+
+@folds(ops.FLOAT_REMAINDER)
+def _float_remainder(emitter: Emitter, node: Node) -> None:
+    divisor = node.inputs[1]
+    if divisor.op is CONSTANT and divisor.data >= 1 and math.frexp(divisor.data)[0] == 0.5:
+        node.op = ops.POWER_REMAINDER
 
 
 def _extreme(emitter: Emitter, left: Node, right: Node, predicate: str) -> Node:

@@ -121,7 +121,7 @@ class FrameState:
 
     Each frame names the offset to go on from and its live registers. `values` has a node for each of those in turn,
     and then the accumulator. An allocation among them that is in no block is made by the exit. A frame without an
-    activation is that of an array method.
+    activation is a NativeFrame.
     """
 
     kind: int

@@ -38,8 +38,8 @@ from jsengine.ic.sites cimport create_literal, load_global, store_global
 from jsengine.interpreter.operations cimport append_literal_element, clone_scope, coerce_this
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED, deoptimize
 from jsengine.jit.exit_format cimport (
-    EXIT_GUESS, EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD,
-    RECIPE_BITS, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET,
+    ASSIGNMENT_OFFSET, EXIT_GUESS, EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, PASSED_BOOLEAN, PASSED_FLOAT,
+    PASSED_INT32, PASSED_WORD, RECIPE_BITS, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET,
 )
 from jsengine.jit.observation cimport INLINED_INDEX_BITS
 from jsengine.jit.request cimport ANNEX
@@ -71,7 +71,7 @@ from jsengine.runtime.conversions cimport huge_double_to_int32, to_numeric, to_s
 from jsengine.runtime.enumeration cimport next_enumerated, start_enumeration
 from jsengine.runtime.errors cimport catch_exception, throw_value
 from jsengine.runtime.helpers_gen cimport HELPER_TABLE
-from jsengine.runtime.iteration cimport open_iteration
+from jsengine.runtime.iteration cimport call_next, open_iteration
 from jsengine.runtime.operators cimport (
     ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, apply_operator, bit_not_value, exponentiate, has_key_in, instance_of,
     loosely_equal, negate_value, number_remainder, step_value, strictly_equal,
@@ -116,7 +116,8 @@ def constants():
         "GC_MARKED": GC_MARKED, "RESUME_NEXT": RESUME_NEXT, "VISIT_OFFSET": VISIT_OFFSET,
         "VISIT_FOR_EACH": VISIT_FOR_EACH, "VISIT_MAP": VISIT_MAP, "VISIT_FILTER": VISIT_FILTER,
         "VISIT_SOME": VISIT_SOME, "VISIT_EVERY": VISIT_EVERY, "VISIT_FIND": VISIT_FIND,
-        "VISIT_FIND_INDEX": VISIT_FIND_INDEX, "VISIT_REDUCE": VISIT_REDUCE, "VISIT_FROM_END": VISIT_FROM_END,
+        "VISIT_FIND_INDEX": VISIT_FIND_INDEX, "VISIT_REDUCE": VISIT_REDUCE,
+        "VISIT_FROM_END": VISIT_FROM_END, "ASSIGNMENT_OFFSET": ASSIGNMENT_OFFSET,
         "UNDEFINED_WORD": <size_t>&UNDEFINED_WORD, "BLANK_CELL": <size_t>&BLANK_CELL[0],
         "NAN_VALUE": <size_t>from_number(NAN), "LATIN1_STRINGS": <size_t>LATIN1_STRINGS,
         "HEAP_TOP": offset_in(&vm, &vm.heap.top), "HEAP_END": offset_in(&vm, &vm.heap.end),
@@ -183,6 +184,7 @@ def functions():
         "array_is_array": <size_t>array_is_array, "typed_array_length_getter": <size_t>typed_array_length_getter,
         "function_prototype_call": <size_t>function_prototype_call,
         "function_prototype_apply": <size_t>function_prototype_apply,
+        "call_next": <size_t>call_next,
         "number_is_finite": <size_t>number_is_finite, "number_is_integer": <size_t>number_is_integer,
         "number_is_nan": <size_t>number_is_nan, "get_view_value": <size_t>get_view_value,
         "set_view_value": <size_t>set_view_value, "array_prototype_at": <size_t>array_prototype_at,

@@ -313,6 +313,15 @@ LEADING_ZEROS = op("leading_zeros", "i>i", "pm", "%r = call i32 @llvm.ctlz.i32(i
 
 FLOAT_ADD, FLOAT_SUBTRACT, FLOAT_MULTIPLY, FLOAT_DIVIDE = map(_float, ("fadd", "fsub", "fmul", "fdiv"))
 FLOAT_REMAINDER = op("frem", "ff>f", "p", "%r = call double @number_remainder(double {0}, double {1})")
+# The divisor is a power of two, at least 1, so each step is exact.
+POWER_REMAINDER = op(
+    "power_remainder",
+    "ff>f",
+    "p",
+    """%.ratio = fdiv double {0}, {1}; %.whole = call double @llvm.trunc.f64(double %.ratio)
+    %.most = fmul double %.whole, {1}; %.rest = fsub double {0}, %.most
+    %r = call double @llvm.copysign.f64(double %.rest, double {0})""",
+)
 FLOAT_NEGATE = op("fneg", "f>f", "p", "%r = fneg double {0}")
 ROUND_TO_SINGLE = op("fround", "f>f", "p", "%.s = fptrunc double {0} to float; %r = fpext float %.s to double")
 # `data` is the callee.

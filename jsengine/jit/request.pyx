@@ -15,8 +15,9 @@ from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    Box, Cell, Code, Function, KIND_BOX, KIND_CODE, KIND_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING,
-    KIND_TYPED_ARRAY, KIND_VECTOR, Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
+    BoundFunction, Box, Cell, Code, Function, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE, KIND_FUNCTION, KIND_SCOPE,
+    KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Object, Realm, Scope, Shape, String, TypedArray, Value,
+    Vector,
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
@@ -204,6 +205,10 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
             reach_fixed_slots(walk, function, depth)
             if function.instance_shape != NULL:
                 look_up_for_instances(walk, function, depth)
+    elif cell.kind == KIND_BOUND_FUNCTION:
+        reach(walk, (<BoundFunction*>cell).target, depth)
+        reach(walk, (<BoundFunction*>cell).this, depth)
+        reach(walk, (<BoundFunction*>cell).arguments, depth)
     elif cell.kind == KIND_SCOPE:
         size += (<Scope*>cell).size * sizeof(Value)
         reach(walk, (<Scope*>cell).parent, depth)

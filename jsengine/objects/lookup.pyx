@@ -110,7 +110,7 @@ cdef bint describe_load(Isolate* vm, Shape* shape, Key key, CacheEntry* entry) n
 cdef bint describe_overwrite(Shape* shape, uint32_t slot, bint define, CacheEntry* entry) noexcept nogil:
     cdef int attributes = table_attributes(shape.table)[slot]
     cdef int required = DEFAULT_ATTRIBUTES if define else WRITABLE
-    if shape.flags & SHAPE_PROTOTYPE:
+    if shape.flags & SHAPE_PROTOTYPE and not is_private_key(entry.key):
         required |= IS_VOLATILE
     locate_slot(entry, slot, ACCESS_INLINE, ACCESS_OVERFLOW)
     return attributes & required == required and rely_on(shape, SHAPE_SEEN_PRESENT)

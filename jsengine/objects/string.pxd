@@ -33,6 +33,7 @@ cdef String* allocate_string(Isolate* vm, size_t length, bint wide) except NULL 
 # A copy, narrowed if it can be.
 cdef String* new_string(Isolate* vm, Text text) except NULL nogil
 cdef String* new_ascii_string(Isolate* vm, const char* characters) noexcept nogil
+cdef String* new_latin1_string(Isolate* vm, const char* characters, size_t length) noexcept nogil
 cdef String* unit_string(Isolate* vm, uint16_t unit) noexcept nogil
 cdef String* substring(Isolate* vm, String* flat, uint32_t start, uint32_t end) noexcept nogil
 # May be a rope.

@@ -58,7 +58,10 @@ cdef String* new_string(Isolate* vm, Text text) except NULL nogil:
 
 
 cdef String* new_ascii_string(Isolate* vm, const char* characters) noexcept nogil:
-    cdef size_t length = strlen(characters)
+    return new_latin1_string(vm, characters, strlen(characters))
+
+
+cdef String* new_latin1_string(Isolate* vm, const char* characters, size_t length) noexcept nogil:
     cdef String* cell = <String*>allocate_any(&vm.heap, KIND_STRING, sizeof(String) + length)
     return describe(cell, length, False, memcpy(cell + 1, characters, length), NULL)
 

@@ -23,7 +23,7 @@ from jsengine.objects.names_gen cimport (
     NAME_valueOf, SYMBOL_toPrimitive,
 )
 from jsengine.objects.object cimport is_callable, new_object
-from jsengine.objects.string cimport flatten, new_ascii_string, text_of
+from jsengine.objects.string cimport flatten, new_latin1_string, text_of
 from jsengine.objects.vector cimport new_old_vector
 from jsengine.runtime.bigint cimport bigint_to_string
 from jsengine.runtime.calls cimport call0, call1
@@ -132,11 +132,12 @@ cdef String* number_to_string(Isolate* vm, Value number) noexcept nogil:
         cache = new_old_vector(vm, NUMBER_STRING_PAIRS * 2)
         set_root(vm, ROOT_NUMBER_STRINGS, cache)
     cdef Value* pair = &cache.items[(<uint64_t>number ^ <uint64_t>number >> 43) % NUMBER_STRING_PAIRS * 2]
-    cdef char[NUMBER_TEXT_SIZE + 1] text
+    cdef char[NUMBER_TEXT_SIZE] text
+    cdef size_t length
     if pair[0] != number:
-        text[format_integer(as_int(number), text) if is_int(number) else format_number(as_double(number), text)] = 0
+        length = format_integer(as_int(number), text) if is_int(number) else format_number(as_double(number), text)
         pair[0] = number
-        store(vm, cache, &pair[1], new_ascii_string(vm, text))
+        store(vm, cache, &pair[1], new_latin1_string(vm, text, length))
     return <String*>pair[1]
 
 

@@ -26,6 +26,9 @@ cdef int open_iteration(Isolate* vm, Value iterable, Iteration* iteration) excep
 # GetIteratorFromMethod and GetIteratorDirect: these always hold a real iterator.
 cdef int open_iteration_with(Isolate* vm, Value iterable, Value method, Iteration* iteration) except -1 nogil
 cdef int open_iterator(Isolate* vm, Object* iterator, Iteration* iteration) except -1 nogil
+# The next value of a real iterator, and the value of its result. These give the hole at the end.
+cdef Value call_next(Isolate* vm, Value iterator, Value method) except NULL nogil
+cdef Value value_of_result(Isolate* vm, Object* result) except NULL nogil
 # IteratorStepValue. Polls.
 cdef bint step_iteration(Isolate* vm, Iteration* iteration, Value* value) except -1 nogil
 # IteratorClose, unless it has finished. If an exception is pending, that one stays and this does not fail.

@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.platform cimport likely
 from jsengine.heap.core_cells_gen cimport (
-    Array, KIND_ARRAY, KIND_NATIVE_FUNCTION, NativeFunction, Object, Realm, Value, Watchpoint,
+    Array, KIND_ARRAY, KIND_NATIVE_FUNCTION, NativeFunction, Object, Realm, Shape, Value, Watchpoint,
 )
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_int, from_bool, from_double, from_int, has_kind, is_int, is_nullish, is_object,
@@ -18,6 +18,7 @@ from jsengine.objects.object cimport (
     ELEMENTS_DOUBLES, ELEMENTS_HOLEY, ELEMENTS_OTHERS, is_callable, new_object_from_values,
 )
 from jsengine.objects.property_table cimport find_slot
+from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_SPECIAL_PROPERTIES
 from jsengine.objects.vector cimport copy_values
 from jsengine.objects.watchpoint cimport new_watchpoint
 from jsengine.runtime.calls cimport call0
@@ -85,15 +86,22 @@ cdef Value require_iterator_result(Isolate* vm, Value result) except NULL nogil:
     return result
 
 
-cdef inline Value call_next(Isolate* vm, Value iterator, Value method) except NULL nogil:
+cdef Value call_next(Isolate* vm, Value iterator, Value method) except NULL nogil:
     cdef NativeFunction* native = <NativeFunction*>method
     if has_kind(method, KIND_NATIVE_FUNCTION) and native.step != NULL and native.realm == vm.realm:
         check_recursion(vm)
         return (<Step>native.step)(vm, iterator)
-    cdef Value result = require_iterator_result(vm, call0(vm, method, iterator))
-    if to_boolean(get_property(vm, <Object*>result, NAME_done)):
-        return HOLE
-    return get_property(vm, <Object*>result, NAME_value)
+    return value_of_result(vm, <Object*>require_iterator_result(vm, call0(vm, method, iterator)))
+
+
+cdef Value value_of_result(Isolate* vm, Object* result) except NULL nogil:
+    cdef Shape* shape = result.shape
+    cdef size_t first
+    if shape.count == 2 <= shape.inline_capacity and not shape.flags & (SHAPE_SPECIAL_PROPERTIES | SHAPE_DICTIONARY):
+        first = shape.table.keys[0] != NAME_value
+        if shape.table.keys[first] == NAME_value and shape.table.keys[1 - first] == NAME_done:
+            return HOLE if to_boolean(result.slots[1 - first]) else result.slots[first]
+    return HOLE if to_boolean(get_property(vm, result, NAME_done)) else get_property(vm, result, NAME_value)
 
 
 cdef bint step_iteration(Isolate* vm, Iteration* iteration, Value* value) except -1 nogil:

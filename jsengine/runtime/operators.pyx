@@ -1,6 +1,6 @@
 """Arithmetic, comparison, typeof, instanceof and in."""
 
-from libc.math cimport NAN, fabs, fmod, isinf, isnan, pow
+from libc.math cimport NAN, copysign, fabs, fmod, isinf, isnan, pow
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from jsengine.base.platform cimport double_bits, unlikely
@@ -37,6 +37,8 @@ from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.internal_methods cimport get_prototype_of, has_property
 from jsengine.runtime.properties cimport get_property
 
+cdef const double INT64_BOUND = 9223372036854775808.0
+
 
 cdef double exponentiate(double base, double exponent) noexcept nogil:
     # https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate
@@ -47,8 +49,9 @@ cdef double exponentiate(double base, double exponent) noexcept nogil:
 
 cdef double number_remainder(double dividend, double divisor) noexcept nogil:
     # Integer division is many times faster than fmod. Adding the fraction back is exact, as every remainder is.
-    if 0 < dividend <= MAX_SAFE_INTEGER and 1 <= divisor <= MAX_SAFE_INTEGER and divisor == <int64_t>divisor:
-        return <int64_t>dividend % <int64_t>divisor + (dividend - <int64_t>dividend)
+    cdef double size = fabs(dividend)
+    if size < INT64_BOUND and 1 <= divisor <= MAX_SAFE_INTEGER and divisor == <int64_t>divisor:
+        return copysign(<int64_t>size % <int64_t>divisor + (size - <int64_t>size), dividend)
     return fmod(dividend, divisor)
 
 

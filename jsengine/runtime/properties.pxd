@@ -13,6 +13,7 @@ from jsengine.runtime.internal_methods cimport Descriptor
 cdef Value get_property(Isolate* vm, Object* target, Key key) except NULL nogil
 # GetV; throws for a nullish base.
 cdef Value get_value_property(Isolate* vm, Value base, Key key) except NULL nogil
+cdef bint inherits_no_elements(Isolate* vm, Object* source) noexcept nogil
 cdef Value get_index(Isolate* vm, Object* target, int64_t index) except NULL nogil
 cdef bint has_index(Isolate* vm, Object* target, int64_t index) except -1 nogil
 cdef bint has_own_property(Isolate* vm, Object* target, Key key) except -1 nogil

@@ -23,7 +23,10 @@ from jsengine.objects.object cimport (
 from jsengine.objects.property_table cimport (
     DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes,
 )
-from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_EXOTIC, SHAPE_NOT_EXTENSIBLE, SHAPE_PROTOTYPE
+from jsengine.objects.shape cimport (
+    SHAPE_BUILTIN_PROTOTYPE, SHAPE_DICTIONARY, SHAPE_EXOTIC, SHAPE_GLOBAL, SHAPE_NOT_EXTENSIBLE, SHAPE_PROTOTYPE,
+    SHAPE_SPARSE,
+)
 from jsengine.objects.string cimport flatten, text_of, unit_string
 from jsengine.runtime.calls cimport call0, call1, require_callable
 from jsengine.runtime.chains cimport count_chain_step
@@ -113,12 +116,20 @@ cdef Value get_value_property(Isolate* vm, Value base, Key key) except NULL nogi
     return get_with_receiver(vm, primitive_prototype(vm, base), key, base)
 
 
+cdef bint inherits_no_elements(Isolate* vm, Object* source) noexcept nogil:
+    cdef Object* prototype = source.shape.prototype
+    return prototype == NULL or (prototype.shape.flags & SHAPE_BUILTIN_PROTOTYPE and vm.no_inherited_elements.intact)
+
+
 cdef Value get_index(Isolate* vm, Object* target, int64_t index) except NULL nogil:
     cdef Array* elements = dense_elements(target)
     if elements != NULL and not target.shape.flags & SHAPE_EXOTIC:
         if <uint64_t>index < elements.count and elements.items[index] != HOLE:
             return elements.items[index]
         if target.flags & ARRAY_PLAIN and 0 <= index < <int64_t>UINT32_MAX and vm.no_inherited_elements.intact:
+            return UNDEFINED
+    if target.kind == KIND_OBJECT and not target.shape.flags & (SHAPE_SPARSE | SHAPE_GLOBAL):
+        if 0 <= index < <int64_t>UINT32_MAX and inherits_no_elements(vm, target):
             return UNDEFINED
     return get_with_receiver(vm, target, integer_key(vm, index), <Value>target)
 

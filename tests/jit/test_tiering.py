@@ -11,6 +11,8 @@ import pytest
 
 import jsengine
 from jsengine import inspector
+from tests.inspector.test_recording import events_of
+from tests.modes import MODES
 from tests.systems import posix_only
 
 SUM = "function sum(a) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i]; return s }"
@@ -79,6 +81,54 @@ def test_time_limit_stops_compiled_code(body: str) -> None:
         assert inspector.optimize(js.eval("spin"))
         with pytest.raises(jsengine.TimeLimitError):
             js.eval("spin(0)")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for (;;) for (let i = 0; i < bytes.length; i++) bytes[i] += 3",
+        "list.forEach(a => list.forEach(b => list.some(c => a + b + c < 0)))",
+        "for (const item of (function* () { for (;;) yield 1 })()) n += item",
+        "for (;;) try { throw n } catch { n ^= 1 }",
+    ],
+)
+def test_time_limit_stops_compiled_loops_of_every_form(body: str) -> None:
+    with MODES["eager-jit"].active(), jsengine.Context(time_limit=0.3) as js:
+        js.eval(f"var bytes = new Uint8Array(1 << 22), list = Array(1e4).fill(1); function spin(n) {{ {body} }}")
+        for _ in range(3):
+            with pytest.raises(jsengine.TimeLimitError):
+                js.eval("spin(0)")
+        assert inspector.tier(js.eval("spin")) == "optimized"
+
+
+def test_hot_generator_runs_in_compiled_code_between_its_yields() -> None:
+    script = """
+        import jsengine, jsengine.jit.compiler as compiler
+        js, names = jsengine.Context(), []
+        compiler.Compiled.announce = lambda compiled, address: names.append(compiled.name)
+        js.eval("function* count() { for (let n = 0; n < 1000; n++) yield n }")
+        while not any(name.startswith("count@") for name in names):
+            assert js.eval("Array(100).fill().map(() => Math.max(...count())).pop()") == 999
+        print(js.eval("[...count()].length"))
+    """
+    assert run_python(script).stdout == "1000\n"
+
+
+def test_code_that_stays_cold_is_dropped_and_code_in_use_is_kept() -> None:
+    with jsengine.Context() as js:
+        cold, warm = js.eval("x => x + 1"), js.eval("x => x + 2")
+        assert inspector.optimize(cold) and inspector.optimize(warm)
+        for _ in range(8):
+            assert warm(1) == 3
+            js.collect_garbage()
+        assert (inspector.tier(cold), inspector.tier(warm)) == ("interpreted", "optimized")
+        assert cold(1) == 2
+
+
+def test_forced_exits_are_taken() -> None:
+    with MODES["forced-deopt"].active(), jsengine.Context() as js, inspector.record(js) as recording:
+        assert js.eval(f"{SUM}; Array(50).fill([1, 2, 3]).map(sum).pop()") == 6
+    assert events_of(recording, "deoptimization")
 
 
 def test_memory_limit_stops_compiled_code() -> None:

@@ -53,10 +53,10 @@ def _in_runtime(b: Builder, left: Node) -> Node:
     return b.runtime(runtimes.ADD_TO_STRING if may_run_script else runtimes.ADD_PRIMITIVES, left, right)
 
 
-def _mixed(b: Builder, of_int32s: Way, left: Node) -> Node:
+def numbers_first(b: Builder, left: Node, of_numbers: Way, of_any: Way) -> Node:
     """Feedback does not tell an operator that once met a string from one that always does, so thorough code asks."""
     may_be_numbers = b.image.request.thorough and left.type & b.accumulator.type & types.NUMBER
-    return b.first_of(*([of_int32s] if may_be_numbers else []), lambda: _in_runtime(b, left))
+    return b.first_of(of_numbers, of_any) if may_be_numbers else of_any()
 
 
 def _is_numeric(hints: int, *operands: Node) -> bool:
@@ -68,15 +68,14 @@ def arithmetic(b: Builder, left: Node) -> Node:
     right, hints = b.accumulator, seen(b)
     on_integers, on_floats = ARITHMETIC[b.name]
 
-    def of_int32s() -> Node:
-        first, second = b.as_int32(left), b.as_int32(right)
-        return b.emit(on_floats if hints & K.HINT_DOUBLE else on_integers, first, second)
+    def of_numbers() -> Node:
+        if hints & (K.HINT_DOUBLE | K.HINT_ODDBALL):
+            return b.emit(on_floats, b.as_number(left), b.as_number(right))
+        return b.emit(on_integers, b.as_int32(left), b.as_int32(right))
 
     if not _is_numeric(hints, left, right):
-        return _mixed(b, of_int32s, left)
-    if hints:
-        return b.emit(on_floats, as_float(b, left, hints), as_float(b, right, hints))
-    return b.emit(on_integers, b.as_int32(left), b.as_int32(right))
+        return numbers_first(b, left, of_numbers, lambda: _in_runtime(b, left))
+    return b.emit(on_floats, as_float(b, left, hints), as_float(b, right, hints)) if hints else of_numbers()
 
 
 @translates("Exponentiate")

@@ -7,7 +7,7 @@ from jsengine.jit.building import fields, runtimes
 from jsengine.jit.building.creation import LONGEST_INLINE_ARRAY, new_array, new_object
 from jsengine.jit.building.intrinsics import INTRINSICS, Invocation
 from jsengine.jit.building.properties import constructor_prototype
-from jsengine.jit.building.walker import Builder, translates
+from jsengine.jit.building.walker import Builder, NativeFrame, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.heap_image import CodeImage
 from jsengine.jit.native import FUNCTIONS, K
@@ -90,12 +90,33 @@ def call_value(b: Builder, callee: Node, this: Node, arguments: list[Node], may_
         return _enter(b, code, Invocation(callee, this, b.graph.undefined, arguments), may_inline)
     if _is_local(b, callee, K.KIND_NATIVE_FUNCTION):
         return _call_native(b, Invocation(callee, this, b.graph.undefined, arguments), may_inline)
+    if _is_local(b, callee, K.KIND_BOUND_FUNCTION) and (bound := _bound_values(b, callee.data)):
+        target, bound_this, *leading = bound
+        return call_value(b, target, bound_this, leading + arguments, may_inline)
     targets = list(dict.fromkeys(callee.inputs)) if callee.op is ops.PHI and not _is_loop_phi(callee) else []
     if targets and len(targets) <= MOST_TARGETS and all(target.is_cell_constant() for target in targets):
         return _call_one_of(b, callee, targets, this, arguments, may_inline)
     if len(arguments) < len(runtimes.CALLS):
         return b.runtime(runtimes.CALLS[len(arguments)], callee, this, *arguments)
     return b.runtime(runtimes.CALL_LIST, callee, this, *arguments)
+
+
+def call_setter(b: Builder, setter: Node, this: Node, value: Node) -> None:
+    if code := inlineable_code(b, setter, 1):
+        call = Invocation(setter, this, b.graph.undefined, [value])
+        inline_call(b, code, call, NativeFrame(K.ASSIGNMENT_OFFSET, [value]))
+    else:
+        call_value(b, setter, this, [value], may_inline=False)
+
+
+def _bound_values(b: Builder, function: int) -> list[Node] | None:
+    """Its target, its `this` and its leading arguments, if the request has them."""
+    target, this, vector = (b.image.field(function, "BoundFunction", name) for name in ("target", "this", "arguments"))
+    if not b.image.has(target) or not b.image.has(vector) or b.image.kind(target) == K.KIND_BOUND_FUNCTION:
+        return None
+    values = [target, this, *b.image.words(vector)[1:]]
+    is_whole = len(values) == 2 + b.image.field(vector, "Vector", "capacity") and all(map(b.image.knows, values))
+    return [b.graph.value(value) for value in values] if is_whole else None
 
 
 def _is_loop_phi(phi: Node) -> bool:
@@ -168,8 +189,7 @@ def _enter(b: Builder, address: int, call: Invocation, may_inline: bool) -> Node
     return _call_entry(b, b.load(fields.ENTRY, b.graph.value(address)), call)
 
 
-def inline_call(b: Builder, code: CodeImage, call: Invocation, visit: list[Node] | None = None) -> Node:
-    """`visit` has the words of the array method that makes the call, if one does."""
+def inline_call(b: Builder, code: CodeImage, call: Invocation, native: NativeFrame | None = None) -> Node:
     registers = [b.graph.undefined] * code.field("register_count")
     registers[K.FUNCTION_REGISTER], registers[K.THIS_REGISTER] = call.callee, call.this
     registers[K.NEW_TARGET_REGISTER] = call.new_target
@@ -179,7 +199,7 @@ def inline_call(b: Builder, code: CodeImage, call: Invocation, visit: list[Node]
     registers[first : first + len(passed)] = passed
     if code.needs_argument_list:
         registers[first + parameters] = new_array(b, call.arguments)
-    return b.inline(code, registers, visit)
+    return b.inline(code, registers, native)
 
 
 @translates("Construct")

@@ -5,7 +5,7 @@ from functools import partial
 from jsengine.jit import operations as ops
 from jsengine.jit import value_types as types
 from jsengine.jit.building import fields, runtimes
-from jsengine.jit.building.arithmetic import NOT_NUMERIC, SEEN, as_float, seen
+from jsengine.jit.building.arithmetic import NOT_NUMERIC, SEEN, as_float, numbers_first, seen
 from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.properties import constructor_prototype, require_shapes
 from jsengine.jit.building.walker import Builder, translates
@@ -41,11 +41,16 @@ def _order(b: Builder, left: Node, right: Node, relation: str, orderings: int) -
     hints = seen(b)
     if (first := unit_of(b.graph, left)) and (second := unit_of(b.graph, right)):
         return b.compare(first, f"s{relation}", second)
+
+    def of_int32s() -> Node:
+        return b.compare(b.as_int32(left), f"s{relation}", b.as_int32(right))
+
     if hints & NOT_NUMERIC:
-        return b.runtime(runtimes.IS_ORDERED, left, right, b.graph.word(orderings))
+        in_runtime = partial(b.runtime, runtimes.IS_ORDERED, left, right, b.graph.word(orderings))
+        return numbers_first(b, left, of_int32s, in_runtime)
     if hints or ops.FLOAT in (left.rep, right.rep):
         return b.emit(ops.COMPARE_FLOAT, as_float(b, left, hints), as_float(b, right, hints), data=f"o{relation}")
-    return b.compare(b.as_int32(left), f"s{relation}", b.as_int32(right))
+    return of_int32s()
 
 
 def _equal_as_numbers(b: Builder, left: Node, right: Node) -> Node | None:

@@ -160,4 +160,7 @@ def call_helper(b: Builder, number: int, values: list[Node]) -> Node:
     elif name == "check_destructurable":
         b.throw_unless(b.emit(ops.NOT, b.emit(ops.IS_NULLISH, values[0])))
         result = values[0]
-    return result or b.runtime(runtimes.HELPER_CALLS[number], *values)
+    result = result or b.runtime(runtimes.HELPER_CALLS[number], *values)
+    if name in ("create_sloppy_arguments", "create_strict_arguments"):
+        b.unmapped_arguments.add(result)
+    return result

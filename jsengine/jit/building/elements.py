@@ -195,6 +195,8 @@ def _hints_address(b: Builder) -> Node:
 @translates("GetElement")
 def get_element(b: Builder, owner: Node) -> Node:
     key = b.accumulator
+    if owner in b.unmapped_arguments and b.hints(1) and not b.hints() & ~K.HINT_SUSPECTED:
+        return present_item(b, owner, b.as_int32(key))[1]
     ways: dict[int, Way] = {
         K.RECEIVER_ARRAY: partial(_load_from_array, b, owner, key),
         K.RECEIVER_TYPED_ARRAY: partial(_access_typed, b, owner, key, None),

@@ -12,6 +12,7 @@ from jsengine.jit.building import (
     data_views,
     elements,
     fields,
+    iteration,
     keyed_collections,
     properties,
     runtimes,
@@ -25,7 +26,7 @@ from jsengine.jit.heap_image import HeapImage
 from jsengine.jit.native import LAYOUTS, K
 
 # Importing these registers their translators and intrinsics.
-TRANSLATOR_MODULES = (arithmetic, calls, comparisons, control, creation, elements, properties, variables)
+TRANSLATOR_MODULES = (arithmetic, calls, comparisons, control, creation, elements, iteration, properties, variables)
 INTRINSIC_MODULES = (data_views, keyed_collections, visits)
 LONGEST_BYTECODE = 60000
 
@@ -46,6 +47,7 @@ class CallingBuilder(Builder):
     """Accessors and builtins lead to calls, and calls to those again."""
 
     call_value = calls.call_value
+    call_setter = calls.call_setter
 
 
 def build_graph(image: HeapImage) -> Graph:

@@ -106,8 +106,7 @@ def _load(b: Builder, owner: Node, receiver: Node, entry: CacheEntry) -> Node:
 
 def _store(b: Builder, owner: Node, value: Node, entry: CacheEntry) -> Node:
     if entry.access == K.ACCESS_ACCESSOR:
-        # An interpreter frame for the setter would return into the accumulator.
-        b.call_value(b.graph.value(entry.target), owner, [value], may_inline=False)
+        b.call_setter(b.graph.value(entry.target), owner, value)
         return value
     if entry.access == K.ACCESS_ADD_OVERFLOW:
         b.runtime(runtimes.ENSURE_SLOT, owner, b.graph.word(b.image.field(entry.shape, "Shape", "count")))

@@ -108,6 +108,7 @@ CATCH = collecting("catch_exception")
 
 OPEN_ITERATION = general("open_iteration", VOID, listed=1)
 STEP_ITERATION = general("step_listed_iteration", result=types.ANY, listed=0)
+CALL_NEXT = general("call_next", result=types.ANY)
 CLOSE_ITERATION = general("close_listed_iteration", VOID, listed=1)
 START_ENUMERATION = general("start_enumeration", result=types.INTERNAL)
 NEXT_ENUMERATED = general("next_enumerated", result=types.STRING | types.HOLE)

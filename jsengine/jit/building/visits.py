@@ -13,7 +13,7 @@ from jsengine.jit.building.creation import new_array
 from jsengine.jit.building.elements import append_item, present_item, put_item
 from jsengine.jit.building.intrinsics import Invocation, intrinsic
 from jsengine.jit.building.properties import require_shapes
-from jsengine.jit.building.walker import Builder
+from jsengine.jit.building.walker import Builder, NativeFrame
 from jsengine.jit.graph import Node
 from jsengine.jit.heap_image import CodeImage, Site
 from jsengine.jit.native import K
@@ -90,12 +90,13 @@ class Visit:
             return step
         return b.emit(ops.EXACT_SUBTRACT, b.emit(ops.EXACT_SUBTRACT, self.length, b.graph.int32(1)), step)
 
-    def _words(self, step: Node, result: Node, element: Node) -> list[Node]:
+    def _frame(self, step: Node, result: Node, element: Node) -> NativeFrame:
         variant = self.b.graph.int32(self.variant)
-        return [variant, self.source, self.length, self.callback, self.this, step, result, element]
+        words = [variant, self.source, self.length, self.callback, self.this, step, result, element]
+        return NativeFrame(K.VISIT_OFFSET, words)
 
     def _checkpoint(self, step: Node, result: Node) -> Checkpoint:
-        state = self.b.waiting_state(self._words(step, result, self.b.graph.hole))
+        state = self.b.waiting_state(self._frame(step, result, self.b.graph.hole))
         self.b.checkpoint = Checkpoint(lambda: state)
         return self.b.checkpoint
 
@@ -108,8 +109,8 @@ class Visit:
         call = Invocation(self.callback, self.this, b.graph.undefined, arguments)
         # An exit then need not keep the old total, or an element that is not wanted again.
         wanted = element if method in (K.VISIT_FILTER, K.VISIT_FIND) else b.graph.undefined
-        words = self._words(step, b.graph.undefined if method == K.VISIT_REDUCE else result, wanted)
-        answer = inline_call(b, self.code, call, words)
+        frame = self._frame(step, b.graph.undefined if method == K.VISIT_REDUCE else result, wanted)
+        answer = inline_call(b, self.code, call, frame)
         if method == K.VISIT_MAP:
             put_item(b, result, step, answer, UNSEEN)
             b.store(fields.COUNT._replace(region=UNSEEN), result, b.emit(ops.EXACT_ADD, step, b.graph.int32(1)))

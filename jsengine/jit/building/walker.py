@@ -43,6 +43,13 @@ def saved_registers(live: int) -> list[int]:
     return members((live | ALWAYS_LIVE) & ~(1 << ACCUMULATOR | 1 << K.UNDEFINED_REGISTER))
 
 
+class NativeFrame(NamedTuple):
+    """What has to be finished after an inlined call, and is no bytecode. See jit/exit_format.pxd."""
+
+    offset: int
+    words: list[Node]
+
+
 class Catcher(NamedTuple):
     """A handler that has caught something before, and so is worth compiling."""
 
@@ -87,6 +94,7 @@ class Builder(Assembler):
         self.checked_closure: tuple[Node, int] | None = None
         # The Code of each closure that this code makes.
         self.closures: dict[Node, int] = {}
+        self.unmapped_arguments: set[Node] = set()
         self._sites: dict[tuple[CodeImage, int], Site] = {}
         self._handlers: dict[tuple[object, ...], FrameState] = {}
 
@@ -157,6 +165,9 @@ class Builder(Assembler):
     def call_value(self, callee: Node, this: Node, arguments: list[Node], may_inline: bool) -> Node:
         raise NotImplementedError
 
+    def call_setter(self, setter: Node, this: Node, value: Node) -> None:
+        raise NotImplementedError
+
     def runtime(self, runtime: Runtime, *inputs: Node) -> Node:
         node = Node(ops.RUNTIME, list(inputs), runtime)
         node.rep, node.type = runtime.rep, runtime.type
@@ -201,19 +212,19 @@ class Builder(Assembler):
         self.walk, self.code = walk, walk.activation.code
         self.graph.cells.add(self.code.address)
 
-    def waiting_state(self, visit: list[Node] | None = None) -> FrameState:
-        """The frames that wait for the current call, and after them that of an array method with those words."""
+    def waiting_state(self, native: NativeFrame | None) -> FrameState:
+        """The frames that wait for the current call."""
         walk, instruction, undefined = self.walk, self.instruction, self.graph.undefined
         live = self.code.map.live_across(instruction)
         state = walk.state(K.EXIT_GUESS, instruction.end, live, walk.registers, undefined)
-        if visit:
-            state.frames.append((None, K.VISIT_OFFSET, list(range(len(visit)))))
-            state.values[-1:] = [*visit, undefined]
+        if native:
+            state.frames.append((None, native.offset, list(range(len(native.words)))))
+            state.values[-1:] = [*native.words, undefined]
         return state
 
-    def inline(self, code: CodeImage, registers: list[Node], visit: list[Node] | None) -> Node:
+    def inline(self, code: CodeImage, registers: list[Node], native: NativeFrame | None) -> Node:
         outer, instruction, fallback = self.walk, self.instruction, self.fallback
-        waiting = self.waiting_state(visit)
+        waiting = self.waiting_state(native)
         activation = Activation(code, outer.activation, instruction.offset + 1, outer.activation.depth + 1)
         inlined = [*outer.inlined, registers[K.FUNCTION_REGISTER], registers[K.THIS_REGISTER]]
         walk = Walk(activation, registers, waiting.frames, waiting.values[:-1], self.handler(), inlined)

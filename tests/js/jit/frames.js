@@ -65,3 +65,21 @@ async function rounds(limit) {
   return sum;
 }
 rounds(8).then(sum => assertEqual(sum, 179.5));
+
+// An assignment's value is what was assigned, whatever an inlined setter returns after an exit.
+class Gauge {
+  #level = 0;
+  static #made = 0;
+  static count = () => Gauge.#made++;
+  get level() { return this.#level; }
+  set level(value) { this.#level = value + 1; if (value === "x") throw new RangeError(value); return -1; }
+}
+class Dial extends Gauge {}
+const assign = warm((gauge, value) => [(gauge.level = value), gauge.level, Dial.count() + 1 === Gauge.count()], new Dial(), 1);
+assertEqual([assign(new Dial(), 0.5), assign(new Dial(), "a")], [[0.5, 1.5, true], ["a", "a1", true]]);
+assertThrows(RangeError, () => assign(new Dial(), "x"));
+
+function joined() { let text = this.name; for (let i = 0; i < 3; i++) text += arguments[i]; return text; }
+const named = joined.bind({ name: "n" }, 1);
+const viaBound = warm((...rest) => named(2, ...rest) + named(4, 5), 3);
+assertEqual([viaBound(0.5), viaBound()], ["n120.5n145", "n12undefinedn145"]);

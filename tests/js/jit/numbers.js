@@ -67,3 +67,10 @@ assertEqual([2.5, NaN, Infinity, "1", 1e300, -1].map(classify), [
   [false, false, true, 2.5, undefined], [false, true, false, NaN, NaN], [false, false, false, Infinity, undefined],
   [false, false, false, "1", undefined], [true, false, true, 1e300, undefined], [true, false, true, -1, -1],
 ]);
+
+const remainders = x => [x % 1, x % 2147483648, x % 1000000007, x % 0.5];
+for (let i = 0; i < 12; i++) assertEqual(remainders(2.75), [0.75, 2.75, 2.75, 0.25]);
+assertEqual([-4, -0, -5e-324, 2 ** 62 + 1024, -(2 ** 63), Infinity].map(remainders), [
+  [-0, -4, -4, -0], [-0, -0, -0, -0], Array(4).fill(-5e-324), [0, 1024, Number((2n ** 62n + 1024n) % 1000000007n), 0],
+  [-0, -0, -Number(2n ** 63n % 1000000007n), -0], [NaN, NaN, NaN, NaN],
+]);
