@@ -6,7 +6,8 @@ those. A *label* hole is an address in the same piece of code.
 """
 
 import struct
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -28,6 +29,11 @@ SYMBOL = struct.Struct("<IBxHQQ")
 RELOCATION = struct.Struct("<QIIq")
 SYMBOL_TABLE, RELOCATIONS, FUNCTION = 2, 4, 2
 X86_JUMP, X86_ESCAPE = 0xE9, 0x0F
+# B and BL, B.cond, CBZ and CBNZ, TBZ and TBNZ: a mask and what it leaves, then the place and width of the distance.
+AARCH64_BRANCHES = (
+    *((0x7C000000, 0x14000000, 0, 26), (0xFF000000, 0x54000000, 5, 19)),
+    *((0x7E000000, 0x34000000, 5, 19), (0x7E000000, 0x36000000, 5, 14)),
+)
 # The last opcode bytes of the jumps with 8 and with 32 bits of distance.
 X86_SHORT_JUMPS, X86_NEAR_JUMPS = {0xEB, *range(0x70, 0x80)}, {X86_JUMP, *range(0x80, 0x90)}
 
@@ -87,6 +93,28 @@ class Stencil:
             or (code[at] in X86_NEAR_JUMPS and at + 5 + int.from_bytes(code[at + 1 : at + 5], "little") == offset)
             for at in set(range(offset)) - {patch.offset - 1 for patch in self.patches}
         )
+
+    def narrow(self, holes: Container[int]) -> None:
+        """On AArch64, drops the three instructions that load the upper bits of holes which have only 16."""
+        upper = (Kind.MOVE_16, Kind.MOVE_32, Kind.MOVE_48)
+        dropped = [each.offset for each in self.patches if each.hole in holes and each.kind in upper]
+        if not dropped or any(each.addend for each in self.patches if each.hole in holes):
+            return
+
+        def moved(offset: int) -> int:
+            return offset - 4 * bisect_left(dropped, offset)
+
+        code = bytearray()
+        for offset in sorted(set(range(0, len(self.code), 4)).difference(dropped)):
+            word = int.from_bytes(self.code[offset : offset + 4], "little")
+            for mask, pattern, shift, bits in AARCH64_BRANCHES:
+                if word & mask == pattern:
+                    span, sign = (1 << bits) - 1, 1 << bits - 1
+                    target = offset + 4 * (((word >> shift & span) ^ sign) - sign)
+                    word = word & ~(span << shift) | ((moved(target) - moved(offset)) // 4 & span) << shift
+            code += word.to_bytes(4, "little")
+        self.code = code
+        self.patches = [each._replace(offset=moved(each.offset)) for each in self.patches if each.offset not in dropped]
 
     def fall_through(self) -> None:
         """Drops the final jump to NEXT, after swapping it with a branch there if that comes just before."""

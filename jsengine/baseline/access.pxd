@@ -8,3 +8,4 @@ cdef int translate_named_load(Assembly* assembly) except -1 nogil
 cdef int translate_named_store(Assembly* assembly) except -1 nogil
 cdef int translate_element(Assembly* assembly) except -1 nogil
 cdef int translate_iterator_step(Assembly* assembly) except -1 nogil
+cdef int translate_instance_test(Assembly* assembly) except -1 nogil

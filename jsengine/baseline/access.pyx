@@ -1,32 +1,39 @@
 """The entries that a site has now become code. Any other goes through the step, which still uses and fills the site."""
 
-from libc.stdint cimport uint32_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 from jsengine.baseline.assembly cimport (
-    ACC_STRING, ACC_UNKNOWN, Alternatives, Assembly, MOST_BASELINE_WORDS, aim_at_target, commit_to_alternative,
-    end_alternative, open_alternatives, open_detour, put, put_cell, put_copy, put_load_left, put_load_right, put_move,
-    put_register, put_step, put_with, set_hole, site_at, start_alternative,
+    ACC_BOOLEAN, ACC_STRING, ACC_UNKNOWN, Alternatives, Assembly, MOST_BASELINE_WORDS, aim_at_target,
+    commit_to_alternative, end_alternative, open_alternatives, open_detour, put, put_cell, put_copy, put_load_left,
+    put_load_right, put_move, put_register, put_step, put_with, set_hole, site_at, start_alternative,
 )
 from jsengine.baseline.calls cimport is_script_function, next_frame_register, put_direct_call
 from jsengine.baseline.stencils_gen cimport (
     JS_ACC_CELL, JS_ACC_FIELD, JS_ACC_OVERFLOW, JS_APPEND_ITEM, JS_ARRAY_LENGTH, JS_BOX_VALUE, JS_CALL_DIRECTLY,
-    JS_CHANGE_SHAPE, JS_CHANGE_SHAPE_FOR_OVERFLOW, JS_CHECK_ARRAY, JS_CHECK_BARRIER, JS_CHECK_CELL,
-    JS_CHECK_DIRECT_ENTRY, JS_CHECK_GUARD, JS_CHECK_NOT_HOLE, JS_CHECK_SCRIPT_FUNCTION, JS_CHECK_SHAPE, JS_CHECK_STRING,
-    JS_HOLE_B, JS_HOLE_X, JS_ITERATE_ARRAY, JS_LEFT_CELL, JS_LEFT_FIELD, JS_LEFT_GETTER, JS_LEFT_OVERFLOW, JS_LOAD_ITEM,
-    JS_LOAD_MEGAMORPHIC, JS_LOAD_TYPED_INT8, JS_PARENT_SCOPE, JS_STORE_FIELD, JS_STORE_ITEM, JS_STORE_TYPED_INT8,
-    JS_STRING_LENGTH,
+    JS_CHANGE_SHAPE, JS_CHANGE_SHAPE_FOR_OVERFLOW, JS_CHAR_AT, JS_CHECK_ARRAY, JS_CHECK_BARRIER, JS_CHECK_CELL,
+    JS_CHECK_DIRECT_ENTRY, JS_CHECK_GUARD, JS_CHECK_IDENTITY, JS_CHECK_NOT_HOLE, JS_CHECK_SCRIPT_FUNCTION,
+    JS_CHECK_SHAPE, JS_CHECK_STRING, JS_HOLE_B, JS_HOLE_WIDE, JS_HOLE_X, JS_INHERITS, JS_ITERATE_ARRAY, JS_LEFT_CELL,
+    JS_LEFT_FIELD, JS_LEFT_FROM_ACC, JS_LEFT_GETTER, JS_LEFT_OVERFLOW, JS_LOAD_BY_NAME, JS_LOAD_ITEM,
+    JS_LOAD_MEGAMORPHIC, JS_LOAD_TYPED_INT8, JS_PARENT_SCOPE, JS_RIGHT_FIELD, JS_STORE_FIELD, JS_STORE_ITEM,
+    JS_STORE_TYPED_INT8, JS_STRING_LENGTH,
 )
 from jsengine.bytecode.constants_gen cimport (
-    HINT_OUT_OF_BOUNDS, RECEIVER_ARRAY, RECEIVER_STRING, SCOPE_REGISTER, THIS_REGISTER,
+    HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_STRING, SCOPE_REGISTER, THIS_REGISTER,
 )
 from jsengine.bytecode.opcodes_gen cimport OP_GET_LENGTH, OP_LOAD_GLOBAL, OP_SET_ELEMENT, OP_STORE_SLOT
-from jsengine.heap.core_cells_gen cimport Box, KIND_FILLER, KIND_STRING, Object, Scope, Value, Vector
-from jsengine.heap.value cimport TRUE
+from jsengine.heap.core_cells_gen cimport (
+    Box, KIND_FILLER, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_STRING, Object, Scope, Shape, Value, Vector,
+)
+from jsengine.heap.value cimport TRUE, has_kind
 from jsengine.ic.sites cimport GlobalSite
+from jsengine.objects.atoms cimport LATIN1_STRINGS
+from jsengine.objects.intrinsics_gen cimport FUNCTION_HAS_INSTANCE
+from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_CONSTANT, ACCESS_HOLDER, ACCESS_INLINE, ACCESS_OVERFLOW,
-    ACCESS_OWN_ACCESSOR, CacheEntry, MAX_POLYMORPHISM, PropertySite,
+    ACCESS_OWN_ACCESSOR, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
 )
+from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
 from jsengine.runtime.typed_elements cimport ELEMENT_FLOAT64
 
 ctypedef CacheEntry* EntryPointer
@@ -212,13 +219,16 @@ cdef int translate_element(Assembly* assembly) except -1 nogil:
     cdef bint has_arrays = hints[1] & RECEIVER_ARRAY != 0
     cdef bint appends = has_arrays and stores and hints[0] & HINT_OUT_OF_BOUNDS != 0
     cdef bint has_views = 0 <= element_type <= ELEMENT_FLOAT64
+    cdef bint has_strings = not stores and hints[1] & RECEIVER_STRING != 0
+    cdef bint has_names = not stores and hints[0] & HINT_STRING != 0
+    cdef int count = <int>has_arrays + <int>appends + <int>has_views + <int>has_strings + <int>has_names
     cdef Alternatives alternatives
-    if not (has_arrays or has_views):
+    if count == 0:
         return put_step(assembly, hints[0] == hints[1] == 0)
     put_load_left(assembly, assembly.ip.GetElement.owner)
     if stores:
         put_load_right(assembly, assembly.ip.SetElement.key)
-    open_alternatives(assembly, &alternatives, <int>has_arrays + <int>appends + <int>has_views, hints[0] == 0)
+    open_alternatives(assembly, &alternatives, count, hints[0] == 0)
     put(assembly, JS_CHECK_CELL)
     if has_arrays:
         start_alternative(assembly, &alternatives)
@@ -234,6 +244,15 @@ cdef int translate_element(Assembly* assembly) except -1 nogil:
         start_alternative(assembly, &alternatives)
         put(assembly, (JS_STORE_TYPED_INT8 if stores else JS_LOAD_TYPED_INT8) + element_type)
         end_alternative(assembly, &alternatives)
+    if has_strings:
+        start_alternative(assembly, &alternatives)
+        put(assembly, JS_CHECK_STRING)
+        put_with(assembly, JS_CHAR_AT, JS_HOLE_WIDE, <uint64_t>&LATIN1_STRINGS[0])
+        end_alternative(assembly, &alternatives)
+    if has_names:
+        start_alternative(assembly, &alternatives)
+        put(assembly, JS_LOAD_BY_NAME)
+        end_alternative(assembly, &alternatives)
     return 0 if stores else put_copy(assembly, ACC_UNKNOWN)
 
 
@@ -246,3 +265,35 @@ cdef int translate_iterator_step(Assembly* assembly) except -1 nogil:
     set_hole(assembly, JS_HOLE_B, (iteration + 1) * sizeof(Value))
     put_register(assembly, JS_ITERATE_ARRAY, iteration)
     return put_copy(assembly, ACC_UNKNOWN)
+
+
+cdef bint has_plain_instance_test(
+    Isolate* vm, Value constructor, CacheEntry* method, CacheEntry* prototype
+) noexcept nogil:
+    if not has_kind(constructor, KIND_FUNCTION) and not has_kind(constructor, KIND_NATIVE_FUNCTION):
+        return False
+    cdef Shape* shape = (<Object*>constructor).shape
+    return (
+        describe_load(vm, shape, SYMBOL_hasInstance, method)
+        and method.access == ACCESS_CONSTANT
+        and method.target == vm.realm.intrinsics[FUNCTION_HAS_INSTANCE]
+        and describe_load(vm, shape, NAME_prototype, prototype)
+        and prototype.access == ACCESS_OVERFLOW
+    )
+
+
+cdef int translate_instance_test(Assembly* assembly) except -1 nogil:
+    cdef Value constructor = (<Value*>site_at(assembly, assembly.ip.InstanceOf.site))[0]
+    cdef CacheEntry method, prototype
+    if constructor == NULL or not has_plain_instance_test(assembly.vm, constructor, &method, &prototype):
+        return put_step(assembly, constructor == NULL)
+    open_detour(assembly, True)
+    put(assembly, JS_LEFT_FROM_ACC)
+    put_cell(assembly, JS_CHECK_IDENTITY, constructor)
+    put_cell(assembly, JS_CHECK_SHAPE, method.shape)
+    put_cell(assembly, JS_CHECK_GUARD, method.guard)
+    put(assembly, JS_LEFT_OVERFLOW)
+    put_with(assembly, JS_RIGHT_FIELD, JS_HOLE_X, item_offset(prototype.offset))
+    put_load_left(assembly, assembly.ip.InstanceOf.value)
+    put(assembly, JS_INHERITS)
+    return put_copy(assembly, ACC_BOOLEAN)

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.backend.patcher cimport Patcher, copy_stencil
 from jsengine.base.buffer cimport Buffer
-from jsengine.baseline.stencils_gen cimport JS_HOLE_A
+from jsengine.baseline.stencils_gen cimport JS_HOLE_A, JS_HOLE_WIDE
 from jsengine.baseline.steps cimport InstructionStep
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction
@@ -72,6 +72,10 @@ cdef inline int put_register(Assembly* assembly, int stencil, uint32_t number) e
 
 cdef inline uint32_t instruction_end(Assembly* assembly) noexcept nogil:
     return assembly.offset + OPCODE_UNITS[assembly.opcode]
+
+
+cdef inline void set_end_of_instruction(Assembly* assembly) noexcept nogil:
+    set_hole(assembly, JS_HOLE_WIDE, <uint64_t>(assembly.code.units + instruction_end(assembly)))
 
 
 cdef inline void* site_at(Assembly* assembly, uint32_t word) noexcept nogil:

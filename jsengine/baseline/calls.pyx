@@ -3,23 +3,22 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from jsengine.backend.patcher cimport Patcher, place_label
+from jsengine.baseline.allocation cimport put_new_instance
 from jsengine.baseline.assembly cimport (
-    ACC_UNKNOWN, Assembly, NO_MIRROR, fresh_label, instruction_end, open_detour, put, put_cell, put_copy, put_load_acc,
-    put_load_left, put_load_right, put_move, put_register, put_result_check, put_step, put_step_call, put_with,
-    set_hole, site_at,
+    ACC_UNKNOWN, Alternatives, Assembly, NO_MIRROR, end_alternative, fresh_label, open_alternatives, open_detour, put,
+    put_cell, put_copy, put_load_acc, put_load_left, put_move, put_register, put_result_check, put_step, put_with,
+    set_end_of_instruction, set_hole, site_at, start_alternative,
 )
+from jsengine.baseline.builtins cimport put_builtin_call, put_native_call
 from jsengine.baseline.stencils_gen cimport (
-    JS_ACC_SPECIAL, JS_ADD_ARGUMENT, JS_CALL_DIRECTLY, JS_CALL_NATIVE_0, JS_CALL_NATIVE_LIST, JS_CHAR_CODE_AT,
-    JS_CHECK_ARGUMENTS, JS_CHECK_ARRAY, JS_CHECK_CELL, JS_CHECK_CODE, JS_CHECK_COUNTDOWN, JS_CHECK_DIRECT_ENTRY,
-    JS_CHECK_IDENTITY, JS_CHECK_NOT_CONSTRUCTING, JS_CHECK_SCRIPT_FUNCTION, JS_CHECK_STRING, JS_CLEAR_2,
+    JS_ACC_SPECIAL, JS_ADD_ARGUMENT, JS_CALL_DIRECTLY, JS_CHECK_ARGUMENTS, JS_CHECK_CODE, JS_CHECK_DIRECT_ENTRY,
+    JS_CHECK_IDENTITY, JS_CHECK_NATIVE_FUNCTION, JS_CHECK_NOT_CONSTRUCTING, JS_CHECK_SCRIPT_FUNCTION, JS_CLEAR_2,
     JS_CONSTRUCT_DIRECTLY, JS_ENTER_SLOWLY, JS_HOLE_A, JS_HOLE_B, JS_HOLE_C, JS_HOLE_SLOW, JS_HOLE_TARGET, JS_HOLE_WIDE,
-    JS_HOLE_X, JS_LEAVE, JS_PUSH, JS_PUSH_FRAME, JS_SPEND, JS_STORE_ACC,
+    JS_HOLE_X, JS_LEAVE, JS_PUSH_FRAME, JS_SPEND, JS_STORE_ACC,
 )
 from jsengine.baseline.steps cimport (
-    CallOperands, MOST_DIRECT_ARGUMENTS, argument_register, call_operands, enter_indirectly, step_create_this,
+    CallOperands, MOST_DIRECT_ARGUMENTS, argument_register, call_operands, enter_indirectly,
 )
-from jsengine.builtins.array_mutators cimport array_prototype_push
-from jsengine.builtins.string_prototype cimport string_char_code_at
 from jsengine.bytecode.constants_gen cimport FIRST_PARAMETER_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport FUNCTION_CONSTRUCTOR, FUNCTION_DERIVED, HOLE_BITS
 from jsengine.bytecode.opcodes_gen cimport OP_CONSTRUCT
@@ -29,18 +28,13 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.value cimport TRUE, has_kind
 from jsengine.interpreter.activation cimport CALL_COST, CODE_NEEDS_ARGUMENT_LIST
 from jsengine.objects.hooks cimport hooks
-from jsengine.objects.intrinsics_gen cimport FUNCTION_CALL
 
 cdef enum:
     MOST_CLEARED = 16
 
 
-cdef inline void set_end_of_call(Assembly* assembly) noexcept nogil:
-    set_hole(assembly, JS_HOLE_WIDE, <uint64_t>(assembly.code.units + instruction_end(assembly)))
-
-
 cdef int put_direct_call(Assembly* assembly, int stencil, uint32_t count) except -1 nogil:
-    set_end_of_call(assembly)
+    set_end_of_instruction(assembly)
     set_hole(assembly, JS_HOLE_B, count)
     set_hole(assembly, JS_HOLE_C, next_frame_register(assembly, 0) * sizeof(Value))
     put_register(assembly, stencil, next_frame_register(assembly, 0))
@@ -69,11 +63,10 @@ cdef int check_script_callee(Assembly* assembly, Value seen) except -1 nogil:
     return put(assembly, JS_CHECK_DIRECT_ENTRY) if code == NULL or code.direct_entry == NULL else 0
 
 
-cdef int put_script_call(Assembly* assembly, CallOperands* call, Value seen) except -1 nogil:
-    check_script_callee(assembly, seen)
-    put_move(assembly, call.receiver, next_frame_register(assembly, THIS_REGISTER))
-    put_arguments(assembly, call, 0)
-    return put_direct_call(assembly, JS_CALL_DIRECTLY, call.count)
+cdef int put_script_call(Assembly* assembly, CallOperands* call, uint32_t receiver, uint32_t skipped) except -1 nogil:
+    put_move(assembly, receiver, next_frame_register(assembly, THIS_REGISTER))
+    put_arguments(assembly, call, skipped)
+    return put_direct_call(assembly, JS_CALL_DIRECTLY, call.count - skipped)
 
 
 cdef int put_construction(Assembly* assembly, CallOperands* call, Value seen, Code* code) except -1 nogil:
@@ -81,8 +74,7 @@ cdef int put_construction(Assembly* assembly, CallOperands* call, Value seen, Co
     if code.flags & FUNCTION_DERIVED:
         put_with(assembly, JS_ACC_SPECIAL, JS_HOLE_A, HOLE_BITS)
     else:
-        put_step_call(assembly, step_create_this)
-        put_result_check(assembly)
+        put_new_instance(assembly, <Function*>seen if has_kind(seen, KIND_FUNCTION) else NULL, call.receiver)
     assembly.mirror = NO_MIRROR
     put_register(assembly, JS_STORE_ACC, next_frame_register(assembly, THIS_REGISTER))
     put_arguments(assembly, call, 0)
@@ -91,50 +83,19 @@ cdef int put_construction(Assembly* assembly, CallOperands* call, Value seen, Co
     return put_direct_call(assembly, JS_CONSTRUCT_DIRECTLY, call.count)
 
 
-cdef int put_forwarded_call(Assembly* assembly, CallOperands* call) except -1 nogil:
-    """Function.prototype.call."""
-    put_load_left(assembly, call.receiver)
+cdef int put_call_of_anything(
+    Assembly* assembly, CallOperands* call, uint32_t receiver, uint32_t skipped
+) except -1 nogil:
+    cdef Alternatives alternatives
+    open_alternatives(assembly, &alternatives, 2, False)
+    start_alternative(assembly, &alternatives)
     check_script_callee(assembly, TRUE)
-    put_move(assembly, argument_register(call, 0), next_frame_register(assembly, THIS_REGISTER))
-    put_arguments(assembly, call, 1)
-    return put_direct_call(assembly, JS_CALL_DIRECTLY, call.count - 1)
-
-
-cdef int put_native_call(Assembly* assembly, CallOperands* call) except -1 nogil:
-    cdef uint32_t index
-    put(assembly, JS_CHECK_COUNTDOWN)
-    put_load_right(assembly, call.receiver)
-    set_end_of_call(assembly)
-    if call.listed == NULL:
-        set_hole(assembly, JS_HOLE_B, call.count)
-        put_register(assembly, JS_CALL_NATIVE_LIST, call.first)
-    else:
-        for index in range(call.count):
-            set_hole(assembly, JS_HOLE_A + index, call.listed[index] * sizeof(Value))
-        put(assembly, JS_CALL_NATIVE_0 + call.count)
-    return put_result_check(assembly)
-
-
-cdef int put_method_in_place(Assembly* assembly, CallOperands* call, int check, int stencil) except -1 nogil:
-    put_load_left(assembly, call.receiver)
-    put(assembly, JS_CHECK_CELL)
-    put(assembly, check)
-    put_load_acc(assembly, argument_register(call, 0))
-    return put(assembly, stencil)
-
-
-cdef int put_builtin_call(Assembly* assembly, CallOperands* call, NativeFunction* callee) except -1 nogil:
-    put_cell(assembly, JS_CHECK_IDENTITY, callee)
-    cdef bint is_call = <Value>callee == assembly.vm.realm.intrinsics[FUNCTION_CALL]
-    if is_call and 0 < call.count <= MOST_DIRECT_ARGUMENTS:
-        open_detour(assembly, False)
-        return put_forwarded_call(assembly, call)
-    if call.count == 1 and callee.entry == <void*>array_prototype_push:
-        open_detour(assembly, False)
-        return put_method_in_place(assembly, call, JS_CHECK_ARRAY, JS_PUSH)
-    if call.count == 1 and callee.entry == <void*>string_char_code_at:
-        return put_method_in_place(assembly, call, JS_CHECK_STRING, JS_CHAR_CODE_AT)
-    return put_native_call(assembly, call)
+    put_script_call(assembly, call, receiver, skipped)
+    end_alternative(assembly, &alternatives)
+    start_alternative(assembly, &alternatives)
+    put(assembly, JS_CHECK_NATIVE_FUNCTION)
+    put_native_call(assembly, call, receiver, skipped)
+    return end_alternative(assembly, &alternatives)
 
 
 cdef Code* script_code(Assembly* assembly, Value seen) noexcept nogil:
@@ -157,13 +118,16 @@ cdef int translate_call(Assembly* assembly) except -1 nogil:
     if not (is_direct or is_builtin):
         return put_step(assembly, False)
     put_load_left(assembly, call.callee)
-    open_detour(assembly, seen != TRUE)
+    open_detour(assembly, True)
     if is_builtin:
         put_builtin_call(assembly, &call, <NativeFunction*>seen)
     elif assembly.opcode == OP_CONSTRUCT:
         put_construction(assembly, &call, seen, code)
+    elif seen == TRUE:
+        put_call_of_anything(assembly, &call, call.receiver, 0)
     else:
-        put_script_call(assembly, &call, seen)
+        check_script_callee(assembly, seen)
+        put_script_call(assembly, &call, call.receiver, 0)
     return put_copy(assembly, ACC_UNKNOWN)
 
 

@@ -14,8 +14,11 @@ from jsengine.backend.patcher cimport (
 from jsengine.base.buffer cimport Buffer, buffer_extend, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, init_standalone_limits
 from jsengine.baseline.access cimport (
-    translate_element, translate_global_load, translate_iterator_step, translate_named_load, translate_named_store,
-    translate_slot,
+    translate_element, translate_global_load, translate_instance_test, translate_iterator_step, translate_named_load,
+    translate_named_store, translate_slot,
+)
+from jsengine.baseline.allocation cimport (
+    translate_array_literal, translate_closure, translate_new_scope, translate_object_literal,
 )
 from jsengine.baseline.assembly cimport (
     ACC_BOOLEAN, ACC_INT, ACC_SPECIAL, ACC_STRING, ACC_UNKNOWN, Assembly, MOST_BASELINE_WORDS, NO_MIRROR, aim_at_target,
@@ -36,11 +39,12 @@ from jsengine.bytecode.constants_gen cimport SCOPE_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport HOLE_BITS
 from jsengine.bytecode.opcodes_gen cimport (
     Instruction, OP_ADD, OP_BIT_NOT, OP_CALL, OP_CALL0, OP_CALL1, OP_CALL2, OP_CALL3, OP_CHECK_CONSTRUCTING,
-    OP_CHECK_INITIALIZED, OP_COERCE_THIS, OP_CONSTRUCT, OP_DECREMENT, OP_DEFINE_PROPERTY, OP_EQUAL, OP_GET_ELEMENT,
-    OP_GET_LENGTH, OP_GET_PROPERTY, OP_GREATER_EQUAL, OP_INCREMENT, OP_ITERATOR_STEP, OP_JUMP, OP_JUMP_IF_EQUAL,
-    OP_JUMP_IF_FALSY, OP_JUMP_IF_GREATER_EQUAL, OP_JUMP_IF_NULLISH, OP_JUMP_IF_SPECIAL, OP_JUMP_IF_TRUTHY, OP_LOAD_BOX,
-    OP_LOAD_CONSTANT, OP_LOAD_FIXED_SLOT, OP_LOAD_GLOBAL, OP_LOAD_GLOBAL_OR_UNDEFINED, OP_LOAD_INT, OP_LOAD_REGISTER,
-    OP_LOAD_SLOT, OP_LOAD_SPECIAL, OP_LOOP, OP_MOVE, OP_NEGATE, OP_NOT, OP_POP_SCOPE, OP_RETURN, OP_SET_ELEMENT,
+    OP_CHECK_INITIALIZED, OP_COERCE_THIS, OP_CONSTRUCT, OP_CREATE_ARRAY, OP_CREATE_CLOSURE, OP_CREATE_OBJECT,
+    OP_DECREMENT, OP_DEFINE_PROPERTY, OP_EQUAL, OP_GET_ELEMENT, OP_GET_LENGTH, OP_GET_PROPERTY, OP_GREATER_EQUAL,
+    OP_INCREMENT, OP_INSTANCE_OF, OP_ITERATOR_STEP, OP_JUMP, OP_JUMP_IF_EQUAL, OP_JUMP_IF_FALSY,
+    OP_JUMP_IF_GREATER_EQUAL, OP_JUMP_IF_NULLISH, OP_JUMP_IF_SPECIAL, OP_JUMP_IF_TRUTHY, OP_LOAD_BOX, OP_LOAD_CONSTANT,
+    OP_LOAD_FIXED_SLOT, OP_LOAD_GLOBAL, OP_LOAD_GLOBAL_OR_UNDEFINED, OP_LOAD_INT, OP_LOAD_REGISTER, OP_LOAD_SLOT,
+    OP_LOAD_SPECIAL, OP_LOOP, OP_MOVE, OP_NEGATE, OP_NOT, OP_POP_SCOPE, OP_PUSH_SCOPE, OP_RETURN, OP_SET_ELEMENT,
     OP_SET_PROPERTY, OP_SHIFT_RIGHT_UNSIGNED, OP_STORE_REGISTER, OP_STORE_SLOT, OP_SUSPEND, OP_SWITCH, OP_TEST_TYPE,
     OP_THROW, OP_TO_NUMBER, OP_TO_NUMERIC, OP_TO_STRING,
 )
@@ -165,6 +169,16 @@ cdef bint translate_instruction(Assembly* assembly) except -1 nogil:
         translate_unary(assembly)
     elif opcode in (OP_CHECK_INITIALIZED, OP_CHECK_CONSTRUCTING, OP_COERCE_THIS):
         translate_check(assembly)
+    elif opcode == OP_CREATE_OBJECT:
+        translate_object_literal(assembly)
+    elif opcode == OP_CREATE_ARRAY:
+        translate_array_literal(assembly)
+    elif opcode == OP_CREATE_CLOSURE:
+        translate_closure(assembly)
+    elif opcode == OP_PUSH_SCOPE:
+        translate_new_scope(assembly)
+    elif opcode == OP_INSTANCE_OF:
+        translate_instance_test(assembly)
     elif opcode == OP_TEST_TYPE:
         translate_type_test(assembly)
     elif opcode == OP_ITERATOR_STEP:

@@ -1,16 +1,20 @@
 """An operator's hints choose its fast paths. Those cover little beyond the hints, so the step records what is new."""
 
+from libc.stdint cimport uint16_t, uint64_t
+
 from jsengine.baseline.assembly cimport (
     ACC_BOOLEAN, ACC_INT, ACC_STRING, ACC_UNKNOWN, Alternatives, Assembly, aim_at_target, end_alternative,
-    open_alternatives, open_detour, put, put_copy, put_load_left, put_step, put_with, start_alternative,
+    open_alternatives, open_detour, put, put_copy, put_load_left, put_result_check, put_step, put_with, set_hole,
+    start_alternative,
 )
 from jsengine.baseline.stencils_gen cimport (
-    JS_BIT_NOT, JS_CHECK_ACC_INT, JS_CHECK_ACC_STRING, JS_CHECK_INTS, JS_CHECK_LEFT_INT, JS_CHECK_NUMBERS, JS_DECREMENT,
-    JS_HOLE_A, JS_INCREMENT, JS_INT_ADD, JS_INT_BIT_AND, JS_INT_REMAINDER, JS_INVERT, JS_JUMP_UNLESS_NULLISH,
-    JS_JUMP_UNLESS_SPECIAL, JS_NEGATE, JS_NUMBER_ADD, JS_NUMBER_BIT_AND, JS_TEST_INT_LESS, JS_TEST_NUMBER_LESS,
-    JS_TEST_SAME_ANYTHING, JS_TEST_SAME_AS_STRING, JS_TEST_SAME_BITS, JS_TEST_SAME_IDENTITY, JS_TEST_SAME_KIND_OF_THING,
-    JS_TEST_SAME_NUMBER, JS_TEST_SAME_STRINGS, JS_TEST_SPECIAL, JS_TEST_TRUTHY, JS_TEST_TYPE_BOOLEAN,
-    JS_TEST_TYPE_FUNCTION, JS_TEST_TYPE_NUMBER, JS_TEST_TYPE_OBJECT, JS_TEST_TYPE_STRING,
+    JS_BIT_NOT, JS_CALL_RUNTIME, JS_CHECK_ACC_INT, JS_CHECK_ACC_STRING, JS_CHECK_CELL, JS_CHECK_INTS, JS_CHECK_LEFT_INT,
+    JS_CHECK_NUMBERS, JS_CHECK_STRING, JS_DECREMENT, JS_HOLE_A, JS_HOLE_WIDE, JS_HOLE_X, JS_INCREMENT, JS_INT_ADD,
+    JS_INT_BIT_AND, JS_INT_REMAINDER, JS_INVERT, JS_JUMP_UNLESS_NULLISH, JS_JUMP_UNLESS_SPECIAL, JS_NEGATE,
+    JS_NUMBER_ADD, JS_NUMBER_BIT_AND, JS_NUMBER_REMAINDER, JS_TEST_INT_LESS, JS_TEST_NUMBER_LESS, JS_TEST_SAME_ANYTHING,
+    JS_TEST_SAME_AS_STRING, JS_TEST_SAME_BITS, JS_TEST_SAME_IDENTITY, JS_TEST_SAME_KIND_OF_THING, JS_TEST_SAME_NUMBER,
+    JS_TEST_SAME_STRINGS, JS_TEST_SPECIAL, JS_TEST_TRUTHY, JS_TEST_TYPE_BOOLEAN, JS_TEST_TYPE_FUNCTION,
+    JS_TEST_TYPE_NUMBER, JS_TEST_TYPE_OBJECT, JS_TEST_TYPE_STRING,
 )
 from jsengine.bytecode.constants_gen cimport (
     HINT_DOUBLE, HINT_ODDBALL, HINT_OTHER, HINT_STRING, TYPEOF_BOOLEAN, TYPEOF_FUNCTION, TYPEOF_NUMBER, TYPEOF_OBJECT,
@@ -22,6 +26,7 @@ from jsengine.bytecode.opcodes_gen cimport (
     OP_JUMP_IF_EQUAL, OP_JUMP_IF_NULLISH, OP_JUMP_IF_SPECIAL, OP_JUMP_IF_TRUTHY, OP_LESS, OP_NEGATE, OP_NOT,
     OP_STRICT_EQUAL, OP_TO_STRING,
 )
+from jsengine.objects.string cimport concatenate
 
 cdef enum:
     # A test's stencils, in order.
@@ -56,9 +61,24 @@ cdef int put_numeric(Assembly* assembly, int for_ints, int for_numbers) except -
     return 0
 
 
+cdef int translate_concatenation(Assembly* assembly) except -1 nogil:
+    put_load_left(assembly, assembly.ip.Add.left)
+    open_detour(assembly, False)
+    put(assembly, JS_CHECK_CELL)
+    put(assembly, JS_CHECK_STRING)
+    if assembly.acc_type != ACC_STRING:
+        put(assembly, JS_CHECK_ACC_STRING)
+    set_hole(assembly, JS_HOLE_X, (assembly.offset + 1) * sizeof(uint16_t))
+    put_with(assembly, JS_CALL_RUNTIME, JS_HOLE_WIDE, <uint64_t>concatenate)
+    put_result_check(assembly)
+    return put_copy(assembly, ACC_UNKNOWN)
+
+
 cdef int translate_binary(Assembly* assembly) except -1 nogil:
     cdef int opcode = assembly.opcode, hints = assembly.hints[0]
-    cdef int for_ints = JS_INT_REMAINDER, for_numbers = NO_STENCIL
+    cdef int for_ints = JS_INT_REMAINDER, for_numbers = JS_NUMBER_REMAINDER
+    if opcode == OP_ADD and hints & HINT_STRING:
+        return translate_concatenation(assembly)
     if opcode == OP_EXPONENTIATE or hints & (HINT_STRING | HINT_OTHER):
         return put_step(assembly, False)
     if opcode <= OP_DIVIDE:

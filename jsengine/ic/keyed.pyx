@@ -6,7 +6,7 @@ from jsengine.base.text cimport text_at
 from jsengine.bytecode.constants_gen cimport (
     HINT_OTHER, HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING, RECEIVER_TYPED_ARRAY,
 )
-from jsengine.heap.core_cells_gen cimport Array, KIND_ARRAY, KIND_TYPED_ARRAY, Object, String, TypedArray, Value
+from jsengine.heap.core_cells_gen cimport Array, KIND_ARRAY, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value
 from jsengine.heap.value cimport (
     HOLE, TRUE, as_double, as_int, from_bool, from_number, has_kind, is_int, is_nullish, is_number, is_object,
     is_string,
@@ -17,7 +17,7 @@ from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.object cimport ARRAY_PLAIN, ELEMENTS_FROZEN
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport SHAPE_EXOTIC
-from jsengine.objects.string cimport flatten, text_of, unit_string
+from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, text_of, unit_string
 from jsengine.runtime.conversions cimport integer_key, to_key, to_object
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.internal_methods cimport delete_property
@@ -64,7 +64,16 @@ cdef Value load_index(Isolate* vm, uint8_t* hints, Value base, int32_t index) ex
     return get_value_property(vm, base, integer_key(vm, index))
 
 
+cdef inline bint is_known_name(Value key) noexcept nogil:
+    """Whether it is a string whose `owner` is its key. Only what starts with a digit may be an index."""
+    cdef String* string = <String*>key
+    return is_string(key) and string.flags & STRING_HAS_ATOM and string.length and text_at(text_of(string), 0) > c'9'
+
+
 cdef Value load_keyed(Isolate* vm, uint8_t* hints, Value base, Value key) except NULL nogil:
+    if is_known_name(key) and is_object(base):
+        hints[0] |= HINT_STRING
+        return get_property(vm, <Object*>base, <Key>(<String*>key).owner)
     if is_number(key):
         hints[0] |= hint_of(key)
         key = as_index(key)
@@ -105,6 +114,9 @@ cdef bint try_store_index(Isolate* vm, uint8_t* hints, Value base, int32_t index
 
 
 cdef int store_keyed(Isolate* vm, uint8_t* hints, Value base, Value key, Value value, bint strict) except -1 nogil:
+    if is_known_name(key) and is_object(base):
+        hints[0] |= HINT_STRING
+        return put_value(vm, base, <Key>(<String*>key).owner, value, strict)
     if is_number(key):
         hints[0] |= hint_of(key)
         key = as_index(key)

@@ -7,9 +7,9 @@ from jsengine.objects.isolate cimport Isolate
 
 cdef enum:
     # Compiling costs about as much as it saves in running the whole function this often.
-    RUNS_TO_EARN_BASELINE = 60
+    RUNS_TO_EARN_BASELINE = 25
     # And this much more, for changing the protection of pages.
-    LEAST_FIRST_BUDGET = 15_000
+    LEAST_FIRST_BUDGET = 10_000
     MOST_FIRST_BUDGET = 1 << 30
 
 

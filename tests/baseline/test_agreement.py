@@ -45,10 +45,6 @@ CASES = [
     ("return [typeof a === 'number', typeof a === 'string', typeof a === 'function', typeof a === 'bigint']", "values"),
     ("return [-a, ~a, a++, a, --b, `${b}`, a || b, a && b, a ?? b]", "values"),
     (
-        "return [Math.imul(a, b), Math.floor(a), Math.min(a, b), Math.max(a, b), Math.abs(a), Array.isArray(a)]",
-        "values",
-    ),
-    (
         "switch (a) { case -1: return 'a'; case 0: return 'b'; case 1: case 2: return 'c'; case 3: return 'd' }",
         "values",
     ),
@@ -63,7 +59,10 @@ CASES = [
         (f"return {call}", "callees")
         for call in ("a()", "a(b)", "a(b, 2, 3, 4)", "a.call(b, 1)", "new a(b)", "a(...[b])")
     ),
-    ("return [b, new Array, Object(b)].map(each => each instanceof a)", "callees"),
+    *((f"return {call}", "callees") for call in ("a.call(b)", "a.call(b, 1, 2, 3, 4)", "[new a, new a(b)][1]")),
+    *((f"return {body}", "owners") for body in ("a.charAt(b)", "a['x' + ''] + a[b + '']", "Array.isArray(a)")),
+    *((f"return Math.{call}", "values") for call in ("imul(a, b)", "floor(a)", "min(a, b)", "max(a, b)")),
+    ("const o = { a, b, c: [a, b], d: () => a }; return [o.a, o.b, o.c, o.d()]", "values"),
 ]
 OPERANDS = {
     "values": (f"{PRIMITIVES}, {OBJECTS}", f"{PRIMITIVES}, {OBJECTS}"),

@@ -64,11 +64,13 @@ def steps() -> Iterator[str]:
 
 def stencil_tables(architecture: str | None, text: str) -> str:
     from jsengine.backend.stencils import Stencil, StencilSet, make_stencils
-    from jsengine.baseline.stencils import LABEL_HOLES, VALUE_HOLES, stencil_names
+    from jsengine.baseline.stencils import LABEL_HOLES, SMALL_HOLES, VALUE_HOLES, stencil_names
 
     names = stencil_names()
     if architecture:
         made = make_stencils(text, VALUE_HOLES, LABEL_HOLES, architecture, as_written=True)
+        for stencil in made.stencils.values():
+            stencil.narrow(range(len(SMALL_HOLES)))
     else:
         made = StencilSet({name: Stencil(bytearray()) for name in names}, [])
     arrays = [f"const void* BASELINE_STENCIL_{part}" for part in ("CODE", "PATCHES", "INDEX", "POOL")]

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from jsengine.baseline.stencils.facts import HOLE, WORD, constant, field, structure
+from jsengine.baseline.stencils.facts import FALSE, HOLE, TRUE, constant, field, structure
 from jsengine.baseline.stencils.writer import Catalogue, Writer
 
 STENCILS = Catalogue(
     acc_field=lambda w: w.go(acc=w.load("%left", w.hole("X"))),
     left_field=lambda w: w.go(left=w.load("%left", w.hole("X"))),
+    right_field=lambda w: w.go(right=w.load("%left", w.hole("X"))),
     store_field=lambda w: w.store("%acc", "%left", w.hole("X")),
     parent_scope=lambda w: w.go(left=w.get("%left", "Scope.parent")),
     left_overflow=lambda w: w.go(left=w.get("%left", "Object.overflow")),
@@ -29,6 +30,7 @@ ELEMENT_TYPES = {
     **{"int16": ("i16", "sext"), "uint16": ("i16", "zext"), "int32": ("i32", "bitcast"), "uint32": ("i32", "uitofp")},
     **{"float16": ("", ""), "float32": ("float", "fpext"), "float64": ("double", "bitcast")},
 }
+BYTE_VALUES = 256
 ELEMENT_BYTES = {"i8": 1, "i16": 2, "i32": 4, "float": 4, "double": 8}
 
 
@@ -70,10 +72,9 @@ def change_shape_for_overflow(w: Writer) -> None:
     w.go(left=overflow)
 
 
-@STENCILS.add
-def load_megamorphic(w: Writer) -> None:
-    """Looks for the key A in the isolate's cache, as megamorphic_entry does."""
-    shape, key = w.get("%left", "Object.shape"), w.cell("A")
+def load_by_cache(w: Writer, key: str) -> None:
+    """Looks in the isolate's cache, as megamorphic_entry does."""
+    shape = w.get("%left", "Object.shape")
     mixed = w.do("mul", w.do("xor", shape, w.do("mul", key, 3)), constant("CACHE_MULTIPLIER"))
     index = w.do("and", w.do("lshr", mixed, constant("CACHE_SHIFT")), w.get("%vm", "Isolate.load_cache_mask"))
     entries = w.do("add", w.get("%vm", "Isolate.load_cache"), field("Vector.tail")[0])
@@ -88,6 +89,47 @@ def load_megamorphic(w: Writer) -> None:
     w.require(w.test(access, "eq", constant("ACCESS_CONSTANT")))
     w.require(is_intact(w, w.get(entry, "CacheEntry.guard")))
     w.produce(w.get(entry, "CacheEntry.target"))
+
+
+@STENCILS.add
+def load_megamorphic(w: Writer) -> None:
+    load_by_cache(w, w.cell("A"))
+
+
+@STENCILS.add
+def load_by_name(w: Writer) -> None:
+    """The key is in `acc`. The cache holds no indices."""
+    w.require(w.is_cell("%acc"))
+    w.require(w.has_kind("%acc", "STRING"))
+    w.require(w.has_bits(w.get("%acc", "String.flags"), constant("STRING_HAS_ATOM")))
+    load_by_cache(w, w.get("%acc", "String.owner"))
+
+
+@STENCILS.add
+def inherits(w: Writer) -> None:
+    """Whether `left` has the prototype `right` on its chain. Fails at a proxy, and if the chain is long."""
+    w.require(w.is_cell("%right"))
+    w.require(w.is_object("%right"))
+    w.branch(w.negate(w.is_cell("%left")), "no")
+    w.branch(w.negate(w.is_object("%left")), "no")
+    w.jump("start")
+    w.place("start")
+    w.jump("link")
+    w.place("link")
+    link = w.op("phi i64 [%left, %start], [%following, %again]")
+    steps = w.op(f"phi i32 [{constant('CHAIN_STEPS_PER_POLL')}, %start], [%fewer, %again]")
+    w.forbid(w.has_kind(link, "PROXY"))
+    w.lines.append(f"%following = add i64 {w.get(w.get(link, 'Object.shape'), 'Shape.prototype')}, 0")
+    w.lines.append(f"%fewer = sub i32 {steps}, 1")
+    with w.when(w.test("%following", "eq", "%right")):
+        w.produce(TRUE)
+    w.branch(w.test("%following", "eq", 0), "no")
+    w.forbid(w.test("%fewer", "eq", 0, "i32"))
+    w.jump("again")
+    w.place("again")
+    w.jump("link")
+    w.place("no")
+    w.produce(FALSE)
 
 
 @STENCILS.add
@@ -171,7 +213,7 @@ def store_typed(name: str, w: Writer) -> None:
     if type_name.startswith("i"):
         w.require(w.is_int("%acc"))
         if name == "uint8_clamped":
-            w.require(w.test(w.as_int("%acc"), "ult", 1 << WORD, "i32"))
+            w.require(w.test(w.as_int("%acc"), "ult", BYTE_VALUES, "i32"))
         return w.store(w.op(f"trunc i64 %acc to {type_name}"), place, 0, type_name)
     w.require(w.is_number("%acc"))
     narrowing = "fptrunc" if type_name == "float" else "bitcast"
@@ -182,18 +224,43 @@ for access in (load_typed, store_typed):
     STENCILS.update({f"{access.__name__}_{name}": partial(access, name) for name in ELEMENT_TYPES})
 
 
-# Builtins. The receiver is in `left`, and the argument in `acc` or, if there are two, in `right` and `acc`.
+# Builtins. The receiver is in `left`, and the argument in `acc`.
 
 
-@STENCILS.add
-def char_code_at(w: Writer) -> None:
+def character_index(w: Writer) -> tuple[str, str]:
+    """An index within a flat string, and the string's characters."""
     w.require(w.is_int("%acc"))
     index, data = w.as_index("%acc"), w.get("%left", "String.data")
     w.require(w.test(index, "ult", w.get("%left", "String.length")))
     w.forbid(w.test(data, "eq", 0))
+    return index, data
+
+
+@STENCILS.add
+def char_code_at(w: Writer) -> None:
+    index, data = character_index(w)
     with w.when(w.test(w.get("%left", "String.wide"), "ne", 0)):
         w.produce(w.from_int(w.op(f"zext i16 {w.load(w.item(data, index, 2), 0, 'i16')} to i32")))
     w.produce(w.from_int(w.op(f"zext i8 {w.load(data, index, 'i8')} to i32")))
+
+
+@STENCILS.add
+def char_at(w: Writer) -> None:
+    """WIDE is the table of the strings of one Latin-1 character."""
+    index, data = character_index(w)
+    with w.when(w.test(w.get("%left", "String.wide"), "ne", 0)):
+        unit = w.op(f"zext i16 {w.load(w.item(data, index, 2), 0, 'i16')} to i64")
+        w.require(w.test(unit, "ult", BYTE_VALUES))
+        w.produce(w.load(w.item(w.hole("WIDE.far"), unit), 0))
+    w.produce(w.load(w.item(w.hole("WIDE.far"), w.op(f"zext i8 {w.load(data, index, 'i8')} to i64")), 0))
+
+
+@STENCILS.add
+def is_array(w: Writer) -> None:
+    with w.when(w.is_cell("%acc")):
+        w.forbid(w.has_kind("%acc", "PROXY"))
+        w.produce(w.choose(w.has_kind("%acc", "ARRAY"), TRUE, FALSE))
+    w.produce(FALSE)
 
 
 def append(w: Writer) -> str:

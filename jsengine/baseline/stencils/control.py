@@ -81,6 +81,13 @@ def rejoin(w: Writer) -> None:
 
 
 @STENCILS.add
+def call_runtime(w: Writer) -> None:
+    """Gives what WIDE makes of `left` and `acc`. The instruction's opcode ends X bytes into the bytecode."""
+    w.set(w.frame(), "Frame.pc", w.do("add", w.get(w.get(w.frame(), "Frame.code"), "Code.units"), w.hole("X")))
+    w.produce(w.call(w.hole("WIDE.far"), "%vm", "%left", "%acc"))
+
+
+@STENCILS.add
 def spend(w: Writer) -> None:
     count_down(w, w.get(w.frame(), "Frame.code"), "Code.budget", w.hole("X", "i32"))
 
@@ -175,11 +182,14 @@ def enter_slowly(w: Writer) -> None:
     w.give(result)
 
 
-@STENCILS.add
-def check_script_function(w: Writer) -> None:
+def check_callee(kind: str, w: Writer) -> None:
     w.require(w.is_cell("%left"))
-    w.require(w.has_kind("%left", "FUNCTION"))
-    w.require(w.test(w.get("%left", "Function.realm"), "eq", w.get("%vm", "Isolate.realm")))
+    w.require(w.has_kind("%left", kind))
+    w.require(w.test(w.get("%left", "Callable.realm"), "eq", w.get("%vm", "Isolate.realm")))
+
+
+STENCILS.update(check_script_function=partial(check_callee, "FUNCTION"))
+STENCILS.update(check_native_function=partial(check_callee, "NATIVE_FUNCTION"))
 
 
 @STENCILS.add

@@ -14,7 +14,6 @@ STENCILS = Catalogue(
     check_left_int=lambda w: w.require(w.is_int("%left")),
     check_acc_int=lambda w: w.require(w.is_int("%acc")),
     bit_not=lambda w: w.produce(w.from_int(w.do("xor", w.as_int("%acc"), -1, "i32"))),
-    imul=lambda w: w.produce(w.from_int(w.do("mul", w.as_int("%left"), w.as_int("%acc"), "i32"))),
 )
 # In the order of their opcodes.
 ARITHMETIC = {"add": "add", "subtract": "sub", "multiply": "mul", "divide": "div"}
@@ -113,6 +112,49 @@ STENCILS.update(
 def negate(w: Writer) -> None:
     w.forbid(w.test(w.as_int("%acc"), "eq", 0, "i32"))
     w.produce(w.from_int(checked(w, "sub", "0", w.as_int("%acc"))))
+
+
+@STENCILS.add
+def number_remainder(w: Writer) -> None:
+    """Of a whole number below 2**62 by a positive int32."""
+    w.require(w.is_int("%acc"))
+    w.require(w.test(w.as_int("%acc"), "sgt", 0, "i32"))
+    number = w.as_double("%left")
+    whole = w.truncate(number, "i64")
+    w.require(w.test(w.do("sub", whole, 1), "ult", 1 << 62))
+    w.require(w.do("fcmp oeq", w.op(f"sitofp i64 {whole} to double"), number, "double"))
+    w.produce(w.do("or", w.do("urem", whole, w.as_index("%acc")), "%tag"))
+
+
+@STENCILS.add
+def imul(w: Writer) -> None:
+    w.require(w.is_int(w.do("and", "%left", "%acc")))
+    w.produce(w.from_int(w.do("mul", w.as_int("%left"), w.as_int("%acc"), "i32")))
+
+
+@STENCILS.add
+def floor(w: Writer) -> None:
+    """Of an int32, or of a positive number that gives one."""
+    w.branch(w.is_int("%acc"), "NEXT")
+    w.require(w.is_number("%acc"))
+    number = w.as_double("%acc")
+    whole = w.truncate(number, "i64")
+    w.require(w.do("fcmp ogt", number, "0.0", "double"))
+    w.require(w.test(whole, "ult", 1 << 31))
+    w.produce(w.do("or", whole, "%tag"))
+
+
+def extremum(relation: str, w: Writer) -> None:
+    """Fails for equal numbers that are not both int32s, since they may be zeros, and for NaN."""
+    with w.when(w.is_int(w.do("and", "%left", "%acc"))):
+        w.produce(w.choose(w.test(w.as_int("%left"), f"s{relation}", w.as_int("%acc"), "i32"), "%left", "%acc"))
+    check_numbers(w)
+    a, b = w.as_double("%left"), w.as_double("%acc")
+    w.require(w.do("fcmp one", a, b, "double"))
+    w.produce(w.choose(w.do(f"fcmp o{relation}", a, b, "double"), "%left", "%acc"))
+
+
+STENCILS.update(min=partial(extremum, "lt"), max=partial(extremum, "gt"))
 
 
 # A test branches to `yes` or `no`, or else returns the condition that decides.

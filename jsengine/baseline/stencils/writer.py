@@ -4,7 +4,7 @@ Stencils hand on seven registers. The first four survive a call to C: the tag of
 isolate and the BaselineCode. `acc` is the accumulator, which is never NULL; `left` and `right` carry a value from one
 stencil of an instruction to the next.
 
-The holes A to D are below 2**16, and hold the byte offsets of registers and of the BaselineCode's cells. X has 32 bits,
+The holes A to C are below 2**16, and hold the byte offsets of registers and of the BaselineCode's cells. X has 32 bits,
 and WIDE has 64. A stencil that fails goes to SLOW with nothing changed.
 """
 
@@ -16,7 +16,7 @@ from jsengine.backend.stencils import ATTRIBUTES
 from jsengine.baseline.stencils.facts import FRAME_BYTES, constant, field
 from jsengine.tables.layouts import FIRST_OBJECT_KIND
 
-SMALL_HOLES = ("A", "B", "C", "D")
+SMALL_HOLES = ("A", "B", "C")
 VALUE_HOLES = (*SMALL_HOLES, "X", "WIDE.far")
 LABEL_HOLES = ("TARGET", "SLOW", "CASES.far")
 STATE = ("tag", "regs", "vm", "unit", "left", "acc", "right")
@@ -69,9 +69,6 @@ class Writer:
         return self.op(f"select i1 {condition}, {type_name} {a}, {type_name} {b}")
 
     def hole(self, name: str, type_name: str = "i64") -> str:
-        if self.architecture == "aarch64" and name in SMALL_HOLES:
-            # LLVM would take four instructions.
-            return self.op(f'call {type_name} asm "movz ${{0:x}}, #:abs_g0_nc:{name}", "=r"() nounwind memory(none)')
         value = f"ptrtoint (ptr @{name} to {type_name})"
         # Left to itself, LLVM would call or store a wide hole as if it had 32 bits.
         return self.op(f'call i64 asm "", "=r,0"(i64 {value}) nounwind memory(none)') if name == "WIDE.far" else value
