@@ -3,7 +3,7 @@
 #define JSENGINE_LANDING_H
 #include <stdint.h>
 
-#define js_frame_pointer() __builtin_frame_address(0)
+#define js_return_address() __builtin_return_address(0)
 
 /* Calls `code` with the receiver and five words, and leaves its result in the first. Gives 0 if js_unwind is called
    meanwhile with what this puts in `landing`. */

@@ -21,6 +21,7 @@ TRIPLE = {
     ("darwin", "arm64"): "arm64-apple-macos-elf",
     ("win32", "AMD64"): "x86_64-pc-windows-elf",
 }.get((sys.platform, platform.machine()))
+UNIX_TRIPLE = TRIPLE and TRIPLE.replace("pc-windows-elf", "unknown-linux-gnu")
 # Without it, rounding would call the C library by name.
 REQUIRED_X86_FEATURE = "sse4.1"
 
@@ -62,8 +63,8 @@ def host_features() -> str:
 
 
 @cache
-def target_machine(level: int) -> Any:
-    return binding.Target.from_triple(TRIPLE).create_target_machine(
+def target_machine(level: int, triple: str | None = TRIPLE) -> Any:
+    return binding.Target.from_triple(triple).create_target_machine(
         cpu=binding.get_host_cpu_name(),
         features=host_features(),
         opt=level,
@@ -84,10 +85,10 @@ def _options(changes: dict[str, tuple[str, str]]) -> Iterator[None]:
             binding.set_option("", f"-{name}={usual}")
 
 
-def _run_passes(module: Any, passes: Any = None, vectorize: bool = False) -> None:
+def _run_passes(module: Any, passes: Any = None, vectorize: bool = False, triple: str | None = TRIPLE) -> None:
     """By default, LLVM's own pipeline. Neither the builder nor the manager can be used twice."""
-    machine = target_machine(2)
-    module.triple, module.data_layout = TRIPLE, str(machine.target_data)
+    machine = target_machine(2, triple)
+    module.triple, module.data_layout = triple, str(machine.target_data)
     module.verify()
     tuning = binding.create_pipeline_tuning_options(2)
     tuning.loop_unrolling = tuning.slp_vectorization = False
@@ -137,12 +138,15 @@ def _cleanup_passes(effort: Effort) -> Any:
 
 
 def optimized_machine_code(text: str, effort: Effort, library: bytes = b"") -> bytes:
-    """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move."""
+    """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move.
+
+    On Windows its C convention is that of Linux.
+    """
     with binding.create_context() as context, binding.parse_assembly(text, context) as module:
-        _run_passes(module, None if effort == Effort.THOROUGH else _cleanup_passes(effort))
+        _run_passes(module, None if effort == Effort.THOROUGH else _cleanup_passes(effort), triple=UNIX_TRIPLE)
         give_way()
         with _GENERATING:
-            return link(target_machine(2).emit_object(module), library)
+            return link(target_machine(2, UNIX_TRIPLE).emit_object(module), library)
 
 
 def assembly_listing(text: str, loops: str = "") -> str:

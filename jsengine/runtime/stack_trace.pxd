@@ -18,7 +18,7 @@ cdef struct CapturedFrame:
 cdef struct WasmCall:
     WasmCall* outer
     Frame* caller
-    void* exit  # while it traps or calls an import, the frame pointer of the helper that does so; otherwise NULL
+    void* exit  # while it traps or calls an import, the innermost frame pointer; otherwise NULL
     void* landing
 
 cdef struct StackWalk:

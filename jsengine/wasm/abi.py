@@ -1,8 +1,9 @@
 """What compiled code of both tiers and the runtime agree on.
 
-Every function is `i64 (ptr receiver, i64, i64, i64, i64, i64)` in the C convention, with an i32 zero-extended and a
-float as its bits. A *wide* function (more parameters, several results, or a vector) takes instead the address of a
-row of slots that holds its arguments and receives its results.
+Every function is `i64 (ptr receiver, i64, i64, i64, i64, i64)` in the C convention of Linux, on every system, with an
+i32 zero-extended and a float as its bits. A *wide* function (more parameters, several results, or a vector) takes
+instead the address of a row of slots that holds its arguments and receives its results. Only calls of helpers follow
+the system's own convention.
 
 A failure never returns: the `trap` helper unwinds to the call that came from JavaScript. For stack traces, a
 function has a frame pointer whenever it calls another or traps.
@@ -39,8 +40,8 @@ TRAPS = {
 }
 # Functions of wasm/helpers.pyx. They take the context and then 64-bit words, and give -1 if they fail.
 HELPERS = (
-    "trap poll tick first_call memory_grow memory_fill memory_copy memory_init segment_drop table_set table_grow "
-    "table_fill table_copy table_init ref_func global_set memory_notify memory_wait32 memory_wait64"
+    "trap poll tick first_call call_import memory_grow memory_fill memory_copy memory_init segment_drop table_set "
+    "table_grow table_fill table_copy table_init ref_func global_set memory_notify memory_wait32 memory_wait64"
 ).split()
 # The steps that are no operation of the table; wasm/steps.pxd describes them.
 CONTROL_STEPS = (
@@ -77,8 +78,26 @@ def helper(name: str, which: str) -> str:
     return f"{table}\n{load_at(name, 'ptr', f'{name}.table', HELPERS.index(which) * 8, FIXED)}"
 
 
-def raise_trap(name: str, kind: int | str) -> str:
-    return f"{helper(name, 'trap')}\ncall void {name}(ptr %instance, i64 {kind}) noreturn cold\nunreachable"
+def raise_trap(name: str, kind: int | str, frame: str) -> str:
+    """`frame` is the function's frame pointer."""
+    call = f"call hostcc void {name}(ptr %instance, i64 {kind}, ptr {frame}) noreturn cold"
+    return f"{helper(name, 'trap')}\n{call}\nunreachable"
+
+
+def unless_failed(outcome: str) -> str:
+    """For a function with no frame in stack traces: goes on unless the helper that gave this has failed."""
+    return f"""%failed = icmp eq i64 {outcome}, -1
+        br i1 %failed, label %stop, label %back, {RARELY}
+        stop:\n{raise_trap("%trap", list(TRAPS).index("pending"), "null")}
+        back:"""
+
+
+def for_system(text: str, is_windows: bool) -> str:
+    """Completes a module: `hostcc` is the convention of helpers, and `#0` what the system asks of every function."""
+    # Windows leaves nothing alone below the stack pointer, and grows a stack only a page at a time.
+    demands = 'noredzone "probe-stack"="inline-asm"' if is_windows else "nounwind"
+    text = text.replace("call hostcc", "call win64cc" if is_windows else "call")
+    return f"{text}\n{METADATA}attributes #0 = {{ {demands} }}"
 
 
 def reference_target(name: str, reference: str) -> str:

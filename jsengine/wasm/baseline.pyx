@@ -25,12 +25,12 @@ from jsengine.wasm.numbers_gen cimport (
 from jsengine.wasm.stack_frames cimport WasmPiece
 from jsengine.wasm.stencils_gen cimport (
     HOLE_A, HOLE_B, HOLE_LITERAL, HOLE_TABLE_FAR, HOLE_TARGET, HOLE_TRAP_PENDING, HOLE_X, HOLE_Y, STENCIL_CALL_0,
-    STENCIL_CALL_REFERENCE_0, STENCIL_CLEAR_SCALAR, STENCIL_CLEAR_UNTIL, STENCIL_COPY_SCALAR, STENCIL_COPY_VECTOR,
-    STENCIL_ENTER_0, STENCIL_FIRST_CALL, STENCIL_GIVE_SCALAR, STENCIL_GIVE_VECTOR, STENCIL_JUMP,
-    STENCIL_RETURN_REGISTER, STENCIL_RETURN_SLOT, STENCIL_SPEND, STENCIL_SPILL_FLOAT, STENCIL_SPILL_INTEGER,
-    STENCIL_SPILL_VECTOR, STENCIL_STORE_CONSTANT, STENCIL_STORE_LITERAL, STENCIL_SWITCH, STENCIL_TAKE_SCALAR,
-    STENCIL_TAKE_VECTOR, STENCIL_TICK, STENCIL_TRAP, WASM_STENCIL_CODE, WASM_STENCIL_INDEX, WASM_STENCIL_PATCHES,
-    WASM_STENCIL_POOL, WASM_STENCIL_VARIANTS,
+    STENCIL_CALL_IMPORT, STENCIL_CALL_REFERENCE_0, STENCIL_CLEAR_SCALAR, STENCIL_CLEAR_UNTIL, STENCIL_COMPILE_CALLED,
+    STENCIL_COPY_SCALAR, STENCIL_COPY_VECTOR, STENCIL_ENTER_0, STENCIL_FIRST_CALL, STENCIL_GIVE_SCALAR,
+    STENCIL_GIVE_VECTOR, STENCIL_JUMP, STENCIL_RETURN_REGISTER, STENCIL_RETURN_SLOT, STENCIL_SPEND, STENCIL_SPILL_FLOAT,
+    STENCIL_SPILL_INTEGER, STENCIL_SPILL_VECTOR, STENCIL_STORE_CONSTANT, STENCIL_STORE_LITERAL, STENCIL_SWITCH,
+    STENCIL_TAKE_SCALAR, STENCIL_TAKE_VECTOR, STENCIL_TICK, STENCIL_TRAP, WASM_STENCIL_CODE, WASM_STENCIL_INDEX,
+    WASM_STENCIL_PATCHES, WASM_STENCIL_POOL, WASM_STENCIL_VARIANTS,
 )
 from jsengine.wasm.steps cimport OperationFacts, WasmStep, operation_facts
 from jsengine.wasm.validator cimport validate_functions
@@ -490,14 +490,19 @@ cdef int compile_first_calls(Isolate* vm, DecodedModule* module) except -1 nogil
     cdef WasmEntry* entries = <WasmEntry*>arena_allocate(&module.arena, (module.function_count + 1) * sizeof(WasmEntry))
     cdef char* start
     start_patching(&patcher, vm)
+    cdef size_t gateway, stride = patcher.set.index[<int>STENCIL_FIRST_CALL].size
     try:
+        patcher.holes[<int>HOLE_TARGET] = reserve_labels(&patcher, 1)
         for index in range(first, module.function_count):
             patcher.holes[<int>HOLE_X] = index
             copy_stencil(&patcher, STENCIL_FIRST_CALL)
-        if first < module.function_count:
-            start = install_patched(&patcher, &module.code)
-            for index in range(first, module.function_count):
-                entries[index].code = start + (index - first) * patcher.set.index[<int>STENCIL_FIRST_CALL].size
+        gateway = patcher.code.size
+        copy_stencil(&patcher, STENCIL_CALL_IMPORT)
+        place_label(&patcher, patcher.holes[<int>HOLE_TARGET])
+        copy_stencil(&patcher, STENCIL_COMPILE_CALLED)
+        start = install_patched(&patcher, &module.code)
+        for index in range(module.function_count):
+            entries[index].code = start + (gateway if index < first else (index - first) * stride)
         module.entries = entries
         return 0
     finally:

@@ -4,14 +4,14 @@ Arguments wait on the native stack, where the collector sees the references amon
 compiled code and the helper that asks for it, so a helper must own nothing by then.
 """
 
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from jsengine.base.platform cimport bits_double, double_bits, keep_alive, likely
 from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Value
 from jsengine.heap.value cimport (
     NULL_VALUE, UNDEFINED, as_double, as_int, from_int, from_number, has_kind, is_int, is_number,
 )
-from jsengine.heap.wasm_cells_gen cimport WasmReference
+from jsengine.heap.wasm_cells_gen cimport WasmContext, WasmReference
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.function cimport new_native_function
@@ -185,8 +185,7 @@ cdef int scatter_results(Isolate* vm, Value returned, WasmSpan types, uint64_t* 
     return 0
 
 
-cdef inline int run_import(WasmReference* callee, uint64_t* words) except -1 nogil:
-    cdef Isolate* vm = <Isolate*>callee.context.limits
+cdef inline int run_import(Isolate* vm, WasmReference* callee, uint64_t* words) except -1 nogil:
     cdef WasmFunctionType* type = <WasmFunctionType*>callee.type
     cdef uint64_t* row = <uint64_t*>words[0] if type.is_wide else words
     cdef uint32_t index, stride = SLOT_WORDS if type.is_wide else 1
@@ -204,31 +203,15 @@ cdef inline int run_import(WasmReference* callee, uint64_t* words) except -1 nog
     return 0
 
 
-cdef inline bint try_import(WasmReference* callee, uint64_t* words) noexcept nogil:
-    cdef int outcome = -1
-    try:
-        outcome = run_import(callee, words)
-    finally:
-        return outcome == 0
-
-
-cdef uint64_t call_import(
-    WasmReference* callee, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e
-) noexcept nogil:
-    cdef uint64_t[<int>WASM_REGISTER_ARGUMENTS] words
-    words[0], words[1], words[2], words[3], words[4] = a, b, c, d, e
-    cdef WasmCall* call = <WasmCall*>(<Isolate*>callee.context.limits).wasm_call
-    call.exit = frame_pointer()
-    if not try_import(callee, words):
-        js_unwind(call.landing)
+cdef int64_t call_import(WasmContext* context, WasmReference* callee, uint64_t* words, void* frame) except -1 nogil:
+    cdef Isolate* vm = <Isolate*>context.limits
+    cdef WasmCall* call = <WasmCall*>vm.wasm_call
+    call.exit = frame
+    run_import(vm, callee, words)
     call.exit = NULL
-    return words[0]
-
-
-cdef void* import_entry = <void*>call_import
+    return 0
 
 
 cdef void bind_import(Isolate* vm, WasmReference* reference, Value function) noexcept nogil:
-    reference.entry = &import_entry
     store(vm, reference, &reference.receiver, reference)
     store(vm, reference, &reference.imported, function)

@@ -16,11 +16,12 @@ from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values
 from jsengine.runtime.errors cimport throw_error
 from jsengine.runtime.stack_trace cimport WasmCall
 from jsengine.runtime.waiters cimport WaitRequest, notify_waiters, wait_blocking
-from jsengine.wasm.calls cimport frame_pointer, unwind_wasm
+from jsengine.wasm.calls cimport call_import, return_address, unwind_wasm
 from jsengine.wasm.module cimport DecodedModule
 from jsengine.wasm.numbers_gen cimport (
     WASM_TRAP_MEMORY, WASM_TRAP_MESSAGES, WASM_TRAP_PENDING, WASM_TRAP_STACK, WASM_TRAP_TABLE, WASM_TRAP_UNSHARED,
 )
+from jsengine.wasm.stack_frames cimport FrameRecord
 from jsengine.wasm.store cimport (
     fill_wasm_table, function_reference, grow_wasm_memory, grow_wasm_table, wasm_memory_buffer, write_wasm_global,
 )
@@ -66,8 +67,9 @@ cdef int throw_pending_trap(WasmContext* context) except -1 nogil:
     return -1
 
 
-cdef void trap(WasmContext* context, uint64_t kind) noexcept nogil:
-    (<WasmCall*>isolate_of(context).wasm_call).exit = frame_pointer()
+cdef void trap(WasmContext* context, uint64_t kind, FrameRecord* frame) noexcept nogil:
+    cdef FrameRecord record = FrameRecord(frame, <char*>return_address())
+    (<WasmCall*>isolate_of(context).wasm_call).exit = &record
     if kind != WASM_TRAP_PENDING:
         context.pending_trap = kind
     try:
@@ -228,9 +230,9 @@ cdef int64_t memory_wait64(
 
 
 cdef void** helpers = [
-    <void*>trap, <void*>poll_context, <void*>wasm_tick, <void*>wasm_first_call, <void*>memory_grow, <void*>memory_fill,
-    <void*>memory_copy, <void*>wasm_memory_init, <void*>segment_drop, <void*>table_set, <void*>table_grow,
-    <void*>table_fill, <void*>table_copy, <void*>wasm_table_init, <void*>ref_func, <void*>global_set,
+    <void*>trap, <void*>poll_context, <void*>wasm_tick, <void*>wasm_first_call, <void*>call_import, <void*>memory_grow,
+    <void*>memory_fill, <void*>memory_copy, <void*>wasm_memory_init, <void*>segment_drop, <void*>table_set,
+    <void*>table_grow, <void*>table_fill, <void*>table_copy, <void*>wasm_table_init, <void*>ref_func, <void*>global_set,
     <void*>memory_notify, <void*>memory_wait32, <void*>memory_wait64,
 ]
 

@@ -6,6 +6,7 @@ As the specification orders it, all imports are read before the type of any is c
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from jsengine.backend.code_space cimport can_make_code
+from jsengine.backend.patcher cimport processor_runs_stencils
 from jsengine.base.platform cimport keep_alive
 from jsengine.base.text cimport Text
 from jsengine.base.text_search cimport poll_text
@@ -69,12 +70,19 @@ cdef Value signature_of(Isolate* vm, WasmFunctionType* type) except NULL nogil:
     return <Value>intern_text(vm, text_of(finish_string(&builder)))
 
 
+cdef int require_machine_code(Isolate* vm) except -1 nogil:
+    if not processor_runs_stencils():
+        throw_error(vm, WASM_COMPILE_ERROR_PROTOTYPE, "The processor lacks SSE 4.2", NULL, NULL)
+    if not can_make_code():
+        throw_error(vm, WASM_COMPILE_ERROR_PROTOTYPE, "The system forbids executable memory", NULL, NULL)
+    return 0
+
+
 cdef WasmContext* new_context(Isolate* vm, WasmModule* owner) except NULL nogil:
     cdef DecodedModule* module = decoded_module(owner)
     cdef uint32_t index, count = function_item(module, module.function_count)
     if module.entries == NULL:
-        if not can_make_code():
-            throw_error(vm, WASM_COMPILE_ERROR_PROTOTYPE, "The system forbids executable memory", NULL, NULL)
+        require_machine_code(vm)
         compile_first_calls(vm, module)
         enlist_module(vm, owner)
         meter_module(vm, owner)

@@ -5,6 +5,7 @@ is of bounds checks, since only this side knows that a memory never shrinks.
 """
 
 import struct
+import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
@@ -26,14 +27,14 @@ TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
 I32, I64, F32, F64, V128 = range(len(TYPES))
 ACTIONS = {name: number for number, name in enumerate(CONTROL_STEPS)}
 CALLS = (ACTIONS["call"], ACTIONS["call_reference"])
-ATTRIBUTES = 'nounwind "no-builtins"'
-FRAME_POINTER = '"frame-pointer"="all"'
+ATTRIBUTES = '#0 nounwind "no-builtins"'
 IS_X86 = str(TRIPLE).startswith("x86")
-# x86 cannot spare a register, so a function that calls no other sets its frame pointer only when it traps. Because it
-# writes that register, it has saved it first of all, just below the return address.
-LATE_FRAME_POINTER = """{0}.return = call ptr @llvm.addressofreturnaddress.p0()
-{0}.record = getelementptr i8, ptr {0}.return, i64 -8
-call void asm sideeffect "", "{{rbp}}"(ptr {0}.record)"""
+FRAME_POINTER = "{0} = call ptr @llvm.frameaddress.p0(i32 0)"
+# x86 cannot spare a register, so a function that calls no other has no frame pointer. But one that claims to change
+# that register saves it first of all, just below the return address, and so has all that one would point at.
+SPARED_FRAME_POINTER = """{0}.return = call ptr @llvm.addressofreturnaddress.p0()
+{0} = getelementptr i8, ptr {0}.return, i64 -8
+call void asm sideeffect "", "~{{rbp}}"()"""
 
 # A frame is not checked against the stack's bound until it has been made, so it must fit the margin below that.
 MAX_SLOTS = 1500
@@ -47,17 +48,12 @@ STEPS_PER_FUEL = 256
 STEPS_BETWEEN_PAUSES = 128
 
 # Saves all registers, so that the loop around it need not. What a poll does is hidden from the code that asked for it.
-POLL = f"""define preserve_allcc void @poll(ptr %instance, i64 %work) noinline {FRAME_POINTER} {ATTRIBUTES} {{
+POLL = f"""define preserve_allcc void @poll(ptr %instance, i64 %work) {ATTRIBUTES} {{
 {helper("%poll", "poll")}
-%outcome = call i64 %poll(ptr %instance, i64 %work)
-%failed = icmp eq i64 %outcome, -1
-br i1 %failed, label %stop, label %back, {RARELY}
-stop:
-{abi.raise_trap("%trap", list(TRAPS).index("pending"))}
-back:
+%outcome = call hostcc i64 %poll(ptr %instance, i64 %work)
+{abi.unless_failed("%outcome")}
 ret void
-}}
-{abi.METADATA}"""
+}}"""
 
 
 class Step(NamedTuple):
@@ -335,7 +331,7 @@ class Writer:
         spent = self.compute(f"icmp slt i32 {count}, 0")
         self.lines += [
             f"br i1 {spent}, label {spent}.poll, label {spent}.on, {RARELY}\n{spent[1:]}.poll:",
-            f"call preserve_allcc void @poll(ptr %instance, i64 {work}) memory(inaccessiblemem: readwrite)",
+            f"notail call preserve_allcc void @poll(ptr %instance, i64 {work}) memory(inaccessiblemem: readwrite)",
             f"{afterwards}\nbr label {spent}.on\n{spent[1:]}.on:",
         ]
 
@@ -441,12 +437,12 @@ class Writer:
         return self.module_text()
 
     def trap_block(self, kind: str) -> str:
-        name = f"%raise.{kind}"
-        preparation = "" if self.keeps_frame_pointer else LATE_FRAME_POINTER.format(name)
-        return f"trap.{kind}:\n{preparation}\n{abi.raise_trap(name, list(TRAPS).index(kind))}"
+        frame = f"%frame.{kind}"
+        finding = (FRAME_POINTER if self.keeps_frame_pointer else SPARED_FRAME_POINTER).format(frame)
+        return f"trap.{kind}:\n{finding}\n{abi.raise_trap(f'%raise.{kind}', list(TRAPS).index(kind), frame)}"
 
     def module_text(self) -> str:
-        attributes = f"{FRAME_POINTER} {ATTRIBUTES}" if self.keeps_frame_pointer else ATTRIBUTES
+        attributes = f'{ATTRIBUTES} "frame-pointer"="all"' if self.keeps_frame_pointer else ATTRIBUTES
         if rows := [max(step.b, step.c) for step in self.calls if step.detail]:
             self.variable("%outgoing", f"[{max(rows)} x {TYPES[V128]}]")
         words = "".join(f", i64 %word{index}" for index in range(abi.REGISTER_ARGUMENTS))
@@ -459,14 +455,17 @@ class Writer:
                 "}",
                 "declare hidden preserve_allcc void @poll(ptr, i64) nounwind",
                 SWIZZLES["x86_64" if IS_X86 else "aarch64"],
-                abi.METADATA,
             ]
         )
 
 
+def machine_code(text: str, effort: Effort, library: bytes = b"") -> bytes:
+    return optimized_machine_code(abi.for_system(text, sys.platform == "win32"), effort, library)
+
+
 @cache
 def poll_code() -> bytes:
-    return optimized_machine_code(POLL, Effort.REGISTERS)
+    return machine_code(POLL, Effort.REGISTERS)
 
 
 def compile_request(request: bytes) -> Compiled | None:
@@ -474,5 +473,5 @@ def compile_request(request: bytes) -> Compiled | None:
     if writer.is_too_large():
         return None
     text = writer.write()
-    code = optimized_machine_code(text, writer.effort(), poll_code() if writer.polls else b"")
+    code = machine_code(text, writer.effort(), poll_code() if writer.polls else b"")
     return Compiled(code, f"wasm:function[{writer.function}]")

@@ -33,11 +33,6 @@ cdef enum:
     MOST_PIECES_SEARCHED = 1 << 22
     IDENTITY_DIGITS = 8
 
-# What a frame pointer points at, on both architectures.
-cdef struct FrameRecord:
-    FrameRecord* caller
-    char* return_address
-
 
 cdef void enlist_module(Isolate* vm, WasmModule* owner) noexcept nogil:
     cdef DecodedModule* module = decoded_module(owner)

@@ -56,12 +56,12 @@ def leave(target: str = "@NEXT") -> str:
 def stencil(name: str, *lines: str, narrow: bool = False) -> str:
     integer = "i64 range(i64 0, 4294967296)" if narrow else "i64"
     parameters = f"{PINNED}, {integer} %integer, {VECTOR} %vector"
-    return "\n".join([f'define preserve_nonecc i64 @"{name}"({parameters}) {ATTRIBUTES} {{', *lines, "}"])
+    return "\n".join([f'define preserve_nonecc i64 @"{name}"({parameters}) #0 {ATTRIBUTES} {{', *lines, "}"])
 
 
-def entry_point(name: str, *lines: str) -> str:
+def entry_point(name: str, *lines: str, receiver: str = "%instance") -> str:
     parameters = ", ".join(f"i64 {argument}" for argument in ARGUMENTS)
-    return "\n".join([f'define i64 @"{name}"(ptr %instance, {parameters}) {ATTRIBUTES} {{', *lines, "}"])
+    return "\n".join([f'define i64 @"{name}"(ptr {receiver}, {parameters}) #0 {ATTRIBUTES} {{', *lines, "}"])
 
 
 def is_integer(shape: Shape) -> bool:
@@ -169,7 +169,7 @@ def enter(name: str, places: list[str]) -> str:
         "%top = call ptr @llvm.frameaddress.p0(i32 0)",
         "%full = icmp ult ptr %top, %needed",
         f"br i1 %full, label %overflow, label %room, {RARELY}",
-        f"overflow:\n{abi.raise_trap('%trap', list(TRAPS).index('stack'))}",
+        f"overflow:\n{abi.raise_trap('%trap', list(TRAPS).index('stack'), '%top')}",
         f"room:\n%frame = alloca i8, i64 {hole('X')}, align {SLOT_BYTES}",
         *saves,
         field("%memory", "ptr", "%instance", "WasmContext.memory_base"),
@@ -199,17 +199,40 @@ def calls() -> Iterator[tuple[str, str]]:
             call = f"%out = call i64 %code({', '.join([f'ptr {receiver}', *(f'i64 %in{name}' for name in names)])})"
             name = f"{family}_{form}"
             yield name, stencil(name, target, *loads[form], call, go(integer="%out", vector="poison"))
-    first_call = ", ".join(f"i64 {argument}" for argument in ARGUMENTS)
+
+
+def gateways() -> Iterator[tuple[str, str]]:
+    """What stands in for a function: until function X is compiled, and for an import from JavaScript."""
+    arguments = ", ".join(["ptr %instance", *(f"i64 {argument}" for argument in ARGUMENTS)])
     called = abi.layouts()["WasmContext"]["called_function"].offset
-    yield (
-        "first_call",
-        entry_point(
-            "first_call",
+    bodies = {
+        "first_call": [
             f"%called = getelementptr i8, ptr %instance, i64 {called}\nstore i64 {hole('X')}, ptr %called",
+            f"%result = musttail call i64 @TARGET({arguments})",
+        ],
+        "compile_called": [
             helper("%compile", "first_call"),
-            f"%result = musttail call i64 %compile(ptr %instance, {first_call})\nret i64 %result",
-        ),
-    )
+            "%outcome = call hostcc i64 %compile(ptr %instance)",
+            abi.unless_failed("%outcome"),
+            f"%code = inttoptr i64 %outcome to ptr\n%result = musttail call i64 %code({arguments})",
+        ],
+        "call_import": [
+            f"%words = alloca [{REGISTER_ARGUMENTS} x i64]",
+            *(
+                f"{word}.at = getelementptr i64, ptr %words, i64 {index}\nstore i64 {word}, ptr {word}.at"
+                for index, word in enumerate(ARGUMENTS)
+            ),
+            field("%instance", "ptr", "%reference", "WasmReference.context"),
+            helper("%call", "call_import"),
+            "%top = call ptr @llvm.frameaddress.p0(i32 0)",
+            "%outcome = call hostcc i64 %call(ptr %instance, ptr %reference, ptr %words, ptr %top)",
+            abi.unless_failed("%outcome"),
+            "%result = load i64, ptr %words",
+        ],
+    }
+    for name, lines in bodies.items():
+        receiver = "%reference" if name == "call_import" else "%instance"
+        yield name, entry_point(name, *lines, "ret i64 %result", receiver=receiver)
 
 
 def moves() -> Iterator[tuple[str, list[str]]]:
@@ -242,7 +265,7 @@ def control() -> Iterator[tuple[str, list[str]]]:
     yield "jump", [leave("@TARGET")]
     yield "return_register", ["ret i64 %integer"]
     yield "return_slot", [read("%value", "i64", "A"), "ret i64 %value"]
-    yield "trap", [abi.raise_trap("%trap", hole("X"))]
+    yield "trap", ["%entered = call ptr @llvm.frameaddress.p0(i32 1)", abi.raise_trap("%trap", hole("X"), "%entered")]
     # The table holds X addresses and then the default.
     yield (
         "switch",
@@ -269,7 +292,7 @@ def control() -> Iterator[tuple[str, list[str]]]:
         "tick",
         [
             helper("%tick", "tick"),
-            f"%answer = call i64 %tick(ptr %instance, i64 {hole('X')}, i64 {hole('Y')})",
+            f"%answer = call hostcc i64 %tick(ptr %instance, i64 {hole('X')}, i64 {hole('Y')})",
             "switch i64 %answer, label %move [i64 0, label %back i64 -1, label %failed]",
             "move:\n%code = inttoptr i64 %answer to ptr",
             "%result = notail call i64 %code(ptr %instance, ptr %frame)\nret i64 %result",
@@ -282,6 +305,7 @@ def fixed_stencils() -> dict[str, str]:
     """Those that the compiler asks for by name."""
     return {
         **dict(calls()),
+        **dict(gateways()),
         **{name: stencil(name, *lines, go()) for name, lines in moves()},
         **{name: stencil(name, *lines) for name, lines in control()},
     }
@@ -291,6 +315,6 @@ def all_stencils() -> dict[str, str]:
     return fixed_stencils() | dict(filter(None, itertools.chain(*map(variants, OPERATIONS.values()))))
 
 
-def module_text(stencils: dict[str, str], architecture: str) -> str:
+def module_text(stencils: dict[str, str], architecture: str, is_windows: bool) -> str:
     table = '@TABLE.far = external dso_local global i8, code_model "large"'
-    return "\n".join([table, *stencils.values(), SWIZZLES[architecture], abi.METADATA])
+    return abi.for_system("\n".join([table, *stencils.values(), SWIZZLES[architecture]]), is_windows)

@@ -16,7 +16,6 @@ from jsengine.base.buffer cimport Buffer, buffer_append, buffer_free, buffer_ini
 from jsengine.heap.wasm_cells_gen cimport WasmContext
 from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
 from jsengine.wasm.baseline cimport compile_baseline
-from jsengine.wasm.calls cimport unwind_wasm
 from jsengine.wasm.decoder cimport meter_module
 from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction
 from jsengine.wasm.stack_frames cimport WasmPiece
@@ -54,8 +53,6 @@ cdef struct Tiering:
     Version* versions
     bint is_waiting
     uint64_t ticks
-
-ctypedef uint64_t (*Code)(WasmContext*, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t) noexcept nogil
 
 cdef JobRunner job_runner
 cdef void (*wait_for_job)(CompileJob*) noexcept nogil
@@ -186,7 +183,8 @@ cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) e
     return 0
 
 
-cdef Code compile_function(WasmContext* context, uint32_t function) except NULL nogil:
+cdef int64_t wasm_first_call(WasmContext* context) except -1 nogil:
+    cdef uint32_t function = context.called_function
     cdef Isolate* vm = <Isolate*>context.limits
     cdef DecodedModule* module = <DecodedModule*>context.module
     check_recursion(vm)
@@ -194,24 +192,7 @@ cdef Code compile_function(WasmContext* context, uint32_t function) except NULL 
     meter_module(vm, context.owner)
     if vm.eager_jit and module.functions[function].body.size <= MAX_OPTIMIZED_BYTES:
         optimize_at_once(context, function, 0)
-    return <Code>module.entries[function].code
-
-
-cdef Code try_compiling(WasmContext* context) noexcept nogil:
-    cdef Code code = NULL
-    try:
-        code = compile_function(context, context.called_function)
-    finally:
-        return code
-
-
-cdef uint64_t wasm_first_call(
-    WasmContext* context, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e
-) noexcept nogil:
-    cdef Code code = try_compiling(context)
-    if code == NULL:
-        unwind_wasm(<Isolate*>context.limits)
-    return code(context, a, b, c, d, e)
+    return <int64_t>module.entries[function].code
 
 
 cdef void release_optimized_code(DecodedModule* module) noexcept nogil:

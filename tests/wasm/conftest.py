@@ -9,9 +9,6 @@ import jsengine
 from tests.modes import MODES
 from tests.wasm.suite import TIERS
 
-# Some builds have no WebAssembly; docs/platforms.md says which.
-collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
-
 
 @pytest.fixture(params=TIERS)
 def tiered(request: pytest.FixtureRequest) -> Iterator[jsengine.Context]:

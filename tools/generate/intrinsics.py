@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from jsengine.tables.intrinsics import EAGER_GROUPS, GROUPS, ROOTS, WASM_GROUP
 from tools.build.sources import PACKAGE
-from tools.generate.wasm import stencil_architecture
+from tools.generate.wasm import wasm_architecture
 
 ENTRIES = [
     (group, *entry.partition("=")[::2])
@@ -26,7 +26,7 @@ def sources(groups: list[str]) -> Iterator[str]:
 def wasm_registry() -> Iterator[str]:
     yield "from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES, IntrinsicSource"
     yield "from jsengine.wasm.namespace cimport install_namespace"
-    yield from sources(["namespace"] if stencil_architecture() else [])
+    yield from sources(["namespace"] if wasm_architecture() else [])
 
 
 def registry() -> Iterator[str]:

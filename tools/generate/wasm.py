@@ -1,5 +1,6 @@
 """The numbers and tables that come from WebAssembly's operations, and the baseline compiler's stencils."""
 
+import platform
 import struct
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -17,12 +18,18 @@ NO_RESULT = 255
 PREFIXES = (0, 0xFC, 0xFD, 0xFE)
 
 
-def stencil_architecture() -> str | None:
-    """None where there are no stencils. Windows has another calling convention, and checks how stacks unwind."""
+def wasm_architecture() -> str | None:
+    """None where there is no WebAssembly."""
     toolchain = find_toolchain()
-    if toolchain.is_for_windows or find_spec("llvmlite") is None:
-        return None
-    return ARCHITECTURES.get(toolchain.target.partition("-")[0])
+    # clang-cl does not tell its target.
+    processor = platform.machine().lower() if toolchain.target == "windows" else toolchain.target.partition("-")[0]
+    architecture = ARCHITECTURES.get(processor) if find_spec("llvmlite") else None
+    return None if toolchain.is_for_windows and architecture != "x86_64" else architecture
+
+
+def stencil_architecture() -> str | None:
+    """For stencils that know nothing of the calling convention of Windows."""
+    return None if find_toolchain().is_for_windows else wasm_architecture()
 
 
 def enum(prefix: str, names: list[str]) -> str:
@@ -85,14 +92,14 @@ def operation_tables() -> str:
     return verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays])
 
 
-def stencil_tables(architecture: str | None) -> str:
+def stencil_tables(architecture: str | None, is_windows: bool) -> str:
     from jsengine.backend.stencils import Stencil, StencilSet, c_array, make_stencils
     from jsengine.wasm import stencil_sources as sources
     from jsengine.wasm.operations import OPERATIONS
 
     stencils = sources.all_stencils()
     if architecture:
-        text = sources.module_text(stencils, architecture)
+        text = sources.module_text(stencils, architecture, is_windows)
         made = make_stencils(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
     else:
         # Without the global, nothing reads them.
@@ -112,11 +119,15 @@ def stencil_tables(architecture: str | None) -> str:
 
 
 def generate() -> Iterator[tuple[str, str]]:
-    architecture = stencil_architecture()
+    architecture, is_windows = wasm_architecture(), find_toolchain().is_for_windows
     paths = [Path(__file__), *(path for pattern in (*SOURCES, *LAYOUTS) for path in sorted(PACKAGE.glob(pattern)))]
-    inputs = [f"{architecture} {version('llvmlite')}" if architecture else "", *map(read, paths)]
+    inputs = [f"{architecture} {is_windows} {version('llvmlite')}" if architecture else "", *map(read, paths)]
     CACHE.mkdir(parents=True, exist_ok=True)
-    makers = {"numbers": numbers, "facts": operation_tables, "stencils": lambda: stencil_tables(architecture)}
+    makers = {
+        "numbers": numbers,
+        "facts": operation_tables,
+        "stencils": lambda: stencil_tables(architecture, is_windows),
+    }
     for name, maker in makers.items():
         made = cached(f"wasm-{name}", ".pxd", inputs, lambda target: target.write_text(maker()))  # noqa: B023
         yield f"wasm/{name}_gen.pxd", made.read_text()

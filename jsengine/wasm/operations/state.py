@@ -55,7 +55,7 @@ def helper_call(name: str, signature: str, leading: list[str]) -> str:
         arguments.append(f"i64 $word_{letter}")
     lines += [
         helper("$helper", name),
-        f"$outcome = call i64 $helper({', '.join(['ptr %instance', *arguments])})",
+        f"$outcome = call hostcc i64 $helper({', '.join(['ptr %instance', *arguments])})",
         "$failed = icmp eq i64 $outcome, -1",
         "trap $failed, pending",
     ]
