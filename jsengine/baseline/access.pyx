@@ -12,13 +12,13 @@ from jsengine.baseline.stencils_gen cimport (
     JS_ACC_CELL, JS_ACC_FIELD, JS_ACC_OVERFLOW, JS_APPEND_ITEM, JS_ARRAY_LENGTH, JS_BOX_VALUE, JS_CALL_DIRECTLY,
     JS_CHANGE_SHAPE, JS_CHANGE_SHAPE_FOR_OVERFLOW, JS_CHAR_AT, JS_CHECK_ARRAY, JS_CHECK_BARRIER, JS_CHECK_CELL,
     JS_CHECK_DIRECT_ENTRY, JS_CHECK_GUARD, JS_CHECK_IDENTITY, JS_CHECK_NOT_HOLE, JS_CHECK_SCRIPT_FUNCTION,
-    JS_CHECK_SHAPE, JS_CHECK_STRING, JS_HOLE_B, JS_HOLE_WIDE, JS_HOLE_X, JS_INHERITS, JS_ITERATE_ARRAY, JS_LEFT_CELL,
-    JS_LEFT_FIELD, JS_LEFT_FROM_ACC, JS_LEFT_GETTER, JS_LEFT_OVERFLOW, JS_LOAD_BY_NAME, JS_LOAD_ITEM,
-    JS_LOAD_MEGAMORPHIC, JS_LOAD_TYPED_INT8, JS_PARENT_SCOPE, JS_RIGHT_FIELD, JS_STORE_FIELD, JS_STORE_ITEM,
-    JS_STORE_TYPED_INT8, JS_STRING_LENGTH,
+    JS_CHECK_SHAPE, JS_CHECK_STRING, JS_CHECK_UNMAPPED_ARGUMENTS, JS_HOLE_B, JS_HOLE_WIDE, JS_HOLE_X, JS_INHERITS,
+    JS_ITERATE_ARRAY, JS_LEFT_CELL, JS_LEFT_FIELD, JS_LEFT_FROM_ACC, JS_LEFT_GETTER, JS_LEFT_OVERFLOW, JS_LOAD_BY_NAME,
+    JS_LOAD_ITEM, JS_LOAD_MEGAMORPHIC, JS_LOAD_TYPED_INT8, JS_PARENT_SCOPE, JS_RIGHT_FIELD, JS_STORE_FIELD,
+    JS_STORE_ITEM, JS_STORE_TYPED_INT8, JS_STRING_LENGTH,
 )
 from jsengine.bytecode.constants_gen cimport (
-    HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_STRING, SCOPE_REGISTER, THIS_REGISTER,
+    HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING, SCOPE_REGISTER, THIS_REGISTER,
 )
 from jsengine.bytecode.opcodes_gen cimport OP_GET_LENGTH, OP_LOAD_GLOBAL, OP_SET_ELEMENT, OP_STORE_SLOT
 from jsengine.heap.core_cells_gen cimport (
@@ -35,6 +35,9 @@ from jsengine.objects.lookup cimport (
 )
 from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
 from jsengine.runtime.typed_elements cimport ELEMENT_FLOAT64
+
+cdef enum:
+    MOST_ELEMENT_PATHS = 5
 
 ctypedef CacheEntry* EntryPointer
 
@@ -212,46 +215,50 @@ cdef int translate_named_store(Assembly* assembly) except -1 nogil:
     return 0
 
 
+cdef struct ElementPath:
+    int check  # a stencil, or 0
+    int access
+
+
+cdef int choose_element_paths(uint8_t* hints, bint stores, ElementPath* paths) noexcept nogil:
+    """Returns how many."""
+    cdef ElementPath* path = paths
+    cdef int element_type = hints[2] - 1
+    if hints[1] & RECEIVER_ARRAY:
+        path[0], path = ElementPath(JS_CHECK_ARRAY, JS_STORE_ITEM if stores else JS_LOAD_ITEM), path + 1
+    if 0 <= element_type <= ELEMENT_FLOAT64:
+        path[0], path = ElementPath(0, (JS_STORE_TYPED_INT8 if stores else JS_LOAD_TYPED_INT8) + element_type), path + 1
+    if stores:
+        if hints[1] & RECEIVER_ARRAY and hints[0] & HINT_OUT_OF_BOUNDS:
+            path[0], path = ElementPath(JS_CHECK_ARRAY, JS_APPEND_ITEM), path + 1
+        return path - paths
+    if hints[1] & RECEIVER_STRING:
+        path[0], path = ElementPath(JS_CHECK_STRING, JS_CHAR_AT), path + 1
+    if hints[1] & RECEIVER_OTHER:
+        path[0], path = ElementPath(JS_CHECK_UNMAPPED_ARGUMENTS, JS_LOAD_ITEM), path + 1
+    if hints[0] & HINT_STRING:
+        path[0], path = ElementPath(0, JS_LOAD_BY_NAME), path + 1
+    return path - paths
+
+
 cdef int translate_element(Assembly* assembly) except -1 nogil:
     cdef bint stores = assembly.opcode == OP_SET_ELEMENT
-    cdef uint8_t* hints = assembly.hints
-    cdef int element_type = hints[2] - 1
-    cdef bint has_arrays = hints[1] & RECEIVER_ARRAY != 0
-    cdef bint appends = has_arrays and stores and hints[0] & HINT_OUT_OF_BOUNDS != 0
-    cdef bint has_views = 0 <= element_type <= ELEMENT_FLOAT64
-    cdef bint has_strings = not stores and hints[1] & RECEIVER_STRING != 0
-    cdef bint has_names = not stores and hints[0] & HINT_STRING != 0
-    cdef int count = <int>has_arrays + <int>appends + <int>has_views + <int>has_strings + <int>has_names
+    cdef ElementPath[<int>MOST_ELEMENT_PATHS] paths
+    cdef int index, count = choose_element_paths(assembly.hints, stores, paths)
     cdef Alternatives alternatives
     if count == 0:
-        return put_step(assembly, hints[0] == hints[1] == 0)
+        return put_step(assembly, assembly.hints[0] == assembly.hints[1] == 0)
     put_load_left(assembly, assembly.ip.GetElement.owner)
     if stores:
         put_load_right(assembly, assembly.ip.SetElement.key)
-    open_alternatives(assembly, &alternatives, count, hints[0] == 0)
+    open_alternatives(assembly, &alternatives, count, assembly.hints[0] == 0)
     put(assembly, JS_CHECK_CELL)
-    if has_arrays:
+    set_hole(assembly, JS_HOLE_WIDE, <uint64_t>&LATIN1_STRINGS[0])
+    for index in range(count):
         start_alternative(assembly, &alternatives)
-        put(assembly, JS_CHECK_ARRAY)
-        put(assembly, JS_STORE_ITEM if stores else JS_LOAD_ITEM)
-        end_alternative(assembly, &alternatives)
-    if appends:
-        start_alternative(assembly, &alternatives)
-        put(assembly, JS_CHECK_ARRAY)
-        put(assembly, JS_APPEND_ITEM)
-        end_alternative(assembly, &alternatives)
-    if has_views:
-        start_alternative(assembly, &alternatives)
-        put(assembly, (JS_STORE_TYPED_INT8 if stores else JS_LOAD_TYPED_INT8) + element_type)
-        end_alternative(assembly, &alternatives)
-    if has_strings:
-        start_alternative(assembly, &alternatives)
-        put(assembly, JS_CHECK_STRING)
-        put_with(assembly, JS_CHAR_AT, JS_HOLE_WIDE, <uint64_t>&LATIN1_STRINGS[0])
-        end_alternative(assembly, &alternatives)
-    if has_names:
-        start_alternative(assembly, &alternatives)
-        put(assembly, JS_LOAD_BY_NAME)
+        if paths[index].check:
+            put(assembly, paths[index].check)
+        put(assembly, paths[index].access)
         end_alternative(assembly, &alternatives)
     return 0 if stores else put_copy(assembly, ACC_UNKNOWN)
 

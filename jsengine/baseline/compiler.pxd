@@ -4,8 +4,8 @@ from jsengine.heap.core_cells_gen cimport Code, External
 from jsengine.objects.isolate cimport Isolate
 
 # Gives prepared code a new BaselineCode on the pages of `memory`, an External that owns a CodeSpace. It fails, with no
-# exception, if the function is too large or the system refuses. It never collects garbage.
-cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory) except -1 nogil
+# exception, if the work needs more than `room` bytes or the system refuses. It never collects garbage.
+cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory, size_t room) except -1 nogil
 
 ctypedef void (*BaselineObserver)(Code* code, char* start, size_t size) noexcept nogil
 

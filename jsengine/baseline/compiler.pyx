@@ -279,24 +279,25 @@ cdef void observe_baseline_code(BaselineObserver wanted) noexcept nogil:
     observer = wanted
 
 
-cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory) except -1 nogil:
+cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory, size_t room) except -1 nogil:
     cdef StencilSet stencils = StencilSet(
         <const char*>BASELINE_STENCIL_CODE, <const StencilPatch*>BASELINE_STENCIL_PATCHES,
         <const StencilExtent*>BASELINE_STENCIL_INDEX, <const char*>BASELINE_STENCIL_POOL, JS_HOLE_TARGET,
     )
-    cdef Limits unmetered
+    cdef Limits limits
     cdef Assembly assembly
     cdef Buffer entrances, targets
     if code.register_count > MOST_BASELINE_WORDS:
         return -1
-    init_standalone_limits(&unmetered)
+    init_standalone_limits(&limits)
+    limits.memory_limit = room
     memset(&assembly, 0, sizeof(assembly))
     assembly.vm, assembly.code = vm, code
-    open_patcher(&assembly.patcher, &unmetered, stencils)
-    buffer_init(&assembly.cells, &unmetered)
-    buffer_init(&assembly.detours, &unmetered)
-    buffer_init(&entrances, &unmetered)
-    buffer_init(&targets, &unmetered)
+    open_patcher(&assembly.patcher, &limits, stencils)
+    buffer_init(&assembly.cells, &limits)
+    buffer_init(&assembly.detours, &limits)
+    buffer_init(&entrances, &limits)
+    buffer_init(&targets, &limits)
     try:
         assembly.is_target = <uint8_t*>memset(buffer_extend(&targets, code.hints.size + 1), 0, code.hints.size + 1)
         return assemble(&assembly, &entrances, memory)

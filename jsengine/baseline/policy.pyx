@@ -4,9 +4,11 @@ Functions share pages, which are charged to the memory limit, and freed when the
 Baseline code is a luxury: an isolate that is short of memory does without.
 """
 
+from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
 from jsengine.backend.code_space cimport CodeSpace, free_code_space
+from jsengine.base.limits cimport Limits
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.baseline.compiler cimport compile_to_baseline
 from jsengine.baseline.stencils_gen cimport HAS_BASELINE_STENCILS
@@ -17,9 +19,8 @@ from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate, drop_handle, handle_value, new_handle
 
 cdef enum:
-    MOST_UNITS = 200_000
-    # More than a unit of bytecode needs in all but contrived code.
-    BYTES_PER_UNIT = 100
+    # Compiling does not poll, so this also bounds how late it can make an interrupt.
+    MOST_ROOM = 16 << 20
     SHARED_BYTES = 960 * 1024
     LAST_GENERATION = 3
     # Compiling a unit of bytecode costs about as much as this many misses, and installing the code as much as these.
@@ -44,10 +45,14 @@ cdef External* current_memory(Isolate* vm) noexcept nogil:
     return memory
 
 
+cdef size_t room_to_compile(Limits* limits) noexcept nogil:
+    return min(limits.memory_limit // 2 - min(limits.memory_used, limits.memory_limit // 2), <size_t>MOST_ROOM)
+
+
 cdef bint try_compiling(Isolate* vm, Code* code, External* memory) noexcept nogil:
     cdef bint compiled = False
     try:
-        compile_to_baseline(vm, code, memory)
+        compile_to_baseline(vm, code, memory, room_to_compile(&vm.heap.limits))
         compiled = True
     finally:
         return compiled
@@ -56,8 +61,6 @@ cdef bint try_compiling(Isolate* vm, Code* code, External* memory) noexcept nogi
 cdef bint deserves_compiling(Isolate* vm, Code* code) noexcept nogil:
     cdef BaselineCode* baseline = code.baseline
     cdef size_t units = code.hints.size
-    if units > MOST_UNITS or vm.heap.limits.memory_used + units * BYTES_PER_UNIT > vm.heap.limits.memory_limit // 2:
-        return False
     if baseline == NULL:
         return not code.flags & CODE_IS_WARM
     cdef size_t price = 0 if vm.eager_baseline else (units * MISSES_PER_UNIT + LEAST_MISSES) << baseline.generation
@@ -69,8 +72,9 @@ cdef void review_baseline(Isolate* vm, Code* code) noexcept nogil:
         return
     cdef External* memory = current_memory(vm)
     cdef BaselineCode* earlier = code.baseline
+    cdef uint32_t generation = earlier.generation + 1 if earlier != NULL else 0
     if try_compiling(vm, code, memory):
-        code.baseline.generation = earlier.generation + 1 if earlier != NULL else 0
+        code.baseline.generation = generation
         resize_external(&vm.heap, memory, (<CodeSpace*>memory.data).used)
     elif earlier != NULL:
         earlier.generation = LAST_GENERATION

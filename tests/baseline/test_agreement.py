@@ -17,7 +17,9 @@ OWNERS = f"""[1, 2], [0.5, , 'x'], [], Object.freeze([1]), 'ab', 'a\\u20ac', 'a'
     {{get x() {{ return 5 }}}},
     new (class {{ get x() {{ return this.y }} set x(y) {{ this.y = y }} }}), new Proxy({{x: 6}}, {{}}),
     Object.assign({{}}, {{a: 1, b: 2, c: 3, d: 4, e: 5, x: 7}}), Object.assign({{}}, {{a: 1, b: 2, c: 3, d: 4, e: 5}}),
-    {", ".join(f"{name}.of(-1, NaN)" for name in TYPED_ARRAYS)}, BigInt64Array.of(1n)"""
+    {", ".join(f"{name}.of(-1, NaN)" for name in TYPED_ARRAYS)}, BigInt64Array.of(1n),
+    (function () {{ 'use strict'; return arguments }})(1, 2), (function (a) {{ a = 3; return arguments }})(1, 2),
+    (function () {{ 'use strict'; return Object.defineProperty(arguments, 0, {{get: () => 8}}) }})(1, 2)"""
 CALLEES = """function (a, b) { return [typeof this, a, b] }, (a, b, c) => [a, b, c],
     function () { return arguments.length },
     class { constructor(a) { this.a = a } }, class extends Array {}, function () { return 1 }, Math.abs, Array,

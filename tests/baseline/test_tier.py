@@ -96,3 +96,15 @@ def test_copy_of_a_snapshot_compiles_again() -> None:
         assert inspector.tier(js.eval("warm")) == "interpreted"
         assert js.eval(f"{WARM_UP} warm({{x: i}})") == 4999
         assert inspector.tier(js.eval("warm")) == "baseline"
+
+
+def test_function_whose_code_would_not_fit_is_interpreted() -> None:
+    depth = 200
+    scopes = "".join(f"{{ let v{index} = {index}; keep(() => v{index}); " for index in range(depth))
+    source = (
+        f"const keep = f => f; var far; {scopes} far = () => {{ let x; {'x = v0;' * 20_000} return x }} {'}' * depth}"
+    )
+    with MODES["eager-baseline"].active(), jsengine.Context(memory_limit=16 * MIB) as js:
+        js.eval(source)
+        assert js.eval("far()") == 0
+        assert inspector.tier(js.eval("far")) == "interpreted"

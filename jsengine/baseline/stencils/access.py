@@ -21,6 +21,7 @@ STENCILS = Catalogue(
     check_object=lambda w: w.require(w.is_object("%left")),
     check_string=lambda w: w.require(w.has_kind("%left", "STRING")),
     check_array=lambda w: w.require(w.has_kind("%left", "ARRAY")),
+    check_unmapped_arguments=lambda w: w.require(w.has_kind("%left", "ARGUMENTS")),
     string_length=lambda w: w.produce(w.do("or", w.get("%left", "String.length"), "%tag")),
     acc_overflow=lambda w: w.produce(w.load(w.get("%left", "Object.overflow"), w.hole("X"))),
 )

@@ -42,10 +42,10 @@ JUMPED = constant("STEP_JUMPED")
 
 
 def count_down(w: Writer, base: Operand, path: str, amount: Operand) -> str:
-    """Whether the counter has run out."""
+    """Whether the counter is now below zero, which is cheaper to ask than whether it has run out."""
     left = w.do("sub", w.load(base, field(path)[0], "i32"), amount, "i32")
     w.store(left, base, field(path)[0], "i32")
-    return w.test(left, "sle", 0, "i32")
+    return w.test(left, "slt", 0, "i32")
 
 
 def has_run_out(w: Writer, base: Operand, path: str) -> str:
