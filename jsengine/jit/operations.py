@@ -53,7 +53,7 @@ class Operation:
         self.reads, self.writes = reads, writes
         self.template = expand(text)
         self.thorough_template = expand(thorough_text) if thorough_text else self.template
-        self.straight_template = expand(straight_text) if straight_text else self.template
+        self.straight_template = expand(straight_text or text, True) if straight_text or self.exits else self.template
         # Set by jit/folding.py: gives a simpler node with the same value, or None.
         self.fold: Callable[[Any, Any], Any] | None = None
 
@@ -259,7 +259,18 @@ def _modular(instruction: str) -> Operation:
 def _checked(instruction: str, more: str = "") -> Operation:
     text = f"""%.pair = call {{{{i32, i1}}}} @llvm.s{instruction}.with.overflow.i32(i32 {{0}}, i32 {{1}})
     %r = extractvalue {{{{i32, i1}}}} %.pair, 0; %.over = extractvalue {{{{i32, i1}}}} %.pair, 1; reject %.over{more}"""
-    return op(f"checked_{instruction}", "ii>i", "px", text)
+    straight = f"""%.a = sext i32 {{0}} to i64; %.b = sext i32 {{1}} to i64; %.wide = {instruction} i64 %.a, %.b
+    %r = {instruction} i32 {{0}}, {{1}}; %.back = sext i32 %r to i64; %.fits = icmp eq i64 %.back, %.wide
+    check %.fits{more}"""
+    return op(f"checked_{instruction}", "ii>i", "px", text, straight_text=straight)
+
+
+def _checked_division(name: str, instruction: str, rest: str) -> Operation:
+    test = "%.positive = icmp sgt i32 {1}, 0; check %.positive"
+    # Straight text goes on after a failure, and must not divide by zero then.
+    safely = f"%.divisor = select i1 %.positive, i32 {{1}}, i32 1; %r = {instruction} i32 {{0}}, %.divisor"
+    text = f"{test}; %r = {instruction} i32 {{0}}, {{1}}; {rest}"
+    return op(f"checked_{name}", "ii>i", "px", text, straight_text=f"{test}; {safely}; {rest}")
 
 
 def _float(instruction: str) -> Operation:
@@ -281,19 +292,13 @@ _NO_MINUS_ZERO = """; %.zero = icmp eq i32 %r, 0; %.signs = or i32 {0}, {1}; %.m
     %.bad = and i1 %.zero, %.minus; reject %.bad"""
 CHECKED_MULTIPLY = _checked("mul", _NO_MINUS_ZERO)
 SMALL_MULTIPLY = op("small_mul", "ii>i", "px", "%r = mul i32 {0}, {1}" + _NO_MINUS_ZERO)
-CHECKED_DIVIDE = op(
-    "checked_divide",
-    "ii>i",
-    "px",
-    """%.positive = icmp sgt i32 {1}, 0; check %.positive; %r = sdiv i32 {0}, {1}
-    %.back = mul i32 %r, {1}; %.exact = icmp eq i32 %.back, {0}; check %.exact""",
+CHECKED_DIVIDE = _checked_division(
+    "divide", "sdiv", "%.back = mul i32 %r, {1}; %.exact = icmp eq i32 %.back, {0}; check %.exact"
 )
-CHECKED_REMAINDER = op(
-    "checked_remainder",
-    "ii>i",
-    "px",
-    """%.positive = icmp sgt i32 {1}, 0; check %.positive; %r = srem i32 {0}, {1}
-    %.zero = icmp eq i32 %r, 0; %.minus = icmp slt i32 {0}, 0; %.bad = and i1 %.zero, %.minus; reject %.bad""",
+CHECKED_REMAINDER = _checked_division(
+    "remainder",
+    "srem",
+    "%.zero = icmp eq i32 %r, 0; %.minus = icmp slt i32 {0}, 0; %.bad = and i1 %.zero, %.minus; reject %.bad",
 )
 # What an operation becomes when only the low 32 bits of its result are used.
 UNCHECKED = {CHECKED_ADD: ADD, CHECKED_SUBTRACT: SUBTRACT, UNSIGNED_TO_INT32: SAME_INT32}

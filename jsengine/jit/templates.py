@@ -46,11 +46,18 @@ def _fill_in(text: str) -> str:
     return re.sub(r"@(?!llvm)(\w+)", lambda match: pointer(FUNCTIONS[match[1]]), text)
 
 
-def expand(text: str) -> Template:
+def expand(text: str, straight: bool = False) -> Template:
+    """In `straight` text, a check that fails sets the flag at `%failed`, and goes on."""
     numbers = itertools.count(1)
 
     def check(match: re.Match[str]) -> str:
         label = f".checked{next(numbers)}"
+        if straight:
+            failure = f"xor i1 {match[2]}, {int(match[1] == 'check')}"
+            return (
+                f"%{label}.now = {failure}\n%{label}.before = load i1, ptr %failed\n"
+                f"%{label} = or i1 %{label}.before, %{label}.now\nstore i1 %{label}, ptr %failed"
+            )
         if match[1] == "check":
             return f"br i1 {match[2]}, label %{label}, label {{exit}}, likely\n{label}:"
         return f"br i1 {match[2]}, label {{exit}}, label %{label}, unlikely\n{label}:"

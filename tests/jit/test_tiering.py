@@ -90,6 +90,7 @@ def test_time_limit_stops_compiled_code(body: str) -> None:
         "list.forEach(a => list.forEach(b => list.some(c => a + b + c < 0)))",
         "for (const item of (function* () { for (;;) yield 1 })()) n += item",
         "for (;;) try { throw n } catch { n ^= 1 }",
+        "(async () => { for (;;) await n })()",
     ],
 )
 def test_time_limit_stops_compiled_loops_of_every_form(body: str) -> None:

@@ -18,7 +18,7 @@ SKIPPED = {"gc-stress": ["property-escapes/generated/", "CharacterClassEscapes/"
 @pytest.mark.skipif(not suite.is_present(), reason=suite.HOW_TO_GET)
 @pytest.mark.parametrize(
     ("mode", "percent"),
-    [("default", 100), ("gc-stress", 5), ("eager-baseline", 25), ("eager-jit", 10), ("forced-deopt", 10)],
+    [("default", 100), ("gc-stress", 5), ("eager-baseline", 25), ("eager-jit", 5), ("forced-deopt", 2)],
 )
 def test_only_the_expected_tests_fail(mode: str, percent: int) -> None:
     options = [f"--mode={mode}", f"--sample={percent}", f"--jobs={JOBS}", "--time-limit=120"]

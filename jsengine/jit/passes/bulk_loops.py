@@ -3,18 +3,20 @@
 At the top of each turn, such a loop calls a function that does many turns at once, with no checks and no polls. Its
 indices are linear in the number of the turn, so what holds for them in the first turn and the last holds in all. If
 that test fails the function does nothing, and the ordinary loop, which stays as it was, takes the next turn.
+
+Checks on what is computed from the elements are made by a trial: the same turns, without their stores.
 """
 
 from dataclasses import dataclass, field
 
 from jsengine.jit import operations as ops
 from jsengine.jit.graph import Block, Graph, Node
-from jsengine.jit.operations import BOOL, CONSTANT, FLOAT, INT
+from jsengine.jit.operations import CONSTANT, FLOAT, INT
 from jsengine.jit.passes.dead_code import LOW_BITS, WEAKENED, WHOLE, effective_need, need_of_inputs
 from jsengine.jit.ranges import DIFFERENCES, PRODUCTS, SUMS
-from jsengine.jit.templates import Template
 
 MOST_NODES = 400
+MOST_ALIAS_TESTS = 64
 LARGEST_STEP = 64
 # For each predicate that keeps a counter's loop going: the counter's direction, and 1 if the bound is reached.
 CONTINUING = {"slt": (1, 0), "sle": (1, 1), "sgt": (-1, 0), "sge": (-1, 1)}
@@ -37,6 +39,8 @@ class BulkLoop:
     linear: dict[Node, None] = field(default_factory=dict)  # without the counters
     bounds_checks: list[Node] = field(default_factory=list)  # comparisons that must hold
     computed: set[Node] = field(default_factory=set)  # in each turn
+    tried: set[Node] = field(default_factory=set)  # those of them whose checks matter
+    elements: list[Node] = field(default_factory=list)  # the loads and stores, in order
     outside: dict[Node, None] = field(default_factory=dict)  # what the loop uses from before it
     # The loop goes on while `tested + offset` has not reached `bound`.
     tested: Node | None = None
@@ -83,7 +87,9 @@ class Analysis:
             loop.outside |= {source: None for source in node.inputs if self._is_outside(source)}
             self._classify(node)
         self._find_end()
-        self._check_overflows()
+        self._find_tried()
+        if loop.tried:
+            self._check_trial()
         # A load may be safe only because of such a branch, and these are done before any branch.
         branches = [node for node in self.nodes if node.op is ops.BRANCH and self._is_invariant(node.inputs[0])]
         _require(not branches or not any(node.op is ops.LOAD for node in loop.invariant))
@@ -117,6 +123,7 @@ class Analysis:
             loop.computed.add(node)
         elif _is_element(node):
             _require(node.inputs[0] not in varying and not (op is ops.STORE and node.block is loop.header))
+            loop.elements.append(node)
             loop.computed.add(node)
         elif op.pure and not varying:
             _require(not op.writes and op is not ops.WIDEN_ELEMENTS and "%vm" not in op.template.hot + op.template.cold)
@@ -130,7 +137,7 @@ class Analysis:
             loop.spares_last_turn |= not node.block.dominates(loop.header.predecessors[1])
             loop.bounds_checks.append(test)
         else:
-            _require(node.rep in (INT, FLOAT, BOOL) and _is_straight(node))
+            _require(node.rep != ops.TAGGED and _is_straight(node))
             loop.computed.add(node)
 
     def _find_end(self) -> None:
@@ -146,16 +153,31 @@ class Analysis:
         _require(loop.counters.get(tested, 0) * direction > 0 and loop.bound.block not in self.inside)
         loop.tested, loop.offset = tested, loop.offset - direction * is_reached
 
-    def _check_overflows(self) -> None:
+    def _find_tried(self) -> None:
         """Arithmetic on elements may have kept its checks for the sake of an exit. Here only its uses count."""
         loop = self.loop
         needs = dict.fromkeys(loop.totals.values(), WHOLE)
         for node in reversed(self.nodes):
             if node in loop.computed or node.op is ops.PHI:
                 need = effective_need(node.op, needs.get(node, LOW_BITS))
-                _require(need < WHOLE or not node.op.exits)
+                if node.op.exits and (need == WHOLE or WEAKENED[node.op].exits):
+                    loop.tried.add(node)
+                    need = WHOLE
                 for source in node.inputs:
                     needs[source] = max(needs.get(source, LOW_BITS), need_of_inputs(node.op, need))
+
+    def _check_trial(self) -> None:
+        """A trial must read what the real turns will, and checks that wait for a total could not be vectorized."""
+        loop = self.loop
+        for indices in (node.inputs[1 : -1 if node.op is ops.STORE else None] for node in loop.elements):
+            _require(indices and (self._is_linear(indices[0]) or self._is_invariant(indices[0])))
+        stores = sum(node.op is ops.STORE for node in loop.elements)
+        _require(stores * (len(loop.elements) - stores) <= MOST_ALIAS_TESTS)
+        waiting = set(loop.totals)
+        for node in self.nodes:
+            if not waiting.isdisjoint(node.inputs):
+                waiting.add(node)
+        _require(waiting.isdisjoint(loop.tried))
 
 
 def _keeps_linear(node: Node, varying: int) -> bool:
@@ -168,13 +190,9 @@ def _keeps_linear(node: Node, varying: int) -> bool:
 
 def _is_straight(node: Node) -> bool:
     """Whether it is a few instructions that have vector forms."""
-    text = unchecked_template(node)
+    text = node.op.straight_template
     calls_out = "inttoptr" in text.hot or (isinstance(node.data, str) and "inttoptr" in node.data)
     return bool(node.op.pure and text.hot and not text.last_label and not calls_out)
-
-
-def unchecked_template(node: Node) -> Template:
-    return WEAKENED.get(node.op, node.op).straight_template
 
 
 def _insert_call(graph: Graph, loop: BulkLoop) -> None:

@@ -50,6 +50,8 @@ CORE: Rules = {
         *("aside(Math.pow($e, $e))", "$[o.z p.y scale bias list.length peek()]", "$object.$[x y sum(2)]"),
         *("$[count rest fussy]($e, $e)", "Point.prototype.sum.call(p, $e)", "[$e, $e][$leaf & 1]"),
         *(r'"te\u0394t".$[charCodeAt charAt]($e)', "(k => k - $closed)($e)", "$call"),
+        *("Number.$[isInteger isFinite isNaN]($e)", "$e % $[1 256 4294967296]", "($e) ** 2", "Math.min($e, $e, $e)"),
+        *("$[boundCount boundSum nth]($leaf & 3, $e)", "($[o p].x = $e)"),
     ],
     "simple": [
         *["$place $[= = -= ^= *=] $e;"] * 6,
@@ -252,7 +254,14 @@ BOUNDS: Rules = {
     ],
 }
 
-THEMES = [CALLBACKS, ITERATION, COLLECTIONS, STRINGS, CLASSES, EXCEPTIONS, SUSPENSION, MERGES, BOUNDS]
+BYTES: Rules = {
+    "width": ["Int8", "Uint8", "Int16", "Uint16", "Int32", "Uint32"],
+    "offset": ["$leaf & 7", "$leaf & 7", "$leaf & 15", "$leaf", "3"],
+    "expression": ["bytes.get$width($offset$[,true ,])", "bytes.getFloat$[32 64]($offset$[,true ,u ,])"],
+    "simple": ["bytes.set$width($offset, $e$[,true ,]);", "bytes.setFloat$[32 64]($offset, +$e || 0$[,true ,]);"],
+}
+
+THEMES = [BYTES, CALLBACKS, ITERATION, COLLECTIONS, STRINGS, CLASSES, EXCEPTIONS, SUSPENSION, MERGES, BOUNDS]
 
 # Loops over typed arrays, in programs of their own. Only `out` is written, and it is never a plain array.
 KERNELS: Rules = {

@@ -53,6 +53,10 @@ var Other = factory();
 Other.prototype = { start(x) { this.y = x; this.x = 2; }, sum(k) { return -k; } };
 class List extends Array {}
 function count() { return arguments.length - arguments[1]; }
+function nth(n) { return arguments[n]; }
+var boundCount = count.bind(null, 4);
+var boundSum = Point.prototype.sum.bind(new Point(3, 2));
+var bytes = new DataView(new ArrayBuffer(20), 2);
 function rest(first, ...others) { return others[0] * first - arguments.length; }
 function sumAll(...values) { let sum = 0; for (const value of values) sum -= value; return sum; }
 function forward(...values) { return sumAll(1, ...values) - values.length; }

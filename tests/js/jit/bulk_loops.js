@@ -8,6 +8,9 @@ const BODIES = [
   "for (let i = 0; i < n; i++) out[i] = (i > 0 ? a[i - 1] : 0) + (i + 1 < n ? a[i + 1] : 0)",
   "for (let i = 0, j = 1; i < n >> 1; i++, j += 2) total = (total + a[j] * 2 ^ b[i << 1]) | 0",
   "for (let i = 0; i < n; i++) total = Math.max(total, a[i] - b[i])",
+  "for (let i = 0; i < n; i++) out[i] = Math.min(a[i] * n + b[i], 9e4) % 251",
+  "for (let i = 1; i < n; i++) out[i] = Math.max(a[i - 1] * (n - 68), b[i])",
+  "for (let i = 0; i < n - 1; i += 2) { out[i] = Math.floor(a[i] / 2) + 1; out[i + 1] = -1 - b[i + 1] * out[i] }",
 ];
 const SPECIAL = [NaN, -0, Infinity, -2147483648, 2147483647, 4294967295.5, 254.5, -1e20, 0.49999999999999994];
 
@@ -19,6 +22,7 @@ for (const [number, body] of BODIES.entries()) {
     const OPERANDS = [
       ...Array(3).fill(() => [filled(70), filled(70), filled(70), 70]),
       () => { const all = filled(90); return [all.subarray(3), all, all.subarray(5), 80]; },
+      () => { const all = filled(70); return [all, all, all, 70]; },
       () => [filled(70), filled(70, true), filled(70, true), 70],
       () => [filled(50), filled(70), filled(70), 70],
       () => [filled(70), filled(40), filled(70), 70],
