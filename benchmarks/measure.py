@@ -1,6 +1,8 @@
 """One measurement, in a process of its own: `python -m benchmarks.measure GROUP ITEM ENGINE` prints the figure."""
 
+import itertools
 import os
+import statistics
 import sys
 import time
 import timeit
@@ -16,7 +18,7 @@ from benchmarks.startup import FOOTPRINTS, time_until_ready
 
 FIRST_EVAL = "import-and-eval"
 JOB_CALLS = 20
-WARM_UP_SECONDS = 4
+WARM_UP_SECONDS = 2
 WARM_SECONDS = 1
 
 
@@ -50,13 +52,16 @@ def library_job(name: str, make: Callable[[], Engine]) -> float:
 def warm_call(name: str, make: Callable[[], Engine]) -> float:
     engine = loaded(make, workloads.library_files(name))
     run = engine.function("run")
-    seed = 0
-    for duration in (WARM_UP_SECONDS, WARM_SECONDS):
-        started, first_seed = time.perf_counter(), seed
-        while time.perf_counter() - started < duration:
-            seed += 1
-            run(seed)
-    return (time.perf_counter() - started) / (seed - first_seed) * 1e3
+    durations = []
+    started = now = time.perf_counter()
+    for seed in itertools.count(1):
+        run(seed)
+        before, now = now, time.perf_counter()
+        if now - started > WARM_UP_SECONDS:
+            durations.append(now - before)
+        if now - started > WARM_UP_SECONDS + WARM_SECONDS:
+            break
+    return statistics.median(durations) * 1e3
 
 
 def octane_score(name: str, make: Callable[[], Engine]) -> float:

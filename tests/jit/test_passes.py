@@ -115,7 +115,7 @@ def test_rest_and_spread_make_no_arrays(js: jsengine.Context) -> None:
     assert not found["allocate"] + found["runtime"] + found["call"]
 
 
-@pytest.mark.parametrize("operand", ["[1, 2]", "'ab'"])
+@pytest.mark.parametrize("operand", ["Int8Array.of(1, 2)", "'ab'"])
 def test_counter_below_the_length_needs_no_checks(js: jsengine.Context, operand: str) -> None:
     loop = in_loop(graph_of(js, "a => { let x; for (let i = 0; i < a.length; i++) x = a[i]; return x }", operand))
     assert "checked_add" not in loop

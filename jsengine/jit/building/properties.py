@@ -155,13 +155,8 @@ def get_length(b: Builder, owner: Node, slot: int) -> Node:
     def of_array() -> Node:
         b.require_kind(owner, K.KIND_ARRAY)
         length = b.load(fields.LENGTH, owner)
-        if b.cautious or not b.walk.loop_depth:
-            b.require(b.compare(length, "sge", 0))
-            return length
-        # Indices are checked against the count, which a loop up to that then need not do.
-        count = b.load(fields.COUNT, owner)
-        b.require(b.compare(count, "eq", length))
-        return count
+        b.require(b.compare(length, "sge", 0))
+        return length
 
     def of_string() -> Node:
         b.require_kind(owner, K.KIND_STRING)

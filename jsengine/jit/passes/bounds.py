@@ -1,6 +1,7 @@
 """Range analysis: removes the overflow and bounds checks that the comparisons on the way to them have settled.
 
-So in `for (let i = 0; i < a.length; i++) a[i]`, neither the increment nor the index is checked.
+So in `for (let i = 0; i < a.length; i++) a[i]` the increment is not checked, nor the index into a string or a typed
+array. A plain array may hold fewer items than its length.
 """
 
 from jsengine.jit import operations as ops
