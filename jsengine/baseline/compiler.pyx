@@ -3,16 +3,18 @@
 Exception handlers are left to it, and it comes back at the next loop header.
 """
 
-from libc.stdint cimport uint32_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from jsengine.backend.code_space cimport CodeSpace
+from jsengine.backend.executable cimport Executable
 from jsengine.backend.patcher cimport (
-    StencilExtent, StencilPatch, StencilSet, close_patcher, embed_label_address, install_patched, label_is_wanted,
-    label_offset, open_patcher, place_label, reserve_labels,
+    Patcher, StencilExtent, StencilPatch, StencilSet, close_patcher, copy_stencil, embed_label_address, install_patched,
+    label_is_wanted, label_offset, map_patched, open_patcher, place_label, reserve_labels,
 )
 from jsengine.base.buffer cimport Buffer, buffer_extend, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, init_standalone_limits
+from jsengine.base.platform cimport atomic_load_pointer, atomic_store_pointer
 from jsengine.baseline.access cimport (
     translate_element, translate_global_load, translate_instance_test, translate_iterator_step, translate_named_load,
     translate_named_store, translate_slot,
@@ -32,9 +34,10 @@ from jsengine.baseline.operators cimport (
 from jsengine.baseline.stencils_gen cimport (
     BASELINE_STENCIL_CODE, BASELINE_STENCIL_INDEX, BASELINE_STENCIL_PATCHES, BASELINE_STENCIL_POOL, JS_ACC_CELL,
     JS_ACC_INT, JS_ACC_SPECIAL, JS_BOX_VALUE, JS_CHECK_CELL, JS_CHECK_CONSTRUCTING, JS_CHECK_NOT_HOLE, JS_CHECK_OBJECT,
-    JS_CONSTRUCTED, JS_ENTRANCE, JS_FAIL, JS_HOLE_A, JS_HOLE_CASES, JS_HOLE_TARGET, JS_HOLE_X, JS_JUMP, JS_LEAVE,
-    JS_LEFT_FROM_ACC, JS_LOOP, JS_PARENT_SCOPE, JS_STORE_ACC, JS_STORE_LEFT, JS_SWITCH,
+    JS_CONSTRUCTED, JS_ENTER_SLOWLY, JS_ENTRANCE, JS_FAIL, JS_HOLE_A, JS_HOLE_CASES, JS_HOLE_TARGET, JS_HOLE_WIDE,
+    JS_HOLE_X, JS_JUMP, JS_LEAVE, JS_LEFT_FROM_ACC, JS_LOOP, JS_PARENT_SCOPE, JS_STORE_ACC, JS_STORE_LEFT, JS_SWITCH,
 )
+from jsengine.baseline.steps cimport enter_indirectly
 from jsengine.bytecode.constants_gen cimport SCOPE_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport HOLE_BITS
 from jsengine.bytecode.opcodes_gen cimport (
@@ -59,6 +62,7 @@ cdef enum:
     JUMP_UNITS = 3
 
 cdef BaselineObserver observer = NULL
+cdef void* shared_entry = NULL
 
 
 cdef int translate_constant(Assembly* assembly) except -1 nogil:
@@ -279,11 +283,34 @@ cdef void observe_baseline_code(BaselineObserver wanted) noexcept nogil:
     observer = wanted
 
 
-cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory, size_t room) except -1 nogil:
-    cdef StencilSet stencils = StencilSet(
+cdef StencilSet baseline_stencils() noexcept nogil:
+    return StencilSet(
         <const char*>BASELINE_STENCIL_CODE, <const StencilPatch*>BASELINE_STENCIL_PATCHES,
         <const StencilExtent*>BASELINE_STENCIL_INDEX, <const char*>BASELINE_STENCIL_POOL, JS_HOLE_TARGET,
     )
+
+
+cdef void* shared_direct_entry() noexcept nogil:
+    cdef Limits limits
+    cdef Patcher patcher
+    cdef Executable made = Executable(NULL, 0, NULL)
+    # If two threads both make it, a page is wasted.
+    if atomic_load_pointer(&shared_entry) != NULL:
+        return shared_entry
+    init_standalone_limits(&limits)
+    open_patcher(&patcher, &limits, baseline_stencils())
+    patcher.holes[<int>JS_HOLE_WIDE] = <uint64_t>enter_indirectly
+    try:
+        copy_stencil(&patcher, JS_ENTER_SLOWLY)
+        map_patched(&patcher, &made)
+    finally:
+        close_patcher(&patcher)
+        if made.pages != NULL:
+            atomic_store_pointer(&shared_entry, made.start)
+        return atomic_load_pointer(&shared_entry)
+
+
+cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory, size_t room) except -1 nogil:
     cdef Limits limits
     cdef Assembly assembly
     cdef Buffer entrances, targets
@@ -293,7 +320,7 @@ cdef int compile_to_baseline(Isolate* vm, Code* code, External* memory, size_t r
     limits.memory_limit = room
     memset(&assembly, 0, sizeof(assembly))
     assembly.vm, assembly.code = vm, code
-    open_patcher(&assembly.patcher, &limits, stencils)
+    open_patcher(&assembly.patcher, &limits, baseline_stencils())
     buffer_init(&assembly.cells, &limits)
     buffer_init(&assembly.detours, &limits)
     buffer_init(&entrances, &limits)

@@ -1,4 +1,4 @@
-"""A function is compiled when its first budget runs out, and again if its code keeps missing.
+"""A function is compiled when its first budget runs out, and again if its code keeps missing. Cold code is dropped.
 
 Functions share pages, which are charged to the memory limit, and freed when the last function on them has died.
 Baseline code is a luxury: an isolate that is short of memory does without.
@@ -10,19 +10,22 @@ from libc.stdlib cimport free
 from jsengine.backend.code_space cimport CodeSpace, free_code_space
 from jsengine.base.limits cimport Limits
 from jsengine.base.reserve cimport vital_zeroed
-from jsengine.baseline.compiler cimport compile_to_baseline
+from jsengine.baseline.compiler cimport compile_to_baseline, shared_direct_entry
 from jsengine.baseline.stencils_gen cimport HAS_BASELINE_STENCILS
-from jsengine.heap.core_cells_gen cimport BaselineCode, Code, External, Value
+from jsengine.heap.core_cells_gen cimport BaselineCode, Code, External, Value, WeakVector
 from jsengine.heap.heap cimport new_external, resize_external
-from jsengine.interpreter.handover cimport CODE_IS_WARM
+from jsengine.heap.value cimport HOLE
+from jsengine.interpreter.handover cimport CODE_IS_WARM, grant_first_budget
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate, drop_handle, handle_value, new_handle
+from jsengine.objects.vector cimport weak_append
 
 cdef enum:
     # Compiling does not poll, so this also bounds how late it can make an interrupt.
     MOST_ROOM = 16 << 20
     SHARED_BYTES = 960 * 1024
     LAST_GENERATION = 3
+    MOST_IDLE_PERIODS = 6
     # Compiling a unit of bytecode costs about as much as this many misses, and installing the code as much as these.
     MISSES_PER_UNIT = 8
     LEAST_MISSES = 1500
@@ -67,6 +70,40 @@ cdef bint deserves_compiling(Isolate* vm, Code* code) noexcept nogil:
     return baseline.generation < LAST_GENERATION and baseline.misses > price
 
 
+cdef void remember_function(Isolate* vm, Code* code) noexcept nogil:
+    cdef WeakVector* functions = NULL
+    if vm.baseline_functions:
+        functions = <WeakVector*>handle_value(vm, vm.baseline_functions)
+        drop_handle(vm, vm.baseline_functions)
+    vm.baseline_functions = new_handle(vm, <Value>weak_append(vm, functions, code))
+
+
+cdef bint drop_if_cold(Isolate* vm, Code* code) noexcept nogil:
+    """A call that is still running keeps its code alive, and its callers may count on a direct entry."""
+    cdef BaselineCode* baseline = code.baseline
+    baseline.idle_periods = baseline.idle_periods + 1 if code.budget == baseline.last_budget else 0
+    baseline.last_budget = code.budget
+    if baseline.idle_periods < MOST_IDLE_PERIODS or shared_direct_entry() == NULL:
+        return False
+    code.baseline, code.direct_entry = NULL, shared_direct_entry()
+    grant_first_budget(vm, code)
+    return True
+
+
+cdef void age_baseline_code(Isolate* vm) noexcept nogil:
+    if not vm.baseline_functions:
+        return
+    cdef WeakVector* functions = <WeakVector*>handle_value(vm, vm.baseline_functions)
+    cdef size_t index, kept = 0
+    for index in range(functions.used):
+        if functions.items[index] != HOLE and drop_if_cold(vm, <Code*>functions.items[index]):
+            functions.items[index] = HOLE
+        kept += functions.items[index] != HOLE
+    if kept == 0 and vm.baseline_memory:
+        drop_handle(vm, vm.baseline_memory)
+        vm.baseline_memory = 0
+
+
 cdef void review_baseline(Isolate* vm, Code* code) noexcept nogil:
     if not deserves_compiling(vm, code):
         return
@@ -75,6 +112,8 @@ cdef void review_baseline(Isolate* vm, Code* code) noexcept nogil:
     cdef uint32_t generation = earlier.generation + 1 if earlier != NULL else 0
     if try_compiling(vm, code, memory):
         code.baseline.generation = generation
+        if earlier == NULL:
+            remember_function(vm, code)
         resize_external(&vm.heap, memory, (<CodeSpace*>memory.data).used)
     elif earlier != NULL:
         earlier.generation = LAST_GENERATION

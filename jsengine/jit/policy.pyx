@@ -16,6 +16,7 @@ from jsengine.backend.jobs cimport (
 from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.reserve cimport vital_zeroed
+from jsengine.baseline.policy cimport age_baseline_code
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT
@@ -269,15 +270,17 @@ cdef void abandon_compiling(Isolate* vm) noexcept nogil:
 
 cdef void age_compiled_code(Isolate* vm) noexcept nogil:
     cdef TieringState* state = <TieringState*>vm.optimizer
-    if state != NULL and state.units:
+    age_baseline_code(vm)
+    if state != NULL:
         state.period_end = monotonic_seconds() + PERIOD_SECONDS
+    if state != NULL and state.units:
         drop_cold_units(<WeakVector*>handle_value(vm, state.units))
 
 
 cdef void watch_the_clock(Isolate* vm, TieringState* state) noexcept nogil:
     """However long an isolate has been left alone, that is one period."""
     state.reports += 1
-    if state.units and state.reports % REPORTS_PER_CLOCK_READING == 0 and monotonic_seconds() > state.period_end:
+    if state.reports % REPORTS_PER_CLOCK_READING == 0 and monotonic_seconds() > state.period_end:
         age_compiled_code(vm)
 
 

@@ -55,6 +55,7 @@ cdef struct Isolate:
     bint forces_exits  # another, besides that one: compiled code takes exits that it need not
     bint eager_baseline  # another: give every function baseline code at once
     uint32_t baseline_memory  # a handle on the owner of the pages that new baseline code goes on
+    uint32_t baseline_functions  # and one on a WeakVector of the Codes that have baseline code
     Value handed_back  # the accumulator, while baseline code is leaving its frames to the interpreter
     void* optimizer
     void* embedder

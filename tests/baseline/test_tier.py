@@ -108,3 +108,28 @@ def test_function_whose_code_would_not_fit_is_interpreted() -> None:
         js.eval(source)
         assert js.eval("far()") == 0
         assert inspector.tier(js.eval("far")) == "interpreted"
+
+
+def test_cold_code_is_dropped_even_under_its_callers() -> None:
+    with jsengine.Context() as js:
+        js.expose(js.collect_garbage, "collect")
+        js.eval(f"""
+            function cold(x) {{ return x + 1 }}
+            function warm(calls) {{ return calls ? cold(1) : 0 }}
+            function waiting(periods) {{ while (periods--) collect(), warm(false); return warm(true) }}
+            function outer(periods) {{ return waiting(periods) + 1 }}
+            {WARM_UP} outer(0)""")
+        cold, warm, outer = (js.eval(name) for name in ("cold", "warm", "outer"))
+        assert {inspector.tier(each) for each in (cold, warm, outer)} == {"baseline"}
+        assert outer(10) == 3
+        assert [inspector.tier(each) for each in (cold, warm, outer)] == ["interpreted", "baseline", "interpreted"]
+        js.eval(f"{WARM_UP} outer(0)")
+        assert inspector.tier(cold) == "baseline"
+
+
+def test_pages_outlive_the_calls_that_run_on_them() -> None:
+    with MODES["eager-baseline"].active(), jsengine.Context() as js:
+        js.expose(lambda: [js.collect_garbage() for _ in range(12)] and 1, "idle")
+        js.eval("function inner() { return idle() + 1 }; function outer(wait) { return wait ? inner() + 1 : 0 }")
+        assert [js.call("outer", True) for _ in range(3)] == [3, 3, 3]
+        assert inspector.tier(js.eval("outer")) == "interpreted"

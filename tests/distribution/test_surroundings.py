@@ -54,8 +54,8 @@ def run_python(*parts: str) -> str:
     return result.stdout.strip()
 
 
-def test_without_llvmlite_scripts_are_interpreted() -> None:
-    assert run_python("import sys; sys.modules['llvmlite'] = None", HOT_FUNCTION) == "interpreted"
+def test_without_llvmlite_scripts_are_not_optimized() -> None:
+    assert run_python("import sys; sys.modules['llvmlite'] = None", HOT_FUNCTION) in ("interpreted", "baseline")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")

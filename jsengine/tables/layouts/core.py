@@ -53,11 +53,12 @@ CODE = Layout(
 )
 # A function's baseline machine code, which `memory` owns, and the cells that it names. It may be entered at `start` and
 # at its `entries` (interpreter/handover.pxd). `misses` counts how often it has met what its feedback had not, and
-# `generation` the earlier versions. It never moves.
+# `generation` the earlier versions. Its Code's budget has been `last_budget` for `idle_periods`. It never moves.
 BASELINE_CODE = Layout(
     "BaselineCode",
     CELL,
-    "uint32_t count; uint32_t misses; uint32_t generation; void* start; Bytes* entries; External* memory",
+    "uint32_t count; uint32_t misses; uint32_t generation; int32_t last_budget; uint32_t idle_periods; "
+    "void* start; Bytes* entries; External* memory",
     tail="Value cells",
     counted=True,
 )
