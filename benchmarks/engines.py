@@ -1,6 +1,7 @@
 """One interface over jsengine and its peers. Each imports its package only when made, so that a job can time that."""
 
 import json
+import subprocess
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
@@ -8,6 +9,13 @@ from pathlib import Path
 from typing import Any
 
 PEER_STACK_SIZE = 4 * 1024 * 1024
+# Each line in is a script and each line out its result, both as JSON.
+NODE_SERVER = """{
+  const { stdin, stdout } = process, { createInterface } = require("readline"), { runInThisContext } = require("vm");
+  for (const name of ["process", "require", "module", "exports"]) delete globalThis[name];
+  const answer = (line) => stdout.write(JSON.stringify(runInThisContext(JSON.parse(line)) ?? null) + "\\n");
+  createInterface({ input: stdin }).on("line", answer);
+}"""
 
 
 class Unsupported(Exception):
@@ -97,15 +105,38 @@ class MiniRacer(Engine):
         return self.context.call(name, data)
 
 
+class Node(Engine):
+    """V8 with all its threads, behind a pipe. It is a yardstick for hot code only, and so runs only when named."""
+
+    def __init__(self) -> None:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self.context = subprocess.Popen(["node", "-e", NODE_SERVER], encoding="utf-8", **pipes)
+        self.evaluate = self._ask
+
+    def _ask(self, source: str) -> Any:
+        print(json.dumps(source), file=self.context.stdin, flush=True)
+        return json.loads(self.context.stdout.readline())
+
+    def function(self, name: str) -> Callable[..., Any]:
+        return lambda *arguments: self._ask(f"{name}(...{json.dumps(arguments)})")
+
+    def call_with_data(self, name: str, data: Any) -> Any:
+        return self.function(name)(data)
+
+    def close(self) -> None:
+        self.context.communicate()
+
+
 BASELINE = "quickjs-ng"
 ENGINES: dict[str, Callable[[], Engine]] = {
     "jsengine": JSEngine,
     "no-jit": partial(JSEngine, jit=False),
     BASELINE: QuickJS,
     "mini-racer": MiniRacer,
+    "node": Node,
 }
 
 
 def installed_engines() -> list[str]:
     peers = {BASELINE: QuickJS.package, "mini-racer": MiniRacer.package}
-    return [name for name in ENGINES if name not in peers or find_spec(peers[name])]
+    return ["jsengine", "no-jit", *(name for name, package in peers.items() if find_spec(package))]

@@ -45,11 +45,12 @@ class Family:
         return self.best_time()
 
     def best_time(self) -> float:
-        """Of the case that was last run, in microseconds."""
+        """Of the case that was last run, in microseconds, less what it costs to enter the engine."""
+        entry = min(self.time_batch(0) for _ in range(BATCHES))
         count = 1
         while min(self.time_batch(count), self.time_batch(count)) < BATCH_SECONDS:
             count *= 2
-        return min(self.time_batch(count) for _ in range(BATCHES)) / count * 1e6
+        return (min(self.time_batch(count) for _ in range(BATCHES)) - entry) / count * 1e6
 
 
 def family_time(item: str, make: Callable[[], Engine]) -> float:
