@@ -1,6 +1,5 @@
 """One measurement, in a process of its own: `python -m benchmarks.measure GROUP ITEM ENGINE` prints the figure."""
 
-import itertools
 import os
 import statistics
 import sys
@@ -20,6 +19,7 @@ FIRST_EVAL = "import-and-eval"
 JOB_CALLS = 20
 WARM_UP_SECONDS = 2
 WARM_SECONDS = 1
+PEAK_SECONDS, PEAK_WINDOW, PEAK_TOLERANCE = 6, 15, 1.25
 
 
 def loaded(make: Callable[[], Engine], files: Sequence[Path]) -> Engine:
@@ -49,19 +49,30 @@ def library_job(name: str, make: Callable[[], Engine]) -> float:
     return elapsed * 1e3
 
 
+def timed_calls(name: str, make: Callable[[], Engine], seconds: float) -> list[tuple[float, float]]:
+    """When each call ended, and how long it took."""
+    run = loaded(make, workloads.library_files(name)).function("run")
+    calls, started, now = [], time.perf_counter(), 0.0
+    while now < seconds:
+        run(len(calls) + 1)
+        before, now = now, time.perf_counter() - started
+        calls.append((now, now - before))
+    return calls
+
+
+def last_median(calls: list[tuple[float, float]]) -> float:
+    return statistics.median(duration for ended, duration in calls if ended > calls[-1][0] - WARM_SECONDS)
+
+
 def warm_call(name: str, make: Callable[[], Engine]) -> float:
-    engine = loaded(make, workloads.library_files(name))
-    run = engine.function("run")
-    durations = []
-    started = now = time.perf_counter()
-    for seed in itertools.count(1):
-        run(seed)
-        before, now = now, time.perf_counter()
-        if now - started > WARM_UP_SECONDS:
-            durations.append(now - before)
-        if now - started > WARM_UP_SECONDS + WARM_SECONDS:
-            break
-    return statistics.median(durations) * 1e3
+    return last_median(timed_calls(name, make, WARM_UP_SECONDS + WARM_SECONDS)) * 1e3
+
+
+def time_to_peak(name: str, make: Callable[[], Engine]) -> float:
+    calls = timed_calls(name, make, PEAK_SECONDS)
+    near_peak = last_median(calls) * PEAK_TOLERANCE
+    windows = (calls[start : start + PEAK_WINDOW] for start in range(len(calls)))
+    return next(each[-1][0] for each in windows if statistics.median(d for _, d in each) <= near_peak) * 1e3
 
 
 def octane_score(name: str, make: Callable[[], Engine]) -> float:
@@ -93,6 +104,7 @@ GROUPS = {
     "load": Group("Import and load, ms", workloads.LIBRARIES, library_load),
     "job": Group(f"Import, load and {JOB_CALLS} calls, ms", workloads.LIBRARIES, library_job),
     "warm": Group("One warm call, ms", workloads.LIBRARIES, warm_call),
+    "peak": Group("Time to peak speed, ms", workloads.LIBRARIES, time_to_peak),
     "octane": Group("Octane 2, score", list(workloads.OCTANE), octane_score, higher_is_better=True),
     "kernels": Group("Warm kernels, microseconds", list(kernels.KERNELS), kernels.warm_time, needs_workloads=False),
     "loops": Group("Typed-array loops, microseconds", list(kernels.LOOPS), kernels.warm_time, needs_workloads=False),

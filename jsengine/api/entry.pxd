@@ -41,6 +41,7 @@ cdef struct Embedder:
     bint running
     PyThreadState* detached
     double gil_due
+    double gil_scarce_until
     double signals_due
     SpinLock links_lock
     void* dead_links

@@ -20,7 +20,7 @@ from jsengine.base.limits cimport EXCESS_STACK
 from jsengine.base.platform cimport likely, monotonic_seconds, stack_pointer, unlikely
 from jsengine.heap.core_cells_gen cimport Array, Object, Realm, Value
 from jsengine.heap.promises_cells_gen cimport Promise
-from jsengine.jit.tiering cimport begin_gil_wait, end_gil_wait, release_optimizer
+from jsengine.jit.tiering cimport begin_gil_wait, compiler_wants_gil, end_gil_wait, release_optimizer
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate, STOP_BY_HOST, TERMINATION, drop_handle
 from jsengine.objects.object cimport identity_hash
@@ -46,6 +46,8 @@ cdef enum:
 # Beside a busy Python thread it takes 5 ms to get the GIL back, so a call that needed it keeps it for as long.
 cdef double FIRST_GIL_SECONDS = 0.001
 cdef double LATER_GIL_SECONDS = 0.005
+# The compiler's thread hands it back quickly, and so gets it at once; but not for this long after a slow return.
+cdef double SCARCE_GIL_SECONDS = 0.05
 cdef double SIGNAL_SECONDS = 0.04
 
 ctypedef Value (*UncheckedGuard)(Isolate* vm, Callback callback, void* detail) noexcept nogil
@@ -360,11 +362,15 @@ cdef int report_rejections(ContextState context, Isolate* vm, Array* rejected) e
 
 
 cdef void retake_gil(Embedder* embedder) noexcept nogil:
+    cdef double asked = monotonic_seconds()
     begin_gil_wait()
     PyEval_RestoreThread(embedder.detached)
     end_gil_wait()
+    cdef double now = monotonic_seconds()
     embedder.detached = NULL
-    embedder.gil_due = monotonic_seconds() + LATER_GIL_SECONDS
+    embedder.gil_due = now + LATER_GIL_SECONDS
+    if now - asked > LATER_GIL_SECONDS:
+        embedder.gil_scarce_until = now + SCARCE_GIL_SECONDS
 
 
 cdef int stop_for(Isolate* vm, StopCause cause) except -1 nogil:
@@ -406,9 +412,9 @@ cdef int interrupt_script(Isolate* vm) except -1 nogil:
     if now > embedder.deadline:
         return stop_for(vm, CAUSE_TIME)
     if embedder.gil_due == 0:
-        embedder.gil_due = now + FIRST_GIL_SECONDS
+        embedder.gil_due = now if now > embedder.gil_scarce_until and compiler_wants_gil() else now + FIRST_GIL_SECONDS
         embedder.signals_due = now + SIGNAL_SECONDS
-    elif now > embedder.gil_due and embedder.detached == NULL:
+    if now >= embedder.gil_due and embedder.detached == NULL:
         embedder.detached = PyEval_SaveThread()
         if not embedder.running:
             retake_gil(embedder)

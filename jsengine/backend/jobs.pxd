@@ -35,5 +35,6 @@ cdef void wait_for_compile_job(CompileJob* job) noexcept nogil
 cdef void stop_compile_jobs() noexcept nogil
 cdef void resume_compile_jobs(bint in_forked_child) noexcept nogil
 cdef bint compile_jobs_are_stopped() noexcept nogil
+cdef bint has_unfinished_compile_jobs() noexcept nogil
 # Adds to the number of threads that are waiting for the GIL, and gives the new number.
 cdef int64_t count_gil_waiters(int change) noexcept nogil

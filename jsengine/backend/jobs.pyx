@@ -24,6 +24,7 @@ cdef struct JobQueue:
     CompileJob* first
     bint has_thread
     int64_t stops
+    int64_t unfinished
     int64_t gil_waiters
 
 cdef JobQueue queue
@@ -35,6 +36,7 @@ cdef void finish_job(CompileJob* job, JobState state) noexcept nogil:
     free(job.request)
     job.request = NULL
     atomic_add(&job.state, state)
+    atomic_add(&queue.unfinished, -1)
     release_compile_job(job)
     notify_monitor(&queue.monitor)
 
@@ -79,6 +81,7 @@ cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size
     cdef CompileJob* job = <CompileJob*>vital_zeroed(sizeof(CompileJob))
     job.references, job.runner, job.request, job.request_size = 2, runner, request, size
     cdef CompileJob** end = &queue.first
+    atomic_add(&queue.unfinished, 1)
     enter_monitor(&queue.monitor)
     if not queue.stops and not queue.has_thread:
         queue.has_thread = start_serving()
@@ -123,13 +126,17 @@ cdef void stop_compile_jobs() noexcept nogil:
 cdef void resume_compile_jobs(bint in_forked_child) noexcept nogil:
     if in_forked_child:
         init_monitor(&queue.monitor)
-        queue.stops = queue.gil_waiters = 0
+        queue.stops = queue.unfinished = queue.gil_waiters = 0
     else:
         atomic_add(&queue.stops, -1)
 
 
 cdef bint compile_jobs_are_stopped() noexcept nogil:
     return atomic_add(&queue.stops, 0) != 0
+
+
+cdef bint has_unfinished_compile_jobs() noexcept nogil:
+    return atomic_add(&queue.unfinished, 0) > 0
 
 
 cdef int64_t count_gil_waiters(int change) noexcept nogil:

@@ -2,9 +2,16 @@
 """What Python code on the compiler's thread owes to the rest of the process."""
 
 from jsengine.backend.jobs cimport compile_jobs_are_stopped, count_gil_waiters
+from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport sleep_seconds
 
 cdef const double PAUSE_SECONDS = 50e-6
+# Calls that end just after they give up the GIL would leave the compiler no time at all. So it keeps the GIL for this
+# share of the time that it last waited, within a bound.
+cdef const double LEAST_SHARE = 0.5
+cdef const double LONGEST_TURN_SECONDS = 500e-6
+
+cdef double turn_end = 0
 
 
 class Abandoned(BaseException):
@@ -13,9 +20,14 @@ class Abandoned(BaseException):
 
 def give_way() -> None:
     """Call often: hands the GIL to any thread that has come back from a script, rather than making it wait its turn."""
+    global turn_end
     if compile_jobs_are_stopped():
         raise Abandoned
-    if count_gil_waiters(0):
-        with nogil:
-            while count_gil_waiters(0) and not compile_jobs_are_stopped():
-                sleep_seconds(PAUSE_SECONDS)
+    if not count_gil_waiters(0) or monotonic_seconds() < turn_end:
+        return
+    cdef double left = monotonic_seconds()
+    with nogil:
+        while count_gil_waiters(0) and not compile_jobs_are_stopped():
+            sleep_seconds(PAUSE_SECONDS)
+    cdef double now = monotonic_seconds()
+    turn_end = now + min((now - left) * LEAST_SHARE, LONGEST_TURN_SECONDS)

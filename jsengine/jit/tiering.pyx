@@ -6,8 +6,8 @@ from libc.string cimport memcpy
 
 from jsengine.backend.executable cimport map_executable
 from jsengine.backend.jobs cimport (
-    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, resume_compile_jobs,
-    stop_compile_jobs, wait_for_compile_job,
+    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, has_unfinished_compile_jobs,
+    resume_compile_jobs, stop_compile_jobs, wait_for_compile_job,
 )
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport thread_seconds
@@ -130,6 +130,10 @@ cdef bint optimize_now(Isolate* vm, Function* function) except -1 nogil:
         prepare_code(vm, function.code)
         compile_entry_now(vm, function)
     return has_compiled_entry(function.code)
+
+
+cdef bint compiler_wants_gil() noexcept nogil:
+    return has_unfinished_compile_jobs()
 
 
 cdef void begin_gil_wait() noexcept nogil:
