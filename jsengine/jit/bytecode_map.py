@@ -98,6 +98,7 @@ class BytecodeMap:
                 instruction.handler = handler.target
         closers = {each.targets[0]: each for each in self.at.values() if each.form.name == "Loop"}
         self.loops = {header: LoopRange(last, self._written(header, last.end)) for header, last in closers.items()}
+        self.makes_closures = any(each.form.name == "CreateClosure" for each in self.at.values())
         self.live = dict.fromkeys([*self.at, len(units)], 0)
         while self._propagate_liveness() and (self.loops or handlers):
             give_way()

@@ -29,6 +29,7 @@ from jsengine.jit.passes.hoisting import hoist_invariants
 from jsengine.jit.passes.hole_checks import remove_implied_hole_checks
 from jsengine.jit.passes.phis import remove_redundant_phis, select_representations
 from jsengine.jit.passes.unreachable import remove_unreachable
+from jsengine.jit.passes.unsigned_phis import hold_unsigned_as_bits
 from jsengine.jit.passes.value_numbering import number_values
 from jsengine.jit.verifier import verify
 
@@ -58,6 +59,7 @@ def _settle_allocations(graph: Graph) -> None:
             return
         remove_redundant_phis(graph)
         select_representations(graph)
+        hold_unsigned_as_bits(graph)
         number_values(graph)
         changed = remove_unreachable(graph)
 
@@ -75,6 +77,7 @@ def _choose_effort(graph: Graph) -> None:
 PASSES: tuple[Callable[[Graph], object], ...] = (
     remove_redundant_phis,
     select_representations,
+    hold_unsigned_as_bits,
     hoist_invariants,
     number_values,
     remove_unreachable,

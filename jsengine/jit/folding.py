@@ -221,10 +221,15 @@ def _float_function(emitter: Emitter, node: Node) -> Node | None:
 
 
 @folds(ops.FLOAT_REMAINDER)
-def _float_remainder(emitter: Emitter, node: Node) -> None:
-    divisor = node.inputs[1]
-    if divisor.op is CONSTANT and divisor.data >= 1 and math.frexp(divisor.data)[0] == 0.5:
+def _float_remainder(emitter: Emitter, node: Node) -> Node | None:
+    dividend, divisor = node.inputs
+    if divisor.op is not CONSTANT or not divisor.data >= 1:
+        return None
+    if dividend.op is ops.UNSIGNED_TO_FLOAT and divisor.rep == INT:
+        return emitter.emit(ops.UNSIGNED_REMAINDER, dividend.inputs[0], divisor)
+    if math.frexp(divisor.data)[0] == 0.5:
         node.op = ops.POWER_REMAINDER
+    return None
 
 
 def _extreme(emitter: Emitter, left: Node, right: Node, predicate: str) -> Node:

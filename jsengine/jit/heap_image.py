@@ -191,6 +191,10 @@ class CodeImage:
         handlers = tuple(Handler(*bounds[start : start + 3]) for start in range(0, len(bounds), 3))
         return map_bytecode(self.image.contents(self.units_address), handlers)
 
+    @cached_property
+    def has_met_doubles(self) -> bool:
+        return any(self.hints[offset] & K.HINT_DOUBLE for offset in self.map.at)
+
     @property
     def name(self) -> str:
         text = self.image.contents(self._name)

@@ -173,6 +173,14 @@ TO_FLOAT = op(
     %.int = icmp uge i64 {0}, #INT_TAG; %.low = trunc i64 {0} to i32; %.whole = sitofp i32 %.low to double
     %.bits = sub i64 {0}, #DOUBLE_OFFSET; %.double = bitcast i64 %.bits to double
     %r = select i1 %.int, double %.whole, double %.double""",
+    thorough_text="""%.bits = sub i64 {0}, #DOUBLE_OFFSET; %.double = bitcast i64 %.bits to double
+    %.end = sub i64 #INT_TAG, #DOUBLE_OFFSET; %.is = icmp ult i64 %.bits, %.end
+    br i1 %.is, label %.done, label %.other, likely
+    .other:
+    %.int = icmp uge i64 {0}, #INT_TAG; check %.int
+    %.low = trunc i64 {0} to i32; %.whole = sitofp i32 %.low to double; br label %.done
+    .done:
+    %r = phi double [%.double, %{here}], [%.whole, %.checked1]""",
 )
 TRUNCATE = op(
     "truncate",
@@ -184,6 +192,16 @@ TRUNCATE = op(
     %.slow = call i64 @truncate_number(i64 {0}); br label %.done
     .done:
     %.low = phi i64 [{0}, %{here}], [%.slow, %.checked1]; %r = trunc i64 %.low to i32""",
+    thorough_text="""%.int = icmp uge i64 {0}, #INT_TAG; br i1 %.int, label %.done, label %.other, likely
+    .other:
+    %.tag = and i64 {0}, #INT_TAG; %.number = icmp ne i64 %.tag, 0; check %.number
+    %.bits = sub i64 {0}, #DOUBLE_OFFSET; %.double = bitcast i64 %.bits to double
+    %.size = call double @llvm.fabs.f64(double %.double); %.fits = fcmp olt double %.size, 9.0e18
+    %.fast = fptosi double %.double to i64; br i1 %.fits, label %.done, label %.huge, likely
+    .huge:
+    %.slow = call i64 @truncate_number(i64 {0}); br label %.done
+    .done:
+    %.low = phi i64 [{0}, %{here}], [%.fast, %.checked1], [%.slow, %.huge]; %r = trunc i64 %.low to i32""",
 )
 TRUNCATE_FLOAT = op(
     "truncate_float",
@@ -313,6 +331,8 @@ TRUNCATED_DIVISION = op(
     """%.zero = icmp eq i64 {1}, 0; %.divisor = select i1 %.zero, i64 1, i64 {1}; %.wide = {data} i64 {0}, %.divisor
     %.low = trunc i64 %.wide to i32; %r = select i1 %.zero, i32 0, i32 %.low""",
 )
+# By a positive constant.
+UNSIGNED_REMAINDER = op("unsigned_remainder", "ii>i", "pm", "%r = urem i32 {0}, {1}")
 ZERO_EXTEND = op("zero_extend", "i>w", "pm", "%r = zext i32 {0} to i64")
 LEADING_ZEROS = op("leading_zeros", "i>i", "pm", "%r = call i32 @llvm.ctlz.i32(i32 {0}, i1 false)")
 

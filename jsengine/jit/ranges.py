@@ -52,6 +52,8 @@ def range_of(node: Node, depth: int = DEPTH) -> Range:
     last = node.inputs[-1]
     if op is ops.BIT_AND and last.op is ops.CONSTANT and last.data >= 0:
         return 0, last.data
+    if op is ops.UNSIGNED_REMAINDER:
+        return 0, last.data - 1
     if op is ops.SHIFT_RIGHT and last.op is ops.CONSTANT:
         return INT32_MIN >> last.data, INT32_MAX >> last.data
     if op is ops.SHIFT_RIGHT_UNSIGNED and last.op is ops.CONSTANT and last.data:

@@ -182,6 +182,8 @@ cdef bint string_equals(Isolate* vm, String* a, String* b) except -1 nogil:
         return False
     flatten(vm, a)
     flatten(vm, b)
+    if a.length and text_at(text_of(a), 0) != text_at(text_of(b), 0):
+        return False
     poll_for_text(vm, a.length)
     return text_equals(text_of(a), text_of(b))
 

@@ -157,3 +157,23 @@ def test_loops_over_typed_arrays_are_vectorized(js: jsengine.Context, body: str,
     graph = graph_of(js, f"(a, b) => {{ for (let i = 0; i < a.length; i++) {body} }}", "a, b")
     assert bool(operations(graph)["bulk_turns"]) == is_vectorized
     assert not is_vectorized or re.search(r"(mul|sqrt)p[sd]|\.(2d|4s)", inspector.assembly(js.eval("f")))
+
+
+def test_extremes_are_of_int32s_until_the_function_meets_a_double(js: jsengine.Context) -> None:
+    assert "float" not in graph_of(js, "a => Math.max(a[0], a[1]) + Math.min(a[0], 7)", "[1, 2]")
+    assert "maximum" in graph_of(js, "a => Math.max(a[0], a[1]) + a[0]", "[1.5, 2]")
+
+
+def test_deep_function_keeps_its_callback_in_its_own_unit(js: jsengine.Context) -> None:
+    js.eval("function sum(list) { return list.reduce((total, item) => total + item, 0) }")
+    js.eval("function third(list) { return sum(list) }; function second(list) { return third(list) }")
+    js.eval("function first(list) { return second(list) }")
+    assert " loop:" in graph_of(js, "list => second(list)", "[1, 2]")
+    assert " loop:" not in graph_of(js, "list => first(list)", "[1, 2]")
+
+
+def test_unsigned_variable_is_held_as_its_bits(js: jsengine.Context) -> None:
+    function = "n => { let h = 4e9; while (n--) h = (h << 5 ^ n | 1 << 31) >>> 0; return h % 100 }"
+    graph = graph_of(js, function, "9")
+    assert re.findall(r":(\w) = phi", graph) == ["i", "i"]
+    assert "unsigned_remainder" in graph

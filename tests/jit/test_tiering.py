@@ -200,3 +200,25 @@ def test_code_is_never_writable_and_is_freed_with_its_function() -> None:
         js.eval("kept = null")
         js.collect_garbage()
         assert executable_bytes() - before < grown / 2
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "(a, b) => a * b + 0.5",
+        "(a, b) => a ^ b",
+        "(a, b) => Math.max(a, b)",
+        "(a, b) => { let h = 0; for (let i = 0; i < 3; i++) h = (h * 31 + a ^ b) >>> 0; return [h, h % 1000] }",
+        "(a, b) => { const list = [a, , b]; return [list.pop(), list.pop(), list.pop(), list.pop(), list.length] }",
+    ],
+)
+@pytest.mark.parametrize("warm_up", ["1, 2", "-1.5, 4e9"])
+def test_thorough_code_agrees_with_the_interpreter(function: str, warm_up: str) -> None:
+    values = "[0, -0, 1, -1, 2 ** 31, 2 ** 32 + 5, -(2 ** 53), 1e19, 1e300, 0.5, 5e-324, Infinity, NaN, null, '3']"
+    outcomes = []
+    for jit in (False, True):
+        with jsengine.Context(jit=jit) as js:
+            js.eval(f"var f = {function}, values = {values}; for (let i = 0; i < 9; i++) f({warm_up})")
+            assert inspector.optimize(js.eval("f")) == jit
+            outcomes.append(repr(js.eval("values.flatMap(a => values.map(b => f(a, b)))")))
+    assert outcomes[0] == outcomes[1]

@@ -22,6 +22,8 @@ LARGE_ALLOWANCE = 700
 # Thorough code may take in this many times as much, and as many copies of a small recursive function.
 THOROUGH_FACTOR = 2
 DEEPEST = 6
+# Any deeper, a function with loops or closures does better in a unit of its own, where what it calls can be inlined.
+DEEPEST_WITH_INNER_WORK = 3
 MOST_TARGETS = 4
 
 
@@ -160,6 +162,8 @@ def _call_native(b: Builder, call: Invocation, may_inline: bool) -> Node:
 def _is_worth_inlining(b: Builder, code: CodeImage, argument_count: int) -> bool:
     activation = b.walk.activation
     if activation.depth >= DEEPEST:
+        return False
+    if activation.depth >= DEEPEST_WITH_INNER_WORK and (code.map.loops or code.map.makes_closures):
         return False
     if code.needs_argument_list and argument_count > LONGEST_INLINE_ARRAY:
         return False

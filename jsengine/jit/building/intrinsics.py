@@ -51,8 +51,16 @@ def _float_function(callee: str, b: Builder, call: Invocation) -> Node:
     return b.emit(ops.FLOAT_FUNCTION, b.as_number(call.arguments[0]), data=callee)
 
 
+def _are_likely_int32s(b: Builder, values: list[Node]) -> bool:
+    """Calls have no feedback on their arguments, so this goes by the rest of the function until it proves wrong."""
+    if b.hints() & (K.HINT_SUSPECTED | K.HINT_DEOPTIMIZED) or b.code.has_met_doubles:
+        return False
+    return all((value.inputs[0] if value.op is ops.PHI else value).rep != ops.FLOAT for value in values)
+
+
 def _extreme(callee: str, b: Builder, call: Invocation) -> Node:
-    return reduce(partial(b.emit, ops.FLOAT_FUNCTION2, data=callee), [b.as_number(each) for each in call.arguments])
+    convert = b.as_int32 if _are_likely_int32s(b, call.arguments) else b.as_number
+    return reduce(partial(b.emit, ops.FLOAT_FUNCTION2, data=callee), [convert(each) for each in call.arguments])
 
 
 for _name in ("floor", "ceil", "trunc", "sqrt"):
@@ -167,8 +175,19 @@ def push(b: Builder, call: Invocation) -> Node | None:
 def pop(b: Builder, call: Invocation) -> Node | None:
     if not b.image.is_intact(b.image.request.no_inherited_elements):
         return None
-    _require_fast_array(b, call.this)
-    return b.runtime(runtimes.POP, call.this)
+    array = call.this
+    _require_fast_array(b, array)
+
+    def in_place() -> Node:
+        last = b.emit(ops.EXACT_SUBTRACT, b.load(fields.COUNT, array), b.graph.int32(1))
+        items, item = present_item(b, array, last)
+        b.store(fields.ITEM, items, last, b.graph.hole)
+        b.store(fields.COUNT, array, last)
+        b.store(fields.LENGTH, array, last)
+        return item
+
+    in_runtime = partial(b.runtime, runtimes.POP, array)
+    return b.first_of(in_place, in_runtime) if b.image.request.thorough else in_runtime()
 
 
 @intrinsic("array_prototype_at", 1)

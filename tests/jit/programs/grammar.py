@@ -51,11 +51,17 @@ CORE: Rules = {
         *("$[count rest fussy]($e, $e)", "Point.prototype.sum.call(p, $e)", "[$e, $e][$leaf & 1]"),
         *(r'"te\u0394t".$[charCodeAt charAt]($e)', "(k => k - $closed)($e)", "$call"),
         *("Number.$[isInteger isFinite isNaN]($e)", "$e % $[1 256 4294967296]", "($e) ** 2", "Math.min($e, $e, $e)"),
+        *(
+            "($e >>> 0) % $[7 100 1024]",
+            "Math.$[min max]($leaf, $place)",
+            "(u = ($condition) ? $e >>> 0 : $[0 4e9 -1])",
+        ),
         *("$[boundCount boundSum nth]($leaf & 3, $e)", "($[o p].x = $e)"),
     ],
     "simple": [
         *["$place $[= = -= ^= *=] $e;"] * 6,
         *("$place += $leaf;", "p = $object;", "p = o;", "[u, w = 2] = [$e, $e];", "({ x: u, y: v } = p);"),
+        "v = $[0 1 4e9 -0 0.5]; for (let turn = 0; turn < 3; turn++) v = (v $[* + ^] $e) >>> 0;",
         *("$[shared.push(u) v=shared.pop() bump()];", "if ($condition) $jump;"),
     ],
     "compound": [
