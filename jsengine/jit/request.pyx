@@ -4,7 +4,7 @@ Nothing here can collect, so addresses hold still until the table has every cell
 uses them only as names.
 """
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -15,9 +15,9 @@ from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    BoundFunction, Box, Cell, Code, Function, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE, KIND_FUNCTION, KIND_SCOPE,
-    KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Object, Realm, Scope, Shape, String, TypedArray, Value,
-    Vector,
+    BoundFunction, Box, Cell, Code, Function, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE, KIND_FUNCTION,
+    KIND_NATIVE_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Object, Realm, Scope,
+    Shape, String, TypedArray, Value, Vector,
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
@@ -33,8 +33,8 @@ from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
 )
 from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
-from jsengine.objects.object cimport OBJECT_CONSTRUCTOR
-from jsengine.objects.property_table cimport find_slot
+from jsengine.objects.object cimport OBJECT_CONSTRUCTOR, slot_address
+from jsengine.objects.property_table cimport CONFIGURABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes
 from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
 
 cdef enum:
@@ -172,12 +172,20 @@ cdef void look_up_for_instances(Walk* walk, Function* function, size_t depth) no
     add_record(walk, <char*>function.instance_shape + ANNEX, NOT_A_CELL, entries, count * sizeof(CacheEntry))
 
 
-cdef void describe_constructor(Walk* walk, Function* function, size_t depth) noexcept nogil:
+cdef Value known_prototype(Object* function) noexcept nogil:
+    """That of a script's function is where compiled code checks it. That of a native one must be unable to change."""
+    cdef int32_t slot = find_slot(function.shape, NAME_prototype) if function.flags & OBJECT_CONSTRUCTOR else -1
+    if function.kind == KIND_FUNCTION:
+        return function.overflow.items[slot] if slot == PROTOTYPE_SLOT else UNDEFINED
+    if slot < 0 or table_attributes(function.shape.table)[slot] & (WRITABLE | CONFIGURABLE | IS_ACCESSOR):
+        return UNDEFINED
+    return slot_address(function, slot)[0]
+
+
+cdef void describe_constructor(Walk* walk, Object* function, size_t depth) noexcept nogil:
     cdef Isolate* vm = walk.vm
     cdef CacheEntry entry
-    if not function.flags & OBJECT_CONSTRUCTOR or find_slot(function.shape, NAME_prototype) != PROTOTYPE_SLOT:
-        return
-    cdef ConstructorAnnex annex = ConstructorAnnex(<Object*>function.overflow.items[<int>PROTOTYPE_SLOT], NULL)
+    cdef ConstructorAnnex annex = ConstructorAnnex(<Object*>known_prototype(function), NULL)
     if not is_object(<Value>annex.prototype):
         return
     if describe_load(vm, function.shape, SYMBOL_hasInstance, &entry) and entry.access == ACCESS_CONSTANT:
@@ -187,7 +195,8 @@ cdef void describe_constructor(Walk* walk, Function* function, size_t depth) noe
     reach(walk, annex.prototype, depth)
     reach(walk, annex.guard, depth)
     reach(walk, function.shape, depth)
-    reach(walk, function.instance_shape, depth)
+    if function.kind == KIND_FUNCTION:
+        reach(walk, (<Function*>function).instance_shape, depth)
 
 
 cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
@@ -199,12 +208,14 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
         open_code(walk, <Code*>cell, depth)
     elif cell.kind == KIND_FUNCTION:
         reach(walk, function.code, depth)
-        describe_constructor(walk, function, depth)
+        describe_constructor(walk, <Object*>cell, depth)
         if may_open(walk, function.code, depth):
             reach(walk, function.scope, depth)
             reach_fixed_slots(walk, function, depth)
             if function.instance_shape != NULL:
                 look_up_for_instances(walk, function, depth)
+    elif cell.kind == KIND_NATIVE_FUNCTION:
+        describe_constructor(walk, <Object*>cell, depth)
     elif cell.kind == KIND_BOUND_FUNCTION:
         reach(walk, (<BoundFunction*>cell).target, depth)
         reach(walk, (<BoundFunction*>cell).this, depth)

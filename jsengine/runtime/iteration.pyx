@@ -153,14 +153,14 @@ cdef Array* append_iterable(Isolate* vm, Array* array, Value iterable) except NU
     cdef Iteration iteration
     cdef Value value
     cdef Array* source = <Array*>iterable
-    open_iteration(vm, iterable, &iteration)
-    if is_int(iteration.next) and source.count == source.length and not source.flags & ELEMENTS_HOLEY:
+    if needs_no_iterator(vm, iterable) and source.count == source.length and not source.flags & ELEMENTS_HOLEY:
         reserve_items(vm, array, <size_t>array.count + source.count)
         copy_values(vm, array.vector, array.items + array.count, source.items, source.count)
         array.flags |= source.flags & (ELEMENTS_DOUBLES | ELEMENTS_OTHERS)
         array.count += source.count
         array.length = array.count
         return array
+    open_iteration(vm, iterable, &iteration)
     while step_iteration(vm, &iteration, &value):
         array_push(vm, array, value)
     return array

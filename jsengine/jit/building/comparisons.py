@@ -164,14 +164,14 @@ def instance_of(b: Builder, value: Node, slot: int) -> Node:
     if not seen_before:
         b.never_ran()
     expected = constructor.data if constructor.is_cell_constant() else seen_before
-    prototype, guard = (
-        b.image.annex(expected) if b.image.kind(expected) == K.KIND_FUNCTION and b.image.annex(expected) else (0, 0)
-    )
+    kind = b.image.kind(expected)
+    prototype, guard = (kind in (K.KIND_FUNCTION, K.KIND_NATIVE_FUNCTION) and b.image.annex(expected)) or (0, 0)
     if b.cautious or not b.image.is_intact(guard):
         return b.runtime(runtimes.INSTANCE_OF, value, constructor)
     known = b.graph.value(expected)
     b.insist(b.same(constructor, known))
     require_shapes(b, known, frozenset({b.image.field(expected, "Object", "shape")}))
     b.assume(guard)
-    b.insist(b.same(constructor_prototype(b, known), b.graph.value(prototype)))
+    if kind == K.KIND_FUNCTION:
+        b.insist(b.same(constructor_prototype(b, known), b.graph.value(prototype)))
     return b.emit(ops.INHERITS, value, b.graph.value(prototype))

@@ -28,6 +28,15 @@ assertEqual([make().fresh, test(old), test(make())], [true, false, true]);
 Object.defineProperty(Maker, Symbol.hasInstance, { value: value => value === 1 });
 assertEqual([test(1), test(make())], [true, false]);
 
+const isDate = warm(value => value instanceof Date, new Date());
+assertEqual([new Date(), Object.create(Date.prototype), Date.prototype, 1].map(isDate), [true, true, false, false]);
+Object.defineProperty(Date, Symbol.hasInstance, { value: value => value === 1 });
+assertEqual([isDate(1), isDate(new Date())], [true, false]);
+const isRangeError = warm(value => value instanceof RangeError, new RangeError());
+Object.defineProperty(Error, Symbol.hasInstance, { value: value => value === 1, configurable: true });
+assertEqual([isRangeError(1), isRangeError(new RangeError())], [true, false]);
+delete Error[Symbol.hasInstance];
+
 const adder = amount => x => x + amount;
 const addOne = warm(adder(1), 1);
 assertEqual([adder(2)(1), addOne(1)], [3, 2]);
