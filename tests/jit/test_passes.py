@@ -76,7 +76,7 @@ def test_code_that_never_ran_is_left_out(js: jsengine.Context) -> None:
 def test_listings(js: jsengine.Context) -> None:
     graph_of(js, "x => x * x", "1.5")
     assert "fmul double" in inspector.llvm_ir(js.eval("f"))
-    assert "mulsd" in inspector.assembly(js.eval("f"))
+    assert re.search("mulsd|fmul", inspector.assembly(js.eval("f")))
 
 
 def test_destructured_arrays_are_not_made(js: jsengine.Context) -> None:
