@@ -175,15 +175,18 @@ cdef int write_code(HeapWriter* writer, CellCopy* cell, Code* code) except -1 no
     return 0
 
 
+cdef Reference add_storage(HeapWriter* writer, const void* data, size_t size) except -1 nogil:
+    """An External's own size is what the memory limit is charged, which is more than there is to copy."""
+    return append_to_block(writer.draft, add_block(writer.draft, BLOCK_STORAGE), data, size)
+
+
 cdef Reference write_shared_memory(HeapWriter* writer, External* storage) except -1 nogil:
     """Only the buffers of one heap go on sharing it."""
     cdef SharedMemory* memory = <SharedMemory*>storage.data
     cdef Reference place = find_copy(writer.draft, memory)
     cdef SharedMemory* copy
     if not place:
-        place = append_to_block(
-            writer.draft, add_block(writer.draft, BLOCK_STORAGE), memory, sizeof(SharedMemory) + storage.size
-        )
+        place = add_storage(writer, memory, sizeof(SharedMemory) + max(memory.byte_length, memory.max_byte_length))
         record_copy(writer.draft, memory, place)
         copy = <SharedMemory*>draft_address(writer.draft, place)
         memset(copy, 0, sizeof(SharedMemory))
@@ -201,7 +204,7 @@ cdef Reference write_bytes_of(HeapWriter* writer, ArrayBuffer* buffer) except -1
         if storage.release == <void*>release_shared_memory:
             place = write_shared_memory(writer, storage)
         elif storage.release == <void*>free_buffer_bytes:
-            place = append_to_block(writer.draft, add_block(writer.draft, BLOCK_STORAGE), buffer.data, storage.size)
+            place = add_storage(writer, buffer.data, buffer.byte_length)
         else:
             return refuse(writer, buffer)
         set_external(writer, &cell, &buffer.storage, place)

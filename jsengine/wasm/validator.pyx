@@ -344,8 +344,8 @@ cdef int use_global(Validator* v, bint writes) except -1 nogil:
     cdef uint32_t index = take_index(&v.reader, v.module.global_count, "unknown global")
     cdef uint32_t item = item_offset(global_item(v.module, index))
     cdef int type = v.module.globals[index].type
-    cdef WasmGlobal* origin = NULL
-    cdef size_t field = <size_t>&origin.reference if is_reference_type(type) else <size_t>&origin.low
+    cdef WasmGlobal model
+    cdef size_t field = (<char*>&model.reference if is_reference_type(type) else <char*>&model.low) - <char*>&model
     if not writes:
         push(v, type)
         return emit_operation(v, DO_GLOBAL_GET_I32 + machine_type(type), item, field)

@@ -122,3 +122,9 @@ def test_what_a_snapshot_held_can_be_collected() -> None:
         assert js.eval("ref.deref()") is None
     assert before["external_bytes"] - after["external_bytes"] >= 8e6
     assert before["large_bytes"] - after["large_bytes"] >= 8e6
+
+
+def test_nothing_past_the_end_of_a_buffer_is_saved(js: Context) -> None:
+    js.eval("var buffer = new ArrayBuffer(1024, { maxByteLength: 1024 }); new Uint8Array(buffer).fill(0xCD, 512)")
+    js.eval("buffer.resize(512)")
+    assert b"\xcd" * 8 not in bytes(context_image(js, (), (), {}))
