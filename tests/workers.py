@@ -22,7 +22,22 @@ class Lost:
         return self.reason
 
 
+class Progress:
+    """What a worker sends in the middle of a long item."""
+
+
+_to_parent: Connection | None = None
+
+
+def show_progress() -> None:
+    """Renews the patience of whoever waits for this worker."""
+    if _to_parent is not None:
+        _to_parent.send(Progress)
+
+
 def serve(connection: Connection, work: Callable[[Any], Any]) -> None:
+    global _to_parent
+    _to_parent = connection
     while batch := connection.recv():
         for item in batch:
             connection.send(work(item))
@@ -43,10 +58,10 @@ class Worker:
         self.connection.send(list(self.assigned))
         self.last_heard = time.monotonic()
 
-    def receive(self) -> tuple[Any, Any]:
+    def receive(self) -> list[tuple[Any, Any]]:
         result = self.connection.recv()
         self.last_heard = time.monotonic()
-        return self.assigned.popleft(), result
+        return [] if result is Progress else [(self.assigned.popleft(), result)]
 
     def stop(self) -> None:
         self.process.kill()
@@ -84,7 +99,7 @@ def run_in_workers(
             for worker in list(workers):
                 if worker.connection in ready:
                     try:
-                        yield worker.receive()
+                        yield from worker.receive()
                     except (EOFError, ConnectionError):
                         workers.remove(worker)
                         yield worker.give_up(waiting, "CRASH")

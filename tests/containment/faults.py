@@ -12,6 +12,7 @@ from jsengine.api.context import MIN_MEMORY_LIMIT
 from jsengine.api.faults import evaluate_faultily, fault_struck
 from tests.containment.contexts import context_in, ignore, leak_in, script, wasm_definition
 from tests.modes import MODES
+from tests.workers import show_progress
 
 # How each allowance runs out, and its smallest step.
 FAULTS = {"polls": (jsengine.Terminated, 1), "charges": (jsengine.MemoryLimitError, 1), "stack": (jsengine.JSError, 16)}
@@ -80,6 +81,7 @@ class Injections:
         error_class, step = FAULTS[self.fault]
         allowances = itertools.count(self.first * step, self.stride * step)
         for allowance, js in zip(allowances, contexts(self.mode, self.program), strict=False):
+            show_progress()
             try:
                 evaluate_faultily(js, f"run({self.program!r})", self.fault, allowance)
             except jsengine.Error as error:
