@@ -28,6 +28,7 @@ cdef extern from "platform.h" nogil:
     void with_registers_spilled "js_with_registers_spilled"(void (*scan)(void*) noexcept nogil, void* data) noexcept
     # Keeps a cell visible to the collector up to here, for code that held only its off-heap data.
     void keep_alive "js_keep_alive"(void* cell) noexcept
+    void* on_the_stack "__builtin_alloca"(size_t size) noexcept
 
     # Takes the GIL. The bytearray lives as long as the process; NULL means that the system refused.
     char* new_bytearray "js_new_arena"(size_t size) noexcept

@@ -13,7 +13,8 @@ from libc.string cimport memset
 from jsengine.base.platform cimport unlikely
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport (
-    Cell, FIRST_OBJECT_KIND, KIND_FILLER, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, WeakVector,
+    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_FILLER, KIND_FUNCTION, KIND_NATIVE_FUNCTION,
+    KIND_SYMBOL, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
 )
 from jsengine.heap.heap cimport GC_MARKED
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
@@ -77,6 +78,26 @@ cdef void mark_ephemerons(Marking* marking, EphemeronTable* table) noexcept nogi
             wait_for_key(marking, &table.items[index])
 
 
+cdef size_t scan_feedback(Marking* marking, Code* code) noexcept nogil:
+    """It holds functions weakly, or a site would keep all that its one callee had captured."""
+    cdef Vector* feedback = code.feedback
+    cdef size_t index
+    cdef bint has_weak = False
+    mark_slot(marking, <Value*>&code.feedback)
+    marking.grey.count -= 1
+    feedback.gc |= GC_MARKED
+    for index in range(feedback.capacity):
+        if not is_unmarked(feedback.items[index]):
+            continue
+        if (<Cell*>feedback.items[index]).kind in (KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_BOUND_FUNCTION):
+            has_weak = True
+        else:
+            mark_slot(marking, &feedback.items[index])
+    if has_weak:
+        push_cell(&marking.feedback_vectors, feedback)
+    return feedback.capacity * sizeof(Value)
+
+
 cdef inline size_t scan_grey_cell(Marking* marking, Cell* cell) noexcept nogil:
     """Returns the work done, in bytes."""
     if not cell.gc & GC_MARKED:
@@ -87,10 +108,13 @@ cdef inline size_t scan_grey_cell(Marking* marking, Cell* cell) noexcept nogil:
     if has_cards(cell) and marking.partial == NULL:
         marking.partial, marking.partial_offset = cell, 0
         return 0
+    cdef size_t work = 0
+    if unlikely(cell.kind == KIND_CODE) and is_unmarked(<Value>(<Code*>cell).feedback):
+        work = scan_feedback(marking, <Code*>cell)
     visit_fields(cell, mark_slot, marking)
     if unlikely(marking.waiting != NULL) and (cell.kind >= FIRST_OBJECT_KIND or cell.kind == KIND_SYMBOL):
         mark_values_of_key(marking, <Value>cell)
-    return cell.words * 8 if cell.words else tail_length(cell, POINTER_MAPS[cell.kind]) * 8
+    return work + (cell.words if cell.words else tail_length(cell, POINTER_MAPS[cell.kind])) * 8
 
 
 cdef void scan_next_part(Marking* marking) noexcept nogil:
@@ -126,7 +150,13 @@ cdef bint mark_some(Marking* marking, size_t budget) noexcept nogil:
 cdef void clear_weak_references(Marking* marking) noexcept nogil:
     cdef size_t index, item
     cdef WeakVector* vector
+    cdef Vector* feedback
     cdef EphemeronTable* table
+    for index in range(marking.feedback_vectors.count):
+        feedback = <Vector*>marking.feedback_vectors.items[index]
+        for item in range(feedback.capacity):
+            if is_unmarked(feedback.items[item]):
+                feedback.items[item] = NULL
     for index in range(marking.weak_vectors.count):
         vector = <WeakVector*>marking.weak_vectors.items[index]
         for item in range(vector.capacity):
@@ -159,6 +189,7 @@ cdef void finish_marking(Marking* marking) noexcept nogil:
 cdef void free_marking(Marking* marking) noexcept nogil:
     free(marking.grey.items)
     free(marking.weak_vectors.items)
+    free(marking.feedback_vectors.items)
     free(marking.ephemeron_tables.items)
     free(marking.waiting)
     memset(marking, 0, sizeof(Marking))

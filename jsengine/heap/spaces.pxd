@@ -69,6 +69,7 @@ cdef struct Marking:
     Cell* partial
     size_t partial_offset
     CellList weak_vectors
+    CellList feedback_vectors  # those with functions that were not marked yet
     CellList ephemeron_tables
     # The ephemerons whose keys are not marked yet: an open hash table of pointers to pairs, so that marking a key
     # finds its values at once, however long a chain of them is.

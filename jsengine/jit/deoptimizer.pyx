@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
-from jsengine.base.platform cimport keep_alive
+from jsengine.base.platform cimport keep_alive, on_the_stack
 from jsengine.builtins.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
@@ -33,7 +33,6 @@ cdef extern from "<stdarg.h>" nogil:
     uint64_t next_word "js_next_word"(va_list) noexcept
     int32_t next_int "js_next_int"(va_list) noexcept
     double next_double "js_next_double"(va_list) noexcept
-    void* on_the_stack "__builtin_alloca"(size_t) noexcept
 
 cdef struct Rebuilding:
     Isolate* vm

@@ -27,7 +27,9 @@ from jsengine.interpreter.frames cimport SUSPEND_UNITS
 from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, exit_suspects, unit_exit
 from jsengine.jit.observation cimport Observation, RunningLoop, TierObserver
 from jsengine.jit.request cimport bytecode_of, make_request
-from jsengine.jit.spots cimport AT_ENTRY, drop_cold_units, drop_if_invalid, is_loop_spot, resumption_at, spot_at
+from jsengine.jit.spots cimport (
+    AT_ENTRY, drop_cold_units, drop_if_invalid, drop_units, is_loop_spot, resumption_at, spot_at,
+)
 from jsengine.objects.function cimport INITIAL_BUDGET
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, drop_handle, handle_value, new_handle, store
@@ -91,6 +93,7 @@ cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noe
     hooks.function_is_hot = function_is_hot
     hooks.loop_is_hot = loop_is_hot
     hooks.resumption_is_hot = resumption_is_hot
+    hooks.shed_optimized_code = shed_optimized_code
 
 
 cdef TieringState* tiering_state(Isolate* vm) noexcept nogil:
@@ -266,6 +269,14 @@ cdef void abandon_compiling(Isolate* vm) noexcept nogil:
             release_compile_job(state.job)
             drop_handle(vm, state.job_unit)
             state.job = NULL
+
+
+cdef bint shed_optimized_code(Isolate* vm, bint all) noexcept nogil:
+    cdef TieringState* state = <TieringState*>vm.optimizer
+    cdef bint had_plans = all and (state.job != NULL or state.best_score != 0)
+    if had_plans:
+        abandon_compiling(vm)
+    return (state.units != 0 and drop_units(<WeakVector*>handle_value(vm, state.units), all)) or had_plans
 
 
 cdef void age_compiled_code(Isolate* vm) noexcept nogil:

@@ -16,5 +16,7 @@ cdef HotSpot* resumption_at(Isolate* vm, Code* code, int32_t offset) noexcept no
 cdef bint is_loop_spot(HotSpot* spot) noexcept nogil
 cdef void drop_if_invalid(HotSpot* spot) noexcept nogil
 cdef bint has_compiled_entry(Code* code) noexcept nogil
+# Those of the CompiledUnits that are invalid, or all. True if there were any.
+cdef bint drop_units(WeakVector* units, bint all) noexcept nogil
 # Ends one period: the CompiledUnits that have not run for several go back to the interpreter.
 cdef void drop_cold_units(WeakVector* units) noexcept nogil

@@ -76,6 +76,18 @@ cdef Value enter_after_idling(Isolate* vm, Arguments* args) except NULL nogil:
     return (<Entry>unit.entry)(vm, args)
 
 
+cdef bint drop_units(WeakVector* units, bint all) noexcept nogil:
+    cdef CompiledUnit* unit
+    cdef size_t index
+    cdef bint dropped = False
+    for index in range(units.used):
+        unit = <CompiledUnit*>units.items[index]
+        if <Value>unit != HOLE and unit.spot.unit == unit and (all or not unit.watchpoint.intact):
+            drop_unit(unit.spot)
+            dropped = True
+    return dropped
+
+
 cdef void drop_cold_units(WeakVector* units) noexcept nogil:
     cdef CompiledUnit* unit
     cdef size_t index

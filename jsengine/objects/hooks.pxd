@@ -25,6 +25,9 @@ cdef struct Hooks:
     # compiled code may have changed, with the result as its accumulator.
     Value (*loop_is_hot)(Isolate* vm, Frame* frame, uint16_t* header) except NULL nogil
 
+    # Lets go of optimized code that is no longer valid, or of all, and so of the cells that it names. True if it did.
+    bint (*shed_optimized_code)(Isolate* vm, bint all) noexcept nogil
+
     # WebAssembly, for stack traces. runtime/stack_trace.pxd has their types.
     void* next_wasm_frame
     void* describe_wasm_frame

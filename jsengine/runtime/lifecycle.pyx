@@ -8,7 +8,7 @@ from jsengine.base.alarm cimport Alarm, cancel_alarm, set_alarm
 from jsengine.base.limits cimport (
     EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
 )
-from jsengine.base.platform cimport keep_alive, stack_pointer, unlikely
+from jsengine.base.platform cimport keep_alive, on_the_stack, stack_pointer, unlikely
 from jsengine.base.reserve cimport hold_reserve, vital_zeroed
 from jsengine.heap.collector cimport collect_all_in_steps, collect_if_due, free_heap, init_heap, set_stack_base
 from jsengine.heap.core_cells_gen cimport Value
@@ -30,7 +30,8 @@ cdef enum:
     ENGINE_STACK_PAGES = 64
     # After a script is stopped for memory, small calls may use this much more, so the host can drop what it kept.
     HEADROOM = 2 << 20
-    WIPED_STACK = 64 * 1024
+    WIPED_AFTER_EXCESS = 64 * 1024
+    WIPED_WHEN_TIGHT = 6 * 1024
     # A script that is done within this much work needs no alarm, and so no thread.
     FIRST_POLL_INTERVAL = 200
 
@@ -62,8 +63,13 @@ cdef void visit_roots(Heap* heap, SlotVisitor visit, void* state) noexcept nogil
             slot += 1
 
 
+cdef inline bint shed_code(Isolate* vm, bint all) noexcept nogil:
+    return vm.optimizer != NULL and hooks.shed_optimized_code(vm, all)
+
+
 cdef void drop_caches(Heap* heap) noexcept nogil:
     reset_lookup_caches(<Isolate*>heap)
+    shed_code(<Isolate*>heap, False)
 
 
 cdef void forget_dead_cells(Heap* heap) noexcept nogil:
@@ -93,7 +99,9 @@ cdef void leave_headroom(Limits* limits, size_t limit) noexcept nogil:
 
 cdef int make_room(Limits* limits, size_t size) except -1 nogil:
     cdef size_t limit = (<OwnedIsolate*>limits).memory_limit
-    if size < limit:
+    for attempt in range(2):
+        if size >= limit or (attempt and not shed_code(<Isolate*>limits, True)):
+            break
         # The host may stop the script before the collection ends.
         leave_headroom(limits, limit)
         collect_all_in_steps(<Heap*>limits, ask_host)
@@ -158,15 +166,17 @@ cdef void free_isolate(Isolate* vm) noexcept nogil:
     free(vm)
 
 
-cdef void wipe_unused_stack() noexcept nogil:
-    cdef char[WIPED_STACK] words
-    keep_alive(memset(words, 0, sizeof(words)))
+cdef void wipe_unused_stack(Limits* limits, size_t size) noexcept nogil:
+    """Pointers that earlier calls left there would show through new frames, and keep their data alive."""
+    if stack_pointer() - size > limits.stack_bound:
+        keep_alive(memset(on_the_stack(size), 0, size))
 
 
 cdef void enter_isolate(Isolate* vm, char* stack_base) noexcept nogil:
-    bind_stack(&vm.heap.limits)
-    # Pointers that a stopped script left on the stack would show through new frames, and keep its data alive.
-    if unlikely(vm.heap.limits.memory_limit != (<OwnedIsolate*>vm).memory_limit):
-        if stack_pointer() - <int>WIPED_STACK > vm.heap.limits.stack_bound:
-            wipe_unused_stack()
+    cdef Limits* limits = &vm.heap.limits
+    bind_stack(limits)
+    if unlikely(limits.memory_limit != (<OwnedIsolate*>vm).memory_limit):
+        wipe_unused_stack(limits, WIPED_AFTER_EXCESS)
+    elif unlikely(limits.memory_used > limits.memory_limit // 4):
+        wipe_unused_stack(limits, WIPED_WHEN_TIGHT)
     set_stack_base(&vm.heap, stack_base)

@@ -6,7 +6,7 @@ compiled code and the helper that asks for it, so a helper must own nothing by t
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from jsengine.base.platform cimport bits_double, double_bits, keep_alive, likely
+from jsengine.base.platform cimport bits_double, double_bits, keep_alive, likely, on_the_stack
 from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Value
 from jsengine.heap.value cimport (
     NULL_VALUE, UNDEFINED, as_double, as_int, from_int, from_number, has_kind, is_int, is_number,
@@ -32,7 +32,6 @@ from jsengine.wasm.numbers_gen cimport WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES
 cdef extern from "landing.h" nogil:
     bint js_call_with_landing(void* code, void* receiver, uint64_t* words, void** landing) noexcept
     void js_unwind(void* landing) noexcept
-    void* stack_allocate "__builtin_alloca"(size_t size) noexcept
 
 cdef enum:
     SLOT_WORDS = WASM_SLOT_BYTES // 8
@@ -134,7 +133,7 @@ cdef Value call_wasm(Isolate* vm, WasmReference* callee, Arguments* args) except
     cdef uint32_t index, stride = 1
     check_crossing(vm, type)
     if type.is_wide:
-        row, stride = <uint64_t*>stack_allocate(slots_for(type) * WASM_SLOT_BYTES), SLOT_WORDS
+        row, stride = <uint64_t*>on_the_stack(slots_for(type) * WASM_SLOT_BYTES), SLOT_WORDS
         words[0] = <uint64_t>row
     check_recursion(vm)
     for index in range(type.parameters.size):
@@ -190,7 +189,7 @@ cdef inline int run_import(Isolate* vm, WasmReference* callee, uint64_t* words) 
     cdef uint64_t* row = <uint64_t*>words[0] if type.is_wide else words
     cdef uint32_t index, stride = SLOT_WORDS if type.is_wide else 1
     check_crossing(vm, type)
-    cdef Value* values = <Value*>stack_allocate(slots_for(type) * sizeof(Value))
+    cdef Value* values = <Value*>on_the_stack(slots_for(type) * sizeof(Value))
     for index in range(type.parameters.size):
         values[index] = pass_from_wasm(vm, row[index * stride], type.parameters.data[index])
     cdef Arguments args = Arguments(<Callable*>callee.imported, UNDEFINED, UNDEFINED, values, type.parameters.size)

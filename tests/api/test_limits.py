@@ -126,3 +126,12 @@ def test_exiting_from_a_host_function_cannot_be_caught(js: Context) -> None:
 
     with pytest.raises(SystemExit):
         js.eval("for (;;) try { leave() } catch {}")
+
+
+@pytest.mark.parametrize("jit", [False, True])
+@pytest.mark.parametrize("callee", ["() => big[0]", "Array.isArray.bind(null, big)"])
+def test_a_call_site_does_not_keep_its_callee(callee: str, jit: bool) -> None:
+    js = Context(memory_limit=16 << 20, jit=jit)
+    js.eval(f"function make() {{ const big = new Uint8Array(10 << 20); return {callee} }}")
+    js.eval("function call(callee) { callee(); return 1 }")
+    assert [js.eval("call(make())") for _ in range(3)] == [1, 1, 1]

@@ -222,3 +222,14 @@ def test_thorough_code_agrees_with_the_interpreter(function: str, warm_up: str) 
             assert inspector.optimize(js.eval("f")) == jit
             outcomes.append(repr(js.eval("values.flatMap(a => values.map(b => f(a, b)))")))
     assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize("use", ["() => kept.big[0]", "holder => holder.read()"])
+def test_optimized_code_does_not_keep_what_the_script_has_dropped(use: str) -> None:
+    with jsengine.Context(memory_limit=16 << 20) as js:
+        js.eval("function make() { const big = new Uint8Array(10 << 20); return { big, read: () => big[0] } }")
+        js.eval("function count() { return make().big.length }; count()")
+        js.eval(f"var kept = make(), use = {use}; for (let i = 0; i < 9; i++) use(kept)")
+        assert inspector.optimize(js.eval("use"))
+        js["kept"] = None
+        assert js.call("count") == 10 << 20
