@@ -10,7 +10,7 @@ from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, give_pages, take_pages, try_take_pages,
 )
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, Spaces, has_cards, push_cell, request_collection_if_due, spaces_of, take_old_cell, take_young_page,
+    CARD_SHIFT, Spaces, has_cards, push_cell, request_collection_if_due, spaces_of, take_nursery_page, take_old_cell,
 )
 
 cdef enum:
@@ -20,7 +20,7 @@ cdef enum:
 
 cdef char* next_young_page(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
-    cdef Page* page = take_young_page(spaces)
+    cdef Page* page = take_nursery_page(spaces)
     if heap.top != NULL:
         spaces.young.top = heap.top
     page.next = spaces.young

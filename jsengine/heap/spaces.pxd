@@ -200,7 +200,9 @@ cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil
 cdef size_t size_class_bytes(int size_class) noexcept nogil
 # A new page of the old space, whose first `size` bytes the caller must fill with cells before the next collection.
 cdef char* add_filled_page(Spaces* spaces, int size_class, size_t size) noexcept nogil
+# The first is for the scavenger, and the second for the script.
 cdef Page* take_young_page(Spaces* spaces) noexcept nogil
+cdef Page* take_nursery_page(Spaces* spaces) noexcept nogil
 cdef void release_page(Spaces* spaces, Page* page) noexcept nogil
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil
 cdef void request_collection_if_due(Spaces* spaces) noexcept nogil

@@ -18,6 +18,9 @@ from jsengine.heap.sweeper cimport find_free_cells
 cdef extern from "stack_word.h" nogil:
     uintptr_t stack_word "js_stack_word"(const uintptr_t* place) noexcept
 
+cdef enum:
+    MOST_HELD_BACK = 3 << 20
+
 cdef uint16_t[SIZE_CLASS_COUNT] CLASS_WORDS
 
 
@@ -52,9 +55,14 @@ cdef void request_collection_if_due(Spaces* spaces) noexcept nogil:
         limits.countdown = 0
 
 
-cdef Page* take_small_page(Spaces* spaces, PageUse use) noexcept nogil:
+cdef inline size_t pages_for_survivors(Spaces* spaces) noexcept nogil:
+    """So many spare pages are left to the next scavenge. The script takes the page faults instead, a few at a time."""
+    return min(spaces.survived_bytes + spaces.survived_bytes // 4, <size_t>MOST_HELD_BACK) // PAGE_BYTES
+
+
+cdef Page* take_small_page(Spaces* spaces, PageUse use, size_t held_back) noexcept nogil:
     cdef Page* page = spaces.spare
-    if page == NULL:
+    if spaces.spare_count <= held_back:
         page = take_pages(1, spaces.heap, use)
     else:
         spaces.spare = page.next
@@ -67,7 +75,12 @@ cdef Page* take_small_page(Spaces* spaces, PageUse use) noexcept nogil:
 
 cdef Page* take_young_page(Spaces* spaces) noexcept nogil:
     spaces.statistics.young_bytes += PAGE_BYTES
-    return take_small_page(spaces, PAGE_YOUNG)
+    return take_small_page(spaces, PAGE_YOUNG, 0)
+
+
+cdef Page* take_nursery_page(Spaces* spaces) noexcept nogil:
+    spaces.statistics.young_bytes += PAGE_BYTES
+    return take_small_page(spaces, PAGE_YOUNG, pages_for_survivors(spaces))
 
 
 cdef size_t size_class_bytes(int size_class) noexcept nogil:
@@ -75,7 +88,7 @@ cdef size_t size_class_bytes(int size_class) noexcept nogil:
 
 
 cdef Page* add_old_page(Spaces* spaces, int size_class) noexcept nogil:
-    cdef Page* page = take_small_page(spaces, PAGE_OLD)
+    cdef Page* page = take_small_page(spaces, PAGE_OLD, 0)
     page.cell_size = size_class_bytes(size_class)
     page.next = spaces.classes[size_class].pages
     spaces.classes[size_class].pages = page
@@ -119,7 +132,7 @@ cdef void release_page(Spaces* spaces, Page* page) noexcept nogil:
         spaces.statistics.young_bytes -= PAGE_BYTES
     else:
         spaces.statistics.old_bytes -= PAGE_BYTES
-    if spaces.spare_count * PAGE_BYTES >= spaces.young_budget * 5 // 4:
+    if spaces.spare_count >= spaces.young_budget * 5 // 4 // PAGE_BYTES + pages_for_survivors(spaces):
         give_pages(page)
         return
     page.use = PAGE_TAKEN
