@@ -18,7 +18,7 @@ from pathlib import Path
 
 import jsengine
 from jsengine import inspector
-from jsengine.api.faults import longest_uninterrupted, time_interrupts
+from jsengine.api.testing.faults import longest_uninterrupted, time_interrupts
 from tests.containment.contexts import NO_WASM
 from tests.containment.runaways import MEMORY_LIMIT, RUNAWAYS, limited_context
 from tests.workers import run_in_workers

@@ -15,8 +15,8 @@ from jsengine.api.errors import (
     Terminated,
     TimeLimitError,
 )
-from jsengine.api.handles import JSArray, JSBuffer, JSFunction, JSObject, JSPromise, JSSymbol, to_python
 from jsengine.api.markers import BigInt, undefined
+from jsengine.api.values.handles import JSArray, JSBuffer, JSFunction, JSObject, JSPromise, JSSymbol, to_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

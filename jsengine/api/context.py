@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from types import EllipsisType
     from typing import Any, TypeVar
 
-    from jsengine.api.handles import JSObject
     from jsengine.api.snapshot import Snapshot
+    from jsengine.api.values.handles import JSObject
 
     Exposed = TypeVar("Exposed", bound=Callable[..., object])
     ContextType = TypeVar("ContextType", bound="Context")

@@ -3,8 +3,8 @@ from types import EllipsisType
 from typing import Any, final
 
 from jsengine.api.entry import ContextState, IsolateCore
-from jsengine.api.handles import Handle, JSObject
-from jsengine.api.images import Image
+from jsengine.api.storage.images import Image
+from jsengine.api.values.handles import Handle, JSObject
 
 @final
 class Pending:

@@ -7,15 +7,15 @@ Everything else that a context offers comes from the host, whose globals start a
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
-from jsengine.api.bindings cimport expose_class, wrap_function
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS
 from jsengine.api.entry cimport (
     ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, is_closed, new_turn, perform,
     start_running, stop_running,
 )
-from jsengine.api.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
-from jsengine.api.inbound cimport js_key, js_string, js_text, js_value
-from jsengine.api.outbound cimport python_copy, python_key, python_string, python_value
+from jsengine.api.exposure.bindings cimport expose_class, wrap_function
+from jsengine.api.values.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
+from jsengine.api.values.inbound cimport js_key, js_string, js_text, js_value
+from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_value
 from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.builtins.realm cimport new_realm
 from jsengine.heap.core_cells_gen cimport Callable, Key, NativeFunction, Object, Realm, String, Value
@@ -30,14 +30,14 @@ from jsengine.objects.isolate cimport Arguments, Isolate, new_handle
 from jsengine.objects.names_gen cimport NAME_self, NAME_then
 from jsengine.objects.object cimport is_callable
 from jsengine.objects.property_table cimport CONFIGURABLE, ENUMERABLE, HIDDEN_ATTRIBUTES
-from jsengine.runtime.errors cimport throw_reference_error, throw_type_error, throw_value
-from jsengine.runtime.evaluate cimport evaluate_script
-from jsengine.runtime.globals cimport find_global_lexical, get_global, set_global
-from jsengine.runtime.internal_methods cimport (
+from jsengine.runtime.behaviours.internal_methods cimport (
     Descriptor, data_descriptor, define_own_property, delete_property, get_own_property,
 )
-from jsengine.runtime.promise cimport PROMISE_PENDING, PROMISE_REJECTED, to_promise
-from jsengine.runtime.properties cimport (
+from jsengine.runtime.errors cimport throw_reference_error, throw_type_error, throw_value
+from jsengine.runtime.execution.evaluate cimport evaluate_script
+from jsengine.runtime.execution.globals cimport find_global_lexical, get_global, set_global
+from jsengine.runtime.execution.promise cimport PROMISE_PENDING, PROMISE_REJECTED, to_promise
+from jsengine.runtime.operations.properties cimport (
     copy_data_properties, get_property, get_value_property, has_own_property, set_property,
 )
 

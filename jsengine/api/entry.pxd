@@ -15,7 +15,7 @@ from jsengine.base.lock cimport SpinLock
 from jsengine.base.platform cimport monotonic_seconds, unlikely
 from jsengine.heap.core_cells_gen cimport Realm, Value
 from jsengine.objects.isolate cimport Isolate
-from jsengine.runtime.calls cimport try_call
+from jsengine.runtime.operations.calls cimport try_call
 
 cdef enum StopCause:
     CAUSE_NONE

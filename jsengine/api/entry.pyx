@@ -8,14 +8,14 @@ straight to a waiter, which could otherwise starve: it gets the GIL only while t
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 
-from jsengine.api.buffers cimport drop_export
 from jsengine.api.cpython cimport (
     PY_LOCK_ACQUIRED, PyErr_CheckSignals, PyEval_RestoreThread, PyEval_SaveThread, PyThread_acquire_lock_timed,
     PyThread_allocate_lock, PyThread_free_lock, PyThread_get_thread_ident, PyThread_release_lock, entered_isolate,
     frame_base, is_main_thread, set_entered_isolate,
 )
+from jsengine.api.exposure.links cimport free_dead_links, release_dead_links
 from jsengine.api.failures cimport report_rejection, throw_python_exception
-from jsengine.api.links cimport free_dead_links, release_dead_links
+from jsengine.api.values.buffers cimport drop_export
 from jsengine.base.limits cimport EXCESS_STACK
 from jsengine.base.platform cimport likely, monotonic_seconds, stack_pointer, unlikely
 from jsengine.heap.core_cells_gen cimport Array, Object, Realm, Value
@@ -25,9 +25,9 @@ from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate, STOP_BY_HOST, TERMINATION, drop_handle
 from jsengine.objects.object cimport identity_hash
 from jsengine.runtime.errors cimport stop_script
-from jsengine.runtime.jobs cimport discard_jobs, run_jobs
+from jsengine.runtime.execution.jobs cimport discard_jobs, run_jobs
+from jsengine.runtime.execution.promise cimport take_unhandled_rejections
 from jsengine.runtime.lifecycle cimport enter_isolate, free_isolate, new_isolate
-from jsengine.runtime.promise cimport take_unhandled_rejections
 
 cimport cython
 

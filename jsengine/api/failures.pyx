@@ -7,11 +7,11 @@ from jsengine.api.cpython cimport PyErr_GivenExceptionMatches, PyErr_SetObject, 
 from jsengine.api.entry cimport (
     CAUSE_CLOSE, CAUSE_EXCEPTION, CAUSE_TERMINATE, CAUSE_TIME, ContextState, IsolateCore, embedder_of, stop_for,
 )
-from jsengine.api.handles cimport Handle, object_handle, opaque_handle
-from jsengine.api.inbound cimport js_string
-from jsengine.api.links cimport link_target, new_link
-from jsengine.api.outbound cimport python_string, python_text, python_value
-from jsengine.builtins.error cimport error_frames
+from jsengine.api.exposure.links cimport link_target, new_link
+from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
+from jsengine.api.values.inbound cimport js_string
+from jsengine.api.values.outbound cimport python_string, python_text, python_value
+from jsengine.builtins.fundamental.error cimport error_frames
 from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
 from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport as_double, as_int, has_kind, is_object, is_string
@@ -27,7 +27,7 @@ from jsengine.objects.names_gen cimport (
 from jsengine.objects.object cimport add_property, get_private, set_private
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
 from jsengine.runtime.errors cimport format_message, new_error
-from jsengine.runtime.properties cimport get_value_property
+from jsengine.runtime.operations.properties cimport get_value_property
 from jsengine.runtime.stack_format cimport (
     FrameLocation, captured_frame, captured_frame_count, frame_function_name, locate_frame,
 )

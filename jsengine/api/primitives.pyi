@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from jsengine.api.context import Context
-from jsengine.api.handles import Handle, JSFunction, JSObject
+from jsengine.api.values.handles import Handle, JSFunction, JSObject
 
 _Result = TypeVar("_Result")
 

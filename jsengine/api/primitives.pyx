@@ -9,11 +9,13 @@ from jsengine.api.entry cimport (
     ContextState, Embedder, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, release_dropped,
     running_context, start_running, stop_running,
 )
+from jsengine.api.exposure.links cimport add_host_weight, unpin_unused_wrappers
 from jsengine.api.failures cimport error_for
-from jsengine.api.handles cimport Handle, JSObject, PythonArguments, call_with_arguments, object_handle, opaque_handle
-from jsengine.api.inbound cimport js_string, js_text, js_value
-from jsengine.api.links cimport add_host_weight, unpin_unused_wrappers
-from jsengine.api.outbound cimport python_copy, python_value
+from jsengine.api.values.handles cimport (
+    Handle, JSObject, PythonArguments, call_with_arguments, object_handle, opaque_handle,
+)
+from jsengine.api.values.inbound cimport js_string, js_text, js_value
+from jsengine.api.values.outbound cimport python_copy, python_value
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
@@ -40,15 +42,17 @@ from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value
 from jsengine.objects.names_gen cimport NAME_Object
 from jsengine.objects.object cimport new_object
 from jsengine.objects.string cimport text_of
-from jsengine.runtime.calls cimport require_callable
+from jsengine.runtime.data.waiters cimport settle_async_waits
 from jsengine.runtime.errors cimport throw_value
-from jsengine.runtime.evaluate cimport compile_code
-from jsengine.runtime.jobs cimport enqueue_call, has_jobs, job_queue
-from jsengine.runtime.modules cimport find_module, get_module_namespace, new_source_module, new_value_module, run_module
-from jsengine.runtime.promise cimport (
+from jsengine.runtime.execution.evaluate cimport compile_code
+from jsengine.runtime.execution.jobs cimport enqueue_call, has_jobs, job_queue
+from jsengine.runtime.execution.promise cimport (
     PROMISE_PENDING, PROMISE_REJECTED, new_promise, promise_then, reject_promise, resolve_promise,
 )
-from jsengine.runtime.waiters cimport settle_async_waits
+from jsengine.runtime.modules.modules cimport (
+    find_module, get_module_namespace, new_source_module, new_value_module, run_module,
+)
+from jsengine.runtime.operations.calls cimport require_callable
 
 from jsengine.api.errors import is_stop
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from jsengine.api import stored
 from jsengine.api.context import Context
 from jsengine.api.files import read_source
-from jsengine.api.images import compile_script, script_image
+from jsengine.api.storage import stored
+from jsengine.api.storage.images import compile_script, script_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

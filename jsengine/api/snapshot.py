@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from jsengine.api import stored
 from jsengine.api.context import Context
-from jsengine.api.images import Image, ScriptText, context_image
 from jsengine.api.script import Script
+from jsengine.api.storage import stored
+from jsengine.api.storage.images import Image, ScriptText, context_image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

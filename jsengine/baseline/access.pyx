@@ -34,7 +34,7 @@ from jsengine.objects.lookup cimport (
     ACCESS_OWN_ACCESSOR, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
 )
 from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
-from jsengine.runtime.typed_elements cimport ELEMENT_FLOAT64
+from jsengine.runtime.data.typed_elements cimport ELEMENT_FLOAT64
 
 cdef enum:
     MOST_ELEMENT_PATHS = 5

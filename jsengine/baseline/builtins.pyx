@@ -13,10 +13,10 @@ from jsengine.baseline.stencils_gen cimport (
     JS_IS_ARRAY, JS_MAX, JS_MIN, JS_PUSH,
 )
 from jsengine.baseline.steps cimport CallOperands, MOST_DIRECT_ARGUMENTS, argument_register
-from jsengine.builtins.array_constructor cimport array_is_array
-from jsengine.builtins.array_mutators cimport array_prototype_push
-from jsengine.builtins.math cimport math_floor, math_imul, math_max, math_min
-from jsengine.builtins.string_prototype cimport string_char_at, string_char_code_at
+from jsengine.builtins.indexed.array_constructor cimport array_is_array
+from jsengine.builtins.indexed.array_mutators cimport array_prototype_push
+from jsengine.builtins.numbers.math cimport math_floor, math_imul, math_max, math_min
+from jsengine.builtins.text.string_prototype cimport string_char_at, string_char_code_at
 from jsengine.heap.core_cells_gen cimport NativeFunction, Value
 from jsengine.objects.atoms cimport LATIN1_STRINGS
 from jsengine.objects.intrinsics_gen cimport FUNCTION_CALL

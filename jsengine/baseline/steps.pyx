@@ -30,8 +30,8 @@ from jsengine.interpreter.shortcuts cimport quick_test_type
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate
 from jsengine.objects.lookup cimport PropertySite
 from jsengine.objects.object cimport is_callable, is_constructor
-from jsengine.runtime.calls cimport check_argument_count, construct, create_this, enter_callee
 from jsengine.runtime.errors cimport throw_value
+from jsengine.runtime.operations.calls cimport check_argument_count, construct, create_this, enter_callee
 
 
 cdef inline Value copy_result(Value* regs, Instruction* ip, Value result) noexcept nogil:

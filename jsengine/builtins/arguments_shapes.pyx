@@ -1,4 +1,4 @@
-"""The shapes of arguments objects, with their properties in the order that runtime/arguments.pxd numbers them."""
+"""The shapes of arguments objects, with their properties in the order that the runtime's arguments.pxd numbers them."""
 
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
 from jsengine.heap.core_cells_gen cimport KIND_ARGUMENTS, Shape, Value

@@ -5,7 +5,7 @@ from jsengine.heap.core_cells_gen cimport Callable, Code, Function, KIND_FUNCTIO
 from jsengine.heap.value cimport UNDEFINED, has_kind
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate, check_recursion, poll_isolate
 from jsengine.objects.object cimport is_callable
-from jsengine.runtime.calls cimport enter_callee, require_callable
+from jsengine.runtime.operations.calls cimport enter_callee, require_callable
 
 # A local. Set `values`, then call run_callback.
 cdef struct Callback:

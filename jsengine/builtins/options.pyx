@@ -6,7 +6,7 @@ from jsengine.heap.value cimport UNDEFINED, is_object, is_string
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.string cimport flatten, text_of
 from jsengine.runtime.errors cimport throw_error, throw_type_error
-from jsengine.runtime.properties cimport get_property
+from jsengine.runtime.operations.properties cimport get_property
 
 
 cdef Value get_option(Isolate* vm, Value options, Key name) except NULL nogil:

@@ -54,6 +54,6 @@ def run_file(context: Context, path: str) -> None:
         if modules.format_of(context, name, "require") == "module":
             context.import_module(name)
         else:
-            context._services().script(context, "commonjs").load(name, "commonjs", True)
+            context._services().script(context, "node/commonjs").load(name, "commonjs", True)
     else:
         run_text(context, source, path)

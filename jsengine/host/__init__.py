@@ -10,17 +10,17 @@ if TYPE_CHECKING:
     from jsengine.api.context import Options
     from jsengine.host.services import Services
 
-# The files of scripts/ that make globals.
+# The host scripts that make globals.
 GLOBALS_BY_SCRIPT = {
-    "console": "console",
-    "timers": "setTimeout setInterval clearTimeout clearInterval queueMicrotask performance",
-    "encoding": "TextEncoder TextDecoder atob btoa",
-    "url": "URL URLSearchParams",
-    "clone": "structuredClone",
-    "crypto": "crypto",
-    "events": "Event CustomEvent EventTarget AbortController AbortSignal",
-    "exception": "DOMException",
-    "fetch": "fetch Headers Request Response",
+    "web/console": "console",
+    "web/timers": "setTimeout setInterval clearTimeout clearInterval queueMicrotask performance",
+    "web/encoding": "TextEncoder TextDecoder atob btoa",
+    "web/url": "URL URLSearchParams",
+    "web/clone": "structuredClone",
+    "web/crypto": "crypto",
+    "web/events": "Event CustomEvent EventTarget AbortController AbortSignal",
+    "web/exception": "DOMException",
+    "web/fetch": "fetch Headers Request Response",
 }
 SCRIPT_OF_GLOBAL = {name: script for script, names in GLOBALS_BY_SCRIPT.items() for name in names.split()}
 WEB_GLOBALS = tuple(SCRIPT_OF_GLOBAL)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from jsengine.api.context import Context
     from jsengine.api.contexts import Pending
-    from jsengine.api.handles import Handle, JSFunction
+    from jsengine.api.values.handles import Handle, JSFunction
     from jsengine.host.tasks import Tasks
 
 # On Windows, Ctrl-C does not end the wait for a lock.

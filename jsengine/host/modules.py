@@ -14,7 +14,7 @@ from jsengine.api import primitives
 from jsengine.api.context import Context, Options
 from jsengine.api.errors import JSError, JSSyntaxError
 from jsengine.api.files import read_source
-from jsengine.api.handles import Handle, JSObject
+from jsengine.api.values.handles import Handle, JSObject
 from jsengine.host.event_loop import Wait
 from jsengine.host.resolution import Resolver, Unresolved, is_path
 
@@ -175,7 +175,7 @@ class Modules:
 
 
 def commonjs(context: Context) -> Any:
-    return context._services().script(context, "commonjs")
+    return context._services().script(context, "node/commonjs")
 
 
 def compile_commonjs(context: Context, name: str, source: str) -> object:

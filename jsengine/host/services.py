@@ -2,8 +2,9 @@
 
 They are handed the context at each call and do not keep it, so that it is freed as soon as its last reference goes.
 
-A file of scripts/ evaluates to `(host, load) => exports`, where `host` has its Python functions and `load(name)` gives
-another file's exports. Those files share their realm with untrusted scripts, so every permission is checked in Python.
+A host script, such as web/url.js, evaluates to `(host, load) => exports`. `host` has what `lend(services)`
+of the Python module beside it returns, and `load("web/url")` gives a script's exports. Host scripts share their realm
+with untrusted ones, so every permission is checked in Python.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import sys
 from jsengine.api import primitives
 from jsengine.api.errors import JSError
 from jsengine.api.files import read_source
-from jsengine.host import GLOBALS_BY_SCRIPT, SCRIPT_OF_GLOBAL
+from jsengine.host import SCRIPT_OF_GLOBAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,12 +24,11 @@ if TYPE_CHECKING:
 
     from jsengine.api.context import Context, Options
     from jsengine.api.contexts import Pending
-    from jsengine.api.handles import Handle, JSObject, JSPromise
+    from jsengine.api.values.handles import Handle, JSObject, JSPromise
     from jsengine.host.event_loop import EventLoop
     from jsengine.host.modules import Modules
 
-SCRIPTS_FOLDER = os.path.join(os.path.dirname(__file__), "scripts")
-SCRIPT_NAMES = frozenset([*GLOBALS_BY_SCRIPT, "inspect", "table", "commonjs"])
+SCRIPTS_FOLDER = os.path.dirname(__file__)
 STRICT = '"use strict";'
 META_GROUP = "import.meta of "
 LOGGING_LEVELS = {"debug": 10, "log": 20, "info": 20, "warn": 30, "error": 40}
@@ -77,7 +77,7 @@ class Services:
             return exports
         if name == "natives":
             return primitives.retained(context, name, primitives.native_functions(context))
-        if name not in SCRIPT_NAMES:
+        if not all(part.isidentifier() for part in name.split("/")):
             raise ValueError(f"There is no host script {name!r}")
         source = read_source(os.path.join(SCRIPTS_FOLDER, f"{name}.js"))
         # A program is free to declare a Map or a Symbol of its own, so the builtins come in as parameters.
@@ -96,31 +96,17 @@ class Services:
             return {"load": load_script}
         if script.startswith(META_GROUP):
             return self.modules.import_meta(script.removeprefix(META_GROUP))
-        if script == "console":
-            return {"write": write_to_console}
-        if script == "timers":
-            return self.loop.timer_functions()
-        if script == "commonjs":
-            return self.modules.commonjs_functions()
-        if script == "fetch":
-            return {"send": self._send_request}
-        if script in ("encoding", "url", "crypto"):
-            from jsengine.host.web import FUNCTIONS
-
-            return FUNCTIONS[script]
-        return {}
-
-    def _send_request(self, url: str, method: str, headers: list, body: bytes, redirect: str) -> dict[str, object]:
-        # Many packages only ask `typeof fetch`, which should not cost them the import of asyncio and ssl.
-        if "fetcher" not in self._started:
-            from jsengine.host.fetch import Fetcher
-
-            self._started["fetcher"] = Fetcher(self.options.fetch)
-        return self._started["fetcher"].send(url, method, headers, body, redirect)
+        module = f"jsengine.host.{script.replace('/', '.')}"
+        try:
+            return __import__(module, fromlist=["lend"]).lend(self)
+        except ModuleNotFoundError as error:
+            if error.name != module:
+                raise
+            return {}
 
     def create_global(self, context: Context, name: str) -> object:
         if name == "require":
-            return self.script(context, "commonjs").createRequire(None)
+            return self.script(context, "node/commonjs").createRequire(None)
         return self.script(context, SCRIPT_OF_GLOBAL[name])[name]
 
     # Output
@@ -133,7 +119,7 @@ class Services:
             console.log(LOGGING_LEVELS[level], "%s", text)
 
     def inspect(self, context: Context, value: object) -> str:
-        return self.script(context, "inspect").inspect(value)
+        return self.script(context, "web/inspect").inspect(value)
 
     def report(self, context: Context, error: BaseException, where: str = "") -> None:
         """For an error that has no caller to reach."""
@@ -208,7 +194,3 @@ class Services:
 def load_script(name: str) -> object:
     context = primitives.current_context()
     return context._services().script(context, name)
-
-
-def write_to_console(level: str, text: str) -> None:
-    primitives.current_context()._services().write(level, text)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from jsengine.api.errors import Error, JSError
-from jsengine.api.handles import Handle
+from jsengine.api.values.handles import Handle
 from jsengine.host.event_loop import Caller, wake_all
 
 # How long another thread runs the context's own loop at a time, for a waiter that has a loop already.

@@ -18,13 +18,13 @@ from jsengine.objects.object cimport ARRAY_PLAIN, ELEMENTS_FROZEN
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport SHAPE_EXOTIC
 from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, text_of, unit_string
-from jsengine.runtime.conversions cimport integer_key, to_key, to_object
+from jsengine.runtime.behaviours.internal_methods cimport delete_property
+from jsengine.runtime.data.typed_elements cimport has_fast_element, load_number_element, store_number_element
 from jsengine.runtime.errors cimport throw_type_error
-from jsengine.runtime.internal_methods cimport delete_property
-from jsengine.runtime.properties cimport (
+from jsengine.runtime.operations.conversions cimport integer_key, to_key, to_object
+from jsengine.runtime.operations.properties cimport (
     create_data_property, delete_property_or_throw, get_index, get_property, get_value_property, put_value,
 )
-from jsengine.runtime.typed_elements cimport has_fast_element, load_number_element, store_number_element
 
 cdef enum:
     SEVERAL_ELEMENT_TYPES = 255

@@ -18,15 +18,15 @@ from jsengine.objects.lookup cimport (
 from jsengine.objects.object cimport get_private, set_private
 from jsengine.objects.shape cimport SHAPE_LAZY_FUNCTION, root_shape
 from jsengine.objects.vector cimport new_vector
-from jsengine.runtime.conversions cimport primitive_prototype
+from jsengine.runtime.behaviours.internal_methods cimport get_with_receiver, set_with_receiver
+from jsengine.runtime.behaviours.proxy_object cimport proxy_get
 from jsengine.runtime.errors cimport throw_type_error
-from jsengine.runtime.internal_methods cimport get_with_receiver, set_with_receiver
-from jsengine.runtime.module_namespace cimport describe_export_load
-from jsengine.runtime.properties cimport (
+from jsengine.runtime.modules.module_namespace cimport describe_export_load
+from jsengine.runtime.operations.conversions cimport primitive_prototype
+from jsengine.runtime.operations.properties cimport (
     create_data_property, get_property, get_value_property, load_by_entry, put_value, store_by_entry,
     throw_refused_store,
 )
-from jsengine.runtime.proxy_object cimport proxy_get
 
 
 cdef void add_entry(Isolate* vm, PropertySite* site, CacheEntry* entry) noexcept nogil:

@@ -12,7 +12,7 @@ from jsengine.objects.object cimport new_object_from_values
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport literal_root_shape, shape_with
 from jsengine.runtime.errors cimport throw_reference_error
-from jsengine.runtime.globals cimport find_global_box, get_global, set_global
+from jsengine.runtime.execution.globals cimport find_global_box, get_global, set_global
 
 
 cdef void store_in_site(Isolate* vm, void* slot, void* value) noexcept nogil:

@@ -36,7 +36,7 @@ from jsengine.image.native_maps_gen cimport NATIVE_POINTER_MAPS
 from jsengine.image.source_writer cimport write_template
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate
-from jsengine.runtime.array_buffer cimport SharedMemory, free_buffer_bytes, release_shared_memory
+from jsengine.runtime.data.array_buffer cimport SharedMemory, free_buffer_bytes, release_shared_memory
 
 cdef struct HeapWriter:
     ImageDraft* draft

@@ -2,7 +2,7 @@ from collections.abc import Container
 from typing import Any, Literal
 
 from jsengine.api.context import Context
-from jsengine.api.handles import JSFunction
+from jsengine.api.values.handles import JSFunction
 
 def optimizer_request(function: JSFunction) -> tuple[bytes, dict[int, str]]: ...
 def bytecode(function: JSFunction) -> str: ...

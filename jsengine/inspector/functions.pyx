@@ -4,8 +4,8 @@
 from libc.stdlib cimport free
 
 from jsengine.api.entry cimport ContextState, Operation, perform
-from jsengine.api.handles cimport Handle, JSFunction, object_handle
-from jsengine.api.outbound cimport python_text
+from jsengine.api.values.handles cimport Handle, JSFunction, object_handle
+from jsengine.api.values.outbound cimport python_text
 from jsengine.baseline.compiler cimport observe_baseline_code
 from jsengine.bytecode.format cimport FunctionTemplate, template_display_name, template_source
 from jsengine.heap.core_cells_gen cimport (

@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from jsengine.api.outbound cimport python_key, python_text
+from jsengine.api.values.outbound cimport python_key, python_text
 from jsengine.bytecode.constants_gen cimport RECEIVER_ARRAY, RECEIVER_STRING
 from jsengine.bytecode.format cimport (
     FUNCTION_TOP_LEVEL, FunctionTemplate, template_display_name, template_position_at, template_source,

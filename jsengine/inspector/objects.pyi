@@ -1,4 +1,4 @@
-from jsengine.api.handles import JSObject
+from jsengine.api.values.handles import JSObject
 from jsengine.inspector.model import Shape
 
 def shape(target: JSObject) -> Shape: ...

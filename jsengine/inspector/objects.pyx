@@ -4,14 +4,14 @@
 from libc.stdint cimport UINT32_MAX
 
 from jsengine.api.entry cimport ContextState, perform
-from jsengine.api.handles cimport Handle, JSObject
+from jsengine.api.values.handles cimport Handle, JSObject
 from jsengine.heap.core_cells_gen cimport Array, KIND_TYPED_ARRAY, Object, TypedArray
 from jsengine.inspector.heap_reader cimport describe_shape
 from jsengine.objects.array cimport dense_elements
 from jsengine.objects.isolate cimport Isolate, handle_value
 from jsengine.objects.object cimport ELEMENTS_DOUBLES, ELEMENTS_HOLEY, ELEMENTS_OTHERS
 from jsengine.objects.shape cimport SHAPE_SPARSE
-from jsengine.runtime.typed_elements cimport element_type_name
+from jsengine.runtime.data.typed_elements cimport element_type_name
 
 from dataclasses import replace
 

@@ -13,7 +13,7 @@ from jsengine.api.errors import Error
 from jsengine.inspector.functions import optimizer_request
 
 if TYPE_CHECKING:
-    from jsengine.api.handles import JSFunction
+    from jsengine.api.values.handles import JSFunction
     from jsengine.jit.graph import Graph
     from jsengine.jit.lowering import Lowered
 

@@ -4,7 +4,7 @@
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from jsengine.api.outbound cimport python_text
+from jsengine.api.values.outbound cimport python_text
 from jsengine.base.buffer cimport buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, init_standalone_limits
 from jsengine.base.text cimport Text, ascii_text, text_slice

@@ -4,7 +4,7 @@
 from libc.stdint cimport uint16_t, uint32_t
 
 from jsengine.api.cpython cimport PyUnicode_FromKindAndData
-from jsengine.api.outbound cimport python_text
+from jsengine.api.values.outbound cimport python_text
 from jsengine.base.limits cimport Limits, check_stack, init_standalone_limits
 from jsengine.base.text cimport Text, ascii_text, text_slice
 from jsengine.bytecode.compile cimport (

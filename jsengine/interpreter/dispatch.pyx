@@ -68,14 +68,14 @@ from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, PropertySite,
 )
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
-from jsengine.runtime.calls cimport check_argument_count, construct, create_this, enter_callee
 from jsengine.runtime.errors cimport throw_value
-from jsengine.runtime.operators cimport (
+from jsengine.runtime.operations.calls cimport check_argument_count, construct, create_this, enter_callee
+from jsengine.runtime.operations.operators cimport (
     OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_DIVIDE, OPERATOR_EXPONENTIATE,
     OPERATOR_MULTIPLY, OPERATOR_REMAINDER, OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED,
     OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS,
 )
-from jsengine.runtime.properties cimport list_from_array_like
+from jsengine.runtime.operations.properties cimport list_from_array_like
 
 
 cdef extern from "dispatch.h" nogil:

@@ -25,8 +25,8 @@ from jsengine.objects.function cimport new_code
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, TERMINATION, check_recursion, store
 from jsengine.objects.vector cimport copy_values, new_checked_vector, new_old_vector, new_vector
-from jsengine.runtime.bigint cimport bigint_from_text
 from jsengine.runtime.errors cimport catch_exception
+from jsengine.runtime.operations.bigint cimport bigint_from_text
 
 cdef enum:
     # What resuming costs a function's budget, besides its loops.

@@ -31,11 +31,11 @@ from jsengine.objects.box cimport BOX_VARIES, set_box
 from jsengine.objects.function cimport new_closure, new_scope
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite
-from jsengine.runtime.conversions cimport to_string_or_rope
-from jsengine.runtime.enumeration cimport next_enumerated, start_enumeration
 from jsengine.runtime.helpers_gen cimport HELPER_TABLE
-from jsengine.runtime.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
-from jsengine.runtime.operators cimport has_key_in, instance_of, type_name, type_of
+from jsengine.runtime.operations.conversions cimport to_string_or_rope
+from jsengine.runtime.operations.enumeration cimport next_enumerated, start_enumeration
+from jsengine.runtime.operations.iteration cimport Iteration, close_iteration, open_iteration, step_iteration
+from jsengine.runtime.operations.operators cimport has_key_in, instance_of, type_name, type_of
 
 
 cdef inline Value profile_callee(Isolate* vm, Value* site, Value callee) noexcept nogil:

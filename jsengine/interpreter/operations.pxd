@@ -28,15 +28,15 @@ from jsengine.objects.isolate cimport Frame, Isolate, store
 from jsengine.objects.lookup cimport ACCESS_ADD_INLINE, ACCESS_INLINE, ACCESS_OVERFLOW, CacheEntry, PropertySite
 from jsengine.objects.object cimport ELEMENTS_FROZEN, is_callable
 from jsengine.objects.string cimport STRING_HAS_ATOM
-from jsengine.runtime.conversions cimport double_to_int32, to_boolean
-from jsengine.runtime.iteration cimport Iteration
-from jsengine.runtime.operators cimport (
+from jsengine.runtime.data.typed_elements cimport has_fast_element, load_number_element, store_number_element
+from jsengine.runtime.operations.conversions cimport double_to_int32, to_boolean
+from jsengine.runtime.operations.iteration cimport Iteration
+from jsengine.runtime.operations.operators cimport (
     OPERATOR_ADD, OPERATOR_BIT_AND, OPERATOR_BIT_OR, OPERATOR_BIT_XOR, OPERATOR_DIVIDE, OPERATOR_EXPONENTIATE,
     OPERATOR_MULTIPLY, OPERATOR_REMAINDER, OPERATOR_SHIFT_LEFT, OPERATOR_SHIFT_RIGHT, OPERATOR_SHIFT_RIGHT_UNSIGNED,
     OPERATOR_SUBTRACT, ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, Operator, compare_values, number_remainder, step_value,
     type_of,
 )
-from jsengine.runtime.typed_elements cimport has_fast_element, load_number_element, store_number_element
 
 
 cdef inline Frame* frame_of(Value* regs) noexcept nogil:

@@ -14,12 +14,12 @@ from jsengine.objects.function cimport new_scope
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.names_gen cimport NAME_super, NAME_this
 from jsengine.objects.string cimport concatenate, new_string
-from jsengine.runtime.bigint cimport bigint_apply
-from jsengine.runtime.classes cimport MISSING_SUPER_CALL, helper_derived_result
-from jsengine.runtime.conversions cimport key_to_value, to_key, to_number, to_numeric, to_object
 from jsengine.runtime.errors cimport catch_exception, throw_reference_error, throw_type_error
-from jsengine.runtime.iteration cimport Iteration, close_iteration
-from jsengine.runtime.operators cimport (
+from jsengine.runtime.language.classes cimport MISSING_SUPER_CALL, helper_derived_result
+from jsengine.runtime.operations.bigint cimport bigint_apply
+from jsengine.runtime.operations.conversions cimport key_to_value, to_key, to_number, to_numeric, to_object
+from jsengine.runtime.operations.iteration cimport Iteration, close_iteration
+from jsengine.runtime.operations.operators cimport (
     OPERATOR_ADD, Operator, apply_operator, bit_not_value, loosely_equal, negate_value, strictly_equal,
 )
 from jsengine.runtime.stack_trace cimport describe_culprit

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
 from jsengine.base.platform cimport keep_alive, on_the_stack
-from jsengine.builtins.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
+from jsengine.builtins.indexed.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Function, KIND_FILLER, Value, Vector

@@ -3,26 +3,28 @@
 
 from libc.math cimport NAN
 
-from jsengine.builtins.array_callbacks cimport (
+from jsengine.builtins.fundamental.function_constructor cimport function_prototype_apply, function_prototype_call
+from jsengine.builtins.indexed.array_callbacks cimport (
     VISIT_EVERY, VISIT_FILTER, VISIT_FIND, VISIT_FIND_INDEX, VISIT_FOR_EACH, VISIT_FROM_END, VISIT_MAP, VISIT_REDUCE,
     VISIT_SOME, visit_elements,
 )
-from jsengine.builtins.array_constructor cimport array_is_array, construct_array
-from jsengine.builtins.array_mutators cimport array_prototype_pop, array_prototype_push
-from jsengine.builtins.array_searches cimport array_prototype_at
-from jsengine.builtins.collections cimport collection_prototype_delete, collection_prototype_has, collection_size_getter
-from jsengine.builtins.data_view cimport get_view_value, set_view_value
-from jsengine.builtins.function_constructor cimport function_prototype_apply, function_prototype_call
-from jsengine.builtins.map cimport map_prototype_get, map_prototype_set
-from jsengine.builtins.math cimport (
+from jsengine.builtins.indexed.array_constructor cimport array_is_array, construct_array
+from jsengine.builtins.indexed.array_mutators cimport array_prototype_pop, array_prototype_push
+from jsengine.builtins.indexed.array_searches cimport array_prototype_at
+from jsengine.builtins.indexed.typed_array_prototype cimport typed_array_length_getter
+from jsengine.builtins.keyed.collections cimport (
+    collection_prototype_delete, collection_prototype_has, collection_size_getter,
+)
+from jsengine.builtins.keyed.map cimport map_prototype_get, map_prototype_set
+from jsengine.builtins.keyed.set cimport set_prototype_add
+from jsengine.builtins.numbers.math cimport (
     MATH_TANH, math_abs, math_ceil, math_clz32, math_floor, math_fround, math_imul, math_max, math_min, math_pow,
     math_random, math_round, math_sqrt, math_trunc, math_unary, next_random, unary_math_function,
 )
-from jsengine.builtins.number cimport number_is_finite, number_is_integer, number_is_nan
-from jsengine.builtins.set cimport set_prototype_add
-from jsengine.builtins.string_constructor cimport string_from_char_code
-from jsengine.builtins.string_prototype cimport string_char_at, string_char_code_at, string_code_point_at
-from jsengine.builtins.typed_array_prototype cimport typed_array_length_getter
+from jsengine.builtins.numbers.number cimport number_is_finite, number_is_integer, number_is_nan
+from jsengine.builtins.structured.data_view cimport get_view_value, set_view_value
+from jsengine.builtins.text.string_constructor cimport string_from_char_code
+from jsengine.builtins.text.string_prototype cimport string_char_at, string_char_code_at, string_code_point_at
 from jsengine.bytecode.format cimport (
     FUNCTION_ASYNC, FUNCTION_CONSTRUCTOR, FUNCTION_DERIVED, FUNCTION_GENERATOR, FUNCTION_STRICT,
 )
@@ -66,20 +68,20 @@ from jsengine.objects.object cimport (
 )
 from jsengine.objects.string cimport string_equals, unit_string
 from jsengine.objects.vector cimport EMPTY_VECTOR
-from jsengine.runtime.calls cimport create_this
-from jsengine.runtime.conversions cimport huge_double_to_int32, to_numeric, to_string_or_rope
-from jsengine.runtime.enumeration cimport next_enumerated, start_enumeration
-from jsengine.runtime.errors cimport catch_exception, throw_value
-from jsengine.runtime.helpers_gen cimport HELPER_TABLE
-from jsengine.runtime.iteration cimport call_next, open_iteration
-from jsengine.runtime.operators cimport (
-    ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, apply_operator, bit_not_value, exponentiate, has_key_in, instance_of,
-    loosely_equal, negate_value, number_remainder, step_value, strictly_equal,
-)
-from jsengine.runtime.ordered_table cimport collection_delete, collection_get, collection_has, collection_put
-from jsengine.runtime.typed_elements cimport (
+from jsengine.runtime.data.ordered_table cimport collection_delete, collection_get, collection_has, collection_put
+from jsengine.runtime.data.typed_elements cimport (
     ELEMENT_FLOAT32, ELEMENT_FLOAT64, ELEMENT_INT16, ELEMENT_INT32, ELEMENT_INT8, ELEMENT_UINT16, ELEMENT_UINT32,
     ELEMENT_UINT8, ELEMENT_UINT8_CLAMPED,
+)
+from jsengine.runtime.errors cimport catch_exception, throw_value
+from jsengine.runtime.helpers_gen cimport HELPER_TABLE
+from jsengine.runtime.operations.calls cimport create_this
+from jsengine.runtime.operations.conversions cimport huge_double_to_int32, to_numeric, to_string_or_rope
+from jsengine.runtime.operations.enumeration cimport next_enumerated, start_enumeration
+from jsengine.runtime.operations.iteration cimport call_next, open_iteration
+from jsengine.runtime.operations.operators cimport (
+    ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, apply_operator, bit_not_value, exponentiate, has_key_in, instance_of,
+    loosely_equal, negate_value, number_remainder, step_value, strictly_equal,
 )
 
 

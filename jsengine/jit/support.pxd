@@ -6,7 +6,7 @@ from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Array, Code, Function, Object, Scope, String, Value, Vector
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate
 from jsengine.objects.lookup cimport PropertySite
-from jsengine.runtime.iteration cimport Iteration
+from jsengine.runtime.operations.iteration cimport Iteration
 
 cdef Value UNDEFINED_WORD
 # Stands in for what is no cell, so that its kind and flags can be read without a branch.

@@ -28,10 +28,10 @@ from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_re
 from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite, megamorphic_entry
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
 from jsengine.objects.string cimport STRING_HAS_ATOM, concatenate, flatten, text_of
-from jsengine.runtime.calls cimport check_argument_count, construct, enter_callee
-from jsengine.runtime.conversions cimport double_to_int32, to_boolean, to_number
-from jsengine.runtime.iteration cimport Iteration, close_iteration, step_iteration
-from jsengine.runtime.operators cimport (
+from jsengine.runtime.operations.calls cimport check_argument_count, construct, enter_callee
+from jsengine.runtime.operations.conversions cimport double_to_int32, to_boolean, to_number
+from jsengine.runtime.operations.iteration cimport Iteration, close_iteration, step_iteration
+from jsengine.runtime.operations.operators cimport (
     OPERATOR_ADD, ORDER_GREATER, ORDER_LESS, apply_operator, compare_values, type_name, type_of,
 )
 

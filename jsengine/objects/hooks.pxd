@@ -34,7 +34,7 @@ cdef struct Hooks:
 
     # The host, at each interrupt: time limits, signals and the GIL.
     int (*interrupt)(Isolate* vm) except -1 nogil
-    # The host, for modules (runtime/modules.pxd). `referrer` is the name of the importing source; it and `type` may be
+    # The host, for modules (runtime/modules/). `referrer` is the name of the importing source; it and `type` may be
     # NULL. The second adds the properties of a new `import.meta`.
     Module* (*load_module)(Isolate* vm, String* specifier, String* referrer, String* type) except NULL nogil
     int (*fill_import_meta)(Isolate* vm, String* name, Object* meta) except -1 nogil

@@ -18,8 +18,8 @@ from jsengine.objects.string cimport flatten, text_of
 from jsengine.objects.string_builder cimport (
     StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, start_string,
 )
-from jsengine.runtime.conversions cimport key_to_value, to_string
-from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
+from jsengine.runtime.behaviours.internal_methods cimport Descriptor, ordinary_get_own_property
+from jsengine.runtime.operations.conversions cimport key_to_value, to_string
 from jsengine.runtime.stack_trace cimport capture_stack
 
 cdef enum:

@@ -19,8 +19,8 @@ from jsengine.objects.string cimport flatten, new_string, text_of
 from jsengine.objects.string_builder cimport (
     StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, start_string,
 )
-from jsengine.runtime.conversions cimport primitive_prototype
 from jsengine.runtime.errors cimport peek_property
+from jsengine.runtime.operations.conversions cimport primitive_prototype
 from jsengine.runtime.stack_trace cimport CapturedFrame, DescribeWasmFrame, WasmFrameText, is_wasm_frame
 from jsengine.syntax.source cimport source_locate
 

@@ -14,9 +14,9 @@ from jsengine.objects.isolate cimport Frame, Isolate, intrinsic
 from jsengine.objects.names_gen cimport NAME_stackTraceLimit
 from jsengine.objects.string cimport new_string
 from jsengine.objects.vector cimport new_vector
-from jsengine.runtime.coroutine cimport AwaiterWalk, next_awaiter, start_awaiter_walk
+from jsengine.runtime.behaviours.internal_methods cimport Descriptor, ordinary_get_own_property
 from jsengine.runtime.errors cimport format_message
-from jsengine.runtime.internal_methods cimport Descriptor, ordinary_get_own_property
+from jsengine.runtime.execution.coroutine cimport AwaiterWalk, next_awaiter, start_awaiter_walk
 
 cdef enum:
     MOST_CAPTURED_FRAMES = 10000

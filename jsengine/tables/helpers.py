@@ -22,7 +22,7 @@ def helpers_of(module: str, *rows: tuple[str, str, str]) -> list[Helper]:
 
 HELPERS = (
     *helpers_of(
-        "bindings",
+        "execution.bindings",
         ("check_globals", "lexical_list function_list variable_list", "throw if these cannot be declared"),
         ("declare_global_lexicals", "list constant_flag", "create uninitialized global let or const bindings"),
         ("declare_global_function", "function name deletable_flag", "CreateGlobalFunctionBinding"),
@@ -40,18 +40,18 @@ HELPERS = (
         ("set_binding", "value owner name strict_flag", "SetMutableBinding of an object environment; gives value"),
     ),
     *helpers_of(
-        "evaluate",
+        "execution.evaluate",
         ("call_eval", "callee receiver arguments function scope site", "a direct eval if callee is %eval%, or a call"),
     ),
     *helpers_of(
-        "arguments",
+        "behaviours.arguments",
         ("create_strict_arguments", "arguments", "an arguments object whose `callee` throws"),
         ("create_sloppy_arguments", "arguments function", "one for a sloppy function that cannot observe the mapping"),
         ("create_mapped_arguments", "arguments function scope slot_list", "one that aliases those slots of scope"),
         ("create_rest", "arguments start", "an array of the arguments from `start` on"),
     ),
     *helpers_of(
-        "classes",
+        "language.classes",
         ("create_class_prototype", "heritage", "check the heritage, the hole if there is none, and inherit from it"),
         ("link_class", "constructor prototype heritage", "make the three refer to each other"),
         ("define_method", "owner key function method_flags", "define a method, getter or setter; see MethodFlag"),
@@ -64,7 +64,7 @@ HELPERS = (
         ("derived_result", "value this", "what a derived constructor gives when it returns value"),
     ),
     *helpers_of(
-        "literals",
+        "language.literals",
         ("template_object", "list", "GetTemplateObject from [cache, cooked, raw, cooked, raw, ...]"),
         ("set_literal_prototype", "owner value", "`__proto__: value` in an object literal"),
         ("copy_properties", "source", "`{...source}`"),
@@ -77,11 +77,11 @@ HELPERS = (
         ("create_fault", "fault name", "the error that FAULTS lists"),
     ),
     *helpers_of(
-        "regexp_object",
+        "language.regexp_object",
         ("create_regexp", "list", "a RegExp from [pattern, flags, cache]"),
     ),
     *helpers_of(
-        "coroutine",
+        "execution.coroutine",
         ("create_generator", "function", "the coroutine that is also the generator or async generator object"),
         ("start_async", "function", "the coroutine of an async function, or of a module that awaits"),
         ("await_value", "coroutine value", "subscribe to value; gives what the suspending frame returns"),
@@ -89,18 +89,18 @@ HELPERS = (
         ("reject_async", "coroutine error", "reject it; gives the promise"),
     ),
     *helpers_of(
-        "async_iteration",
+        "operations.async_iteration",
         ("get_async_iterator", "iterable", "the iterator object, a sync one wrapped; bytecode reads its `next`"),
     ),
     *helpers_of(
-        "disposal",
+        "operations.disposal",
         ("create_dispose_stack", "", "the resources of one block"),
         ("add_disposable", "stack value async_flag", "AddDisposableResource; gives value"),
         ("record_dispose_error", "stack error", "the block, or an awaited disposal, threw"),
         ("dispose_resources", "stack", "dispose up to a value to await, and give it; at last throw or give the hole"),
     ),
     *helpers_of(
-        "modules",
+        "modules.modules",
         ("import_module", "function scope specifier options", "import(specifier, options); gives a promise"),
         ("import_meta", "function scope", "import.meta"),
     ),

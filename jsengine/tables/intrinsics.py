@@ -19,61 +19,62 @@ def classes(*names: str) -> str:
 
 
 # Installed with the realm. Their prototypes exist, empty, before that.
-EAGER_GROUPS = ("object_constructor", "function_constructor", "array_constructor")
+EAGER_GROUPS = ("fundamental.object_constructor", "fundamental.function_constructor", "indexed.array_constructor")
 
 GROUPS = {
     "realm": "NATIVE_FUNCTION_SHAPE",
-    "object_constructor": "OBJECT_FUNCTION=Object OBJECT_PROTOTYPE DESCRIPTOR_FIELDS_WATCHPOINT",
-    "function_constructor": (
+    "fundamental.object_constructor": "OBJECT_FUNCTION=Object OBJECT_PROTOTYPE DESCRIPTOR_FIELDS_WATCHPOINT",
+    "fundamental.function_constructor": (
         "FUNCTION_FUNCTION=Function FUNCTION_PROTOTYPE THROW_TYPE_ERROR FUNCTION_HAS_INSTANCE FUNCTION_CALL "
         "FUNCTION_APPLY"
     ),
-    "array_constructor": f"{classes('Array')} ARRAY_VALUES ARRAY_TO_STRING ARRAY_SPECIES_WATCHPOINT",
-    "array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_NEXT",
-    "error": f"{classes(*ERROR_TYPES, 'AggregateError', 'SuppressedError')} ERROR_STACK_ACCESSOR",
-    "call_site": "CALL_SITE_PROTOTYPE",
-    "symbol": classes("Symbol"),
-    "boolean": classes("Boolean"),
-    "reflect": "REFLECT_OBJECT=Reflect",
-    "proxy": "PROXY_CONSTRUCTOR=Proxy",
+    "indexed.array_constructor": f"{classes('Array')} ARRAY_VALUES ARRAY_TO_STRING ARRAY_SPECIES_WATCHPOINT",
+    "indexed.array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_NEXT",
+    "fundamental.error": f"{classes(*ERROR_TYPES, 'AggregateError', 'SuppressedError')} ERROR_STACK_ACCESSOR",
+    "fundamental.call_site": "CALL_SITE_PROTOTYPE",
+    "fundamental.symbol": classes("Symbol"),
+    "fundamental.boolean": classes("Boolean"),
+    "reflection.reflect": "REFLECT_OBJECT=Reflect",
+    "reflection.proxy": "PROXY_CONSTRUCTOR=Proxy",
     #
-    "global_eval": "EVAL_FUNCTION=eval",
+    "global_object.global_eval": "EVAL_FUNCTION=eval",
     "arguments_shapes": "STRICT_ARGUMENTS_SHAPE SLOPPY_ARGUMENTS_SHAPE MAPPED_ARGUMENTS_SHAPE STRICT_CALLEE_ACCESSOR",
     #
-    "string_constructor": classes("String"),
-    "regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE REGEXP_STATE",
-    "string_iterator": "STRING_ITERATOR_PROTOTYPE",
-    "regexp_iterator": "REGEXP_ITERATOR_PROTOTYPE",
-    "uri": "DECODE_URI=decodeURI DECODE_URI_COMPONENT=decodeURIComponent ENCODE_URI=encodeURI "
+    "text.string_constructor": classes("String"),
+    "text.regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE REGEXP_STATE",
+    "text.string_iterator": "STRING_ITERATOR_PROTOTYPE",
+    "text.regexp_iterator": "REGEXP_ITERATOR_PROTOTYPE",
+    "global_object.uri": "DECODE_URI=decodeURI DECODE_URI_COMPONENT=decodeURIComponent ENCODE_URI=encodeURI "
     "ENCODE_URI_COMPONENT=encodeURIComponent GLOBAL_ESCAPE=escape GLOBAL_UNESCAPE=unescape",
     #
-    "number": classes("Number"),
-    "bigint": "BIGINT_CONSTRUCTOR=BigInt BIGINT_PROTOTYPE",
-    "number_functions": "PARSE_INT=parseInt PARSE_FLOAT=parseFloat GLOBAL_IS_NAN=isNaN GLOBAL_IS_FINITE=isFinite",
-    "math": "MATH_OBJECT=Math",
-    "date": classes("Date"),
-    "json": "JSON_OBJECT=JSON JSON_SHAPES",
-    "array_buffer": classes("ArrayBuffer", "SharedArrayBuffer"),
-    "typed_array_constructor": "TYPED_ARRAY_CONSTRUCTOR TYPED_ARRAY_PROTOTYPE "
+    "numbers.number": classes("Number"),
+    "numbers.bigint": "BIGINT_CONSTRUCTOR=BigInt BIGINT_PROTOTYPE",
+    "global_object.number_functions": "PARSE_INT=parseInt PARSE_FLOAT=parseFloat GLOBAL_IS_NAN=isNaN "
+    "GLOBAL_IS_FINITE=isFinite",
+    "numbers.math": "MATH_OBJECT=Math",
+    "numbers.date": classes("Date"),
+    "structured.json": "JSON_OBJECT=JSON JSON_SHAPES",
+    "structured.array_buffer": classes("ArrayBuffer", "SharedArrayBuffer"),
+    "indexed.typed_array_constructor": "TYPED_ARRAY_CONSTRUCTOR TYPED_ARRAY_PROTOTYPE "
     + classes(*(f"{name}Array" for name in ELEMENT_TYPES)),
-    "data_view": classes("DataView"),
-    "atomics": "ATOMICS_OBJECT=Atomics",
+    "structured.data_view": classes("DataView"),
+    "structured.atomics": "ATOMICS_OBJECT=Atomics",
     #
-    "iterator_prototype": "ITERATOR_PROTOTYPE ITERATOR_CONSTRUCTOR=Iterator",
-    "iterator_helper": "ITERATOR_HELPER_PROTOTYPE WRAPPED_ITERATOR_PROTOTYPE",
-    "map": f"{classes('Map')} MAP_SHAPE",
-    "set": f"{classes('Set')} SET_SHAPE",
-    "collection_iterator": "MAP_ITERATOR_PROTOTYPE MAP_ITERATOR_SHAPE SET_ITERATOR_PROTOTYPE SET_ITERATOR_SHAPE",
-    "weak_collections": classes("WeakMap", "WeakSet"),
-    "weak_references": classes("WeakRef", "FinalizationRegistry"),
-    "promise_constructor": f"{classes('Promise')} PROMISE_SHAPE PROMISE_THEN PROMISE_RESOLVE PROMISE_WATCHPOINT "
-    "PROMISE_SPECIES PROMISE_UNTOUCHED ASYNC_CALL_SHAPE",
-    "generator": "GENERATOR_FUNCTION_CONSTRUCTOR GENERATOR_FUNCTION_PROTOTYPE GENERATOR_PROTOTYPE",
-    "async_function": "ASYNC_FUNCTION_CONSTRUCTOR ASYNC_FUNCTION_PROTOTYPE",
-    "async_generator": "ASYNC_GENERATOR_FUNCTION_CONSTRUCTOR ASYNC_GENERATOR_FUNCTION_PROTOTYPE "
+    "control.iterator_prototype": "ITERATOR_PROTOTYPE ITERATOR_CONSTRUCTOR=Iterator",
+    "control.iterator_helper": "ITERATOR_HELPER_PROTOTYPE WRAPPED_ITERATOR_PROTOTYPE",
+    "keyed.map": f"{classes('Map')} MAP_SHAPE",
+    "keyed.set": f"{classes('Set')} SET_SHAPE",
+    "keyed.collection_iterator": "MAP_ITERATOR_PROTOTYPE MAP_ITERATOR_SHAPE SET_ITERATOR_PROTOTYPE SET_ITERATOR_SHAPE",
+    "keyed.weak_collections": classes("WeakMap", "WeakSet"),
+    "memory.weak_references": classes("WeakRef", "FinalizationRegistry"),
+    "control.promise_constructor": f"{classes('Promise')} PROMISE_SHAPE PROMISE_THEN PROMISE_RESOLVE "
+    "PROMISE_WATCHPOINT PROMISE_SPECIES PROMISE_UNTOUCHED ASYNC_CALL_SHAPE",
+    "control.generator": "GENERATOR_FUNCTION_CONSTRUCTOR GENERATOR_FUNCTION_PROTOTYPE GENERATOR_PROTOTYPE",
+    "control.async_function": "ASYNC_FUNCTION_CONSTRUCTOR ASYNC_FUNCTION_PROTOTYPE",
+    "control.async_generator": "ASYNC_GENERATOR_FUNCTION_CONSTRUCTOR ASYNC_GENERATOR_FUNCTION_PROTOTYPE "
     "ASYNC_GENERATOR_PROTOTYPE",
-    "async_iterator": "ASYNC_ITERATOR_PROTOTYPE ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE",
-    "disposable_stack": classes("DisposableStack", "AsyncDisposableStack"),
+    "control.async_iterator": "ASYNC_ITERATOR_PROTOTYPE ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE",
+    "control.disposable_stack": classes("DisposableStack", "AsyncDisposableStack"),
     "module_registry": "MODULE_REGISTRY",
 }
 

@@ -178,7 +178,7 @@ PLAIN_OPCODES = (
     op("CreateArray", "first:list count:small", "c", "acc = [registers], which may be holes"),
     op("CloneArray", "values:constant", "c", "acc = a new array of those constants"),
     op("AppendElement", "array:read", "r", "add acc, which may be the hole, to the end of an array literal"),
-    # Iteration. The pair holds an Iteration (runtime/iteration.pxd), which knows when it has finished or thrown.
+    # Iteration. The pair holds an Iteration (runtime/operations/iteration.pxd), which knows if it finished or threw.
     op("IteratorOpen", "iteration:write_pair", "r", "iteration = GetIterator(acc)"),
     op("IteratorStep", "iteration:update_pair target:target", "c", "acc = the next value, or else go to target"),
     op("IteratorClose", "iteration:update_pair quiet:small", "", "close it unless finished; quiet drops errors"),

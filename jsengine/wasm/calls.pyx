@@ -17,11 +17,11 @@ from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.function cimport new_native_function
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, store
 from jsengine.objects.string cimport text_of
-from jsengine.runtime.bigint cimport bigint_from_int64, bigint_low_bits, to_bigint
-from jsengine.runtime.calls cimport enter_callee
-from jsengine.runtime.conversions cimport number_to_string, to_number, to_uint32
 from jsengine.runtime.errors cimport throw_type_error
-from jsengine.runtime.iteration cimport append_iterable
+from jsengine.runtime.operations.bigint cimport bigint_from_int64, bigint_low_bits, to_bigint
+from jsengine.runtime.operations.calls cimport enter_callee
+from jsengine.runtime.operations.conversions cimport number_to_string, to_number, to_uint32
+from jsengine.runtime.operations.iteration cimport append_iterable
 from jsengine.runtime.stack_trace cimport WasmCall
 from jsengine.wasm.module cimport (
     WASM_EXTERNREF, WASM_F32, WASM_F64, WASM_I32, WASM_I64, WASM_V128, WasmFunctionType, WasmSpan, has_vector,

@@ -13,9 +13,9 @@ from jsengine.objects.intrinsics_gen cimport WASM_RUNTIME_ERROR_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.names_gen cimport NAME_ok
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values
+from jsengine.runtime.data.waiters cimport WaitRequest, notify_waiters, wait_blocking
 from jsengine.runtime.errors cimport throw_error
 from jsengine.runtime.stack_trace cimport WasmCall
-from jsengine.runtime.waiters cimport WaitRequest, notify_waiters, wait_blocking
 from jsengine.wasm.calls cimport call_import, return_address, unwind_wasm
 from jsengine.wasm.module cimport DecodedModule
 from jsengine.wasm.numbers_gen cimport (

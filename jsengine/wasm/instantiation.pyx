@@ -30,8 +30,8 @@ from jsengine.objects.string_builder cimport (
 )
 from jsengine.objects.vector cimport new_checked_vector
 from jsengine.runtime.errors cimport format_message, throw_error, throw_type_error
-from jsengine.runtime.integrity cimport INTEGRITY_FROZEN, set_integrity_level
-from jsengine.runtime.properties cimport create_data_property, get_property
+from jsengine.runtime.operations.integrity cimport INTEGRITY_FROZEN, set_integrity_level
+from jsengine.runtime.operations.properties cimport create_data_property, get_property
 from jsengine.wasm.baseline cimport compile_first_calls
 from jsengine.wasm.calls cimport bind_import, call_wasm, exported_function, exported_reference, to_wasm_word
 from jsengine.wasm.decoder cimport meter_module

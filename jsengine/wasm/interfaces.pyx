@@ -25,10 +25,10 @@ from jsengine.objects.property_table cimport (
     CONFIGURABLE, DEFAULT_ATTRIBUTES, ENUMERABLE, HIDDEN_ATTRIBUTES, IS_ACCESSOR, find_slot,
 )
 from jsengine.objects.string cimport text_of
-from jsengine.runtime.calls cimport prototype_from_constructor
-from jsengine.runtime.conversions cimport to_boolean, to_number, to_string
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
-from jsengine.runtime.properties cimport get_property
+from jsengine.runtime.operations.calls cimport prototype_from_constructor
+from jsengine.runtime.operations.conversions cimport to_boolean, to_number, to_string
+from jsengine.runtime.operations.properties cimport get_property
 from jsengine.wasm.calls cimport from_wasm_word, to_wasm_word
 from jsengine.wasm.module cimport (
     WASM_EXTERNREF, WASM_F32, WASM_F64, WASM_FUNCREF, WASM_I32, WASM_I64, WASM_MAX_PAGES, WASM_UNBOUNDED, WasmBounds,

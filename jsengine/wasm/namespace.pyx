@@ -8,7 +8,7 @@ from libc.string cimport memcpy
 
 from jsengine.base.platform cimport keep_alive
 from jsengine.builtins.define cimport define_intrinsic_object, define_value, require_new, require_this
-from jsengine.builtins.error cimport define_native_error
+from jsengine.builtins.fundamental.error cimport define_native_error
 from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, KIND_DATA_VIEW, KIND_TYPED_ARRAY, Key, NativeFunction, Object, String, TypedArray, Value,
 )
@@ -27,13 +27,15 @@ from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument, intri
 from jsengine.objects.object cimport change_prototype, new_plain_object
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
 from jsengine.objects.string cimport string_equals
-from jsengine.runtime.array_buffer cimport array_buffer_length, is_any_array_buffer, new_array_buffer
-from jsengine.runtime.calls cimport prototype_from_constructor
-from jsengine.runtime.conversions cimport to_string
+from jsengine.runtime.behaviours.typed_array cimport typed_array_byte_length, typed_array_data
+from jsengine.runtime.data.array_buffer cimport array_buffer_length, is_any_array_buffer, new_array_buffer
 from jsengine.runtime.errors cimport catch_exception, throw_type_error, throw_value
-from jsengine.runtime.promise cimport fulfill_promise, new_promise, promise_then, reject_with_exception, resolve_promise
-from jsengine.runtime.properties cimport create_data_property
-from jsengine.runtime.typed_array cimport typed_array_byte_length, typed_array_data
+from jsengine.runtime.execution.promise cimport (
+    fulfill_promise, new_promise, promise_then, reject_with_exception, resolve_promise,
+)
+from jsengine.runtime.operations.calls cimport prototype_from_constructor
+from jsengine.runtime.operations.conversions cimport to_string
+from jsengine.runtime.operations.properties cimport create_data_property
 from jsengine.wasm.decoder cimport decode_module
 from jsengine.wasm.instantiation cimport link_wasm_imports, start_wasm_instance, wasm_name
 from jsengine.wasm.interfaces cimport (

@@ -19,11 +19,11 @@ from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE, SHARED_ARRA
 from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.object cimport new_object
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_old_vector
-from jsengine.runtime.array_buffer cimport (
+from jsengine.runtime.data.array_buffer cimport (
     FIXED_LENGTH, MAX_BYTE_LENGTH, SharedMemory, detach_array_buffer, release_shared_memory,
 )
 from jsengine.runtime.errors cimport throw_range_error
-from jsengine.runtime.integrity cimport INTEGRITY_FROZEN, set_integrity_level
+from jsengine.runtime.operations.integrity cimport INTEGRITY_FROZEN, set_integrity_level
 from jsengine.wasm.module cimport (
     DecodedModule, WASM_MAX_PAGES, WASM_MAX_TABLE_SIZE, WASM_UNBOUNDED, WasmBounds, function_item, is_reference_type,
     signature_item, type_of_function,

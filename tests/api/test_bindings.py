@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 from jsengine import Context, JSArray, JSError, JSObject
-from jsengine.api.signatures import wants_copy
+from jsengine.api.exposure.signatures import wants_copy
 
 
 @pytest.fixture

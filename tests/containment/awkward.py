@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import jsengine
-from jsengine.api.conformance import install_hooks
+from jsengine.api.testing.conformance import install_hooks
 from tests.containment.contexts import NO_WASM, context_in, ignore, leak_in, script
 from tests.modes import MODES
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import jsengine
-from jsengine.api.faults import scratch_bytes
+from jsengine.api.testing.faults import scratch_bytes
 from tests.modes import Mode
 from tests.wasm.suite import assemble
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import jsengine
 from jsengine.api.context import MIN_MEMORY_LIMIT
-from jsengine.api.faults import evaluate_faultily, fault_struck
+from jsengine.api.testing.faults import evaluate_faultily, fault_struck
 from tests.containment.contexts import context_in, ignore, leak_in, script, wasm_definition
 from tests.modes import MODES
 from tests.workers import show_progress

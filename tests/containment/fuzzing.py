@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import jsengine
 from jsengine._built import LIBRARY
-from jsengine.api.faults import scratch_bytes
+
+import jsengine
+from jsengine.api.testing.faults import scratch_bytes
 from jsengine.inspector.templates import compile_text
 from tests.bytecode.verifier import verify
 from tests.containment.contexts import ignore

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import jsengine
-from jsengine.api.faults import scratch_bytes
+from jsengine.api.testing.faults import scratch_bytes
 
 MEMORY_LIMIT = 64 << 20
 

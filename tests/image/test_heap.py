@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import workloads
 from jsengine import Context, Script, Snapshot, inspector
-from jsengine.api.images import context_image
+from jsengine.api.storage.images import context_image
 from tests.modes import MODES
 
 TESTS = Path(__file__).parents[1]

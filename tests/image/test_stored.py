@@ -12,7 +12,7 @@ from unittest.mock import patch
 import pytest
 
 from jsengine import Context, FormatError, Script, Snapshot
-from jsengine.api.images import checksum
+from jsengine.api.storage.images import checksum
 
 FIXTURES = Path(__file__).parent / "fixtures"
 HEADER = struct.Struct("<8s6Q")

@@ -6,7 +6,7 @@ import time
 from collections import deque
 
 import jsengine
-from jsengine.api.conformance import SharedBlock, install_hooks
+from jsengine.api.testing.conformance import SharedBlock, install_hooks
 
 MAIN_AGENT = """
 (host) => {

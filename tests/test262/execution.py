@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import cache
 
 import jsengine
-from jsengine.api.conformance import install_hooks
+from jsengine.api.testing.conformance import install_hooks
 from tests.test262.agents import Agents
 from tests.test262.suite import ROOT, Case, read_source
 

@@ -62,7 +62,7 @@ def cached(name: str, suffix: str, inputs: list[str], make: Callable[[Path], obj
 
 
 def translate(module: Module, python_prefixes: tuple[str, ...]) -> Path:
-    def make(target: Path) -> None:
+    def run_cython(target: Path) -> None:
         options = Options.CompilationOptions(
             Options.default_options, output_file=str(target), include_path=[str(ROOT)], compiler_directives=DIRECTIVES
         )
@@ -70,10 +70,14 @@ def translate(module: Module, python_prefixes: tuple[str, ...]) -> Path:
             result = Main.compile_single(str(module.path), options, module.name)
         if result.num_errors:
             raise BuildError(messages.getvalue())
-        target.write_text(rewrite(target.read_text("utf-8"), module, python_prefixes), "utf-8")
 
-    recipe = [Cython.__version__, repr(DIRECTIVES), read(Path(__file__).with_name("rewrite.py"))]
-    return cached(module.name, ".c", [*recipe, module.fingerprint()], make)
+    def edit(target: Path) -> None:
+        target.write_text(rewrite(translation.read_text("utf-8"), module, python_prefixes), "utf-8")
+
+    recipe = [Cython.__version__, repr(DIRECTIVES), module.fingerprint()]
+    translation = cached(module.name, ".cython.c", recipe, run_cython)
+    rules = [read(Path(__file__).with_name(name)) for name in ("rewrite.py", "sources.py")]
+    return cached(module.name, ".c", [translation.name, *rules, *python_prefixes], edit)
 
 
 def included_shims(code: str) -> str:
@@ -91,7 +95,7 @@ def compile_c(name: str, source: Path, extra_flags: list[str]) -> Path:
     def make(target: Path) -> None:
         toolchain.compile([*command, f"-I{SHIMS}"], source, target)
 
-    return cached(name, ".o", [*command, code, included_shims(code)], make)
+    return cached(name, ".o", [toolchain.version, *command, code, included_shims(code)], make)
 
 
 def build_object(source: Path, python_prefixes: tuple[str, ...]) -> Path | str:

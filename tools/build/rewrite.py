@@ -144,7 +144,7 @@ def extract_native(code: str, module: Module) -> str:
 
 
 def rewrite(code: str, module: Module, python_prefixes: tuple[str, ...]) -> str:
-    if not module.native and module.path.parent.name in EMBEDDING_FOLDERS:
+    if not module.native and module.layer in EMBEDDING_FOLDERS:
         code = drop_traceback_entries(remove_gil_from_errors(raise_engine_failures(code)))
     code = link_directly(remove_gil_from_errors(code), python_prefixes)
     return extract_native(code, module) if module.native else drop_native_imports(code, python_prefixes)

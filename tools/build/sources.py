@@ -47,6 +47,11 @@ class Module:
         return ".".join(self.path.relative_to(ROOT).with_suffix("").parts)
 
     @property
+    def layer(self) -> str:
+        """The folder of the package that it lies in, however deep."""
+        return self.name.split(".")[1]
+
+    @property
     def native(self) -> bool:
         return not read(self.path).startswith(PYTHON_MARKER)
 

@@ -30,7 +30,7 @@ from jsengine.interpreter.handover cimport STEP_JUMPED
 from jsengine.interpreter.instructions cimport *
 from jsengine.interpreter.operations cimport *
 from jsengine.objects.isolate cimport Isolate
-from jsengine.runtime.operators cimport *
+from jsengine.runtime.operations.operators cimport *
 """
 
 

@@ -6,7 +6,6 @@ The numbers are link-time variables, so a new one rebuilds nothing else.
 from collections.abc import Iterator
 
 from jsengine.tables.intrinsics import EAGER_GROUPS, GROUPS, ROOTS, WASM_GROUP
-from tools.build.sources import PACKAGE
 from tools.generate.wasm import wasm_architecture
 
 ENTRIES = [
@@ -16,11 +15,15 @@ ENTRIES = [
 ]
 
 
+def installer(group: str) -> str:
+    return f"install_{group.rpartition('.')[2]}"
+
+
 def sources(groups: list[str]) -> Iterator[str]:
     for number, (group, _, global_name) in enumerate(ENTRIES):
         if group in groups:
             name = f'"{global_name}"' if global_name else "NULL"
-            yield f"INTRINSIC_SOURCES[{number}] = IntrinsicSource(install_{group}, {name})"
+            yield f"INTRINSIC_SOURCES[{number}] = IntrinsicSource({installer(group)}, {name})"
 
 
 def wasm_registry() -> Iterator[str]:
@@ -30,11 +33,10 @@ def wasm_registry() -> Iterator[str]:
 
 
 def registry() -> Iterator[str]:
-    groups = [group for group in GROUPS if (PACKAGE / "builtins" / f"{group}.pyx").exists()]
-    yield from (f"from jsengine.builtins.{group} cimport install_{group}" for group in groups)
-    yield from sources(groups)
+    yield from (f"from jsengine.builtins.{group} cimport {installer(group)}" for group in GROUPS)
+    yield from sources(list(GROUPS))
     yield "cdef void install_eager_groups(Isolate* vm) noexcept nogil:"
-    yield from [f"    install_{group}(vm)" for group in EAGER_GROUPS if group in groups] or ["    pass"]
+    yield from (f"    {installer(group)}(vm)" for group in EAGER_GROUPS)
 
 
 REGISTRY_INTERFACE = f"""from jsengine.objects.isolate cimport Isolate

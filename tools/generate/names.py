@@ -23,7 +23,7 @@ def definition(key: str) -> str:
 
 def generate() -> Iterator[tuple[str, str]]:
     paths = [path for suffix in ("pyx", "pxd") for path in PACKAGE.rglob(f"*.{suffix}") if "_gen." not in path.name]
-    texts = [path.read_text("utf-8") for path in paths if path.parent.name not in BELOW_THE_HEAP]
+    texts = [path.read_text("utf-8") for path in paths if path.relative_to(PACKAGE).parts[0] not in BELOW_THE_HEAP]
     keys = sorted({key for text in texts for key in MENTION.findall(text)})
     declarations = "".join(f"cdef Key {key}\n" for key in keys)
     yield "objects/names_gen.pxd", f"from jsengine.heap.core_cells_gen cimport Key\n{declarations}"

@@ -10,8 +10,8 @@ from jsengine.tables.opcodes import FIXED_REGISTERS
 PACKAGE = Path(__file__).parents[2]
 INTERFACES = (
     *("base/limits", "heap/heap", "heap/value", "objects/isolate", "objects/lookup", "objects/object"),
-    *("objects/string", "objects/function", "bytecode/format", "runtime/typed_elements", "runtime/chains"),
-    *("interpreter/activation", "interpreter/handover"),
+    *("objects/string", "objects/function", "bytecode/format", "runtime/data/typed_elements"),
+    *("runtime/operations/chains", "interpreter/activation", "interpreter/handover"),
 )
 WORD = 8
 PLAIN_TYPES = {"bint": "int32_t", "int": "int32_t", "StopReason": "int32_t"}

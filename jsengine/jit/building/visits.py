@@ -1,6 +1,6 @@
 """`map`, `reduce` and the other array methods with callbacks, as loops into which the callback is inlined.
 
-An exit from inside has a frame for the method, with the words of an UnfinishedVisit (builtins/array_callbacks.pxd),
+An exit from inside has a frame for the method, with the words of an UnfinishedVisit (array_callbacks.pxd),
 and the native method finishes the call. So the loop need handle only plain arrays without holes.
 """
 

@@ -3,7 +3,7 @@
 from jsengine.tables.layouts import Group, Layout
 from jsengine.tables.layouts.core import CELL, OBJECT
 
-# `used` of `capacity` entries, each `width` words, then the buckets; runtime/ordered_table.pxd has more.
+# `used` of `capacity` entries, each `width` words, then the buckets; runtime/data/ordered_table.pxd has more.
 ORDERED_TABLE = Layout(
     "OrderedTable",
     CELL,

@@ -82,7 +82,7 @@ ARRAY = Layout(
 )
 CALLABLE = Layout("Callable", OBJECT, "void* entry; Realm* realm", kinds=())
 FUNCTION = Layout("Function", CALLABLE, "Code* code; Scope* scope; Shape* instance_shape")
-# `variant` tells apart functions that share an entry. `step` is a Step (runtime/iteration.pxd) or NULL.
+# `variant` tells apart functions that share an entry. `step` is a Step (runtime/operations/iteration.pxd) or NULL.
 NATIVE_FUNCTION = Layout(
     "NativeFunction", CALLABLE, "Key name; void* step; int32_t length; int32_t variant", tail="Value captures"
 )

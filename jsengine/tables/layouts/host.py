@@ -3,7 +3,7 @@
 from jsengine.tables.layouts import Group, Layout
 from jsengine.tables.layouts.core import OBJECT
 
-# `link` holds a Link (api/links.pxd). An instance is `customized` once it has state that only JavaScript knows.
+# `link` holds a Link (api/exposure/links.pxd). An instance is `customized` once it has state that Python cannot see.
 HOST_OBJECT = Layout(
     "HostObject", OBJECT, "External* link; uint8_t customized", kinds=("HOST_INSTANCE", "HOST_ITERATOR")
 )

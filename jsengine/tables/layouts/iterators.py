@@ -7,14 +7,14 @@ from jsengine.tables.layouts.core import CELL, OBJECT
 ITERATOR_WRAPPER = Layout(
     "IteratorWrapper", OBJECT, "Value iterator; Value next", kinds=("WRAPPED_ITERATOR", "ASYNC_FROM_SYNC_ITERATOR")
 )
-# `operation` (builtins/iterator_helper.pxd) says what the other fields are.
+# `operation` (builtins/control/iterator_helper.pxd) says what the other fields are.
 ITERATOR_HELPER = Layout(
     "IteratorHelper",
     ITERATOR_WRAPPER,
     "Value inner_iterator; Value inner_next; Value operand; Array* list; Array* keys; int64_t counter; "
     "uint8_t operation; uint8_t state; uint8_t option",
 )
-# `resources` holds a Resource (runtime/disposal.pyx) for each. `error` is NULL until something has thrown.
+# `resources` holds a Resource (runtime/operations/disposal.pyx) for each. `error` is NULL until something has thrown.
 DISPOSE_STACK = Layout(
     "DisposeStack",
     OBJECT,

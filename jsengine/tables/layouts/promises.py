@@ -3,8 +3,8 @@
 from jsengine.tables.layouts import Group, Layout
 from jsengine.tables.layouts.core import CELL, OBJECT
 
-# A promise's reaction, which becomes a job when it is given its `argument`. The `action` (runtime/jobs.pxd) says what
-# `target`, `first` and `second` are.
+# A promise's reaction, which becomes a job when it is given its `argument`. The `action` (runtime/execution/jobs.pxd)
+# says what `target`, `first` and `second` are.
 JOB = Layout(
     "Job",
     CELL,

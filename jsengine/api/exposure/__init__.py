@@ -1,0 +1,1 @@
+"""Python's functions, classes and objects as scripts see them."""

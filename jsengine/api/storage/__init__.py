@@ -1,0 +1,1 @@
+"""What lies behind Script and Snapshot: images, and their stored form."""

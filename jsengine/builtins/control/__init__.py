@@ -1,0 +1,1 @@
+"""Iterators, promises and generators: https://tc39.es/ecma262/#sec-control-abstraction-objects"""

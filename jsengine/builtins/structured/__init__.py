@@ -1,0 +1,1 @@
+"""Buffers, Atomics and JSON: https://tc39.es/ecma262/#sec-structured-data"""

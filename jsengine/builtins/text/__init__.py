@@ -1,0 +1,1 @@
+"""String and RegExp: https://tc39.es/ecma262/#sec-text-processing"""

@@ -1,0 +1,139 @@
+"""Case conversion, normalization, collation and well-formedness. The only locale is the root one."""
+
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
+
+from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
+from jsengine.base.collation cimport collate_texts
+from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, text_code_point_at, text_copy
+from jsengine.base.text_search cimport poll_text, text_is_ascii
+from jsengine.base.unicode_text cimport FORM_COMPATIBLE, FORM_COMPOSED, convert_text_case, normalize_text
+from jsengine.builtins.define cimport define_method, variant_of
+from jsengine.builtins.numbers.locale_formats cimport collation_flags
+from jsengine.builtins.text.string_support cimport string_argument, this_string
+from jsengine.heap.core_cells_gen cimport Key, Object, String, Value
+from jsengine.heap.value cimport UNDEFINED, from_bool, from_int
+from jsengine.objects.atoms cimport string_key
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
+from jsengine.objects.names_gen cimport NAME_NFC, NAME_NFD, NAME_NFKC, NAME_NFKD
+from jsengine.objects.string cimport allocate_string, new_string, text_of, unit_string
+from jsengine.runtime.errors cimport throw_range_error
+from jsengine.runtime.operations.conversions cimport to_string
+
+cdef enum:
+    TO_LOWER
+    TO_UPPER
+
+cdef enum:
+    REPLACEMENT_CHARACTER = 0xFFFD
+    ASCII_CASE_BIT = 0x20
+
+
+cdef String* convert_ascii_case(Isolate* vm, String* string, uint8_t first_letter) except NULL nogil:
+    cdef const uint8_t* source = <const uint8_t*>string.data
+    cdef size_t length = string.length
+    cdef size_t index = 0
+    while index < length and <uint8_t>(source[index] - first_letter) >= 26:
+        index += 1
+    if index == length:
+        return string
+    if length == 1:
+        return unit_string(vm, source[0] ^ ASCII_CASE_BIT)
+    cdef String* result = allocate_string(vm, length, False)
+    cdef uint8_t* destination = <uint8_t*>result.data
+    for index in range(length):
+        destination[index] = source[index] ^ (<uint8_t>(source[index] - first_letter) < 26) * ASCII_CASE_BIT
+    return result
+
+
+cdef Value convert_case(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-string.prototype.tolowercase
+    cdef String* string = this_string(vm, args)
+    cdef bint to_upper = variant_of(args) == TO_UPPER
+    poll_text(&vm.heap.limits, string.length)
+    if not string.wide and text_is_ascii(text_of(string)):
+        return <Value>convert_ascii_case(vm, string, c'a' if to_upper else c'A')
+    cdef Text converted
+    cdef Buffer buffer
+    buffer_init(&buffer, &vm.heap.limits)
+    try:
+        convert_text_case(text_of(string), to_upper, &buffer, &converted)
+        return <Value>new_string(vm, converted)
+    finally:
+        buffer_free(&buffer)
+
+
+cdef int to_normal_form(Isolate* vm, Value value) except -1 nogil:
+    cdef Key name = NAME_NFC if value == UNDEFINED else string_key(vm, to_string(vm, value))
+    if name != NAME_NFC and name != NAME_NFD and name != NAME_NFKC and name != NAME_NFKD:
+        throw_range_error(vm, "The normalization form should be one of NFC, NFD, NFKC, NFKD.")
+    cdef int form = FORM_COMPOSED if name == NAME_NFC or name == NAME_NFKC else 0
+    return form | FORM_COMPATIBLE if name == NAME_NFKC or name == NAME_NFKD else form
+
+
+cdef Value string_normalize(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-string.prototype.normalize
+    cdef String* string = this_string(vm, args)
+    cdef int form = to_normal_form(vm, argument(args, 0))
+    poll_text(&vm.heap.limits, string.length)
+    if (form == FORM_COMPOSED and not string.wide) or text_is_ascii(text_of(string)):
+        return <Value>string
+    cdef Text normalized
+    cdef Buffer buffer
+    buffer_init(&buffer, &vm.heap.limits)
+    try:
+        normalize_text(text_of(string), form, &buffer, &normalized)
+        return <Value>new_string(vm, normalized)
+    finally:
+        buffer_free(&buffer)
+
+
+cdef Value string_locale_compare(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-string.prototype.localecompare
+    cdef String* string = this_string(vm, args)
+    cdef String* other = string_argument(vm, args, 0)
+    cdef int order, flags = collation_flags(vm, argument(args, 2))
+    collate_texts(&vm.heap.limits, text_of(string), text_of(other), flags, &order)
+    return from_int(order)
+
+
+cdef int32_t find_lone_surrogate(Isolate* vm, Text text, uint32_t index) except -1 nogil:
+    """The length if there is none."""
+    cdef uint32_t code_point
+    while text.wide and index < text.length:
+        poll_isolate(vm, 1)
+        code_point = text_code_point_at(text, index)
+        if is_lead_surrogate(code_point) or is_trail_surrogate(code_point):
+            return index
+        index += 1 + (code_point > 0xFFFF)
+    return text.length
+
+
+cdef Value string_is_well_formed(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-string.prototype.iswellformed
+    cdef String* string = this_string(vm, args)
+    return from_bool(find_lone_surrogate(vm, text_of(string), 0) == string.length)
+
+
+cdef Value string_to_well_formed(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-string.prototype.towellformed
+    cdef String* string = this_string(vm, args)
+    cdef uint32_t index = find_lone_surrogate(vm, text_of(string), 0)
+    if index == string.length:
+        return <Value>string
+    cdef String* result = allocate_string(vm, string.length, True)
+    text_copy(result.data, True, text_of(string))
+    while index < string.length:
+        (<uint16_t*>result.data)[index] = REPLACEMENT_CHARACTER
+        index = find_lone_surrogate(vm, text_of(string), index + 1)
+    return <Value>result
+
+
+cdef void define_string_unicode_methods(Isolate* vm, Object* prototype) noexcept nogil:
+    define_method(vm, prototype, "isWellFormed", string_is_well_formed, 0)
+    define_method(vm, prototype, "localeCompare", string_locale_compare, 1)
+    define_method(vm, prototype, "normalize", string_normalize, 0)
+    define_method(vm, prototype, "toLocaleLowerCase", convert_case, 0).variant = TO_LOWER
+    define_method(vm, prototype, "toLocaleUpperCase", convert_case, 0).variant = TO_UPPER
+    define_method(vm, prototype, "toLowerCase", convert_case, 0).variant = TO_LOWER
+    define_method(vm, prototype, "toUpperCase", convert_case, 0).variant = TO_UPPER
+    define_method(vm, prototype, "toWellFormed", string_to_well_formed, 0)

@@ -1,0 +1,1 @@
+"""Node's globals and builtin modules."""

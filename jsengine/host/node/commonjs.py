@@ -1,0 +1,11 @@
+"""Finding and reading what `require` names."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jsengine.host.services import Services
+
+
+def lend(services: Services) -> dict[str, object]:
+    return {**services.modules.commonjs_functions()}

@@ -1,0 +1,1 @@
+"""The globals of the web platform."""

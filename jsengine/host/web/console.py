@@ -1,0 +1,17 @@
+"""Where the console's text goes."""
+
+from __future__ import annotations
+
+from jsengine.api import primitives
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jsengine.host.services import Services
+
+
+def write(level: str, text: str) -> None:
+    primitives.current_context()._services().write(level, text)
+
+
+def lend(services: Services) -> dict[str, object]:
+    return {"write": write}

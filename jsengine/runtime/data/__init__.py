@@ -1,0 +1,1 @@
+"""What lies behind buffers, typed arrays and keyed collections."""

@@ -1,0 +1,1 @@
+"""Environments, jobs and what suspends: https://tc39.es/ecma262/#sec-executable-code-and-execution-contexts"""
