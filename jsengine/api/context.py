@@ -7,6 +7,7 @@ import os
 from jsengine.api.contexts import ContextCore, Pending
 from jsengine.api.entry import IsolateCore
 from jsengine.api.files import read_source
+from jsengine.api.options import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,33 +54,6 @@ class Isolate(IsolateCore):
         self.close()
 
 
-def _as_tuple(values: Any) -> tuple[Any, ...]:
-    return (values,) if isinstance(values, str | os.PathLike) else tuple(values)
-
-
-class Options:
-    """What a context's host services may do."""
-
-    __slots__ = ("console", "fetch", "module_loader", "module_paths")
-
-    def __init__(self, module_paths: Any, module_loader: Any, fetch: Any, console: Any) -> None:
-        self.module_paths = tuple(os.path.realpath(path) for path in _as_tuple(module_paths))
-        for path in self.module_paths:
-            if not os.path.isdir(path):
-                raise NotADirectoryError(f"module_paths has {path!r}, which is not a folder")
-        if module_loader is not None and not callable(module_loader):
-            raise TypeError("module_loader must be a function of a specifier and a referrer")
-        if console is not None and not callable(console) and not hasattr(console, "log"):
-            raise TypeError("console must be a function of a level and a text, or a logging.Logger")
-        self.module_loader = module_loader
-        self.console = console
-        self.fetch: frozenset[str] = frozenset()
-        if fetch:
-            from jsengine.api.origins import parse_origin
-
-            self.fetch = frozenset(map(parse_origin, _as_tuple(fetch)))
-
-
 class Context(ContextCore):
     """One global object. By default its scripts reach no file, socket, environment variable or Python object.
 
@@ -111,7 +85,12 @@ class Context(ContextCore):
     ) -> None:
         if snapshot is not None and not hasattr(snapshot, "_image"):
             raise TypeError(f"snapshot must be a Snapshot, not {type(snapshot).__name__}; see Snapshot.open")
-        self._options = Options(module_paths, module_loader, fetch, console)
+        self._options = Options(
+            module_paths=module_paths,
+            module_loader=module_loader,
+            fetch=fetch,
+            console=console,
+        )
         self._owns_isolate = isolate is None
         if isolate is None:
             isolate = Isolate(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jsengine.api.context import Options
+    from jsengine.api.options import Options
     from jsengine.host.services import Services
 
 # The host scripts that make globals.

@@ -11,9 +11,10 @@ from collections.abc import Callable
 from typing import Any
 
 from jsengine.api import primitives
-from jsengine.api.context import Context, Options
+from jsengine.api.context import Context
 from jsengine.api.errors import JSError, JSSyntaxError
 from jsengine.api.files import read_source
+from jsengine.api.options import Options
 from jsengine.api.values.handles import Handle, JSObject
 from jsengine.host.event_loop import Wait
 from jsengine.host.resolution import Resolver, Unresolved, is_path

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from collections.abc import Awaitable, Callable
     from typing import Any
 
-    from jsengine.api.context import Context, Options
+    from jsengine.api.context import Context
     from jsengine.api.contexts import Pending
+    from jsengine.api.options import Options
     from jsengine.api.values.handles import Handle, JSObject, JSPromise
     from jsengine.host.event_loop import EventLoop
     from jsengine.host.modules import Modules
