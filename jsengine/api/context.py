@@ -8,6 +8,7 @@ from jsengine.api.contexts import ContextCore, Pending
 from jsengine.api.entry import IsolateCore
 from jsengine.api.files import read_source
 from jsengine.api.options import Options
+from jsengine.api.outside import OUTSIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ class Context(ContextCore):
     __module__ = "jsengine"
     # jsengine.host, which lies above this folder; the package's __init__ sets it.
     _host_package: Any = None
+    # The context in which a snapshot is made is given another.
+    _outside = OUTSIDE
 
     def __init__(
         self,
@@ -90,6 +93,7 @@ class Context(ContextCore):
             module_loader=module_loader,
             fetch=fetch,
             console=console,
+            outside=self._outside,
         )
         self._owns_isolate = isolate is None
         if isolate is None:

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import os
 
+from jsengine.api.outside import FOLDER, Outside
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -26,10 +28,12 @@ class Options:
         module_loader: Any,
         fetch: Any,
         console: Any,
+        outside: Outside,
     ) -> None:
-        self.module_paths = tuple(os.path.realpath(path) for path in as_tuple(module_paths))
+        self.outside = outside
+        self.module_paths = tuple(outside.real_path(os.fsdecode(path)) for path in as_tuple(module_paths))
         for path in self.module_paths:
-            if not os.path.isdir(path):
+            if outside.kind_of(path) != FOLDER:
                 raise NotADirectoryError(f"module_paths has {path!r}, which is not a folder")
         if module_loader is not None and not callable(module_loader):
             raise TypeError("module_loader must be a function of a specifier and a referrer")

@@ -9,7 +9,7 @@ from libc.string cimport strcat, strcpy
 
 from jsengine.base.calendar cimport (
     DATE_DAY, DATE_FIELD_COUNT, DATE_MILLISECOND, DATE_WEEKDAY, DATE_YEAR, DateField, LocalTimeCache, MS_PER_MINUTE,
-    current_time, field_from_time, fields_from_time, local_offset, time_clip, time_from_fields, utc_from_local,
+    field_from_time, fields_from_time, local_offset, time_clip, time_from_fields, utc_from_local,
 )
 from jsengine.base.date_text cimport (
     DATE_STYLE_DATE, DATE_STYLE_FULL, DATE_STYLE_ISO, DATE_STYLE_TIME, DATE_STYLE_UTC, DATE_TEXT_SIZE, DateStyle,
@@ -35,6 +35,7 @@ from jsengine.objects.names_gen cimport NAME_default, NAME_number, NAME_string, 
 from jsengine.objects.object cimport new_object
 from jsengine.objects.property_table cimport CONFIGURABLE, HIDDEN_ATTRIBUTES
 from jsengine.objects.string cimport new_string, text_of
+from jsengine.runtime.clock cimport read_clock
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.operations.calls cimport create_from_constructor, invoke_method
 from jsengine.runtime.operations.conversions cimport (
@@ -119,9 +120,9 @@ cdef Value date_constructor(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date
     cdef double time
     if args.new_target == UNDEFINED:
-        return date_string(vm, current_time(), DATE_STYLE_FULL)
+        return date_string(vm, read_clock(vm), DATE_STYLE_FULL)
     if args.count == 0:
-        time = current_time()
+        time = read_clock(vm)
     elif args.count == 1:
         time = as_double(time_from_value(vm, args.values[0]))
     else:
@@ -134,7 +135,7 @@ cdef Value date_constructor(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef Value now(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date.now
-    return from_double(current_time())
+    return from_double(read_clock(vm))
 
 
 cdef Value parse(Isolate* vm, Arguments* args) except NULL nogil:
