@@ -12,7 +12,7 @@ from jsengine.api.outside import OUTSIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Mapping
     from logging import Logger
     from types import EllipsisType
     from typing import Any, TypeVar
@@ -62,6 +62,10 @@ class Context(ContextCore):
     memory_limit, jit: as for Isolate, unless `isolate` names one to share.
     module_paths: the folders that `import` and `require` may read.
     module_loader: `(specifier, referrer) -> source or None`, which is asked first.
+    node: whether there are Node's globals and builtin modules; by default, if either of those two is given.
+    conditions: more conditions for packages' `exports`, which are tried first.
+    env: what `process.env` holds.
+    files: the folders that `fs` may read, or a mapping from each to "r" or "rw".
     fetch: the origins that `fetch` may reach.
     console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
     snapshot: a Snapshot to start from a private copy of.
@@ -82,6 +86,10 @@ class Context(ContextCore):
         isolate: Isolate | None = None,
         module_paths: Iterable[Path] = (),
         module_loader: Callable[[str, str | None], str | None] | None = None,
+        node: bool | None = None,
+        conditions: Iterable[str] = (),
+        env: Mapping[str, str] | None = None,
+        files: Iterable[Path] | Mapping[Any, str] = (),
         fetch: Iterable[str] = (),
         console: Callable[[str, str], object] | Logger | None = None,
         snapshot: Snapshot | None = None,
@@ -91,6 +99,10 @@ class Context(ContextCore):
         self._options = Options(
             module_paths=module_paths,
             module_loader=module_loader,
+            node=node,
+            conditions=conditions,
+            env=env,
+            files=files,
             fetch=fetch,
             console=console,
             outside=self._outside,

@@ -18,7 +18,39 @@ def as_tuple(values: Any) -> tuple[Any, ...]:
     return (values,) if isinstance(values, str | os.PathLike) else tuple(values)
 
 
+def checked_conditions(conditions: Any) -> tuple[str, ...]:
+    names = as_tuple(conditions)
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError('conditions must be strings, such as "browser"')
+    return names
+
+
+def checked_environment(env: Any) -> dict[str, str]:
+    if not hasattr(env, "items"):
+        raise TypeError(f"env must be a mapping from names to strings, not {type(env).__name__}")
+    for name, value in env.items():
+        if not isinstance(name, str) or not isinstance(value, str):
+            raise TypeError(f"env must map strings to strings, but maps {name!r} to a {type(value).__name__}")
+    return dict(env.items())
+
+
+def checked_grants(files: Any) -> dict[str, str]:
+    grants = {}
+    for path, mode in files.items() if hasattr(files, "items") else ((path, "r") for path in as_tuple(files)):
+        if mode not in ("r", "rw"):
+            raise ValueError(f'files must map each folder to "r" or "rw", not {mode!r}')
+        folder = os.path.realpath(os.fsdecode(path))
+        if not os.path.isdir(folder):
+            raise NotADirectoryError(f"files has {folder!r}, which is not a folder")
+        grants[folder] = mode
+    return grants
+
+
 class Options:
+    conditions: tuple[str, ...] = ()
+    env: dict[str, str] = {}  # noqa: RUF012
+    # From each real path to "r" or "rw".
+    files: dict[str, str] = {}  # noqa: RUF012
     fetch: frozenset[str] = frozenset()
 
     def __init__(
@@ -26,6 +58,10 @@ class Options:
         *,
         module_paths: Any,
         module_loader: Any,
+        node: Any,
+        conditions: Any,
+        env: Any,
+        files: Any,
         fetch: Any,
         console: Any,
         outside: Outside,
@@ -38,6 +74,16 @@ class Options:
         if module_loader is not None and not callable(module_loader):
             raise TypeError("module_loader must be a function of a specifier and a referrer")
         self.module_loader = module_loader
+
+        if node is not None and not isinstance(node, bool):
+            raise TypeError(f"node must be True or False, not {type(node).__name__}")
+        self.node = bool(self.module_paths or module_loader) if node is None else node
+        if conditions:
+            self.conditions = checked_conditions(conditions)
+        if env:
+            self.env = checked_environment(env)
+        if files:
+            self.files = checked_grants(files)
 
         if console is not None and not callable(console) and not hasattr(console, "log"):
             raise TypeError("console must be a function of a level and a text, or a logging.Logger")

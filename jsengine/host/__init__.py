@@ -24,10 +24,14 @@ GLOBALS_BY_SCRIPT = {
 }
 SCRIPT_OF_GLOBAL = {name: script for script, names in GLOBALS_BY_SCRIPT.items() for name in names.split()}
 WEB_GLOBALS = tuple(SCRIPT_OF_GLOBAL)
+# node/globals.js makes these.
+NODE_GLOBALS = ("require", "process", "Buffer", "global", "setImmediate", "clearImmediate")
 
 
 def global_names(options: Options) -> tuple[str, ...]:
     """Bundles take a global `require` as a sign that they can load modules, so it exists only where they can."""
+    if options.node:
+        return WEB_GLOBALS + NODE_GLOBALS
     return (*WEB_GLOBALS, "require") if options.module_paths or options.module_loader else WEB_GLOBALS
 
 

@@ -16,6 +16,7 @@ from jsengine.api.errors import JSError, JSSyntaxError
 from jsengine.api.files import read_source
 from jsengine.api.options import Options
 from jsengine.api.values.handles import Handle, JSObject
+from jsengine.host.builtins import builtin_name, script_of_builtin
 from jsengine.host.event_loop import Wait
 from jsengine.host.resolution import Resolver, Unresolved, is_path
 
@@ -44,6 +45,7 @@ def not_found(specifier: str, referrer: str | None, reason: str) -> JSError:
 class Modules:
     def __init__(self, options: Options) -> None:
         self.resolver = Resolver(options.module_paths)
+        self.has_builtins = options.node
         self.loader = options.module_loader
         self.supplied: dict[str, str] = {}
         self.formats: dict[str, str] = {}
@@ -64,6 +66,8 @@ class Modules:
                 return name
             if source is not None:
                 raise TypeError(f"module_loader must return str or None, not {type(source).__name__}")
+        if self.has_builtins and (name := builtin_name(specifier)):
+            return name
         importer = self.resolver.file(referrer) if referrer and referrer not in self.supplied else None
         try:
             return self.resolver.resolve(specifier, importer and os.path.dirname(importer), mode)
@@ -83,6 +87,8 @@ class Modules:
             raise JSError(f"Cannot read {path}: {error.strerror}") from None
 
     def declared_format(self, name: str) -> str | None:
+        if name not in self.supplied and builtin_name(name):
+            return "builtin"
         by_extension = FORMAT_OF_EXTENSION.get(os.path.splitext(name)[1])
         if by_extension or name in self.supplied:
             return by_extension
@@ -162,6 +168,7 @@ class Modules:
         return {
             "resolve": lambda specifier, referrer: self.resolve(specifier, referrer, "require"),
             "formatOf": lambda name: self.format_of(current(), name, "require"),
+            "scriptOf": script_of_builtin,
             "read": self.source,
             "compile": lambda name: compile_commonjs(current(), name, self.source(name)),
             "folderOf": lambda name: os.path.dirname(name),

@@ -106,9 +106,7 @@ class Services:
             return {}
 
     def create_global(self, context: Context, name: str) -> object:
-        if name == "require":
-            return self.script(context, "node/commonjs").createRequire(None)
-        return self.script(context, SCRIPT_OF_GLOBAL[name])[name]
+        return self.script(context, SCRIPT_OF_GLOBAL.get(name, "node/globals"))[name]
 
     # Output
 

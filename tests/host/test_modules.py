@@ -153,7 +153,7 @@ def test_nothing_outside_is_read_or_revealed(root: Path) -> None:
 @pytest.mark.parametrize(("specifier", "reason"), [("fs", "builtin of Node"), ("node:x", "builtin"), ("absent", "")])
 def test_a_missing_module_is_explained(root: Path, statement: str, specifier: str, reason: str) -> None:
     with pytest.raises(JSError, match=f"'{specifier}' imported from .*main.js.*{reason}.*module_loader"):
-        project(root, {"main.js": statement.format(specifier)}).import_module("./main.js")
+        project(root, {"main.js": statement.format(specifier)}, node=False).import_module("./main.js")
 
 
 def test_scripts_can_catch_a_missing_module(root: Path) -> None:

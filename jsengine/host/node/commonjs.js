@@ -1,6 +1,6 @@
 // `require` and `module`: https://nodejs.org/api/modules.html
 "use strict";
-(host) => {
+(host, loadScript) => {
   const cache = Object.create(null);
   let main;
 
@@ -15,6 +15,7 @@
 
   function load(name, format = host.formatOf(name), isMain = false) {
     if (name in cache) return cache[name].exports;
+    if (format === "builtin") return loadScript(host.scriptOf(name));
     if (format === "module") return host.evaluateModule(name);
     const path = host.folderOf(name);
     const module = { id: name, filename: name, path, exports: {}, loaded: false, children: [], paths: [] };

@@ -1,0 +1,10 @@
+// The globals of a context that has `node`, or can load modules. Each loads only what it needs.
+"use strict";
+(host, load) => ({
+  get require() { return load("node/commonjs").createRequire(null); },
+  get process() { return load("node/process"); },
+  get Buffer() { return load("node/buffer").Buffer; },
+  get global() { return globalThis; },
+  get setImmediate() { return load("web/timers").setImmediate; },
+  get clearImmediate() { return load("web/timers").clearImmediate; },
+});
