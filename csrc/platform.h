@@ -1,4 +1,4 @@
-/* Compiler intrinsics that Cython has no words for. */
+/* The C compiler's builtins that Cython has no words for. */
 #ifndef JSENGINE_PLATFORM_H
 #define JSENGINE_PLATFORM_H
 #include <stdint.h>
@@ -20,6 +20,19 @@ static __attribute__((noinline, unused)) void js_with_registers_spilled(void (*s
     scan(data);
     __asm__ volatile("" : : : "memory");
 }
+
+#ifdef JSENGINE_CHECKED
+__attribute__((weak)) __thread int js_collection_bans;
+#define js_invariant(holds, complaint) ((holds) ? (void)0 : js_fatal(complaint))
+#define js_forbid_collection() (js_collection_bans++)
+#define js_allow_collection() (js_collection_bans--)
+#define js_may_collect() (js_collection_bans == 0)
+#else
+#define js_invariant(holds, complaint) ((void)0)
+#define js_forbid_collection() ((void)0)
+#define js_allow_collection() ((void)0)
+#define js_may_collect() 1
+#endif
 
 /* In system.c. */
 void js_stack_extent(char **low, char **high);

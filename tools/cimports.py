@@ -10,7 +10,7 @@ import textwrap
 from collections import defaultdict
 from pathlib import Path
 
-from tools.build.sources import PACKAGE, ROOT
+from tools.build.sources import PACKAGE, ROOT, read_with_includes
 from tools.generate import generate_all
 
 LAYERS = (
@@ -66,7 +66,7 @@ def module_name(path: Path) -> str:
 
 
 def code_of(path: Path) -> str:
-    return NOT_CODE.sub("", MANAGED.sub("", path.read_text("utf-8"))) + "\n" if path.exists() else ""
+    return NOT_CODE.sub("", MANAGED.sub("", read_with_includes(path))) + "\n" if path.exists() else ""
 
 
 def statement(module: str, names: list[str]) -> str:

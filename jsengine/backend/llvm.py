@@ -137,7 +137,7 @@ def _cleanup_passes(effort: Effort) -> Any:
     return passes
 
 
-def optimized_machine_code(text: str, effort: Effort, library: bytes = b"") -> bytes:
+def optimized_machine_code(text: str, effort: Effort, library: dict[str, bytes] | None = None) -> bytes:
     """For IR that no passes of ours have seen, and that holds no pointer into a cell that can move.
 
     On Windows its C convention is that of Linux.

@@ -20,7 +20,7 @@ ARM_PAGE_BYTES = 4096
 ADR, ADR_REACH = 0x10000000, 1 << 20
 HEADER = struct.Struct("<40xQ12xH")
 SECTION = struct.Struct("<4xIQ8xQQIIQ8x")
-SYMBOL = struct.Struct("<6xHQ8x")
+SYMBOL = struct.Struct("<I2xHQ8x")
 RELOCATION = struct.Struct("<QIIq")
 
 
@@ -58,8 +58,8 @@ def relocate(image: bytearray, kind: int, place: int, target: int) -> None:
     struct.pack_into("<I", image, place, instruction)
 
 
-def link(elf: bytes, library: bytes = b"") -> bytes:
-    """`library` is another image, which stands for the one function that the object may call without defining it."""
+def link(elf: bytes, library: dict[str, bytes] | None = None) -> bytes:
+    """`library` has an image for each function that the object may call without defining it."""
     table, count = HEADER.unpack_from(elf)
     sections = [Section(*SECTION.unpack_from(elf, table + index * SECTION.size)) for index in range(count)]
 
@@ -73,16 +73,24 @@ def link(elf: bytes, library: bytes = b"") -> bytes:
             image += bytes(-len(image) % max(section.alignment, 1))
             places[index] = len(image)
             image += contents(section)
-    if library:
+    outside: dict[str, int] = {}
+    for name, code in (library or {}).items():
         image += bytes(-len(image) % IMAGE_ALIGNMENT)
-        places[UNDEFINED] = len(image)
-        image += library
+        outside[name] = len(image)
+        image += code
+
+    def place_of(symbols: Section, number: int) -> int:
+        name_offset, home, value = SYMBOL.unpack_from(elf, symbols.offset + number * SYMBOL.size)
+        if home in places:
+            return int(places[home] + value)
+        name = contents(sections[symbols.link])[name_offset:].partition(b"\0")[0].decode()
+        if home != UNDEFINED or name not in outside:
+            raise LinkError(f"the symbol {name!r} is unknown")
+        return outside[name]
+
     for section in sections:
         if section.type == RELOCATIONS and section.info in places:
-            symbols = list(SYMBOL.iter_unpack(contents(sections[section.link])))
             for offset, kind, symbol, addend in RELOCATION.iter_unpack(contents(section)):
-                home, value = symbols[symbol]
-                if home not in places:
-                    raise LinkError(f"relocation of kind {kind} against section {home}")
-                relocate(image, kind, places[section.info] + offset, places[home] + value + addend)
+                target = place_of(sections[section.link], symbol) + addend
+                relocate(image, kind, places[section.info] + offset, target)
     return bytes(image)

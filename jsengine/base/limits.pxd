@@ -19,17 +19,7 @@ cdef enum:
     # Units of work between two interrupts; a unit is about one loop turn or call.
     POLL_INTERVAL = 20000
 
-cdef struct Limits:
-    int32_t countdown
-    char* stack_bound
-    size_t memory_used
-    size_t memory_limit
-    # Resets the countdown, collects garbage if that is due, and stops the script if it must. Runs no JavaScript.
-    int (*interrupt)(Limits* limits) except -1 nogil
-    # Always fails.
-    int (*exceed)(Limits* limits, Excess excess) except -1 nogil
-    # Collects garbage until `size` more bytes fit, or fails.
-    int (*make_room)(Limits* limits, size_t size) except -1 nogil
+include "limits_gen.pxi"
 
 
 cdef inline int poll(Limits* limits, int32_t work) except -1 nogil:

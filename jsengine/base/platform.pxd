@@ -1,4 +1,4 @@
-"""Intrinsics and system services, from the shims in csrc/."""
+"""The C compiler's builtins and system services, from the shims in csrc/."""
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
@@ -29,6 +29,12 @@ cdef extern from "platform.h" nogil:
     # Keeps a cell visible to the collector up to here, for code that held only its off-heap data.
     void keep_alive "js_keep_alive"(void* cell) noexcept
     void* on_the_stack "__builtin_alloca"(size_t size) noexcept
+
+    # These do nothing but in the checked build. Between the second and the third, this thread may not collect.
+    void invariant "js_invariant"(bint holds, const char* complaint) noexcept
+    void forbid_collection "js_forbid_collection"() noexcept
+    void allow_collection "js_allow_collection"() noexcept
+    bint may_collect "js_may_collect"() noexcept
 
     # Takes the GIL. The bytearray lives as long as the process; NULL means that the system refused.
     char* new_bytearray "js_new_arena"(size_t size) noexcept

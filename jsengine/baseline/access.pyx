@@ -30,8 +30,8 @@ from jsengine.objects.atoms cimport LATIN1_STRINGS
 from jsengine.objects.intrinsics_gen cimport FUNCTION_HAS_INSTANCE
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.lookup cimport (
-    ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_CONSTANT, ACCESS_HOLDER, ACCESS_INLINE, ACCESS_OVERFLOW,
-    ACCESS_OWN_ACCESSOR, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
+    ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW, ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW,
+    ACCESS_OWN_ACCESSOR, CacheEntry, MAX_POLYMORPHISM, PropertySite, adds_property, describe_load,
 )
 from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
 from jsengine.runtime.data.typed_elements cimport ELEMENT_FLOAT64
@@ -106,7 +106,9 @@ cdef bint is_usable_load(Assembly* assembly, CacheEntry* entry) noexcept nogil:
         return entry.access == ACCESS_CONSTANT
     if entry.access == ACCESS_ACCESSOR:
         return entry.shape.object_kind != KIND_FILLER and is_script_function(assembly, entry.target)
-    return entry.shape.object_kind != KIND_FILLER and entry.access != ACCESS_HOLDER
+    return entry.shape.object_kind != KIND_FILLER and entry.access in (
+        ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_CONSTANT, ACCESS_OWN_ACCESSOR
+    )
 
 
 cdef int put_getter_call(Assembly* assembly, CacheEntry* entry) except -1 nogil:
@@ -180,7 +182,9 @@ cdef int translate_named_load(Assembly* assembly) except -1 nogil:
 
 
 cdef bint is_usable_store(Assembly* assembly, CacheEntry* entry) noexcept nogil:
-    return entry.access != ACCESS_ACCESSOR and entry.offset < MOST_BASELINE_WORDS
+    return entry.offset < MOST_BASELINE_WORDS and entry.access in (
+        ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW
+    )
 
 
 cdef int put_cached_store(Assembly* assembly, CacheEntry* entry) except -1 nogil:
@@ -188,7 +192,7 @@ cdef int put_cached_store(Assembly* assembly, CacheEntry* entry) except -1 nogil
     cdef size_t offset = entry.offset * sizeof(Value) if is_inline else item_offset(entry.offset)
     if entry.access == ACCESS_OVERFLOW:
         put(assembly, JS_LEFT_OVERFLOW)
-    if entry.access < ACCESS_ADD_INLINE:
+    if not adds_property(entry):
         return put_store(assembly, offset)
     put_cell(assembly, JS_CHECK_GUARD, entry.guard)
     set_hole(assembly, JS_HOLE_B, entry.offset)

@@ -14,7 +14,7 @@ from jsengine.baseline.stencils_gen cimport (
 from jsengine.baseline.steps cimport step_create_this
 from jsengine.bytecode.format cimport HOLE_BITS, UNDEFINED_BITS
 from jsengine.heap.core_cells_gen cimport Function, KIND_OBJECT, KIND_SCOPE, Object, Scope, Shape, Value
-from jsengine.heap.heap cimport GC_YOUNG
+from jsengine.heap.heap cimport GC_YOUNG, HEADER_FIELD_SHIFT, cell_header
 from jsengine.ic.sites cimport LiteralSite
 from jsengine.objects.array cimport new_array_from_values
 from jsengine.objects.function cimport new_closure
@@ -26,7 +26,7 @@ cdef enum:
 
 cdef int put_allocation(Assembly* assembly, int kind, size_t size, uint32_t count) except -1 nogil:
     """`count` is the field after the header."""
-    set_hole(assembly, JS_HOLE_WIDE, kind | GC_YOUNG << 8 | size << 13 | <uint64_t>count << 32)
+    set_hole(assembly, JS_HOLE_WIDE, cell_header(kind, GC_YOUNG, size) | <uint64_t>count << HEADER_FIELD_SHIFT)
     return put_with(assembly, JS_ALLOCATE, JS_HOLE_A, size)
 
 

@@ -9,15 +9,7 @@ from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
 from jsengine.syntax.source cimport Source
 
-cdef enum FunctionFlag:
-    FUNCTION_STRICT = 1
-    FUNCTION_ARROW = 2
-    FUNCTION_ASYNC = 4
-    FUNCTION_GENERATOR = 8
-    FUNCTION_CONSTRUCTOR = 16  # an ordinary function or a class
-    FUNCTION_CLASS = 32
-    FUNCTION_DERIVED = 64  # gets no `this` from its caller, and only ever returns an object
-    FUNCTION_TOP_LEVEL = 128  # a script, eval code or a module
+include "format_gen.pxi"
 
 cdef enum ConstantKind:
     CONSTANT_STRING  # `text`, interned
@@ -26,14 +18,6 @@ cdef enum ConstantKind:
     CONSTANT_BIGINT  # `text` is the literal without separators and suffix
     CONSTANT_FUNCTION  # its slot gets the Code when first needed
     CONSTANT_LIST  # a Vector of `items`, which hold no functions
-
-# The bits of the special values.
-cdef enum SpecialBits:
-    NULL_BITS = 2
-    FALSE_BITS = 6
-    TRUE_BITS = 7
-    UNDEFINED_BITS = 10
-    HOLE_BITS = 18
 
 cdef struct ConstantList:
     Constant* items
@@ -50,12 +34,6 @@ cdef struct Constant:
     uint32_t slot  # where in the feedback it goes; constants are sorted by this
     uint32_t bits
     ConstantPayload payload
-
-# Offsets count 16-bit units. The first entry that covers an offset wins, so inner ones come first.
-cdef struct Handler:
-    uint32_t start
-    uint32_t end
-    uint32_t target
 
 cdef struct Bytecode:
     uint16_t* units

@@ -7,7 +7,4 @@ cdef enum SuspendReason:
     SUSPEND_DELEGATE  # the value is the inner iterator's result object
     SUSPEND_AWAIT
 
-cdef enum ResumeMode:
-    RESUME_NEXT
-    RESUME_THROW
-    RESUME_RETURN
+include "resumption_gen.pxi"

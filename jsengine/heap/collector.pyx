@@ -8,7 +8,7 @@ from libc.stdint cimport SIZE_MAX
 from libc.stdlib cimport free
 
 from jsengine.base.limits cimport POLL_INTERVAL
-from jsengine.base.platform cimport monotonic_seconds, stack_pointer
+from jsengine.base.platform cimport invariant, may_collect, monotonic_seconds, stack_pointer
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
@@ -105,6 +105,7 @@ cdef void record_pause(Spaces* spaces, double start) noexcept nogil:
 
 
 cdef void collect_young(Spaces* spaces) noexcept nogil:
+    invariant(may_collect(), "jsengine: a collection began where none may")
     cdef size_t aged = spaces.aged_bytes
     scavenge(spaces, spaces.hasty_scavenges > 0)
     cdef size_t budget = spaces.young_budget, survived = spaces.survived_bytes

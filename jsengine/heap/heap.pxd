@@ -8,39 +8,30 @@ locals need no rooting. A cell must be fully initialized before the next collect
 from libc.stdint cimport uint64_t
 
 from jsengine.base.limits cimport Limits
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport invariant, unlikely
 from jsengine.heap.core_cells_gen cimport Cell, External, Value
 from jsengine.heap.value cimport is_cell
 
-cdef enum GCFlag:
-    GC_YOUNG = 1
-    GC_ARMED = 2  # old, and must be remembered if it is given a young cell, or any cell while it is marked
-    GC_MARKED = 4  # the marker has scanned it, perhaps in an earlier collection
-    GC_SURVIVOR = 8  # has lived through one scavenge
-    GC_FORWARDED = 16  # its second word is its new address
-    GC_PINNED = 32
-    GC_LARGE = 64
-    GC_PERMANENT = 128  # in the library's own data, shared by all heaps
+include "heap_gen.pxi"
 
 cdef enum:
     MAX_SMALL_CELL = 8192
 
 ctypedef void (*Release)(void* data) noexcept nogil
 
-cdef struct Heap:
-    Limits limits
-    char* top
-    char* end
-    void* spaces
+
+cdef inline uint64_t cell_header(int kind, int flags, size_t size) noexcept nogil:
+    return kind | flags << HEADER_FLAGS_SHIFT | size << HEADER_SIZE_SHIFT
 
 
 cdef inline void* allocate(Heap* heap, int kind, size_t size) noexcept nogil:
     """A young cell with only its header set. `size` is a multiple of 8, from 16 to MAX_SMALL_CELL."""
+    invariant(16 <= size <= MAX_SMALL_CELL and size % 8 == 0, "jsengine: a small cell cannot have that size")
     cdef char* cell = heap.top
     if unlikely(cell + size > heap.end):
         cell = next_young_page(heap)
     heap.top = cell + size
-    (<uint64_t*>cell)[0] = kind | GC_YOUNG << 8 | size << 13
+    (<uint64_t*>cell)[0] = cell_header(kind, GC_YOUNG, size)
     return cell
 
 

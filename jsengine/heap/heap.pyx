@@ -126,7 +126,7 @@ cdef void* allocate_old(Heap* heap, int kind, size_t size) noexcept nogil:
     size = rounded(size)
     if size <= MAX_SMALL_CELL:
         cell = <char*>take_old_cell(spaces_of(heap), size // 8)
-        (<uint64_t*>cell)[0] = kind | GC_ARMED << 8 | size << 13
+        (<uint64_t*>cell)[0] = cell_header(kind, GC_ARMED, size)
     else:
         cell = <char*>adopt_large(spaces_of(heap), take_pages(pages_for(size), heap, PAGE_LARGE), kind, size, False)
     memset(cell + 8, 0, size - 8)

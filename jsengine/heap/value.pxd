@@ -14,16 +14,9 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from jsengine.base.platform cimport bits_double, double_bits
 from jsengine.heap.core_cells_gen cimport Cell, FIRST_OBJECT_KIND, KIND_BIGINT, KIND_STRING, KIND_SYMBOL, Key, Value
 
+include "value_gen.pxi"
 
 cdef extern from *:
-    Value NULL_VALUE "((void *)2)"
-    Value FALSE "((void *)6)"
-    Value TRUE "((void *)7)"
-    Value UNDEFINED "((void *)10)"
-    # An absent element or an uninitialized variable. No script ever sees it.
-    Value HOLE "((void *)18)"
-    const uint64_t INT_TAG "0xFFFE000000000000ULL"
-    const uint64_t DOUBLE_OFFSET "0x0002000000000000ULL"
     const int64_t MAX_SAFE_INTEGER "9007199254740991LL"
 
 

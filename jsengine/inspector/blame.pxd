@@ -7,20 +7,17 @@ from jsengine.heap.core_cells_gen cimport Code
 from jsengine.jit.exit_format cimport ExitHeader
 from jsengine.objects.isolate cimport Frame
 
-cdef enum Verdict:
-    VERDICT_OPEN  # no feedback has changed, so far
-    VERDICT_HINTS  # from `old_hints` to `new_hints`
-    VERDICT_FIRST_RUN
-    VERDICT_NEW_TARGET  # a shape, a callee or a box that the site did not have
-    VERDICT_NEW_CLOSURE
-    VERDICT_ASSUMPTION  # a watchpoint fired
+include "blame_gen.pxi"
 
 cdef struct Blame:
     Verdict verdict
     Code* code
     uint32_t offset
+    # For VERDICT_HINTS.
     uint32_t old_hints
     uint32_t new_hints
+    # For VERDICT_ASSUMPTION.
+    uint32_t invalidation
 
 # Just after the exit, whose innermost frame is `frame`.
 cdef Blame first_blame(CompiledUnit* unit, ExitHeader* header, Frame* frame) noexcept nogil

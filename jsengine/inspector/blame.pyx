@@ -32,7 +32,7 @@ cdef void point_at(CompiledUnit* unit, void* hints, Blame* blame) noexcept nogil
 
 
 cdef Blame first_blame(CompiledUnit* unit, ExitHeader* header, Frame* frame) noexcept nogil:
-    cdef Blame blame = Blame(VERDICT_OPEN, frame.code, frame.pc - frame.code.units, 0, 0)
+    cdef Blame blame = Blame(VERDICT_OPEN, frame.code, frame.pc - frame.code.units, 0, 0, unit.watchpoint.reason)
     if not unit.watchpoint.intact:
         blame.verdict = VERDICT_ASSUMPTION
     elif header.evidence_count:

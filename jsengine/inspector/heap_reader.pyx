@@ -21,7 +21,7 @@ from jsengine.heap.walk cimport find_cells
 from jsengine.ic.sites cimport LiteralSite
 from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.isolate cimport Isolate
-from jsengine.objects.lookup cimport ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW, CacheEntry, MAX_POLYMORPHISM, PropertySite
+from jsengine.objects.lookup cimport CacheEntry, MAX_POLYMORPHISM, PropertySite, adds_property
 from jsengine.objects.names_gen cimport NAME_constructor
 from jsengine.objects.object cimport slot_address
 from jsengine.objects.property_table cimport (
@@ -169,7 +169,7 @@ cdef object read_property_site(
     for address in filled_entries(site):
         entry = <CacheEntry*><size_t>address
         addresses.append(<size_t>entry.shape)
-        if entry.access in (ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW):
+        if adds_property(entry):
             note_origin(reader, <Shape*>entry.target, code, offset)
     if only_unstable and site.more == NULL:
         return None

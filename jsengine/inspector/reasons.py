@@ -2,8 +2,9 @@
 
 from jsengine.inspector.instruction_kinds import HINTED_KEYS, HINTED_RECEIVERS, HINTED_TYPES, hinted
 from jsengine.inspector.model import Site
+from jsengine.tables.abi.reasons import INVALIDATIONS, VERDICTS
 
-FIRST_RUN = "reached code that had not run before it was compiled"
+FIRST_RUN = VERDICTS["VERDICT_FIRST_RUN"]
 NOVELTIES = {
     "double": "a fraction, or a number outside int32",
     "string": "a string",
@@ -16,11 +17,6 @@ NOVELTIES = {
     "array": "an array",
     "typed array": "a typed array",
     "object": "an object that is not an array",
-}
-GENERAL_REASONS = {
-    "assumption": "a global variable or a prototype that was taken as constant has changed",
-    "new closure": "the function was compiled for its only closure, and now has another",
-    "first run": FIRST_RUN,
 }
 
 
@@ -48,14 +44,19 @@ def explain_hints(instruction: str, site: Site | None, old: int, new: int) -> st
     return f"{subject(instruction, site)} met {novelty}"
 
 
-def explain_exit(verdict: str, instruction: str, site: Site | None, old_hints: int, new_hints: int) -> str:
-    """`verdict` names a Verdict of inspector/blame.pxd, and `site` is the instruction's, if it has one."""
-    if verdict in GENERAL_REASONS:
-        return GENERAL_REASONS[verdict]
-    if verdict == "hints":
+def explain_exit(
+    verdict_number: int, invalidation: int, instruction: str, site: Site | None, old_hints: int, new_hints: int
+) -> str:
+    """The numbers are those of a Blame, and `site` is the instruction's, if it has one."""
+    verdict = list(VERDICTS)[verdict_number]
+    if VERDICTS[verdict]:
+        return VERDICTS[verdict]
+    if verdict == "VERDICT_ASSUMPTION":
+        return list(INVALIDATIONS.values())[invalidation]
+    if verdict == "VERDICT_HINTS":
         return explain_hints(instruction, site, old_hints, new_hints)
-    if verdict == "new target" and site is not None and site.kind != "call":
+    if verdict == "VERDICT_NEW_TARGET" and site is not None and site.kind != "call":
         return f"{subject(instruction, site)} met an object of a shape that it had not seen"
-    if verdict == "new target":
+    if verdict == "VERDICT_NEW_TARGET":
         return f"{subject(instruction, site)} met a different function"
     return f"a check at {subject(instruction, site)} failed"

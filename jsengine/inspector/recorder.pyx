@@ -7,9 +7,7 @@ from jsengine.api.entry cimport ContextState, Turn, embedder_of, new_turn, perfo
 from jsengine.bytecode.format cimport FunctionTemplate, template_source
 from jsengine.heap.compiled_cells_gen cimport HotSpot
 from jsengine.heap.core_cells_gen cimport Code, KIND_CODE
-from jsengine.inspector.blame cimport (
-    Blame, VERDICT_ASSUMPTION, VERDICT_FIRST_RUN, VERDICT_HINTS, VERDICT_NEW_CLOSURE, VERDICT_NEW_TARGET, VERDICT_OPEN,
-)
+from jsengine.inspector.blame cimport Blame
 from jsengine.inspector.heap_reader cimport HeapReader, cell_addresses, new_heap_reader
 from jsengine.inspector.sampler cimport (
     ACTIVITY_COLLECTOR, ACTIVITY_ENGINE, ACTIVITY_IDLE, ACTIVITY_INTERPRETED, ACTIVITY_OMITTED, ACTIVITY_OPTIMIZED,
@@ -29,10 +27,6 @@ ACTIVITIES = {
     ACTIVITY_PYTHON: "python", ACTIVITY_ENGINE: "engine", ACTIVITY_IDLE: "idle", ACTIVITY_OMITTED: "omitted",
 }
 COLLECTION_KINDS = {COLLECTION_YOUNG: "young", COLLECTION_STEP: "step", COLLECTION_FULL: "full"}
-VERDICTS = {
-    VERDICT_OPEN: "open", VERDICT_HINTS: "hints", VERDICT_FIRST_RUN: "first run", VERDICT_NEW_TARGET: "new target",
-    VERDICT_NEW_CLOSURE: "new closure", VERDICT_ASSUMPTION: "assumption",
-}
 
 
 cdef class Recorder:
@@ -99,7 +93,7 @@ cdef object read_deoptimization(HeapReader reader, TierEvent* event):
     cdef Blame* blame = &event.blame
     site = reader.site(blame.code, blame.offset, False)
     name = INSTRUCTION_KINDS[blame.code.units[blame.offset]].name
-    reason = explain_exit(VERDICTS[blame.verdict], name, site, blame.old_hints, blame.new_hints)
+    reason = explain_exit(blame.verdict, blame.invalidation, name, site, blame.old_hints, blame.new_hints)
     return trace.Deoptimization(
         event.time, reader.function(event.unit.spot.code), reader.function(blame.code),
         reader.place_at(blame.code, blame.offset), reason, event.count,

@@ -10,13 +10,13 @@ from jsengine.heap.value cimport UNDEFINED
 from jsengine.objects.array cimport new_array_from_values
 from jsengine.objects.isolate cimport Frame, Isolate
 
+include "activation_gen.pxi"
+
 cdef enum:
     # In Code.flags, above the FunctionFlags.
     CODE_NEEDS_ARGUMENT_LIST = 1 << 16
     # What a call costs a function's budget, besides the distance to its return.
     CALL_COST = 16
-    # Words past the last frame that may be written: a few arguments, and the overrun of clearing registers.
-    STACK_SLACK = 32
 
 
 cdef inline Value* next_registers(Isolate* vm) noexcept nogil:

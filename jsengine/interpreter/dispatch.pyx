@@ -280,7 +280,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
             acc = cached.target
             regs[ip.GetProperty.copy] = acc
             NEXT(ip)
-        if cached.access <= ACCESS_OVERFLOW:
+        if cached.access in (ACCESS_INLINE, ACCESS_OVERFLOW):
             values = <Value*>value if cached.access == ACCESS_INLINE else &(<Object*>value).overflow.items[0]
             acc = values[cached.offset]
             regs[ip.GetProperty.copy] = acc

@@ -11,13 +11,11 @@ from jsengine.base.platform cimport stack_pointer
 from jsengine.heap.core_cells_gen cimport BaselineCode, Code, Value
 from jsengine.objects.isolate cimport Isolate
 
+include "handover_gen.pxi"
+
 cdef enum:
     # In Code.flags, once its first budget has run out.
     CODE_IS_WARM = 1 << 17
-    # With less native stack than this to spare, functions are interpreted, which takes none.
-    BASELINE_STACK_MARGIN = 65536
-    # What a step (baseline/steps.pxd) returns when its instruction jumps. It is no value.
-    STEP_JUMPED = 1
 
 ctypedef Value (*BaselineEntry)(Isolate* vm, Value* regs, BaselineCode* baseline, Value acc) noexcept nogil
 

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
-from jsengine.base.platform cimport keep_alive, on_the_stack
+from jsengine.base.platform cimport allow_collection, forbid_collection, keep_alive, on_the_stack
 from jsengine.builtins.indexed.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
@@ -130,6 +130,7 @@ cdef Value deoptimize(uint64_t unit_and_exit, void* base, Frame* caller, ...) ex
     cdef Value* values = <Value*>on_the_stack(header.value_count * sizeof(Value))
     cdef size_t index
     cdef va_list passed
+    forbid_collection()
     va_start(passed, caller)
     for index in range(header.value_count):
         if words[0] > PASSED_BOOLEAN:
@@ -145,6 +146,7 @@ cdef Value deoptimize(uint64_t unit_and_exit, void* base, Frame* caller, ...) ex
             values[index] = from_bool(next_int(passed))
         words += 1
     va_end(passed)
+    allow_collection()
     cdef Rebuilding work = Rebuilding(vm, unit, header, NULL, values, words, header.frame_count)
     try:
         if is_loop_spot(unit.spot):

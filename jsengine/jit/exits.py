@@ -7,6 +7,7 @@ from jsengine.jit import operations as ops
 from jsengine.jit.graph import FrameState, Graph, Node, Unsupported, constant_bits
 from jsengine.jit.heap_image import Site
 from jsengine.jit.native import K
+from jsengine.tables.abi.structs import EXIT_HEADER, UNIT_DETAILS
 
 PASSING = {ops.INT: K.PASSED_INT32, ops.FLOAT: K.PASSED_FLOAT, ops.BOOL: K.PASSED_BOOLEAN}
 # The deoptimizer keeps an exit's values on the native stack.
@@ -26,7 +27,14 @@ class Exit:
             raise Unsupported("too many live values")
         evidence = [item for site in sites for item in site.evidence()]
         suspects = _suspects(state, sites)
-        head = [0, state.kind, len(evidence), len(suspects), len(self._numbers), len(state.frames)]
+        head = EXIT_HEADER.words(
+            failures=0,
+            kind=state.kind,
+            evidence_count=len(evidence),
+            suspect_count=len(suspects),
+            value_count=len(self._numbers),
+            frame_count=len(state.frames),
+        )
         self.words = [*head, *chain.from_iterable(evidence), *chain.from_iterable(suspects), *self._recipes, *frames]
 
     def _frames(self, state: FrameState) -> list[int]:
@@ -76,6 +84,9 @@ def unit_details(graph: Graph, exits: list[Exit]) -> bytes:
     cells = sorted(map(graph.image.table_index, graph.cells | graph.assumptions | {graph.image.request.function}))
     # Each value that an exit passes costs LLVM about as much as a node.
     size = graph.quick_size and graph.quick_size + sum(len(each.passed) for each in exits)
-    head = [size, len(graph.assumptions), len(cells), len(exits), *graph.assumptions, *cells]
+    head = UNIT_DETAILS.words(
+        size=size, assumption_count=len(graph.assumptions), cell_count=len(cells), exit_count=len(exits)
+    )
+    head += [*graph.assumptions, *cells]
     starts = list(accumulate((len(each.words) for each in exits), initial=len(head) + len(exits)))
     return array("Q", [*head, *starts[:-1], *chain.from_iterable(each.words for each in exits)]).tobytes()

@@ -11,11 +11,11 @@ from collections.abc import Callable
 from typing import Any
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
 from jsengine.jit.graph import INT32_MAX, INT32_MIN, Graph, Node, wrap_int32
 from jsengine.jit.native import UNIT_CODES, K
 from jsengine.jit.operations import BOOL, CONSTANT, FLOAT, INT, TAGGED, WORD, Operation
 from jsengine.jit.ranges import exact_range, fits_int32, range_of
+from jsengine.tables.abi import value_types as types
 
 EXACT_BITS = 53
 DEEPEST_SUM = 12

@@ -15,10 +15,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
 from jsengine.jit.heap_image import CodeImage, HeapImage, Site
 from jsengine.jit.native import K
 from jsengine.jit.operations import BOOL, FLOAT, INT, TAGGED, WORD, Operation
+from jsengine.tables.abi import value_types as types
 
 INT32_MIN, INT32_MAX = -(1 << 31), (1 << 31) - 1
 QUIET_NAN = 0x7FF8 << 48

@@ -6,15 +6,18 @@ those of cells that cannot move may appear in machine code.
 
 from __future__ import annotations
 
+from array import array
 from functools import cached_property
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from jsengine.jit.bytecode_map import BytecodeMap, Handler, map_bytecode
 from jsengine.jit.native import LAYOUTS, K
+from jsengine.tables.abi.structs import CACHE_ENTRY, CODE_ANNEX, HANDLER, REQUEST_HEADER
 
 WORD_BYTES = K.WORD_BYTES
 RECORD_HEAD_WORDS = 3
-SHAPE_WORD, GUARD_WORD = 1, 4  # in a CacheEntry
+SHAPE_WORD, GUARD_WORD = (CACHE_ENTRY.fields[name].offset // WORD_BYTES for name in ("shape", "guard"))
 # The word of each field, and where it is in that.
 FIELD_PLACES = {
     (name, field.name): (field.offset // WORD_BYTES, field.offset % WORD_BYTES * 8, (1 << field.size * 8) - 1)
@@ -25,31 +28,12 @@ FIELD_PLACES = {
 Evidence = tuple[int, int, int]
 
 
-class Request(NamedTuple):
-    function: int
-    offset: int
-    attempts: int
-    eager: int
-    forces_exits: int
-    thorough: int
-    previous: int
-    worst_exit: int
-    unit: int
-    watchpoint: int
-    table: int
-    no_inherited_elements: int
-    sloppy_arguments_shape: int
-    strict_arguments_shape: int
-    strict_callee: int
-    array_values: int
-    array_species: int
-
-
 class CacheEntry(NamedTuple):
     key: int
     shape: int
     offset: int
     access: int
+    int_tag: int
     target: int
     guard: int
 
@@ -83,8 +67,8 @@ class HeapImage:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._words = words = memoryview(data).cast("Q")
-        position, end = len(Request._fields), len(words)
-        self.request = Request(*words[:position])
+        position, end = REQUEST_HEADER.size // WORD_BYTES, len(words)
+        self.request = SimpleNamespace(**REQUEST_HEADER.read(data))
         # The position of each record's contents, in words.
         self._records: dict[int, int] = {}
         while position < end:
@@ -157,12 +141,9 @@ class HeapImage:
 
     def cache_entries(self, words: list[int]) -> list[CacheEntry]:
         """Those that are filled and still hold."""
-        entries = []
-        for start in range(0, len(words), K.CACHE_ENTRY_WORDS):
-            key, shape, place, target, guard = words[start : start + K.CACHE_ENTRY_WORDS]
-            if shape and self.is_intact(guard):
-                entries.append(CacheEntry(key, shape, place & 0xFFFFFFFF, place >> 32 & 0xFFFF, target, guard))
-        return entries
+        data = array("Q", words).tobytes()
+        entries = [CacheEntry(**CACHE_ENTRY.read(data, start)) for start in range(0, len(data), CACHE_ENTRY.size)]
+        return [entry for entry in entries if entry.shape and self.is_intact(entry.guard)]
 
 
 class CodeImage:
@@ -170,8 +151,8 @@ class CodeImage:
 
     def __init__(self, image: HeapImage, address: int) -> None:
         self.image, self.address = image, address
-        annex = image.annex(address)
-        self.length, self.needs_argument_list, self._handlers, self._start, self._name_is_wide, self._name = annex
+        self._annex = CODE_ANNEX.read(image.contents(address + K.ANNEX))
+        self.length, self.needs_argument_list = self._annex["length"], self._annex["needs_argument_list"]
         self.units_address = self.field("units")
         self.flags = self.field("flags")
         self.hints_address = (self.field("hint_base") + self.units_address // 2) % (1 << 64)
@@ -187,8 +168,8 @@ class CodeImage:
 
     @cached_property
     def map(self) -> BytecodeMap:
-        bounds = memoryview(self.image.contents(self._handlers)).cast("I")
-        handlers = tuple(Handler(*bounds[start : start + 3]) for start in range(0, len(bounds), 3))
+        data = self.image.contents(self._annex["handlers"])
+        handlers = tuple(Handler(**HANDLER.read(data, start)) for start in range(0, len(data), HANDLER.size))
         return map_bytecode(self.image.contents(self.units_address), handlers)
 
     @cached_property
@@ -197,8 +178,9 @@ class CodeImage:
 
     @property
     def name(self) -> str:
-        text = self.image.contents(self._name)
-        return text.decode("utf-16-le" if self._name_is_wide else "latin-1", "replace") or f"#{self._start}"
+        text = self.image.contents(self._annex["name"])
+        encoding = "utf-16-le" if self._annex["name_is_wide"] else "latin-1"
+        return text.decode(encoding, "replace") or f"#{self._annex['source_start']}"
 
     def slot_address(self, slot: int) -> int:
         return self.feedback_address + slot * WORD_BYTES

@@ -29,8 +29,8 @@ MOST_WORK = 400
 MOST_PASSED = 40000
 
 ALLOCATION = expand(
-    """%.top = getelementptr i8, ptr %vm, i64 #HEAP_TOP; %.free = load ptr, ptr %.top
-    %.limit = getelementptr i8, ptr %vm, i64 #HEAP_END; %.end = load ptr, ptr %.limit
+    """%.top = getelementptr i8, ptr %vm, i64 #ISOLATE_TOP; %.free = load ptr, ptr %.top
+    %.limit = getelementptr i8, ptr %vm, i64 #ISOLATE_END; %.end = load ptr, ptr %.limit
     %.past = getelementptr i8, ptr %.free, i64 {size}; %.full = icmp ugt ptr %.past, %.end
     br i1 %.full, label %.refill, label %.room, unlikely
     .refill:
@@ -39,7 +39,7 @@ ALLOCATION = expand(
     %.cell = phi ptr [%.free, %{here}], [%.page, %.refill]; %.next = getelementptr i8, ptr %.cell, i64 {size}
     store ptr %.next, ptr %.top; %r = ptrtoint ptr %.cell to i64"""
 )
-COUNT_DOWN = """%.at = getelementptr i8, ptr %vm, i64 #COUNTDOWN; %.old = load i32, ptr %.at
+COUNT_DOWN = """%.at = getelementptr i8, ptr %vm, i64 #ISOLATE_COUNTDOWN; %.old = load i32, ptr %.at
     %.left = add i32 %.old, -1; store i32 %.left, ptr %.at; %.due = icmp slt i32 %.left, 0"""
 INTERRUPT = """
     .interrupt:
@@ -52,7 +52,7 @@ LOOP_POLL = expand(f"{COUNT_DOWN}; br i1 %.due, label %.interrupt, label %.go, u
 ENTRY_POLL = expand(
     f"""{COUNT_DOWN}; br i1 %.due, label %.interrupt, label %.stack, unlikely
     .stack:
-    %.field = getelementptr i8, ptr %vm, i64 #STACK_BOUND; %.bound = load ptr, ptr %.field
+    %.field = getelementptr i8, ptr %vm, i64 #ISOLATE_STACK_BOUND; %.bound = load ptr, ptr %.field
     %.deep = icmp ult ptr %keep, %.bound; br i1 %.deep, label %.interrupt, label %.go, unlikely{INTERRUPT}"""
 )
 
@@ -139,7 +139,7 @@ class Lowering(Writer):
             # Whatever replaces this code must not free it while it runs.
             self.lines.append(f"store volatile i64 {self.graph.image.request.unit}, ptr %keep")
         if self.calls and not self.is_loop:
-            self.lines.append(f"%caller = load ptr, ptr {self.past('%vm', K.CURRENT_FRAME)}")
+            self.lines.append(f"%caller = load ptr, ptr {self.past('%vm', K.ISOLATE_FRAME)}")
             if any(node.op is ops.CALL or ops.EVERYTHING in node.data.writes for node in self.calls):
                 self._write_poll(ENTRY_POLL, self.graph.root.code.units_address)
             looping = {block for header in self.graph.blocks if header.loop for block in header.loop.blocks}
@@ -160,7 +160,7 @@ class Lowering(Writer):
 
     def _leave(self, result: str, linked: bool) -> None:
         if linked:
-            self.put("%vm", K.CURRENT_FRAME, "ptr %base" if self.is_loop else "ptr %caller")
+            self.put("%vm", K.ISOLATE_FRAME, "ptr %base" if self.is_loop else "ptr %caller")
         self.lines.append(f"ret i64 {result}")
 
     def _poll(self, node: Node) -> None:
@@ -304,7 +304,7 @@ class Lowering(Writer):
                 self._fill_record(each, node.inputs[own:])
         self._put_position(activation, offset)
         if self.links.current != activation.depth:
-            self.put("%vm", K.CURRENT_FRAME, f"ptr {self._record(activation.depth)}")
+            self.put("%vm", K.ISOLATE_FRAME, f"ptr {self._record(activation.depth)}")
         self.links = Links(chain, activation.depth)
         return node.inputs[:own]
 
@@ -332,7 +332,7 @@ class Lowering(Writer):
             passed += f", ptr %list, i64 {len(inputs) - runtime.listed}"
         returned = "i64" if runtime.rep == TAGGED else "i32"
         result = f"{node.name}.status" if runtime.rep in (BOOL, VOID) else node.name
-        self.lines.append(f"{result} = call {returned} {pointer(runtime.address)}(ptr %vm{passed})")
+        self.lines.append(f"{result} = call {returned} {pointer(FUNCTIONS[runtime.name])}(ptr %vm{passed})")
         if runtime.can_fail:
             self._check_result(
                 node, f"icmp eq i64 {result}, 0" if runtime.rep == TAGGED else f"icmp slt i32 {result}, 0"

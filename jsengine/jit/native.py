@@ -2,29 +2,32 @@
 
 from types import SimpleNamespace
 
-from jsengine.jit.machine import constants, functions, unit_strings
-from jsengine.tables import opcodes
-from jsengine.tables.layouts import FIRST_OBJECT_KIND, kinds, layouts
+from jsengine.jit.machine import NAN_VALUE, addresses, unit_strings
+from jsengine.tables.abi.facts import CONSTANTS
+from jsengine.tables.abi.model import STRUCTS, WORD_BYTES
+from jsengine.tables.abi.runtimes import ADDRESSES
+from jsengine.tables.layouts import layouts
 
-KINDS = {name: number for name, (number, _) in kinds().items()}
 LAYOUTS = layouts()
-FUNCTIONS = functions()
+FUNCTIONS = addresses()
 # The code unit of each of the shared strings of length one, by its address.
 UNIT_CODES = {address: unit for unit, address in enumerate(unit_strings())}
 
 K = SimpleNamespace(
-    **constants(),
-    **opcodes.HINTS,
-    **opcodes.RECEIVER_HINTS,
-    **{name: number for number, name in enumerate((*opcodes.FIXED_REGISTERS, "FIRST_PARAMETER_REGISTER"))},
-    **{f"KIND_{name}": number for name, number in KINDS.items()},
-    # The offsets of fields, such as STRING_DATA.
+    **CONSTANTS,
+    **{name: FUNCTIONS.pop(name) for name in ADDRESSES},
+    # The offsets of fields, such as STRING_DATA and ISOLATE_FRAME.
     **{f"{name}_{field.name}".upper(): field.offset for name, layout in LAYOUTS.items() for field in layout.fields},
-    FIRST_OBJECT_KIND=FIRST_OBJECT_KIND,
-    WORD_BYTES=8,
+    **{
+        f"{name}_{field}".upper(): offset
+        for name in ("Isolate", "Frame", "Arguments")
+        for field, (offset, _) in STRUCTS[name].scalars().items()
+    },
+    NAN_VALUE=NAN_VALUE,
+    WORD_BYTES=WORD_BYTES,
 )
 K.NOT_CELL = K.INT_TAG | K.NULL_VALUE
 K.ARMED_AND_MARKED = K.GC_ARMED | K.GC_MARKED
 # Masks for the first word of a cell.
-K.YOUNG_IN_HEADER = K.GC_YOUNG << 8
-K.KIND_AND_LENGTH = 0xFFFFFFFF_000000FF
+K.YOUNG_IN_HEADER = K.GC_YOUNG << K.HEADER_FLAGS_SHIFT
+K.KIND_AND_LENGTH = 0xFFFFFFFF << K.HEADER_FIELD_SHIFT | 0xFF

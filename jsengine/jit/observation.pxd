@@ -16,8 +16,7 @@ cdef struct RunningLoop:
     Frame* frame
     RunningLoop* outer
 
-cdef enum:
-    INLINED_INDEX_BITS = 16
+include "observation_gen.pxi"
 
 cdef struct Observation:
     TierObserver* observer

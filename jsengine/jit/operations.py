@@ -8,15 +8,15 @@ a longer text besides, for code that is worth more of LLVM's time, or one withou
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from jsengine.jit import value_types as types
 from jsengine.jit.templates import expand
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 
-TAGGED, INT, FLOAT, BOOL, WORD, VOID = "t", "i", "f", "b", "w", "v"
-TYPE_OF_REPRESENTATION = {TAGGED: types.ANY, INT: types.NUMBER, FLOAT: types.NUMBER, BOOL: types.BOOLEAN}
+TAGGED, INT, FLOAT, BOOL, WORD, VOID = types.REPRESENTATIONS
+TYPE_OF_REPRESENTATION = types.OF_REPRESENTATION
 
 # The heap is divided into regions that cannot overlap. A property's region is its key; these are the others.
-EVERYTHING = "everything"
-YOUTH = "youth"  # that a new cell is still young: written by whatever may collect
+EVERYTHING, YOUTH = runtimes.EVERYTHING, runtimes.YOUTH
 ASSUMPTIONS = "assumptions"
 STRING_TEXT = "string text"
 BYTES = "bytes"  # of array buffers
@@ -72,20 +72,6 @@ class Field(NamedTuple):
     type: int = types.ANY
     # It points outside the heap, at memory that lasts only as long as the cell that it was read from.
     borrowed: bool = False
-
-
-class Runtime(NamedTuple):
-    """A native function that takes the isolate and then words."""
-
-    name: str
-    address: int
-    rep: str
-    type: int
-    # The inputs from this one on are passed as the address and the length of an array.
-    listed: int | None
-    writes: tuple[Hashable, ...]
-    can_fail: bool
-    throws: bool  # something that a script can catch
 
 
 op = Operation
@@ -153,7 +139,7 @@ CHECK_ASSUMPTIONS = op(
     "check_assumptions",
     ">v",
     "pxk",
-    "%.flag = load i32, ptr inttoptr (i64 {data} to ptr); %.intact = icmp ne i32 %.flag, 0; check %.intact",
+    "%.flag = load i16, ptr inttoptr (i64 {data} to ptr); %.intact = icmp ne i16 %.flag, 0; check %.intact",
     reads=ASSUMPTIONS,
 )
 TO_INT32 = op("to_int32", "t>i", "pxk", "%.int = icmp uge i64 {0}, #INT_TAG; check %.int; %r = trunc i64 {0} to i32")

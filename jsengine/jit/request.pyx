@@ -8,6 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
+from jsengine.base.platform cimport allow_collection, forbid_collection
 from jsengine.base.reserve cimport vital_resize
 from jsengine.base.text cimport Text
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, Handler, template_display_name
@@ -265,6 +266,7 @@ cdef char* make_request(
         header.strict_callee, header.array_values, header.array_species,
     ]
     cdef size_t index
+    forbid_collection()
     append_bytes(&walk, &header, sizeof(header))
     for index in range(sizeof(starts) // sizeof(starts[0])):
         reach(&walk, starts[index], 0)
@@ -276,6 +278,7 @@ cdef char* make_request(
     for index in range(walk.count):
         store(vm, unit.table, &unit.table.items[index], walk.visits[index].cell)
     (<RequestHeader*>walk.bytes).table = unit.table
+    allow_collection()
     free(walk.visits)
     free(walk.seen)
     size[0] = walk.size

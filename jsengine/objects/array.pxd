@@ -13,8 +13,7 @@ from jsengine.heap.value cimport has_kind, is_int, is_number
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.object cimport ARRAY_PLAIN, ELEMENTS_DOUBLES, ELEMENTS_OTHERS
 
-cdef enum:
-    MAX_DENSE_LENGTH = 1 << 28
+include "array_gen.pxi"
 
 
 cdef inline uint32_t elements_kind_of(Value value) noexcept nogil:

@@ -20,7 +20,7 @@ from jsengine.objects.shape cimport (
     SHAPE_BUILTIN_PROTOTYPE, SHAPE_GLOBAL, SHAPE_NOT_EXTENSIBLE, SHAPE_SPARSE, SHAPE_SPECIAL_PROPERTIES,
 )
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_checked_vector
-from jsengine.objects.watchpoint cimport fire_watchpoint
+from jsengine.objects.watchpoint cimport FIRED_BY_INHERITED_ELEMENTS, fire_watchpoint
 
 cdef enum:
     # How far past its last element an array, or another object, may be written and stay dense.
@@ -231,7 +231,7 @@ cdef bint stays_dense(Object* owner, Array* elements, uint32_t index) noexcept n
 cdef int add_element(Isolate* vm, Object* owner, uint32_t index, Value value, int attributes) except -1 nogil:
     cdef Array* elements = dense_elements(owner)
     if owner.shape.flags & SHAPE_BUILTIN_PROTOTYPE:
-        fire_watchpoint(vm.no_inherited_elements)
+        fire_watchpoint(vm.no_inherited_elements, FIRED_BY_INHERITED_ELEMENTS)
     if attributes != DEFAULT_ATTRIBUTES or not stays_dense(owner, elements, index):
         make_sparse(vm, owner)
         if owner.shape.count == owner.shape.table.capacity:

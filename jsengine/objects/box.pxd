@@ -8,10 +8,7 @@ from libc.stdint cimport uint32_t
 from jsengine.heap.core_cells_gen cimport Box, Value, Watchpoint
 from jsengine.objects.isolate cimport Isolate
 
-cdef enum BoxFlag:
-    BOX_VARIES = 1  # has been reassigned, so stores need not fire `constancy`
-    BOX_READ_ONLY = 2
-    BOX_INTRINSIC_SHIFT = 8  # above this, 1 + the number of the intrinsic that will fill it
+include "box_gen.pxi"
 
 cdef Box* new_box(Isolate* vm, Value value, uint32_t flags) noexcept nogil
 # Installs the intrinsic if it stands for one.

@@ -7,7 +7,7 @@ from jsengine.heap.core_cells_gen cimport Box, KIND_BOX, Value, Watchpoint
 from jsengine.heap.heap cimport allocate_old
 from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.objects.isolate cimport Isolate, intrinsic, store
-from jsengine.objects.watchpoint cimport fire_watchpoint, new_watchpoint
+from jsengine.objects.watchpoint cimport FIRED_BY_ASSIGNMENT, fire_watchpoint, new_watchpoint
 
 
 cdef Box* new_box(Isolate* vm, Value value, uint32_t flags) noexcept nogil:
@@ -29,7 +29,7 @@ cdef void set_box(Isolate* vm, Box* box, Value value) noexcept nogil:
     if value != box.value:
         if box.constancy != NULL or (box.value != HOLE and box.value != UNDEFINED):
             box.flags |= BOX_VARIES
-            fire_watchpoint(box.constancy)
+            fire_watchpoint(box.constancy, FIRED_BY_ASSIGNMENT)
         store(vm, box, &box.value, value)
 
 

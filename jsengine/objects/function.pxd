@@ -9,9 +9,9 @@ from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.core_cells_gen cimport Code, External, Function, Key, NativeFunction, Object, Scope
 from jsengine.objects.isolate cimport Entry, Isolate
 
+include "function_gen.pxi"
+
 cdef enum:
-    # The slot of a constructor's `prototype` once made.
-    PROTOTYPE_SLOT = 2
     # Units of bytecode that a function runs before the optimizer hears of it.
     INITIAL_BUDGET = 60000
 

@@ -8,39 +8,14 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from jsengine.heap.core_cells_gen cimport Key, Object, Shape, Value, Vector, Watchpoint
 from jsengine.objects.isolate cimport Isolate
 
-cdef enum Access:
-    ACCESS_NONE
-    ACCESS_INLINE  # own data at word `offset` of the object
-    ACCESS_OVERFLOW  # own data at overflow.items[offset]
-    # The rest hold only while `guard` is intact.
-    ACCESS_CONSTANT  # inherited or absent: the value is `target`
-    ACCESS_HOLDER  # inherited data in slot `offset` of `target`
-    ACCESS_ACCESSOR  # inherited: call `target`, the getter or setter
-    ACCESS_OWN_ACCESSOR  # the Accessor in slot `offset`
-    ACCESS_ADD_INLINE  # the object takes the shape `target`, and the value goes as for ACCESS_INLINE
-    ACCESS_ADD_OVERFLOW  # likewise; the overflow may have to grow
-
-cdef struct CacheEntry:
-    Key key
-    Shape* shape
-    int32_t offset
-    uint16_t access
-    uint16_t int_tag
-    Value target
-    Watchpoint* guard
-
-# A named site. `more` is NULL, a Vector of further entries, or TRUE once the site is megamorphic.
-cdef struct PropertySite:
-    CacheEntry first
-    Value more
+include "lookup_gen.pxi"
 
 cdef enum:
-    CACHE_ENTRY_WORDS = 5
     MAX_POLYMORPHISM = 4
-    CACHE_SHIFT = 40
 
-cdef extern from *:
-    const uint64_t CACHE_MULTIPLIER "0x9E3779B97F4A7C15ULL"
+
+cdef inline bint adds_property(CacheEntry* entry) noexcept nogil:
+    return ADDING_ACCESSES >> entry.access & 1
 
 
 cdef inline CacheEntry* megamorphic_entry(Vector* cache, uint32_t mask, Shape* shape, Key key) noexcept nogil:

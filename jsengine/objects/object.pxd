@@ -2,23 +2,12 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.platform cimport invariant
 from jsengine.heap.core_cells_gen cimport Accessor, Key, Object, Shape, Value, Watchpoint
 from jsengine.heap.value cimport is_object
 from jsengine.objects.isolate cimport Isolate
 
-cdef enum ObjectFlag:
-    OBJECT_CALLABLE = 1
-    OBJECT_CONSTRUCTOR = 2
-    # An array's elements kind is int32, unless it has been given doubles or other values; and packed, unless holey.
-    ELEMENTS_DOUBLES = 4
-    ELEMENTS_OTHERS = 8
-    ELEMENTS_HOLEY = 16
-    ELEMENTS_SEALED = 32
-    ELEMENTS_FROZEN = 64
-    ARRAY_LENGTH_READ_ONLY = 128
-    # Dense and extensible, with a writable length, and its prototype is a realm's Array.prototype.
-    ARRAY_PLAIN = 256
-    OBJECT_HASH_SHIFT = 9
+include "object_gen.pxi"
 
 
 cdef inline bint is_callable(Value value) noexcept nogil:
@@ -30,6 +19,10 @@ cdef inline bint is_constructor(Value value) noexcept nogil:
 
 
 cdef inline Value* slot_address(Object* owner, uint32_t slot) noexcept nogil:
+    invariant(
+        slot < owner.shape.inline_capacity or slot - owner.shape.inline_capacity < owner.overflow.capacity,
+        "jsengine: an object has no such slot",
+    )
     if slot < owner.shape.inline_capacity:
         return &owner.slots[slot]
     return &owner.overflow.items[slot - owner.shape.inline_capacity]

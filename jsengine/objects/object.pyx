@@ -27,7 +27,10 @@ from jsengine.objects.shape cimport (
     note_property, root_shape, shape_with,
 )
 from jsengine.objects.vector cimport EMPTY_VECTOR, grow_vector, new_vector
-from jsengine.objects.watchpoint cimport add_dependent, fire_watchpoint, new_watchpoint
+from jsengine.objects.watchpoint cimport (
+    FIRED_BY_INHERITED_ELEMENTS, FIRED_BY_METHOD_CHANGE, FIRED_BY_PROTOTYPE_CHANGE, add_dependent, fire_watchpoint,
+    new_watchpoint,
+)
 
 cdef enum:
     LONGEST_WATCHED_CHAIN = 64
@@ -133,7 +136,7 @@ cdef Shape* changeable_shape(Isolate* vm, Object* owner, int spoiling_flags) noe
         set_shape(vm, owner, new_dictionary_shape(vm, owner.shape))
     owner.shape.enumerable_keys = NULL
     if owner.shape.chain != NULL:
-        fire_watchpoint(owner.shape.chain)
+        fire_watchpoint(owner.shape.chain, FIRED_BY_PROTOTYPE_CHANGE)
     return owner.shape
 
 
@@ -230,7 +233,7 @@ cdef void write_property(Isolate* vm, Object* owner, uint32_t slot, Value value)
         return
     if chain != NULL and chain.intact and not attributes[0] & IS_VOLATILE and slot_address(owner, slot)[0] != value:
         attributes[0] |= IS_VOLATILE
-        fire_watchpoint(chain)
+        fire_watchpoint(chain, FIRED_BY_METHOD_CHANGE)
     set_slot(vm, owner, slot, value)
 
 
@@ -288,7 +291,7 @@ cdef void change_prototype(Isolate* vm, Object* owner, Object* prototype) noexce
     cdef Shape* shape
     cdef uint32_t slot
     if old.flags & SHAPE_BUILTIN_PROTOTYPE:
-        fire_watchpoint(vm.no_inherited_elements)
+        fire_watchpoint(vm.no_inherited_elements, FIRED_BY_INHERITED_ELEMENTS)
     if old.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE):
         if prototype != NULL and not prototype.shape.flags & SHAPE_PROTOTYPE:
             make_prototype(vm, prototype)

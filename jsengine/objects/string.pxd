@@ -10,9 +10,7 @@ from jsengine.objects.isolate cimport Isolate
 cdef enum:
     MAX_STRING_LENGTH = (1 << 29) - 24
 
-cdef enum StringFlag:
-    STRING_HAS_ATOM = 1  # `owner` is the interned string with the same text, perhaps itself
-    STRING_EXTENSIBLE = 2  # a hidden buffer whose slices may be appended to in place
+include "string_gen.pxi"
 
 
 cdef inline Text text_of(String* flat) noexcept nogil:

@@ -16,19 +16,19 @@ cdef Watchpoint* new_watchpoint(Isolate* vm) noexcept nogil:
 cdef void add_dependent(Isolate* vm, Watchpoint* watchpoint, Watchpoint* dependent) noexcept nogil:
     cdef WeakVector* dependents = watchpoint.dependents
     if not watchpoint.intact:
-        fire_watchpoint(dependent)
+        fire_watchpoint(dependent, <Invalidation>watchpoint.reason)
     elif dependents == NULL or dependents.items[dependents.used - 1] != <Value>dependent:
         store(vm, watchpoint, &watchpoint.dependents, weak_append(vm, dependents, dependent))
 
 
-cdef void fire_watchpoint(Watchpoint* watchpoint) noexcept nogil:
+cdef void fire_watchpoint(Watchpoint* watchpoint, Invalidation reason) noexcept nogil:
     if watchpoint == NULL or not watchpoint.intact:
         return
     cdef WeakVector* dependents = watchpoint.dependents
     cdef size_t index
-    watchpoint.intact = False
+    watchpoint.intact, watchpoint.reason = False, reason
     watchpoint.dependents = NULL
     if dependents != NULL:
         for index in range(dependents.used):
             if dependents.items[index] != HOLE:
-                fire_watchpoint(<Watchpoint*>dependents.items[index])
+                fire_watchpoint(<Watchpoint*>dependents.items[index], reason)

@@ -6,26 +6,7 @@ from jsengine.base.limits cimport Limits, metered_free
 from jsengine.base.platform cimport unlikely
 from jsengine.regexp.program cimport MatchInstruction
 
-cdef enum:
-    INLINE_STACK_ENTRIES = 128
-
-# A choice is (instruction or code, position, the bound of a loop). A register to restore is (NULL, value, register).
-cdef struct StackEntry:
-    MatchInstruction* resume
-    int32_t position
-    int32_t extra
-
-# stencil_sources.py knows the fields up to `starts_end`.
-cdef struct MatchState:
-    Limits* limits
-    StackEntry* base
-    StackEntry* end
-    # Machine code keeps these two here while it calls a helper.
-    StackEntry* top
-    ssize_t bound
-    ssize_t starts_end  # a match starts below this; zero if it must start where the search does
-    int32_t path_work
-    StackEntry[<int>INLINE_STACK_ENTRIES] first_entries
+include "state_gen.pxi"
 
 ctypedef bint (*CompiledPattern)(
     MatchState* state, int32_t* registers, const void* subject, ssize_t length, ssize_t start

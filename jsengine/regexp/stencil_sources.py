@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jsengine.backend.stencils import ATTRIBUTES
+from jsengine.tables.abi import facts
 
 VALUE_HOLES = ("X", "Y", "Z", "TABLE")
 LABEL_HOLES = ("TARGET", "ADDRESS.far")
@@ -24,9 +25,10 @@ CARRIED = {
     "limit": "i64",  # where the current scan ends
     "unit": "i64",  # what was last loaded or returned
 }
-# The first words of MatchState, in state.pxd.
-STATE_FIELDS = ("limits", "base", "end", "top", "bound", "starts_end")
-ENTRY_BYTES, ENTRY_POSITION, ENTRY_EXTRA = 16, 8, 12
+ENTRY_BYTES = facts.size("StackEntry")
+ENTRY_POSITION, ENTRY_EXTRA = facts.offset("StackEntry.position"), facts.offset("StackEntry.extra")
+# An entry's address is used as that of this field.
+assert facts.offset("StackEntry.resume") == 0
 NARROW_CLASSES, WIDE_CLASSES = 256, 32
 # As in scans.pyx.
 LANES, KEY_COUNT, MAX_PROBES, PROBE_TABLE_BYTES = 16, 128, 3, 32
@@ -54,7 +56,7 @@ def store(name: str, value: str, base: str, offset: int | str) -> str:
 
 
 def field(name: str) -> int:
-    return 8 * STATE_FIELDS.index(name)
+    return facts.offset(f"MatchState.{name}")
 
 
 def arguments(changes: dict[str, str]) -> str:
@@ -162,8 +164,9 @@ def control_stencils() -> Iterator[tuple[str, list[str]]]:
         "poll",
         [
             load("%limits", "ptr", "%state", field("limits")),
-            f"%before = load i32, ptr %limits\n%left = sub i32 %before, {hole('X', 'i32')}",
-            "store i32 %left, ptr %limits\n%spent = icmp slt i32 %left, 0",
+            at("%countdown", "%limits", facts.offset("Limits.countdown")),
+            f"%before = load i32, ptr %countdown\n%left = sub i32 %before, {hole('X', 'i32')}",
+            "store i32 %left, ptr %countdown\n%spent = icmp slt i32 %left, 0",
             branch("%spent", hint=f", {RARELY}", unit="poison"),
         ],
     )

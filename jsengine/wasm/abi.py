@@ -9,15 +9,16 @@ A failure never returns: the `trap` helper unwinds to the call that came from Ja
 function has a frame pointer whenever it calls another or traps.
 """
 
-from jsengine.tables.layouts import layouts
+from jsengine.tables.abi.facts import offset, size
 
 REGISTER_ARGUMENTS = 5
 SLOT_BYTES = 16
 PAGE_BYTES = 1 << 16
 # An entry is the address of a function's code, then the budget that its baseline code counts down.
-ENTRY_BYTES, ENTRY_BUDGET = 16, 8
-# Fields of `Limits`.
-COUNTDOWN, STACK_BOUND = 0, 8
+ENTRY_BYTES, ENTRY_BUDGET = size("WasmEntry"), offset("WasmEntry.budget")
+COUNTDOWN, STACK_BOUND = offset("Limits.countdown"), offset("Limits.stack_bound")
+# Calls go through an entry as through a pointer to code.
+assert offset("WasmEntry.code") == 0
 # The nth word before a memory, counting from 0, holds its size less n: the last address at which n bytes fit.
 MEMORY_BOUNDS = 512
 
@@ -64,12 +65,11 @@ FIXED, IN_HEAP, IN_GLOBAL, IN_RUNTIME = "!invariant.load !1", "!tbaa !4", "!tbaa
 
 def field(name: str, type_name: str, owner: str, path: str, suffix: str = FIXED) -> str:
     """Loads a field such as "WasmTable.size" into `name`."""
-    layout, member = path.split(".")
-    return load_at(name, type_name, owner, layouts()[layout][member].offset, suffix)
+    return load_at(name, type_name, owner, offset(path), suffix)
 
 
-def load_at(name: str, type_name: str, base: str, offset: int | str, suffix: str) -> str:
-    return f"{name}.at = getelementptr i8, ptr {base}, i64 {offset}\n{name} = load {type_name}, ptr {name}.at, {suffix}"
+def load_at(name: str, type_name: str, base: str, where: int | str, suffix: str) -> str:
+    return f"{name}.at = getelementptr i8, ptr {base}, i64 {where}\n{name} = load {type_name}, ptr {name}.at, {suffix}"
 
 
 def helper(name: str, which: str) -> str:

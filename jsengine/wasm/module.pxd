@@ -98,11 +98,7 @@ cdef struct WasmCustomSection:
     WasmSpan name
     WasmSpan contents
 
-# All calls go through here. `heat` counts how often the budget has run out.
-cdef struct WasmEntry:
-    void* code
-    int32_t budget
-    uint32_t heat
+include "module_gen.pxi"
 
 # Imports come first among functions, tables and globals.
 cdef struct DecodedModule:

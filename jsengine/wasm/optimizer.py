@@ -4,7 +4,6 @@ Locals, and the values that jumps carry, are stack variables that LLVM turns int
 is of bounds checks, since only this side knows that a memory never shrinks.
 """
 
-import struct
 import sys
 from bisect import bisect_left
 from collections import defaultdict
@@ -16,13 +15,12 @@ from typing import NamedTuple
 from jsengine.backend.llvm import TRIPLE, Effort, optimized_machine_code
 from jsengine.backend.perf_map import name_code
 from jsengine.backend.worker import give_way
+from jsengine.tables.abi.structs import WASM_REQUEST, WASM_STEP
 from jsengine.wasm import abi
 from jsengine.wasm.abi import CONTROL_STEPS, IN_RUNTIME, RARELY, SLOT_BYTES, TRAPS, field, helper, load_at
 from jsengine.wasm.operations import OPERATIONS
 from jsengine.wasm.operations.model import SWIZZLES, Operation
 
-REQUEST = struct.Struct("<QQIIII")
-STEP = struct.Struct("<HHIIII")
 TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
 I32, I64, F32, F64, V128 = range(len(TYPES))
 ACTIONS = {name: number for number, name in enumerate(CONTROL_STEPS)}
@@ -65,6 +63,9 @@ class Step(NamedTuple):
     d: int
 
 
+assert Step._fields == tuple(WASM_STEP.fields)
+
+
 @dataclass(eq=False, slots=True)
 class Value:
     """`reach` is how many bytes are known to lie in memory from this address on."""
@@ -86,10 +87,11 @@ class Compiled(NamedTuple):
 
 class Writer:
     def __init__(self, request: bytes) -> None:
-        self.entries, self.limits, self.function, self.loop_entry, *memory = REQUEST.unpack_from(request)
-        least_pages, self.is_memory_fixed = memory
-        self.least_bytes = least_pages * abi.PAGE_BYTES
-        self.steps = list(map(Step._make, STEP.iter_unpack(request[REQUEST.size :])))
+        header = WASM_REQUEST.read(request)
+        self.entries, self.limits = header["entries"], header["limits"]
+        self.function, self.loop_entry = header["function"], header["loop"]
+        self.least_bytes, self.is_memory_fixed = header["least_pages"] * abi.PAGE_BYTES, header["is_memory_fixed"]
+        self.steps = list(map(Step._make, WASM_STEP.packer.iter_unpack(request[WASM_REQUEST.size :])))
         self.enter = self.steps[0]
         self.calls = [step for step in self.steps if step.action in CALLS]
         self.keeps_frame_pointer = bool(self.calls) or not IS_X86
@@ -459,7 +461,7 @@ class Writer:
         )
 
 
-def machine_code(text: str, effort: Effort, library: bytes = b"") -> bytes:
+def machine_code(text: str, effort: Effort, library: dict[str, bytes] | None = None) -> bytes:
     return optimized_machine_code(abi.for_system(text, sys.platform == "win32"), effort, library)
 
 
@@ -473,5 +475,5 @@ def compile_request(request: bytes) -> Compiled | None:
     if writer.is_too_large():
         return None
     text = writer.write()
-    code = machine_code(text, writer.effort(), poll_code() if writer.polls else b"")
+    code = machine_code(text, writer.effort(), {"poll": poll_code()} if writer.polls else None)
     return Compiled(code, f"wasm:function[{writer.function}]")

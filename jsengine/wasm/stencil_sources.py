@@ -204,7 +204,7 @@ def calls() -> Iterator[tuple[str, str]]:
 def gateways() -> Iterator[tuple[str, str]]:
     """What stands in for a function: until function X is compiled, and for an import from JavaScript."""
     arguments = ", ".join(["ptr %instance", *(f"i64 {argument}" for argument in ARGUMENTS)])
-    called = abi.layouts()["WasmContext"]["called_function"].offset
+    called = abi.offset("WasmContext.called_function")
     bodies = {
         "first_call": [
             f"%called = getelementptr i8, ptr %instance, i64 {called}\nstore i64 {hole('X')}, ptr %called",

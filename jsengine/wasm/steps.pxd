@@ -18,7 +18,7 @@ table has its immediates in `a` and `b`. The others:
     constant           type       all four hold its bits
 """
 
-from libc.stdint cimport uint16_t, uint32_t, uint8_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.wasm.facts_gen cimport WASM_OPERATION_FACTS
 
@@ -81,13 +81,7 @@ cdef enum:
 cdef enum:
     CODE_FENCE = 3
 
-cdef struct WasmStep:
-    uint16_t action
-    uint16_t detail
-    uint32_t a
-    uint32_t b
-    uint32_t c
-    uint32_t d
+include "steps_gen.pxi"
 
 # Generated from an Operation of wasm/operations.
 cdef struct OperationFacts:

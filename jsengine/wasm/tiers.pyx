@@ -19,6 +19,7 @@ from jsengine.wasm.baseline cimport compile_baseline
 from jsengine.wasm.decoder cimport meter_module
 from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction
 from jsengine.wasm.stack_frames cimport WasmPiece
+from jsengine.wasm.steps cimport WasmRequest
 from jsengine.wasm.validator cimport validate_functions
 
 cdef enum:
@@ -33,14 +34,6 @@ cdef enum:
     MAX_OPTIMIZED_BYTES = 256 * 1024
 
 # What the optimizer is sent, before the function's steps.
-cdef struct Request:
-    uint64_t entries
-    uint64_t limits
-    uint32_t function
-    uint32_t loop
-    uint32_t least_pages
-    uint32_t is_memory_fixed
-
 cdef struct Version:
     Version* next
     CompileJob* job
@@ -75,14 +68,14 @@ cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
     cdef bint is_fixed = module.memory.minimum == module.memory.maximum
-    cdef Request request = Request(
+    cdef WasmRequest request = WasmRequest(
         <uint64_t>module.entries, <uint64_t>vm, function, loop, module.memory.minimum, is_fixed
     )
     cdef WasmPiece piece = WasmPiece(NULL, 0, function, loop != 0)
     cdef Buffer message
     buffer_init(&message, &vm.heap.limits)
     try:
-        buffer_append(&message, &request, sizeof(Request))
+        buffer_append(&message, &request, sizeof(WasmRequest))
         validate_functions(vm, module, function, function + 1, &message)
         version[0] = Version(tiering.versions, NULL, function, loop, module.pieces.size)
         buffer_append(&module.pieces, &piece, sizeof(WasmPiece))

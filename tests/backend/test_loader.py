@@ -37,6 +37,17 @@ def test_outside_symbol_is_refused() -> None:
         llvm.machine_code(text, thorough=False)
 
 
+def test_library_stands_only_for_its_own_names() -> None:
+    library = {"known": llvm.machine_code(module_with("void @known()", ["ret void"]), thorough=False)}
+
+    def calling(name):
+        return module_with("void @f()", [f"call void @{name}()", "ret void"]) + f"declare hidden void @{name}()"
+
+    assert llvm.optimized_machine_code(calling("known"), llvm.Effort.REGISTERS, library).endswith(library["known"])
+    with pytest.raises(LinkError, match="'other' is unknown"):
+        llvm.optimized_machine_code(calling("other"), llvm.Effort.REGISTERS, library)
+
+
 def test_bad_text_is_an_error_and_no_abort() -> None:
     with pytest.raises(RuntimeError):
         llvm.machine_code(module_with("i32 @f()", ["%x = add i32 %x, 1", "ret i32 %x"]), thorough=False)

@@ -11,9 +11,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from jsengine._built import LIBRARY
-
 import jsengine
+from jsengine._built import LIBRARY
 from jsengine.api.testing.faults import scratch_bytes
 from jsengine.inspector.templates import compile_text
 from tests.bytecode.verifier import verify

@@ -122,7 +122,7 @@ def test_a_very_deep_stack_keeps_its_innermost_frames(js: jsengine.Context) -> N
         ("return x[1]", "[1, 2]", "[1]", "`[]` met a hole or an index past the end"),
         ("return x(1)", "Math.abs", "Math.sign", "the call met a different function"),
         ("if (x) return x.a", "null", "{ a: 1 }", "reached code that had not run before"),
-        ("return x + base", "1", "base = 2", "a global variable or a prototype that was taken as constant has changed"),
+        ("return x + base", "1", "base = 2", "a variable that was taken as constant has been assigned"),
     ],
 )
 def test_deoptimization_has_its_reason_and_line(

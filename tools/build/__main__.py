@@ -6,6 +6,7 @@ import sysconfig
 from pathlib import Path
 
 from tools.build.library import build_library, build_objects
+from tools.build.rewrite import RewriteError
 from tools.build.sources import PACKAGE
 from tools.build.toolchain import BuildError
 from tools.generate import generate_all
@@ -20,5 +21,5 @@ try:
         build_objects([path.resolve() for path in options.files])
     else:
         build_library(options.output)
-except BuildError as error:
+except (BuildError, RewriteError) as error:
     sys.exit(str(error))

@@ -18,6 +18,7 @@ from pathlib import Path
 import Cython
 from Cython.Compiler import Main, Options
 
+from tools.build import probing
 from tools.build.rewrite import RewriteError, rewrite
 from tools.build.sources import ROOT, Module, find_modules, read
 from tools.build.toolchain import BuildError, find_toolchain, widen_longs
@@ -34,6 +35,9 @@ DIRECTIVES = {
     "emit_code_comments": False,
     "show_performance_hints": False,
 }
+IS_CHECKED = bool(os.environ.get("JSENGINE_CHECKED"))
+# No collection starts while one of their functions is on the stack with work left to do on a cell.
+LAYERS_THAT_NEVER_COLLECT = ("backend", "heap")
 EXTRA_FLAGS = re.compile(r"^# jsengine: cflags (.*)$", re.M)
 
 
@@ -53,6 +57,7 @@ def cached(name: str, suffix: str, inputs: list[str], make: Callable[[Path], obj
     digest = hashlib.sha256("\0".join(inputs).encode()).hexdigest()[:20]
     target = CACHE / f"{name}-{digest}{suffix}"
     if not target.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
         with one_at_a_time(target.with_suffix(".lock")):
             if not target.exists():
                 partial = target.with_suffix(f".partial{os.getpid()}{suffix}")
@@ -61,8 +66,8 @@ def cached(name: str, suffix: str, inputs: list[str], make: Callable[[Path], obj
     return target
 
 
-def translate(module: Module, python_prefixes: tuple[str, ...]) -> Path:
-    def run_cython(target: Path) -> None:
+def run_cython(module: Module) -> Path:
+    def make(target: Path) -> None:
         options = Options.CompilationOptions(
             Options.default_options, output_file=str(target), include_path=[str(ROOT)], compiler_directives=DIRECTIVES
         )
@@ -71,13 +76,24 @@ def translate(module: Module, python_prefixes: tuple[str, ...]) -> Path:
         if result.num_errors:
             raise BuildError(messages.getvalue())
 
+    return cached(module.name, ".cython.c", [Cython.__version__, repr(DIRECTIVES), module.fingerprint()], make)
+
+
+def translate(module: Module, python_prefixes: tuple[str, ...]) -> Path:
     def edit(target: Path) -> None:
         target.write_text(rewrite(translation.read_text("utf-8"), module, python_prefixes), "utf-8")
 
-    recipe = [Cython.__version__, repr(DIRECTIVES), module.fingerprint()]
-    translation = cached(module.name, ".cython.c", recipe, run_cython)
+    translation = run_cython(module)
     rules = [read(Path(__file__).with_name(name)) for name in ("rewrite.py", "sources.py")]
     return cached(module.name, ".c", [translation.name, *rules, *python_prefixes], edit)
+
+
+def with_checks(module: Module, translation: Path) -> Path:
+    from tools.build.checks import add_checks
+
+    before = '#include "native.h"' if module.native else "/* Early includes */"
+    code = add_checks(read(translation), module.layer).replace(before, f'{before}\n#include "checked.h"', 1)
+    return cached(module.name, ".c", [code], lambda target: target.write_text(code, "utf-8"))
 
 
 def included_shims(code: str) -> str:
@@ -105,7 +121,12 @@ def build_object(source: Path, python_prefixes: tuple[str, ...]) -> Path | str:
             return compile_c(source.stem, source, [])
         module = Module(source)
         extra_flags = " ".join(EXTRA_FLAGS.findall(read(source))).split()
+        if module.layer not in LAYERS_THAT_NEVER_COLLECT:
+            extra_flags += find_toolchain().flags_that_keep_pointers
         translation = translate(module, python_prefixes)
+        if IS_CHECKED:
+            translation = with_checks(module, translation)
+            extra_flags += ["-DJSENGINE_CHECKED"]
         if module.native and find_toolchain().is_for_windows:
             code = widen_longs(read(translation))
             translation = cached(module.name, ".c", [code], lambda target: target.write_text(code, "utf-8"))
@@ -115,8 +136,8 @@ def build_object(source: Path, python_prefixes: tuple[str, ...]) -> Path | str:
 
 
 def build_objects(sources: list[Path]) -> list[Path]:
-    CACHE.mkdir(parents=True, exist_ok=True)
     find_toolchain()  # so that a missing compiler is reported once
+    probing.require_patterns_to_match([read(run_cython(probe)) for probe in (probing.NATIVE, probing.EMBEDDING)])
     python_prefixes = tuple(module.c_prefix for module in find_modules() if not module.native)
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(build_object, sources, [python_prefixes] * len(sources)))

@@ -7,13 +7,13 @@
 4. Where a function of api/ or a later folder holds the GIL and a call into the engine fails, the isolate's pending
    exception is raised in Python. Such functions stay out of tracebacks.
 
-The patterns fit one minor version of Cython, which pyproject.toml pins. Whatever they miss in a native module
-names Python's API and is reported, as Python.h is not included there.
+The patterns fit one minor version of Cython, which pyproject.toml pins, and probing.py fails the build if one stops
+matching. Whatever they miss in a native module names Python's API and is reported, as Python.h is not included there.
 """
 
 import re
 
-from tools.build.sources import Module, interface_text
+from tools.build.sources import Module, c_prefix, interface_text
 
 
 class RewriteError(Exception):
@@ -34,6 +34,13 @@ IMPORTED_VARIABLE = re.compile(r"^static (.*?)\*__pyx_vp_(\w+)(.*) = 0;\n#define
 FUNCTION_BODY = re.compile(r"^static [^\n;]*\{\n(?:.*\n)*?\}\n", re.M)
 ENGINE_FAILURE = re.compile(r"(__pyx_f_8jsengine_.*\)) (__PYX_ERR\(.*\))$", re.M)
 TRACEBACK_ENTRY = re.compile(r'^ *__Pyx_AddTraceback\("jsengine\.api\..*\n', re.M)
+POINTER_IMPORTS = re.compile(
+    r'^  \{\n    __pyx_t_\d+ = PyImport_ImportModule\("(jsengine[\w.]*)"\).*\n(?:.*\n)*?  \}\n', re.M
+)
+RETURNS_WITH_THE_GIL = re.compile(r"__Pyx_RefNannyFinishContext\(\);")
+CATCHES = re.compile(r"__Pyx_GetException\(&")
+JUMP_ON_ERROR = re.compile(r"__PYX_ERR\(\d+, \d+, (\w+)\)")
+OBJECT_TEMPORARY = re.compile(r"PyObject \*(__pyx_t_\d+ = NULL;)")
 EMBEDDING_FOLDERS = ("api", "host", "inspector", "cli")
 HIDDEN = 'extern __attribute__((visibility("hidden")))'
 
@@ -43,8 +50,11 @@ def section(code: str, name: str) -> str:
 
 
 def between(code: str, opening: str, closing: str) -> str:
-    start = code.index(opening) + len(opening)
-    return code[start : code.index(closing, start)]
+    _, opened, rest = code.partition(opening)
+    inside, closed, _ = rest.partition(closing)
+    if not opened or not closed:
+        raise RewriteError(f"Cython wrote nothing between {opening!r} and {closing!r}")
+    return inside
 
 
 def remove_gil_from_errors(code: str) -> str:
@@ -53,7 +63,7 @@ def remove_gil_from_errors(code: str) -> str:
 
 def raise_engine_failures(code: str) -> str:
     def function(match: re.Match[str]) -> str:
-        if "__Pyx_RefNannyFinishContext();" not in match[0] and ERROR_EXIT.search(match[0]):
+        if not RETURNS_WITH_THE_GIL.search(match[0]) and ERROR_EXIT.search(match[0]):
             return match[0]
         return ENGINE_FAILURE.sub(r"\1 { if (!PyErr_Occurred()) js_raise_pending(); \2 }", match[0])
 
@@ -64,7 +74,7 @@ def drop_traceback_entries(code: str) -> str:
     """An `except` clause may then find no traceback, where Cython counts on one."""
 
     def function(match: re.Match[str]) -> str:
-        if "__Pyx_GetException(&" not in match[0]:
+        if not CATCHES.search(match[0]):
             return match[0]
         return match[0].replace("__Pyx_DECREF(__pyx_", "__Pyx_XDECREF(__pyx_")
 
@@ -89,15 +99,11 @@ def link_directly(code: str, python_prefixes: tuple[str, ...]) -> str:
 
 def drop_native_imports(code: str, python_prefixes: tuple[str, ...]) -> str:
     """Removes the start-up code that would import pointers from native modules."""
-    block = re.compile(
-        r'^  \{\n    __pyx_t_\d+ = PyImport_ImportModule\("(jsengine[\w.]*)"\).*\n(?:.*\n)*?  \}\n', re.M
-    )
 
     def keep_python(match: re.Match[str]) -> str:
-        prefix = "".join(f"{len(part)}{part}_" for part in match[1].split("."))
-        return match[0] if prefix in python_prefixes else ""
+        return match[0] if c_prefix(match[1]) in python_prefixes else ""
 
-    return block.sub(keep_python, code)
+    return POINTER_IMPORTS.sub(keep_python, code)
 
 
 def export(code: str, module: Module) -> str:
@@ -136,8 +142,8 @@ def extract_native(code: str, module: Module) -> str:
             f"{', '.join(unraisable)}: a noexcept function calls something that can fail (the abs() of an integer "
             "counts). Declare it `except`, or catch with try/finally and a return in the finally."
         )
-    code = re.sub(r"__PYX_ERR\(\d+, \d+, (\w+)\)", r"goto \1;", code)
-    code = re.sub(r"PyObject \*(__pyx_t_\d+ = NULL;)", r"void *\1", PYTHON_BOOKKEEPING.sub("", code))
+    code = JUMP_ON_ERROR.sub(r"goto \1;", code)
+    code = OBJECT_TEMPORARY.sub(r"void *\1", PYTHON_BOOKKEEPING.sub("", code))
     if python := re.search(r"^.*\b(?:__Pyx_\w+|Py[A-Z]\w+)\(.*$", code, re.M):
         raise RewriteError(f"native code needs Python here (`except?`, `except *` and `**` do):\n{python[0]}")
     return export(code, module)

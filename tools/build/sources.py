@@ -14,6 +14,7 @@ PACKAGE = ROOT / "jsengine"
 PYTHON_MARKER = "# jsengine: python"
 
 CIMPORT = re.compile(r"^from (jsengine[\w.]*) cimport", re.M)
+INCLUDE = re.compile(r'^include "(.*)"$', re.M)
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import |import ([\w.]+)$)", re.M)
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 # What looks like a docstring at the top of an extern block is C.
@@ -28,6 +29,15 @@ def read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
+def read_with_includes(path: Path) -> str:
+    return INCLUDE.sub(lambda match: read(path.with_name(match[1])), read(path))
+
+
+def c_prefix(name: str) -> str:
+    """How Cython spells a module in C names."""
+    return "".join(f"{len(part)}{part}_" for part in name.split("."))
+
+
 def interface_of(name: str) -> Path:
     return ROOT.joinpath(*name.split(".")).with_suffix(".pxd")
 
@@ -35,7 +45,8 @@ def interface_of(name: str) -> Path:
 @cache
 def interface_text(path: Path) -> str:
     """An interface without the comments and blank lines, which cannot change the generated code."""
-    return re.sub(r"\n+", "\n", COMMENT.sub(r"\g<verbatim>", read(path))) if path.exists() else ""
+    text = read_with_includes(path) if path.exists() else ""
+    return re.sub(r"\n+", "\n", COMMENT.sub(r"\g<verbatim>", text))
 
 
 @dataclass(frozen=True)
@@ -57,8 +68,7 @@ class Module:
 
     @property
     def c_prefix(self) -> str:
-        """How Cython spells the module in C names."""
-        return "".join(f"{len(part)}{part}_" for part in self.name.split("."))
+        return c_prefix(self.name)
 
     def imports(self) -> set[str]:
         """The Python modules that it imports."""

@@ -18,6 +18,9 @@ FLAGS = [
     *("-O2", "-fPIC", "-fvisibility=hidden", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno"),
     *("-ffp-contract=off", "-fno-stack-protector", "-DNDEBUG"),
 ]
+# The collector keeps what a register or the stack points at or into. Strength reduction may replace the only such
+# pointer by one that lies outside the cell, or by its distance from another, so it is off wherever a collection can be.
+NO_STRENGTH_REDUCTION = {"gcc": ["-fno-ivopts", "-fno-tree-slsr"], "clang": ["-mllvm", "-disable-lsr"]}
 C_WARNINGS = ["-Werror=implicit-function-declaration", "-Wno-incompatible-pointer-types", "-Wno-discarded-qualifiers"]
 GCC_ONLY_FLAGS = {"-fno-gcse", "-fno-crossjumping", "-Wno-discarded-qualifiers"}
 ELF_AND_MACH_O_FLAGS = {"-fPIC", "-fvisibility=hidden"}
@@ -62,6 +65,10 @@ class Toolchain:
     @property
     def is_for_windows(self) -> bool:
         return "windows" in self.target or "mingw" in self.target
+
+    @property
+    def flags_that_keep_pointers(self) -> list[str]:
+        return NO_STRENGTH_REDUCTION["clang" if "clang" in self.version else "gcc"]
 
     def wants_shim(self, source: Path) -> bool:
         return not source.stem.endswith("_posix" if self.is_for_windows else "_windows")

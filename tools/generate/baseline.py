@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from jsengine.tables.opcodes import BINARY_OPERATORS, COMPARISONS, PLAIN_OPCODES, Opcode
-from tools.build.library import CACHE, cached
+from tools.build.library import cached
 from tools.build.sources import PACKAGE, read
 from tools.generate.opcodes import enum_name, snake_case
 from tools.generate.wasm import enum, stencil_architecture, verbatim
@@ -91,7 +91,6 @@ def generate() -> Iterator[tuple[str, str]]:
     text = module_text(architecture or "x86_64")
     maker = f"{architecture} {version('llvmlite')}" if architecture else ""
     inputs = [maker, text, read(PACKAGE / "backend/stencils.py"), read(PACKAGE.parent / "tools/generate/baseline.py")]
-    CACHE.mkdir(parents=True, exist_ok=True)
     made = cached("baseline-stencils", ".pxd", inputs, lambda path: path.write_text(stencil_tables(architecture, text)))
     yield "baseline/stencils_gen.pxd", made.read_text()
     yield "baseline/steps_gen.pyx", "\n".join(steps()) + "\n"

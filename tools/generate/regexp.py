@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from tools.build.library import CACHE, cached
+from tools.build.library import cached
 from tools.build.sources import PACKAGE, read
 from tools.generate.wasm import enum, stencil_architecture, verbatim
 
-SOURCES = ("regexp/stencil_sources.py", "backend/stencils.py")
+SOURCES = ("regexp/stencil_sources.py", "backend/stencils.py", "tables/abi/structs.py", "tables/abi/model.py")
 
 
 def stencil_tables(architecture: str | None) -> str:
@@ -41,6 +41,5 @@ def generate() -> Iterator[tuple[str, str]]:
     architecture = stencil_architecture()
     paths = [Path(__file__), *(PACKAGE / source for source in SOURCES)]
     inputs = [f"{architecture} {version('llvmlite')}" if architecture else "", *map(read, paths)]
-    CACHE.mkdir(parents=True, exist_ok=True)
     made = cached("regexp-stencils", ".pxd", inputs, lambda target: target.write_text(stencil_tables(architecture)))
     yield "regexp/stencils_gen.pxd", made.read_text()

@@ -7,12 +7,12 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from tools.build.library import CACHE, cached
+from tools.build.library import cached
 from tools.build.sources import PACKAGE, read
 from tools.build.toolchain import find_toolchain
 
 SOURCES = ("wasm/abi.py", "wasm/stencil_sources.py", "wasm/operations/*.py", "backend/stencils.py")
-LAYOUTS = ("tables/layouts/wasm.py", "tables/layouts/core.py")
+TABLES = ("tables/layouts/wasm.py", "tables/layouts/core.py", "tables/abi/structs.py", "tables/abi/model.py")
 ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "arm64": "aarch64", "aarch64": "aarch64"}
 NO_RESULT = 255
 PREFIXES = (0, 0xFC, 0xFD, 0xFE)
@@ -120,9 +120,8 @@ def stencil_tables(architecture: str | None, is_windows: bool) -> str:
 
 def generate() -> Iterator[tuple[str, str]]:
     architecture, is_windows = wasm_architecture(), find_toolchain().is_for_windows
-    paths = [Path(__file__), *(path for pattern in (*SOURCES, *LAYOUTS) for path in sorted(PACKAGE.glob(pattern)))]
+    paths = [Path(__file__), *(path for pattern in (*SOURCES, *TABLES) for path in sorted(PACKAGE.glob(pattern)))]
     inputs = [f"{architecture} {is_windows} {version('llvmlite')}" if architecture else "", *map(read, paths)]
-    CACHE.mkdir(parents=True, exist_ok=True)
     makers = {
         "numbers": numbers,
         "facts": operation_tables,

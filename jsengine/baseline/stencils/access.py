@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from jsengine.baseline.stencils.facts import FALSE, HOLE, TRUE, constant, field, structure
-from jsengine.baseline.stencils.writer import Catalogue, Writer
+from jsengine.baseline.stencils.writer import FALSE, HOLE, TRUE, Catalogue, Writer
+from jsengine.tables.abi.facts import constant, field, size
 
 STENCILS = Catalogue(
     acc_field=lambda w: w.go(acc=w.load("%left", w.hole("X"))),
@@ -79,7 +79,7 @@ def load_by_cache(w: Writer, key: str) -> None:
     mixed = w.do("mul", w.do("xor", shape, w.do("mul", key, 3)), constant("CACHE_MULTIPLIER"))
     index = w.do("and", w.do("lshr", mixed, constant("CACHE_SHIFT")), w.get("%vm", "Isolate.load_cache_mask"))
     entries = w.do("add", w.get("%vm", "Isolate.load_cache"), field("Vector.tail")[0])
-    entry = w.item(entries, index, structure("CacheEntry").size)
+    entry = w.item(entries, index, size("CacheEntry"))
     w.require(w.test(w.get(entry, "CacheEntry.shape"), "eq", shape))
     w.require(w.test(w.get(entry, "CacheEntry.key"), "eq", key))
     access, offset = w.get(entry, "CacheEntry.access"), w.get(entry, "CacheEntry.offset")

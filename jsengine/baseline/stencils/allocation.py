@@ -1,7 +1,7 @@
 """Stencils that make cells. One that is made in place is in `left` until it is whole."""
 
-from jsengine.baseline.stencils.facts import WORD, constant, field, register
-from jsengine.baseline.stencils.writer import Catalogue, Writer
+from jsengine.baseline.stencils.writer import WORD, Catalogue, Writer
+from jsengine.tables.abi.facts import constant, field, register
 
 STENCILS = Catalogue(
     field_from_register=lambda w: w.store(w.register("A"), "%left", w.hole("X")),

@@ -2,17 +2,8 @@
 
 from functools import partial
 
-from jsengine.baseline.stencils.facts import (
-    FIRST_PARAMETER,
-    HOLE,
-    UNDEFINED,
-    WORD,
-    constant,
-    field,
-    register,
-    structure,
-)
-from jsengine.baseline.stencils.writer import Catalogue, Operand, Writer
+from jsengine.baseline.stencils.writer import FIRST_PARAMETER, HOLE, UNDEFINED, WORD, Catalogue, Operand, Writer
+from jsengine.tables.abi.facts import constant, field, register
 
 STENCILS = Catalogue(
     load_acc=lambda w: w.go(acc=w.register("A")),
@@ -218,7 +209,7 @@ STENCILS.update(call_directly=partial(call_directly, False), construct_directly=
 
 def call_native(count: int | None, w: Writer) -> None:
     """Calls `left` on `right`, with the registers A, B and C or else with B registers from A on."""
-    size = structure("Arguments").size
+    size = field("Arguments.tail")[0]
     arguments = w.op(f"ptrtoint ptr {w.op(f'alloca i8, i32 {size + (count or 0) * WORD}, align 8')} to i64")
     w.set(w.frame(), "Frame.pc", w.hole("WIDE.far"))
     for index, hole in enumerate("ABC"[: count or 0]):

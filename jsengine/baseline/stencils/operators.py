@@ -6,8 +6,8 @@ A test has three stencils in a row: to give a boolean, to jump unless it holds, 
 from collections.abc import Callable
 from functools import partial
 
-from jsengine.baseline.stencils.facts import FALSE, HOLE, NULL, TRUE, UNDEFINED, constant
-from jsengine.baseline.stencils.writer import Catalogue, Writer
+from jsengine.baseline.stencils.writer import FALSE, HOLE, NULL, TRUE, UNDEFINED, Catalogue, Writer
+from jsengine.tables.abi.facts import constant
 
 STENCILS = Catalogue(
     check_ints=lambda w: w.require(w.is_int(w.do("and", "%left", "%acc"))),

@@ -13,9 +13,14 @@ from contextlib import contextmanager
 
 from jsengine.backend import ir_text
 from jsengine.backend.stencils import ATTRIBUTES
-from jsengine.baseline.stencils.facts import FRAME_BYTES, constant, field
+from jsengine.tables.abi.facts import constant, field, register, size
+from jsengine.tables.abi.model import WORD_BYTES
 from jsengine.tables.layouts import FIRST_OBJECT_KIND
 
+NULL, FALSE, TRUE, UNDEFINED, HOLE = map(constant, ("NULL_VALUE", "FALSE", "TRUE", "UNDEFINED", "HOLE"))
+FIRST_PARAMETER = register("FIRST_PARAMETER")
+FRAME_BYTES = size("Frame")
+WORD = WORD_BYTES
 SMALL_HOLES = ("A", "B", "C")
 VALUE_HOLES = (*SMALL_HOLES, "X", "WIDE.far")
 LABEL_HOLES = ("TARGET", "SLOW", "CASES.far")

@@ -3,17 +3,7 @@
 from jsengine.heap.core_cells_gen cimport Object, Value
 from jsengine.objects.isolate cimport Arguments, Isolate
 
-# Their variants.
-cdef enum VisitMethod:
-    VISIT_FOR_EACH
-    VISIT_MAP
-    VISIT_FILTER
-    VISIT_SOME
-    VISIT_EVERY
-    VISIT_FIND
-    VISIT_FIND_INDEX
-    VISIT_REDUCE
-    VISIT_FROM_END = 8
+include "array_callbacks_gen.pxi"
 
 cdef enum:
     VISIT_WORDS = 8

@@ -2,13 +2,13 @@
 
 from jsengine.backend.ir_text import pointer
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
-from jsengine.jit.building import runtimes
 from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.folding import is_constant
 from jsengine.jit.graph import Node
 from jsengine.jit.native import FUNCTIONS, K
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 from jsengine.tables.opcodes import BINARY_OPERATORS
 
 NOT_NUMERIC = K.HINT_STRING | K.HINT_OTHER

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
 from jsengine.jit.building import fields
 from jsengine.jit.folding import Emitter
 from jsengine.jit.graph import PINNED, Block, FrameState, Graph, Node, add_phi
 from jsengine.jit.heap_image import Site
 from jsengine.jit.native import K
 from jsengine.jit.operations import CONSTANT, GUARD, Field, Operation
+from jsengine.tables.abi import value_types as types
 
 
 class Unreachable(Exception):

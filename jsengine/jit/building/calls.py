@@ -3,14 +3,15 @@
 from functools import partial
 
 from jsengine.jit import operations as ops
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
+from jsengine.jit.building.builtins import INLINERS, Invocation
 from jsengine.jit.building.creation import LONGEST_INLINE_ARRAY, new_array, new_object
-from jsengine.jit.building.intrinsics import INTRINSICS, Invocation
 from jsengine.jit.building.properties import constructor_prototype
 from jsengine.jit.building.walker import Builder, NativeFrame, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.heap_image import CodeImage
 from jsengine.jit.native import FUNCTIONS, K
+from jsengine.tables.abi import runtimes
 
 # Lengths of bytecode. What is tiny takes no more code than a call.
 TINY = 50
@@ -148,13 +149,13 @@ def _call_entry(b: Builder, entry: Node, call: Invocation) -> Node:
 def _call_native(b: Builder, call: Invocation, may_inline: bool) -> Node:
     entry = b.image.field(call.callee.data, "Callable", "entry")
     plainly = partial(_call_entry, b, b.graph.word(entry), call)
-    intrinsic = INTRINSICS.get(entry) if may_inline else None
-    if intrinsic is None or len(call.arguments) < intrinsic.least_arguments:
+    inliner = INLINERS.get(entry) if may_inline else None
+    if inliner is None or len(call.arguments) < inliner.least_arguments:
         return plainly()
 
     def inlined() -> Node:
-        assert intrinsic
-        return intrinsic.build(b, call) or plainly()
+        assert inliner
+        return inliner.build(b, call) or plainly()
 
     return b.first_of(inlined, plainly) if b.cautious else inlined()
 

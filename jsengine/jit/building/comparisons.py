@@ -3,8 +3,7 @@
 from functools import partial
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.arithmetic import NOT_NUMERIC, SEEN, as_float, numbers_first, seen
 from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.properties import constructor_prototype, require_shapes
@@ -12,6 +11,8 @@ from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.folding import unit_of
 from jsengine.jit.graph import Node
 from jsengine.jit.native import K
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 from jsengine.tables.opcodes import COMPARISONS, JUMP_COMPARISONS, TYPE_NAMES
 
 # LLVM's predicate without its first letter, and the Orderings in which it holds.

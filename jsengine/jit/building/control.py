@@ -1,12 +1,12 @@
 """Moves, jumps, returns and throws."""
 
 from jsengine.jit import operations as ops
-from jsengine.jit.building import runtimes
 from jsengine.jit.building.assembler import Label, Unreachable
 from jsengine.jit.building.walker import Builder, Catcher, translates
 from jsengine.jit.bytecode_map import ACCUMULATOR
 from jsengine.jit.folding import known_truth
 from jsengine.jit.graph import Node
+from jsengine.tables.abi import runtimes
 
 
 @translates("LoadRegister")

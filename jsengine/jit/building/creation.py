@@ -1,12 +1,13 @@
 """Literals, closures, arguments objects, and the helpers of tables/helpers.py."""
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.assembler import KnownShapes
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.native import LAYOUTS, K
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 from jsengine.tables.helpers import HELPERS
 
 LARGEST_INLINE_OBJECT = 24

@@ -1,14 +1,14 @@
 """The getters and setters of DataView, where the byte order is known."""
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
 from jsengine.jit.building import fields
+from jsengine.jit.building.builtins import Invocation, inlines
 from jsengine.jit.building.elements import TYPED_FIELDS, require_attached
-from jsengine.jit.building.intrinsics import Invocation, intrinsic
 from jsengine.jit.building.walker import Builder
 from jsengine.jit.graph import Node
 from jsengine.jit.native import K
 from jsengine.jit.operations import BYTES, INT, WORD, Field
+from jsengine.tables.abi import value_types as types
 
 # Floats are moved as integers, so that their bytes can be reversed.
 RAW_FIELDS = TYPED_FIELDS | {
@@ -52,7 +52,7 @@ def _reversed(b: Builder, value: Node, field: Field) -> Node:
     return b.emit(shift, b.emit(ops.REVERSE_INT32, value), b.graph.int32(32 - _bits(field)))
 
 
-@intrinsic("get_view_value", 1)
+@inlines("get_view_value")
 def get_value(b: Builder, call: Invocation) -> Node | None:
     element_type = b.image.field(call.callee.data, "NativeFunction", "variant")
     field, is_little_endian = RAW_FIELDS.get(element_type), _is_little_endian(b, call.arguments[1:])
@@ -64,7 +64,7 @@ def get_value(b: Builder, call: Invocation) -> Node | None:
     return b.emit(DECODERS[element_type], value) if element_type in DECODERS else value
 
 
-@intrinsic("set_view_value", 2)
+@inlines("set_view_value")
 def set_value(b: Builder, call: Invocation) -> Node | None:
     element_type = b.image.field(call.callee.data, "NativeFunction", "variant")
     field, is_little_endian = RAW_FIELDS.get(element_type), _is_little_endian(b, call.arguments[2:])

@@ -3,13 +3,14 @@
 from functools import partial
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.assembler import Way
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.native import K
 from jsengine.jit.operations import BYTES, FLOAT, INT, Field
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 
 # How far past the end of an array a store may be and certainly leave it dense.
 SMALL_GAP = 256

@@ -1,7 +1,6 @@
 """Starts a graph: at a function's entry or after a Suspend, from its Arguments, or at a loop, from its frame."""
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
 from jsengine.jit.building import (
     arithmetic,
     calls,
@@ -24,8 +23,9 @@ from jsengine.jit.bytecode_map import ACCUMULATOR
 from jsengine.jit.graph import Activation, Graph, Node, Unsupported
 from jsengine.jit.heap_image import HeapImage
 from jsengine.jit.native import LAYOUTS, K
+from jsengine.tables.abi import value_types as types
 
-# Importing these registers their translators and intrinsics.
+# Importing these registers their translators and inliners.
 TRANSLATOR_MODULES = (arithmetic, calls, comparisons, control, creation, elements, iteration, properties, variables)
 INTRINSIC_MODULES = (data_views, keyed_collections, visits)
 LONGEST_BYTECODE = 60000

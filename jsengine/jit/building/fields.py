@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 
-from jsengine.jit import value_types as types
 from jsengine.jit.native import LAYOUTS, K
 from jsengine.jit.operations import INT, TAGGED, WORD, Field
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 from jsengine.tables.layouts import is_traced
 
 STORAGE_OF_SIZE = {1: "u8", 2: "u16", 4: "i32", 8: "i64"}
-DEFINED = types.ANY & ~types.HOLE
+DEFINED = types.DEFINED
 
 
 def field(layout: str, name: str, region: Hashable = None, value_type: int = types.INTERNAL) -> Field:
@@ -28,23 +29,23 @@ def tail(layout: str, index: int, region: Hashable, value_type: int = types.ANY)
 
 def header(kind: int, words: int, second_half: int = 0) -> int:
     """The first word of a young cell."""
-    return int(kind | K.YOUNG_IN_HEADER | words << 16 | second_half << 32)
+    size = words * K.WORD_BYTES
+    return int(kind | K.YOUNG_IN_HEADER | size << K.HEADER_SIZE_SHIFT | second_half << K.HEADER_FIELD_SHIFT)
 
 
 KIND = field("Cell", "kind")
 SHAPE = field("Object", "shape", "shapes")
-OVERFLOW = field("Object", "overflow", "overflows")
+OVERFLOW = field("Object", "overflow", runtimes.OVERFLOWS)
 # Compiled code only ever adds to the bits for the elements kind, and never reads those through this.
 FLAGS = field("Object", "flags", "flags")
 PROTOTYPE = field("Shape", "prototype", "prototypes", types.OBJECT)
 CAPACITY = field("Vector", "capacity")
 
-VECTOR = field("Array", "vector", "vectors")
-ITEMS = field("Array", "items", "vectors")
-COUNT = field("Array", "count", "counts")
-LENGTH = field("Array", "length", "lengths")
-ITEM = word("item", 0, "items")
-ARRAY_REGIONS = ("vectors", "counts", "lengths", "items")
+VECTOR = field("Array", "vector", runtimes.VECTORS)
+ITEMS = field("Array", "items", runtimes.VECTORS)
+COUNT = field("Array", "count", runtimes.COUNTS)
+LENGTH = field("Array", "length", runtimes.LENGTHS)
+ITEM = word("item", 0, runtimes.ITEMS)
 
 STRING_LENGTH = field("String", "length")
 ELEMENT_TYPE = field("TypedArray", "element_type")
@@ -62,8 +63,8 @@ PARENT = field("Scope", "parent")
 SCOPE_SIZE = field("Scope", "size")
 BOX_FLAGS = field("Box", "flags", "box flags")
 
-TABLE = field("Collection", "table", "tables")
-TABLE_COUNT = field("OrderedTable", "count", "tables")
+TABLE = field("Collection", "table", runtimes.TABLES)
+TABLE_COUNT = field("OrderedTable", "count", runtimes.TABLES)
 
 SAVED_REGISTERS = field("Coroutine", "registers", "coroutines")
 RESUME_OFFSET = field("Coroutine", "offset", "coroutines")

@@ -1,11 +1,12 @@
 """Iteration. The second register of a pair is an int32 exactly while an array is iterated without an iterator."""
 
 from jsengine.jit import operations as ops
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.properties import require_shapes
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.native import K
+from jsengine.tables.abi import runtimes
 
 
 def _steps_only_arrays(b: Builder, pair: int) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from jsengine.jit import operations as ops
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.assembler import KnownShapes, Way
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.graph import PINNED, Node
 from jsengine.jit.heap_image import CacheEntry
 from jsengine.jit.native import K
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi.accesses import ACCESSES
 
 LOADS = (K.ACCESS_INLINE, K.ACCESS_OVERFLOW, K.ACCESS_CONSTANT, K.ACCESS_HOLDER, K.ACCESS_ACCESSOR)
 STORES = (K.ACCESS_INLINE, K.ACCESS_OVERFLOW, K.ACCESS_ADD_INLINE, K.ACCESS_ADD_OVERFLOW, K.ACCESS_ACCESSOR)
@@ -68,7 +70,7 @@ def _cached_ways(
             b.require(b.same(key, b.graph.value(group[0].key)))
         _require_receiver(b, owner, group)
         for entry in group:
-            if entry.access >= K.ACCESS_CONSTANT:
+            if ACCESSES[entry.access].is_guarded:
                 b.assume(entry.guard)
         return access(group[0])
 
@@ -111,7 +113,7 @@ def _store(b: Builder, owner: Node, value: Node, entry: CacheEntry) -> Node:
     if entry.access == K.ACCESS_ADD_OVERFLOW:
         b.runtime(runtimes.ENSURE_SLOT, owner, b.graph.word(b.image.field(entry.shape, "Shape", "count")))
     b.store_traced(*_own_slot(b, owner, entry, entry.access in (K.ACCESS_INLINE, K.ACCESS_ADD_INLINE)), value)
-    if entry.access in (K.ACCESS_ADD_INLINE, K.ACCESS_ADD_OVERFLOW):
+    if ACCESSES[entry.access].adds_property:
         b.store_traced(fields.SHAPE, owner, b.graph.value(entry.target))
         # Any other object with the old shape may be this one.
         b.shapes = {node: known for node, known in b.shapes.items() if entry.shape not in known.shapes}
@@ -123,7 +125,7 @@ def _get(b: Builder, owner: Node, receiver: Node, slot: int, key: Node | None, i
     return _either(b, *_cached_ways(b, owner, slot, key, LOADS, partial(_load, b, owner, receiver)), in_runtime)
 
 
-def _set(b: Builder, owner: Node, slot: int, key: Node | None, runtime: ops.Runtime, *more: Node) -> None:
+def _set(b: Builder, owner: Node, slot: int, key: Node | None, runtime: runtimes.Runtime, *more: Node) -> None:
     value = b.accumulator
 
     def in_runtime() -> Node:

@@ -1,11 +1,12 @@
 """Scopes, globals and module bindings."""
 
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.walker import Builder, translates
 from jsengine.jit.graph import Node
 from jsengine.jit.native import LAYOUTS, K
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
 
 LARGEST_INLINE_SCOPE = 12
 VALUE_OFFSET = LAYOUTS["Box"]["value"].offset

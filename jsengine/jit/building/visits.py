@@ -5,25 +5,26 @@ and the native method finishes the call. So the loop need handle only plain arra
 """
 
 from jsengine.jit import operations as ops
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.assembler import Checkpoint, Label, Unreachable
+from jsengine.jit.building.builtins import Invocation, inlines
 from jsengine.jit.building.calls import inline_call, inlineable_code
 from jsengine.jit.building.control import fork_on_truth
 from jsengine.jit.building.creation import new_array
 from jsengine.jit.building.elements import append_item, present_item, put_item
-from jsengine.jit.building.intrinsics import Invocation, intrinsic
 from jsengine.jit.building.properties import require_shapes
 from jsengine.jit.building.walker import Builder, NativeFrame
 from jsengine.jit.graph import Node
 from jsengine.jit.heap_image import CodeImage, Site
 from jsengine.jit.native import K
+from jsengine.tables.abi import runtimes
 
 # Nothing else can see the array that `map` is filling.
 UNSEEN = "unseen array"
 MOST_CALLBACK_ARGUMENTS = 4
 
 
-@intrinsic("visit_elements", 1)
+@inlines("visit_elements")
 def visit_elements(b: Builder, call: Invocation) -> Node | None:
     variant = b.image.field(call.callee.data, "NativeFunction", "variant")
     makes_array = variant in (K.VISIT_MAP, K.VISIT_FILTER)

@@ -13,14 +13,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from jsengine.backend.worker import give_way
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
-from jsengine.jit.building import runtimes
 from jsengine.jit.building.assembler import Assembler, Checkpoint, Label, Unreachable
 from jsengine.jit.bytecode_map import ACCUMULATOR, Instruction, members
 from jsengine.jit.graph import Activation, Block, FrameOutline, FrameState, Graph, Loop, Node, Position, Unsupported
 from jsengine.jit.heap_image import CodeImage, Site
 from jsengine.jit.native import K
-from jsengine.jit.operations import EVERYTHING, YOUTH, Runtime
+from jsengine.jit.operations import EVERYTHING, YOUTH
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi import value_types as types
+from jsengine.tables.abi.runtimes import Runtime
 
 # A frame needs these for stack traces and for its Return, whatever its bytecode reads.
 ALWAYS_LIVE = 1 << K.FUNCTION_REGISTER | 1 << K.THIS_REGISTER | 1 << K.NEW_TARGET_REGISTER
@@ -169,6 +170,7 @@ class Builder(Assembler):
         raise NotImplementedError
 
     def runtime(self, runtime: Runtime, *inputs: Node) -> Node:
+        assert runtime.accepts(len(inputs)), runtime.name
         node = Node(ops.RUNTIME, list(inputs), runtime)
         node.rep, node.type = runtime.rep, runtime.type
         return self.add_call(node, runtime.throws, runtime.writes)

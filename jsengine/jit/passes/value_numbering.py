@@ -8,10 +8,10 @@ from collections.abc import Hashable
 
 from jsengine.backend.worker import give_way
 from jsengine.jit import operations as ops
-from jsengine.jit import value_types as types
 from jsengine.jit.folding import Emitter
 from jsengine.jit.graph import Block, Graph, Node, add_phi, regions_written, resolve_all
 from jsengine.jit.operations import CONSTANT, LOAD, STORE
+from jsengine.tables.abi import value_types as types
 
 # What is known of the heap at one point: for each region, the nodes that hold what was read there. Blocks share the
 # inner dictionaries, so those are replaced and never changed.

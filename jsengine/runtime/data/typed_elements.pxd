@@ -4,19 +4,7 @@ from libc.stdint cimport uint16_t
 
 from jsengine.heap.core_cells_gen cimport TypedArray, Value
 
-cdef enum ElementType:
-    ELEMENT_INT8
-    ELEMENT_UINT8
-    ELEMENT_UINT8_CLAMPED
-    ELEMENT_INT16
-    ELEMENT_UINT16
-    ELEMENT_INT32
-    ELEMENT_UINT32
-    ELEMENT_FLOAT16
-    ELEMENT_FLOAT32
-    ELEMENT_FLOAT64
-    ELEMENT_BIGINT64
-    ELEMENT_BIGUINT64
+include "typed_elements_gen.pxi"
 
 
 cdef inline bint has_fast_element(TypedArray* array, size_t index) noexcept nogil:

@@ -3,8 +3,7 @@
 from jsengine.base.platform cimport unlikely
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 
-cdef enum:
-    CHAIN_STEPS_PER_POLL = 64
+include "chains_gen.pxi"
 
 
 cdef inline int count_chain_step(Isolate* vm, size_t* steps) except -1 nogil:

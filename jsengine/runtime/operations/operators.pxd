@@ -17,11 +17,7 @@ cdef enum Operator:
     OPERATOR_SHIFT_RIGHT
     OPERATOR_SHIFT_RIGHT_UNSIGNED
 
-cdef enum Ordering:
-    ORDER_LESS = 1
-    ORDER_EQUAL = 2
-    ORDER_GREATER = 4
-    ORDER_NONE = 8
+include "operators_gen.pxi"
 
 cdef Value apply_operator(Isolate* vm, Operator operator, Value left, Value right) except NULL nogil
 cdef double exponentiate(double base, double exponent) noexcept nogil

@@ -13,7 +13,7 @@ from jsengine.objects.array cimport array_push, dense_elements, new_array_with_c
 from jsengine.objects.isolate cimport Isolate, poll_isolate, store
 from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW, ACCESS_CONSTANT, ACCESS_HOLDER, ACCESS_INLINE,
-    ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, cached_load, cached_store, megamorphic_entry,
+    ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, adds_property, cached_load, cached_store, megamorphic_entry,
 )
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, SYMBOL_species
 from jsengine.objects.object cimport (
@@ -64,7 +64,7 @@ cdef int store_by_entry(Isolate* vm, CacheEntry* entry, Object* target, Value va
         store(vm, target, <Value*>target + entry.offset, value)
     else:
         store(vm, target.overflow, &target.overflow.items[entry.offset], value)
-    if entry.access >= ACCESS_ADD_INLINE:
+    if adds_property(entry):
         store(vm, target, &target.shape, entry.target)
     return 0
 

@@ -28,8 +28,8 @@ SCOPE = Layout("Scope", CELL, "uint32_t size; Scope* parent", tail="Value slots"
 BOX = Layout("Box", CELL, "uint32_t flags; Value value; Watchpoint* constancy")
 # A missing half is undefined.
 ACCESSOR = Layout("Accessor", CELL, "Value getter; Value setter")
-# An assumption. Firing it fires its dependents, and it never becomes intact again.
-WATCHPOINT = Layout("Watchpoint", CELL, "uint32_t intact; WeakVector* dependents")
+# An assumption. Firing it fires its dependents, and it never becomes intact again. `reason` is an Invalidation.
+WATCHPOINT = Layout("Watchpoint", CELL, "uint16_t intact; uint16_t reason; WeakVector* dependents")
 # Property n of a shape is key n, kept in slot n. After the keys come their attributes and a hash index.
 PROPERTY_TABLE = Layout(
     "PropertyTable", CELL, "uint32_t used; uint32_t capacity; uint32_t deleted", tail="Key keys", counted=True

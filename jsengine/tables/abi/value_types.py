@@ -1,7 +1,6 @@
-"""What a node's value may be, as a set of bits."""
+"""What a value may be, as a set of bits, and how compiled code may hold it."""
 
-from jsengine.jit.native import KINDS
-from jsengine.tables.layouts import FIRST_OBJECT_KIND
+from jsengine.tables.layouts import FIRST_OBJECT_KIND, kinds
 
 NUMBER = 1
 BOOLEAN = 2
@@ -17,10 +16,14 @@ INTERNAL = 512  # a cell that no script sees
 NULLISH = UNDEFINED | NULL
 CELL = STRING | SYMBOL | BIGINT | OBJECT | INTERNAL
 ANY = 1023
+DEFINED = ANY & ~HOLE
 # Those whose members can be equal with different bits.
 COMPARED_BY_CONTENT = NUMBER | STRING | BIGINT
 
-_PRIMITIVE_KINDS = {KINDS["STRING"]: STRING, KINDS["SYMBOL"]: SYMBOL, KINDS["BIGINT"]: BIGINT}
+REPRESENTATIONS = TAGGED, INT, FLOAT, BOOL, WORD, VOID = "t", "i", "f", "b", "w", "v"
+OF_REPRESENTATION = {TAGGED: ANY, INT: NUMBER, FLOAT: NUMBER, BOOL: BOOLEAN}
+
+_PRIMITIVE_KINDS = {kinds()["STRING"][0]: STRING, kinds()["SYMBOL"][0]: SYMBOL, kinds()["BIGINT"][0]: BIGINT}
 
 
 def of_kind(kind: int) -> int:

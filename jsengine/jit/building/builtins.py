@@ -1,4 +1,4 @@
-"""Builtins that are compiled in place, recognized by their entries.
+"""Builtins that are compiled in place, as tables/abi/inlined.py lists them.
 
 Each gives its result, or None before it has added anything if the call is not of a form that it handles.
 """
@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 from jsengine.backend.ir_text import pointer
 from jsengine.jit import operations as ops
-from jsengine.jit.building import fields, runtimes
+from jsengine.jit.building import fields
 from jsengine.jit.building.arithmetic import power
 from jsengine.jit.building.creation import new_array
 from jsengine.jit.building.elements import append_item, code_unit, present_item, require_attached, require_plain_array
 from jsengine.jit.building.walker import Builder
 from jsengine.jit.graph import Node
 from jsengine.jit.native import FUNCTIONS, K
+from jsengine.tables.abi import runtimes
+from jsengine.tables.abi.inlined import INLINED_BUILTINS
 
 FIRST_LEAD_SURROGATE, SURROGATE_MASK = 0xD800, 0xFC00
 
@@ -31,17 +33,18 @@ class Invocation(NamedTuple):
 Build = Callable[[Builder, Invocation], Node | None]
 
 
-class Intrinsic(NamedTuple):
+class Inliner(NamedTuple):
     least_arguments: int
     build: Build
 
 
-INTRINSICS: dict[int, Intrinsic] = {}
+# By the address of the builtin's entry.
+INLINERS: dict[int, Inliner] = {}
 
 
-def intrinsic(name: str, least_arguments: int) -> Callable[[Build], Build]:
+def inlines(name: str) -> Callable[[Build], Build]:
     def register(build: Build) -> Build:
-        INTRINSICS[FUNCTIONS[name]] = Intrinsic(least_arguments, build)
+        INLINERS[FUNCTIONS[name]] = Inliner(INLINED_BUILTINS[name].least_arguments, build)
         return build
 
     return register
@@ -64,44 +67,44 @@ def _extreme(callee: str, b: Builder, call: Invocation) -> Node:
 
 
 for _name in ("floor", "ceil", "trunc", "sqrt"):
-    intrinsic(f"math_{_name}", 1)(partial(_float_function, f"@llvm.{_name}.f64"))
-intrinsic("math_abs", 1)(partial(_float_function, ops.ABSOLUTE))
-intrinsic("math_max", 2)(partial(_extreme, ops.MAXIMUM))
-intrinsic("math_min", 2)(partial(_extreme, ops.MINIMUM))
+    inlines(f"math_{_name}")(partial(_float_function, f"@llvm.{_name}.f64"))
+inlines("math_abs")(partial(_float_function, ops.ABSOLUTE))
+inlines("math_max")(partial(_extreme, ops.MAXIMUM))
+inlines("math_min")(partial(_extreme, ops.MINIMUM))
 
 
-@intrinsic("math_pow", 2)
+@inlines("math_pow")
 def math_pow(b: Builder, call: Invocation) -> Node:
     return power(b, *[b.as_number(each) for each in call.arguments[:2]])
 
 
-@intrinsic("math_round", 1)
+@inlines("math_round")
 def math_round(b: Builder, call: Invocation) -> Node:
     return b.emit(ops.ROUND, b.as_number(call.arguments[0]))
 
 
-@intrinsic("math_unary", 1)
+@inlines("math_unary")
 def math_unary(b: Builder, call: Invocation) -> Node:
     variant = b.image.field(call.callee.data, "NativeFunction", "variant")
     return _float_function(pointer(FUNCTIONS[f"unary_math_{variant}"]), b, call)
 
 
-@intrinsic("math_fround", 1)
+@inlines("math_fround")
 def math_fround(b: Builder, call: Invocation) -> Node:
     return b.emit(ops.ROUND_TO_SINGLE, b.as_number(call.arguments[0]))
 
 
-@intrinsic("math_imul", 2)
+@inlines("math_imul")
 def math_imul(b: Builder, call: Invocation) -> Node:
     return b.emit(ops.MULTIPLY, *[b.as_number(factor, ops.TRUNCATE) for factor in call.arguments[:2]])
 
 
-@intrinsic("math_clz32", 1)
+@inlines("math_clz32")
 def math_clz32(b: Builder, call: Invocation) -> Node:
     return b.emit(ops.LEADING_ZEROS, b.as_number(call.arguments[0], ops.TRUNCATE))
 
 
-@intrinsic("math_random", 0)
+@inlines("math_random")
 def math_random(b: Builder, call: Invocation) -> Node:
     # Drawing again after an exit would skip a number, which nothing can tell.
     return b.emit(ops.RANDOM, b.graph.value(b.image.realm))
@@ -126,22 +129,22 @@ def _is_nan(b: Builder, number: Node) -> Node:
 
 
 for _name, _test in (("finite", _is_finite), ("integer", _is_integer), ("nan", _is_nan)):
-    intrinsic(f"number_is_{_name}", 1)(partial(_test_number, _test))
+    inlines(f"number_is_{_name}")(partial(_test_number, _test))
 
 
-@intrinsic("string_char_code_at", 0)
+@inlines("string_char_code_at")
 def char_code_at(b: Builder, call: Invocation) -> Node:
     b.require_kind(call.this, K.KIND_STRING)
     return code_unit(b, call.this, b.as_int32(call.arguments[0]) if call.arguments else b.graph.int32(0))
 
 
-@intrinsic("string_char_at", 0)
+@inlines("string_char_at")
 def char_at(b: Builder, call: Invocation) -> Node | None:
     unit = char_code_at(b, call)
     return unit and b.emit(ops.UNIT_STRING, unit)
 
 
-@intrinsic("string_code_point_at", 0)
+@inlines("string_code_point_at")
 def code_point_at(b: Builder, call: Invocation) -> Node | None:
     unit = char_code_at(b, call)
     assert unit
@@ -149,7 +152,7 @@ def code_point_at(b: Builder, call: Invocation) -> Node | None:
     return unit
 
 
-@intrinsic("string_from_char_code", 1)
+@inlines("string_from_char_code")
 def from_char_code(b: Builder, call: Invocation) -> Node | None:
     if len(call.arguments) > 1:
         return None
@@ -163,7 +166,7 @@ def _require_fast_array(b: Builder, array: Node) -> None:
     b.require(b.compare(b.load(fields.COUNT, array), "eq", b.load(fields.LENGTH, array)))
 
 
-@intrinsic("array_prototype_push", 1)
+@inlines("array_prototype_push")
 def push(b: Builder, call: Invocation) -> Node | None:
     if len(call.arguments) > 1 or not b.image.is_intact(b.image.request.no_inherited_elements):
         return None
@@ -171,7 +174,7 @@ def push(b: Builder, call: Invocation) -> Node | None:
     return append_item(b, call.this, call.arguments[0])
 
 
-@intrinsic("array_prototype_pop", 0)
+@inlines("array_prototype_pop")
 def pop(b: Builder, call: Invocation) -> Node | None:
     if not b.image.is_intact(b.image.request.no_inherited_elements):
         return None
@@ -190,7 +193,7 @@ def pop(b: Builder, call: Invocation) -> Node | None:
     return b.first_of(in_place, in_runtime) if b.image.request.thorough else in_runtime()
 
 
-@intrinsic("array_prototype_at", 1)
+@inlines("array_prototype_at")
 def at(b: Builder, call: Invocation) -> Node:
     b.require_kind(call.this, K.KIND_ARRAY)
     index, length = b.as_int32(call.arguments[0]), b.load(fields.LENGTH, call.this)
@@ -199,13 +202,13 @@ def at(b: Builder, call: Invocation) -> Node:
     return present_item(b, call.this, b.emit(ops.SELECT_INT32, b.compare(index, "slt", 0), from_end, index))[1]
 
 
-@intrinsic("construct_array", 0)
+@inlines("construct_array")
 def construct_array(b: Builder, call: Invocation) -> Node | None:
     # One argument may be a length.
     return None if len(call.arguments) == 1 else new_array(b, call.arguments)
 
 
-@intrinsic("array_is_array", 1)
+@inlines("array_is_array")
 def is_array(b: Builder, call: Invocation) -> Node:
     value = call.arguments[0]
 
@@ -218,7 +221,7 @@ def is_array(b: Builder, call: Invocation) -> Node:
     return b.first_of(of_object, lambda: b.graph.boolean(False))
 
 
-@intrinsic("typed_array_length_getter", 0)
+@inlines("typed_array_length_getter")
 def typed_array_length(b: Builder, call: Invocation) -> Node:
     b.require_kind(call.this, K.KIND_TYPED_ARRAY)
     require_attached(b, call.this)
@@ -228,13 +231,13 @@ def typed_array_length(b: Builder, call: Invocation) -> Node:
     return b.emit(ops.WORD_TO_INT32, length)
 
 
-@intrinsic("function_prototype_call", 0)
+@inlines("function_prototype_call")
 def function_call(b: Builder, call: Invocation) -> Node:
     this, *arguments = call.arguments or [b.graph.undefined]
     return b.call_value(call.this, this, arguments, may_inline=True)
 
 
-@intrinsic("function_prototype_apply", 2)
+@inlines("function_prototype_apply")
 def function_apply(b: Builder, call: Invocation) -> Node | None:
     arguments = b.untouched.get(call.arguments[1])
     return None if arguments is None else b.call_value(call.this, call.arguments[0], arguments, may_inline=True)

@@ -1,0 +1,182 @@
+"""The native functions that optimized code calls where it has no fast path, with their types and what each may do.
+
+A row gives a function's path and how many words it takes after the isolate. It must name every region of the heap that
+the function may write.
+"""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from jsengine.tables.abi import value_types as types
+from jsengine.tables.abi.value_types import BOOL, DEFINED, INT, TAGGED, VOID
+from jsengine.tables.helpers import HELPERS
+
+EVERYTHING = "everything"
+YOUTH = "youth"  # that a new cell is still young: written by whatever may collect
+OVERFLOWS, TABLES = "overflows", "tables"
+ARRAY_REGIONS = VECTORS, COUNTS, LENGTHS, ITEMS = "vectors", "counts", "lengths", "items"
+
+
+class Runtime(NamedTuple):
+    home: str
+    name: str
+    parameters: int
+    rep: str
+    type: int
+    # The inputs from this one on are passed as the address and the length of an array.
+    listed: int | None
+    writes: tuple[Hashable, ...]
+    can_fail: bool
+    throws: bool  # something that a script can catch
+
+    def accepts(self, inputs: int) -> bool:
+        return inputs == self.parameters if self.listed is None else inputs >= self.listed
+
+
+Regions = tuple[Hashable, ...]
+RUNTIMES: list[Runtime] = []
+
+
+def _row(
+    path: str, parameters: int, rep: str, result: int, listed: int | None, writes: Regions, can_fail: bool, throws: bool
+) -> Runtime:
+    home, _, name = path.rpartition(".")
+    result = result if rep == TAGGED else types.OF_REPRESENTATION.get(rep, 0)
+    RUNTIMES.append(Runtime(home, name, parameters, rep, result, listed, writes, can_fail, throws))
+    return RUNTIMES[-1]
+
+
+def general(path: str, parameters: int, rep: str = TAGGED, result: int = DEFINED, listed: int | None = None) -> Runtime:
+    """May run any script."""
+    return _row(path, parameters, rep, result, listed, (EVERYTHING,), True, True)
+
+
+def throwing(path: str, parameters: int, rep: str = TAGGED, result: int = DEFINED, writes: Regions = ()) -> Runtime:
+    """Runs no script."""
+    return _row(path, parameters, rep, result, None, (YOUTH, *writes), True, True)
+
+
+def collecting(path: str, parameters: int, rep: str = TAGGED, result: int = DEFINED) -> Runtime:
+    """Changes nothing, and fails only if the script is stopped."""
+    return _row(path, parameters, rep, result, None, (YOUTH,), True, False)
+
+
+def plain(
+    path: str,
+    parameters: int,
+    rep: str = TAGGED,
+    result: int = DEFINED,
+    listed: int | None = None,
+    writes: Regions = (),
+) -> Runtime:
+    return _row(path, parameters, rep, result, listed, writes, False, False)
+
+
+NUMERIC = types.NUMBER | types.BIGINT
+
+ADD = general("jit.support.add_any", 2, result=NUMERIC | types.STRING)
+ADD_TO_STRING = general("jit.support.add_any", 2, result=types.STRING)
+ADD_PRIMITIVES = throwing("jit.support.add_any", 2, result=types.STRING)
+APPLY_OPERATOR = general("runtime.operations.operators.apply_operator", 3, result=NUMERIC)
+STEP = general("runtime.operations.operators.step_value", 2, result=NUMERIC)
+NEGATE = general("runtime.operations.operators.negate_value", 1, result=NUMERIC)
+BIT_NOT = general("runtime.operations.operators.bit_not_value", 1, result=NUMERIC)
+TO_NUMBER = general("jit.support.number_of_any", 1, result=types.NUMBER)
+TO_NUMERIC = general("runtime.operations.conversions.to_numeric", 1, result=NUMERIC)
+TO_STRING = general("runtime.operations.conversions.to_string_or_rope", 1, result=types.STRING)
+TO_KEY = general("jit.support.property_key_of_any", 2)
+IS_ORDERED = general("jit.support.are_ordered", 3, BOOL)
+LOOSELY_EQUAL = general("runtime.operations.operators.loosely_equal", 2, BOOL)
+STRICTLY_EQUAL = collecting("runtime.operations.operators.strictly_equal", 2, BOOL)
+TYPE_OF = plain("jit.support.type_name_of_any", 1, result=types.STRING)
+HAS_TYPE = plain("jit.support.any_has_type", 2, BOOL)
+SWITCH_NUMBER = plain("jit.support.switch_number", 2, INT)
+INSTANCE_OF = general("runtime.operations.operators.instance_of", 2, BOOL)
+HAS_KEY = general("runtime.operations.operators.has_key_in", 2, BOOL)
+
+LOAD_NAMED = general("ic.named.load_named", 2)
+LOAD_SUPER = general("ic.named.load_super", 3)
+STORE_NAMED = general("ic.named.store_named", 4, VOID)
+DEFINE_NAMED = general("ic.named.define_named", 3, VOID)
+LOAD_PRIVATE = general("ic.named.load_private", 3)
+STORE_PRIVATE = general("ic.named.store_private", 4, VOID)
+DEFINE_PRIVATE = general("ic.named.define_private", 4, VOID)
+LOAD_LENGTH = general("jit.support.load_length", 2)
+READ_SLOT = plain("jit.support.read_slot", 2)
+ENSURE_SLOT = plain("objects.object.ensure_slot", 2, VOID, writes=(OVERFLOWS,))
+LOAD_KEYED = general("jit.support.load_computed", 3)
+STORE_KEYED = general("ic.keyed.store_keyed", 5, VOID)
+DEFINE_KEYED = general("ic.keyed.define_keyed", 3, VOID)
+DELETE_KEYED = general("ic.keyed.delete_keyed", 3, result=types.BOOLEAN)
+STORE_PAST_END = throwing("jit.support.store_past_end", 3, VOID, writes=ARRAY_REGIONS)
+PUSH = throwing("jit.support.push_item", 2, INT, writes=ARRAY_REGIONS)
+POP = plain("jit.support.pop_item", 1, writes=ARRAY_REGIONS)
+APPEND = throwing("interpreter.operations.append_literal_element", 2, VOID, writes=ARRAY_REGIONS)
+COLLECTION_GET = collecting("runtime.data.ordered_table.collection_get", 2, result=types.ANY)
+COLLECTION_HAS = collecting("runtime.data.ordered_table.collection_has", 2, BOOL)
+COLLECTION_PUT = throwing("runtime.data.ordered_table.collection_put", 3, VOID, writes=(TABLES,))
+COLLECTION_DELETE = throwing("runtime.data.ordered_table.collection_delete", 2, BOOL, writes=(TABLES,))
+
+LOAD_GLOBAL = general("ic.sites.load_global", 2)
+STORE_GLOBAL = general("ic.sites.store_global", 3, VOID)
+# It may fire a watchpoint.
+SET_BOX = plain("objects.box.set_box", 2, VOID, writes=(EVERYTHING,))
+NEW_SCOPE = plain("objects.function.new_scope", 2, result=types.INTERNAL)
+CLONE_SCOPE = plain("interpreter.operations.clone_scope", 1, result=types.INTERNAL)
+NEW_CLOSURE = plain("jit.support.closure_of_constant", 3, result=types.OBJECT)
+NEW_INSTANCE = plain("objects.object.new_object_with_shape", 1, result=types.OBJECT)
+NEW_LITERAL = plain("ic.sites.create_literal", 2, result=types.OBJECT, listed=1)
+NEW_ARRAY = plain("objects.array.new_array_from_values", 2, result=types.OBJECT, listed=0)
+NEW_ARRAY_FROM = plain("objects.array.new_array_from_values", 2, result=types.OBJECT)
+NEW_ARRAY_TO_MAP = throwing("jit.support.new_array_to_map", 1, result=types.OBJECT)
+CLONE_ARRAY = plain("jit.support.array_of_constants", 1, result=types.OBJECT)
+COERCE_THIS = throwing("interpreter.operations.coerce_this", 1, result=types.OBJECT)
+CREATE_THIS = general("runtime.operations.calls.create_this", 1, result=types.OBJECT)
+
+CALLS = [general(f"jit.support.call_any{count}", count + 2) for count in range(4)]
+CALL_LIST = general("jit.support.call_any", 4, listed=2)
+CALL_WITH_ARRAY = general("jit.support.call_any_with_array", 3)
+CONSTRUCT = general("jit.support.construct_any", 4, result=types.OBJECT, listed=2)
+CONSTRUCT_WITH_ARRAY = general("jit.support.construct_any_with_array", 3, result=types.OBJECT)
+THROW = throwing("runtime.errors.throw_value", 1)
+CATCH = collecting("runtime.errors.catch_exception", 0)
+
+OPEN_ITERATION = general("runtime.operations.iteration.open_iteration", 2, VOID, listed=1)
+STEP_ITERATION = general("jit.support.step_listed_iteration", 1, result=types.ANY, listed=0)
+CALL_NEXT = general("runtime.operations.iteration.call_next", 2, result=types.ANY)
+CLOSE_ITERATION = general("jit.support.close_listed_iteration", 2, VOID, listed=1)
+START_ENUMERATION = general("runtime.operations.enumeration.start_enumeration", 1, result=types.INTERNAL)
+NEXT_ENUMERATED = general("runtime.operations.enumeration.next_enumerated", 1, result=types.STRING | types.HOLE)
+
+# These are reached through the bytecode's table.
+HELPER_CALLS = [
+    Runtime("", f"helper_{helper.name}", 1, TAGGED, types.ANY, 0, (EVERYTHING,), True, True) for helper in HELPERS
+]
+
+# The functions that the text of an operation calls, with a signature of its own.
+CALLED_BY_OPERATIONS = (
+    "objects.string.string_equals",
+    "jit.deoptimizer.deoptimize",
+    "jit.support.interrupt_compiled_call",
+    "jit.support.interrupt_compiled_loop",
+    "heap.heap.next_young_page",
+    "heap.heap.remember",
+    "jit.support.truth_of_value",
+    "jit.support.truncate_number",
+    "runtime.operations.conversions.huge_double_to_int32",
+    "jit.support.is_exit_forced",
+    "runtime.operations.operators.number_remainder",
+    "runtime.operations.operators.exponentiate",
+    "builtins.numbers.math.next_random",
+    "jit.support.flattened_data",
+    "objects.string.unit_string",
+)
+# The addresses that operations have built in, each as a name that its home declares and an expression of it.
+ADDRESSES = {
+    "BLANK_CELL": ("jit.support", "&BLANK_CELL[0]"),
+    "EMPTY_VECTOR": ("objects.vector", "EMPTY_VECTOR"),
+    "FRAME_UNCHANGED": ("jit.deoptimizer", "FRAME_UNCHANGED"),
+    "LATIN1_STRINGS": ("objects.atoms", "LATIN1_STRINGS"),
+    "NAME_prototype": ("objects.names_gen", "NAME_prototype"),
+    "UNDEFINED_WORD": ("jit.support", "&UNDEFINED_WORD"),
+}
