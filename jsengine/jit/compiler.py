@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 from jsengine.backend.llvm import machine_code
 from jsengine.backend.perf_map import name_code
@@ -16,7 +17,7 @@ from jsengine.backend.worker import give_way
 from jsengine.jit.building.entry import build_graph
 from jsengine.jit.exits import Exit, unit_details
 from jsengine.jit.graph import Graph, Unsupported, format_graph
-from jsengine.jit.heap_image import HeapImage, Request
+from jsengine.jit.heap_image import HeapImage
 from jsengine.jit.lowering import lower
 from jsengine.jit.operations import ALLOCATE, POLL
 from jsengine.jit.passes.allocations import delay_allocations
@@ -96,7 +97,7 @@ def log(topic: str, text: Callable[[], str]) -> None:
         print(text(), file=sys.stderr)
 
 
-def _log_failed_guesses(request: Request, exits: list[Exit]) -> None:
+def _log_failed_guesses(request: SimpleNamespace, exits: list[Exit]) -> None:
     _GUESSES[request.unit] = [", ".join(map(str, each.sites)) for each in exits]
     if not request.thorough and (previous := _GUESSES.pop(request.previous, None)):
         print(f"compiling again after exits from: {previous[request.worst_exit]}", file=sys.stderr)

@@ -9,6 +9,14 @@ from types import FrameType
 from jsengine.backend.worker import Abandoned, give_way
 
 
+def has_code_generator() -> bool:
+    try:
+        from jsengine.backend.llvm import is_supported
+    except (ImportError, OSError):
+        return False
+    return is_supported()
+
+
 @cache
 def load_compiler(module: str, is_exiting: Callable[[], bool]) -> Callable[[bytes], object]:
     """That module's function that compiles a request; it gives None for one that it cannot."""
@@ -23,11 +31,6 @@ def load_compiler(module: str, is_exiting: Callable[[], bool]) -> Callable[[byte
 
     sys.settrace(give_way_at_call)
     try:
-        from jsengine.backend.llvm import is_supported
-
-        compile_request = import_module(module).compile_request
-    except (ImportError, OSError):
-        return lambda request: None
+        return import_module(module).compile_request if has_code_generator() else lambda request: None
     finally:
         sys.settrace(None)
-    return compile_request if is_supported() else lambda request: None

@@ -14,7 +14,6 @@ from jsengine.jit.building import (
     iteration,
     keyed_collections,
     properties,
-    runtimes,
     variables,
     visits,
 )
@@ -23,6 +22,7 @@ from jsengine.jit.bytecode_map import ACCUMULATOR
 from jsengine.jit.graph import Activation, Graph, Node, Unsupported
 from jsengine.jit.heap_image import HeapImage
 from jsengine.jit.native import LAYOUTS, K
+from jsengine.tables.abi import runtimes
 from jsengine.tables.abi import value_types as types
 
 # Importing these registers their translators and inliners.
