@@ -19,6 +19,7 @@ from jsengine.api.values.outbound cimport python_copy, python_value
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
+from jsengine.builtins.web.bytes cimport define_byte_functions
 from jsengine.bytecode.compile cimport COMPILE_MODULE
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
@@ -259,11 +260,12 @@ cdef object create_natives(ContextState context, Isolate* vm, object unused, voi
     define_method(vm, natives, "kindOf", kind_of, 1)
     define_method(vm, natives, "internalSlots", internal_slots, 1)
     define_method(vm, natives, "queueMicrotask", queue_microtask, 1)
+    define_byte_functions(vm, natives)
     return object_handle(context, vm, natives)
 
 
 def native_functions(ContextState context):
-    """An object with `kindOf`, `internalSlots` and `queueMicrotask`."""
+    """An object with `kindOf`, `internalSlots`, `queueMicrotask` and the functions of builtins/web."""
     return run(context, create_natives, None, None)
 
 

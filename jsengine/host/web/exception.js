@@ -1,28 +1,16 @@
-// https://webidl.spec.whatwg.org/#idl-DOMException, and what the other web classes share.
+// https://webidl.spec.whatwg.org/#idl-DOMException
 "use strict";
-() => {
-  const LEGACY_CODES = {
-    IndexSizeError: 1, HierarchyRequestError: 3, WrongDocumentError: 4, InvalidCharacterError: 5,
-    NoModificationAllowedError: 7, NotFoundError: 8, NotSupportedError: 9, InUseAttributeError: 10,
-    InvalidStateError: 11, SyntaxError: 12, InvalidModificationError: 13, NamespaceError: 14, InvalidAccessError: 15,
-    TypeMismatchError: 17, SecurityError: 18, NetworkError: 19, AbortError: 20, URLMismatchError: 21,
-    QuotaExceededError: 22, TimeoutError: 23, InvalidNodeTypeError: 24, DataCloneError: 25,
-  };
-
-  // Gives classes their tag and makes their members enumerable, as Web IDL does. `fields` are what console shows.
-  function defineInterface(type, fields) {
-    for (const name of Object.getOwnPropertyNames(type.prototype)) {
-      if (name !== "constructor") Object.defineProperty(type.prototype, name, { enumerable: true });
-    }
-    Object.defineProperty(type.prototype, Symbol.toStringTag, { value: type.name, configurable: true });
-    if (!fields) return;
-    const show = function (depth, options, inspect) {
-      const shown = typeof fields === "function" ? fields(this) : fields.map((name) => [name, this[name]]);
-      return depth < 0 ? `[${type.name}]` : `${this.constructor.name} ${inspect(Object.fromEntries(shown), { depth })}`;
-    };
-    const key = Symbol.for("nodejs.util.inspect.custom");
-    Object.defineProperty(type.prototype, key, { value: show, writable: true, configurable: true });
-  }
+(host, load) => {
+  const { defineConstants, defineHidden, defineInterface, isObject, toDictionary, toFinite } = load("web/webidl");
+  // In the order of their codes, from 1. A constant with no error's name after it is no longer used.
+  const LEGACY_CODES = `INDEX_SIZE:IndexSize DOMSTRING_SIZE HIERARCHY_REQUEST:HierarchyRequest
+    WRONG_DOCUMENT:WrongDocument INVALID_CHARACTER:InvalidCharacter NO_DATA_ALLOWED
+    NO_MODIFICATION_ALLOWED:NoModificationAllowed NOT_FOUND:NotFound NOT_SUPPORTED:NotSupported
+    INUSE_ATTRIBUTE:InUseAttribute INVALID_STATE:InvalidState SYNTAX:Syntax INVALID_MODIFICATION:InvalidModification
+    NAMESPACE:Namespace INVALID_ACCESS:InvalidAccess VALIDATION TYPE_MISMATCH:TypeMismatch SECURITY:Security
+    NETWORK:Network ABORT:Abort URL_MISMATCH:URLMismatch QUOTA_EXCEEDED:QuotaExceeded TIMEOUT:Timeout
+    INVALID_NODE_TYPE:InvalidNodeType DATA_CLONE:DataClone`.split(/\s+/).map((pair) => pair.split(":"));
+  const codeOfName = new Map(LEGACY_CODES.flatMap(([, name], index) => (name ? [[`${name}Error`, index + 1]] : [])));
 
   class DOMException extends Error {
     #name;
@@ -30,20 +18,46 @@
 
     constructor(message = "", options = "Error") {
       super();
-      const isDictionary = Object(options) === options;
       this.#message = `${message}`;
-      this.#name = `${isDictionary ? (options.name ?? "Error") : options}`;
-      if (isDictionary && "cause" in options) {
-        Object.defineProperty(this, "cause", { value: options.cause, writable: true, configurable: true });
-      }
+      this.#name = `${isObject(options) ? (options.name ?? "Error") : options}`;
+      if (isObject(options) && "cause" in options) defineHidden(this, "cause", options.cause);
       Error.captureStackTrace(this, new.target);
     }
 
-    get name() { return #name in this ? this.#name : "Error"; }
-    get message() { return #message in this ? this.#message : ""; }
-    get code() { return Object.hasOwn(LEGACY_CODES, this.#name) ? LEGACY_CODES[this.#name] : 0; }
+    // The stack's first line is made before the fields exist.
+    get name() { return #name in this || !Error.isError(this) ? this.#name : "Error"; }
+    get message() { return #message in this || !Error.isError(this) ? this.#message : ""; }
+    get code() { return codeOfName.get(this.#name) ?? 0; }
   }
-  defineInterface(DOMException);
 
-  return { DOMException, defineInterface };
+  function toAmount(value, what) {
+    const amount = value === undefined ? null : toFinite(value, what);
+    if (amount < 0) throw new RangeError(`${what} must not be negative`);
+    return amount;
+  }
+
+  class QuotaExceededError extends DOMException {
+    #quota;
+    #requested;
+
+    constructor(message = "", options = undefined) {
+      super(message, "QuotaExceededError");
+      options = toDictionary(options, "The options");
+      this.#quota = toAmount(options.quota, "quota");
+      this.#requested = toAmount(options.requested, "requested");
+      if (this.#requested !== null && this.#requested < this.#quota) throw new RangeError("requested is below quota");
+    }
+
+    get quota() { return this.#quota; }
+    get requested() { return this.#requested; }
+  }
+
+  defineInterface(DOMException, undefined, { copy: ({ message, name }) => new DOMException(message, name) });
+  defineConstants(DOMException, Object.fromEntries(LEGACY_CODES.map(([name], index) => [`${name}_ERR`, index + 1])));
+  defineInterface(QuotaExceededError, undefined, {
+    copy: ({ message, quota, requested }) =>
+      new QuotaExceededError(message, { quota: quota ?? undefined, requested: requested ?? undefined }),
+  });
+
+  return { DOMException, QuotaExceededError, defineInterface };
 };

@@ -22,7 +22,7 @@ assertEqual([btoa(""), btoa("a\xff"), atob("Yf8="), atob(" Y f8"), atob("YQ")], 
 for (const text of ["Y", "YQ=", "Y=Q=", "YQ-_", "é"]) assertThrows(DOMException, () => atob(text));
 assertThrows(DOMException, () => btoa("€"));
 
-// Long texts are converted in pieces of this many characters.
+// Long enough for several polls.
 const piece = 12 << 16;
 for (const extra of [1, 2, 3]) {
   const long = "a\xffc".repeat(piece / 3) + "xyz".slice(0, extra);
@@ -31,3 +31,15 @@ for (const extra of [1, 2, 3]) {
 assertThrows(DOMException, () => atob("A".repeat(piece - 1) + "=AAAA"));
 assertThrows(DOMException, () => atob("A".repeat(piece - 1) + "=="));
 assertThrows(DOMException, () => btoa("a".repeat(piece) + "\u0100"));
+
+// Legacy encodings.
+const decodeAs = (label, hex, options) => new TextDecoder(label, options).decode(Uint8Array.fromHex(hex));
+assertEqual(decodeAs("EUC-JP", "ada1c5ec8fa2b78eb1"), "①東～ｱ");
+assertEqual(decodeAs("big5", "a3e18862877b8140"), "€Ê\u0304\u{21d53}\ufffd@");
+assertEqual(decodeAs("gbk", "80a6d98135f437903081308431a437", { fatal: true }), "€\ufe10\ue7c7\u{10000}\ufffd");
+assertEqual(decodeAs("iso-2022-jp", "1b244224221b28425c1b284a5c1b"), "あ\\¥\ufffd");
+assertEqual(decodeAs("shift_jis", "f0408220"), "\ue000\ufffd ");
+assertEqual([decodeAs(" Latin2\n", "b1"), decodeAs("iso-8859-9", "80fd"), decodeAs("koi8-u", "ae")], ["ą", "€ı", "ў"]);
+assertEqual(decodeAs("utf-16be", "d83d0061d83dde"), "\ufffda\ufffd");
+assertThrows(TypeError, () => decodeAs("windows-1253", "aa", { fatal: true }));
+assertThrows(RangeError, () => new TextDecoder("iso-2022-kr"));
