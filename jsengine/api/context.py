@@ -7,12 +7,13 @@ import os
 from jsengine.api.contexts import ContextCore, Pending
 from jsengine.api.entry import IsolateCore
 from jsengine.api.files import read_source
-from jsengine.api.options import Options
+from jsengine.api.options import DEFAULT_LOCALE, Options
 from jsengine.api.outside import OUTSIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
+    from datetime import tzinfo
     from logging import Logger
     from types import EllipsisType
     from typing import Any, TypeVar
@@ -68,6 +69,7 @@ class Context(ContextCore):
     files: the folders that `fs` may read, or a mapping from each to "r" or "rw".
     fetch: the origins that `fetch` may reach.
     console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
+    locale, timezone: the defaults of Intl, Date and Temporal.Now: a BCP 47 tag; an IANA name or a ZoneInfo.
     snapshot: a Snapshot to start from a private copy of.
     """
 
@@ -92,6 +94,8 @@ class Context(ContextCore):
         files: Iterable[Path] | Mapping[Any, str] = (),
         fetch: Iterable[str] = (),
         console: Callable[[str, str], object] | Logger | None = None,
+        locale: str = DEFAULT_LOCALE,
+        timezone: str | tzinfo | None = None,
         snapshot: Snapshot | None = None,
     ) -> None:
         if snapshot is not None and not hasattr(snapshot, "_image"):
@@ -105,6 +109,8 @@ class Context(ContextCore):
             files=files,
             fetch=fetch,
             console=console,
+            locale=locale,
+            timezone=timezone,
             outside=self._outside,
         )
         self._owns_isolate = isolate is None

@@ -17,6 +17,7 @@ from jsengine.api.values.handles cimport Handle, PythonArguments, call_with_argu
 from jsengine.api.values.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_value
 from jsengine.base.text cimport Text, text_at, text_slice
+from jsengine.builtins.intl.environment cimport HOST_LOADS_ICU, HOST_LOCALE, HostSetting, set_setting_reader
 from jsengine.builtins.realm cimport new_realm
 from jsengine.heap.core_cells_gen cimport Callable, Key, NativeFunction, Object, Realm, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
@@ -347,6 +348,23 @@ cdef int fill_import_meta(Isolate* vm, String* name, Object* meta) except -1 nog
     return copy_data_properties(vm, meta, call_python(vm, describe_module, name), NULL, 0)
 
 
+cdef Value ask_for_setting(ContextState context, Isolate* vm, void* setting) except NULL:
+    if <size_t>setting == HOST_LOADS_ICU:
+        from jsengine.api.locales import load_libraries
+
+        load_libraries()
+        return UNDEFINED
+    options = context._options
+    return <Value>js_string(vm, options.locale if <size_t>setting == HOST_LOCALE else options.zone_in_effect())
+
+
+cdef Value read_setting(Isolate* vm, HostSetting setting) except NULL nogil:
+    if vm.realm.embedder == NULL:
+        return throw_type_error(vm, "Cannot read the locale or time zone of a context that is closed")
+    return call_python(vm, ask_for_setting, <void*><size_t>setting)
+
+
+set_setting_reader(read_setting)
 hooks.load_module = load_module
 hooks.fill_import_meta = fill_import_meta
 install_optimizer()

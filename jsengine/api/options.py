@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+DEFAULT_LOCALE = "en-US"
+
 
 def as_tuple(values: Any) -> tuple[Any, ...]:
     return (values,) if isinstance(values, str | os.PathLike) else tuple(values)
@@ -52,6 +54,8 @@ class Options:
     # From each real path to "r" or "rw".
     files: dict[str, str] = {}  # noqa: RUF012
     fetch: frozenset[str] = frozenset()
+    locale = DEFAULT_LOCALE
+    timezone: str | None = None
 
     def __init__(
         self,
@@ -64,6 +68,8 @@ class Options:
         files: Any,
         fetch: Any,
         console: Any,
+        locale: Any,
+        timezone: Any,
         outside: Outside,
     ) -> None:
         self.outside = outside
@@ -93,3 +99,17 @@ class Options:
             from jsengine.api.origins import parse_origin
 
             self.fetch = frozenset(map(parse_origin, as_tuple(fetch)))
+
+        if timezone is not None or locale != DEFAULT_LOCALE:
+            from jsengine.api.locales import checked_locale, checked_time_zone
+
+            self.locale = locale if locale == DEFAULT_LOCALE else checked_locale(locale)
+            self.timezone = None if timezone is None else checked_time_zone(timezone)
+
+    def zone_in_effect(self) -> str:
+        """The `timezone`, or else the process's zone as it was when this was first asked."""
+        if self.timezone is None:
+            from jsengine.api.locales import process_time_zone
+
+            self.timezone = process_time_zone()
+        return self.timezone

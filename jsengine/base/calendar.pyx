@@ -1,12 +1,10 @@
-"""Calendar arithmetic, and the offsets of the local time zone as the C library knows them."""
+"""Calendar arithmetic, and the step between UTC and local time."""
 
 from libc.math cimport NAN, fabs, isfinite, trunc
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.stdio cimport snprintf
-from libc.string cimport strcmp
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
-from jsengine.base.platform cimport unlikely
-from jsengine.base.system cimport epoch_milliseconds, load_time_zone, zone_at
+from jsengine.base.system cimport epoch_milliseconds
+from jsengine.base.zones cimport LocalZone, offset_in_zone
 
 cdef enum:
     # The calendar repeats every 400 years. Here its years begin in March, so that a leap day is a last day.
@@ -17,20 +15,10 @@ cdef enum:
     DAYS_FROM_YEAR_ZERO_TO_EPOCH = 719468
     MARCH = 2
     EPOCH_WEEKDAY = 4
-    ZONE_SPAN_SECONDS = 1 << 20
 
 cdef const double LAST_TIME = 8.64e15
 # Far beyond the last time, since a negative count of days can bring a date back; and far from overflowing.
 cdef const double LAST_YEAR_OR_MONTH = 1e14
-cdef const char** ZONE_NAMES = [
-    "UTC", "Coordinated Universal Time", "GMT", "Greenwich Mean Time",
-    "EST", "Eastern Standard Time", "EDT", "Eastern Daylight Time", "CDT", "Central Daylight Time",
-    "MST", "Mountain Standard Time", "MDT", "Mountain Daylight Time",
-    "PST", "Pacific Standard Time", "PDT", "Pacific Daylight Time",
-    "CET", "Central European Standard Time", "CEST", "Central European Summer Time",
-    "EET", "Eastern European Standard Time", "EEST", "Eastern European Summer Time",
-    "BST", "British Summer Time", "JST", "Japan Standard Time", NULL,
-]
 
 
 cdef inline int64_t floor_divide(int64_t dividend, int64_t divisor) noexcept nogil:
@@ -108,50 +96,21 @@ cdef int32_t field_from_time(int64_t time, DateField field) noexcept nogil:
     return fields[<int>field]
 
 
-cdef int32_t system_offset(int64_t second) noexcept nogil:
-    return zone_at(second, NULL, 0)
+cdef int32_t local_offset(LocalZone zone, int64_t time) noexcept nogil:
+    if zone.named == NULL:
+        return zone.offset * MS_PER_SECOND
+    return offset_in_zone(zone.named, floor_divide(time, MS_PER_SECOND)) * MS_PER_SECOND
 
 
-cdef void measure_span(ZoneSpan* span, int64_t last_second) noexcept nogil:
-    cdef int64_t before = last_second - ZONE_SPAN_SECONDS, middle
-    span[0] = ZoneSpan(last_second, last_second, system_offset(before), system_offset(last_second))
-    while span.offset_before != span.offset_after and span.change - before > 1:
-        middle = before + (span.change - before) // 2
-        if system_offset(middle) == span.offset_before:
-            before = middle
-        else:
-            span.change = middle
-
-
-cdef int32_t local_offset(LocalTimeCache* cache, int64_t time) noexcept nogil:
-    cdef int64_t second = floor_divide(time, MS_PER_SECOND)
-    # Odd, so it never matches an empty span.
-    cdef int64_t last_second = second | (ZONE_SPAN_SECONDS - 1)
-    cdef ZoneSpan* span = &cache.spans[<uint64_t>second // ZONE_SPAN_SECONDS % ZONE_SPAN_COUNT]
-    if unlikely(span.last_second != last_second):
-        if not cache.zone_is_loaded:
-            load_time_zone()
-            cache.zone_is_loaded = True
-        measure_span(span, last_second)
-    return (span.offset_before if second < span.change else span.offset_after) * MS_PER_SECOND
-
-
-cdef double utc_from_local(LocalTimeCache* cache, double local) noexcept nogil:
+cdef double utc_from_local(LocalZone zone, double local) noexcept nogil:
     # https://tc39.es/ecma262/#sec-utc-t: a repeated or a skipped hour takes the offset from before the change.
     if not fabs(local) <= LAST_TIME + <double>MS_PER_DAY:
         return NAN
+    if zone.named == NULL:
+        return local - zone.offset * MS_PER_SECOND
     cdef int64_t time = <int64_t>local
-    cdef int32_t earlier = local_offset(cache, time - MS_PER_DAY)
-    cdef int32_t later = local_offset(cache, time - earlier)
-    if later != earlier and local_offset(cache, time - later) == later:
+    cdef int32_t earlier = local_offset(zone, time - MS_PER_DAY)
+    cdef int32_t later = local_offset(zone, time - earlier)
+    if later != earlier and local_offset(zone, time - later) == later:
         return local - later
     return local - earlier
-
-
-cdef void local_zone_name(int64_t time, char* out) noexcept nogil:
-    zone_at(floor_divide(time, MS_PER_SECOND), out, ZONE_NAME_SIZE)
-    cdef const char** known = ZONE_NAMES
-    while known[0] and strcmp(known[0], out):
-        known += 2
-    if known[0]:
-        snprintf(out, ZONE_NAME_SIZE, "%s", known[1])

@@ -10,12 +10,12 @@ from libc.string cimport memcpy, memset, strlen
 
 from jsengine.base.calendar cimport (
     DATE_DAY, DATE_FIELD_COUNT, DATE_HOUR, DATE_MILLISECOND, DATE_MINUTE, DATE_MONTH, DATE_SECOND, DATE_WEEKDAY,
-    DATE_YEAR, LocalTimeCache, MS_PER_MINUTE, MS_PER_SECOND, fields_from_time, local_offset, local_zone_name, time_clip,
-    time_from_fields, utc_from_local,
+    DATE_YEAR, MS_PER_MINUTE, MS_PER_SECOND, fields_from_time, local_offset, time_from_fields,
 )
 from jsengine.base.number_text cimport NUMBER_TEXT_SIZE, format_integer
 from jsengine.base.text cimport Text, text_at
 from jsengine.base.unicode cimport is_space_or_line_terminator
+from jsengine.base.zones cimport LocalZone
 
 cdef enum:
     LONGEST_DATE_TEXT = 1 << 16
@@ -112,27 +112,25 @@ cdef char* write_date(char* out, const int32_t* fields) noexcept nogil:
     return write_year(out, fields[<int>DATE_YEAR], 4, 0)
 
 
-cdef char* write_time(char* out, const int32_t* fields, int64_t time, int32_t offset) noexcept nogil:
+cdef char* write_time(char* out, const int32_t* fields, int32_t offset) noexcept nogil:
     # https://tc39.es/ecma262/#sec-timezoneestring
     cdef uint32_t minutes = max(offset, -offset) // MS_PER_MINUTE
     out = write_text(write_clock(out, fields, c' '), "GMT-" if offset < 0 else "GMT+")
-    out = write_text(write_padded(out, minutes // 60 * 100 + minutes % 60, 4, c' '), "(")
-    local_zone_name(time, out)
-    return write_text(out + strlen(out), ")")
+    return write_padded(out, minutes // 60 * 100 + minutes % 60, 4, 0)
 
 
-cdef int format_date(LocalTimeCache* cache, double time, DateStyle style, char* out) noexcept nogil:
+cdef int format_date(LocalZone zone, double time, DateStyle style, char* out) noexcept nogil:
     cdef int32_t[<int>DATE_FIELD_COUNT] fields
     if isnan(time):
         return write_text(out, "Invalid Date") - out
-    cdef int32_t offset = 0 if style in (DATE_STYLE_UTC, DATE_STYLE_ISO) else local_offset(cache, <int64_t>time)
+    cdef int32_t offset = 0 if style in (DATE_STYLE_UTC, DATE_STYLE_ISO) else local_offset(zone, <int64_t>time)
     fields_from_time(<int64_t>time + offset, fields)
     if style == DATE_STYLE_FULL:
-        return write_time(write_text(write_date(out, fields), " "), fields, <int64_t>time, offset) - out
+        return write_time(write_text(write_date(out, fields), " "), fields, offset) - out
     elif style == DATE_STYLE_DATE:
         return write_date(out, fields) - out
     elif style == DATE_STYLE_TIME:
-        return write_time(out, fields, <int64_t>time, offset) - out
+        return write_time(out, fields, offset) - out
     elif style == DATE_STYLE_UTC:
         return write_utc(out, fields) - out
     return write_iso(out, fields) - out
@@ -394,7 +392,7 @@ cdef bint clock_is_valid(const double* fields) noexcept nogil:
     return fields[<int>DATE_HOUR] < 24 and minute < 60 and second < 60
 
 
-cdef double parse_date(LocalTimeCache* cache, Text text) noexcept nogil:
+cdef double parse_date(Text text, bint* is_local) noexcept nogil:
     # https://tc39.es/ecma262/#sec-date.parse
     cdef DateReader reader
     if text.length > LONGEST_DATE_TEXT:
@@ -407,6 +405,5 @@ cdef double parse_date(LocalTimeCache* cache, Text text) noexcept nogil:
     if not clock_is_valid(reader.fields):
         return NAN
     cdef double time = time_from_fields(reader.fields)
-    if reader.has_offset:
-        return time_clip(time - reader.offset_minutes * MS_PER_MINUTE)
-    return time_clip(utc_from_local(cache, time))
+    is_local[0] = not reader.has_offset
+    return time - reader.offset_minutes * MS_PER_MINUTE if reader.has_offset else time

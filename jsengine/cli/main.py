@@ -29,6 +29,8 @@ def add_limit_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the whole run, or each REPL entry")
     parser.add_argument("--memory-limit", type=memory_size, default="2G", metavar="SIZE", help="default: 2G")
     parser.add_argument("--no-jit", action="store_true", help="only interpret")
+    parser.add_argument("--locale", default="en-US", metavar="TAG", help="the default locale, such as de-CH")
+    parser.add_argument("--timezone", metavar="NAME", help="the time zone, such as Asia/Tokyo")
     parser.add_argument("--allow-fetch", action="append", default=[], metavar="ORIGIN", help="may be repeated")
     parser.add_argument("--perf-map", action="store_true", help="name compiled code for Linux's perf")
 
@@ -62,6 +64,8 @@ def make_context(options: argparse.Namespace) -> jsengine.Context:
         jit=not options.no_jit,
         module_paths=[folder, os.path.abspath(os.sep)],
         fetch=options.allow_fetch,
+        locale=options.locale,
+        timezone=options.timezone,
     )
 
 

@@ -17,6 +17,7 @@ from jsengine.heap.core_cells_gen cimport (
     TypedArray, Value,
 )
 from jsengine.heap.heap cimport GC_ARMED, GC_LARGE, GC_PERMANENT, Release
+from jsengine.heap.intl_cells_gen cimport IntlService, KIND_INTL_SERVICE, KIND_TIME_ZONE, TimeZone
 from jsengine.heap.pages cimport PAGE_BYTES, find_page
 from jsengine.heap.promises_cells_gen cimport JobQueue, KIND_JOB_QUEUE
 from jsengine.heap.spaces cimport (
@@ -235,6 +236,10 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
         write_view(writer, cell, <TypedArray*>original)
     elif original.kind == KIND_REGEXP_DATA:
         (<RegExpData*>copy_in(writer, cell)).program = NULL
+    elif original.kind == KIND_INTL_SERVICE:
+        (<IntlService*>copy_in(writer, cell)).handles = NULL
+    elif original.kind == KIND_TIME_ZONE:
+        (<TimeZone*>copy_in(writer, cell)).named = NULL
     elif original.kind == KIND_JOB_QUEUE:
         (<JobQueue*>copy_in(writer, cell)).collections_seen = 0
     elif original.kind == KIND_REALM:

@@ -76,6 +76,8 @@ GROUPS = {
     "control.async_iterator": "ASYNC_ITERATOR_PROTOTYPE ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE",
     "control.disposable_stack": classes("DisposableStack", "AsyncDisposableStack"),
     "module_registry": "MODULE_REGISTRY",
+    #
+    "intl.environment": "ENVIRONMENT",
 }
 
 # The group of wasm/namespace.pyx, which lies above builtins/ and so registers itself.
@@ -90,7 +92,8 @@ ROOTS = (
     "ROOT_SYMBOL_REGISTRY",
     "ROOT_JOIN_STACK",
     "ROOT_PREPARING_STACK",
-    "ROOT_LOCAL_TIME",
+    "ROOT_TIME_ZONES",
+    "ROOT_INTL_SERVICES",
     "ROOT_ASYNC_WAITS",
     "ROOT_CANNOT_BLOCK",
     "ROOT_CLOCK",

@@ -13,7 +13,8 @@ ROOT = Path(os.environ.get("TEST262_DIR") or CACHE / "test262")
 HOW_TO_GET = (
     f"test262 is not in {ROOT}: clone https://github.com/tc39/test262 there and check out be13516f, or set TEST262_DIR"
 )
-FOLDERS = ("annexB", "built-ins", "language")
+FOLDERS = ("annexB", "built-ins", "intl402", "language")
+IMPLEMENTED_PROPOSALS = {"legacy-regexp", "Temporal", "Intl.Locale-info", "Intl.Era-monthcode", "Intl.NumberFormat-v3"}
 EXPECTED_FAILURES = Path(__file__).with_name("expected_failures.txt")
 
 
@@ -25,7 +26,7 @@ def is_present() -> bool:
 def excluded_features() -> frozenset[str]:
     proposed = (ROOT / "features.txt").read_text(encoding="utf-8").partition("## Standard language features")[0]
     names = {line.split()[0] for line in proposed.splitlines() if line.strip() and not line.startswith("#")}
-    return frozenset(names - {"legacy-regexp"} | {"Temporal", "tail-call-optimization"})
+    return frozenset(names - IMPLEMENTED_PROPOSALS | {"tail-call-optimization"})
 
 
 def find_tests(filters: Sequence[str] = (), percent: float = 100, seed: int = 0) -> list[str]:
@@ -41,8 +42,7 @@ def find_tests(filters: Sequence[str] = (), percent: float = 100, seed: int = 0)
     return sorted(
         path
         for path in paths
-        if not path.startswith("built-ins/Temporal/")
-        and (not filters or any(part in path for part in filters))
+        if (not filters or any(part in path for part in filters))
         and zlib.crc32(f"{seed}:{path}".encode()) % 10_000 < percent * 100
     )
 

@@ -16,6 +16,7 @@ from jsengine.api.exposure.links cimport find_wrapper, queue_dead_link
 from jsengine.api.values.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.values.outbound cimport python_key, python_string, python_text, python_value
 from jsengine.base.text cimport Text
+from jsengine.builtins.intl.environment cimport forget_environment
 from jsengine.bytecode.compile cimport COMPILE_SCRIPT
 from jsengine.bytecode.format cimport FunctionTemplate, template_memory, template_source
 from jsengine.heap.collector cimport collect_all
@@ -34,7 +35,7 @@ from jsengine.image.loader cimport LoadedImage, image_source, image_template, lo
 from jsengine.image.source_writer cimport list_source, list_template
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.function cimport new_code
-from jsengine.objects.intrinsics_gen cimport ROOT_ASYNC_WAITS, ROOT_LOCAL_TIME, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE
+from jsengine.objects.intrinsics_gen cimport ROOT_ASYNC_WAITS, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE
 from jsengine.objects.isolate cimport Arguments, Isolate, get_root, handle_value, new_handle, set_root, store
 from jsengine.runtime.execution.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.operations.calls cimport call_function
@@ -259,8 +260,8 @@ cdef object save_context(ContextState context, Isolate* vm, object sources, void
     for name, handle in context.retained.items():
         array_push(vm, contents, <Value>js_string(vm, <str?>name))
         array_push(vm, contents, handle_value(vm, handle))
-    # The time zone may be another where the image is loaded, and these caches would only make it larger.
-    set_root(vm, ROOT_LOCAL_TIME, NULL)
+    forget_environment(vm)
+    # These caches would only make the image larger.
     set_root(vm, ROOT_NUMBER_STRINGS, NULL)
     set_root(vm, ROOT_REGEXP_CACHE, NULL)
     collect_all(&vm.heap)

@@ -3,12 +3,12 @@
 The getters share one entry and the setters another; a variant is the DateField, plus IN_UTC.
 """
 
-from libc.math cimport NAN, isfinite, isnan, trunc
+from libc.math cimport NAN, floor, isfinite, isnan, trunc
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport strcat, strcpy
 
 from jsengine.base.calendar cimport (
-    DATE_DAY, DATE_FIELD_COUNT, DATE_MILLISECOND, DATE_WEEKDAY, DATE_YEAR, DateField, LocalTimeCache, MS_PER_MINUTE,
+    DATE_DAY, DATE_FIELD_COUNT, DATE_MILLISECOND, DATE_WEEKDAY, DATE_YEAR, DateField, MS_PER_MINUTE, MS_PER_SECOND,
     field_from_time, fields_from_time, local_offset, time_clip, time_from_fields, utc_from_local,
 )
 from jsengine.base.date_text cimport (
@@ -17,24 +17,28 @@ from jsengine.base.date_text cimport (
 )
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text
+from jsengine.base.zones cimport LocalZone
 from jsengine.builtins.define cimport (
     define_constructor, define_intrinsic_object, define_method, define_value, variant_of,
 )
+from jsengine.builtins.intl.environment cimport local_zone_name, read_local_zone
 from jsengine.builtins.numbers.locale_formats cimport LOCALE_DATE_PART, LOCALE_TIME_PART, date_in_locale
-from jsengine.heap.core_cells_gen cimport Bytes, KIND_BYTES, Key, NativeFunction, Object, String, Value
-from jsengine.heap.heap cimport allocate_old
+from jsengine.heap.core_cells_gen cimport Key, NativeFunction, Object, String, Value
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
 from jsengine.heap.value cimport (
     NULL_VALUE, UNDEFINED, as_double, from_double, from_int, from_number, has_kind, is_number, is_object, is_string,
 )
 from jsengine.objects.atoms cimport ascii_key, string_key
 from jsengine.objects.function cimport new_native_function
-from jsengine.objects.intrinsics_gen cimport DATE_CONSTRUCTOR, DATE_PROTOTYPE, ROOT_LOCAL_TIME
-from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument, get_root, intrinsic, poll_isolate, set_root
+from jsengine.objects.intrinsics_gen cimport DATE_CONSTRUCTOR, DATE_PROTOTYPE
+from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument, intrinsic, poll_isolate
 from jsengine.objects.names_gen cimport NAME_default, NAME_number, NAME_string, NAME_toISOString
 from jsengine.objects.object cimport new_object
 from jsengine.objects.property_table cimport CONFIGURABLE, HIDDEN_ATTRIBUTES
 from jsengine.objects.string cimport new_string, text_of
+from jsengine.objects.string_builder cimport (
+    StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, start_string,
+)
 from jsengine.runtime.clock cimport read_clock
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.operations.calls cimport create_from_constructor, invoke_method
@@ -53,17 +57,13 @@ cdef enum:
 cdef const char** FIELD_NAMES = ["FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds", "Day"]
 
 
-cdef LocalTimeCache* local_time_cache(Isolate* vm) noexcept nogil:
-    cdef Bytes* cell = <Bytes*>get_root(vm, ROOT_LOCAL_TIME)
-    if unlikely(not cell):
-        cell = <Bytes*>allocate_old(&vm.heap, KIND_BYTES, sizeof(Bytes) + sizeof(LocalTimeCache))
-        cell.size = sizeof(LocalTimeCache)
-        set_root(vm, ROOT_LOCAL_TIME, cell)
-    return <LocalTimeCache*>cell.data
+cdef inline int64_t local_time(LocalZone zone, double time) noexcept nogil:
+    return <int64_t>time + local_offset(zone, <int64_t>time)
 
 
-cdef int64_t local_time(Isolate* vm, double time) noexcept nogil:
-    return <int64_t>time + local_offset(local_time_cache(vm), <int64_t>time)
+cdef inline int read_zone(Isolate* vm, bint in_utc, LocalZone* zone) except -1 nogil:
+    zone[0] = LocalZone(NULL, 0)
+    return 0 if in_utc else read_local_zone(vm, zone)
 
 
 cdef inline DateObject* this_date(Isolate* vm, Arguments* args) except NULL nogil:
@@ -80,7 +80,18 @@ cdef DateObject* new_date(Isolate* vm, double time) noexcept nogil:
 
 cdef Value date_string(Isolate* vm, double time, DateStyle style) except NULL nogil:
     cdef char[DATE_TEXT_SIZE] out
-    return <Value>new_string(vm, Text(&out[0], format_date(local_time_cache(vm), time, style, out), False))
+    cdef LocalZone zone
+    cdef StringBuilder builder
+    read_zone(vm, style in (DATE_STYLE_UTC, DATE_STYLE_ISO), &zone)
+    cdef Text text = Text(&out[0], format_date(zone, time, style, out), False)
+    if isnan(time) or style not in (DATE_STYLE_FULL, DATE_STYLE_TIME):
+        return <Value>new_string(vm, text)
+    start_string(&builder, vm)
+    append_text(&builder, text)
+    append_ascii(&builder, " (")
+    append_string(&builder, local_zone_name(vm, <int64_t>floor(time / <double>MS_PER_SECOND)))
+    append_unit(&builder, c')')
+    return <Value>finish_string(&builder)
 
 
 cdef double full_year(double year) noexcept nogil:
@@ -104,8 +115,12 @@ cdef Value time_from_arguments(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef Value time_from_string(Isolate* vm, Value value) except NULL nogil:
     cdef String* string = to_string(vm, value)
+    cdef bint is_local = False
+    cdef LocalZone zone
     poll_isolate(vm, string.length)
-    return from_number(parse_date(local_time_cache(vm), text_of(string)))
+    cdef double time = parse_date(text_of(string), &is_local)
+    read_zone(vm, not is_local, &zone)
+    return from_number(time_clip(utc_from_local(zone, time)))
 
 
 cdef Value time_from_value(Isolate* vm, Value value) except NULL nogil:
@@ -119,6 +134,7 @@ cdef Value time_from_value(Isolate* vm, Value value) except NULL nogil:
 cdef Value date_constructor(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date
     cdef double time
+    cdef LocalZone zone
     if args.new_target == UNDEFINED:
         return date_string(vm, read_clock(vm), DATE_STYLE_FULL)
     if args.count == 0:
@@ -127,7 +143,8 @@ cdef Value date_constructor(Isolate* vm, Arguments* args) except NULL nogil:
         time = as_double(time_from_value(vm, args.values[0]))
     else:
         time = as_double(time_from_arguments(vm, args))
-        time = utc_from_local(local_time_cache(vm), time)
+        read_local_zone(vm, &zone)
+        time = utc_from_local(zone, time)
     cdef DateObject* date = <DateObject*>create_from_constructor(vm, args.new_target, KIND_DATE, DATE_PROTOTYPE)
     date.time = time_clip(time)
     return <Value>date
@@ -154,10 +171,11 @@ cdef Value get_field(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date.prototype.getdate and the like
     cdef double time = this_date(vm, args).time
     cdef int variant = variant_of(args)
+    cdef LocalZone zone
     if isnan(time):
         return from_number(NAN)
-    cdef int64_t shifted = <int64_t>time if variant & IN_UTC else local_time(vm, time)
-    return from_int(field_from_time(shifted, <DateField>(variant & FIELD_MASK)))
+    read_zone(vm, variant & IN_UTC, &zone)
+    return from_int(field_from_time(local_time(zone, time), <DateField>(variant & FIELD_MASK)))
 
 
 cdef Value get_time(Isolate* vm, Arguments* args) except NULL nogil:
@@ -168,7 +186,9 @@ cdef Value get_time(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Value get_timezone_offset(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date.prototype.gettimezoneoffset
     cdef double time = this_date(vm, args).time
-    return from_number(NAN if isnan(time) else (time - local_time(vm, time)) / <double>MS_PER_MINUTE)
+    cdef LocalZone zone
+    read_local_zone(vm, &zone)
+    return from_number(NAN if isnan(time) else (time - local_time(zone, time)) / <double>MS_PER_MINUTE)
 
 
 cdef Value get_year(Isolate* vm, Arguments* args) except NULL nogil:
@@ -184,13 +204,15 @@ cdef inline int setter_length(int field) noexcept nogil:
 
 cdef Value replace_fields(
     Isolate* vm, DateObject* date, double time, int variant, const double* values, int count
-) noexcept nogil:
+) except NULL nogil:
     """`time` is what the date held before its arguments were converted."""
     cdef int32_t[<int>DATE_FIELD_COUNT] current
     cdef double[SETTABLE_FIELD_COUNT] fields
     cdef int first = variant & FIELD_MASK, index
+    cdef LocalZone zone
+    read_zone(vm, variant & IN_UTC, &zone)
     if not isnan(time):
-        fields_from_time(<int64_t>time if variant & IN_UTC else local_time(vm, time), current)
+        fields_from_time(local_time(zone, time), current)
     elif first == DATE_YEAR:
         fields_from_time(0, current)
     else:
@@ -198,7 +220,7 @@ cdef Value replace_fields(
     for index in range(<int>SETTABLE_FIELD_COUNT):
         fields[index] = values[index - first] if first <= index < first + count else <double>current[index]
     time = time_from_fields(fields)
-    date.time = time_clip(time if variant & IN_UTC else utc_from_local(local_time_cache(vm), time))
+    date.time = time_clip(utc_from_local(zone, time))
     return from_number(date.time)
 
 

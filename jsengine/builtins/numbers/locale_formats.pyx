@@ -16,7 +16,7 @@ from jsengine.base.number_text cimport (
     LONG_NUMBER_TEXT_SIZE, LocalizedForm, NUMBER_TEXT_SIZE, format_integer, format_localized,
 )
 from jsengine.base.text cimport Text, ascii_text, text_equals
-from jsengine.builtins.numbers.date cimport local_time
+from jsengine.builtins.intl.environment cimport context_zone, zone_offset_at
 from jsengine.builtins.options cimport get_choice, get_option
 from jsengine.heap.core_cells_gen cimport Key, String, Value
 from jsengine.heap.value cimport UNDEFINED, as_double
@@ -255,7 +255,7 @@ cdef String* date_in_locale(Isolate* vm, double time, int default_parts, Value o
     cdef StringBuilder builder
     cdef DateWriter writer
     cdef Value twelve_hours = get_option(vm, options, NAME_hour12)
-    fields_from_time(<int64_t>time if wants_utc(vm, options) else local_time(vm, time), writer.fields)
+    fields_from_time(<int64_t>time + (0 if wants_utc(vm, options) else 1000 * zone_offset_at(vm, context_zone(vm), <int64_t>time // 1000)), writer.fields)
     read_widths(vm, options, default_parts, writer.widths)
     writer.twelve_hours = twelve_hours == UNDEFINED or to_boolean(twelve_hours)
     writer.builder = &builder

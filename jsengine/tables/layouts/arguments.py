@@ -9,4 +9,4 @@ MAPPED_ARGUMENTS = Layout(
     "MappedArguments", OBJECT, "Scope* scope; Vector* slot_numbers; uint32_t mapped_count; uint8_t owns_numbers"
 )
 
-GROUP = Group(range(22, 26), range(96, 104), (MAPPED_ARGUMENTS,))
+GROUP = Group(range(22, 24), range(96, 104), (MAPPED_ARGUMENTS,))
