@@ -16,6 +16,7 @@ from jsengine.api.values.handles cimport (
 )
 from jsengine.api.values.inbound cimport js_string, js_text, js_value
 from jsengine.api.values.outbound cimport python_copy, python_value
+from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
@@ -39,7 +40,9 @@ from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_o
 from jsengine.jit.policy cimport abandon_compiling, age_compiled_code
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.intrinsics_gen cimport INTRINSIC_COUNT
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value, intrinsic, new_handle, store
+from jsengine.objects.isolate cimport (
+    Arguments, Isolate, argument, handle_value, intrinsic, new_handle, poll_isolate, store,
+)
 from jsengine.objects.names_gen cimport NAME_Object
 from jsengine.objects.object cimport new_object
 from jsengine.objects.string cimport text_of
@@ -92,6 +95,12 @@ cdef String* optional_string(Isolate* vm, object text) except? NULL:
 def current_context():
     """The context of the script that called the running host function."""
     return running_context(<Isolate*>entered_isolate())
+
+
+def check_limits():
+    """For a host function that works for long: raises the stop, if the call that it serves is due one."""
+    cdef Isolate* vm = <Isolate*>entered_isolate()
+    poll_isolate(vm, POLL_INTERVAL)
 
 
 def current_turn(ContextState context):

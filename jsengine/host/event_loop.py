@@ -104,6 +104,8 @@ class EventLoop:
     def start_timer(self, number: int, callback: JSFunction, milliseconds: float, repeats: bool) -> None:
         primitives.count_record_for(callback)
         delay = milliseconds / 1000
+        if number in self.timers:
+            self.queue = sorted(entry for entry in self.queue if entry[1] != number)
         self.timers[number] = Timer(callback, delay if repeats else None, self._caller(primitives.current_context()))
         heapq.heappush(self.queue, (monotonic_time() + delay, number))
         self.wake()
