@@ -6,7 +6,12 @@ cdef extern from "Python.h":
         pass
     ctypedef struct PyThreadState:
         pass
+    ctypedef int (*visitproc)(PyObject* referent, void* data) noexcept
     ctypedef struct PyTypeObject:
+        int (*tp_traverse)(PyObject* target, visitproc visit, void* data) except -1
+        int (*tp_clear)(PyObject* target) except -1
+        void* tp_finalize
+        void* tp_del
         unsigned long tp_flags
         Py_ssize_t tp_vectorcall_offset
     const unsigned long Py_TPFLAGS_HAVE_VECTORCALL

@@ -67,6 +67,7 @@ cdef class IsolateCore:
     cdef dict wrappers
     cdef dict pins
     cdef Py_ssize_t pins_due
+    cdef object pacer
     cdef dict held_promises
     cdef object stop_error
     cdef object recorder

@@ -6,10 +6,11 @@ from libc.stdint cimport uint64_t
 from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, PyThread_get_thread_ident, entered_isolate
 from jsengine.api.entry cimport (
-    ContextState, Embedder, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, release_dropped,
-    running_context, start_running, stop_running,
+    ContextState, Embedder, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, running_context,
+    start_running, stop_running,
 )
-from jsengine.api.exposure.links cimport add_host_weight, unpin_unused_wrappers
+from jsengine.api.exposure.links cimport add_host_weight
+from jsengine.api.exposure.pacing cimport collect_both_heaps
 from jsengine.api.failures cimport error_for
 from jsengine.api.values.handles cimport (
     Handle, JSObject, PythonArguments, call_with_arguments, object_handle, opaque_handle,
@@ -25,7 +26,7 @@ from jsengine.bytecode.compile cimport COMPILE_MODULE
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
 from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET, KIND_WEAK_MAP, KIND_WEAK_SET
-from jsengine.heap.collector cimport collect_all, heap_statistics
+from jsengine.heap.collector cimport heap_statistics
 from jsengine.heap.core_cells_gen cimport (
     Array, Code, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_DATA_VIEW,
     KIND_ERROR, KIND_NUMBER_OBJECT, KIND_OBJECT, KIND_PROXY, KIND_SHARED_ARRAY_BUFFER, KIND_STRING_OBJECT,
@@ -384,11 +385,9 @@ def module_namespace(Handle module):
 # The heap
 
 cdef object collect(ContextState context, Isolate* vm, object unused, void* nothing):
-    release_dropped(context.core)
-    unpin_unused_wrappers(context.core)
     abandon_compiling(vm)
     age_compiled_code(vm)
-    collect_all(&vm.heap)
+    collect_both_heaps(context.core)
 
 
 def collect_garbage(ContextState context):

@@ -12,4 +12,11 @@ cdef void collect_if_due(Heap* heap) noexcept nogil
 cdef void collect_all(Heap* heap) noexcept nogil
 # The same, asking `check` between steps. If that fails, the collection goes on later, as an incremental one.
 cdef int collect_all_in_steps(Heap* heap, int (*check)(Heap*) except -1 nogil) except -1 nogil
+# A scavenge that is not due, and a step of the full collection that is under way. `everything` starts one if none is.
+cdef void collect_early(Heap* heap, bint everything) noexcept nogil
+cdef bint is_collecting(Heap* heap) noexcept nogil
+# Finishes the full collection that is under way, if one is.
+cdef void complete_collection(Heap* heap) noexcept nogil
+# While none is: starts one, and marks all that lives. Until it is completed, the caller may still save other cells.
+cdef void mark_all(Heap* heap) noexcept nogil
 cdef HeapStatistics heap_statistics(Heap* heap) noexcept nogil

@@ -12,7 +12,7 @@ from jsengine.base.platform cimport invariant, may_collect, monotonic_seconds, s
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
-from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some
+from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some, settle_ephemerons
 from jsengine.heap.owner cimport HeapStatistics, RootSource
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, clear_marks, give_pages
 from jsengine.heap.scavenger cimport scavenge
@@ -191,6 +191,40 @@ cdef void collect_all(Heap* heap) noexcept nogil:
     start_exact_marking(spaces)
     finish_collection(spaces)
     record_pause(spaces, start)
+
+
+cdef void complete_collection(Heap* heap) noexcept nogil:
+    cdef double start = monotonic_seconds()
+    finish_collection(spaces_of(heap))
+    record_pause(spaces_of(heap), start)
+
+
+cdef void mark_all(Heap* heap) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    cdef double start = monotonic_seconds()
+    start_exact_marking(spaces)
+    mark_roots(spaces)
+    mark_some(&spaces.marking, SIZE_MAX)
+    settle_ephemerons(&spaces.marking)
+    record_pause(spaces, start)
+
+
+cdef void collect_early(Heap* heap, bint everything) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    cdef double start = monotonic_seconds()
+    if everything and spaces.phase == PHASE_IDLE:
+        start_exact_marking(spaces)
+    else:
+        # How much survives this one says nothing about the size that the nursery should have.
+        scavenge(spaces, False)
+    spaces.statistics.scavenges += 1
+    if spaces.phase != PHASE_IDLE:
+        advance(spaces, MARKING_STEP, SWEEPING_STEP)
+    record_pause(spaces, start)
+
+
+cdef bint is_collecting(Heap* heap) noexcept nogil:
+    return spaces_of(heap).phase != PHASE_IDLE
 
 
 cdef int finish_in_steps(Spaces* spaces, int (*check)(Heap*) except -1 nogil) except -1 nogil:

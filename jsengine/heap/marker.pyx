@@ -13,8 +13,8 @@ from libc.string cimport memset
 from jsengine.base.platform cimport unlikely
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport (
-    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_FILLER, KIND_FUNCTION, KIND_NATIVE_FUNCTION,
-    KIND_SYMBOL, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
+    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_EXTERNAL, KIND_FILLER, KIND_FUNCTION,
+    KIND_NATIVE_FUNCTION, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
 )
 from jsengine.heap.heap cimport GC_MARKED
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
@@ -69,6 +69,11 @@ cdef void mark_values_of_key(Marking* marking, Value key) noexcept nogil:
         position = (position + 1) & (marking.waiting_capacity - 1)
 
 
+cdef inline bint can_be_key(Cell* cell) noexcept nogil:
+    """Externals are keys only for the host, which ties what they own to other cells."""
+    return cell.kind >= FIRST_OBJECT_KIND or cell.kind == KIND_SYMBOL or cell.kind == KIND_EXTERNAL
+
+
 cdef void mark_ephemerons(Marking* marking, EphemeronTable* table) noexcept nogil:
     cdef size_t index
     for index in range(0, table.capacity, 2):
@@ -112,7 +117,7 @@ cdef inline size_t scan_grey_cell(Marking* marking, Cell* cell) noexcept nogil:
     if unlikely(cell.kind == KIND_CODE) and is_unmarked(<Value>(<Code*>cell).feedback):
         work = scan_feedback(marking, <Code*>cell)
     visit_fields(cell, mark_slot, marking)
-    if unlikely(marking.waiting != NULL) and (cell.kind >= FIRST_OBJECT_KIND or cell.kind == KIND_SYMBOL):
+    if unlikely(marking.waiting != NULL) and can_be_key(cell):
         mark_values_of_key(marking, <Value>cell)
     return work + (cell.words if cell.words else tail_length(cell, POINTER_MAPS[cell.kind])) * 8
 
@@ -177,12 +182,16 @@ cdef void mark_roots(Spaces* spaces) noexcept nogil:
     spaces.roots.visit_roots(spaces.heap, mark_slot, &spaces.marking)
 
 
-cdef void finish_marking(Marking* marking) noexcept nogil:
+cdef void settle_ephemerons(Marking* marking) noexcept nogil:
     cdef size_t index = 0
     while index < marking.ephemeron_tables.count:
         mark_ephemerons(marking, <EphemeronTable*>marking.ephemeron_tables.items[index])
         mark_some(marking, SIZE_MAX)
         index += 1
+
+
+cdef void finish_marking(Marking* marking) noexcept nogil:
+    settle_ephemerons(marking)
     clear_weak_references(marking)
 
 

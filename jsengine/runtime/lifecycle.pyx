@@ -167,7 +167,6 @@ cdef void free_isolate(Isolate* vm) noexcept nogil:
 
 
 cdef void wipe_unused_stack(Limits* limits, size_t size) noexcept nogil:
-    """Pointers that earlier calls left there would show through new frames, and keep their data alive."""
     if stack_pointer() - size > limits.stack_bound:
         keep_alive(memset(on_the_stack(size), 0, size))
 

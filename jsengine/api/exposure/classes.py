@@ -1,9 +1,10 @@
 """What scripts see of an exposed class, of its instances and of iterators. No name that starts with `_` is among it."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
-from functools import lru_cache, partialmethod, singledispatchmethod
+from functools import partialmethod, singledispatchmethod
 from types import MemberDescriptorType
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from jsengine.api.exposure.signatures import Signature, analyze, wants_copy
 from jsengine.api.markers import undefined
@@ -76,9 +77,14 @@ def static_members(cls: type) -> Iterator[Member]:
             yield _class_attribute(cls, name)
 
 
-@lru_cache(maxsize=256)
+_SLOT_NAMES: WeakKeyDictionary[type, tuple[str, ...]] = WeakKeyDictionary()
+
+
 def _slot_names(cls: type) -> tuple[str, ...]:
-    return tuple(name for name, value in _public_definitions(cls).items() if isinstance(value, MemberDescriptorType))
+    if cls not in _SLOT_NAMES:
+        definitions = _public_definitions(cls).items()
+        _SLOT_NAMES[cls] = tuple(name for name, value in definitions if isinstance(value, MemberDescriptorType))
+    return _SLOT_NAMES[cls]
 
 
 def own_attribute(instance: object, name: str, missing: object) -> object:

@@ -11,11 +11,12 @@ from jsengine.heap.core_cells_gen cimport External, Object, Value
 from jsengine.heap.host_cells_gen cimport HostObject
 from jsengine.objects.isolate cimport Isolate
 
+# One with no target is a reminder to ask the pacer.
 cdef struct Link:
     void* target
     Embedder* embedder
     Link* next_dead
-    # If its owner is some object's one wrapper: a handle of a WeakVector that holds the owner, and its key.
+    # If its owner is some object's one wrapper: a handle of a table that holds the owner weakly, and its key.
     uint32_t weak_handle
     void* wrapped
     uint64_t context_serial
@@ -36,6 +37,9 @@ cdef Value find_wrapper(ContextState context, Isolate* vm, object wrapped) excep
 # Keeps a wrapper alive for as long as Python has a reference to its instance.
 cdef int pin_wrapper(IsolateCore isolate, HostObject* wrapper) except -1
 cdef int unpin_unused_wrappers(IsolateCore isolate) except -1
+# Has the next scavenge queue a reminder.
+cdef int watch_next_scavenge(IsolateCore isolate) except -1
+# May collect, and run any Python code.
 cdef int release_dead_links(IsolateCore isolate) except -1
 # For an isolate that has been freed.
 cdef void free_dead_links(Embedder* embedder) noexcept

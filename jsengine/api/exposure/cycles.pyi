@@ -1,0 +1,3 @@
+from jsengine.api.entry import IsolateCore
+
+def collect_cycles(isolate: IsolateCore, fewest_ties: int) -> tuple[bool, int]: ...
