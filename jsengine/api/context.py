@@ -6,6 +6,7 @@ import os
 
 from jsengine.api.contexts import ContextCore, Pending
 from jsengine.api.entry import IsolateCore
+from jsengine.api.errors import REVEALED_ERRORS
 from jsengine.api.files import read_source
 from jsengine.api.options import DEFAULT_LOCALE, Options
 from jsengine.api.outside import OUTSIDE
@@ -70,6 +71,7 @@ class Context(ContextCore):
     fetch: the origins that `fetch` may reach.
     console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
     locale, timezone: the defaults of Intl, Date and Temporal.Now: a BCP 47 tag; an IANA name or a ZoneInfo.
+    reveal_errors: the Python exceptions whose messages scripts may see.
     snapshot: a Snapshot to start from a private copy of.
     """
 
@@ -96,6 +98,7 @@ class Context(ContextCore):
         console: Callable[[str, str], object] | Logger | None = None,
         locale: str = DEFAULT_LOCALE,
         timezone: str | tzinfo | None = None,
+        reveal_errors: Iterable[type[BaseException]] | type[BaseException] = REVEALED_ERRORS,
         snapshot: Snapshot | None = None,
     ) -> None:
         if snapshot is not None and not hasattr(snapshot, "_image"):
@@ -111,6 +114,7 @@ class Context(ContextCore):
             console=console,
             locale=locale,
             timezone=timezone,
+            reveal_errors=reveal_errors,
             outside=self._outside,
         )
         self._owns_isolate = isolate is None

@@ -86,6 +86,8 @@ cdef class ContextState:
     cdef dict retained
     cdef readonly uint64_t _terminations
     cdef public object _host
+    # A values.converters.Converters, or None.
+    cdef public object _converters
     cdef object __weakref__
 
 ctypedef object (*Operation)(ContextState context, Isolate* vm, object subject, void* detail)

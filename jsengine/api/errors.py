@@ -16,6 +16,8 @@ class JSError(Error):
     __module__ = "jsengine"
     # The handle of exactly what was thrown, which `value` cannot always tell.
     _thrown: object = None
+    # What `script_error` was given.
+    _properties: dict[str, object] | None = None
 
     def __init__(self, message: str = "", name: str = "Error", stack: str = "", value: object = None) -> None:
         super().__init__(message)
@@ -86,6 +88,14 @@ class FormatError(Error, ValueError):
     __module__ = "jsengine"
 
 
+def script_error(message: str, name: str = "Error", **properties: object) -> JSError:
+    """What a host function raises to throw an error that has more properties, such as `code`."""
+    error = JSError(message, name)
+    error._properties = properties
+    return error
+
+
+REVEALED_ERRORS = (ValueError, TypeError, LookupError, ArithmeticError)
 LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, Terminated)
 
 
@@ -94,13 +104,24 @@ def is_stop(error: BaseException) -> bool:
     return isinstance(error, LIMIT_ERRORS) or not isinstance(error, Exception)
 
 
+def for_scripts(error: Exception) -> Exception:
+    """Marks an exception whose message the engine wrote, so that scripts see it whatever `reveal_errors` is."""
+    error._is_for_scripts = True  # type: ignore[attr-defined]
+    return error
+
+
+def path_step(key: object) -> str:
+    return f'["{key}"]' if isinstance(key, str) else f"[{key!r}]"
+
+
 class Unconvertible(TypeError):
     """A value cannot cross. Each container adds its step to `path` as this passes through it."""
 
-    def __init__(self, what: str) -> None:
+    def __init__(self, what: str, raised_as: type[Exception] = TypeError) -> None:
         super().__init__(what)
         self.path: list[object] = []
+        self.raised_as = raised_as
 
-    def at(self, place: str) -> TypeError:
-        steps = "".join(f'["{step}"]' if isinstance(step, str) else f"[{step!r}]" for step in reversed(self.path))
-        return TypeError(f"{', '.join(filter(None, (place, steps)))}: {self}")
+    def at(self, place: str) -> Exception:
+        steps = "".join(map(path_step, reversed(self.path)))
+        return self.raised_as(f"{', '.join(filter(None, (place, steps)))}: {self}")

@@ -9,7 +9,7 @@ from jsengine.api.entry cimport (
 )
 from jsengine.api.exposure.links cimport link_target, new_link
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
-from jsengine.api.values.inbound cimport js_string
+from jsengine.api.values.inbound cimport js_string, js_value
 from jsengine.api.values.outbound cimport python_string, python_text, python_value
 from jsengine.builtins.fundamental.error cimport error_frames
 from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
@@ -27,7 +27,7 @@ from jsengine.objects.names_gen cimport (
 from jsengine.objects.object cimport add_property, get_private, set_private
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
 from jsengine.runtime.errors cimport format_message, new_error
-from jsengine.runtime.operations.properties cimport get_value_property
+from jsengine.runtime.operations.properties cimport copy_data_properties, get_value_property
 from jsengine.runtime.stack_format cimport (
     FrameLocation, captured_frame, captured_frame_count, frame_function_name, locate_frame,
 )
@@ -37,14 +37,16 @@ from jsengine.syntax.source cimport source_line_at
 from types import TracebackType
 
 from jsengine.api.errors import (
-    LIMIT_ERRORS, ClosedError, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
+    LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
 )
+from jsengine.api.markers import Verbatim
 
 cdef enum:
     # Python prints the whole line of each frame, which in a minified file is the whole file.
     LONGEST_PRINTED_LINE = 400
     MAX_TRACEBACK_FRAMES = 100
 
+cdef str HIDDEN_MESSAGE = "The host function failed"
 # Reading a thrown object's properties may throw in turn. That exception is not described.
 cdef set describing = set()
 
@@ -195,21 +197,32 @@ cdef int prototype_for(str name) noexcept:
     return SYNTAX_ERROR_PROTOTYPE if name == "SyntaxError" else ERROR_PROTOTYPE
 
 
+cdef str message_for_scripts(ContextState context, object error):
+    """An exception's text may hold SQL, paths or keys, so only the types that the context names show theirs."""
+    if type(error) is RecursionError:
+        return "Maximum call stack size exceeded"
+    try:
+        if isinstance(error, (Error, context._options.reveal_errors)) or hasattr(error, "_is_for_scripts"):
+            return str(error)
+    except Exception:
+        return ""
+    return HIDDEN_MESSAGE
+
+
 cdef Value error_for(ContextState context, Isolate* vm, object error) except NULL:
     if isinstance(error, JSError):
         if isinstance(error._thrown, Handle) and (<Handle>error._thrown).context.core is context.core:
             return handle_value(vm, (<Handle>error._thrown).handle)
-        name, message = str(error.name), str(error.message)
+        name, message, properties = str(error.name), str(error.message), error._properties
     else:
         name = "RangeError" if type(error) is RecursionError else type(error).__name__
-        try:
-            message = str(error)
-        except Exception:
-            message = ""
+        message, properties = message_for_scripts(context, error), None
     cdef String* text = js_string(vm, message)
     cdef Object* result = <Object*>new_error(vm, intrinsic(vm, prototype_for(name)), text)
     if prototype_for(name) == ERROR_PROTOTYPE and name != "Error":
         add_property(vm, result, NAME_name, <Value>js_string(vm, name), HIDDEN_ATTRIBUTES)
+    if properties:
+        copy_data_properties(vm, result, js_value(context, vm, Verbatim(properties), "error", 0), NULL, 0)
     set_private(vm, result, PRIVATE_hostLink, <Value>new_link(context, vm, error))
     return <Value>result
 

@@ -1,4 +1,4 @@
-"""The two values that Python has no words for."""
+"""The two values that Python has no words for, and the wrappers that say how a value is to cross."""
 
 
 class UndefinedType:
@@ -24,6 +24,22 @@ class BigInt(int):
 
     def __repr__(self) -> str:
         return f"BigInt({int(self)})"
+
+
+class Verbatim:
+    """A value of the engine's own. The context's `converters` apply neither to it nor to what its functions return."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class Held:
+    """A value that an exposed object holds, so that a script's writes to it must reach it. See exposure/views.py."""
+
+    __slots__ = ("value",)
+    value: object
 
 
 undefined = UndefinedType()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from jsengine.api.errors import REVEALED_ERRORS
 from jsengine.api.outside import FOLDER, Outside
 
 TYPE_CHECKING = False
@@ -48,7 +49,16 @@ def checked_grants(files: Any) -> dict[str, str]:
     return grants
 
 
+def checked_error_types(types: Any) -> tuple[type[BaseException], ...]:
+    listed = tuple(types) if hasattr(types, "__iter__") and not isinstance(types, type) else (types,)
+    for each in listed:
+        if not isinstance(each, type) or not issubclass(each, BaseException):
+            raise TypeError(f"reveal_errors must list exception classes, not {each!r}")
+    return listed
+
+
 class Options:
+    reveal_errors: tuple[type[BaseException], ...] = REVEALED_ERRORS
     conditions: tuple[str, ...] = ()
     env: dict[str, str] = {}  # noqa: RUF012
     # From each real path to "r" or "rw".
@@ -70,6 +80,7 @@ class Options:
         console: Any,
         locale: Any,
         timezone: Any,
+        reveal_errors: Any,
         outside: Outside,
     ) -> None:
         self.outside = outside
@@ -94,6 +105,8 @@ class Options:
         if console is not None and not callable(console) and not hasattr(console, "log"):
             raise TypeError("console must be a function of a level and a text, or a logging.Logger")
         self.console = console
+        if reveal_errors is not REVEALED_ERRORS:
+            self.reveal_errors = checked_error_types(reveal_errors)
 
         if fetch:
             from jsengine.api.origins import parse_origin

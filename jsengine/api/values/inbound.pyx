@@ -41,7 +41,7 @@ cimport cython
 
 from jsengine.api.errors import ClosedError, Unconvertible
 from jsengine.api.markers import BigInt as ForcedBigInt
-from jsengine.api.markers import undefined
+from jsengine.api.markers import Verbatim, undefined
 
 cdef enum:
     # Shapes that one conversion remembers, by their number of properties.
@@ -263,6 +263,9 @@ cdef class Importer:
         cdef Value result = wrap_instance(self.context, self.vm, value)
         if result != UNDEFINED:
             return result
+        if type(value) is Verbatim:
+            inner = value.value
+            return self.element(<PyObject*>inner)
         if isinstance(value, int):
             if isinstance(value, ForcedBigInt):
                 return js_bigint(self.vm, value)

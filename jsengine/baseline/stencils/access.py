@@ -260,6 +260,7 @@ def char_at(w: Writer) -> None:
 def is_array(w: Writer) -> None:
     with w.when(w.is_cell("%acc")):
         w.forbid(w.has_kind("%acc", "PROXY"))
+        w.forbid(w.has_kind("%acc", "HOST_LIST"))
         w.produce(w.choose(w.has_kind("%acc", "ARRAY"), TRUE, FALSE))
     w.produce(FALSE)
 

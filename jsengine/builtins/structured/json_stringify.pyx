@@ -14,7 +14,7 @@ from jsengine.base.text cimport Text, ascii_text, is_lead_surrogate, is_trail_su
 from jsengine.builtins.structured.json_text cimport JsonUnit, copy_json_plain, is_json_special, skip_json_plain
 from jsengine.heap.core_cells_gen cimport (
     Array, Cell, KIND_ARRAY, KIND_BIGINT, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_NUMBER_OBJECT, KIND_OBJECT,
-    KIND_PROXY, KIND_STRING, KIND_STRING_OBJECT, Key, Object, Shape, String, Value, Vector, Wrapper,
+    KIND_STRING, KIND_STRING_OBJECT, Key, Object, Shape, String, Value, Vector, Wrapper,
 )
 from jsengine.heap.numbers_cells_gen cimport KIND_RAW_JSON, RawJson
 from jsengine.heap.value cimport (
@@ -298,7 +298,7 @@ cdef int write_composite(JsonWriter* writer, Key key, Value value) except -1 nog
     if holder.kind == KIND_RAW_JSON:
         return append_string(&writer.output, (<RawJson*>holder).text)
     check_recursion(writer.vm)
-    cdef bint is_list = holder.kind == KIND_ARRAY or (holder.kind == KIND_PROXY and is_array(writer.vm, value))
+    cdef bint is_list = holder.kind == KIND_ARRAY or (holder.kind != KIND_OBJECT and is_array(writer.vm, value))
     cdef Ancestor** place = place_among_ancestors(writer, key, holder)
     append_unit(&writer.output, c'[' if is_list else c'{')
     ancestor.holder = holder

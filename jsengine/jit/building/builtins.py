@@ -216,6 +216,7 @@ def is_array(b: Builder, call: Invocation) -> Node:
         b.require(b.emit(ops.IS_CELL, value))
         kind = b.load(fields.KIND, value)
         b.insist(b.compare(kind, "ne", K.KIND_PROXY))
+        b.insist(b.compare(kind, "ne", K.KIND_HOST_LIST))
         return b.compare(kind, "eq", K.KIND_ARRAY)
 
     return b.first_of(of_object, lambda: b.graph.boolean(False))

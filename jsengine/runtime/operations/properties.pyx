@@ -6,6 +6,7 @@ from jsengine.base.text cimport text_at
 from jsengine.heap.core_cells_gen cimport (
     Accessor, Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, Key, Object, Proxy, String, Value,
 )
+from jsengine.heap.host_cells_gen cimport KIND_HOST_LIST
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_int, from_int, has_kind, is_index_key, is_int, is_nullish, is_object, is_string, key_index,
 )
@@ -256,7 +257,7 @@ cdef bint is_array(Isolate* vm, Value value) except -1 nogil:
         value = <Value>(<Proxy*>value).target
         if value == NULL:
             throw_type_error(vm, "Cannot perform 'IsArray' on a proxy that has been revoked")
-    return has_kind(value, KIND_ARRAY)
+    return has_kind(value, KIND_ARRAY) or has_kind(value, KIND_HOST_LIST)
 
 
 cdef Array* list_from_array_like(Isolate* vm, Value source) except NULL nogil:
