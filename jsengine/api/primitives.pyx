@@ -1,5 +1,5 @@
 # jsengine: python
-"""What the host's services need of the engine beyond what handles offer: turns, promises, modules and the heap."""
+"""What the host's services need of the engine beyond what handles offer: turns, promises and the heap."""
 
 from libc.stdint cimport uint64_t
 
@@ -7,7 +7,6 @@ from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, PyThread_get_thread_ident, entered_isolate
 from jsengine.api.entry cimport (
     ContextState, Embedder, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, running_context,
-    start_running, stop_running,
 )
 from jsengine.api.exposure.links cimport add_host_weight
 from jsengine.api.exposure.pacing cimport collect_both_heaps
@@ -15,25 +14,23 @@ from jsengine.api.failures cimport error_for
 from jsengine.api.values.handles cimport (
     Handle, JSObject, PythonArguments, call_with_arguments, object_handle, opaque_handle,
 )
-from jsengine.api.values.inbound cimport js_string, js_text, js_value
+from jsengine.api.values.inbound cimport js_string, js_value
 from jsengine.api.values.outbound cimport python_copy, python_value
 from jsengine.base.limits cimport POLL_INTERVAL
-from jsengine.base.platform cimport keep_alive, monotonic_seconds
+from jsengine.base.platform cimport monotonic_seconds
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
 from jsengine.builtins.web.bytes cimport define_byte_functions
-from jsengine.bytecode.compile cimport COMPILE_MODULE
-from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
 from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET, KIND_WEAK_MAP, KIND_WEAK_SET
 from jsengine.heap.collector cimport heap_statistics
 from jsengine.heap.core_cells_gen cimport (
-    Array, Code, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_DATA_VIEW,
+    Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_DATA_VIEW,
     KIND_ERROR, KIND_NUMBER_OBJECT, KIND_OBJECT, KIND_PROXY, KIND_SHARED_ARRAY_BUFFER, KIND_STRING_OBJECT,
-    KIND_SYMBOL_OBJECT, KIND_TYPED_ARRAY, Object, Proxy, String, Value, Wrapper,
+    KIND_SYMBOL_OBJECT, KIND_TYPED_ARRAY, Object, Proxy, Value, Wrapper,
 )
 from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
-from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE, Module
+from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
 from jsengine.heap.numbers_cells_gen cimport KIND_DATE
 from jsengine.heap.promises_cells_gen cimport Job, KIND_PROMISE, Promise
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP
@@ -46,16 +43,11 @@ from jsengine.objects.isolate cimport (
 )
 from jsengine.objects.names_gen cimport NAME_Object
 from jsengine.objects.object cimport new_object
-from jsengine.objects.string cimport text_of
 from jsengine.runtime.data.waiters cimport settle_async_waits
 from jsengine.runtime.errors cimport throw_value
-from jsengine.runtime.execution.evaluate cimport compile_code
 from jsengine.runtime.execution.jobs cimport enqueue_call, has_jobs, job_queue
 from jsengine.runtime.execution.promise cimport (
     PROMISE_PENDING, PROMISE_REJECTED, new_promise, promise_then, reject_promise, resolve_promise,
-)
-from jsengine.runtime.modules.modules cimport (
-    find_module, get_module_namespace, new_source_module, new_value_module, run_module,
 )
 from jsengine.runtime.operations.calls cimport require_callable
 
@@ -85,10 +77,6 @@ cdef inline object run(ContextState context, Operation operation, object subject
 
 cdef inline Value value_of(Isolate* vm, Handle handle) noexcept:
     return handle_value(vm, handle.handle)
-
-
-cdef String* optional_string(Isolate* vm, object text) except? NULL:
-    return NULL if text is None else js_string(vm, text)
 
 
 # Turns
@@ -318,68 +306,6 @@ cdef object evaluate_and_hold(ContextState context, Isolate* vm, object source, 
 def evaluate_opaquely(ContextState context, str source, str filename):
     """Like `call_opaquely`, for a script's completion value."""
     return run(context, evaluate_and_hold, source, filename)
-
-
-# Modules
-
-cdef object look_up_module(ContextState context, Isolate* vm, object name, void* type):
-    cdef String* type_string = optional_string(vm, <object>type)
-    cdef Module* module = find_module(vm, js_string(vm, name), type_string)
-    return None if module == NULL else opaque_handle(context, vm, <Value>module)
-
-
-def known_module(ContextState context, str name, type):
-    return run(context, look_up_module, name, type)
-
-
-cdef object compile_module(ContextState context, Isolate* vm, object name, void* source):
-    cdef String* filename = js_string(vm, name)
-    cdef Code* code = compile_code(vm, js_text(vm, <object>source), text_of(filename), COMPILE_MODULE)
-    cdef Module* module = new_source_module(vm, filename, <FunctionTemplate*>code.template)
-    keep_alive(code)
-    return opaque_handle(context, vm, <Value>module)
-
-
-def source_module(ContextState context, str name, str source):
-    return run(context, compile_module, name, source)
-
-
-cdef object wrap_as_module(ContextState context, Isolate* vm, object exports, void* description):
-    name, type = <tuple>description
-    cdef Value value = value_of(vm, exports)
-    cdef String* type_string = optional_string(vm, type)
-    cdef Object* named = <Object*>value if type is None and is_object(value) else NULL
-    return opaque_handle(context, vm, <Value>new_value_module(vm, js_string(vm, name), type_string, value, named))
-
-
-def value_module(Handle exports, str name, type):
-    """A module whose default export is that value. Without a `type`, its properties are exported too."""
-    return run(exports.context, wrap_as_module, exports, (name, type))
-
-
-cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil:
-    start_running(vm)
-    try:
-        return run_module(vm, module)
-    finally:
-        stop_running(vm)
-
-
-cdef object start_module(ContextState context, Isolate* vm, object module, void* unused):
-    return opaque_handle(context, vm, <Value>run_module_detachably(vm, <Module*>value_of(vm, module)))
-
-
-def evaluate_module(Handle module):
-    """Links it and starts it. Gives the promise of its evaluation."""
-    return run(module.context, start_module, module, None)
-
-
-cdef object read_namespace(ContextState context, Isolate* vm, object module, void* unused):
-    return object_handle(context, vm, get_module_namespace(vm, <Module*>value_of(vm, module)))
-
-
-def module_namespace(Handle module):
-    return run(module.context, read_namespace, module, None)
 
 
 # The heap

@@ -77,5 +77,7 @@ cdef int compile_direct_eval(
 cdef int compile_dynamic_function(
     Limits* limits, Source* source, uint32_t parameters_end, Compiled* result
 ) except -1 nogil
+# A script that gives the function of CommonJS's five parameters whose body is the source.
+cdef int compile_commonjs(Limits* limits, Source* source, Compiled* result) except -1 nogil
 cdef const ModuleInterface* template_module_interface(FunctionTemplate* template) noexcept nogil
 cdef Bytecode* compile_lazy_function(Limits* limits, FunctionTemplate* template) except NULL nogil

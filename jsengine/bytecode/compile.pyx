@@ -8,8 +8,8 @@ from jsengine.base.text cimport Text, text_copy, text_slice
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, template_retain, template_source
 from jsengine.bytecode.unit cimport TemplateDetails, bytecode_details, generate_unit, parse_unit
 from jsengine.syntax.parser cimport (
-    GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT, ParseGoal, ParseRequest, ParseResult,
-    free_parse_result,
+    GOAL_COMMONJS, GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT, ParseGoal, ParseRequest,
+    ParseResult, free_parse_result,
 )
 from jsengine.syntax.source cimport Source, source_retain
 
@@ -70,6 +70,11 @@ cdef int compile_dynamic_function(
 ) except -1 nogil:
     cdef ParseRequest request = new_request(source, GOAL_DYNAMIC_FUNCTION)
     request.parameters_end = parameters_end
+    return compile_request(limits, &request, result)
+
+
+cdef int compile_commonjs(Limits* limits, Source* source, Compiled* result) except -1 nogil:
+    cdef ParseRequest request = new_request(source, GOAL_COMMONJS)
     return compile_request(limits, &request, result)
 
 

@@ -6,6 +6,8 @@ import re
 from jsengine import Context, Error, JSError, JSSyntaxError
 from jsengine.api import primitives
 from jsengine.api.files import read_source
+from jsengine.api.modules import source_module
+from jsengine.host.modules import further_error
 
 # What a file can only mean as CommonJS. `require` alone is no sign, since scripts have it as a global.
 NEEDS_COMMONJS = r"(?m)\brequire\.main\b|\b__(dir|file)name\b|^(module\.exports|exports\.\w+) *="
@@ -37,23 +39,24 @@ def run_text(context: Context, source: str, filename: str) -> object:
         as_script = error
     name = os.path.realpath(filename) if os.path.isfile(filename) else filename
     try:
-        module = primitives.source_module(context, name, source)
+        module = source_module(context, name, source)
     except JSSyntaxError as as_module:
-        # The reading that got further is the one that was meant.
-        raise max(as_script, as_module, key=lambda error: (error.line, error.column)) from None
+        raise further_error(as_script, as_module) from None
     return context._services().modules.run_module(context, lambda: module)
 
 
 def run_file(context: Context, path: str) -> None:
     source, name = read_source(path), os.path.realpath(path)
     modules = context._services().modules
+    modules.resolver.files.programs.add(name)
+    modules.main = name
     format = modules.declared_format(name) if os.path.isfile(name) else None
     if format == "module":
         context.import_module(name)
     elif name.endswith(".cjs") or (re.search(NEEDS_COMMONJS, source) and os.path.isfile(name)):
-        if modules.format_of(context, name, "require") == "module":
+        if modules.compile(context, name, "require") is None:
             context.import_module(name)
         else:
-            context._services().script(context, "node/commonjs").load(name, "commonjs", True)
+            context._services().script(context, "node/commonjs").runMain(name)
     else:
         run_text(context, source, path)

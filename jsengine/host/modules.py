@@ -1,161 +1,273 @@
-"""Loading ES modules, CommonJS and JSON, each from the others.
+"""Loading ES modules, CommonJS, JSON and WebAssembly, each from the others. node/commonjs.js has the rest of `require`.
 
-A module's name is the real path of its file, or else the specifier that `module_loader` answered. scripts/commonjs.js
-has the rest of `require`.
+A module's name is the real path of its file, the specifier that `module_loader` answered, or "node:" and a builtin's
+name. A file that is imported with a query or a fragment is another module, and its name is a file URL.
 """
+
+from __future__ import annotations
 
 import os
 import posixpath
-import re
-from collections.abc import Callable
-from typing import Any
 
+from jsengine.api import modules as engine
 from jsengine.api import primitives
-from jsengine.api.context import Context
 from jsengine.api.errors import JSError, JSSyntaxError
-from jsengine.api.files import read_source
-from jsengine.api.options import Options
-from jsengine.api.values.handles import Handle, JSObject
-from jsengine.host.builtins import builtin_name, script_of_builtin
-from jsengine.host.event_loop import Wait
-from jsengine.host.resolution import Resolver, Unresolved, is_path
+from jsengine.api.files import decode_source
+from jsengine.host.builtins import PREFIX, builtin_name
+from jsengine.host.module_files import IN_PACKAGES, drive_of
+from jsengine.host.resolution import EMPTY_MODULE, Resolver, Unresolved, is_path, split_package
 
-MODULE, COMMONJS, JSON = "module", "commonjs", "json"
-FORMAT_OF_EXTENSION = {".mjs": MODULE, ".cjs": COMMONJS, ".json": JSON}
-COMMONJS_HEAD = "(function (exports, require, module, __filename, __dirname) {"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    from jsengine.api.context import Context
+    from jsengine.api.options import Options
+    from jsengine.api.values.handles import Handle, JSFunction, JSObject
+
+MODULE, COMMONJS, JSON, WASM, BUILTIN = "module", "commonjs", "json", "wasm", "builtin"
+FORMAT_OF_EXTENSION = {"mjs": MODULE, "cjs": COMMONJS, "json": JSON, "wasm": WASM}
 USES_COMMONJS = r"""\bmodule\s*[.\[]\W*exports\b|\bexports\s*(\.\w+\s*=|\[|,)|\brequire\s*\(|typeof exports"""
-MODULE_SYNTAX = r"\b(import|export|await)\b"
-NODE_BUILTINS = frozenset(
-    "assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain "
-    "events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl "
-    "stream string_decoder timers tls tty url util v8 vm wasi worker_threads zlib".split()
-)
+NOT_FOUND_CODES = {"import": "ERR_MODULE_NOT_FOUND", "require": "MODULE_NOT_FOUND"}
+LONGEST_QUOTED = 300
 
 
-def not_found(specifier: str, referrer: str | None, reason: str) -> JSError:
-    importer = f" imported from {referrer}" if referrer else ""
-    if specifier.startswith("node:") or specifier.partition("/")[0] in NODE_BUILTINS:
-        reason = "it is a builtin of Node, which jsengine does not have"
-    return JSError(
-        f"Cannot find module '{specifier}'{importer}{reason and ': '}{reason}. "
-        "To supply it, return its source from Context(module_loader=...), or put it below module_paths"
-    )
+def commonjs(context: Context) -> Any:
+    return context._services().script(context, "node/commonjs")
+
+
+def split_url(specifier: str) -> tuple[str, str]:
+    """The path that a file URL or a relative URL means, and its query and fragment."""
+    path = specifier.partition("?")[0].partition("#")[0]
+    suffix = specifier[len(path) :]
+    if path.startswith("file:"):
+        path = path.removeprefix("file:").removeprefix("//").removeprefix("localhost")
+        if not path.startswith("/"):
+            raise Unresolved("a file URL cannot name a host", "ERR_INVALID_FILE_URL_HOST")
+        path = path[1:] if drive_of(path[1:]).endswith(":") else path
+    if "%" in path:
+        from urllib.parse import unquote
+
+        path = unquote(path)
+    return path, suffix
+
+
+def further_error(one: JSSyntaxError, other: JSSyntaxError) -> JSSyntaxError:
+    """Of two readings of a source, the one that got further is the one that was meant."""
+    return max(one, other, key=lambda error: (error.line, error.column))
 
 
 class Modules:
     def __init__(self, options: Options) -> None:
-        self.resolver = Resolver(options.module_paths)
-        self.has_builtins = options.node
+        self.resolver = Resolver(options)
+        self.options = options
         self.loader = options.module_loader
-        self.supplied: dict[str, str] = {}
-        self.formats: dict[str, str] = {}
+        self.supplied: dict[str, str] = {EMPTY_MODULE: ""}
+        # Of the files whose syntax had to decide.
+        self.detected_formats: dict[str, str] = {}
+        # The module that the command line runs.
+        self.main: str | None = None
 
-    # Names and sources
+    # Names
 
-    def resolve(self, specifier: str, referrer: str | None, mode: str) -> str:
+    def resolve(self, specifier: str, referrer: str | None, mode: str, folder: str | None = None) -> str:
+        """`folder` is the referrer's, if the caller knows it."""
         if referrer is not None and referrer.startswith("<"):
             referrer = None
-        if self.loader is not None:
-            name = specifier
-            if is_path(specifier):
-                name = posixpath.normpath(posixpath.join(posixpath.dirname(referrer or ""), specifier))
-                name = name if is_path(name) else f"./{name}"
-            source = self.supplied[name] if name in self.supplied else self.loader(specifier, referrer)
-            if isinstance(source, str):
-                self.supplied[name] = source.removeprefix("\ufeff")
-                return name
-            if source is not None:
-                raise TypeError(f"module_loader must return str or None, not {type(source).__name__}")
-        if self.has_builtins and (name := builtin_name(specifier)):
+        if self.loader is not None and (name := self._ask_loader(specifier, referrer)):
             return name
-        importer = self.resolver.file(referrer) if referrer and referrer not in self.supplied else None
+        if referrer in self.supplied:
+            folder = None
+        elif folder is not None and os.path.isabs(folder):
+            folder = os.path.normpath(folder)
+        else:
+            folder = None if referrer is None else self._folder_of(referrer)
         try:
-            return self.resolver.resolve(specifier, importer and os.path.dirname(importer), mode)
+            if specifier.startswith("file:"):
+                return self._resolve_url(specifier, folder, mode)
+            if mode == "import" and ("%" in specifier or "?" in specifier or "#" in specifier or ":" in specifier):
+                return self._resolve_url_or_path(specifier, folder)
+            return self.resolver.resolve(specifier, folder, mode)
         except Unresolved as error:
-            reason = str(error) if self.resolver.roots else "the context has no module_paths"
-            raise not_found(specifier, referrer, reason) from None
+            self._fail(specifier, referrer, mode, error)
+
+    def _ask_loader(self, specifier: str, referrer: str | None) -> str | None:
+        name = specifier
+        if is_path(specifier):
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(referrer or ""), specifier))
+            name = name if is_path(name) else f"./{name}"
+        if name in self.supplied:
+            return name
+        source = self.loader(specifier, referrer)
+        if source is None:
+            return None
+        if not isinstance(source, str):
+            raise TypeError(f"module_loader must return str or None, not {type(source).__name__}")
+        self.supplied[name] = source.removeprefix("\ufeff")
+        return name
+
+    def _folder_of(self, referrer: str) -> str | None:
+        """The referrer may also be the name under which a classic script was run."""
+        if not self.resolver.roots or referrer.startswith("data:"):
+            return None
+        path = split_url(referrer)[0] if referrer.startswith("file:///") else referrer
+        if not os.path.isabs(path):
+            path = os.path.join(self.options.outside.working_folder(), path)
+        file = self.resolver.file(path)
+        return file and os.path.dirname(file)
+
+    def _resolve_url(self, specifier: str, folder: str | None, mode: str) -> str:
+        path, suffix = split_url(specifier)
+        name = self.resolver.resolve(path, folder, mode)
+        if not suffix or mode != "import" or self.declared_format(name) not in (MODULE, None):
+            return name
+        escaped = name.replace("%", "%25").replace("?", "%3F").replace("#", "%23").replace(os.sep, "/")
+        return f"file:///{escaped.removeprefix('/')}{suffix}"
+
+    def _resolve_url_or_path(self, specifier: str, folder: str | None) -> str:
+        if specifier.startswith("data:") and self.options.node:
+            return specifier
+        if not is_path(specifier):
+            return self.resolver.resolve(specifier, folder, "import")
+        # Python gives paths, and modules give URLs.
+        readings = [self._resolve_url, self.resolver.resolve]
+        first, second = readings if folder else reversed(readings)
+        try:
+            return first(specifier, folder, "import")
+        except Unresolved:
+            return second(specifier, folder, "import")
+
+    def _fail(self, specifier: str, referrer: str | None, mode: str, error: Unresolved) -> NoReturn:
+        reason, advice = error.reason, "put it below module_paths"
+        if specifier.startswith(PREFIX) and self.options.node:
+            reason, advice = "Node has no such builtin", ""
+        elif builtin_name(specifier) or specifier.startswith(PREFIX):
+            reason, advice = "it is a builtin of Node", "make the context with node=True"
+        elif not self.resolver.roots:
+            reason = "the context has no module_paths"
+        elif not reason and not is_path(specifier) and ":" not in specifier:
+            package = split_package(specifier)[0][:LONGEST_QUOTED]
+            advice = f"run `npm install {package}` where module_paths reaches"
+        message = (
+            f"Cannot find module '{specifier[:LONGEST_QUOTED]}'{f' imported from {referrer}' if referrer else ''}"
+            f"{reason and ': '}{reason}. To supply it, {advice}{advice and ', or '}"
+            "return its source from Context(module_loader=...)"
+        )
+        commonjs(primitives.current_context()).fail(error.code or NOT_FOUND_CODES[mode], message)
+        raise AssertionError
+
+    # Sources
+
+    def read(self, name: str) -> bytes:
+        if name.startswith("data:"):
+            from urllib.request import DataHandler, Request
+
+            try:
+                return DataHandler().data_open(Request(name)).read()
+            except ValueError:
+                raise JSError(f"'{name[:LONGEST_QUOTED]}' is not a valid data URL", "TypeError") from None
+        path = self.resolver.file(split_url(name)[0] if name.startswith("file:///") else name)
+        if path is None:
+            self._fail(name, None, "require", Unresolved("it is missing, or not a module below module_paths"))
+        try:
+            return self.resolver.files.read(path)
+        except OSError as error:
+            raise JSError(f"Cannot read {path}: {error.strerror}") from None
 
     def source(self, name: str) -> str:
         if name in self.supplied:
             return self.supplied[name]
-        path = self.resolver.file(name)
-        if path is None:
-            raise not_found(name, None, "")
-        try:
-            return read_source(path)
-        except OSError as error:
-            raise JSError(f"Cannot read {path}: {error.strerror}") from None
+        # Packages were tested under Node, which lets bad UTF-8 pass, and their users cannot mend them.
+        if IN_PACKAGES in name:
+            return self.read(name).decode(errors="replace").removeprefix("\ufeff")
+        return decode_source(self.read(name), name)
 
     def declared_format(self, name: str) -> str | None:
-        if name not in self.supplied and builtin_name(name):
-            return "builtin"
-        by_extension = FORMAT_OF_EXTENSION.get(os.path.splitext(name)[1])
-        if by_extension or name in self.supplied:
+        if name in self.supplied:
+            return FORMAT_OF_EXTENSION.get(name.rpartition(".")[2])
+        if name.startswith(PREFIX):
+            return BUILTIN
+        if name.startswith(("file:", "data:")):
+            return JSON if name.startswith("data:application/json") else MODULE
+        if by_extension := FORMAT_OF_EXTENSION.get(name.rpartition(".")[2]):
             return by_extension
         declared = self.resolver.package_scope(os.path.dirname(name))[1].get("type")
         return declared if declared in (MODULE, COMMONJS) else None
 
-    def format_of(self, context: Context, name: str, mode: str) -> str:
-        if name not in self.formats:
-            self.formats[name] = self.declared_format(name) or self._detect_format(context, name, mode)
-        return self.formats[name]
+    def compile(self, context: Context, name: str, mode: str) -> JSFunction | None:
+        """The function of a file that is CommonJS, or None for an ES module.
 
-    def _detect_format(self, context: Context, name: str, mode: str) -> str:
-        """As in Node, what does not parse as CommonJS is a module. So is an imported file that has no use for it."""
+        As in Node, what parses only as an ES module is one. So is an imported file that has no use for CommonJS.
+        """
+        format = self.detected_formats.get(name) or self.declared_format(name)
+        if format == MODULE:
+            return None
         source = self.source(name)
-        if mode == "import" and "node_modules" not in re.split(r"[/\\]", name) and not re.search(USES_COMMONJS, source):
-            return MODULE
-        if re.search(MODULE_SYNTAX, source):
+        function = None
+        try:
+            function = engine.commonjs_function(context, name, source)
+        except JSSyntaxError as as_commonjs:
+            if format is not None:
+                raise
             try:
-                compile_commonjs(context, name, source)
-            except JSSyntaxError as error:
-                if re.search(MODULE_SYNTAX, error.text):
-                    return MODULE
-        return COMMONJS
+                if engine.known_module(context, name, None) is None:
+                    engine.source_module(context, name, source)
+            except JSSyntaxError as as_module:
+                raise further_error(as_commonjs, as_module) from None
+        if format is None:
+            if function and mode == "import" and IN_PACKAGES not in name:
+                import re
+
+                function = function if re.search(USES_COMMONJS, source) else None
+            self.detected_formats[name] = MODULE if function is None else COMMONJS
+        return function
 
     # ES modules
 
     def load(self, context: Context, specifier: str, referrer: str | None, type: str | None) -> Handle:
         if type not in (None, JSON):
             raise JSError(f"Cannot import '{specifier}' with the unknown type '{type}'", "TypeError")
-        return self._module_named(context, self.resolve(specifier, referrer, "import"), type)
+        return self.module_named(context, self.resolve(specifier, referrer, "import"), type)
 
-    def _module_named(self, context: Context, name: str, type: str | None) -> Handle:
-        format = self.format_of(context, name, "import") if type is None else JSON
-        type = JSON if format == JSON else None
-        known = primitives.known_module(context, name, type)
+    def module_named(self, context: Context, name: str, type: str | None) -> Handle:
+        known = engine.known_module(context, name, type)
         if known is not None:
             return known
+        format = type or self.detected_formats.get(name) or self.declared_format(name)
+        if format is None:
+            function = self.compile(context, name, "import")
+            if function is not None:
+                commonjs(context).keepCompiled(name, function)
+            return self.module_named(context, name, None)
         if format == MODULE:
-            return primitives.source_module(context, name, self.source(name))
-        exports = primitives.call_opaquely(commonjs(context).load, name, format)
-        return primitives.known_module(context, name, type) or primitives.value_module(exports, name, type)
+            return engine.source_module(context, name, self.source(name))
+        if format == WASM:
+            source = context._services().script(context, "node/wasm_modules").sourceFor(name, self.read(name))
+            return engine.source_module(context, name, source)
+        if format == JSON and type is None:
+            return self.module_named(context, name, JSON)
+        return engine.foreign_module(commonjs(context).providers[format], name, type, format == COMMONJS)
 
     def import_module(self, context: Context, specifier: str) -> JSObject:
         return self.run_module(context, lambda: self.load(context, specifier, None, None))
 
     def run_module(self, context: Context, load: Callable[[], Handle]) -> JSObject:
+        from jsengine.host.event_loop import Wait
+
         def start() -> tuple[Handle, Handle]:
             module = load()
-            return module, primitives.evaluate_module(module)
+            return module, engine.evaluate_module(module)
 
         deadline, call = primitives.current_turn(context)
         module, promise = primitives.run_turn(context, start, deadline, call)
         wait = Wait(context, promise, deadline, call)
         wait.is_selective = True
         context._services().loop.wait(wait)
-        return primitives.module_namespace(module)
+        return engine.module_namespace(module)
 
-    def import_meta(self, name: str) -> dict[str, object]:
-        meta: dict[str, object] = {"url": self.url_of(name)}
-        if name not in self.supplied:
-            meta |= {"filename": name, "dirname": os.path.dirname(name)}
-        return {**meta, "resolve": lambda specifier: self.url_of(self.resolve(str(specifier), name, "import"))}
-
-    def url_of(self, name: str) -> str:
-        from pathlib import Path
-
-        return name if name in self.supplied else Path(name).as_uri()
+    def import_meta(self, context: Context, name: str) -> object:
+        return commonjs(context).importMeta(name, name == self.main)
 
     # CommonJS
 
@@ -163,36 +275,9 @@ class Modules:
         turn = primitives.current_turn(context)
         return primitives.run_turn(context, lambda: commonjs(context).createRequire(None)(specifier), *turn)
 
-    def commonjs_functions(self) -> dict[str, Any]:
-        current = primitives.current_context
-        return {
-            "resolve": lambda specifier, referrer: self.resolve(specifier, referrer, "require"),
-            "formatOf": lambda name: self.format_of(current(), name, "require"),
-            "scriptOf": script_of_builtin,
-            "read": self.source,
-            "compile": lambda name: compile_commonjs(current(), name, self.source(name)),
-            "folderOf": lambda name: os.path.dirname(name),
-            "evaluateModule": lambda name: self._require_module(current(), name),
-        }
-
-    def _require_module(self, context: Context, name: str) -> JSObject:
-        module = self._module_named(context, name, None)
-        if primitives.promise_outcome(primitives.evaluate_module(module), False) is primitives.PENDING:
-            raise JSError(f"Cannot require {name}, which uses top-level await or is being imported; use import")
-        return primitives.module_namespace(module)
-
-
-def commonjs(context: Context) -> Any:
-    return context._services().script(context, "node/commonjs")
-
-
-def compile_commonjs(context: Context, name: str, source: str) -> object:
-    if source.startswith("#!"):
-        source = "//" + source[2:]
-    try:
-        return context.eval(f"{COMMONJS_HEAD}{source}\n}})", filename=name)
-    except JSSyntaxError as error:
-        if error.line > 1:
-            raise
-        column = max(1, error.column - len(COMMONJS_HEAD))
-        raise JSSyntaxError(error.message, name, 1, column, error.text.removeprefix(COMMONJS_HEAD)) from None
+    def require_module(self, context: Context, name: str, is_marked: bool) -> JSObject | None:
+        """The namespace of an ES module, or None if it has yet to finish."""
+        module = self.module_named(context, name, None)
+        if primitives.promise_outcome(engine.evaluate_module(module), False) is primitives.PENDING:
+            return None
+        return engine.module_namespace(module, is_marked)

@@ -1,204 +1,281 @@
 """From a specifier to a file, as Node resolves it: https://nodejs.org/api/esm.html#resolution-algorithm
 
-No file is read, and no file's existence revealed, unless it lies below a root once symlinks and `..` are resolved.
+Every path here is absolute and normalized, and every file comes from ModuleFiles, which knows what is granted.
 """
 
-import json
-import os
-from collections.abc import Iterator
-from typing import Any
+from __future__ import annotations
 
-from jsengine.api.errors import JSError
-from jsengine.api.files import read_source
+from os.path import basename, dirname, isabs, normpath, splitext
+
+from jsengine.api import primitives
+from jsengine.api.errors import JSError, JSSyntaxError
+from jsengine.api.files import decode_source
+from jsengine.api.modules import parse_json_members
+from jsengine.host.builtins import builtin_name
+from jsengine.host.module_files import (
+    IN_PACKAGES,
+    LONGEST_CACHED,
+    MODULE_EXTENSIONS,
+    MOST_CACHED,
+    PACKAGES,
+    SEPARATOR,
+    ModuleFiles,
+    with_separator,
+)
+from jsengine.host.package_maps import Conditions, is_inside_package
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from jsengine.api.options import Options
+
+    Manifest = dict[str, Any]
 
 EXTENSIONS = ("", ".js", ".json", ".mjs", ".cjs")
-# Builds for Node want its builtins and builds for browsers want a DOM, so each is taken only where there is no other.
-PLATFORM_CONDITIONS = ("jsengine", "worker", "browser", "node")
-FORBIDDEN_SEGMENTS = frozenset((".", "..", "node_modules"))
-
-Manifest = dict[str, Any]
+MANIFEST_MEMBERS = ("name", "type", "main", "exports", "imports", "browser")
+LONGEST_SPECIFIER = 4096
+# What `false` stands for in the `browser` field.
+EMPTY_MODULE = "jsengine:empty.cjs"
+HIDDEN_FILE = "outside node_modules, only scripts, JSON and WebAssembly load, and no path with a part that starts with a dot"
 
 
 class Unresolved(Exception):
-    """The message, if there is one, says why."""
+    """`reason` says why, if there is more to say than that nothing was found. `code` is Node's, if it has a special one."""
+
+    def __init__(self, reason: str = "", code: str | None = None) -> None:
+        self.reason = reason
+        self.code = code
 
 
 def is_path(specifier: str) -> bool:
-    return specifier.startswith(("./", "../", "/")) or specifier in (".", "..") or os.path.isabs(specifier)
+    return specifier.startswith(("./", "../", "/", ".\\", "..\\")) or specifier in (".", "..") or isabs(specifier)
 
 
-def drive_of(path: str) -> str:
-    """On Windows, the drive letter or the network share."""
-    return os.path.normcase(os.path.splitdrive(path)[0])
+def joined(folder: str, relative: str) -> str:
+    return normpath(relative if isabs(relative) else with_separator(folder) + relative)
 
 
-def ancestors(folder: str) -> Iterator[str]:
-    yield folder
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)
-
-
-def match_subpath(table: Manifest, subpath: str) -> tuple[object, str | None]:
-    """The target for it in `exports` or `imports`, and what the `*` of its pattern stands for."""
-    if subpath in table and "*" not in subpath:
-        return table[subpath], None
-    for pattern in sorted((key for key in table if key.count("*") == 1), key=lambda key: (-key.index("*"), -len(key))):
-        prefix, suffix = pattern.split("*")
-        if subpath.startswith(prefix) and subpath.endswith(suffix) and len(subpath) >= len(pattern):
-            return table[pattern], subpath[len(prefix) : len(subpath) - len(suffix)]
-    return None, None
-
-
-def choose_targets(target: object, conditions: tuple[str, ...]) -> Iterator[object]:
-    """The strings that the conditions allow, best first; None where the package forbids the subpath."""
-    if isinstance(target, list):
-        for item in target:
-            yield from choose_targets(item, conditions)
-    elif isinstance(target, dict):
-        for condition, item in target.items():
-            if condition in conditions:
-                yield from choose_targets(item, conditions)
-    else:
-        yield target
-
-
-def choose_target(table: Manifest, subpath: str, mode: str) -> str | None:
-    target, star = match_subpath(table, subpath)
-    if star is not None and FORBIDDEN_SEGMENTS.intersection(star.split("/")):
-        return None
-    for platform in PLATFORM_CONDITIONS:
-        for choice in choose_targets(target, (mode, platform, "module-sync", "default")):
-            return choice.replace("*", star or "*") if isinstance(choice, str) else None
-    return None
+def split_package(specifier: str) -> tuple[str, str]:
+    """The package's name, and the subpath as `exports` spells it."""
+    parts = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(parts[:length]), "/".join([".", *parts[length:]])
 
 
 class Resolver:
-    def __init__(self, roots: tuple[str, ...]) -> None:
-        self.roots = roots
-        self.prefixes = tuple(os.path.join(root, "") for root in roots)
-        self.drives = {drive_of(root) for root in roots}
-        self.manifests: dict[str, Manifest] = {}
+    def __init__(self, options: Options) -> None:
+        self.roots = options.module_paths
+        self.files = ModuleFiles(self.roots, options.outside)
+        self.conditions = Conditions(options.conditions, options.node)
+        self.has_builtins = options.node
+        self.is_browser = "browser" in options.conditions
+        self.answers: dict[tuple[str, str | None, str], str] = {}
+        self.forget()
 
-    def permitted(self, path: str) -> str | None:
-        """The real path, if it is below a root."""
-        # Resolving a path on a share would connect to its server.
-        if drive_of(os.path.abspath(path)) not in self.drives:
-            return None
-        try:
-            real = os.path.realpath(path)
-        except ValueError:
-            return None
-        return real if os.path.join(real, "").startswith(self.prefixes) else None
+    def forget(self) -> None:
+        self.files.forget()
+        self.answers.clear()
+        self.manifests: dict[str, Manifest] = {}
+        self._forget_absences()
+
+    def _forget_absences(self) -> None:
+        self.files.absent.clear()
+        self.scopes: dict[str, tuple[str, Manifest]] = {}
+        self.package_folders: dict[str, tuple[str, ...]] = {}
 
     def file(self, path: str) -> str | None:
-        real = self.permitted(path)
-        return real if real and os.path.isfile(real) else None
+        """For a path that a script gave."""
+        if self.files.is_stale():
+            self.forget()
+        if not isabs(path) or len(path) > LONGEST_SPECIFIER:
+            return None
+        path = normpath(path)
+        self.files.absent.discard(path)
+        return self.files.file(path)
+
+    # package.json
 
     def manifest(self, folder: str) -> Manifest | None:
-        if folder not in self.manifests:
-            path = self.file(os.path.join(folder, "package.json"))
-            if path is None:
-                return None
+        path = self.files.file(with_separator(folder) + "package.json")
+        if path is None:
+            return None
+        if path not in self.manifests:
             try:
-                manifest = json.loads(read_source(path))
-            except ValueError as error:
-                raise JSError(f"{path} is not valid JSON: {error}", "SyntaxError") from None
-            self.manifests[folder] = manifest if isinstance(manifest, dict) else {}
-        return self.manifests[folder]
+                text = decode_source(self.files.read(path), path)
+                self.manifests[path] = parse_json_members(primitives.current_context(), text, MANIFEST_MEMBERS)
+            except OSError as error:
+                raise JSError(f"Cannot read {path}: {error.strerror}") from None
+            except JSSyntaxError:
+                raise
+            except JSError as error:
+                raise JSError(f"{path} is not valid JSON: {error.message}", "SyntaxError") from None
+        return self.manifests[path]
 
-    def package_scope(self, start: str) -> tuple[str, Manifest]:
+    def package_scope(self, folder: str) -> tuple[str, Manifest]:
         """The nearest folder that has a package.json, and its contents."""
-        for folder in ancestors(start):
-            if os.path.basename(folder) == "node_modules":
-                break
-            if (manifest := self.manifest(folder)) is not None:
-                return folder, manifest
-        return start, {}
+        scope = self.scopes.get(folder)
+        if scope is None:
+            if basename(folder) == PACKAGES:
+                scope = folder, {}
+            elif (manifest := self.manifest(folder)) is not None:
+                scope = folder, manifest
+            else:
+                scope = (folder, {}) if (parent := dirname(folder)) == folder else self.package_scope(parent)
+            if self.files.is_folder(folder):
+                self.scopes[folder] = scope
+        return scope
+
+    def _package_folders_above(self, folder: str) -> tuple[str, ...]:
+        """The node_modules folders in which a module there looks, the nearest first."""
+        found = self.package_folders.get(folder)
+        if found is None:
+            found = () if (parent := dirname(folder)) == folder else self._package_folders_above(parent)
+            if basename(folder) != PACKAGES and self.files.is_folder(own := with_separator(folder) + PACKAGES):
+                found = (own, *found)
+            if self.files.is_folder(folder):
+                self.package_folders[folder] = found
+        return found
+
+    # Specifiers
 
     def resolve(self, specifier: str, folder: str | None, mode: str) -> str:
         """`folder` is the importer's, or None to try each root. `mode` is "import" or "require"."""
-        if specifier.startswith("file:"):
-            from urllib.parse import unquote, urlsplit
+        if self.files.is_stale() or len(self.answers) > MOST_CACHED:
+            self.forget()
+        question = specifier, folder, mode
+        if name := self.answers.get(question):
+            return name
+        size = len(specifier) + len(folder or "")
+        if size > LONGEST_SPECIFIER:
+            raise Unresolved("the path is too long")
+        had_absences = bool(self.files.absent)
+        try:
+            name = self._resolve(specifier, folder, mode)
+        except Unresolved:
+            if not had_absences:
+                raise
+            # What was absent may have been written since.
+            self._forget_absences()
+            name = self._resolve(specifier, folder, mode)
+        if size <= LONGEST_CACHED:
+            self.answers[question] = name
+        return name
 
-            specifier = unquote(urlsplit(specifier).path)
-            if drive_of(specifier[1:]).endswith(":"):
-                specifier = specifier[1:]
+    def _resolve(self, specifier: str, folder: str | None, mode: str) -> str:
+        if not self.is_browser:
+            return self._find(specifier, folder, mode)
+        if folder and not is_path(specifier):
+            package, manifest = self.package_scope(folder)
+            if isinstance(manifest.get("browser"), dict) and specifier in manifest["browser"]:
+                return self._find_replacement(package, manifest["browser"][specifier], mode)
+        name = self._find(specifier, folder, mode)
+        package, manifest = self.package_scope(dirname(name)) if isabs(name) else ("", {})
+        if isinstance(manifest.get("browser"), dict):
+            for original, replacement in manifest["browser"].items():
+                if ("/" in original or "." in original) and self._as_file(joined(package, original)) == name:
+                    return self._find_replacement(package, replacement, mode)
+        return name
+
+    def _find_replacement(self, package: str, replacement: object, mode: str) -> str:
+        # https://github.com/defunctzombie/package-browser-field-spec
+        if not isinstance(replacement, str):
+            return EMPTY_MODULE
+        return self._as_file(joined(package, replacement)) or self._find(replacement, package, mode)
+
+    def _find(self, specifier: str, folder: str | None, mode: str) -> str:
         folders = self.roots if folder is None else (folder,)
-        for start in folders:
-            if found := self._resolve_from(specifier, start, mode):
-                return found
         if is_path(specifier):
-            if not any(self.permitted(os.path.join(start, specifier)) for start in folders):
-                raise Unresolved("it is outside module_paths")
-            raise Unresolved
+            for start in folders:
+                if found := self._as_path(start, specifier):
+                    return found
+            raise Unresolved(self._explain_path([joined(start, specifier) for start in folders]))
+        if self.has_builtins and (found := builtin_name(specifier)):
+            return found
+        if specifier.startswith("node:"):
+            raise Unresolved(code="ERR_UNKNOWN_BUILTIN_MODULE")
+        if specifier.startswith("#"):
+            return self._as_private_import(specifier, folders, mode)
+        for start in folders if folder is None else (*folders, *self.roots):
+            if found := self._as_package(specifier, start, mode):
+                return found
         for root in self.roots:
-            found = self._resolve_from(specifier, root, mode) if folder else self._as_path(root, specifier)
-            if found:
+            if (folder is None or basename(root) == PACKAGES) and (found := self._as_package_in(root, specifier, mode)):
                 return found
         raise Unresolved
 
-    def _resolve_from(self, specifier: str, folder: str, mode: str) -> str | None:
-        if is_path(specifier):
-            return self._as_path(folder, specifier)
-        if specifier.startswith("#"):
-            return self._as_private_import(specifier, folder, mode)
-        return self._as_package(specifier, folder, mode)
+    def _explain_path(self, paths: list[str]) -> str:
+        """Says the same whether or not a refused file exists."""
+        inside = [path for path in paths if not self.files.leads_outside(path)]
+        if not inside:
+            return "it is outside module_paths"
+        is_hidden = splitext(inside[0])[1] not in ("", *MODULE_EXTENSIONS) or not self.files.may_load(inside[0] + ".js")
+        return HIDDEN_FILE if is_hidden and IN_PACKAGES not in inside[0] else ""
 
     def _as_file(self, path: str) -> str | None:
-        return next(filter(None, (self.file(path + extension) for extension in EXTENSIONS)), None)
+        for extension in EXTENSIONS:
+            if found := self.files.file(path + extension):
+                return found
+        return None
 
     def _as_path(self, folder: str, relative: str) -> str | None:
-        path = os.path.normpath(os.path.join(folder, relative))
+        path = joined(folder, relative)
         names_folder = relative.rpartition("/")[2] in ("", ".", "..")
         return (None if names_folder else self._as_file(path)) or self._as_folder(path)
 
     def _as_folder(self, folder: str) -> str | None:
-        main = (self.manifest(folder) or {}).get("main")
-        candidates = [main, os.path.join(main, "index")] if main and isinstance(main, str) else []
-        paths = (os.path.normpath(os.path.join(folder, name)) for name in [*candidates, "index"])
-        return next(filter(None, map(self._as_file, paths)), None)
+        if not self.files.is_folder(folder):
+            return None
+        manifest = self.manifest(folder) or {}
+        for main in (manifest.get("browser") if self.is_browser else None, manifest.get("main")):
+            if main and isinstance(main, str):
+                path = joined(folder, main)
+                if found := self._as_file(path) or self._as_file(path + SEPARATOR + "index"):
+                    return found
+        return self._as_file(with_separator(folder) + "index")
 
     def _as_package(self, specifier: str, start: str, mode: str) -> str | None:
-        parts = specifier.split("/")
-        length = 2 if specifier.startswith("@") else 1
-        name, subpath = "/".join(parts[:length]), "/".join([".", *parts[length:]])
-        if not name:
-            return None
+        name, subpath = split_package(specifier)
         scope, manifest = self.package_scope(start)
         if manifest.get("name") == name and manifest.get("exports") is not None:
-            return self._as_export(scope, manifest, subpath, mode)
-        for folder in ancestors(start):
-            package = os.path.join(folder, "node_modules", name)
-            manifest = self.manifest(package) or {}
-            if manifest.get("exports") is not None:
-                return self._as_export(package, manifest, subpath, mode)
-            if found := self._as_path(os.path.join(folder, "node_modules"), specifier):
+            return self._as_export(scope, manifest["exports"], subpath, mode)
+        for folder in self._package_folders_above(start):
+            if found := self._as_package_in(folder, specifier, mode):
                 return found
         return None
 
-    def _as_export(self, package: str, manifest: Manifest, subpath: str, mode: str) -> str:
-        exports = manifest["exports"]
-        if not isinstance(exports, dict) or not any(key.startswith(".") for key in exports):
+    def _as_package_in(self, folder: str, specifier: str, mode: str) -> str | None:
+        name, subpath = split_package(specifier)
+        if not name:
+            return None
+        package = joined(folder, name)
+        exports = (self.manifest(package) or {}).get("exports")
+        return self._as_path(folder, specifier) if exports is None else self._as_export(package, exports, subpath, mode)
+
+    def _as_export(self, package: str, exports: object, subpath: str, mode: str) -> str:
+        if not isinstance(exports, dict) or not next(iter(exports), "").startswith("."):
             exports = {".": exports}
-        target = choose_target(exports, subpath, mode)
+        target = self.conditions.choose(exports, subpath, mode)
         # A package that has only the other kind of module can still be loaded.
-        target = target or choose_target(exports, subpath, "import" if mode == "require" else "require")
+        target = target or self.conditions.choose(exports, subpath, "import" if mode == "require" else "require")
         if target is None:
-            raise Unresolved(f'{subpath!r} is not among the "exports" of {os.path.join(package, "package.json")}')
+            reason = f'{subpath!r} is not among the "exports" of {joined(package, "package.json")}'
+            raise Unresolved(reason, "ERR_PACKAGE_PATH_NOT_EXPORTED")
         return self._as_target(package, target)
 
-    def _as_private_import(self, specifier: str, folder: str, mode: str) -> str | None:
-        package, manifest = self.package_scope(folder)
-        imports = manifest.get("imports")
-        target = choose_target(imports, specifier, mode) if isinstance(imports, dict) else None
-        if target is None:
-            return None
-        return self._as_target(package, target) if is_path(target) else self._as_package(target, package, mode)
+    def _as_private_import(self, specifier: str, folders: tuple[str, ...], mode: str) -> str:
+        for folder in folders:
+            package, manifest = self.package_scope(folder)
+            imports = manifest.get("imports")
+            target = self.conditions.choose(imports, specifier, mode) if isinstance(imports, dict) else None
+            if target and not target.startswith("#"):
+                return self._as_target(package, target) if is_path(target) else self._find(target, package, mode)
+        raise Unresolved('it is not among the "imports" of package.json', "ERR_PACKAGE_IMPORT_NOT_DEFINED")
 
     def _as_target(self, package: str, target: str) -> str:
-        manifest = os.path.join(package, "package.json")
-        if not target.startswith("./") or FORBIDDEN_SEGMENTS.intersection(target.split("/")[1:]):
-            raise Unresolved(f"{manifest} names {target!r}, which is not a path inside the package")
-        if found := self.file(os.path.join(package, target)):
+        is_valid = is_inside_package(target)
+        if is_valid and (found := self.files.file(joined(package, target))):
             return found
-        raise Unresolved(f"{manifest} names {target!r}, which is missing or outside module_paths")
+        fault = "is missing or outside module_paths" if is_valid else "is not a path inside the package"
+        reason = f"{joined(package, 'package.json')} names {target!r}, which {fault}"
+        raise Unresolved(reason, None if is_valid else "ERR_INVALID_PACKAGE_TARGET")

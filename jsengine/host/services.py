@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 SCRIPTS_FOLDER = os.path.dirname(__file__)
 STRICT = '"use strict";'
-META_GROUP = "import.meta of "
 LOGGING_LEVELS = {"debug": 10, "log": 20, "info": 20, "warn": 30, "error": 40}
 
 
@@ -95,8 +94,6 @@ class Services:
     def _functions_for(self, script: str) -> dict[str, Any]:
         if script == "loader":
             return {"load": load_script}
-        if script.startswith(META_GROUP):
-            return self.modules.import_meta(script.removeprefix(META_GROUP))
         module = f"jsengine.host.{script.replace('/', '.')}"
         try:
             return __import__(module, fromlist=["lend"]).lend(self)
@@ -171,8 +168,8 @@ class Services:
     def load_module(self, context: Context, specifier: str, referrer: str | None, type: str | None) -> Handle:
         return self.modules.load(context, specifier, referrer, type)
 
-    def import_meta(self, context: Context, name: str) -> dict[str, object]:
-        return self._lend(META_GROUP + name)
+    def import_meta(self, context: Context, name: str) -> object:
+        return self.modules.import_meta(context, name)
 
     # Snapshots
 

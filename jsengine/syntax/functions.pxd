@@ -27,4 +27,5 @@ cdef Node* parse_method(
     Parser* parser, const Node* member, uint32_t start, uint32_t flags, SyntaxKind kind
 ) except NULL nogil
 cdef Node* parse_dynamic_function(Parser* parser) except NULL nogil
+cdef Node* parse_commonjs_function(Parser* parser) except NULL nogil
 cdef FunctionNode* parse_lazy_function(Parser* parser, const FunctionSummary* summary) except NULL nogil

@@ -19,7 +19,7 @@ from jsengine.syntax.ast cimport (
     SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT, Scope, SyntaxKind, VARIABLE_PARAMETER, Variable,
 )
 from jsengine.syntax.expressions cimport parse_assignment
-from jsengine.syntax.names cimport hidden_name
+from jsengine.syntax.names cimport hidden_name, intern_ascii_name
 from jsengine.syntax.parser cimport (
     CONTEXT_MODULE, CONTEXT_NEW_TARGET, CONTEXT_NO_ARGUMENTS, CONTEXT_NO_IN, CONTEXT_STRICT, CONTEXT_SUPER_CALL,
     CONTEXT_SUPER_PROPERTY, GOAL_DYNAMIC_FUNCTION,
@@ -39,9 +39,9 @@ from jsengine.syntax.statements cimport parse_body
 from jsengine.syntax.storage cimport find_inner_summary, replay_summary, summarize_function
 from jsengine.syntax.summary cimport FunctionSummary
 from jsengine.syntax.tokens cimport (
-    TOKEN_ARROW, TOKEN_ASYNC, TOKEN_COMMA, TOKEN_ELLIPSIS, TOKEN_FUNCTION, TOKEN_HIDDEN_FIELDS, TOKEN_HIDDEN_FUNCTION,
-    TOKEN_HIDDEN_NEW_TARGET, TOKEN_HIDDEN_THIS, TOKEN_IDENTIFIER, TOKEN_LEFT_BRACE, TOKEN_LEFT_PARENTHESIS,
-    TOKEN_MULTIPLY, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_PARENTHESIS, Token,
+    TOKEN_ARROW, TOKEN_ASYNC, TOKEN_COMMA, TOKEN_ELLIPSIS, TOKEN_END, TOKEN_FUNCTION, TOKEN_HIDDEN_FIELDS,
+    TOKEN_HIDDEN_FUNCTION, TOKEN_HIDDEN_NEW_TARGET, TOKEN_HIDDEN_THIS, TOKEN_IDENTIFIER, TOKEN_LEFT_BRACE,
+    TOKEN_LEFT_PARENTHESIS, TOKEN_MULTIPLY, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_PARENTHESIS, Token,
 )
 
 
@@ -351,6 +351,31 @@ cdef Node* parse_dynamic_function(Parser* parser) except NULL nogil:
     parser.eager_position = function.start
     parse_function(parser, function, 0, function.start, True)
     return function_expression_of(parser, function, function.start)
+
+
+cdef Node* parse_commonjs_function(Parser* parser) except NULL nogil:
+    """Its head is in no source, so its tree is always kept."""
+    cdef (const char*)[5] names = ["exports", "require", "module", "__filename", "__dirname"]
+    cdef FunctionNode* function = new_function_node(parser, SYNTAX_FUNCTION, SYNTAX_SIMPLE_PARAMETERS, 0)
+    cdef CodeState outer = parser.code
+    cdef Node** tail = &function.parameters
+    cdef Node* parameter
+    cdef const char* name
+    enter_function_code(parser, function, outer.flags)
+    function.scope = function.body_scope = parser.code.variable_scope = open_scope(parser, SCOPE_FUNCTION)
+    for name in names:
+        parameter = new_node(parser, NODE_IDENTIFIER, 0)
+        parameter.name = intern_ascii_name(parser, name)
+        declare_binding(parser, parameter, VARIABLE_PARAMETER)
+        tail = append_node(tail, parameter)
+        function.parameter_count += 1
+    function.length = function.parameter_count
+    parse_body(parser, &function.body, TOKEN_END)
+    function.end = parser.length
+    close_scope(parser)
+    parser.code = outer
+    leave_function_references(parser, 0, 0)
+    return function_expression_of(parser, function, 0)
 
 
 cdef FunctionNode* parse_lazy_function(Parser* parser, const FunctionSummary* summary) except NULL nogil:

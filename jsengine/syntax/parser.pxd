@@ -18,6 +18,8 @@ cdef enum ParseGoal:
     # The source is exactly "function anonymous(PARAMETERS\n) {\nBODY\n}", perhaps async or a generator. The result is
     # a script whose one expression statement is the function, which does not bind its name.
     GOAL_DYNAMIC_FUNCTION
+    # Likewise, but the source is only the body, of a function with the five parameters that CommonJS has.
+    GOAL_COMMONJS
 
 # What the code around a direct eval or a function allows. Callers only pass it on.
 cdef enum ParseContext:

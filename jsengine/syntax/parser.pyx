@@ -10,7 +10,9 @@ from jsengine.syntax.ast cimport (
     FunctionNode, NODE_EXPRESSION_STATEMENT, SCOPE_EVAL, SCOPE_EXTENDED_BY_EVAL, SCOPE_MODULE, SCOPE_SCRIPT,
     SYNTAX_EVAL, SYNTAX_MODULE, SYNTAX_SCRIPT, SYNTAX_SIMPLE_PARAMETERS, ScopeKind, SyntaxKind,
 )
-from jsengine.syntax.functions cimport new_function_node, parse_dynamic_function, parse_lazy_function
+from jsengine.syntax.functions cimport (
+    new_function_node, parse_commonjs_function, parse_dynamic_function, parse_lazy_function,
+)
 from jsengine.syntax.module_items cimport parse_module_items
 from jsengine.syntax.names cimport free_name_table, init_names
 from jsengine.syntax.scanner cimport seek_token
@@ -47,9 +49,12 @@ cdef FunctionNode* parse_program(Parser* parser) except NULL nogil:
     seek_token(parser, 0)
     if parser.request.goal == GOAL_MODULE:
         parse_module_items(parser, &program.body)
-    elif parser.request.goal == GOAL_DYNAMIC_FUNCTION:
+    elif parser.request.goal in (GOAL_DYNAMIC_FUNCTION, GOAL_COMMONJS):
         program.body = new_node(parser, NODE_EXPRESSION_STATEMENT, 0)
-        program.body.left = parse_dynamic_function(parser)
+        if parser.request.goal == GOAL_COMMONJS:
+            program.body.left = parse_commonjs_function(parser)
+        else:
+            program.body.left = parse_dynamic_function(parser)
         finish_node(parser, program.body)
         if parser.token.kind != TOKEN_END:
             reject_token(parser)

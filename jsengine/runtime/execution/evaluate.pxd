@@ -22,6 +22,8 @@ cdef Value throw_compile_error(Isolate* vm, Source* source, const Compiled* fail
 cdef Value evaluate_indirectly(Isolate* vm, Value text) except NULL nogil
 # CreateDynamicFunction; `flags` has FUNCTION_ASYNC and FUNCTION_GENERATOR as they apply.
 cdef Value create_dynamic_function(Isolate* vm, Arguments* args, uint32_t flags) except NULL nogil
+# The function of CommonJS's five parameters whose body is the text.
+cdef Value compile_commonjs_function(Isolate* vm, Text text, Text filename) except NULL nogil
 
 cdef Value helper_call_eval(
     Isolate* vm, Value callee, Value receiver, Value arguments, Value function, Value scope, Value site

@@ -4,8 +4,8 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.text cimport Text, ascii_text
 from jsengine.bytecode.compile cimport (
-    COMPILE_INDIRECT_EVAL, COMPILE_SCRIPT, CompileGoal, Compiled, compile_direct_eval, compile_dynamic_function,
-    compile_error_message, compile_source,
+    COMPILE_INDIRECT_EVAL, COMPILE_SCRIPT, CompileGoal, Compiled, compile_commonjs, compile_direct_eval,
+    compile_dynamic_function, compile_error_message, compile_source,
 )
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR, FunctionTemplate, template_release
 from jsengine.heap.core_cells_gen cimport Array, Code, Function, Object, Scope, String, Value
@@ -117,6 +117,16 @@ cdef Code* compile_function_text(Isolate* vm, Text text, uint32_t parameters_end
     try:
         compile_dynamic_function(&vm.heap.limits, source, parameters_end, &compiled)
         return adopt_compiled(vm, source, &compiled)
+    finally:
+        source_release(source)
+
+
+cdef Value compile_commonjs_function(Isolate* vm, Text text, Text filename) except NULL nogil:
+    cdef Compiled compiled
+    cdef Source* source = new_source(vm, text, filename)
+    try:
+        compile_commonjs(&vm.heap.limits, source, &compiled)
+        return run_global_code(vm, adopt_compiled(vm, source, &compiled))
     finally:
         source_release(source)
 

@@ -20,20 +20,33 @@ from jsengine.runtime.execution.jobs cimport JOB_FINISH_MODULE, JOB_HANDLERS, ne
 from jsengine.runtime.execution.promise cimport (
     add_reaction, fulfill_promise, new_promise, reject_promise, reject_with_exception,
 )
+from jsengine.runtime.modules.foreign_modules cimport has_unknown_exports, run_foreign_module
 from jsengine.runtime.modules.module_linking cimport (
-    MODULE_EVALUATED, MODULE_EVALUATING, MODULE_EVALUATING_ASYNC, MODULE_LINKED,
+    MODULE_EVALUATED, MODULE_EVALUATING, MODULE_EVALUATING_ASYNC, MODULE_LINKED, check_imports, settle_importers,
 )
 from jsengine.runtime.modules.module_namespace cimport sort_list
-from jsengine.runtime.operations.calls cimport try_call
+from jsengine.runtime.operations.calls cimport call1
 
 
 cdef inline bint has_top_level_await(Module* module) noexcept nogil:
-    return module.body.code.flags & FUNCTION_ASYNC
+    return module.body != NULL and module.body.code.flags & FUNCTION_ASYNC
+
+
+cdef Value run_body(Isolate* vm, Module* module) except NULL nogil:
+    if has_unknown_exports(module):
+        run_foreign_module(vm, module)
+        settle_importers(vm, module)
+    if module.has_provisional_imports:
+        check_imports(vm, module)
+    return UNDEFINED if module.body == NULL else call1(vm, <Value>module.body, UNDEFINED, TRUE)
 
 
 cdef Value try_run_body(Isolate* vm, Module* module) noexcept nogil:
-    cdef Value run = TRUE
-    return try_call(vm, <Value>module.body, UNDEFINED, &run, 1)
+    cdef Value result = NULL
+    try:
+        result = run_body(vm, module)
+    finally:
+        return result
 
 
 cdef bint start_async_body(Isolate* vm, Module* module) noexcept nogil:

@@ -14,3 +14,5 @@ ctypedef int (*ItemOrder)(const void* a, const void* b) noexcept nogil
 
 # Sorts a list; `order` is given the addresses of two items.
 cdef void sort_list(Isolate* vm, Array* items, ItemOrder order) noexcept nogil
+# For `require`: a new namespace of a module that has run, with `__esModule` beside its own names.
+cdef Object* marked_namespace(Isolate* vm, Module* module) except NULL nogil

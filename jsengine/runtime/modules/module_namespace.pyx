@@ -13,9 +13,9 @@ from jsengine.heap.collections_cells_gen cimport Collection
 from jsengine.heap.core_cells_gen cimport Array, Box, Key, Object, String, Value
 from jsengine.heap.heap cimport write_barrier
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE, Module, ModuleNamespace
-from jsengine.heap.value cimport HOLE, INT_TAG, UNDEFINED, is_nullish
+from jsengine.heap.value cimport HOLE, INT_TAG, TRUE, UNDEFINED, is_nullish
 from jsengine.objects.array cimport array_push, new_array
-from jsengine.objects.atoms cimport string_key
+from jsengine.objects.atoms cimport ascii_key, string_key
 from jsengine.objects.box cimport box_constancy, new_box
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport ACCESS_CONSTANT, CacheEntry
@@ -36,16 +36,19 @@ from jsengine.runtime.operations.conversions cimport key_to_value
 from jsengine.runtime.operations.operators cimport same_value
 
 
+cdef ModuleNamespace* new_namespace(Isolate* vm, Module* module) noexcept nogil:
+    cdef Object* namespace = new_object(vm, KIND_MODULE_NAMESPACE, NULL)
+    (<ModuleNamespace*>namespace).module = module
+    add_property(vm, namespace, SYMBOL_toStringTag, <Value>NAME_Module, 0)
+    lock_object(vm, namespace, 0)
+    private_shape(vm, namespace)
+    return <ModuleNamespace*>namespace
+
+
 cdef Box* namespace_box(Isolate* vm, Module* module) noexcept nogil:
     # https://tc39.es/ecma262/#sec-getmodulenamespace
-    cdef Object* namespace
     if module.namespace == NULL:
-        namespace = new_object(vm, KIND_MODULE_NAMESPACE, NULL)
-        (<ModuleNamespace*>namespace).module = module
-        add_property(vm, namespace, SYMBOL_toStringTag, <Value>NAME_Module, 0)
-        lock_object(vm, namespace, 0)
-        private_shape(vm, namespace)
-        store(vm, module, &module.namespace, new_box(vm, <Value>namespace, 0))
+        store(vm, module, &module.namespace, new_box(vm, <Value>new_namespace(vm, module), 0))
     return module.namespace
 
 
@@ -60,20 +63,36 @@ cdef int by_code_units(const void* a, const void* b) noexcept nogil:
     return text_compare(text_of((<String**>a)[0]), text_of((<String**>b)[0]))
 
 
-cdef Collection* bindings_of(Isolate* vm, ModuleNamespace* namespace) except NULL nogil:
-    if namespace.bindings != NULL:
-        return namespace.bindings
-    cdef Array* names = exported_names(vm, namespace.module)
+cdef Collection* find_bindings(Isolate* vm, ModuleNamespace* namespace, Value mark) except NULL nogil:
+    """`mark`, unless it is NULL, is a further name, whose value is true."""
+    cdef bint is_complete
+    cdef Array* names = exported_names(vm, namespace.module, &is_complete)
     cdef Collection* bindings = new_internal_map(vm)
     cdef uint32_t index
     cdef Value box
+    if mark != NULL:
+        array_push(vm, names, mark)
     sort_list(vm, names, by_code_units)
     for index in range(names.count):
-        box = resolve_module_export(vm, namespace.module, <String*>names.items[index])
+        if names.items[index] == mark:
+            box = <Value>new_box(vm, TRUE, 0)
+        else:
+            box = resolve_module_export(vm, namespace.module, <String*>names.items[index], False)
         if not is_nullish(box):
             collection_put(vm, bindings, names.items[index], box)
-    store(vm, namespace, &namespace.bindings, bindings)
+    if is_complete:
+        store(vm, namespace, &namespace.bindings, bindings)
     return bindings
+
+
+cdef Collection* bindings_of(Isolate* vm, ModuleNamespace* namespace) except NULL nogil:
+    return namespace.bindings if namespace.bindings != NULL else find_bindings(vm, namespace, NULL)
+
+
+cdef Object* marked_namespace(Isolate* vm, Module* module) except NULL nogil:
+    cdef ModuleNamespace* namespace = new_namespace(vm, module)
+    find_bindings(vm, namespace, <Value>ascii_key(vm, "__esModule"))
+    return <Object*>namespace
 
 
 cdef Value find_binding(Isolate* vm, Object* target, Key key) except NULL nogil:
@@ -93,6 +112,8 @@ cdef bint get_own_export(Isolate* vm, Object* target, Key key, Descriptor* resul
     cdef Value box = find_binding(vm, target, key)
     if box == HOLE:
         return ordinary_get_own_property(vm, target, key, result)
+    if (<Box*>box).value == HOLE:
+        resolve_module_export(vm, (<ModuleNamespace*>target).module, <String*>key_to_value(vm, key), True)
     if (<Box*>box).value == HOLE:
         throw_reference_error(vm, "Cannot access '%k' before initialization", key)
     result[0] = data_descriptor((<Box*>box).value, WRITABLE | ENUMERABLE)

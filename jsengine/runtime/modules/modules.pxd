@@ -15,11 +15,10 @@ from jsengine.objects.isolate cimport Isolate
 cdef Module* find_module(Isolate* vm, String* name, String* type) noexcept nogil
 # `template` was compiled with COMPILE_MODULE, from a source that is also called `name`; the caller keeps its reference.
 cdef Module* new_source_module(Isolate* vm, String* name, FunctionTemplate* template) except NULL nogil
-# For JSON and CommonJS: it exports `default_value`, and the enumerable own properties that `named` has now, unless
-# that is NULL.
-cdef Module* new_value_module(
-    Isolate* vm, String* name, String* type, Value default_value, Object* named
-) except NULL nogil
+# See foreign_modules.pxd. The realm does not have it yet.
+cdef Module* new_foreign_module(Isolate* vm, String* name, Object* provider, bint exports_properties) except NULL nogil
+# CommonJS will run in its turn. Any other runs now, and is added only if that succeeds.
+cdef Module* add_foreign_module(Isolate* vm, Module* module, String* type, bint is_commonjs) except NULL nogil
 # Loads what it imports, links it and starts evaluating it. Errors of loading and linking are thrown; those of
 # evaluation reject the promise, which counts as handled, and which is settled already unless some module awaits.
 cdef Promise* run_module(Isolate* vm, Module* module) except NULL nogil

@@ -13,7 +13,7 @@ from jsengine.heap.heap cimport allocate_old
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE, Module
 from jsengine.heap.promises_cells_gen cimport Job, Promise
 from jsengine.heap.value cimport HOLE, UNDEFINED, from_int, is_object, is_string
-from jsengine.objects.atoms cimport intern_text, string_key
+from jsengine.objects.atoms cimport ascii_key, intern_text, string_key
 from jsengine.objects.box cimport new_box
 from jsengine.objects.function cimport new_closure, new_code, new_scope
 from jsengine.objects.hooks cimport hooks
@@ -22,7 +22,7 @@ from jsengine.objects.isolate cimport Isolate, intrinsic, store
 from jsengine.objects.names_gen cimport NAME_default, NAME_type, NAME_with
 from jsengine.objects.object cimport new_object
 from jsengine.objects.string cimport flatten
-from jsengine.objects.vector cimport EMPTY_VECTOR, new_checked_vector
+from jsengine.objects.vector cimport new_checked_vector
 from jsengine.runtime.data.ordered_table cimport collection_get, collection_put, new_internal_map
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.execution.jobs cimport (
@@ -31,8 +31,9 @@ from jsengine.runtime.execution.jobs cimport (
 from jsengine.runtime.execution.promise cimport (
     add_reaction, new_promise, reject_promise, reject_with_exception, resolve_promise,
 )
+from jsengine.runtime.modules.foreign_modules cimport run_foreign_module
 from jsengine.runtime.modules.module_evaluation cimport evaluate_module
-from jsengine.runtime.modules.module_linking cimport MODULE_EVALUATED, interface_of_module, link_module, request_module
+from jsengine.runtime.modules.module_linking cimport MODULE_LINKED, interface_of_module, link_module, request_module
 from jsengine.runtime.modules.module_namespace cimport namespace_box
 from jsengine.runtime.operations.conversions cimport to_string
 from jsengine.runtime.operations.enumeration cimport enumerable_own_keys
@@ -94,20 +95,22 @@ cdef Module* new_source_module(Isolate* vm, String* name, FunctionTemplate* temp
     return module
 
 
-cdef Module* new_value_module(
-    Isolate* vm, String* name, String* type, Value default_value, Object* named
-) except NULL nogil:
+cdef Module* new_foreign_module(Isolate* vm, String* name, Object* provider, bint exports_properties) except NULL nogil:
     cdef Module* module = new_module(vm, name, 0)
-    cdef Vector* names = EMPTY_VECTOR if named == NULL else enumerable_own_keys(vm, named)
-    cdef uint32_t index
-    cdef Value value
-    for index in range(names.capacity):
-        value = get_property(vm, named, string_key(vm, <String*>names.items[index]))
-        collection_put(vm, module.exports, names.items[index], <Value>new_box(vm, value, 0))
-    collection_put(vm, module.exports, <Value>NAME_default, <Value>new_box(vm, default_value, 0))
-    module.status = MODULE_EVALUATED
-    store(vm, module, &module.cycle_root, module)
-    collection_put(vm, modules_of_type(vm, type), <Value>name, <Value>module)
+    store(vm, module, &module.provider, provider)
+    collection_put(vm, module.exports, <Value>NAME_default, <Value>new_box(vm, HOLE, 0))
+    module.exports_properties = exports_properties
+    module.status = MODULE_LINKED
+    return module
+
+
+cdef Module* add_foreign_module(Isolate* vm, Module* module, String* type, bint is_commonjs) except NULL nogil:
+    cdef Value whole = collection_get(vm, module.exports, <Value>NAME_default)
+    if is_commonjs:
+        collection_put(vm, module.exports, <Value>ascii_key(vm, "module.exports"), whole)
+    else:
+        run_foreign_module(vm, module)
+    collection_put(vm, modules_of_type(vm, type), <Value>module.name, <Value>module)
     return module
 
 

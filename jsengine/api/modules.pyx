@@ -1,0 +1,211 @@
+# jsengine: python
+"""What the host's module loader needs of the engine: compiling, finding and running modules, and further realms."""
+
+from libc.stdint cimport int32_t, uint32_t
+
+from jsengine.api.entry cimport ContextState, Operation, perform, start_running, stop_running
+from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
+from jsengine.api.values.inbound cimport js_key, js_string, js_text
+from jsengine.api.values.outbound cimport python_string, python_value
+from jsengine.base.platform cimport keep_alive
+from jsengine.builtins.define cimport define_method
+from jsengine.builtins.realm cimport new_realm
+from jsengine.builtins.structured.json_parse cimport parse_json
+from jsengine.bytecode.compile cimport COMPILE_MODULE, COMPILE_SCRIPT
+from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.heap.core_cells_gen cimport Code, KIND_ARRAY, KIND_OBJECT, Key, Object, Realm, String, Value, Vector
+from jsengine.heap.modules_cells_gen cimport Module
+from jsengine.heap.promises_cells_gen cimport Promise
+from jsengine.heap.value cimport TRUE, UNDEFINED, has_kind, is_object, is_string
+from jsengine.objects.atoms cimport string_key
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, handle_value
+from jsengine.objects.names_gen cimport PRIVATE_realm
+from jsengine.objects.object cimport get_private, new_object, remove_property
+from jsengine.objects.property_table cimport find_slot
+from jsengine.objects.string cimport flatten, text_of
+from jsengine.runtime.errors cimport throw_type_error
+from jsengine.runtime.execution.evaluate cimport compile_code, compile_commonjs_function, run_global_code
+from jsengine.runtime.modules.module_namespace cimport marked_namespace
+from jsengine.runtime.modules.modules cimport (
+    add_foreign_module, find_module, get_module_namespace, new_foreign_module, new_source_module, run_module,
+)
+from jsengine.runtime.operations.conversions cimport to_string
+from jsengine.runtime.operations.enumeration cimport enumerable_own_keys
+from jsengine.runtime.operations.properties cimport get_property, has_own_property
+
+
+cdef inline object run(ContextState context, Operation operation, object subject, object detail):
+    return perform(context, operation, subject, <void*>detail, NULL)
+
+
+cdef inline Module* module_of(Isolate* vm, Handle handle) noexcept:
+    return <Module*>handle_value(vm, handle.handle)
+
+
+cdef String* optional_string(Isolate* vm, object text) except? NULL:
+    return NULL if text is None else js_string(vm, text)
+
+
+cdef object look_up_module(ContextState context, Isolate* vm, object name, void* type):
+    cdef String* type_string = optional_string(vm, <object>type)
+    cdef Module* module = find_module(vm, js_string(vm, name), type_string)
+    return None if module == NULL else opaque_handle(context, vm, <Value>module)
+
+
+def known_module(ContextState context, str name, type):
+    return run(context, look_up_module, name, type)
+
+
+cdef object compile_module(ContextState context, Isolate* vm, object name, void* source):
+    cdef String* filename = js_string(vm, name)
+    cdef Code* code = compile_code(vm, js_text(vm, <object>source), text_of(filename), COMPILE_MODULE)
+    cdef Module* module = new_source_module(vm, filename, <FunctionTemplate*>code.template)
+    keep_alive(code)
+    return opaque_handle(context, vm, <Value>module)
+
+
+def source_module(ContextState context, str name, str source):
+    return run(context, compile_module, name, source)
+
+
+cdef object provide_module(ContextState context, Isolate* vm, object provider, void* description):
+    name, type, is_commonjs = <tuple>description
+    cdef String* type_string = optional_string(vm, type)
+    cdef Object* source = <Object*>handle_value(vm, (<Handle>provider).handle)
+    cdef Module* module = new_foreign_module(vm, js_string(vm, name), source, type is None)
+    return opaque_handle(context, vm, <Value>add_foreign_module(vm, module, type_string, is_commonjs))
+
+
+def foreign_module(Handle provider, str name, type, bint is_commonjs):
+    """A module whose default export is `provider.exportsOf(name)`. Without a `type`, its properties are exported too.
+
+    CommonJS runs in its turn, and any other at once.
+    """
+    return run(provider.context, provide_module, provider, (name, type, is_commonjs))
+
+
+cdef object compile_function(ContextState context, Isolate* vm, object name, void* source):
+    cdef String* filename = js_string(vm, name)
+    return object_handle(
+        context, vm, <Object*>compile_commonjs_function(vm, js_text(vm, <object>source), text_of(filename))
+    )
+
+
+def commonjs_function(ContextState context, str name, str source):
+    """The function of `exports`, `require`, `module`, `__filename` and `__dirname` whose body is the source."""
+    return run(context, compile_function, name, source)
+
+
+cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil:
+    start_running(vm)
+    try:
+        return run_module(vm, module)
+    finally:
+        stop_running(vm)
+
+
+cdef object start_module(ContextState context, Isolate* vm, object module, void* unused):
+    return opaque_handle(context, vm, <Value>run_module_detachably(vm, module_of(vm, module)))
+
+
+def evaluate_module(Handle module):
+    """Links it and starts it. Gives the promise of its evaluation."""
+    return run(module.context, start_module, module, None)
+
+
+cdef object read_namespace(ContextState context, Isolate* vm, object module, void* is_marked):
+    if <object>is_marked:
+        return object_handle(context, vm, marked_namespace(vm, module_of(vm, module)))
+    return object_handle(context, vm, get_module_namespace(vm, module_of(vm, module)))
+
+
+def module_namespace(Handle module, bint is_marked=False):
+    """If `is_marked`, a new namespace that also has `__esModule`."""
+    return run(module.context, read_namespace, module, is_marked)
+
+
+cdef object copy_of_json(ContextState context, Isolate* vm, Value value):
+    """Unlike python_copy, this looks at no prototype, which scripts may have changed."""
+    cdef Vector* keys
+    cdef uint32_t index
+    if not is_object(value):
+        return python_value(context, vm, value)
+    check_recursion(vm)
+    keys = enumerable_own_keys(vm, <Object*>value)
+    members = {}
+    for index in range(keys.capacity):
+        members[python_string(vm, <String*>keys.items[index])] = copy_of_json(
+            context, vm, get_property(vm, <Object*>value, string_key(vm, <String*>keys.items[index]))
+        )
+    return list(members.values()) if has_kind(value, KIND_ARRAY) else members
+
+
+cdef object read_members(ContextState context, Isolate* vm, object text, void* names):
+    cdef Value parsed = parse_json(vm, js_string(vm, text))
+    cdef Key key
+    members = {}
+    for name in <tuple>names:
+        key = js_key(context, vm, name)
+        if is_object(parsed) and has_own_property(vm, <Object*>parsed, key):
+            members[name] = copy_of_json(context, vm, get_property(vm, <Object*>parsed, key))
+    return members
+
+
+def parse_json_members(ContextState context, str text, tuple names):
+    """Those members of a JSON object. To import Python's `json` would take longer than to load most packages."""
+    return run(context, read_members, text, names)
+
+
+# Realms, for node/vm.js. One has the language's globals and nothing of the host's, and is known by its global object.
+
+cdef Realm* realm_of(Isolate* vm, Value global_object) except NULL nogil:
+    cdef Value realm = get_private(<Object*>global_object, PRIVATE_realm) if is_object(global_object) else NULL
+    if realm == NULL:
+        throw_type_error(vm, "%v is not a global object", global_object)
+    return <Realm*>realm
+
+
+cdef Value create_realm(Isolate* vm, Arguments* args) except NULL nogil:
+    cdef Realm* current = vm.realm
+    cdef Object* global_object = new_realm(vm).global_object
+    vm.realm = current
+    return <Value>global_object
+
+
+cdef Value evaluate_in_realm(Isolate* vm, Arguments* args) except NULL nogil:
+    """(globalObject, source, filename, runs)"""
+    cdef Realm* current = vm.realm
+    cdef Realm* realm = realm_of(vm, argument(args, 0))
+    cdef String* source = flatten(vm, to_string(vm, argument(args, 1)))
+    cdef String* filename = flatten(vm, to_string(vm, argument(args, 2)))
+    cdef Code* code
+    vm.realm = realm
+    try:
+        code = compile_code(vm, text_of(source), text_of(filename), COMPILE_SCRIPT)
+        return run_global_code(vm, code) if argument(args, 3) == TRUE else UNDEFINED
+    finally:
+        vm.realm = current
+
+
+cdef Value remove_global(Isolate* vm, Arguments* args) except NULL nogil:
+    """(globalObject, name): deletes it even if `var` declared it."""
+    cdef Object* holder = realm_of(vm, argument(args, 0)).global_object
+    cdef int32_t slot = -1
+    if is_string(argument(args, 1)):
+        slot = find_slot(holder.shape, string_key(vm, <String*>args.values[1]))
+    if slot >= 0:
+        remove_property(vm, holder, slot)
+    return UNDEFINED
+
+
+cdef object create_realm_functions(ContextState context, Isolate* vm, object unused, void* nothing):
+    cdef Object* functions = new_object(vm, KIND_OBJECT, NULL)
+    define_method(vm, functions, "createRealm", create_realm, 0)
+    define_method(vm, functions, "evaluate", evaluate_in_realm, 4)
+    define_method(vm, functions, "removeGlobal", remove_global, 2)
+    return object_handle(context, vm, functions)
+
+
+def realm_functions(ContextState context):
+    """An object with `createRealm`, `evaluate` and `removeGlobal`."""
+    return run(context, create_realm_functions, None, None)
