@@ -27,6 +27,7 @@ MODULE_EXTENSIONS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".json", ".wa
 # Scripts choose the keys of the caches, which no memory limit counts.
 MOST_CACHED = 100_000
 LONGEST_CACHED = 400
+DEEPEST_PATH = 100
 ALWAYS_FITTING_SIZE = 1 << 20
 
 
@@ -41,7 +42,10 @@ def with_separator(folder: str) -> str:
 
 def require_room(size: int) -> None:
     """Before Python holds that many bytes for a script."""
-    if size > ALWAYS_FITTING_SIZE and size > (limit := primitives.heap_stats(primitives.current_context())["memory_limit"]):
+    if size <= ALWAYS_FITTING_SIZE:
+        return
+    limit = primitives.heap_stats(primitives.current_context())["memory_limit"]
+    if size > limit:
         raise MemoryLimitError(f"The script needed more than the memory limit of {limit:,} bytes")
 
 
@@ -69,7 +73,7 @@ class ModuleFiles:
         """The real path and the kind of what a normalized, absolute path leads to, granted or not."""
         if place := self.places.get(path):
             return place
-        if path in self.absent:
+        if path in self.absent or (len(path) > DEEPEST_PATH and path.count(SEPARATOR) > DEEPEST_PATH):
             return None
         place = self._locate_at_once(path) if sys.platform == "win32" else self._locate_in_folder(path)
         if len(path) <= LONGEST_CACHED:
@@ -116,7 +120,10 @@ class ModuleFiles:
         """Whether the path, or as much of it as exists, is beyond the roots."""
         if drive_of(path) not in self.drives:
             return True
-        return "\0" not in path and not self.is_granted(self.outside.real_path(path))
+        try:
+            return not self.is_granted(self.outside.real_path(path))
+        except ValueError:
+            return False
 
     def may_load(self, real: str) -> bool:
         if IN_PACKAGES in real:

@@ -187,11 +187,13 @@ class Modules:
         if name in self.supplied:
             return FORMAT_OF_EXTENSION.get(name.rpartition(".")[2])
         if name.startswith(PREFIX):
-            return BUILTIN
+            return BUILTIN if self.options.node and builtin_name(name) else None
         if name.startswith(("file:", "data:")):
             return JSON if name.startswith("data:application/json") else MODULE
         if by_extension := FORMAT_OF_EXTENSION.get(name.rpartition(".")[2]):
             return by_extension
+        if self.resolver.file(name) is None:
+            return None
         declared = self.resolver.package_scope(os.path.dirname(name))[1].get("type")
         return declared if declared in (MODULE, COMMONJS) else None
 

@@ -13,6 +13,7 @@ from jsengine.api.files import decode_source
 from jsengine.api.modules import parse_json_members
 from jsengine.host.builtins import builtin_name
 from jsengine.host.module_files import (
+    DEEPEST_PATH,
     IN_PACKAGES,
     LONGEST_CACHED,
     MODULE_EXTENSIONS,
@@ -37,11 +38,13 @@ MANIFEST_MEMBERS = ("name", "type", "main", "exports", "imports", "browser")
 LONGEST_SPECIFIER = 4096
 # What `false` stands for in the `browser` field.
 EMPTY_MODULE = "jsengine:empty.cjs"
-HIDDEN_FILE = "outside node_modules, only scripts, JSON and WebAssembly load, and no path with a part that starts with a dot"
+HIDDEN_FILE = (
+    "outside node_modules, only scripts, JSON and WebAssembly load, and no path with a part that starts with a dot"
+)
 
 
 class Unresolved(Exception):
-    """`reason` says why, if there is more to say than that nothing was found. `code` is Node's, if it has a special one."""
+    """Where there is more to say than that nothing was found, `reason` says it, and `code` is Node's for that."""
 
     def __init__(self, reason: str = "", code: str | None = None) -> None:
         self.reason = reason
@@ -147,7 +150,7 @@ class Resolver:
         if name := self.answers.get(question):
             return name
         size = len(specifier) + len(folder or "")
-        if size > LONGEST_SPECIFIER:
+        if size > LONGEST_SPECIFIER or (folder and folder.count(SEPARATOR) > DEEPEST_PATH):
             raise Unresolved("the path is too long")
         had_absences = bool(self.files.absent)
         try:

@@ -109,11 +109,11 @@ PACKAGES = {
         ("dual", "esm", "cjs"),
         ("dual/features/a", "a", "a"),
         ("dual/self", "cjs,a,nested", "cjs,a,nested"),
-        ("dual/platform", "cjs", "cjs"),
+        ("dual/platform", "esm", {"__esModule": True, "default": "esm"}),
         ("dual/only-node", "cjs", "cjs"),
         ("@scope/plain", "plain", "plain"),
         ("@scope/plain/lib/index", "plain", "plain"),
-        ("typed", "undefined", {"default": "undefined"}),
+        ("typed", "undefined", {"__esModule": True, "default": "undefined"}),
     ],
 )
 def test_packages(root: Path, specifier: str, imported: str, required: object) -> None:

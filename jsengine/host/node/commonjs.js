@@ -57,7 +57,8 @@
 
   function checkSpecifier(specifier, name) {
     if (typeof specifier !== "string") load("node/errors").check.string(specifier, name);
-    if (specifier === "") throw load("node/errors").ERR_INVALID_ARG_VALUE(name, specifier, "must be a non-empty string");
+    if (specifier !== "") return;
+    throw load("node/errors").ERR_INVALID_ARG_VALUE(name, specifier, "must be a non-empty string");
   }
 
   // The first answer of `find` for one of the folders. It fails as the first of them did.
@@ -79,7 +80,8 @@
     if (options?.paths !== undefined) {
       const folders = load("node/errors").check.array(options.paths, "options.paths");
       if (folders.length === 0) fail("MODULE_NOT_FOUND", `Cannot find module '${specifier}'`);
-      return findInEach(folders, (folder) => host.resolve(specifier, referrer, "require", load("node/path").resolve(folder)));
+      const { resolve } = load("node/path");
+      return findInEach(folders, (folder) => host.resolve(specifier, referrer, "require", resolve(folder)));
     }
     const folder = referrer && folderOf(referrer);
     try {
@@ -159,7 +161,8 @@
   function requireModule(name) {
     const namespace = host.requireModule(name, false);
     if (namespace === null) {
-      fail("ERR_REQUIRE_ASYNC_MODULE", `Cannot require ${name}, which uses top-level await or is being imported; use import`);
+      const message = `Cannot require ${name}, which uses top-level await or is being imported; use import`;
+      fail("ERR_REQUIRE_ASYNC_MODULE", message);
     }
     if ("module.exports" in namespace) return namespace["module.exports"];
     return "default" in namespace && !("__esModule" in namespace) ? host.requireModule(name, true) : namespace;

@@ -1,7 +1,8 @@
 // Between absolute paths and file URLs. It is apart from `url` since every use of import.meta needs it.
 "use strict";
 (host, load) => {
-  const IS_WINDOWS = load("node/platform").platform === "win32";
+  const { platform } = load("node/platform");
+  const IS_WINDOWS = platform === "win32";
   const fail = (code, message, input) => {
     throw load("node/errors").coded(TypeError, code, message, input && { input });
   };
@@ -21,7 +22,7 @@
     const url = typeof input === "string" ? new (load("web/url").URL)(input) : input;
     if (url.protocol !== "file:") fail("ERR_INVALID_URL_SCHEME", "The URL must be of scheme file");
     if (!isWindows && url.hostname) {
-      fail("ERR_INVALID_FILE_URL_HOST", `File URL host must be "localhost" or empty on ${load("node/platform").platform}`);
+      fail("ERR_INVALID_FILE_URL_HOST", `File URL host must be "localhost" or empty on ${platform}`);
     }
     if (decode === decodeURIComponent && (isWindows ? /%2f|%5c/i : /%2f/i).test(url.pathname)) {
       const characters = isWindows ? "\\ or /" : "/";
@@ -34,7 +35,8 @@
     return decode(path.slice(1));
   }
 
-  const isUrl = (value) => Boolean(value?.href && value.protocol && value.auth === undefined && value.path === undefined);
+  const isUrl = (value) =>
+    Boolean(value?.href && value.protocol && value.auth === undefined && value.path === undefined);
 
   return { hrefOfPath, isUrl, pathOfUrl };
 };

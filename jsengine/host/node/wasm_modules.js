@@ -1,4 +1,5 @@
-// Importing a .wasm file, by way of an ES module that imports what it needs: https://github.com/WebAssembly/esm-integration
+// Importing a .wasm file, by way of an ES module that imports what it needs.
+// https://github.com/WebAssembly/esm-integration
 "use strict";
 () => {
   const compiled = new Map();

@@ -21,13 +21,13 @@ from jsengine.runtime.operations.properties cimport get_property
 
 cdef int export_property(Isolate* vm, Module* module, Object* owner, String* name) except -1 nogil:
     cdef Descriptor descriptor
+    cdef Box* box
     poll_isolate(vm, 1)
     if collection_has(vm, module.exports, <Value>name):
         return 0
     if get_own_property(vm, owner, string_key(vm, name), &descriptor):
-        collection_put(
-            vm, module.exports, <Value>name, <Value>new_box(vm, HOLE if descriptor.value == NULL else descriptor.value, 0)
-        )
+        box = new_box(vm, HOLE if descriptor.value == NULL else descriptor.value, 0)
+        collection_put(vm, module.exports, <Value>name, <Value>box)
     return 0
 
 
