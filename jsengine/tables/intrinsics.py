@@ -10,6 +10,10 @@ import re
 ERROR_TYPES = ("Error", "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError")
 # In the order of ElementType, by which their intrinsics are found.
 ELEMENT_TYPES = "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64".split()
+# In the order of their kinds, likewise.
+TEMPORAL_KINDS = (
+    "PLAIN_DATE PLAIN_DATE_TIME PLAIN_YEAR_MONTH PLAIN_MONTH_DAY ZONED_DATE_TIME PLAIN_TIME INSTANT DURATION".split()
+)
 
 
 def classes(*names: str) -> str:
@@ -53,6 +57,8 @@ GROUPS = {
     "GLOBAL_IS_FINITE=isFinite",
     "numbers.math": "MATH_OBJECT=Math",
     "numbers.date": classes("Date"),
+    "temporal.temporal_namespace": "TEMPORAL_OBJECT=Temporal TEMPORAL_NOW "
+    + " ".join(f"TEMPORAL_{name}_{part}" for part in ("CONSTRUCTOR", "PROTOTYPE", "SHAPE") for name in TEMPORAL_KINDS),
     "structured.json": "JSON_OBJECT=JSON JSON_SHAPES",
     "structured.array_buffer": classes("ArrayBuffer", "SharedArrayBuffer"),
     "indexed.typed_array_constructor": "TYPED_ARRAY_CONSTRUCTOR TYPED_ARRAY_PROTOTYPE "

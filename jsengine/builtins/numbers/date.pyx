@@ -23,6 +23,7 @@ from jsengine.builtins.define cimport (
 )
 from jsengine.builtins.intl.environment cimport local_zone_name, read_local_zone
 from jsengine.builtins.numbers.locale_formats cimport LOCALE_DATE_PART, LOCALE_TIME_PART, date_in_locale
+from jsengine.builtins.temporal.instant cimport date_to_temporal_instant
 from jsengine.heap.core_cells_gen cimport Key, NativeFunction, Object, String, Value
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
 from jsengine.heap.value cimport (
@@ -321,6 +322,7 @@ cdef void install_date(Isolate* vm) noexcept nogil:
     define_method(vm, prototype, "setTime", set_time, 1)
     define_method(vm, prototype, "setYear", set_year, 1)
     define_method(vm, prototype, "toJSON", to_json, 1)
+    define_method(vm, prototype, "toTemporalInstant", date_to_temporal_instant, 0)
     define_method(vm, prototype, "valueOf", get_time, 0)
     define_style(vm, prototype, "toString", DATE_STYLE_FULL)
     define_style(vm, prototype, "toDateString", DATE_STYLE_DATE)

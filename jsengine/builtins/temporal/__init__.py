@@ -1,0 +1,1 @@
+"""Temporal: https://tc39.es/proposal-temporal/"""
