@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import workloads
+from benchmarks import jetstream, workloads
 from benchmarks.engines import BASELINE, ENGINES, installed_engines
 from benchmarks.measure import GROUPS
 
@@ -73,6 +73,8 @@ def print_table(name: str, items: list[str], engines: list[str], repeat: int) ->
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["jetstream"]:
+        return jetstream.main(sys.argv[2:])
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
         "names", nargs="*", help=f"groups ({', '.join(GROUPS)}; default: {', '.join(DEFAULT_GROUPS)}) and items in them"

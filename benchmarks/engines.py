@@ -8,6 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from benchmarks import peers
+
 PEER_STACK_SIZE = 4 * 1024 * 1024
 # Each line in is a script and each line out its result, both as JSON.
 NODE_SERVER = """{
@@ -110,7 +112,7 @@ class Node(Engine):
 
     def __init__(self) -> None:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.context = subprocess.Popen(["node", "-e", NODE_SERVER], encoding="utf-8", **pipes)
+        self.context = subprocess.Popen([peers.program("node"), "-e", NODE_SERVER], encoding="utf-8", **pipes)
         self.evaluate = self._ask
 
     def _ask(self, source: str) -> Any:
@@ -138,5 +140,5 @@ ENGINES: dict[str, Callable[[], Engine]] = {
 
 
 def installed_engines() -> list[str]:
-    peers = {BASELINE: QuickJS.package, "mini-racer": MiniRacer.package}
-    return ["jsengine", "no-jit", *(name for name, package in peers.items() if find_spec(package))]
+    packages = {BASELINE: QuickJS.package, "mini-racer": MiniRacer.package}
+    return ["jsengine", "no-jit", *(name for name, package in packages.items() if find_spec(package))]

@@ -1,11 +1,18 @@
 """Fixtures that every test may use."""
 
+import os
 from collections.abc import Iterator
 
 import pytest
 
 import jsengine
+from tests import suites
 from tests.modes import MODES
+
+
+def pytest_sessionstart() -> None:
+    if os.environ.get("JSENGINE_REQUIRE_SUITES") and suites.missing():
+        raise pytest.UsageError(suites.summary())
 
 
 @pytest.fixture

@@ -62,15 +62,10 @@ jobs:
     env:
       CC: ${{ matrix.compilers.c }}
       CXX: ${{ matrix.compilers.cpp }}
+      JSENGINE_REQUIRE_SUITES: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/install
-      - name: Fetch test262
-        run: |
-          git clone --filter=blob:none --no-checkout https://github.com/tc39/test262 ~/.cache/jsengine/test262
-          git -C ~/.cache/jsengine/test262 checkout be13516f
-      - name: Fetch the WebAssembly suite
-        run: |
-          sudo apt-get update && sudo apt-get install --yes wabt
-          git clone --depth=1 --branch=wg-2.0 https://github.com/WebAssembly/spec ~/.cache/jsengine/wasm-spec
-      - run: python -m pytest --numprocesses=auto tests/test262 tests/wasm
+      - run: sudo apt-get update && sudo apt-get install --yes wabt
+      - run: python -m tests.suites test262 wasm-spec node-test
+      - run: .ci/run

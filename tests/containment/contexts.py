@@ -1,7 +1,6 @@
 """What the searches put in their contexts, and how they check them afterwards."""
 
 import functools
-import shutil
 from pathlib import Path
 
 import jsengine
@@ -24,9 +23,9 @@ def script(name: str) -> jsengine.Script:
 
 @functools.cache
 def wasm_definition() -> str:
-    """Defines `wasmBytes`, as null where there is no WebAssembly or no wabt to assemble it."""
+    """Defines `wasmBytes`, as null where there is no WebAssembly."""
     with jsengine.Context(jit=False) as js:
-        if not shutil.which("wat2wasm") or js.eval("typeof WebAssembly") == "undefined":
+        if js.eval("typeof WebAssembly") == "undefined":
             return NO_WASM
     return f"var wasmBytes = new Uint8Array({list(assemble((FOLDER / 'module.wat').read_text()))})"
 

@@ -11,9 +11,8 @@ from collections.abc import Callable
 import pytest
 
 import jsengine
-from tests.wasm.suite import assemble, instantiate, needs_wabt
+from tests.wasm.suite import assemble, instantiate
 
-pytestmark = needs_wabt
 PAGE = 65536
 ENDLESS = {
     "loop": "(loop (br 0))",

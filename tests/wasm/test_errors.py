@@ -7,9 +7,8 @@ import pytest
 
 import jsengine
 from tests.wasm import binary
-from tests.wasm.suite import assemble, instantiate, needs_wabt
+from tests.wasm.suite import assemble, instantiate
 
-pytestmark = needs_wabt
 FAILURES = {
     "trap": "unreachable",
     "access": "(drop (i32.load (i32.const -1)))",
@@ -89,4 +88,4 @@ def test_python_traceback(js: jsengine.Context) -> None:
 @pytest.mark.parametrize("text", LATER_FEATURES)
 def test_a_later_feature_is_named(js: jsengine.Context, text: str) -> None:
     with pytest.raises(jsengine.JSError, match=f"CompileError: {LATER_FEATURES[text]}.* not supported @"):
-        js.globals.WebAssembly.Module.new(assemble(f"(module {text})", "--enable-all", "--no-check"))
+        js.globals.WebAssembly.Module.new(assemble(f"(module {text})"))

@@ -13,7 +13,7 @@ import pytest
 import jsengine
 from tests.modes import MODES
 from tests.wasm.programs import random_module
-from tests.wasm.suite import TIERS, assemble, needs_wabt
+from tests.wasm.suite import TIERS, assemble
 
 SEEDS = range(int(os.environ.get("WASM_RANDOM_MODULES", "12")))
 MUTANTS_PER_MODULE = 150
@@ -28,7 +28,6 @@ OBSERVE = """function observe(bytes) {
   });
 }"""
 
-pytestmark = needs_wabt
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="node is missing")
 
 

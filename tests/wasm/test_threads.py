@@ -3,9 +3,8 @@
 import pytest
 
 import jsengine
-from tests.wasm.suite import assemble, instantiate, needs_wabt
+from tests.wasm.suite import assemble, instantiate
 
-pytestmark = needs_wabt
 WAITING = """(func (export "wait") (param i32 i32 i64) (result i32)
       (memory.atomic.wait32 offset=8 (local.get 0) (local.get 1) (local.get 2)))
     (func (export "wait64") (param i64) (result i32) (memory.atomic.wait64 (i32.const 8) (local.get 0) (i64.const 0)))
@@ -67,7 +66,7 @@ def test_an_import_must_be_shared_as_declared(js: jsengine.Context, is_shared: b
     "text", ["(memory 1 shared)", "(memory 1) (func (drop (i32.atomic.load align=2 (i32.const 0))))"]
 )
 def test_invalid_modules(js: jsengine.Context, text: str) -> None:
-    assert not js.call("WebAssembly.validate", assemble(f"(module {text})", "--no-check"))
+    assert not js.call("WebAssembly.validate", assemble(f"(module {text})"))
 
 
 def test_a_shared_memory_needs_a_maximum(js: jsengine.Context) -> None:

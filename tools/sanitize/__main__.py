@@ -5,15 +5,11 @@ for each run. `ASAN_OPTIONS` and `UBSAN_OPTIONS` add to the options given here.
 """
 
 import os
-import shutil
 import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
-from tools.build.sources import PACKAGE, ROOT
+from tools.build.variant import build_into, fresh_copy, run_python_in
 
-FOLDER = ROOT / "build" / "sanitized"
 SANITIZERS = "-fsanitize=address,undefined"
 # Text and bytecode are read a word at a time, at any address.
 COMPILER_FLAGS = f"-O1 -fno-omit-frame-pointer {SANITIZERS} -fno-sanitize=alignment -fsanitize-coverage=trace-pc"
@@ -29,26 +25,15 @@ def compiler_output(*arguments: str) -> str:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
 
 
-def build() -> None:
-    shutil.rmtree(FOLDER, ignore_errors=True)
-    for name in ("jsengine", "tests", "benchmarks"):
-        shutil.copytree(ROOT / name, FOLDER / name, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
-    coverage = FOLDER / "coverage.o"
-    compiler_output("-O2", "-fPIC", "-c", str(Path(__file__).with_name("coverage.c")), "-o", str(coverage))
-    library = FOLDER / PACKAGE.name / f"_engine{sysconfig.get_config_var('EXT_SUFFIX')}"
-    flags = {"CFLAGS": COMPILER_FLAGS, "LDFLAGS": f"{SANITIZERS} {coverage}"}
-    if subprocess.run([sys.executable, "-m", "tools.build", "--output", library], env=os.environ | flags).returncode:
-        sys.exit(1)
-
-
 def main() -> None:
-    build()
+    folder = fresh_copy("sanitized")
+    coverage = folder / "coverage.o"
+    compiler_output("-O2", "-fPIC", "-c", str(Path(__file__).with_name("coverage.c")), "-o", str(coverage))
+    build_into(folder, {"CFLAGS": COMPILER_FLAGS, "LDFLAGS": f"{SANITIZERS} {coverage}"})
     environment = {name: f"{options}:{os.environ.get(name, '')}" for name, options in OPTIONS.items()}
     # LLVM throws C++ exceptions, whose functions the sanitizer looks up as it starts.
     runtimes = [compiler_output(f"-print-file-name={name}") for name in ("libasan.so", "libstdc++.so")]
-    environment["LD_PRELOAD"] = " ".join(runtimes)
-    os.chdir(FOLDER)
-    os.execve(sys.executable, [sys.executable, *sys.argv[1:]], os.environ | environment)
+    run_python_in(folder, environment | {"LD_PRELOAD": " ".join(runtimes)})
 
 
 if __name__ == "__main__":
