@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, PyThread_get_thread_ident, entered_isolate
 from jsengine.api.entry cimport (
-    ContextState, Embedder, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, running_context,
+    ContextState, Embedder, Operation, Turn, drain_jobs, embedder_of, new_turn, perform, running_context,
 )
 from jsengine.api.exposure.links cimport add_host_weight
 from jsengine.api.exposure.pacing cimport collect_both_heaps
@@ -14,34 +14,23 @@ from jsengine.api.failures cimport error_for
 from jsengine.api.values.handles cimport (
     Handle, JSObject, PythonArguments, call_with_arguments, object_handle, opaque_handle,
 )
-from jsengine.api.values.inbound cimport js_string, js_value
+from jsengine.api.values.inbound cimport js_value
 from jsengine.api.values.outbound cimport python_copy, python_value
 from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
 from jsengine.builtins.web.bytes cimport define_byte_functions
-from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
-from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET, KIND_WEAK_MAP, KIND_WEAK_SET
+from jsengine.builtins.web.introspection cimport define_introspection_functions
 from jsengine.heap.collector cimport heap_statistics
-from jsengine.heap.core_cells_gen cimport (
-    Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_BIGINT_OBJECT, KIND_BOOLEAN_OBJECT, KIND_DATA_VIEW,
-    KIND_ERROR, KIND_NUMBER_OBJECT, KIND_OBJECT, KIND_PROXY, KIND_SHARED_ARRAY_BUFFER, KIND_STRING_OBJECT,
-    KIND_SYMBOL_OBJECT, KIND_TYPED_ARRAY, Object, Proxy, Value, Wrapper,
-)
-from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
-from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
-from jsengine.heap.numbers_cells_gen cimport KIND_DATE
-from jsengine.heap.promises_cells_gen cimport Job, KIND_PROMISE, Promise
-from jsengine.heap.text_cells_gen cimport KIND_REGEXP
-from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, from_int, has_kind, is_object
+from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Object, Value
+from jsengine.heap.promises_cells_gen cimport Job, Promise
+from jsengine.heap.value cimport UNDEFINED
 from jsengine.jit.policy cimport abandon_compiling, age_compiled_code
-from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.intrinsics_gen cimport INTRINSIC_COUNT
 from jsengine.objects.isolate cimport (
     Arguments, Isolate, argument, handle_value, intrinsic, new_handle, poll_isolate, store,
 )
-from jsengine.objects.names_gen cimport NAME_Object
 from jsengine.objects.object cimport new_object
 from jsengine.runtime.data.waiters cimport settle_async_waits
 from jsengine.runtime.errors cimport throw_value
@@ -60,15 +49,6 @@ cdef enum:
 cdef object STILL_PENDING = object()
 PENDING = STILL_PENDING
 
-cdef dict KIND_NAMES = {
-    KIND_ARGUMENTS: "Arguments", KIND_ARRAY: "Array", KIND_ARRAY_BUFFER: "ArrayBuffer", KIND_BIGINT_OBJECT: "BigInt",
-    KIND_BOOLEAN_OBJECT: "Boolean", KIND_DATA_VIEW: "DataView", KIND_DATE: "Date", KIND_ERROR: "Error",
-    KIND_HOST_INSTANCE: "Host", KIND_MAP: "Map", KIND_MODULE_NAMESPACE: "Module", KIND_NUMBER_OBJECT: "Number",
-    KIND_OBJECT: "Object", KIND_PROMISE: "Promise", KIND_PROXY: "Proxy", KIND_REGEXP: "RegExp", KIND_SET: "Set",
-    KIND_MAPPED_ARGUMENTS: "Arguments",
-    KIND_SHARED_ARRAY_BUFFER: "SharedArrayBuffer", KIND_STRING_OBJECT: "String", KIND_SYMBOL_OBJECT: "Symbol",
-    KIND_TYPED_ARRAY: "TypedArray", KIND_WEAK_MAP: "WeakMap", KIND_WEAK_SET: "WeakSet",
-}
 
 
 cdef inline object run(ContextState context, Operation operation, object subject, object detail):
@@ -221,33 +201,6 @@ def watch_promise(Handle promise, watcher):
 
 # Functions that only the host's own scripts get
 
-cdef Value name_kind(ContextState context, Isolate* vm, void* target) except NULL:
-    return <Value>js_string(vm, KIND_NAMES.get((<Object*>target).kind, "Other"))
-
-
-cdef Value kind_of(Isolate* vm, Arguments* args) except NULL nogil:
-    if not is_object(argument(args, 0)):
-        return UNDEFINED
-    if has_kind(args.values[0], KIND_OBJECT):
-        return <Value>NAME_Object
-    return call_python(vm, name_kind, args.values[0])
-
-
-cdef Value internal_slots(Isolate* vm, Arguments* args) except NULL nogil:
-    """[state, result] of a promise, [target] of a proxy, or [primitive] of a wrapper."""
-    cdef Value target = argument(args, 0)
-    cdef Array* slots = new_array(vm)
-    if has_kind(target, KIND_PROMISE):
-        array_push(vm, slots, from_int((<Promise*>target).state))
-        if (<Promise*>target).state != PROMISE_PENDING:
-            array_push(vm, slots, (<Promise*>target).result)
-    elif has_kind(target, KIND_PROXY):
-        array_push(vm, slots, <Value>(<Proxy*>target).target if (<Proxy*>target).target != NULL else NULL_VALUE)
-    elif is_object(target) and KIND_STRING_OBJECT <= (<Object*>target).kind <= KIND_BIGINT_OBJECT:
-        array_push(vm, slots, (<Wrapper*>target).primitive)
-    return <Value>slots
-
-
 cdef Value queue_microtask(Isolate* vm, Arguments* args) except NULL nogil:
     enqueue_call(vm, require_callable(vm, argument(args, 0)), NULL)
     return UNDEFINED
@@ -255,8 +208,7 @@ cdef Value queue_microtask(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef object create_natives(ContextState context, Isolate* vm, object unused, void* nothing):
     cdef Object* natives = new_object(vm, KIND_OBJECT, NULL)
-    define_method(vm, natives, "kindOf", kind_of, 1)
-    define_method(vm, natives, "internalSlots", internal_slots, 1)
+    define_introspection_functions(vm, natives)
     define_method(vm, natives, "queueMicrotask", queue_microtask, 1)
     define_byte_functions(vm, natives)
     return object_handle(context, vm, natives)

@@ -14,4 +14,5 @@ def write(level: str, text: str) -> None:
 
 
 def lend(services: Services) -> dict[str, object]:
-    return {"write": write}
+    has_node = services.options.node
+    return {"write": write, "hasNode": lambda: has_node}

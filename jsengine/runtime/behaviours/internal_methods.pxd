@@ -61,3 +61,5 @@ cdef bint ordinary_set(Isolate* vm, Object* target, Key key, Value value, Value 
 cdef bint ordinary_delete(Isolate* vm, Object* target, Key key) except -1 nogil
 # Appends to `keys`.
 cdef Array* ordinary_own_keys(Isolate* vm, Object* target, Array* keys) except NULL nogil
+# Those of them that are no array indices.
+cdef Array* append_named_keys(Isolate* vm, Object* target, Array* keys) except NULL nogil

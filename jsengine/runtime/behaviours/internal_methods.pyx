@@ -437,12 +437,16 @@ cdef int append_index_keys(Isolate* vm, Object* target, Array* keys) except -1 n
 
 cdef Array* ordinary_own_keys(Isolate* vm, Object* target, Array* keys) except NULL nogil:
     # https://tc39.es/ecma262/#sec-ordinaryownpropertykeys
+    append_index_keys(vm, target, keys)
+    return append_named_keys(vm, target, keys)
+
+
+cdef Array* append_named_keys(Isolate* vm, Object* target, Array* keys) except NULL nogil:
     reify_function(vm, target)
     cdef Shape* shape = target.shape
     cdef uint32_t slot
     reserve_items(vm, keys, keys.count + shape.count)
     poll_isolate(vm, shape.count >> 2)
-    append_index_keys(vm, target, keys)
     if target.kind == KIND_ARRAY:
         array_push(vm, keys, <Value>NAME_length)
     for slot in range(shape.count):

@@ -1,0 +1,3 @@
+// https://nodejs.org/api/assert.html#strict-assertion-mode
+"use strict";
+(host, load) => load("node/assert").strict;
