@@ -50,7 +50,6 @@ cdef object STILL_PENDING = object()
 PENDING = STILL_PENDING
 
 
-
 cdef inline object run(ContextState context, Operation operation, object subject, object detail):
     return perform(context, operation, subject, <void*>detail, NULL)
 

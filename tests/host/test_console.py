@@ -44,10 +44,10 @@ def printed(source: str) -> list[tuple[str, str]]:
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is the oracle")
 def test_formatting_is_nodes() -> None:
-    # Later releases of Node differ in how they show these.
+    # Earlier releases of Node differ in how they show these.
     recent = ("Symbol(", "ArrayBuffer", "Proxy", "Symbol.toStringTag")
     version = int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"], text=True))
-    cases = [each for each in ARGUMENTS if version <= 22 or not any(word in each for word in recent)]
+    cases = [each for each in ARGUMENTS if version >= 26 or not any(word in each for word in recent)]
     program = "".join(f"console.log({each});" for each in cases)
     expected = subprocess.run(["node"], input=program, capture_output=True, text=True, check=True).stdout
     assert "\n".join(text for _, text in printed(program)).splitlines() == expected.splitlines()

@@ -59,8 +59,6 @@
           chunk = bytes;
           encoding = "buffer";
         }
-      } else if (!encoding) {
-        encoding = this.defaultEncoding;
       }
       if (this.ending || this.destroyed) {
         const error = this.ending ? errors().ERR_STREAM_WRITE_AFTER_END() : errors().ERR_STREAM_DESTROYED("write");

@@ -1,0 +1,1 @@
+"""Node's own tests of its builtin modules."""

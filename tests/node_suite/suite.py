@@ -1,0 +1,101 @@
+"""Finds Node's tests that use no internals, and runs one. Stand-ins replace their harness, which needs sockets."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import jsengine
+
+ROOT = Path(os.environ.get("NODE_TEST_DIR") or Path.home() / ".cache" / "jsengine" / "node-test") / "test"
+HERE = Path(__file__).parent
+HOW_TO_GET = f"Clone denoland/node_test into {ROOT.parent} and check out c5baef08"
+TIME_LIMIT = 20
+
+# How the names of each module's tests go on after "test-".
+MODULES = {
+    "assert": "assert",
+    "buffer": "buffer",
+    "console": "console",
+    "crypto": "crypto",
+    "events": "event(?!source)",
+    "path": "path",
+    "querystring": "querystring",
+    "readline": "readline",
+    "stream": "stream",
+    "string_decoder": "string-decoder",
+    "url": "url",
+    "util": "util|mime|parse-args",
+    "zlib": "zlib",
+}
+INTERNALS = re.compile(r"--expose.internals|internalBinding|process\.binding|(require\(|from )'(node:)?internal/")
+STAND_INS = {
+    "../common": "common.js",
+    "../common/index.mjs": "common.mjs",
+    "../common/tmpdir": "tmpdir.js",
+    "node:test": "test_runner.js",
+}
+
+
+def is_present():
+    return (ROOT / "parallel").is_dir()
+
+
+def module_of(name):
+    return next((module for module, start in MODULES.items() if re.match(f"test-({start})", name)), None)
+
+
+def find_tests(filters=()):
+    """A filter is a module's name, or else part of a test's."""
+    names = [name for name in sorted(os.listdir(ROOT / "parallel")) if module_of(name)]
+    if filters:
+        names = [
+            name
+            for name in names
+            if any(module_of(name) == text if text in MODULES else text in name for text in filters)
+        ]
+    return [name for name in names if not INTERNALS.search((ROOT / "parallel" / name).read_text("utf-8"))]
+
+
+def failures_file(module):
+    return HERE / "expected_failures" / f"{module}.txt"
+
+
+def read_expected_failures():
+    """The reason for each, by its name."""
+    files = [failures_file(module) for module in MODULES]
+    lines = [line for file in files if file.exists() for line in file.read_text("utf-8").splitlines()]
+    return dict(line.split(": ", 1) for line in lines)
+
+
+def stand_in(specifier, referrer):
+    return (HERE / STAND_INS[specifier]).read_text("utf-8") if specifier in STAND_INS else None
+
+
+def run_test(name):
+    """Why it failed, or None. One that skips itself has not passed."""
+    path = ROOT / "parallel" / name
+    output = []
+    with tempfile.TemporaryDirectory() as scratch:
+        context = jsengine.Context(
+            module_paths=[ROOT],
+            module_loader=stand_in,
+            files={ROOT: "r", scratch: "rw"},
+            env={"NODE_TEST_TMPDIR": os.path.realpath(scratch)},
+            console=lambda level, text: output.append(text),
+            time_limit=TIME_LIMIT,
+        )
+        try:
+            context.expose(context.collect_garbage, "gc")
+            common = context.require("../common")
+            (context.import_module if name.endswith(".mjs") else context.require)(str(path))
+            context.run_until_idle()
+            uncaught = [text for text in output if text.startswith("Uncaught")]
+            if uncaught:
+                return uncaught[0]
+            common.conclude()
+        except Exception as error:
+            return getattr(error, "stack", None) or repr(error)
+        finally:
+            context.close()
+    return None
