@@ -37,7 +37,6 @@ __attribute__((weak)) __thread int js_collection_bans;
 /* In system.c. */
 void js_stack_extent(char **low, char **high);
 void js_discard_memory(void *start, size_t size);
-char *js_new_arena(size_t size);
 void js_around_fork(void (*before)(void), void (*after)(void));
 void js_yield_thread(void);
 double js_monotonic_seconds(void);

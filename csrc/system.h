@@ -18,6 +18,7 @@ void *js_start_thread(void *(*run)(void *), size_t stack_size);
 void js_join_thread(void *thread);
 void js_detach_thread(void *thread);
 void js_sleep(double seconds);
+void js_in_forked_child(void (*run)(void));
 
 double js_thread_seconds(void);
 int64_t js_epoch_milliseconds(void);
@@ -28,6 +29,8 @@ void js_fill_with_entropy(void *out, size_t size);
 size_t js_system_page_size(void);
 void *js_map_pages(size_t size);
 void *js_reserve_pages(size_t size);
+int js_addresses_are_limited(void);
+void *js_map_pages_at(void *address, size_t size);
 int js_make_writable(void *pages, size_t size);
 int js_make_executable(void *pages, size_t size);
 void js_unmap_pages(void *pages, size_t size);

@@ -1,6 +1,7 @@
 /* system.h and platform.h for Linux and macOS. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -21,7 +23,7 @@
 #include "platform.h"
 #include "system.h"
 
-enum { NANOSECONDS = 1000000000 };
+enum { NANOSECONDS = 1000000000, LEAST_STACK_CLAIMED = 96 << 10, MOST_STACK_CLAIMED = 16 << 20 };
 
 static double read_clock(clockid_t clock) {
     struct timespec now;
@@ -99,6 +101,8 @@ void js_sleep(double seconds) {
 
 void js_around_fork(void (*before)(void), void (*after)(void)) { pthread_atfork(before, after, after); }
 
+void js_in_forked_child(void (*run)(void)) { pthread_atfork(NULL, NULL, run); }
+
 int js_is_main_thread(void) {
 #ifdef __APPLE__
     return pthread_main_np();
@@ -106,6 +110,20 @@ int js_is_main_thread(void) {
     return getpid() == syscall(SYS_gettid);
 #endif
 }
+
+#ifndef __APPLE__
+/* The main thread's stack grows as it is used, and a refusal then is a segmentation fault. A system call that writes
+ * there makes it grow now, and can fail politely. Returns how far down it may be used. */
+static char *claim_stack(char *bottom) {
+    size_t depth = js_stack_pointer() - bottom - sysconf(_SC_PAGESIZE);
+    if (depth > MOST_STACK_CLAIMED) depth = MOST_STACK_CLAIMED;
+    for (; depth > LEAST_STACK_CLAIMED; depth /= 2) {
+        char *low = (char *)((uintptr_t)(js_stack_pointer() - depth) & -16);
+        if (syscall(SYS_getcpu, low, NULL, NULL) == 0 || errno != EFAULT) return low;
+    }
+    return js_stack_pointer() - depth;
+}
+#endif
 
 void js_stack_extent(char **low, char **high) {
     static __thread char *bottom, *top;
@@ -123,6 +141,7 @@ void js_stack_extent(char **low, char **high) {
             pthread_attr_destroy(&attributes);
         }
         top = bottom + size;
+        if (js_is_main_thread() && js_stack_pointer() > bottom && js_stack_pointer() < top) bottom = claim_stack(bottom);
 #endif
     }
     *low = bottom;
@@ -173,6 +192,17 @@ void *js_map_pages(size_t size) {
 void *js_reserve_pages(size_t size) {
     void *pages = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
     return pages == MAP_FAILED ? NULL : pages;
+}
+
+int js_addresses_are_limited(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+void *js_map_pages_at(void *address, size_t size) {
+    void *pages = mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages != address && pages != MAP_FAILED) munmap(pages, size);
+    return pages == address ? pages : NULL;
 }
 
 int js_make_writable(void *pages, size_t size) { return !mprotect(pages, size, PROT_READ | PROT_WRITE); }

@@ -70,6 +70,8 @@ void js_sleep(double seconds) { Sleep(to_milliseconds(seconds)); }
 void js_around_fork(void (*before)(void), void (*after)(void)) {}
 
 /* Any thread may be the one that started Python. For the others, looking for signals finds none. */
+void js_in_forked_child(void (*run)(void)) {}
+
 int js_is_main_thread(void) { return 1; }
 
 void js_stack_extent(char **low, char **high) {
@@ -130,6 +132,11 @@ void js_discard_memory(void *start, size_t size) { VirtualAlloc(start, size, MEM
 void *js_map_pages(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE); }
 
 void *js_reserve_pages(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS); }
+
+int js_addresses_are_limited(void) { return 0; }
+
+/* Pieces could not be released as one, and reserving addresses costs nothing here. */
+void *js_map_pages_at(void *address, size_t size) { return NULL; }
 
 int js_make_writable(void *pages, size_t size) { return VirtualAlloc(pages, size, MEM_COMMIT, PAGE_READWRITE) != NULL; }
 

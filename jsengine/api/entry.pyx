@@ -27,14 +27,14 @@ from jsengine.objects.object cimport identity_hash
 from jsengine.runtime.errors cimport stop_script
 from jsengine.runtime.execution.jobs cimport discard_jobs, run_jobs
 from jsengine.runtime.execution.promise cimport take_unhandled_rejections
-from jsengine.runtime.lifecycle cimport enter_isolate, free_isolate, new_isolate
+from jsengine.runtime.lifecycle cimport can_enter, enter_isolate, free_isolate, new_isolate
 
 cimport cython
 
 import os
 import sys
 
-from jsengine.api.errors import ClosedError, Error, TimeLimitError, is_stop
+from jsengine.api.errors import ClosedError, Error, TimeLimitError, is_stop, refusal_error
 
 cdef enum:
     NO_OWNER = 0
@@ -78,6 +78,8 @@ cdef class IsolateCore:
         self.embedder.deadline = INFINITY
         self.memory_limit = memory_limit
         self.vm = new_isolate(memory_limit, jit)
+        if self.vm == NULL:
+            raise refusal_error()
         self.vm.embedder = &self.embedder
         self.closed = False
         live_isolates.add(<size_t><void*>self)
@@ -277,6 +279,8 @@ cdef object perform(ContextState context, Operation operation, object subject, v
     vm.realm = context.realm
     set_entered_isolate(vm)
     try:
+        if outermost and unlikely(not can_enter(vm)):
+            raise refusal_error()
         result = operation(context, vm, subject, detail)
         if outermost:
             drain_jobs(context, vm)

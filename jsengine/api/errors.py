@@ -65,7 +65,7 @@ class TimeLimitError(Error):
 
 
 class MemoryLimitError(Error):
-    """A script needed more memory than its isolate's limit."""
+    """A script needed more memory than its isolate's limit, or than the system would give."""
 
     __module__ = "jsengine"
 
@@ -125,3 +125,7 @@ class Unconvertible(TypeError):
     def at(self, place: str) -> Exception:
         steps = "".join(map(path_step, reversed(self.path)))
         return self.raised_as(f"{', '.join(filter(None, (place, steps)))}: {self}")
+
+
+def refusal_error() -> MemoryLimitError:
+    return MemoryLimitError("The system refused the engine more memory; see the process's limits, such as `ulimit -v`")

@@ -27,6 +27,7 @@ from jsengine.objects.names_gen cimport (
 from jsengine.objects.object cimport add_property, get_private, set_private
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
 from jsengine.runtime.errors cimport format_message, new_error
+from jsengine.runtime.lifecycle cimport take_refusal
 from jsengine.runtime.operations.properties cimport copy_data_properties, get_value_property
 from jsengine.runtime.stack_format cimport (
     FrameLocation, captured_frame, captured_frame_count, frame_function_name, locate_frame,
@@ -38,6 +39,7 @@ from types import TracebackType
 
 from jsengine.api.errors import (
     LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
+    refusal_error,
 )
 from jsengine.api.markers import Verbatim
 
@@ -68,6 +70,8 @@ cdef object exception_for_stop(IsolateCore isolate, Isolate* vm):
     vm.stop_reason = STOP_NONE
     if reason == STOP_MEMORY:
         abandon_compiling(vm)
+        if take_refusal(vm):
+            return refusal_error()
         return MemoryLimitError(f"The script needed more than the memory limit of {isolate.memory_limit:,} bytes")
     if isolate.embedder.stop_cause == CAUSE_TIME:
         return TimeLimitError("The script ran past its time limit")

@@ -1,4 +1,8 @@
-"""Pieces lie end to end in chunks, each at least as large as all before it. Pages above `top` are still writable."""
+"""Pieces lie end to end in chunks, each at least as large as all before it. Pages above `top` are still writable.
+
+A chunk's first page is always sealed and its last never is. So sealing only moves the border between two mappings, and
+needs no new one, which the system could refuse.
+"""
 
 from jsengine.base.platform cimport fatal
 from jsengine.base.system cimport make_executable, make_writable, map_pages, system_page_size, unmap_pages
@@ -26,18 +30,19 @@ cdef bint can_make_code() noexcept nogil:
 
 
 cdef bint add_chunk(CodeSpace* space, size_t room) noexcept nogil:
-    cdef size_t size = round_up(max(room + sizeof(CodeChunk), space.used, <size_t>LEAST_CHUNK), system_page_size())
+    cdef size_t page = system_page_size()
+    cdef size_t size = round_up(max(room, space.used, <size_t>LEAST_CHUNK), page) + 2 * page
     cdef CodeChunk* chunk = <CodeChunk*>map_pages(size)
     if chunk == NULL:
         return False
+    chunk[0] = CodeChunk(space.chunk, size)
     # A system that forbids executable memory must say so now, while the caller can still give up.
-    if not (make_executable(chunk, 1) and make_writable(chunk, 1)):
+    if not make_executable(chunk, 1):
         unmap_pages(chunk, size)
         return False
-    chunk[0] = CodeChunk(space.chunk, size)
     space.chunk = chunk
-    space.top = <char*>(chunk + 1)
-    space.end = <char*>chunk + size
+    space.top = <char*>chunk + page
+    space.end = <char*>chunk + size - page
     return True
 
 
@@ -55,7 +60,7 @@ cdef char* open_code(CodeSpace* space, size_t size) noexcept nogil:
 
 cdef void seal_code(char* start, size_t size) noexcept nogil:
     if not make_executable(page_of(start), start + size - page_of(start)):
-        fatal("jsengine: the system forbids executable memory")
+        fatal("jsengine: the system has stopped allowing executable memory")
 
 
 cdef void free_code_space(CodeSpace* space) noexcept nogil:

@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 
 from jsengine.backend.executable cimport unmap_executable
 from jsengine.base.platform cimport atomic_add, atomic_load_pointer
-from jsengine.base.reserve cimport vital_zeroed
+from jsengine.base.reserve cimport claim_margin, release_margin, vital_zeroed
 from jsengine.base.system cimport (
     Monitor, detach_thread, enter_monitor, init_monitor, leave_monitor, notify_monitor, start_thread, wait_in_monitor,
 )
@@ -18,11 +18,15 @@ from jsengine.base.system cimport (
 cdef enum:
     THREAD_STACK_BYTES = 32 << 20
     IDLE_SECONDS = 2
+    # LLVM ends the process if it is refused memory, so it runs only while the system has this much. Loading takes more.
+    COMPILER_BYTES = 128 << 20
+    LOADING_BYTES = 256 << 20
 
 cdef struct JobQueue:
     Monitor monitor
     CompileJob* first
     bint has_thread
+    bint has_compiled
     int64_t stops
     int64_t unfinished
     int64_t gil_waiters
@@ -52,6 +56,15 @@ cdef CompileJob* take_job() noexcept nogil:
     return job
 
 
+cdef JobState run_if_room(CompileJob* job) noexcept nogil:
+    if not claim_margin(COMPILER_BYTES if queue.has_compiled else COMPILER_BYTES + LOADING_BYTES):
+        return JOB_REFUSED
+    cdef JobState state = job.runner(job)
+    release_margin()
+    queue.has_compiled = True
+    return state
+
+
 cdef void* serve_jobs(void* unused) noexcept nogil:
     cdef JobState state
     enter_monitor(&queue.monitor)
@@ -60,7 +73,7 @@ cdef void* serve_jobs(void* unused) noexcept nogil:
         state = JOB_ABANDONED
         if not queue.stops and atomic_add(&job.references, 0) > 1:
             leave_monitor(&queue.monitor)
-            state = job.runner(job)
+            state = run_if_room(job)
             enter_monitor(&queue.monitor)
         finish_job(job, state)
         job = take_job()

@@ -36,8 +36,6 @@ cdef extern from "platform.h" nogil:
     void allow_collection "js_allow_collection"() noexcept
     bint may_collect "js_may_collect"() noexcept
 
-    # Takes the GIL. The bytearray lives as long as the process; NULL means that the system refused.
-    char* new_bytearray "js_new_arena"(size_t size) noexcept
     # `after` runs in both processes.
     void around_fork "js_around_fork"(void (*before)() noexcept nogil, void (*after)() noexcept nogil) noexcept
     void discard_memory "js_discard_memory"(void* start, size_t size) noexcept

@@ -19,6 +19,7 @@ cdef extern from "system.h" nogil:
     void join_thread "js_join_thread"(void* thread) noexcept
     void detach_thread "js_detach_thread"(void* thread) noexcept
     void sleep_seconds "js_sleep"(double seconds) noexcept
+    void in_forked_child "js_in_forked_child"(void (*run)() noexcept nogil) noexcept
 
     # The processor time that the running thread has used.
     double thread_seconds "js_thread_seconds"() noexcept
@@ -33,6 +34,10 @@ cdef extern from "system.h" nogil:
     void* map_pages "js_map_pages"(size_t size) noexcept
     # Addresses alone, or NULL. Pages are zero when first made writable.
     void* reserve_pages "js_reserve_pages"(size_t size) noexcept
+    # Whether even those count against a limit, as under `ulimit -v`.
+    bint addresses_are_limited "js_addresses_are_limited"() noexcept
+    # Like map_pages, exactly there or not at all. Pieces that adjoin may be unmapped as one.
+    void* map_pages_at "js_map_pages_at"(void* address, size_t size) noexcept
     bint make_writable "js_make_writable"(void* pages, size_t size) noexcept
     # Trades writing for running, and flushes the instruction cache. False if the system refuses.
     bint make_executable "js_make_executable"(void* pages, size_t size) noexcept

@@ -14,6 +14,8 @@ cdef void collect_all(Heap* heap) noexcept nogil
 cdef int collect_all_in_steps(Heap* heap, int (*check)(Heap*) except -1 nogil) except -1 nogil
 # A scavenge that is not due, and a step of the full collection that is under way. `everything` starts one if none is.
 cdef void collect_early(Heap* heap, bint everything) noexcept nogil
+# Gives up what is kept only to make the next allocations and collections quicker.
+cdef void shrink_heap(Heap* heap) noexcept nogil
 cdef bint is_collecting(Heap* heap) noexcept nogil
 # Finishes the full collection that is under way, if one is.
 cdef void complete_collection(Heap* heap) noexcept nogil

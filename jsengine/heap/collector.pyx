@@ -17,7 +17,8 @@ from jsengine.heap.owner cimport HeapStatistics, RootSource
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, clear_marks, give_pages
 from jsengine.heap.scavenger cimport scavenge
 from jsengine.heap.spaces cimport (
-    CellList, PHASE_IDLE, PHASE_MARKING, PHASE_SWEEPING, SIZE_CLASS_COUNT, Spaces, release_external, spaces_of,
+    CellList, PHASE_IDLE, PHASE_MARKING, PHASE_SWEEPING, SIZE_CLASS_COUNT, Spaces, release_external,
+    release_spare_pages, spaces_of, trim_cell_list,
 )
 from jsengine.heap.sweeper cimport abandon_sweeping, start_sweeping, sweep_some
 from jsengine.heap.verifier cimport verify_heap
@@ -221,6 +222,16 @@ cdef void collect_early(Heap* heap, bint everything) noexcept nogil:
     if spaces.phase != PHASE_IDLE:
         advance(spaces, MARKING_STEP, SWEEPING_STEP)
     record_pause(spaces, start)
+
+
+cdef void shrink_heap(Heap* heap) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    spaces.young_budget = MIN_YOUNG_BUDGET
+    release_spare_pages(spaces)
+    trim_cell_list(&spaces.work)
+    trim_cell_list(&spaces.undecided)
+    trim_cell_list(&spaces.young_externals)
+    trim_cell_list(&spaces.old_externals)
 
 
 cdef bint is_collecting(Heap* heap) noexcept nogil:

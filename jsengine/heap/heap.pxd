@@ -56,3 +56,5 @@ cdef External* new_external(Heap* heap, void* data, Release release, size_t size
 cdef void resize_external(Heap* heap, External* external, size_t size) noexcept nogil
 # Fails unless `size` more bytes fit the memory limit. May collect.
 cdef int ensure_room(Heap* heap, size_t size) except -1 nogil
+# The same for cells that will then be allocated without asking, so the system must have the pages too.
+cdef int ensure_cell_room(Heap* heap, size_t size) except -1 nogil

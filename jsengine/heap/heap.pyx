@@ -10,7 +10,8 @@ from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, give_pages, take_pages, try_take_pages,
 )
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, Spaces, has_cards, push_cell, request_collection_if_due, spaces_of, take_nursery_page, take_old_cell,
+    CARD_SHIFT, Spaces, has_cards, note_large_cell, push_cell, request_collection_if_due, spaces_of, take_nursery_page,
+    take_old_cell,
 )
 
 cdef enum:
@@ -68,6 +69,7 @@ cdef void* adopt_large(Spaces* spaces, Page* page, int kind, size_t size, bint y
         spaces.old_bytes += size
     spaces.heap.limits.memory_used += size
     spaces.statistics.large_bytes += size
+    note_large_cell(spaces, kind, size)
     request_collection_if_due(spaces)
     (<uint64_t*>page.start)[0] = kind | (GC_LARGE | (GC_YOUNG if young else GC_ARMED)) << 8
     return page.start
@@ -138,6 +140,13 @@ cdef int ensure_room(Heap* heap, size_t size) except -1 nogil:
     poll(&heap.limits, <int32_t>min(size >> 8, <size_t>POLL_INTERVAL))
     charge_memory(&heap.limits, size)
     refund_memory(&heap.limits, size)
+    return 0
+
+
+cdef int ensure_cell_room(Heap* heap, size_t size) except -1 nogil:
+    if size < SLOW_TO_FILL:
+        return ensure_room(heap, size)
+    give_pages(take_checked_pages(heap, size))
     return 0
 
 

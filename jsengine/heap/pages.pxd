@@ -73,6 +73,13 @@ cdef void clear_marks(Page* page) noexcept nogil
 # NULL if the system has no more memory.
 cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil
 cdef Page* take_pages(size_t count, void* heap, PageUse use) noexcept nogil
-# Sees that enough pages are free for the allocations that cannot fail; false if the system refuses.
-cdef bint hold_page_reserve() noexcept nogil
+# Sees that enough pages are free for the allocations that cannot fail, and that many more. False if the system refuses.
+cdef bint hold_page_reserve(size_t more) noexcept nogil
+# Whether a scavenge could have that many pages, with a few to spare.
+cdef bint can_scavenge(size_t count) noexcept nogil
+# Around a scavenge that may take that many. When there are not enough for all heaps at once, they take turns.
+cdef void promise_pages(size_t count) noexcept nogil
+cdef void withdraw_promise(size_t count) noexcept nogil
+# Gives the system back the addresses of the arenas that are not in use. False if there were none.
+cdef bint release_free_arenas() noexcept nogil
 cdef void give_pages(Page* run) noexcept nogil

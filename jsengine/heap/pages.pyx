@@ -1,11 +1,14 @@
 """Free runs of pages are kept in bins by size, and merge with free neighbours of the same cleanliness."""
 
-from libc.stdint cimport uint64_t
-from libc.stdlib cimport calloc
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
 from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
-from jsengine.base.platform cimport around_fork, discard_memory, fatal, leading_zeros64, new_bytearray
+from jsengine.base.platform cimport around_fork, atomic_add, discard_memory, leading_zeros64
+from jsengine.base.python cimport free_arena, new_arena
+from jsengine.base.reserve cimport spend_reserve, system_can_spare
+from jsengine.base.system cimport sleep_seconds
 
 cdef enum:
     ARENA_PAGES = 4096
@@ -14,13 +17,29 @@ cdef enum:
     MAX_DIRTY_PAGES = 512
     # Free pages that only an allocation which cannot fail may take. They last a scavenge of the largest nursery.
     RESERVED_PAGES = 1024
+    # With fewer than this beyond what its scavenge needs, an isolate may not even be entered.
+    LAST_PAGES = 256
+    # A whole arena is taken only from a system that has several, since the rest of the process may need them more.
+    AMPLE_ARENAS = 4
+    MOST_SCAVENGE_WAITS = 1000
     BIN_COUNT = 32
+
+cdef const double SCAVENGE_WAIT_SECONDS = 0.001
+
+cdef struct Arena:
+    Arena* next
+    void* owner
+    char* start
+    size_t count
 
 ctypedef Page* PageLink
 
 cdef PageLink[2][BIN_COUNT] bins
 cdef size_t[2] free_pages
+cdef Arena* arenas
 cdef SpinLock pool_lock
+# What the scavenges that are under way may take.
+cdef int64_t promised_pages
 
 
 cdef void clear_marks(Page* page) noexcept nogil:
@@ -74,60 +93,100 @@ cdef Page* find_free(size_t count, PageUse use) noexcept nogil:
     return NULL
 
 
-cdef bint add_arena(size_t count) noexcept nogil:
+cdef inline size_t arena_bytes(size_t count) noexcept nogil:
     # A spare page aligns the start, and keeps the runs of two arenas from merging.
-    cdef char* start = new_bytearray((count + 2) * PAGE_BYTES)
-    if start == NULL:
-        return False
-    start = <char*>((<size_t>start + PAGE_BYTES) & ~<size_t>(PAGE_BYTES - 1))
-    cdef size_t region
-    acquire_lock(&pool_lock)
-    for region in range(<size_t>start >> REGION_SHIFT, ((<size_t>start + count * PAGE_BYTES) >> REGION_SHIFT) + 1):
+    return (count + 2) * PAGE_BYTES
+
+
+cdef bint describe_arena(Arena* arena) noexcept nogil:
+    global arenas
+    cdef size_t region, start = <size_t>arena.start
+    for region in range(start >> REGION_SHIFT, ((start + arena.count * PAGE_BYTES) >> REGION_SHIFT) + 1):
         if PAGE_REGIONS[region] == NULL:
             PAGE_REGIONS[region] = <PageRegion*>calloc(1, sizeof(PageRegion))
         if PAGE_REGIONS[region] == NULL:
-            release_lock(&pool_lock)
             return False
-    link_free(start, count, PAGE_CLEAN)
-    release_lock(&pool_lock)
+    link_free(arena.start, arena.count, PAGE_CLEAN)
+    arena.next = arenas
+    arenas = arena
     return True
 
 
+cdef void discard_arena(Arena* arena) noexcept nogil:
+    free_arena(arena.owner, arena_bytes(arena.count))
+    free(arena)
+
+
+cdef bint add_arena(size_t count) noexcept nogil:
+    cdef Arena* arena = <Arena*>malloc(sizeof(Arena))
+    cdef char* start = new_arena(arena_bytes(count), &arena.owner) if arena != NULL else NULL
+    if start == NULL:
+        free(arena)
+        return False
+    arena.start, arena.count = <char*>((<size_t>start + PAGE_BYTES) & ~<size_t>(PAGE_BYTES - 1)), count
+    acquire_lock(&pool_lock)
+    cdef bint is_added = describe_arena(arena)
+    release_lock(&pool_lock)
+    if not is_added:
+        discard_arena(arena)
+    return is_added
+
+
 cdef bint grow_pool(size_t count) noexcept nogil:
-    """A system that refuses a whole arena may still have a part of one."""
-    return (count < ARENA_PAGES and add_arena(ARENA_PAGES)) or add_arena(max(count, <size_t>SMALL_ARENA_PAGES))
+    if count < ARENA_PAGES and system_can_spare(arena_bytes(ARENA_PAGES) * AMPLE_ARENAS) and add_arena(ARENA_PAGES):
+        return True
+    count = max(count, <size_t>SMALL_ARENA_PAGES)
+    return system_can_spare(arena_bytes(count)) and add_arena(count)
 
 
 cdef inline bint has_free_pages(size_t count) noexcept nogil:
     return free_pages[<int>PAGE_CLEAN] + free_pages[<int>PAGE_DIRTY] >= count
 
 
-cdef bint hold_page_reserve() noexcept nogil:
-    while not has_free_pages(RESERVED_PAGES):
+cdef bint gather_free_pages(size_t count) noexcept nogil:
+    while not has_free_pages(count):
         if not grow_pool(1):
             return False
     return True
 
 
+cdef bint hold_page_reserve(size_t more) noexcept nogil:
+    return gather_free_pages(RESERVED_PAGES + more)
+
+
+cdef bint can_scavenge(size_t count) noexcept nogil:
+    return gather_free_pages(LAST_PAGES + count)
+
+
+cdef void promise_pages(size_t count) noexcept nogil:
+    # The wait has an end, since this thread may hold the GIL, and the other may need that for an arena.
+    cdef size_t promised = atomic_add(&promised_pages, count)
+    for _ in range(MOST_SCAVENGE_WAITS):
+        if promised == count or can_scavenge(promised):
+            return
+        atomic_add(&promised_pages, -<int64_t>count)
+        sleep_seconds(SCAVENGE_WAIT_SECONDS)
+        promised = atomic_add(&promised_pages, count)
+
+
+cdef void withdraw_promise(size_t count) noexcept nogil:
+    atomic_add(&promised_pages, -<int64_t>count)
+
+
 cdef Page* take_run(size_t count, void* heap, PageUse use) noexcept nogil:
-    cdef Page* run
-    while True:
-        acquire_lock(&pool_lock)
-        run = find_free(count, PAGE_DIRTY)
-        if run == NULL:
-            run = find_free(count, PAGE_CLEAN)
-        if run != NULL:
-            break
-        release_lock(&pool_lock)
-        if not grow_pool(count):
-            return NULL
-    unlink_free(run)
-    if run.count > count:
-        link_free(run.start + count * PAGE_BYTES, run.count - count, <PageUse>run.use)
-    describe_run(run.start, count, heap, use)
+    """NULL if the pool has no such run."""
+    acquire_lock(&pool_lock)
+    cdef Page* run = find_free(count, PAGE_DIRTY)
+    if run == NULL:
+        run = find_free(count, PAGE_CLEAN)
+    if run != NULL:
+        unlink_free(run)
+        if run.count > count:
+            link_free(run.start + count * PAGE_BYTES, run.count - count, <PageUse>run.use)
+        describe_run(run.start, count, heap, use)
     release_lock(&pool_lock)
     cdef size_t index
-    if use == PAGE_LARGE:
+    if run != NULL and use == PAGE_LARGE:
         for index in range(1, count):
             label(find_page(run.start + index * PAGE_BYTES), run, heap, use)
     return run
@@ -135,7 +194,9 @@ cdef Page* take_run(size_t count, void* heap, PageUse use) noexcept nogil:
 
 cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
     cdef Page* run = take_run(count, heap, use)
-    if run != NULL and not hold_page_reserve():
+    while run == NULL and (grow_pool(count) or (release_free_arenas() and grow_pool(count))):
+        run = take_run(count, heap, use)
+    if run != NULL and not hold_page_reserve(0):
         give_pages(run)
         return NULL
     return run
@@ -143,9 +204,52 @@ cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
 
 cdef Page* take_pages(size_t count, void* heap, PageUse use) noexcept nogil:
     cdef Page* run = take_run(count, heap, use)
-    if run == NULL:
-        fatal("jsengine: out of memory")
+    while run == NULL:
+        if not (grow_pool(count) or add_arena(max(count, <size_t>SMALL_ARENA_PAGES)) or release_free_arenas()):
+            spend_reserve()
+        run = take_run(count, heap, use)
     return run
+
+
+cdef bint is_unused(Arena* arena) noexcept nogil:
+    cdef char* position = arena.start
+    while position < arena.start + arena.count * PAGE_BYTES:
+        if find_page(position).use >= PAGE_TAKEN:
+            return False
+        position += <size_t>find_page(position).count * PAGE_BYTES
+    return True
+
+
+cdef void forget_pages(Arena* arena) noexcept nogil:
+    cdef char* position = arena.start
+    while position < arena.start + arena.count * PAGE_BYTES:
+        unlink_free(find_page(position))
+        position += <size_t>find_page(position).count * PAGE_BYTES
+    cdef size_t index
+    for index in range(arena.count):
+        memset(find_page(arena.start + index * PAGE_BYTES), 0, sizeof(Page))
+
+
+cdef Arena* unlink_unused_arena() noexcept nogil:
+    cdef Arena** link = &arenas
+    acquire_lock(&pool_lock)
+    while link[0] != NULL and not (has_free_pages(RESERVED_PAGES + link[0].count) and is_unused(link[0])):
+        link = &link[0].next
+    cdef Arena* arena = link[0]
+    if arena != NULL:
+        link[0] = arena.next
+        forget_pages(arena)
+    release_lock(&pool_lock)
+    return arena
+
+
+cdef bint release_free_arenas() noexcept nogil:
+    cdef Arena* arena = unlink_unused_arena()
+    cdef bint has_released = arena != NULL
+    while arena != NULL:
+        discard_arena(arena)
+        arena = unlink_unused_arena()
+    return has_released
 
 
 cdef inline bint is_free_as(Page* page, PageUse use) noexcept nogil:

@@ -17,10 +17,12 @@ from jsengine.heap.core_cells_gen cimport (
     Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_OBJECT, KIND_STRING, Object, String, Value,
 )
 from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_MARKED, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
-from jsengine.heap.pages cimport PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page, is_marked
+from jsengine.heap.pages cimport (
+    PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page, is_marked, promise_pages, withdraw_promise,
+)
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, has_cards, is_weak, mark_slot, push_cell, release_external,
-    release_page, scan_native_stack, take_old_cell, take_young_page, visit_fields, visit_part,
+    CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, has_cards, is_weak, mark_slot, pages_to_scavenge, push_cell,
+    release_external, release_page, scan_native_stack, take_old_cell, take_young_page, visit_fields, visit_part,
 )
 from jsengine.heap.value cimport HOLE, is_cell
 from jsengine.heap.weak_cells_gen cimport EphemeronTable, KIND_EPHEMERON_TABLE
@@ -385,7 +387,8 @@ cdef void swap_spaces(Scavenge* state) noexcept nogil:
 cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
     cdef uint8_t promoting = GC_YOUNG if promote_all else GC_SURVIVOR
     cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL, NULL)
-    cdef size_t index
+    cdef size_t index, most_pages = pages_to_scavenge(spaces)
+    promise_pages(most_pages)
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top
     spaces.survived_bytes = spaces.aged_bytes = spaces.revisited_bytes = 0
@@ -402,4 +405,5 @@ cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
     sweep_young_large(spaces)
     isolate_pinned_cells(spaces)
     swap_spaces(&state)
+    withdraw_promise(most_pages)
     spaces.young_bytes = 0

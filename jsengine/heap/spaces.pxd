@@ -8,10 +8,12 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
 from jsengine.base.platform cimport trailing_zeros64, unlikely
-from jsengine.heap.core_cells_gen cimport Cell, External, KIND_STRING, KIND_WEAK_VECTOR, Rope, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport (
+    Cell, External, KIND_PROPERTY_TABLE, KIND_STRING, KIND_WEAK_VECTOR, Rope, String, Value, Vector,
+)
 from jsengine.heap.heap cimport GC_LARGE, GC_YOUNG, Heap, MAX_SMALL_CELL
 from jsengine.heap.owner cimport HeapStatistics, RootSource
-from jsengine.heap.pages cimport PAGE_OLD, Page, find_page, is_marked, mark_bit, mark_word
+from jsengine.heap.pages cimport PAGE_BYTES, PAGE_OLD, Page, find_page, is_marked, mark_bit, mark_word
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.tracing cimport COUNTED_TAIL, NO_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
 from jsengine.heap.value cimport is_cell
@@ -110,6 +112,7 @@ cdef struct Spaces:
     Sweeping sweeping
     size_t debt  # bytes of marking or sweeping that allocation has made due
     size_t paid_up_to  # `old_bytes` when the debt was last raised
+    size_t largest_table  # the bytes of the largest cell of a kind that grows without asking
     size_t stress_polls
     HeapStatistics statistics
 
@@ -162,6 +165,16 @@ cdef inline bint has_cards(Cell* cell) noexcept nogil:
     return unlikely(cell.gc & GC_LARGE) and POINTER_MAPS[cell.kind].tail != NO_TAIL
 
 
+cdef inline void note_large_cell(Spaces* spaces, int kind, size_t size) noexcept nogil:
+    if kind == KIND_PROPERTY_TABLE or kind == KIND_WEAK_VECTOR:
+        spaces.largest_table = max(spaces.largest_table, size)
+
+
+cdef inline size_t pages_to_scavenge(Spaces* spaces) noexcept nogil:
+    """At most. A size class may round a cell up by a quarter."""
+    return spaces.statistics.young_bytes * 5 // 4 // PAGE_BYTES + SIZE_CLASS_COUNT
+
+
 cdef inline bint is_weak(Cell* cell) noexcept nogil:
     return unlikely(cell.kind == KIND_WEAK_VECTOR or cell.kind == KIND_EPHEMERON_TABLE)
 
@@ -196,6 +209,7 @@ cdef inline bint visit_part(Cell* cell, size_t start, size_t end, SlotVisitor vi
 
 
 cdef void grow_cell_list(CellList* cells) noexcept nogil
+cdef void trim_cell_list(CellList* cells) noexcept nogil
 cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil
 cdef size_t size_class_bytes(int size_class) noexcept nogil
 # A new page of the old space, whose first `size` bytes the caller must fill with cells before the next collection.
@@ -204,6 +218,7 @@ cdef char* add_filled_page(Spaces* spaces, int size_class, size_t size) noexcept
 cdef Page* take_young_page(Spaces* spaces) noexcept nogil
 cdef Page* take_nursery_page(Spaces* spaces) noexcept nogil
 cdef void release_page(Spaces* spaces, Page* page) noexcept nogil
+cdef void release_spare_pages(Spaces* spaces) noexcept nogil
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil
 cdef void request_collection_if_due(Spaces* spaces) noexcept nogil
 # Calls `visit` with each address in this heap that a word of the native stack holds, or is one past.

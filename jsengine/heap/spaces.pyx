@@ -20,6 +20,7 @@ cdef extern from "stack_word.h" nogil:
 
 cdef enum:
     MOST_HELD_BACK = 3 << 20
+    SHORTEST_LIST = 64
 
 cdef uint16_t[SIZE_CLASS_COUNT] CLASS_WORDS
 
@@ -41,8 +42,14 @@ fill_size_classes()
 
 
 cdef void grow_cell_list(CellList* cells) noexcept nogil:
-    cells.capacity = max(cells.capacity * 2, 64)
+    cells.capacity = max(cells.capacity * 2, <size_t>SHORTEST_LIST)
     cells.items = <Cell**>vital_resize(cells.items, cells.capacity * sizeof(Cell*))
+
+
+cdef void trim_cell_list(CellList* cells) noexcept nogil:
+    if cells.capacity > max(cells.count * 2, <size_t>SHORTEST_LIST):
+        cells.capacity = max(cells.count, <size_t>SHORTEST_LIST)
+        cells.items = <Cell**>vital_resize(cells.items, cells.capacity * sizeof(Cell*))
 
 
 cdef void request_collection_if_due(Spaces* spaces) noexcept nogil:
@@ -139,6 +146,15 @@ cdef void release_page(Spaces* spaces, Page* page) noexcept nogil:
     page.next = spaces.spare
     spaces.spare = page
     spaces.spare_count += 1
+
+
+cdef void release_spare_pages(Spaces* spaces) noexcept nogil:
+    cdef Page* page
+    while spaces.spare != NULL:
+        page = spaces.spare
+        spaces.spare = page.next
+        give_pages(page)
+    spaces.spare_count = 0
 
 
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil:

@@ -19,8 +19,8 @@ from jsengine.heap.pages cimport (
     MARK_WORDS_PER_PAGE, MARK_WORD_SHIFT, PAGE_BYTES, Page, clear_marks, is_marked, mark_bit, mark_word,
 )
 from jsengine.heap.spaces cimport (
-    CellList, FreeCell, POISON, SIZE_CLASS_COUNT, SIZE_CLASS_OF, SizeClass, Spaces, Sweeping, push_cell,
-    release_external, release_page,
+    CellList, FreeCell, POISON, SIZE_CLASS_COUNT, SIZE_CLASS_OF, SizeClass, Spaces, Sweeping, note_large_cell,
+    push_cell, release_external, release_page,
 )
 
 cdef enum:
@@ -238,12 +238,14 @@ cdef void drop_dead_entries(Spaces* spaces, CellList* cells, bint externals) noe
 cdef void sweep_large_cells(Spaces* spaces) noexcept nogil:
     cdef Page** link = &spaces.old_large
     cdef Page* page
+    spaces.largest_table = 0
     while link[0] != NULL:
         page = link[0]
         if is_marked(page.start):
             mark_word(page.start)[0] = 0
             (<Cell*>page.start).gc &= ~GC_MARKED
             spaces.old_bytes += page.top - page.start
+            note_large_cell(spaces, (<Cell*>page.start).kind, page.top - page.start)
             link = &page.next
         else:
             release_page(spaces, pop_page(link))

@@ -243,9 +243,9 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
     elif original.kind == KIND_JOB_QUEUE:
         (<JobQueue*>copy_in(writer, cell)).collections_seen = 0
     elif original.kind == KIND_REALM:
-        # Math.random seeds itself when its state is zero.
+        # Math.random seeds itself anew.
         realm = <Realm*>copy_in(writer, cell)
-        realm.random_low = realm.random_high = 0
+        realm.random_low = realm.random_high = realm.random_era = 0
         realm.embedder = NULL
     return 0
 

@@ -9,6 +9,7 @@ from jsengine.builtins.realm cimport install_engine_hooks
 from jsengine.bytecode.format cimport FunctionTemplate, template_retain
 from jsengine.heap.core_cells_gen cimport Cell, Code, External, KIND_CODE, KIND_FILLER, String, Value
 from jsengine.heap.heap cimport Heap, allocate_old, resize_external
+from jsengine.heap.pages cimport PAGE_BYTES, hold_page_reserve
 from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
 from jsengine.image.blocks cimport (
     ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, FIXED_BLOCK_COUNT, FixedBlock,
@@ -154,7 +155,7 @@ cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
     if addresses == NULL:
         return NULL
     memcpy(addresses, image.addresses, header.block_count * sizeof(char*))
-    if not allocate_storage(header, addresses):
+    if not (hold_page_reserve(header.heap_bytes // PAGE_BYTES) and allocate_storage(header, addresses)):
         free(addresses)
         return NULL
     install_engine_hooks()

@@ -17,7 +17,7 @@ from jsengine.inspector.sampler cimport (
 from jsengine.jit.spots cimport AT_ENTRY, has_compiled_entry, is_loop_spot
 from jsengine.objects.isolate cimport Isolate
 
-from jsengine.api.errors import Error
+from jsengine.api.errors import Error, refusal_error
 from jsengine.inspector import trace
 from jsengine.inspector.instruction_kinds import INSTRUCTION_KINDS
 from jsengine.inspector.reasons import explain_exit
@@ -42,7 +42,8 @@ cdef object attach(ContextState context, Isolate* vm, object interval, void* unu
     if context.core.recorder is not None:
         raise Error("The isolate is already being recorded")
     cdef Recorder recorder = Recorder()
-    start_sampler(&recorder.sampler, vm, interval)
+    if not start_sampler(&recorder.sampler, vm, interval):
+        raise refusal_error()
     context.core.recorder = recorder
     embedder_of(vm).on_switch = note_script_switch
 

@@ -80,7 +80,8 @@ cdef struct Sampler:
     HeapStatistics seen
 
 # `sampler` is zeroed, and stays where it is until it has been stopped or the isolate freed.
-cdef void start_sampler(Sampler* sampler, Isolate* vm, double interval) noexcept nogil
+# False if the system refuses memory.
+cdef bint start_sampler(Sampler* sampler, Isolate* vm, double interval) noexcept nogil
 # Whenever the isolate's thread starts or stops running scripts.
 cdef void note_script_switch(Isolate* vm, bint in_script) noexcept nogil
 cdef void stop_sampler(Sampler* sampler) noexcept nogil

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from jsengine.base.buffer cimport Buffer, buffer_extend, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits, POLL_INTERVAL, init_standalone_limits
-from jsengine.base.platform cimport fatal, likely, monotonic_seconds
+from jsengine.base.platform cimport likely, monotonic_seconds
 from jsengine.heap.collector cimport heap_statistics
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Code, Value
@@ -244,7 +244,7 @@ cdef void note_exit(TierObserver* observer, CompiledUnit* unit, ExitHeader* head
 
 # Starting and stopping
 
-cdef void start_sampler(Sampler* sampler, Isolate* vm, double interval) noexcept nogil:
+cdef bint start_sampler(Sampler* sampler, Isolate* vm, double interval) noexcept nogil:
     sampler.observer = TierObserver(note_installed, note_exit)
     sampler.vm, sampler.interval, sampler.stride = vm, interval, SHORTEST_STRIDE
     init_standalone_limits(&sampler.storage)
@@ -255,7 +255,7 @@ cdef void start_sampler(Sampler* sampler, Isolate* vm, double interval) noexcept
     buffer_init(&sampler.tier_events, &sampler.storage)
     cdef CallNode* root = <CallNode*>new_record(sampler, &sampler.nodes, sizeof(CallNode))
     if root == NULL:
-        fatal("jsengine: out of memory")
+        return False
     root[0] = CallNode(0, 0, 0, 0, ACTIVITY_IDLE, NULL)
     sampler.seen = heap_statistics(&vm.heap)
     sampler.started = sampler.last_reading = monotonic_seconds()
@@ -263,6 +263,7 @@ cdef void start_sampler(Sampler* sampler, Isolate* vm, double interval) noexcept
     sampler.usual_interrupt = vm.heap.limits.interrupt
     vm.heap.limits.interrupt = sampling_interrupt
     vm.heap.limits.countdown = min(vm.heap.limits.countdown, sampler.stride)
+    return True
 
 
 cdef void stop_sampler(Sampler* sampler) noexcept nogil:

@@ -10,6 +10,7 @@ from jsengine.backend.jobs cimport (
     resume_compile_jobs, stop_compile_jobs, wait_for_compile_job,
 )
 from jsengine.base.platform cimport monotonic_seconds
+from jsengine.base.python cimport attach_thread, holds_gil, note_interpreter, release_thread
 from jsengine.base.system cimport thread_seconds
 from jsengine.baseline.policy cimport install_baseline_tier
 from jsengine.heap.core_cells_gen cimport Function
@@ -25,9 +26,10 @@ import atexit
 import os
 
 cdef extern from "Python.h" nogil:
-    bint PyGILState_Check() noexcept
     PyThreadState* PyEval_SaveThread() noexcept
     void PyEval_RestoreThread(PyThreadState*) noexcept
+
+ctypedef void (*UncheckedJob)(CompileJob* job, const char* compiler, JobState* outcome) noexcept nogil
 
 cdef bint exiting = False
 
@@ -43,6 +45,8 @@ cdef JobState compile_job(CompileJob* job, const char* compiler) except *:
         compiled = compile_request(job.request[:job.request_size])
     except Abandoned:
         return JOB_ABANDONED
+    except MemoryError:
+        return JOB_REFUSED
     job.seconds, job.elapsed = thread_seconds() - started, monotonic_seconds() - clock_started
     if compiled is None:
         return JOB_REFUSED
@@ -56,25 +60,30 @@ cdef JobState compile_job(CompileJob* job, const char* compiler) except *:
     return JOB_COMPILED
 
 
-cdef void try_job(CompileJob* job, const char* compiler, JobState* outcome) noexcept with gil:
+cdef void try_job(CompileJob* job, const char* compiler, JobState* outcome) noexcept:
     """A fault in the compiler goes to sys.unraisablehook, and the function stays with the interpreter."""
     outcome[0] = compile_job(job, compiler)
 
 
-cdef JobState run_job(CompileJob* job) noexcept nogil:
+cdef JobState run_with_gil(CompileJob* job, const char* compiler) noexcept nogil:
+    """`with gil` would enter the main interpreter, which may not be the engine's."""
     cdef JobState outcome = JOB_REFUSED
-    try_job(job, "jsengine.jit.compiler", &outcome)
+    if attach_thread():
+        (<UncheckedJob><void*>try_job)(job, compiler, &outcome)
+        release_thread()
     return outcome
+
+
+cdef JobState run_job(CompileJob* job) noexcept nogil:
+    return run_with_gil(job, "jsengine.jit.compiler")
 
 
 cdef JobState run_wasm_job(CompileJob* job) noexcept nogil:
-    cdef JobState outcome = JOB_REFUSED
-    try_job(job, "jsengine.wasm.optimizer", &outcome)
-    return outcome
+    return run_with_gil(job, "jsengine.wasm.optimizer")
 
 
 cdef void wait_without_gil(CompileJob* job) noexcept nogil:
-    cdef PyThreadState* thread = PyEval_SaveThread() if PyGILState_Check() else NULL
+    cdef PyThreadState* thread = PyEval_SaveThread() if holds_gil() else NULL
     wait_for_compile_job(job)
     if thread != NULL:
         PyEval_RestoreThread(thread)
@@ -104,6 +113,7 @@ def resume_in_child():
 
 
 cdef int install_optimizer() except -1:
+    note_interpreter()
     atexit.register(stop_for_exit)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=stop_compiling, after_in_parent=resume_in_parent, after_in_child=resume_in_child)

@@ -7,7 +7,7 @@ from jsengine.base.limits cimport EXCESS_ARRAY_LENGTH
 from jsengine.heap.core_cells_gen cimport (
     Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_VECTOR, Object, PropertyTable, Shape, Value, Vector,
 )
-from jsengine.heap.heap cimport MAX_SMALL_CELL, allocate, allocate_any, ensure_room
+from jsengine.heap.heap cimport MAX_SMALL_CELL, allocate, allocate_any, ensure_cell_room
 from jsengine.heap.value cimport HOLE, index_key, is_index_key, key_index
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.names_gen cimport PRIVATE_elements
@@ -175,7 +175,7 @@ cdef int make_sparse(Isolate* vm, Object* owner) except -1 nogil:
     cdef uint32_t index
     if elements != NULL:
         # A key, its attributes, its place in the index and a slot, with room to grow.
-        ensure_room(&vm.heap, elements.count * <size_t>64)
+        ensure_cell_room(&vm.heap, elements.count * <size_t>64)
     cdef Shape* shape = private_shape(vm, owner)
     shape.flags |= SHAPE_SPARSE
     update_plainness(owner)
@@ -236,7 +236,7 @@ cdef int add_element(Isolate* vm, Object* owner, uint32_t index, Value value, in
         make_sparse(vm, owner)
         if owner.shape.count == owner.shape.table.capacity:
             # Unlike names, indices take no memory of their own, so their table alone can be most of the limit.
-            ensure_room(&vm.heap, owner.shape.count * <size_t>BYTES_PER_DOUBLED_ENTRY)
+            ensure_cell_room(&vm.heap, owner.shape.count * <size_t>BYTES_PER_DOUBLED_ENTRY)
         add_property(vm, owner, index_key(index), value, attributes)
         if owner.kind == KIND_ARRAY:
             elements.length = max(elements.length, index + 1)

@@ -17,7 +17,7 @@ from jsengine.base.text cimport (
     Text, ascii_text, seeded_text_hash, text_at, text_copy, text_equals, text_fits_latin1, text_hash, text_to_index,
 )
 from jsengine.heap.core_cells_gen cimport Cell, KIND_STRING, KIND_SYMBOL, Key, String, Symbol, Value
-from jsengine.heap.heap cimport GC_MARKED, GC_PERMANENT, MAX_SMALL_CELL, allocate_old, ensure_room
+from jsengine.heap.heap cimport GC_MARKED, GC_PERMANENT, MAX_SMALL_CELL, allocate_old, ensure_cell_room
 from jsengine.heap.spaces cimport is_unmarked
 from jsengine.heap.value cimport index_key, is_symbol
 from jsengine.objects.isolate cimport Isolate, store
@@ -258,7 +258,7 @@ cdef Key string_key(Isolate* vm, String* string) except NULL nogil:
     if string.flags & STRING_HAS_ATOM:
         return <Key>string.owner
     if string.length > MAX_SMALL_CELL:
-        ensure_room(&vm.heap, <size_t>string.length << string.wide)
+        ensure_cell_room(&vm.heap, <size_t>string.length << string.wide)
     # The string takes the atom's characters for its own, and so remembers it.
     cdef String* atom = intern_hashed_text(vm, text_of(string), string_hash(vm, string))
     string.flags |= STRING_HAS_ATOM

@@ -3,7 +3,7 @@
 from jsengine.base.limits cimport Limits
 from jsengine.objects.isolate cimport Isolate
 
-# Reads the switches of the test modes from the environment. It has no realm yet.
+# Reads the switches of the test modes from the environment. It has no realm yet. NULL if the system refuses.
 cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil
 cdef void free_isolate(Isolate* vm) noexcept nogil
 # Call on each outermost entry: takes the running thread's stack bounds. Native frames are scanned for values up to
@@ -11,3 +11,9 @@ cdef void free_isolate(Isolate* vm) noexcept nogil
 cdef void enter_isolate(Isolate* vm, char* stack_base) noexcept nogil
 # Pointers that earlier calls left there would show through new frames, and keep their data alive.
 cdef void wipe_unused_stack(Limits* limits, size_t size) noexcept nogil
+# False while the system is so short of memory that not even a small call is safe.
+cdef bint can_enter(Isolate* vm) noexcept nogil
+# After a stop for memory: whether that was the system's doing, rather than the limit's.
+cdef bint take_refusal(Isolate* vm) noexcept nogil
+# Gives the system back the memory that is only kept for speed.
+cdef void shrink_isolate(Isolate* vm) noexcept nogil

@@ -1,22 +1,29 @@
 """An isolate's roots, and what its limits do when they are reached."""
 
-from libc.stdint cimport SIZE_MAX, int32_t
+from libc.stdint cimport SIZE_MAX, int32_t, int64_t
 from libc.stdlib cimport free, getenv
 from libc.string cimport memset, strcmp
 
 from jsengine.base.alarm cimport Alarm, cancel_alarm, set_alarm
 from jsengine.base.limits cimport (
-    EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits, bind_stack,
+    EXCESS_ARRAY_LENGTH, EXCESS_BIGINT_SIZE, EXCESS_MEMORY, EXCESS_STACK, EXCESS_STRING_LENGTH, Excess, Limits,
+    bind_stack,
 )
-from jsengine.base.platform cimport keep_alive, on_the_stack, stack_pointer, unlikely
-from jsengine.base.reserve cimport hold_reserve, vital_zeroed
-from jsengine.heap.collector cimport collect_all_in_steps, collect_if_due, free_heap, init_heap, set_stack_base
+from jsengine.base.platform cimport discard_memory, keep_alive, on_the_stack, stack_pointer, unlikely
+from jsengine.base.reserve cimport change_reserve, hold_reserve, system_can_spare, vital_zeroed
+from jsengine.base.system cimport addresses_are_limited, system_page_size
+from jsengine.heap.collector cimport (
+    collect_all_in_steps, collect_if_due, free_heap, init_heap, set_stack_base, shrink_heap,
+)
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.owner cimport RootSource
-from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, Page, give_pages, hold_page_reserve, take_pages
+from jsengine.heap.pages cimport (
+    PAGE_BYTES, PAGE_TAKEN, Page, can_scavenge, give_pages, hold_page_reserve, release_free_arenas, try_take_pages,
+)
+from jsengine.heap.spaces cimport Spaces, pages_to_scavenge, spaces_of
 from jsengine.heap.tracing cimport SlotVisitor
-from jsengine.objects.atoms cimport drop_dead_atoms, free_atoms, init_atoms
+from jsengine.objects.atoms cimport atom_table_bytes, drop_dead_atoms, free_atoms, init_atoms
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.intrinsics_gen cimport ROOT_COUNT
 from jsengine.objects.isolate cimport Frame, Isolate, STOP_MEMORY
@@ -30,6 +37,8 @@ cdef enum:
     ENGINE_STACK_PAGES = 64
     # After a script is stopped for memory, small calls may use this much more, so the host can drop what it kept.
     HEADROOM = 2 << 20
+    # The system is asked again whenever a heap has grown by this much.
+    UNCHECKED_GROWTH = 4 << 20
     WIPED_AFTER_EXCESS = 64 * 1024
     WIPED_WHEN_TIGHT = 6 * 1024
     # A script that is done within this much work needs no alarm, and so no thread.
@@ -40,6 +49,10 @@ cdef struct OwnedIsolate:
     Page* stack_pages
     size_t memory_limit  # as the host set it
     Alarm alarm
+    size_t reserve  # its share of the process's
+    size_t checked_at  # its use of memory when the system last had some to spare
+    size_t tolerated  # once the system has refused, how far that use may still grow
+    bint was_refused
 
 
 cdef void visit_roots(Heap* heap, SlotVisitor visit, void* state) noexcept nogil:
@@ -86,6 +99,7 @@ cdef int exceed(Limits* limits, Excess excess) except -1 nogil:
         throw_range_error(vm, "Invalid array length")
     elif excess == EXCESS_BIGINT_SIZE:
         throw_range_error(vm, "Maximum BigInt size exceeded")
+    (<OwnedIsolate*>vm).was_refused = True
     return stop_script(vm, STOP_MEMORY)
 
 
@@ -113,16 +127,62 @@ cdef int make_room(Limits* limits, size_t size) except -1 nogil:
     return stop_script(<Isolate*>limits, STOP_MEMORY)
 
 
-cdef inline bint system_has_room() noexcept nogil:
-    return hold_reserve() and hold_page_reserve()
+cdef bint take_refusal(Isolate* vm) noexcept nogil:
+    cdef bint was_refused = (<OwnedIsolate*>vm).was_refused
+    (<OwnedIsolate*>vm).was_refused = False
+    return was_refused
+
+
+cdef size_t largest_step(Isolate* vm) noexcept nogil:
+    """What may be allocated between two polls with no way to fail: a table that doubles, and the collector's lists."""
+    cdef Spaces* spaces = spaces_of(&vm.heap)
+    cdef size_t table = max(spaces.largest_table, atom_table_bytes(vm), vm.handles.capacity * sizeof(Value))
+    return table * 4 + spaces.statistics.old_bytes // 4
+
+
+cdef bint system_has_room(OwnedIsolate* owned) noexcept nogil:
+    cdef size_t used = owned.vm.heap.limits.memory_used
+    cdef size_t reserve = largest_step(&owned.vm) // UNCHECKED_GROWTH * UNCHECKED_GROWTH
+    if reserve != owned.reserve:
+        change_reserve(<int64_t>reserve - <int64_t>owned.reserve)
+        owned.reserve = reserve
+    if not (hold_reserve() and hold_page_reserve(0)):
+        return False
+    # The nursery's pages come and go, and the pool answers for those.
+    used -= spaces_of(&owned.vm.heap).statistics.young_bytes
+    if used > owned.checked_at + UNCHECKED_GROWTH:
+        if not system_can_spare(0):
+            return False
+        owned.checked_at = used
+    owned.checked_at, owned.tolerated = min(owned.checked_at, used), 0
+    return True
+
+
+cdef int meet_refusal(OwnedIsolate* owned) except -1 nogil:
+    """As after passing the memory limit, small calls go on, so that the host can drop what the script kept."""
+    cdef Heap* heap = &owned.vm.heap
+    if heap.limits.memory_used <= owned.tolerated and can_enter(&owned.vm):
+        return 0
+    collect_all_in_steps(heap, ask_host)
+    shrink_heap(heap)
+    # The reserve that is needed may have shrunk too.
+    if system_has_room(owned) or (release_free_arenas() and system_has_room(owned)):
+        return 0
+    if owned.tolerated == 0:
+        owned.tolerated = heap.limits.memory_used + HEADROOM
+    elif heap.limits.memory_used + HEADROOM // 2 <= owned.tolerated and can_enter(&owned.vm):
+        return 0
+    return exceed(&heap.limits, EXCESS_MEMORY)
+
+
+cdef bint can_enter(Isolate* vm) noexcept nogil:
+    return can_scavenge(pages_to_scavenge(spaces_of(&vm.heap)))
 
 
 cdef int interrupt(Limits* limits) except -1 nogil:
     collect_if_due(<Heap*>limits)
-    if unlikely(not system_has_room()):
-        collect_all_in_steps(<Heap*>limits, ask_host)
-        if not system_has_room():
-            stop_script(<Isolate*>limits, STOP_MEMORY)
+    if unlikely(not system_has_room(<OwnedIsolate*>limits)):
+        meet_refusal(<OwnedIsolate*>limits)
     set_alarm(&(<OwnedIsolate*>limits).alarm)
     if limits.memory_used > limits.memory_limit:
         make_room(limits, 0)
@@ -135,6 +195,10 @@ cdef bint is_switched_on(const char* variable) noexcept nogil:
 
 
 cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
+    cdef bint has_reserve = hold_reserve() or (release_free_arenas() and hold_reserve())
+    cdef Page* stack_pages = try_take_pages(ENGINE_STACK_PAGES, NULL, PAGE_TAKEN) if has_reserve else NULL
+    if stack_pages == NULL:
+        return NULL
     cdef OwnedIsolate* owned = <OwnedIsolate*>vital_zeroed(sizeof(OwnedIsolate))
     cdef Isolate* vm = &owned.vm
     owned.memory_limit = min(memory_limit, <size_t>SIZE_MAX // 4)
@@ -146,7 +210,7 @@ cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
     vm.forces_exits = jit and is_switched_on("JSENGINE_FORCE_DEOPT")
     vm.eager_jit = vm.forces_exits or (jit and is_switched_on("JSENGINE_EAGER_JIT"))
     vm.eager_baseline = jit and is_switched_on("JSENGINE_EAGER_BASELINE")
-    owned.stack_pages = take_pages(ENGINE_STACK_PAGES, NULL, PAGE_TAKEN)
+    owned.stack_pages = stack_pages
     vm.stack = vm.stack_top = <Value*>owned.stack_pages.start
     vm.stack_end = vm.stack + ENGINE_STACK_PAGES * PAGE_BYTES // sizeof(Value)
     init_atoms(vm)
@@ -163,7 +227,18 @@ cdef void free_isolate(Isolate* vm) noexcept nogil:
     free_atoms(vm)
     free_heap(&vm.heap)
     give_pages((<OwnedIsolate*>vm).stack_pages)
+    change_reserve(-<int64_t>(<OwnedIsolate*>vm).reserve)
     free(vm)
+    if addresses_are_limited():
+        release_free_arenas()
+
+
+cdef void shrink_isolate(Isolate* vm) noexcept nogil:
+    shrink_heap(&vm.heap)
+    cdef size_t unused = (<size_t>vm.stack_top + system_page_size()) & -system_page_size()
+    if vm.frame == NULL:
+        discard_memory(<void*>unused, <size_t>vm.stack_end - unused)
+    release_free_arenas()
 
 
 cdef void wipe_unused_stack(Limits* limits, size_t size) noexcept nogil:

@@ -11,7 +11,7 @@ from jsengine.base.platform cimport keep_alive
 from jsengine.base.text cimport Text
 from jsengine.base.text_search cimport poll_text
 from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Key, Object, String, Value, Vector
-from jsengine.heap.heap cimport allocate_old, ensure_room
+from jsengine.heap.heap cimport allocate_old, ensure_cell_room
 from jsengine.heap.value cimport NULL_VALUE, TRUE, UNDEFINED, has_kind, is_bigint, is_number, is_object
 from jsengine.heap.wasm_cells_gen cimport (
     KIND_WASM_CONTEXT, KIND_WASM_GLOBAL, KIND_WASM_INSTANCE, KIND_WASM_MEMORY, KIND_WASM_TABLE, WasmContext, WasmGlobal,
@@ -86,7 +86,7 @@ cdef WasmContext* new_context(Isolate* vm, WasmModule* owner) except NULL nogil:
         compile_first_calls(vm, module)
         enlist_module(vm, owner)
         meter_module(vm, owner)
-    ensure_room(&vm.heap, count * sizeof(Value))
+    ensure_cell_room(&vm.heap, count * sizeof(Value))
     cdef WasmContext* context = <WasmContext*>allocate_old(
         &vm.heap, KIND_WASM_CONTEXT, sizeof(WasmContext) + count * sizeof(Value)
     )

@@ -1,16 +1,22 @@
 """A memory reserves addresses for all that it may grow to. Before its bytes lie the bounds that compiled code checks.
+Where addresses are limited it takes only those that it uses, far from everything else, so that it can grow in place.
 
 A table's elements never move either, though growth replaces them: optimized loops may hold any address near them.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
-from jsengine.base.system cimport make_writable, reserve_pages, unmap_pages
+from jsengine.base.platform cimport atomic_add
+from jsengine.base.reserve cimport system_can_spare
+from jsengine.base.system cimport (
+    addresses_are_limited, make_writable, map_pages, map_pages_at, reserve_pages, unmap_pages,
+)
 from jsengine.heap.collector cimport collect_all
 from jsengine.heap.core_cells_gen cimport (
     ArrayBuffer, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, String, Value, Vector,
 )
-from jsengine.heap.heap cimport allocate, ensure_room, new_external, resize_external
+from jsengine.heap.heap cimport allocate, ensure_cell_room, ensure_room, new_external, resize_external
+from jsengine.heap.pages cimport release_free_arenas
 from jsengine.heap.wasm_cells_gen cimport (
     KIND_WASM_GLOBAL, KIND_WASM_MEMORY, KIND_WASM_REFERENCE, KIND_WASM_TABLE, WasmContext, WasmGlobal, WasmMemory,
     WasmReference, WasmTable,
@@ -33,6 +39,11 @@ from jsengine.wasm.numbers_gen cimport WASM_MEMORY_BOUNDS, WASM_PAGE_BYTES
 cdef enum:
     # A multiple of every system's page size. It begins with a SharedMemory, which lists those who wait.
     PREFIX_BYTES = WASM_PAGE_BYTES
+    # Places 8 GiB apart, from 32 TiB on. Systems put programs below that or above 64 TiB.
+    LONELY_SHIFT = 33
+    LONELY_PLACES = 4096
+
+cdef int64_t lonely_places_tried
 
 
 cdef void release_memory(void* reservation) noexcept nogil:
@@ -56,20 +67,59 @@ cdef void set_pages(Isolate* vm, WasmMemory* memory, uint32_t pages) noexcept no
     resize_external(&vm.heap, memory.storage, PREFIX_BYTES + bytes_in(pages))
 
 
+cdef uint8_t* map_lonely_pages(size_t size) noexcept nogil:
+    cdef size_t place
+    cdef void* start
+    if not system_can_spare(size):
+        return NULL
+    for _ in range(LONELY_PLACES):
+        place = LONELY_PLACES + atomic_add(&lonely_places_tried, 1) % LONELY_PLACES
+        start = map_pages_at(<void*>(place << LONELY_SHIFT), size)
+        if start != NULL:
+            return <uint8_t*>start
+    return <uint8_t*>map_pages(size)
+
+
+cdef SharedMemory* map_memory(size_t size, size_t reserved) noexcept nogil:
+    """The first word of its data says how much is mapped. NULL if the system refuses."""
+    cdef uint8_t* start = NULL if addresses_are_limited() else <uint8_t*>reserve_pages(reserved)
+    if start == NULL:
+        start, reserved = map_lonely_pages(size), size
+    elif not make_writable(start, size):
+        unmap_pages(start, reserved)
+        return NULL
+    cdef SharedMemory* header = <SharedMemory*>start
+    if header != NULL:
+        header.references, header.max_byte_length, header.is_mapped, header.data[0] = 1, FIXED_LENGTH, True, reserved
+    return header
+
+
+cdef bint extend_memory(WasmMemory* memory, size_t growth) noexcept nogil:
+    cdef SharedMemory* header = <SharedMemory*>(memory.base - <int>PREFIX_BYTES)
+    cdef uint8_t* end = memory.base + bytes_in(memory.pages)
+    if end < <uint8_t*>header + header.data[0]:
+        return make_writable(end, growth)
+    if not system_can_spare(growth) or map_pages_at(end, growth) == NULL:
+        return False
+    header.data[0] += growth
+    return True
+
+
+cdef void free_garbage(Isolate* vm) noexcept nogil:
+    collect_all(&vm.heap)
+    release_free_arenas()
+
+
 cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds bounds) except NULL nogil:
     cdef size_t size = PREFIX_BYTES + bytes_in(bounds.minimum)
     cdef size_t reserved = PREFIX_BYTES + bytes_in(page_limit(bounds.maximum))
     ensure_room(&vm.heap, size)
-    cdef uint8_t* start = <uint8_t*>reserve_pages(reserved)
+    cdef uint8_t* start = <uint8_t*>map_memory(size, reserved)
     if start == NULL:
-        collect_all(&vm.heap)
-        start = <uint8_t*>reserve_pages(reserved)
-    if start == NULL or not make_writable(start, size):
-        if start != NULL:
-            unmap_pages(start, reserved)
+        free_garbage(vm)
+        start = <uint8_t*>map_memory(size, reserved)
+    if start == NULL:
         throw_range_error(vm, "WebAssembly.Memory(): could not allocate memory")
-    cdef SharedMemory* header = <SharedMemory*>start
-    header.references, header.max_byte_length, header.is_mapped, header.data[0] = 1, FIXED_LENGTH, True, reserved
     cdef WasmMemory* memory = <WasmMemory*>new_object(vm, KIND_WASM_MEMORY, prototype)
     memory.storage = new_external(&vm.heap, start, release_memory, 0)
     memory.base, memory.maximum, memory.is_shared = start + <int>PREFIX_BYTES, bounds.maximum, bounds.is_shared
@@ -83,8 +133,10 @@ cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint32_t pages) exce
     if <uint64_t>memory.pages + pages > page_limit(memory.maximum):
         return False
     ensure_room(&vm.heap, bytes_in(pages))
-    if pages and not make_writable(memory.base + bytes_in(memory.pages), bytes_in(pages)):
-        return False
+    if pages and not extend_memory(memory, bytes_in(pages)):
+        free_garbage(vm)
+        if not extend_memory(memory, bytes_in(pages)):
+            return False
     set_pages(vm, memory, memory.pages + pages)
     buffer, memory.buffer = memory.buffer, NULL
     if buffer != NULL and not memory.is_shared:
@@ -127,7 +179,7 @@ cdef bint grow_wasm_table(Isolate* vm, WasmTable* table, uint32_t count, Value i
         return False
     if size > table.elements.capacity:
         capacity = max(size, <size_t>table.size * 2)
-        ensure_room(&vm.heap, capacity * sizeof(Value))
+        ensure_cell_room(&vm.heap, capacity * sizeof(Value))
         elements = new_old_vector(vm, capacity)
         copy_values(vm, elements, elements.items, table.elements.items, table.size)
         store(vm, table, &table.elements, elements)

@@ -19,6 +19,7 @@ from jsengine.api.values.handles cimport Handle
 from jsengine.heap.collector cimport complete_collection, mark_all
 from jsengine.heap.core_cells_gen cimport External, KIND_REALM, Realm, Value, Vector
 from jsengine.heap.heap cimport allocate_old
+from jsengine.heap.pages cimport PAGE_BYTES, hold_page_reserve
 from jsengine.heap.spaces cimport CellList, is_unmarked, spaces_of
 from jsengine.heap.value cimport UNDEFINED, has_kind
 from jsengine.heap.weak_cells_gen cimport EphemeronTable, KIND_EPHEMERON_TABLE
@@ -46,6 +47,7 @@ cdef enum:
     # The items of the cells that make up a mirror's list.
     HUNG_VALUE = 0
     HUNG_BEFORE = 1
+    MIRROR_BYTES = 64  # for each edge, at most
     WIPED_STACK = 16 * 1024
 
 # What a Handle belongs to once its value has been collected. Only `gc.get_objects` can still find it.
@@ -274,6 +276,8 @@ cdef int search(Round found, IsolateCore isolate, size_t fewest_ties) except -1:
     if found.tie_count < fewest_ties:
         return 0
     graph.trace_back()
+    if not hold_page_reserve((graph.edges.count + len(ties)) * MIRROR_BYTES // PAGE_BYTES):
+        return 0
     complete_collection(&vm.heap)
     # Called through a pointer, its locals are not on the stack when that is scanned.
     cdef uint32_t table = CUT_TIES(graph, vm, ties, len(isolate.referents))

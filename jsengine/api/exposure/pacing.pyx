@@ -9,6 +9,7 @@ from jsengine.heap.collector cimport collect_all, collect_early, is_collecting
 from jsengine.heap.core_cells_gen cimport External
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.spaces cimport CellList, spaces_of
+from jsengine.runtime.lifecycle cimport shrink_isolate
 
 cimport cython
 
@@ -134,6 +135,9 @@ cdef int collect_if_worthwhile(IsolateCore isolate) except -1:
     pacer.is_busy = True
     try:
         collect_what_is_due(isolate, pacer)
+    except MemoryError:
+        # The call that happens to be running has not asked for this.
+        pacer.collected_at = process_time()
     finally:
         pacer.is_busy = False
         ask_later(pacer)
@@ -152,4 +156,5 @@ cdef int collect_both_heaps(IsolateCore isolate) except -1:
         # What Python has just freed may have held handles.
         release_dropped(isolate)
         collect_all(&isolate.vm.heap)
+    shrink_isolate(isolate.vm)
     return 0

@@ -46,7 +46,7 @@ cimport cython
 
 # The host's scripts hold native functions of this module, which work only once it has been imported.
 import jsengine.api.primitives  # no-cython-lint
-from jsengine.api.errors import MemoryLimitError
+from jsengine.api.errors import MemoryLimitError, refusal_error
 
 
 cdef extern from "Python.h":
@@ -337,7 +337,7 @@ cdef object restore_context(ContextState context, Isolate* vm, object image, voi
     with nogil:
         contents = <Array*>restore_heap(loaded, vm)
     if contents == NULL:
-        raise MemoryError
+        raise refusal_error()
     enter_new_realm(context, vm, <Realm*>contents.items[<int>SAVED_REALM])
     for index in range(<size_t>FIRST_SAVED_PAIR, contents.count, 2):
         context.retained[python_string(vm, <String*>contents.items[index])] = new_handle(vm, contents.items[index + 1])

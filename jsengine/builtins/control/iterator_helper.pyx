@@ -14,7 +14,7 @@ from jsengine.builtins.control.iterator_prototype cimport (
 from jsengine.builtins.control.iterator_zip cimport close_iterations, step_zip
 from jsengine.builtins.define cimport define_derived_object, define_method, require_this, variant_of
 from jsengine.heap.core_cells_gen cimport Array, KIND_OBJECT, Object, Value
-from jsengine.heap.heap cimport ensure_room
+from jsengine.heap.heap cimport ensure_cell_room
 from jsengine.heap.iterators_cells_gen cimport (
     IteratorHelper, IteratorWrapper, KIND_ITERATOR_HELPER, KIND_WRAPPED_ITERATOR,
 )
@@ -165,7 +165,7 @@ cdef Value step_windows(Isolate* vm, IteratorHelper* helper) except NULL nogil:
     if not (fill_up(vm, helper, window) or (helper.option and is_first and window.count)):
         return HOLE
     poll_isolate(vm, window.count // 8)
-    ensure_room(&vm.heap, window.count * sizeof(Value))
+    ensure_cell_room(&vm.heap, window.count * sizeof(Value))
     return <Value>new_array_from_values(vm, window.items, window.count)
 
 

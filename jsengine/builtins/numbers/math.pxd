@@ -1,5 +1,7 @@
 """The Math object. The optimizer recognizes the functions declared here."""
 
+from libc.stdint cimport uint64_t
+
 from jsengine.heap.core_cells_gen cimport Realm, Value
 from jsengine.objects.isolate cimport Arguments, Isolate
 
@@ -32,6 +34,8 @@ ctypedef double (*UnaryMath)(double number) noexcept nogil
 cdef void install_math(Isolate* vm) noexcept nogil
 cdef UnaryMath unary_math_function(int variant) noexcept nogil
 cdef double round_half_to_positive(double number) noexcept nogil
+# From two words.
+cdef void seed_random(Realm* realm, const uint64_t* seed) noexcept nogil
 cdef double next_random(Realm* realm) noexcept nogil
 
 cdef Value math_unary(Isolate* vm, Arguments* args) except NULL nogil

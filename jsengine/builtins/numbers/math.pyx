@@ -15,7 +15,7 @@ from jsengine.base.digits cimport (
     DIGIT_BITS, Digit, Digits, DoubleDigit, digits_compare, digits_subtract, digits_to_double, trimmed_digits,
 )
 from jsengine.base.platform cimport double_bits, leading_zeros32, unlikely
-from jsengine.base.system cimport fill_with_entropy
+from jsengine.base.system cimport fill_with_entropy, in_forked_child
 from jsengine.builtins.define cimport define_intrinsic_object, define_method, define_value
 from jsengine.heap.core_cells_gen cimport NativeFunction, Object, Realm, Value
 from jsengine.heap.value cimport as_double, as_int, from_double, from_int, from_int64, from_number, is_int, is_number
@@ -95,15 +95,32 @@ cdef UnaryMath unary_math_function(int variant) noexcept nogil:
     return UNARY[variant].function
 
 
+# A realm's generator is seeded anew unless it was seeded in this era. Each forked child starts another.
+cdef uint64_t random_era = 1
+
+
 cdef inline uint64_t rotate_left(uint64_t word, int count) noexcept nogil:
     return word << count | word >> (64 - count)
 
 
+cdef void start_random_era() noexcept nogil:
+    global random_era
+    random_era += 1
+
+
+in_forked_child(start_random_era)
+
+
+cdef void seed_random(Realm* realm, const uint64_t* seed) noexcept nogil:
+    realm.random_low, realm.random_high, realm.random_era = seed[0], seed[1] | 1, random_era
+
+
 cdef double next_random(Realm* realm) noexcept nogil:
-    if unlikely(not realm.random_low and not realm.random_high):
-        fill_with_entropy(&realm.random_low, sizeof(uint64_t))
-        fill_with_entropy(&realm.random_high, sizeof(uint64_t))
-        realm.random_high |= 1
+    """Stored snapshots are run again from a seed, so the sequence that follows from one must never change."""
+    cdef uint64_t[2] seed
+    if unlikely(realm.random_era != random_era):
+        fill_with_entropy(seed, sizeof(seed))
+        seed_random(realm, seed)
     cdef uint64_t low = realm.random_low, high = realm.random_high, mixed = low ^ high
     realm.random_low = rotate_left(low, 24) ^ mixed ^ mixed << 16
     realm.random_high = rotate_left(mixed, 37)

@@ -17,7 +17,7 @@ from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.base.text_search cimport POLL_STRIDE, poll_at, poll_text
 from jsengine.builtins.structured.json_text cimport JsonUnit, skip_json_plain
 from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value, Vector
-from jsengine.heap.heap cimport MAX_SMALL_CELL, ensure_room
+from jsengine.heap.heap cimport MAX_SMALL_CELL, ensure_cell_room
 from jsengine.heap.value cimport FALSE, NULL_VALUE, TRUE, from_int, from_number, is_index_key
 from jsengine.objects.array cimport array_push, new_array, new_array_from_values
 from jsengine.objects.atoms cimport string_key, text_key
@@ -234,7 +234,7 @@ cdef Key parse_key(JsonParser* parser, const JsonUnit* at) except NULL nogil:
         return string_key(parser.vm, parse_escaped_string(parser, at + 1, stop))
     parser.at = stop + 1
     if unlikely(stop - at > MAX_SMALL_CELL):
-        ensure_room(&parser.vm.heap, (stop - at) * sizeof(JsonUnit))
+        ensure_cell_room(&parser.vm.heap, (stop - at) * sizeof(JsonUnit))
     return text_key(parser.vm, text_between(at + 1, stop))
 
 

@@ -9,11 +9,13 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport atomic_add, unlikely
+from jsengine.base.reserve cimport system_can_spare
 from jsengine.base.system cimport unmap_pages
 from jsengine.heap.core_cells_gen cimport (
     ArrayBuffer, External, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, Value,
 )
 from jsengine.heap.heap cimport Release, ensure_room, new_external, resize_external
+from jsengine.heap.pages cimport release_free_arenas
 from jsengine.heap.value cimport has_kind
 from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE, SHARED_ARRAY_BUFFER_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate, intrinsic
@@ -23,6 +25,8 @@ from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 cdef enum:
     # What the allocator and the collector keep for each block, however small.
     BLOCK_OVERHEAD = 48
+    # From this size on, one block could take the last that the system has before any poll would notice.
+    LARGE_BLOCK = 4 << 20
 
 
 cdef int throw_allocation_failure(Isolate* vm) except -1 nogil:
@@ -30,12 +34,16 @@ cdef int throw_allocation_failure(Isolate* vm) except -1 nogil:
     return -1
 
 
+cdef inline bint leaves_enough(int64_t size) noexcept nogil:
+    return size < LARGE_BLOCK or system_can_spare(size) or (release_free_arenas() and system_can_spare(size))
+
+
 cdef void* allocate_zeroed(Isolate* vm, int64_t size, size_t header_size) except NULL nogil:
     if size > MAX_BYTE_LENGTH:
         throw_allocation_failure(vm)
     ensure_room(&vm.heap, size)
     # An empty buffer needs an address too, since NULL means detached.
-    cdef void* block = calloc(max(header_size + size, <size_t>1), 1)
+    cdef void* block = calloc(max(header_size + size, <size_t>1), 1) if leaves_enough(size) else NULL
     if not block:
         throw_allocation_failure(vm)
     return block
@@ -123,7 +131,7 @@ cdef int resize_array_buffer(Isolate* vm, ArrayBuffer* buffer, int64_t size) exc
     if growth > 0:
         ensure_room(&vm.heap, growth)
     require_no_views(vm, buffer)
-    cdef uint8_t* data = <uint8_t*>realloc(buffer.data, max(size, <int64_t>1))
+    cdef uint8_t* data = <uint8_t*>realloc(buffer.data, max(size, <int64_t>1)) if leaves_enough(growth) else NULL
     if not data:
         throw_allocation_failure(vm)
     if growth > 0:

@@ -69,7 +69,8 @@ REALM = Layout(
     "uint32_t intrinsic_count; Object* global_object; Object* lexicals; Object* object_prototype; "
     "Object* function_prototype; Object* array_prototype; Shape* object_shape; Shape* array_shape; "
     "Shape* function_shape; Shape* string_shape; Shape* number_shape; Shape* result_shape; "
-    "Watchpoint* array_iteration; void* embedder; uint64_t random_low; uint64_t random_high",
+    "Watchpoint* array_iteration; void* embedder; uint64_t random_low; uint64_t random_high; "
+    "uint64_t random_era",
     tail="Value intrinsics",
     counted=True,
 )
