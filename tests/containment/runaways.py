@@ -31,6 +31,8 @@ SLOW_TURNS = {
     "starts_with_unrolled": TEXT + unrolled("s.startsWith(t)"),
     "is_well_formed_unrolled": WIDE_TEXT + unrolled("s.isWellFormed()"),
     "hash_slices": TEXT + "for (var m = new Map([[1, 1]]), i = 1; ; ) m.has(s.slice(i++))",
+    "distant_lunar_dates_unrolled": "var a = new Temporal.PlainDate(-2e5, 1, 1, 'chinese'), b = a.add({ years: 4e5 });"
+    + unrolled("a.until(b, { smallestUnit: 'month', largestUnit: 'year' })"),
     "missing_property": CHAIN + "for (;;) o.missing",
     "missing_property_unrolled": CHAIN + unrolled("o.missing"),
     "missing_element_unrolled": CHAIN + unrolled("o[0]"),
@@ -76,6 +78,9 @@ LONGEST_PASSES = {
         ("backward_search", "a", 56e6, "s.lastIndexOf('b')"),
         ("wide_search", "\u2400", 28e6, "s.indexOf('$')"),
         ("pattern", "a", 56e6, "RegExp(s)"),
+        ("duration", "0", 14e6, "Temporal.Duration.from('P' + s + 'D')"),
+        ("annotations", "[a=b]", 3e6, "Temporal.PlainDate.from('2024-01-01' + s)"),
+        ("zone", "a", 56e6, "Temporal.Now.plainDateISO(s)"),
         ("collation", "a", 56e6, "s.localeCompare(s)"),
         ("well_formedness", "\u0101", 28e6, "s.isWellFormed()"),
     ]
@@ -147,6 +152,7 @@ GROWTH = {
     "growable_buffers": "for (var a = []; ; ) a.push(new SharedArrayBuffer(1, { maxByteLength: 2 ** 31 }))",
     "rest_arguments": "var a = Array(2e5).fill(1); (function f(...rest) { f.apply(null, a) })()",
     "imports": "for (var i = 0; ; ) import('missing' + i++).catch(() => {})",
+    "zoned_times": "for (var a = []; ; ) a.push(new Temporal.ZonedDateTime(BigInt(a.length), '+01:00'))",
     "date_strings": "for (var a = []; ; ) a.push(new Date(a.length * 1e9).toString())",
 }
 

@@ -255,8 +255,8 @@ cdef void describe_year(int calendar, int64_t number, CalendarYear* year) noexce
 cdef void describe_date(int calendar, int64_t day, CalendarDate* date) noexcept nogil:
     # https://tc39.es/proposal-temporal/#sec-temporal-calendarisotodate
     cdef CalendarYear* year = &date.year
-    cdef double mean_length = 12 * LUNATION if is_islamic(calendar) else GREGORIAN_YEAR
-    describe_year(calendar, YEARS_AT_EPOCH[calendar] + <int64_t>floor(day / mean_length), year)
+    cdef double years_per_day = 1 / (12 * LUNATION) if is_islamic(calendar) else 1 / GREGORIAN_YEAR
+    describe_year(calendar, YEARS_AT_EPOCH[calendar] + <int64_t>(day * years_per_day) - (day < 0), year)
     while day < year.first_day:
         describe_year(calendar, year.number - 1, year)
     while day >= year.first_day + year_length(year):

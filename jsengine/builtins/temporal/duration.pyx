@@ -5,7 +5,7 @@ The methods that other classes have too are in prototypes.pyx and getters.pyx.
 
 from libc.string cimport memcmp, memcpy
 
-from jsengine.builtins.define cimport define_accessor, define_method, require_new, variant_of
+from jsengine.builtins.define cimport define_accessor, define_method, require_new
 from jsengine.builtins.temporal.arguments cimport (
     check_rounding, check_unit, read_rounding, read_unit, require_options, require_options_or_string,
 )
@@ -20,7 +20,7 @@ from jsengine.builtins.temporal.duration_records cimport (
 from jsengine.builtins.temporal.objects cimport epoch_time_of, finish_construction
 from jsengine.builtins.temporal.plain_date_time cimport add_to_wall_time
 from jsengine.builtins.temporal.prototypes cimport (
-    TemporalClass, define_temporal_class, define_temporal_method, direction_of, this_temporal,
+    TemporalClass, define_temporal_class, define_temporal_method, direction_of, own_variant, this_temporal,
 )
 from jsengine.builtins.temporal.time_zones cimport add_to_zoned
 from jsengine.builtins.temporal.units cimport (
@@ -65,7 +65,7 @@ cdef Value duration_from(Isolate* vm, Arguments* args) except NULL nogil:
 # Fields
 
 cdef Value get_duration_field(Isolate* vm, Arguments* args) except NULL nogil:
-    return from_number(duration_fields(this_duration(vm, args))[variant_of(args) >> 8])
+    return from_number(duration_fields(this_duration(vm, args))[own_variant(args)])
 
 
 cdef Value get_sign(Isolate* vm, Arguments* args) except NULL nogil:

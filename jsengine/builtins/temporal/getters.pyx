@@ -2,8 +2,8 @@
 
 from libc.stdint cimport int32_t, int64_t
 
-from jsengine.base.gregorian cimport day_from_gregorian, floor_modulo, gregorian_from_day
-from jsengine.builtins.define cimport define_accessor, variant_of
+from jsengine.base.gregorian cimport GregorianDate, day_from_gregorian, floor_modulo, gregorian_from_day
+from jsengine.builtins.define cimport define_accessor
 from jsengine.builtins.temporal.arguments cimport epoch_nanoseconds_value
 from jsengine.builtins.temporal.calendar_years cimport (
     CalendarDate, ISO_CALENDAR, describe_date, is_leap_year, month_length, year_length,
@@ -11,7 +11,7 @@ from jsengine.builtins.temporal.calendar_years cimport (
 from jsengine.builtins.temporal.calendars cimport calendar_identifier, era_of_date, has_eras, month_code_of
 from jsengine.builtins.temporal.formatting cimport month_code_string, offset_string
 from jsengine.builtins.temporal.objects cimport epoch_milliseconds_of, epoch_time_of
-from jsengine.builtins.temporal.prototypes cimport this_temporal
+from jsengine.builtins.temporal.prototypes cimport own_variant, this_temporal
 from jsengine.builtins.temporal.time_zones cimport start_of_day
 from jsengine.builtins.temporal.units cimport (
     HOUR_UNIT, NS_PER_HOUR, NS_PER_SECOND, Nanoseconds, TemporalUnit, exact_quotient, unit_length, units_in_next,
@@ -81,7 +81,7 @@ cdef inline int day_of_week(int64_t day) noexcept nogil:
 cdef Value get_date_part(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/proposal-temporal/#sec-temporal-calendarisotodate
     cdef TemporalObject* source = this_temporal(vm, args)
-    cdef int part = variant_of(args) >> 8
+    cdef int part = own_variant(args)
     cdef CalendarDate date
     cdef int64_t era_year
     cdef const char* era
@@ -110,10 +110,20 @@ cdef Value get_date_part(Isolate* vm, Arguments* args) except NULL nogil:
     return <Value>ascii_key(vm, era) if part == GET_ERA else from_int64(era_year)
 
 
+cdef Value get_date_number(Isolate* vm, Arguments* args) except NULL nogil:
+    """The year, month or day, which the ISO calendar gives without describing the whole year."""
+    cdef TemporalObject* source = this_temporal(vm, args)
+    if source.calendar != ISO_CALENDAR:
+        return get_date_part(vm, args)
+    cdef int part = own_variant(args)
+    cdef GregorianDate date = gregorian_from_day(source.days)
+    return from_int(date.year if part == GET_YEAR else date.month if part == GET_MONTH else date.day)
+
+
 cdef Value get_week_part(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/proposal-temporal/#sec-temporal-isoweekofyear: a week belongs to the year of its Thursday.
     cdef TemporalObject* source = this_temporal(vm, args)
-    cdef int part = variant_of(args) >> 8
+    cdef int part = own_variant(args)
     if part == GET_DAYS_IN_WEEK:
         return from_int(7)
     if part == GET_DAY_OF_WEEK:
@@ -126,13 +136,13 @@ cdef Value get_week_part(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value get_clock_part(Isolate* vm, Arguments* args) except NULL nogil:
-    cdef TemporalUnit unit = HOUR_UNIT + (variant_of(args) >> 8) - GET_HOUR
+    cdef TemporalUnit unit = HOUR_UNIT + own_variant(args) - GET_HOUR
     return from_int(this_temporal(vm, args).time // unit_length(unit) % units_in_next(unit))
 
 
 cdef Value get_other_part(Isolate* vm, Arguments* args) except NULL nogil:
     cdef TemporalObject* source = this_temporal(vm, args)
-    cdef int part = variant_of(args) >> 8
+    cdef int part = own_variant(args)
     cdef Nanoseconds start
     if part == GET_EPOCH_MILLISECONDS:
         return from_int64(epoch_milliseconds_of(source))
@@ -156,10 +166,10 @@ cdef void define_temporal_getters(Isolate* vm, Object* prototype, int kind) noex
         Getter("timeZoneId", get_other_part, ZONED),
         Getter("era", get_date_part, WITH_YEAR),
         Getter("eraYear", get_date_part, WITH_YEAR),
-        Getter("year", get_date_part, WITH_YEAR),
-        Getter("month", get_date_part, WITH_YEAR),
+        Getter("year", get_date_number, WITH_YEAR),
+        Getter("month", get_date_number, WITH_YEAR),
         Getter("monthCode", get_date_part, WITH_YEAR | WITH_DAY),
-        Getter("day", get_date_part, WITH_DAY),
+        Getter("day", get_date_number, WITH_DAY),
         Getter("hour", get_clock_part, WITH_CLOCK),
         Getter("minute", get_clock_part, WITH_CLOCK),
         Getter("second", get_clock_part, WITH_CLOCK),

@@ -77,7 +77,7 @@ cdef inline int take_sign(Reader* reader) noexcept nogil:
     return 1 if take(reader, c'+') else -1 if take(reader, c'-') else 0
 
 
-cdef int64_t take_all(Isolate* vm, Reader* reader, CharacterClass belongs) except -1 nogil:
+cdef inline int64_t take_all(Isolate* vm, Reader* reader, CharacterClass belongs) except -1 nogil:
     """Gives how many there were."""
     cdef uint32_t start = reader.position
     while belongs(peek(reader)):

@@ -27,9 +27,13 @@ cdef inline TemporalObject* this_temporal(Isolate* vm, Arguments* args) except N
     return <TemporalObject*>require_this(vm, args, kind)
 
 
+cdef inline int own_variant(Arguments* args) noexcept nogil:
+    return (<NativeFunction*>args.callee).variant >> 8
+
+
 cdef inline int direction_of(Arguments* args) noexcept nogil:
     """1 in `add` and `until`, and -1 in `subtract` and `since`."""
-    return -1 if (<NativeFunction*>args.callee).variant >> 8 else 1
+    return -1 if own_variant(args) else 1
 
 
 # `add` may be NULL. It serves `subtract` too.

@@ -125,7 +125,7 @@ cdef Value with_calendar(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Value convert_to_kind(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/proposal-temporal/#sec-temporal.plaindatetime.prototype.toplaindate
     cdef TemporalObject* source = this_temporal(vm, args)
-    cdef int target = variant_of(args) >> 8
+    cdef int target = own_variant(args)
     if target == KIND_PLAIN_YEAR_MONTH or target == KIND_PLAIN_MONTH_DAY:
         return <Value>plain_from_shared_fields(vm, source, target)
     if source.kind != KIND_PLAIN_YEAR_MONTH and source.kind != KIND_PLAIN_MONTH_DAY:

@@ -1,8 +1,8 @@
 """https://tc39.es/proposal-temporal/#sec-temporal-timezone-abstract-ops"""
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
-from jsengine.base.text cimport Text
+from jsengine.base.text cimport Text, text_at, text_equals
 from jsengine.builtins.intl.environment cimport (
     NO_ZONE_OFFSET, find_time_zone, next_zone_transition, offset_zone, utc_zone, zone_offset_at,
 )
@@ -18,13 +18,18 @@ from jsengine.builtins.temporal.units cimport (
     MINUTE_UNIT, NO_TIME, NS_PER_SECOND, Nanoseconds, SECONDS_PER_DAY, TOWARDS_HALF_EXPAND, WallTime,
     is_valid_epoch_time, join_wall_time, round_to_increment, split_wall_time,
 )
-from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.core_cells_gen cimport Value, Vector
 from jsengine.heap.intl_cells_gen cimport TimeZone
 from jsengine.heap.temporal_cells_gen cimport KIND_ZONED_DATE_TIME, TemporalObject
 from jsengine.heap.value cimport UNDEFINED, has_kind
-from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.intrinsics_gen cimport ROOT_RECENT_ZONES
+from jsengine.objects.isolate cimport Isolate, get_root, set_root, store
 from jsengine.objects.string cimport text_of
+from jsengine.objects.vector cimport new_old_vector
 from jsengine.runtime.errors cimport throw_range_error
+
+cdef enum:
+    RECENT_ZONE_COUNT = 64
 
 # The exact times at which a zone's clocks show one wall-clock time, in order, and the offsets on either side of them.
 cdef struct Candidates:
@@ -34,10 +39,27 @@ cdef struct Candidates:
     int64_t offset_after
 
 
+cdef inline Value* recent_zone_slot(Isolate* vm, Text identifier) noexcept nogil:
+    if get_root(vm, ROOT_RECENT_ZONES) == NULL:
+        set_root(vm, ROOT_RECENT_ZONES, new_old_vector(vm, RECENT_ZONE_COUNT))
+    cdef uint32_t length = identifier.length
+    cdef uint32_t mixed = length + 3 * text_at(identifier, length - 1) + 7 * text_at(identifier, length * 3 // 4)
+    return &(<Vector*>get_root(vm, ROOT_RECENT_ZONES)).items[mixed % RECENT_ZONE_COUNT]
+
+
+cdef TimeZone* recent_zone(Isolate* vm, Text identifier) noexcept nogil:
+    """Programs name a few zones again and again. Gives NULL for any other."""
+    cdef TimeZone* zone = <TimeZone*>recent_zone_slot(vm, identifier)[0] if identifier.length else NULL
+    return zone if zone != NULL and text_equals(identifier, text_of(zone.identifier)) else NULL
+
+
 cdef TimeZone* zone_from_identifier(Isolate* vm, Text identifier, Value source) except NULL nogil:
-    cdef Value zone = find_time_zone(vm, identifier)
-    if zone == UNDEFINED:
-        throw_range_error(vm, "Unknown time zone in %v", source)
+    cdef Value zone = <Value>recent_zone(vm, identifier)
+    if zone == NULL:
+        zone = find_time_zone(vm, identifier)
+        if zone == UNDEFINED:
+            throw_range_error(vm, "Unknown time zone in %v", source)
+        store(vm, get_root(vm, ROOT_RECENT_ZONES), recent_zone_slot(vm, identifier), zone)
     return <TimeZone*>zone
 
 
@@ -46,7 +68,10 @@ cdef TimeZone* to_time_zone(Isolate* vm, Value value) except NULL nogil:
     if has_kind(value, KIND_ZONED_DATE_TIME):
         return (<TemporalObject*>value).zone
     cdef Text text = text_of(require_string(vm, value, "time zone"))
+    cdef TimeZone* known = recent_zone(vm, text)
     cdef ParsedDateTime parsed
+    if known != NULL:
+        return known
     if parse_offset(text, &parsed.offset) == OFFSET_IN_MINUTES or is_zone_name(vm, text):
         return zone_from_identifier(vm, text, value)
     if parse_date_time(vm, text, ANY_TEMPORAL_SYNTAX, &parsed):

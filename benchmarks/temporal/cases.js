@@ -1,0 +1,44 @@
+const { Duration, Instant, PlainDate, PlainDateTime, PlainTime, ZonedDateTime } = Temporal;
+
+const instants = (size) => range(size, (n) => Instant.fromEpochMilliseconds(1.5e12 + scrambled(n) * 300007));
+const zoned = (size) => instants(size).map((instant) => instant.toZonedDateTimeISO("America/New_York"));
+const dateTimes = (size) => zoned(size).map((time) => time.toPlainDateTime());
+const dates = (size) => zoned(size).map((time) => time.toPlainDate());
+const times = (size) => zoned(size).map((time) => time.toPlainTime());
+const durations = (size) => range(size, (n) => new Duration(0, 0, 0, n % 40, n % 24, scrambled(n) % 500, n % 60));
+const texts = (make) => (size) => make(size).map(String);
+const inCalendar = (calendar) => (size) => dates(size).map((date) => date.withCalendar(calendar));
+
+const [INSTANT, ZONED, DATE_TIME, DATE, TIME] = [instants, zoned, dateTimes, dates, times].map((make) => make(1)[0]);
+const SPAN = Duration.from({ months: 1, days: 2, hours: 3 });
+const HEBREW = DATE.withCalendar("hebrew");
+
+benchEach("date add days", dates, (date, n) => date.add({ days: n }).day);
+benchEach("date add months", dates, (date) => date.add(SPAN).day);
+benchEach("date until", dates, (date) => DATE.until(date).days);
+benchEach("date until years", dates, (date) => DATE.until(date, { largestUnit: "year" }).days);
+benchEach("date with", dates, (date) => date.with({ day: 1 }).dayOfWeek);
+benchEach("date compare", dates, (date) => PlainDate.compare(date, DATE));
+benchEach("date fields", dates, (date) => date.year + date.month + date.day);
+benchEach("date construct", range, (n) => new PlainDate(2000 + (n % 50), 1 + (n % 12), 1 + (n % 28)).dayOfYear);
+benchEach("time add", times, (time, n) => time.add({ minutes: n }).hour);
+benchEach("time until", times, (time) => TIME.until(time).minutes);
+benchEach("date-time add", dateTimes, (time) => time.add(SPAN).hour);
+benchEach("date-time until", dateTimes, (time) => DATE_TIME.until(time, { smallestUnit: "month" }).months);
+benchEach("date-time round", dateTimes, (time) => time.round("hour").hour);
+benchEach("instant add", instants, (instant, n) => instant.add({ seconds: n }).epochMilliseconds % 7);
+benchEach("instant until", instants, (instant) => INSTANT.until(instant).seconds);
+benchEach("zoned add", zoned, (time) => time.add(SPAN).hour);
+benchEach("zoned until", zoned, (time) => ZONED.until(time, { largestUnit: "month" }).hours);
+benchEach("zoned start of day", zoned, (time) => time.startOfDay().epochMilliseconds % 7);
+benchEach("change zone", zoned, (time) => time.withTimeZone("Europe/Paris").hour);
+benchEach("duration add", durations, (duration) => duration.add({ hours: 5 }).hours);
+benchEach("duration round", durations, (span) => span.round({ largestUnit: "month", relativeTo: DATE }).days);
+benchEach("duration total", durations, (duration) => duration.total("minute"));
+benchEach("Hebrew until", inCalendar("hebrew"), (date) => HEBREW.until(date, { largestUnit: "month" }).months);
+benchEach("Chinese add", inCalendar("chinese"), (date) => date.add(SPAN).day);
+benchEach("parse date", texts(dates), (text) => PlainDate.from(text).day);
+benchEach("parse zoned", texts(zoned), (text) => ZonedDateTime.from(text).hour);
+benchEach("parse duration", texts(durations), (text) => Duration.from(text).hours);
+benchEach("zoned to text", zoned, (time) => time.toString().length);
+benchWhole("sort", dateTimes, (list) => list.toSorted(PlainDateTime.compare)[0].day);
