@@ -1,4 +1,5 @@
-"""Arithmetic on magnitudes: schoolbook methods for short ones, Karatsuba and recursive division for long ones.
+"""Arithmetic on magnitudes: schoolbook methods for short ones, Karatsuba and recursive division for long ones, and
+transforms (digits_transform.pyx) for the products of the longest.
 
 The private functions work on rows, which are digit arrays that may have leading zeros.
 """
@@ -7,6 +8,7 @@ from libc.math cimport fabs, frexp, ldexp
 from libc.stdint cimport UINT64_MAX, int64_t, uint64_t
 from libc.string cimport memset
 
+from jsengine.base.digits_transform cimport multiply_by_transform, transform_scratch
 from jsengine.base.limits cimport Limits, metered_allocate, metered_free, poll
 from jsengine.base.platform cimport leading_zeros64, unlikely
 
@@ -14,6 +16,8 @@ cdef enum:
     # The lengths, in digits, from which splitting pays.
     KARATSUBA_LENGTH = 32
     RECURSIVE_DIVISION_LENGTH = 64
+    TRANSFORM_LENGTH = 600
+    RECIPROCAL_LENGTH = 6000
     # Divisions that need no more scratch digits than this take them from the stack.
     STACK_SCRATCH = 256
     DIGITS_PER_POLL_UNIT = 16
@@ -216,6 +220,11 @@ cdef size_t digits_truncate(Digit* out, Digits a, bint negate, uint64_t bits) no
 
 # Multiplication
 
+cdef inline bint has_room(Limits* limits, size_t digits) noexcept nogil:
+    """The quickest methods take the most scratch. Where it would pass the limit, slower ones split the work first."""
+    return limits.memory_used + digits * sizeof(Digit) <= limits.memory_limit
+
+
 cdef void multiply_schoolbook(Digit* out, Digits a, Digits b) noexcept nogil:
     cdef size_t index
     out[a.length] = scale_row(out, a, b.data[0], 0)
@@ -232,7 +241,14 @@ cdef int multiply_rows(Limits* limits, Digit* out, Digits a, Digits b, Digit* sc
         return poll(limits, a.length * b.length // DIGITS_PER_POLL_UNIT)
     if b.length <= (a.length + 1) // 2:
         return multiply_in_blocks(limits, out, a, b, scratch)
-    return multiply_karatsuba(limits, out, a, b, scratch)
+    if b.length < TRANSFORM_LENGTH or not has_room(limits, transform_scratch(a.length + b.length)):
+        return multiply_karatsuba(limits, out, a, b, scratch)
+    cdef size_t size = transform_scratch(a.length + b.length) * sizeof(Digit)
+    scratch = <Digit*>metered_allocate(limits, size)
+    try:
+        return multiply_by_transform(limits, out, a, b, scratch)
+    finally:
+        metered_free(limits, scratch, size)
 
 
 cdef int multiply_in_blocks(Limits* limits, Digit* out, Digits a, Digits b, Digit* scratch) except -1 nogil:
@@ -364,6 +380,8 @@ cdef int divide_rows(Limits* limits, Digit* quotient, size_t count, Digit* a, Di
     cdef size_t step
     if min(count, b.length) < RECURSIVE_DIVISION_LENGTH:
         return divide_schoolbook(limits, quotient, count, a, b)
+    if min(count, b.length) >= RECIPROCAL_LENGTH and has_room(limits, 4 * transform_scratch(b.length)):
+        return divide_by_reciprocal(limits, quotient, count, a, b, scratch)
     while count:
         step = min(count, (b.length + 1) // 2)
         count -= step
@@ -389,6 +407,50 @@ cdef int divide_by_leading_digits(
     while top:
         subtract_borrow(quotient, quotient, count, 1)
         top += add_rows(a, a, b.data, b.length)
+    return 0
+
+
+cdef int divide_by_estimate(
+    Limits* limits, Digit* quotient, size_t count, Digit* a, Digits b, Digits reciprocal, Digit* product, Digit* scratch
+) except -1 nogil:
+    """Barrett's method, for a quotient no longer than the reciprocal. The estimate is off by a few at most."""
+    cdef size_t length = count + b.length
+    multiply_rows(limits, product, Digits(a + b.length, count), reciprocal, scratch)
+    if add_rows(quotient, a + b.length, product + reciprocal.length, count):
+        memset(quotient, 0xFF, count * sizeof(Digit))
+    multiply_rows(limits, product, Digits(quotient, count), b, scratch)
+    cdef Digit is_negative = subtract_rows(a, a, product, length)
+    while is_negative:
+        subtract_borrow(quotient, quotient, count, 1)
+        is_negative -= add_shorter(a, Digits(a, length), b)
+    while digits_compare(trimmed_digits(a, length), b) >= 0:
+        add_carry(quotient, quotient, count, 1)
+        subtract_shorter(a, Digits(a, length), b)
+    return 0
+
+
+cdef int divide_by_reciprocal(
+    Limits* limits, Digit* quotient, size_t count, Digit* a, Digits b, Digit* scratch
+) except -1 nogil:
+    """Finds the quotient in equal parts, from one reciprocal of as many leading digits of b."""
+    cdef size_t parts = (count - 1) // b.length + 2, length = (count + parts - 1) // parts, step, index
+    cdef size_t size = (2 * length + b.length) * sizeof(Digit)
+    cdef Digits high = Digits(b.data + b.length - length, length)
+    cdef Digit* reciprocal = <Digit*>metered_allocate(limits, size)
+    cdef Digit* product = reciprocal + length
+    try:
+        # The reciprocal is a row of ones, twice as long as `high`, divided by it. Its leading one is left out.
+        for index in range(length):
+            product[index], product[length + index] = UINT64_MAX, ~high.data[index]
+        divide_rows(limits, reciprocal, length, product, high, scratch)
+        while count:
+            step = min(count, length)
+            count -= step
+            divide_by_estimate(
+                limits, quotient + count, step, a + count, b, Digits(reciprocal, length), product, scratch
+            )
+    finally:
+        metered_free(limits, reciprocal, size)
     return 0
 
 

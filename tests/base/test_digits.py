@@ -79,3 +79,26 @@ def test_conversions(js: jsengine.Context) -> None:
             assert js.eval(f"Number({literal(a)})") == float(a)
         if a.bit_length() < 10000:
             assert [int(js.eval(f"{literal(a)}.toString({radix})"), radix) for radix in (7, 32, 36)] == [a] * 3
+
+
+def long_operand(generator: random.Random, digits: int) -> int:
+    bits = 64 * digits - generator.choice([0, generator.randrange(64)])
+    ones = (1 << bits) - 1
+    return generator.choice([generator.getrandbits(bits) | 1 << bits - 1, ones, ones // 2 + 1, ones >> 99 << 99])
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_transforms_and_reciprocals(js: jsengine.Context, seed: int) -> None:
+    generator = random.Random(seed)
+    # Products on either side of a whole transform, and of three quarters of one.
+    lengths = [(1024, 1024), (1024, 1025), (1025, 1025), (768, 769), (769, 769)]
+    lengths += [(6100, 6000), (19000, 6100), (7000, 15000)]
+    a, b = (long_operand(generator, digits) for digits in lengths[seed % len(lengths)])
+    rest = generator.choice([0, b - 1, b // 3])
+    js.eval(f"var a = {literal(a)}, b = {literal(b)}, c = a * b + {literal(rest)}; 0")
+    assert [evaluate(js, text) for text in ("c", "b * b", "c / b", "c % b")] == [a * b + rest, b * b, a, rest]
+
+
+def test_a_product_fits_where_its_transform_does_not() -> None:
+    with jsengine.Context(memory_limit=8 << 20) as js:
+        assert js.eval("var n = 4_400_000n, a = (1n << n) - 1n; a * (a + 2n) === (1n << 2n * n) - 1n") is True
