@@ -22,6 +22,8 @@ from jsengine.builtins.define cimport define_method
 from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
 from jsengine.builtins.web.bytes cimport define_byte_functions
 from jsengine.builtins.web.introspection cimport define_introspection_functions
+from jsengine.builtins.web.promises cimport define_promise_functions
+from jsengine.builtins.web.url cimport define_url_functions
 from jsengine.heap.collector cimport heap_statistics
 from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Object, Value
 from jsengine.heap.promises_cells_gen cimport Job, Promise
@@ -210,6 +212,8 @@ cdef object create_natives(ContextState context, Isolate* vm, object unused, voi
     define_introspection_functions(vm, natives)
     define_method(vm, natives, "queueMicrotask", queue_microtask, 1)
     define_byte_functions(vm, natives)
+    define_url_functions(vm, natives)
+    define_promise_functions(vm, natives)
     return object_handle(context, vm, natives)
 
 

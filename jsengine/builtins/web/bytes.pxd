@@ -2,9 +2,11 @@
 
 from libc.stdint cimport uint8_t
 
-from jsengine.heap.core_cells_gen cimport Object, String
+from jsengine.heap.core_cells_gen cimport Object, String, Value
 from jsengine.objects.isolate cimport Isolate
 
+# The argument, flat; it is not converted.
+cdef String* get_string(Isolate* vm, Value text) except NULL nogil
 # With U+FFFD for what is malformed.
 cdef String* string_from_utf8(Isolate* vm, const uint8_t* data, size_t length) except NULL nogil
 cdef void define_byte_functions(Isolate* vm, Object* holder) noexcept nogil

@@ -32,7 +32,7 @@ from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.string cimport allocate_string, flatten, new_string, substring, text_of
 from jsengine.objects.string_builder cimport StringBuilder, append_code_point, finish_string, start_string
 from jsengine.runtime.behaviours.typed_array cimport (
-    new_buffer_view, new_typed_array, typed_array_byte_length, typed_array_data,
+    OUT_OF_BOUNDS, measure_typed_array, new_buffer_view, new_typed_array, typed_array_byte_length, typed_array_data,
 )
 from jsengine.runtime.data.array_buffer cimport (
     array_buffer_length, is_any_array_buffer, new_array_buffer, require_attached, resize_array_buffer,
@@ -93,7 +93,7 @@ cdef inline int get_range(Isolate* vm, Value view, Value start, Value end, Bytes
     return 0
 
 
-cdef inline String* get_string(Isolate* vm, Value text) except NULL nogil:
+cdef String* get_string(Isolate* vm, Value text) except NULL nogil:
     if not is_string(text):
         throw_type_error(vm, "%v is not a string", text)
     return flatten(vm, <String*>text)
@@ -438,6 +438,15 @@ cdef Value view_bytes(Isolate* vm, Arguments* args) except NULL nogil:
     )
 
 
+cdef Value view_length(Isolate* vm, Arguments* args) except NULL nogil:
+    """(view): undefined if it follows its buffer's length, and null if it is out of bounds."""
+    cdef TypedArray* view = <TypedArray*>argument(args, 0)
+    if not has_kind(<Value>view, KIND_TYPED_ARRAY) and not has_kind(<Value>view, KIND_DATA_VIEW):
+        return NULL_VALUE
+    cdef int64_t length = measure_typed_array(view)
+    return NULL_VALUE if length == OUT_OF_BOUNDS else UNDEFINED if view.tracks_length else from_int64(length)
+
+
 cdef void define_byte_functions(Isolate* vm, Object* holder) noexcept nogil:
     define_method(vm, holder, "byteLength", byte_length, 2)
     define_method(vm, holder, "encodeText", encode_text, 2)
@@ -457,3 +466,4 @@ cdef void define_byte_functions(Isolate* vm, Object* holder) noexcept nogil:
     define_method(vm, holder, "copyBytes", copy_bytes, 5)
     define_method(vm, holder, "newBytes", new_bytes, 4)
     define_method(vm, holder, "bytesOf", view_bytes, 1)
+    define_method(vm, holder, "viewLength", view_length, 1)

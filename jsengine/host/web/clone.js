@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html#structured-cloning
 "use strict";
 (host, load) => {
-  const { kindOf, internalSlots } = load("natives");
+  const { kindOf, internalSlots, viewLength } = load("natives");
   const ERROR_TYPES = [Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
   function refuse(message) {
@@ -20,10 +20,20 @@
   }
 
   function emptyError(error) {
-    const { DOMException } = load("web/exception");
-    if (error instanceof DOMException) return new DOMException(error.message, error.name);
-    const type = ERROR_TYPES.find((each) => each.name === error.name) ?? Error;
-    return Object.hasOwn(error, "message") ? new type(error.message) : new type();
+    const { name } = error, type = ERROR_TYPES.find((each) => each.name === name) ?? Error;
+    const message = Object.getOwnPropertyDescriptor(error, "message");
+    return message && "value" in message ? new type(message.value) : new type();
+  }
+
+  // What is known of the web class that an object is an instance of, if any.
+  function interfaceOf(object) {
+    return Object.getPrototypeOf(object) === Object.prototype ? undefined : load("web/webidl").interfaceOf(object);
+  }
+
+  function copyView(view, type, copies) {
+    const buffer = clone(view.buffer, copies), length = viewLength(view);
+    if (length === null) refuse("A view that is out of its buffer's bounds could not be cloned.");
+    return new type(buffer, view.byteOffset, length);
   }
 
   // The copy without whatever in it could lead back to the original.
@@ -38,9 +48,8 @@
       case "RegExp": return new RegExp(value.source, value.flags);
       case "ArrayBuffer": return copyBuffer(value);
       case "SharedArrayBuffer": return value;
-      case "DataView": return new DataView(clone(value.buffer, copies), value.byteOffset, value.byteLength);
-      case "TypedArray":
-        return new globalThis[value[Symbol.toStringTag]](clone(value.buffer, copies), value.byteOffset, value.length);
+      case "DataView": return copyView(value, DataView, copies);
+      case "TypedArray": return copyView(value, globalThis[value[Symbol.toStringTag]], copies);
       case "String": case "Number": case "Boolean": case "BigInt":
         return Object(internalSlots(value)[0]);
       default:
@@ -53,9 +62,13 @@
     const kind = kindOf(value);
     if (kind === undefined) return value;
     if (copies.has(value)) return copies.get(value);
-    const copy = shellOf(value, kind, copies);
+    const known = kind === "Object" || kind === "Error" ? interfaceOf(value) : undefined;
+    if (known !== undefined && known.copy === undefined) {
+      refuse(`A ${known.name} could not be cloned${known.transfer ? " unless it is listed in `transfer`" : ""}.`);
+    }
+    const copy = known === undefined ? shellOf(value, kind, copies) : known.copy(value);
     copies.set(value, copy);
-    if (kind === "Object" || kind === "Array") {
+    if ((kind === "Object" && known === undefined) || kind === "Array") {
       for (const key of Object.keys(value)) {
         if (!Object.hasOwn(value, key)) continue;
         const item = clone(value[key], copies);
@@ -76,17 +89,38 @@
     return copy;
   }
 
-  function structuredClone(value, options = undefined) {
-    if (!arguments.length) throw new TypeError("structuredClone needs a value");
-    const transferred = [...(options?.transfer ?? [])];
-    if (transferred.some((each) => kindOf(each) !== "ArrayBuffer" || each.detached)) {
-      refuse("Only ArrayBuffers that are attached can be transferred.");
-    }
-    if (new Set(transferred).size < transferred.length) refuse("An ArrayBuffer can be transferred only once.");
-    const copy = clone(value, new Map());
-    for (const buffer of transferred) buffer.transfer(0);
-    return copy;
+  // A transfer has two steps, so that nothing is lost if the value cannot be cloned: this gives the `heir`, and what
+  // `commit` then does cannot fail.
+  function startTransfer(object) {
+    if (kindOf(object) === "ArrayBuffer") return { heir: copyBuffer(object), commit: () => object.transfer(0) };
+    return (interfaceOf(object)?.transfer ?? (() => refuse("The object cannot be transferred.")))(object);
   }
 
-  return { structuredClone };
+  // The copy of the value, and the heirs of the transferred objects.
+  function cloneWithTransfer(value, transferred) {
+    if (new Set(transferred).size < transferred.length) refuse("An object can be transferred only once.");
+    const transfers = transferred.map(startTransfer);
+    const copy = clone(value, new Map(transfers.map(({ heir }, index) => [transferred[index], heir])));
+    for (const { commit } of transfers) commit();
+    return [copy, transfers.map(({ heir }) => heir)];
+  }
+
+  function toTransferList(list) {
+    const { isObject, toSequence, wrongType } = load("web/webidl");
+    return list === undefined ? [] : toSequence(list, (item) => {
+      if (!isObject(item)) throw wrongType("Whatever is transferred", "an object");
+      return item;
+    }, "The transfer list");
+  }
+
+  const { structuredClone } = {
+    structuredClone(value, options = undefined) {
+      if (!arguments.length) throw new TypeError("structuredClone needs a value");
+      if (options === undefined) return clone(value, new Map());
+      const { transfer } = load("web/webidl").toDictionary(options, "The options");
+      return cloneWithTransfer(value, toTransferList(transfer))[0];
+    },
+  };
+
+  return { structuredClone, cloneWithTransfer, refuse, toTransferList };
 };

@@ -1,0 +1,3 @@
+// https://nodejs.org/api/webstreams.html
+"use strict";
+(host, load) => load("web/streams").classes;
