@@ -13,19 +13,35 @@ if TYPE_CHECKING:
 # The host scripts that make globals.
 GLOBALS_BY_SCRIPT = {
     "web/console": "console",
-    "web/timers": "setTimeout setInterval clearTimeout clearInterval queueMicrotask performance",
+    "web/timers": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",
     "web/encoding": "TextEncoder TextDecoder atob btoa",
     "web/url": "URL URLSearchParams",
     "web/clone": "structuredClone",
     "web/crypto": "crypto",
-    "web/events": "Event CustomEvent EventTarget AbortController AbortSignal",
-    "web/exception": "DOMException",
+    "web/events": "Event CustomEvent EventTarget",
+    "web/abort": "AbortController AbortSignal",
+    "web/global_events": "ErrorEvent PromiseRejectionEvent reportError onerror onunhandledrejection onrejectionhandled "
+    "addEventListener removeEventListener dispatchEvent",
+    "web/messaging": "MessageChannel MessagePort MessageEvent",
+    "web/exception": "DOMException QuotaExceededError",
+    "web/performance": "performance Performance",
+    "web/timeline": "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver "
+    "PerformanceObserverEntryList",
+    "web/blob": "Blob File",
+    "web/form_data": "FormData",
+    "web/readable_stream": "ReadableStream ReadableStreamDefaultReader ReadableStreamDefaultController",
+    "web/byte_stream": "ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableByteStreamController",
+    "web/writable_stream": "WritableStream WritableStreamDefaultWriter WritableStreamDefaultController",
+    "web/transform_stream": "TransformStream TransformStreamDefaultController",
+    "web/stream_support": "ByteLengthQueuingStrategy CountQueuingStrategy",
+    "web/text_streams": "TextEncoderStream TextDecoderStream",
+    "web/compression": "CompressionStream DecompressionStream",
     "web/fetch": "fetch Headers Request Response",
 }
 SCRIPT_OF_GLOBAL = {name: script for script, names in GLOBALS_BY_SCRIPT.items() for name in names.split()}
 WEB_GLOBALS = tuple(SCRIPT_OF_GLOBAL)
 # node/globals.js makes these.
-NODE_GLOBALS = ("require", "process", "Buffer", "global", "setImmediate", "clearImmediate")
+NODE_GLOBALS = ("require", "process", "Buffer", "global", "setImmediate", "clearImmediate", "navigator", "Navigator")
 
 
 def global_names(options: Options) -> tuple[str, ...]:

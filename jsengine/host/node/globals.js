@@ -7,4 +7,6 @@
   get global() { return globalThis; },
   get setImmediate() { return load("web/timers").setImmediate; },
   get clearImmediate() { return load("web/timers").clearImmediate; },
+  get navigator() { return load("web/navigator").navigator; },
+  get Navigator() { return load("web/navigator").Navigator; },
 });

@@ -10,7 +10,7 @@
   const FORMATS = ["deflate", "deflate-raw", "gzip", "brotli"];
   // Brotli's own default, 11, is fifty times as slow for a tenth less.
   const OPTIONS = { quality: 5 };
-  // A write finishes before anybody reads unless it makes more than this.
+  // So many chunks may wait, which lets a script write and close before it starts to read.
   const MOST_QUEUED_CHUNKS = 16;
 
   function createSides(format, compresses) {
@@ -20,7 +20,7 @@
       try {
         for (const chunk of codec.push(bytes, flush)) {
           stream.enqueue(chunk);
-          if (stream.readable.controller.queue.length >= MOST_QUEUED_CHUNKS) await stream.nextChange;
+          if (stream.hasBackpressure && flush !== FINISH) await stream.nextChange;
         }
         if (codec.hasExcess) throw new TypeError("There is more data after the end of the compressed stream");
         if (flush === FINISH) codec.close();
@@ -36,7 +36,7 @@
         throw wrongType("A chunk", "an ArrayBuffer or a view of one");
       }
       return convert(bytes, 0, stream);
-    }, (stream) => convert(new Uint8Array(0), FINISH, stream), () => codec.close());
+    }, (stream) => convert(new Uint8Array(0), FINISH, stream), () => codec.close(), MOST_QUEUED_CHUNKS);
   }
 
   class CompressionStream {

@@ -1,7 +1,7 @@
 // https://fetch.spec.whatwg.org/#fetch-api. Bodies are whole byte arrays: there are no streams, blobs or forms.
 "use strict";
 (host, load) => {
-  const { defineInterface } = load("web/exception");
+  const { defineInterface } = load("web/webidl");
   const { TextEncoder, TextDecoder, bytesOf } = load("web/encoding");
   const { URL, URLSearchParams } = load("web/url");
   const { AbortSignal } = load("web/events");

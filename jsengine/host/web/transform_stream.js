@@ -185,9 +185,10 @@
   }
 
   // The { readable, writable } of one of the engine's own transforms. Each function gets the TransformState last.
-  function createTransform(transform, flush, cancel) {
-    const usual = toStrategy(undefined);
-    const state = new TransformState(algorithmFor(transform), algorithmFor(flush), algorithmFor(cancel), usual, usual);
+  function createTransform(transform, flush, cancel, highWaterMark) {
+    const state = new TransformState(
+      algorithmFor(transform), algorithmFor(flush), algorithmFor(cancel), toStrategy(), toStrategy({ highWaterMark }),
+    );
     state.shell = state;
     state.started.resolve();
     return { readable: readables.shellOf(state.readable), writable: writables.shellOf(state.writable) };

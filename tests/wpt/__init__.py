@@ -1,0 +1,1 @@
+"""The web-platform-tests, as Node's repository keeps them."""
