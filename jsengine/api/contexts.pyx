@@ -359,8 +359,6 @@ cdef Value ask_for_setting(ContextState context, Isolate* vm, void* setting) exc
 
 
 cdef Value read_setting(Isolate* vm, HostSetting setting) except NULL nogil:
-    if vm.realm.embedder == NULL:
-        return throw_type_error(vm, "Cannot read the locale or time zone of a context that is closed")
     return call_python(vm, ask_for_setting, <void*><size_t>setting)
 
 

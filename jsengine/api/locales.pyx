@@ -14,7 +14,6 @@ from jsengine.base.zones cimport (
     NamedZone, ZONE_NAME_SIZE, find_named_zone, parse_zone_offset, process_zone_is_utc, write_process_zone,
     write_zone_offset,
 )
-from jsengine.builtins.intl.service cimport word
 
 import os
 
@@ -44,8 +43,8 @@ cdef tuple find_library(str folder, tuple stems):
     """Its path and major version, from a name like libicuuc-55b0ea0a.so.78.3, libicuuc.78.3.dylib or icuuc78-1f.dll."""
     for name in os.listdir(folder) if os.path.isdir(folder) else ():
         if name.startswith(stems):
-            words = name.removeprefix(stems[1]).replace("-", ".").split(".")
-            version = next(word for word in words if word.isdigit() and len(word) <= 3)
+            pieces = name.removeprefix(stems[1]).replace("-", ".").split(".")
+            version = next(piece for piece in pieces if piece.isdigit() and len(piece) <= 3)
             return os.fsencode(os.path.join(folder, name)), int(version)
     raise ImportError(f"ICU is not in {folder}: install a wheel of icu4py, which carries it")
 

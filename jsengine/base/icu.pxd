@@ -42,7 +42,6 @@ cdef int32_t widen_ascii(const char* characters, uint16_t* out) noexcept nogil
 cdef char* narrow_ascii(const uint16_t* units, int32_t length, char* out, size_t size) noexcept nogil
 # A UCalendar of the kind that the locale says, in a zone that ICU knows. A Gregorian one is proleptic.
 cdef void* open_icu_calendar(const char* zone, const char* locale, int* status) noexcept nogil
-# The resource at a path such as "alias/language/iw", below a bundle that stays open. NULL if there is none.
-cdef void* open_resource(void* bundle, const char* path) noexcept nogil
-# The ASCII string at such a path. False if there is none.
-cdef bint read_resource(void* bundle, const char* path, char* out, size_t size) noexcept nogil
+# Writes the ASCII string at a path such as "alias/language/iw/replacement" in one of ICU's bundles, such as "metadata"
+# or "de_AT". False if there is none. If `out` is NULL, anything at that path will do.
+cdef bint read_resource(const char* bundle, const char* path, char* out, size_t size) noexcept nogil

@@ -7,7 +7,7 @@ from libc.string cimport strchr, strlen
 
 from jsengine.base.icu_gen cimport (
     ICU_ADDRESSES, ICU_COMMON_COUNT, ICU_FUNCTION_COUNT, icu_function_name, ucal_open, ucal_setGregorianChange,
-    ures_close, ures_getByKey, ures_getString,
+    ures_close, ures_getByKey, ures_getString, ures_openDirect,
 )
 from jsengine.base.platform cimport atomic_load_pointer, atomic_store_pointer
 
@@ -76,28 +76,22 @@ cdef void* open_icu_calendar(const char* zone, const char* locale, int* status) 
     return calendar
 
 
-cdef void* open_resource(void* bundle, const char* path) noexcept nogil:
+cdef bint read_resource(const char* bundle, const char* path, char* out, size_t size) noexcept nogil:
     cdef char[LONGEST_NAME] key
     cdef int status = U_ZERO_ERROR
-    cdef void* resource = NULL
+    cdef int32_t length = 0
+    cdef const uint16_t* units
     cdef const char* end
+    cdef void* whole = ures_openDirect(NULL, bundle, &status)
+    cdef void* part = NULL
     while path[0] and status <= U_ZERO_ERROR:
         end = strchr(path, c'/') or path + strlen(path)
         snprintf(key, sizeof(key), "%.*s", <int>(end - path), path)
-        resource = ures_getByKey(resource if resource != NULL else bundle, key, resource, &status)
+        part = ures_getByKey(part if part != NULL else whole, key, part, &status)
         path = end + (end[0] != 0)
-    if status > U_ZERO_ERROR:
-        ures_close(resource)
-        return NULL
-    return resource
-
-
-cdef bint read_resource(void* bundle, const char* path, char* out, size_t size) noexcept nogil:
-    cdef int status = U_ZERO_ERROR
-    cdef int32_t length = 0
-    cdef void* resource = open_resource(bundle, path)
-    cdef const uint16_t* units = ures_getString(resource, &length, &status)
-    if status <= U_ZERO_ERROR:
-        narrow_ascii(units, length, out, size)
-    ures_close(resource)
+    if out != NULL:
+        units = ures_getString(part, &length, &status)
+        narrow_ascii(units, length if status <= U_ZERO_ERROR else 0, out, size)
+    ures_close(part)
+    ures_close(whole)
     return status <= U_ZERO_ERROR

@@ -8,7 +8,7 @@ from jsengine.base.text cimport Text
 cdef enum:
     LONGEST_TAG = 255
     # Room for a tag or a part of one, however aliases and options lengthen it; and for ICU's name of a locale.
-    LOCALE_SIZE = 1536
+    LOCALE_SIZE = 768
 
 cdef struct LanguageId:
     char[9] language
@@ -37,6 +37,10 @@ cdef enum SubtagKind:
 cdef bint parse_language_tag(Text text, LanguageTag* tag) noexcept nogil
 # Whether a text is a subtag of that kind. Of variants and types, it may be several with hyphens between them.
 cdef bint is_subtag(Text text, SubtagKind kind) noexcept nogil
+cdef char* subtag_of(LanguageId* base, SubtagKind kind) noexcept nogil
+# Replaces one, or all the variants. False if the text is not valid for that.
+cdef bint set_subtag(LanguageId* base, SubtagKind kind, Text text) noexcept nogil
+cdef char* lower_ascii(char* characters) noexcept nogil
 cdef void canonicalize_language_tag(LanguageTag* tag) noexcept nogil
 # The writers fill LOCALE_SIZE bytes, and return them.
 cdef char* write_language_id(const LanguageId* base, char* out) noexcept nogil

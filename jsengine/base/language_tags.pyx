@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memmove, strcat, strchr, strcmp, strcpy, strlen
 from jsengine.base.icu cimport U_ZERO_ERROR, only_if, publish_once, read_resource
 from jsengine.base.icu_gen cimport (
     uenum_close, uenum_next, uloc_addLikelySubtags, uloc_forLanguageTag, uloc_minimizeSubtags, uloc_openAvailableByType,
-    uloc_toUnicodeLocaleType, ures_close, ures_openDirect,
+    uloc_toUnicodeLocaleType,
 )
 from jsengine.base.number_text cimport NOT_A_DIGIT, digit_value
 from jsengine.base.platform cimport atomic_load_pointer
@@ -18,7 +18,6 @@ from jsengine.base.text cimport Text, ascii_text, text_at
 cdef enum:
     SUBTAG_SIZE = 9
     PATH_SIZE = 96
-    MOST_ITEMS = LOCALE_SIZE // 3
     MOST_REPLACEMENTS = 8
     MOST_LOCALES = 1536
     AVAILABLE_NAME_SIZE = 24
@@ -52,13 +51,6 @@ cdef char* lower_ascii(char* characters) noexcept nogil:
         if c'A' <= characters[index] <= c'Z':
             characters[index] |= 0x20
     return characters
-
-
-cdef void set_cases(LanguageId* base) noexcept nogil:
-    base.script[0] &= ~0x20
-    if strlen(base.region) == 2:
-        base.region[0] &= ~0x20
-        base.region[1] &= ~0x20
 
 
 # Parsing
@@ -115,6 +107,9 @@ cdef bint take_one(TagReader* reader, SubtagKind kind, char* out) noexcept nogil
     out[0] = 0
     if is_at(reader, kind):
         strcpy(out, reader.current)
+        if kind == SUBTAG_SCRIPT or (kind == SUBTAG_REGION and reader.letters):
+            out[0] &= ~0x20
+            out[1] &= ~0x20 if kind == SUBTAG_REGION else ~0
         advance(reader)
     return out[0] != 0
 
@@ -133,18 +128,21 @@ cdef char* find_subtag(const char* subtags, const char* wanted) noexcept nogil:
     return NULL
 
 
-cdef bint read_language_id(TagReader* reader, LanguageId* base) noexcept nogil:
+cdef bint take_variants(TagReader* reader, LanguageId* base) noexcept nogil:
     base.variants[0] = 0
-    if not take_one(reader, SUBTAG_LANGUAGE, base.language):
-        return False
-    take_one(reader, SUBTAG_SCRIPT, base.script)
-    take_one(reader, SUBTAG_REGION, base.region)
-    set_cases(base)
     while is_at(reader, SUBTAG_VARIANT):
         if find_subtag(base.variants, reader.current):
             return False
         take(reader, base.variants)
     return True
+
+
+cdef bint read_language_id(TagReader* reader, LanguageId* base) noexcept nogil:
+    if not take_one(reader, SUBTAG_LANGUAGE, base.language):
+        return False
+    take_one(reader, SUBTAG_SCRIPT, base.script)
+    take_one(reader, SUBTAG_REGION, base.region)
+    return take_variants(reader, base)
 
 
 cdef bint read_unicode_extension(TagReader* reader, LanguageTag* tag) noexcept nogil:
@@ -207,6 +205,24 @@ cdef bint is_subtag(Text text, SubtagKind kind) noexcept nogil:
         if reader.current[0] == 0 or kind not in (SUBTAG_VARIANT, SUBTAG_TYPE):
             return reader.current[0] == 0
     return False
+
+
+cdef char* subtag_of(LanguageId* base, SubtagKind kind) noexcept nogil:
+    if kind == SUBTAG_LANGUAGE:
+        return base.language
+    if kind == SUBTAG_SCRIPT:
+        return base.script
+    return &base.region[0] if kind == SUBTAG_REGION else &base.variants[0]
+
+
+cdef bint set_subtag(LanguageId* base, SubtagKind kind, Text text) noexcept nogil:
+    cdef TagReader reader
+    if not is_subtag(text, kind):
+        return False
+    start_reading(&reader, text)
+    if kind == SUBTAG_VARIANT:
+        return take_variants(&reader, base)
+    return take_one(&reader, kind, subtag_of(base, kind))
 
 
 # Writing
@@ -309,18 +325,10 @@ cdef void set_keyword(LanguageTag* tag, const char* key, const char* value) noex
 
 # Aliases: https://unicode.org/reports/tr35/#LocaleId_Canonicalization
 
-cdef bint read_table(const char* table, const char* path, char* out, size_t size) noexcept nogil:
-    cdef int status = U_ZERO_ERROR
-    cdef void* bundle = ures_openDirect(NULL, table, &status)
-    cdef bint is_found = read_resource(bundle, path, out, size)
-    ures_close(bundle)
-    return is_found
-
-
 cdef bint read_alias(const char* table, const char* name, char* out) noexcept nogil:
     cdef char[PATH_SIZE] path
     snprintf(path, sizeof(path), "alias/%s/%s/replacement", table, name)
-    return name[0] and read_table("metadata", path, out, LOCALE_SIZE)
+    return name[0] and read_resource("metadata", path, out, LOCALE_SIZE)
 
 
 cdef char* hyphenate(char* name) noexcept nogil:
@@ -418,7 +426,7 @@ cdef char* canonicalize_keyword_value(const char* key, char* value) noexcept nog
             strcat(lower_ascii(strcpy(value, found)), "zzzz" if strlen(found) == 2 else "")
         return value
     snprintf(path, sizeof(path), "bcpTypeAlias/%s/%s", key, value)
-    if value[0] and read_table("keyTypeData", path, found, sizeof(found)):
+    if value[0] and read_resource("keyTypeData", path, found, sizeof(found)):
         return strcpy(value, found)
     known = uloc_toUnicodeLocaleType(key, value) if value[0] else NULL
     return lower_ascii(strcpy(value, known)) if known != NULL and known != value else value

@@ -14,12 +14,6 @@ cdef enum:
     # The readers here poll only within long texts; their callers count this many characters as a unit of work.
     CHARACTERS_PER_POLL_UNIT = 8
 
-cdef struct LocalizedForm:
-    int least_fraction
-    int most_fraction
-    int exponent  # the number is first multiplied by this power of ten
-    bint grouped
-
 
 cdef inline uint32_t digit_value(uint32_t unit) noexcept nogil:
     """What a character is worth in radix 36, or NOT_A_DIGIT; so `digit_value(unit) < radix` tests for a digit."""
@@ -43,8 +37,8 @@ cdef int format_fixed(double number, int fraction_digits, char* out) noexcept no
 # Negative `fraction_digits` means as many as necessary.
 cdef int format_exponential(double number, int fraction_digits, char* out) noexcept nogil
 cdef int format_precision(double number, int precision, char* out) noexcept nogil
-# The en-US form of a finite magnitude, with at most 100 fraction digits.
-cdef int format_localized(double magnitude, LocalizedForm form, char* out) noexcept nogil
+# The shortest digits of a finite magnitude, times a power of ten, rounded half up to at most 100 fraction digits.
+cdef int format_rounded(double magnitude, int exponent, int least_fraction, int most_fraction, char* out) noexcept nogil
 
 # StringToNumber.
 cdef int text_to_number(Limits* limits, Text text, double* number) except -1 nogil

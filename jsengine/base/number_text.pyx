@@ -268,22 +268,18 @@ cdef int format_precision(double number, int precision, char* out) noexcept nogi
     return write_exponential(write_sign(out, number < 0), &decimal, precision) - out
 
 
-cdef int format_localized(double magnitude, LocalizedForm form, char* out) noexcept nogil:
+cdef int format_rounded(double magnitude, int exponent, int least_fraction, int most_fraction, char* out) noexcept nogil:
     cdef Decimal decimal
-    cdef char* end = out
-    cdef int position, fraction = 0
+    cdef int fraction = 0
     find_shortest_digits(&decimal, magnitude)
-    decimal.point += form.exponent if magnitude else 0
-    round_half_up(&decimal, decimal.point + form.most_fraction)
+    decimal.point += exponent if magnitude else 0
+    round_half_up(&decimal, decimal.point + most_fraction)
     while decimal.count and decimal.digits[decimal.count - 1] == c'0':
         decimal.count -= 1
     if decimal.count:
         fraction = decimal.count - decimal.point
-    fraction = max(fraction, form.least_fraction)
-    for position in range(min(decimal.point - 1, 0), decimal.point):
-        if form.grouped and position > 0 and (decimal.point - position) % 3 == 0:
-            end = write_ascii(end, ",")
-        end = write_digits(end, &decimal, position, position + 1)
+    fraction = max(fraction, least_fraction)
+    cdef char* end = write_digits(out, &decimal, min(decimal.point - 1, 0), decimal.point)
     if fraction:
         end = write_digits(write_ascii(end, "."), &decimal, decimal.point, decimal.point + fraction)
     return end - out

@@ -84,6 +84,15 @@ GROUPS = {
     "module_registry": "MODULE_REGISTRY",
     #
     "intl.environment": "ENVIRONMENT",
+    "intl.intl_object": "INTL_OBJECT=Intl",
+    "intl.instances": "INTL_FALLBACK_SYMBOL",
+    **{
+        f"intl.{name.lower()}": f"INTL_{name}_CONSTRUCTOR INTL_{name}_PROTOTYPE"
+        for name in "COLLATOR DATE_TIME_FORMAT DISPLAY_NAMES DURATION_FORMAT LIST_FORMAT LOCALE NUMBER_FORMAT "
+        "PLURAL_RULES RELATIVE_TIME_FORMAT".split()
+    },
+    "intl.segmenter": "INTL_SEGMENTER_CONSTRUCTOR INTL_SEGMENTER_PROTOTYPE INTL_SEGMENTS_PROTOTYPE "
+    "INTL_SEGMENT_ITERATOR_PROTOTYPE INTL_SEGMENT_SHAPE INTL_WORD_SHAPE",
 }
 
 # The group of wasm/namespace.pyx, which lies above builtins/ and so registers itself.

@@ -28,19 +28,19 @@ cdef enum:
     MAX_INTEGER_CHARACTERS = 24
 
 
-cdef int append_element_text(StringBuilder* builder, Value value, bint localizing) except -1 nogil:
+cdef int append_element_text(StringBuilder* builder, Value value, Value* localizing) except -1 nogil:
     cdef char[MAX_INTEGER_CHARACTERS] digits
     if is_nullish(value):
         return 0
     if localizing:
-        value = invoke_method(builder.vm, value, NAME_toLocaleString, NULL, 0)
+        value = invoke_method(builder.vm, value, NAME_toLocaleString, localizing, 2)
     if is_int(value):
         return append_text(builder, Text(&digits[0], format_integer(as_int(value), digits), False))
     return append_string(builder, <String*>value if is_string(value) else to_string(builder.vm, value))
 
 
 cdef Value join_elements(
-    Isolate* vm, Object* source, int64_t length, Text separator, bint localizing
+    Isolate* vm, Object* source, int64_t length, Text separator, Value* localizing
 ) except NULL nogil:
     cdef StringBuilder builder
     cdef int64_t index
@@ -60,7 +60,7 @@ cdef Value join_elements(
 
 
 cdef Value join_unless_cyclic(
-    Isolate* vm, Object* source, int64_t length, Text separator, bint localizing
+    Isolate* vm, Object* source, int64_t length, Text separator, Value* localizing
 ) except NULL nogil:
     if length == 0:
         return <Value>EMPTY_STRING
@@ -84,11 +84,12 @@ cdef Value join_array_like(Isolate* vm, Object* source, int64_t length, Value se
     cdef Text text = ascii_text(",") if separator == UNDEFINED else text_of(to_string(vm, separator))
     if length > 1 and <double>text.length * (length - 1) > MAX_STRING_LENGTH and source.kind == KIND_ARRAY:
         vm.heap.limits.exceed(&vm.heap.limits, EXCESS_STRING_LENGTH)
-    return join_unless_cyclic(vm, source, length, text, False)
+    return join_unless_cyclic(vm, source, length, text, NULL)
 
 
-cdef Value localize_array_like(Isolate* vm, Object* source, int64_t length) except NULL nogil:
-    return join_unless_cyclic(vm, source, length, ascii_text(","), True)
+cdef Value localize_array_like(Isolate* vm, Arguments* args, Object* source, int64_t length) except NULL nogil:
+    cdef Value[2] locales_and_options = [argument(args, 0), argument(args, 1)]
+    return join_unless_cyclic(vm, source, length, ascii_text(","), locales_and_options)
 
 
 cdef Value join(Isolate* vm, Arguments* args) except NULL nogil:
@@ -100,7 +101,7 @@ cdef Value join(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-array.prototype.tolocalestring
     cdef Object* source = this_array_like(vm, args)
-    return localize_array_like(vm, source, array_like_length(vm, source))
+    return localize_array_like(vm, args, source, array_like_length(vm, source))
 
 
 cdef Value array_to_string(Isolate* vm, Arguments* args) except NULL nogil:

@@ -175,7 +175,7 @@ cdef Value join(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-%typedarray%.prototype.tolocalestring
     cdef TypedArray* array = this_typed_array(vm, args)
-    return localize_array_like(vm, <Object*>array, validate_typed_array(vm, array))
+    return localize_array_like(vm, args, <Object*>array, validate_typed_array(vm, array))
 
 
 # Changing in place

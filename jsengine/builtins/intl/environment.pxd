@@ -48,5 +48,5 @@ cdef bint previous_zone_transition(Isolate* vm, TimeZone* zone, int64_t second, 
 cdef int read_local_zone(Isolate* vm, LocalZone* local) except -1 nogil
 # What the context's locale calls its zone at an instant: "Japan Standard Time".
 cdef String* local_zone_name(Isolate* vm, int64_t second) except NULL nogil
-# Writes what ICU calls a zone into ZONE_NAME_SIZE bytes.
-cdef char* write_icu_zone(TimeZone* zone, char* out) noexcept nogil
+# Writes what ICU calls the zone with that identifier into ZONE_NAME_SIZE bytes.
+cdef char* write_icu_zone(Text name, char* out) noexcept nogil

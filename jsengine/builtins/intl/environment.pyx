@@ -9,7 +9,7 @@ from jsengine.base.icu_gen cimport u_errorName, ucal_close, ucal_getTimeZoneDisp
 from jsengine.base.language_tags cimport LOCALE_SIZE, write_icu_locale
 from jsengine.base.limits cimport EXCESS_MEMORY
 from jsengine.base.platform cimport unlikely
-from jsengine.base.text cimport Text, ascii_text, text_equals
+from jsengine.base.text cimport Text, ascii_text, text_at, text_equals
 from jsengine.base.zones cimport (
     LocalZone, NamedZone, ZONE_NAME_SIZE, find_named_zone, find_next_transition, find_previous_transition,
     is_summer_time, offset_in_zone, parse_zone_offset, primary_zone, write_zone_offset,
@@ -177,9 +177,8 @@ cdef int read_local_zone(Isolate* vm, LocalZone* local) except -1 nogil:
     return 0
 
 
-cdef char* write_icu_zone(TimeZone* zone, char* out) noexcept nogil:
-    cdef Text name = text_of(zone.identifier)
-    snprintf(out, ZONE_NAME_SIZE, "%s%.*s", only_if(zone.is_offset, "GMT"), name.length, name.data)
+cdef char* write_icu_zone(Text name, char* out) noexcept nogil:
+    snprintf(out, ZONE_NAME_SIZE, "%s%.*s", only_if(text_at(name, 0) < c'A', "GMT"), name.length, name.data)
     return out
 
 
@@ -194,7 +193,7 @@ cdef String* read_zone_name(Isolate* vm, TimeZone* zone, bint is_summer) except 
         return new_ascii_string(vm, "Coordinated Universal Time")
     require_icu(vm)
     write_icu_locale(tag, locale)
-    cdef void* calendar = open_icu_calendar(write_icu_zone(zone, identifier), "", &status)
+    cdef void* calendar = open_icu_calendar(write_icu_zone(text_of(zone.identifier), identifier), "", &status)
     cdef int style = UCAL_DST if is_summer else UCAL_STANDARD
     cdef int32_t length = ucal_getTimeZoneDisplayName(calendar, style, locale, name, LONGEST_NAME, &status)
     ucal_close(calendar)

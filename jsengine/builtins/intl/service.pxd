@@ -1,6 +1,6 @@
 """What Intl objects with the same locales and options share: their resolved settings, and ICU's objects.
 
-Settings are a struct of Values, each of which is a number, a boolean, an interned string or NULL, so that equal
+Settings are a struct of Values, each of which is a number, a boolean, an interned string or undefined, so that equal
 settings have equal bits. The isolate remembers recent services by the settings that were asked for, and so
 `toLocaleString` in a loop costs little more than a formatter that is kept.
 
@@ -9,12 +9,18 @@ They last as long as their service is in a local.
 """
 
 from jsengine.base.icu cimport Closer
-from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.intl_cells_gen cimport IntlService
 from jsengine.objects.isolate cimport Isolate
 
 cdef enum:
     MOST_HANDLES = 24
+
+# The services that belong to no object. The others have the kind of theirs.
+cdef enum ServiceKind:
+    SERVICE_FOR_TAG = 1
+    SERVICE_FOR_CALL
+    SERVICE_FOR_CURRENCY
+    SERVICE_FOR_PATTERNS
 
 # Turns the settings that were asked for into those that hold. Runs no script.
 ctypedef int (*Resolver)(Isolate* vm, void* settings) except -1 nogil
@@ -33,5 +39,5 @@ cdef IntlService* new_service(Isolate* vm) noexcept nogil
 cdef void* keep_handle(
     Isolate* vm, IntlService* service, int slot, void* handle, int* status, Closer close, size_t size
 ) except NULL nogil
-# An interned string.
-cdef Value word(Isolate* vm, const char* characters) noexcept nogil
+# Makes each member of settings undefined.
+cdef void clear_settings(void* settings, size_t size) noexcept nogil

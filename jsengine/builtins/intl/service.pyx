@@ -8,12 +8,11 @@ from jsengine.base.icu cimport Address, Closer, U_MEMORY_ALLOCATION_ERROR, U_ZER
 from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport on_the_stack, unlikely
 from jsengine.base.reserve cimport vital_zeroed
-from jsengine.base.text cimport ascii_text
 from jsengine.builtins.intl.environment cimport check_icu, require_icu
 from jsengine.heap.core_cells_gen cimport Value, Vector
 from jsengine.heap.heap cimport allocate, new_external, resize_external
 from jsengine.heap.intl_cells_gen cimport IntlService, KIND_INTL_SERVICE
-from jsengine.objects.atoms cimport intern_text
+from jsengine.heap.value cimport UNDEFINED
 from jsengine.objects.intrinsics_gen cimport ROOT_INTL_SERVICES
 from jsengine.objects.isolate cimport Isolate, get_root, poll_isolate, set_root, store
 from jsengine.objects.vector cimport copy_values, new_old_vector
@@ -107,5 +106,7 @@ cdef void* keep_handle(
     return handle
 
 
-cdef Value word(Isolate* vm, const char* characters) noexcept nogil:
-    return <Value>intern_text(vm, ascii_text(characters))
+cdef void clear_settings(void* settings, size_t size) noexcept nogil:
+    cdef size_t index
+    for index in range(size // sizeof(Value)):
+        (<Value*>settings)[index] = UNDEFINED

@@ -1,18 +1,16 @@
 """BigInt and its prototype: https://tc39.es/ecma262/#sec-bigint-objects"""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 
-from jsengine.base.text cimport Text, text_at
 from jsengine.builtins.define cimport (
     define_constructor, define_intrinsic_object, define_method, require_this, variant_of,
 )
+from jsengine.builtins.intl.number_format cimport number_to_locale_string
 from jsengine.builtins.numbers.number cimport is_integral_number, to_radix
 from jsengine.heap.core_cells_gen cimport BigInt, KIND_BIGINT_OBJECT, Object, Value, Wrapper
 from jsengine.heap.value cimport UNDEFINED, as_double, as_int, is_bigint, is_int, is_number
 from jsengine.objects.intrinsics_gen cimport BIGINT_CONSTRUCTOR, BIGINT_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
-from jsengine.objects.string cimport text_of
-from jsengine.objects.string_builder cimport StringBuilder, append_unit, finish_string, start_string
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.operations.bigint cimport (
     bigint_from_double, bigint_from_int64, bigint_to_string, bigint_truncate, to_bigint,
@@ -50,17 +48,8 @@ cdef Value value_of(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
-    """Always en-US."""
-    cdef StringBuilder builder
-    cdef BigInt* number = <BigInt*>value_of(vm, args)
-    cdef Text text = text_of(bigint_to_string(vm, number, 10))
-    cdef uint32_t index
-    start_string(&builder, vm)
-    for index in range(text.length):
-        if index > number.negative and (text.length - index) % 3 == 0:
-            append_unit(&builder, c',')
-        append_unit(&builder, text_at(text, index))
-    return <Value>finish_string(&builder)
+    # https://tc39.es/ecma402/#sup-bigint.prototype.tolocalestring
+    return number_to_locale_string(vm, value_of(vm, args), argument(args, 0), argument(args, 1))
 
 
 cdef Value to_radix_string(Isolate* vm, Arguments* args) except NULL nogil:

@@ -21,8 +21,9 @@ from jsengine.base.zones cimport LocalZone
 from jsengine.builtins.define cimport (
     define_constructor, define_intrinsic_object, define_method, define_value, variant_of,
 )
+from jsengine.builtins.intl.date_patterns cimport DateRequest, REQUEST_DATE, REQUEST_DATE_AND_TIME, REQUEST_TIME
+from jsengine.builtins.intl.date_time_format cimport date_to_locale_string
 from jsengine.builtins.intl.environment cimport local_zone_name, read_local_zone
-from jsengine.builtins.numbers.locale_formats cimport LOCALE_DATE_PART, LOCALE_TIME_PART, date_in_locale
 from jsengine.builtins.temporal.instant cimport date_to_temporal_instant
 from jsengine.heap.core_cells_gen cimport Key, NativeFunction, Object, String, Value
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
@@ -264,11 +265,11 @@ cdef Value to_styled_string(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-date.prototype.tolocalestring and the like; the variant is its LocaleDateParts.
+    # https://tc39.es/ecma262/#sec-date.prototype.tolocalestring and the like; the variant is its DateRequest.
     cdef double time = this_date(vm, args).time
     if isnan(time):
         return date_string(vm, time, DATE_STYLE_FULL)
-    return <Value>date_in_locale(vm, time, variant_of(args), argument(args, 1))
+    return date_to_locale_string(vm, args, time, <DateRequest>variant_of(args))
 
 
 cdef Value to_json(Isolate* vm, Arguments* args) except NULL nogil:
@@ -328,9 +329,9 @@ cdef void install_date(Isolate* vm) noexcept nogil:
     define_style(vm, prototype, "toDateString", DATE_STYLE_DATE)
     define_style(vm, prototype, "toTimeString", DATE_STYLE_TIME)
     define_style(vm, prototype, "toISOString", DATE_STYLE_ISO)
-    define_method(vm, prototype, "toLocaleString", to_locale_string, 0).variant = LOCALE_DATE_PART | LOCALE_TIME_PART
-    define_method(vm, prototype, "toLocaleDateString", to_locale_string, 0).variant = LOCALE_DATE_PART
-    define_method(vm, prototype, "toLocaleTimeString", to_locale_string, 0).variant = LOCALE_TIME_PART
+    define_method(vm, prototype, "toLocaleString", to_locale_string, 0).variant = REQUEST_DATE_AND_TIME
+    define_method(vm, prototype, "toLocaleDateString", to_locale_string, 0).variant = REQUEST_DATE
+    define_method(vm, prototype, "toLocaleTimeString", to_locale_string, 0).variant = REQUEST_TIME
     cdef NativeFunction* to_utc_string = define_style(vm, prototype, "toUTCString", DATE_STYLE_UTC)
     define_value(vm, prototype, "toGMTString", to_utc_string, HIDDEN_ATTRIBUTES)
     cdef NativeFunction* converter = new_native_function(

@@ -11,7 +11,7 @@ from jsengine.base.text cimport Text
 from jsengine.builtins.define cimport (
     define_constructor, define_derived_object, define_method, define_value, require_this,
 )
-from jsengine.builtins.numbers.locale_formats cimport number_in_locale
+from jsengine.builtins.intl.number_format cimport number_to_locale_string
 from jsengine.heap.core_cells_gen cimport BigInt, KIND_NUMBER_OBJECT, Object, Value, Wrapper
 from jsengine.heap.value cimport (
     MAX_SAFE_INTEGER, UNDEFINED, as_double, from_bool, from_double, from_int, from_int64, from_number, is_bigint,
@@ -116,7 +116,7 @@ cdef Value to_fixed(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-number.prototype.tolocalestring
-    return <Value>number_in_locale(vm, as_double(value_of(vm, args)), argument(args, 1))
+    return number_to_locale_string(vm, value_of(vm, args), argument(args, 0), argument(args, 1))
 
 
 cdef Value to_precision(Isolate* vm, Arguments* args) except NULL nogil:

@@ -7,6 +7,8 @@ from jsengine.base.gregorian cimport day_from_gregorian, gregorian_month_length
 from jsengine.builtins.define cimport (
     define_constructor, define_intrinsic_object, define_method, define_value, variant_of,
 )
+from jsengine.builtins.intl.date_time_format cimport temporal_to_locale_string
+from jsengine.builtins.intl.duration_format cimport duration_to_locale_string
 from jsengine.builtins.temporal.arguments cimport (
     check_increment, check_rounding, check_unit, read_rounding, read_unit, require_options, require_options_or_string,
     to_truncated_integer,
@@ -38,8 +40,8 @@ from jsengine.builtins.temporal.units cimport (
 from jsengine.builtins.temporal.zoned_date_time cimport round_zoned
 from jsengine.heap.core_cells_gen cimport Cell, Object, Value
 from jsengine.heap.temporal_cells_gen cimport (
-    KIND_DURATION, KIND_INSTANT, KIND_PLAIN_DATE, KIND_PLAIN_DATE_TIME, KIND_PLAIN_MONTH_DAY, KIND_PLAIN_TIME,
-    KIND_PLAIN_YEAR_MONTH, KIND_ZONED_DATE_TIME, TemporalObject,
+    DurationObject, KIND_DURATION, KIND_INSTANT, KIND_PLAIN_DATE, KIND_PLAIN_DATE_TIME, KIND_PLAIN_MONTH_DAY,
+    KIND_PLAIN_TIME, KIND_PLAIN_YEAR_MONTH, KIND_ZONED_DATE_TIME, TemporalObject,
 )
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_int64, is_object
 from jsengine.objects.intrinsics_gen cimport (
@@ -247,7 +249,10 @@ cdef Value to_json(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef Value to_locale_string(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/proposal-temporal/#sup-temporal.plaindatetime.prototype.tolocalestring
-    return temporal_to_string(vm, <Value>this_temporal(vm, args), UNDEFINED)
+    cdef TemporalObject* source = <TemporalObject*>this_temporal(vm, args)
+    if source.kind == KIND_DURATION:
+        return duration_to_locale_string(vm, args, <DurationObject*>source)
+    return temporal_to_locale_string(vm, args, source)
 
 
 cdef Value refuse_value_of(Isolate* vm, Arguments* args) except NULL nogil:

@@ -1,17 +1,17 @@
-"""Case conversion, normalization, collation and well-formedness. The only locale is the root one."""
+"""Case conversion, normalization and well-formedness."""
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
 
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
-from jsengine.base.collation cimport collate_texts
 from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, text_code_point_at, text_copy
 from jsengine.base.text_search cimport poll_text, text_is_ascii
 from jsengine.base.unicode_text cimport FORM_COMPATIBLE, FORM_COMPOSED, convert_text_case, normalize_text
 from jsengine.builtins.define cimport define_method, variant_of
-from jsengine.builtins.numbers.locale_formats cimport collation_flags
-from jsengine.builtins.text.string_support cimport string_argument, this_string
+from jsengine.builtins.intl.case_mapping cimport convert_case_in_locale
+from jsengine.builtins.intl.collator cimport string_locale_compare
+from jsengine.builtins.text.string_support cimport this_string
 from jsengine.heap.core_cells_gen cimport Key, Object, String, Value
-from jsengine.heap.value cimport UNDEFINED, from_bool, from_int
+from jsengine.heap.value cimport UNDEFINED, from_bool
 from jsengine.objects.atoms cimport string_key
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, poll_isolate
 from jsengine.objects.names_gen cimport NAME_NFC, NAME_NFD, NAME_NFKC, NAME_NFKD
@@ -45,10 +45,7 @@ cdef String* convert_ascii_case(Isolate* vm, String* string, uint8_t first_lette
     return result
 
 
-cdef Value convert_case(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-string.prototype.tolowercase
-    cdef String* string = this_string(vm, args)
-    cdef bint to_upper = variant_of(args) == TO_UPPER
+cdef inline Value convert_string_case(Isolate* vm, String* string, bint to_upper) except NULL nogil:
     poll_text(&vm.heap.limits, string.length)
     if not string.wide and text_is_ascii(text_of(string)):
         return <Value>convert_ascii_case(vm, string, c'a' if to_upper else c'A')
@@ -60,6 +57,18 @@ cdef Value convert_case(Isolate* vm, Arguments* args) except NULL nogil:
         return <Value>new_string(vm, converted)
     finally:
         buffer_free(&buffer)
+
+
+cdef Value convert_case(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-string.prototype.tolowercase
+    return convert_string_case(vm, this_string(vm, args), variant_of(args) == TO_UPPER)
+
+
+cdef Value convert_locale_case(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma402/#sup-string.prototype.tolocalelowercase
+    cdef String* string = this_string(vm, args)
+    cdef Value converted = convert_case_in_locale(vm, string, argument(args, 0), variant_of(args) == TO_UPPER)
+    return converted if converted != UNDEFINED else convert_string_case(vm, string, variant_of(args) == TO_UPPER)
 
 
 cdef int to_normal_form(Isolate* vm, Value value) except -1 nogil:
@@ -85,15 +94,6 @@ cdef Value string_normalize(Isolate* vm, Arguments* args) except NULL nogil:
         return <Value>new_string(vm, normalized)
     finally:
         buffer_free(&buffer)
-
-
-cdef Value string_locale_compare(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-string.prototype.localecompare
-    cdef String* string = this_string(vm, args)
-    cdef String* other = string_argument(vm, args, 0)
-    cdef int order, flags = collation_flags(vm, argument(args, 2))
-    collate_texts(&vm.heap.limits, text_of(string), text_of(other), flags, &order)
-    return from_int(order)
 
 
 cdef int32_t find_lone_surrogate(Isolate* vm, Text text, uint32_t index) except -1 nogil:
@@ -132,8 +132,8 @@ cdef void define_string_unicode_methods(Isolate* vm, Object* prototype) noexcept
     define_method(vm, prototype, "isWellFormed", string_is_well_formed, 0)
     define_method(vm, prototype, "localeCompare", string_locale_compare, 1)
     define_method(vm, prototype, "normalize", string_normalize, 0)
-    define_method(vm, prototype, "toLocaleLowerCase", convert_case, 0).variant = TO_LOWER
-    define_method(vm, prototype, "toLocaleUpperCase", convert_case, 0).variant = TO_UPPER
+    define_method(vm, prototype, "toLocaleLowerCase", convert_locale_case, 0).variant = TO_LOWER
+    define_method(vm, prototype, "toLocaleUpperCase", convert_locale_case, 0).variant = TO_UPPER
     define_method(vm, prototype, "toLowerCase", convert_case, 0).variant = TO_LOWER
     define_method(vm, prototype, "toUpperCase", convert_case, 0).variant = TO_UPPER
     define_method(vm, prototype, "toWellFormed", string_to_well_formed, 0)

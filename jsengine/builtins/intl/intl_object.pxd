@@ -1,0 +1,5 @@
+"""The Intl object."""
+
+from jsengine.objects.isolate cimport Isolate
+
+cdef void install_intl_object(Isolate* vm) noexcept nogil

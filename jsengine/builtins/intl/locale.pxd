@@ -1,0 +1,5 @@
+"""Intl.Locale."""
+
+from jsengine.objects.isolate cimport Isolate
+
+cdef void install_locale(Isolate* vm) noexcept nogil
