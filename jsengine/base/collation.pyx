@@ -193,14 +193,15 @@ cdef int32_t next_unit(TextIterator* iterator) noexcept nogil:
     if unit < 0x300 or iterator.is_normalized:
         iterator.marks = 0
     elif not is_trail_surrogate(unit):
-        iterator.marks = iterator.marks + 1 if starts_with_mark(text_code_point_at(iterator.text, iterator.index)) else 0
+        iterator.marks = iterator.marks + 1 if is_at_mark(iterator) else 0
         if iterator.marks > LONGEST_MARK_RUN and iterator.hindrance[0] == HINDERED_BY_NOTHING:
             iterator.hindrance[0] = HINDERED_BY_MARKS
     iterator.index += 1
     return unit
 
 
-cdef bint starts_with_mark(uint32_t code_point) noexcept nogil:
+cdef bint is_at_mark(TextIterator* iterator) noexcept nogil:
+    cdef uint32_t code_point = text_code_point_at(iterator.text, iterator.index)
     return u_getIntPropertyValue(code_point, UCHAR_LEAD_CANONICAL_COMBINING_CLASS) != 0
 
 

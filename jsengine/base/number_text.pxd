@@ -38,7 +38,7 @@ cdef int format_fixed(double number, int fraction_digits, char* out) noexcept no
 cdef int format_exponential(double number, int fraction_digits, char* out) noexcept nogil
 cdef int format_precision(double number, int precision, char* out) noexcept nogil
 # The shortest digits of a finite magnitude, times a power of ten, rounded half up to at most 100 fraction digits.
-cdef int format_rounded(double magnitude, int exponent, int least_fraction, int most_fraction, char* out) noexcept nogil
+cdef int format_rounded(double magnitude, int exponent, int least, int most, char* out) noexcept nogil
 
 # StringToNumber.
 cdef int text_to_number(Limits* limits, Text text, double* number) except -1 nogil

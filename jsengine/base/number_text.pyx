@@ -268,17 +268,17 @@ cdef int format_precision(double number, int precision, char* out) noexcept nogi
     return write_exponential(write_sign(out, number < 0), &decimal, precision) - out
 
 
-cdef int format_rounded(double magnitude, int exponent, int least_fraction, int most_fraction, char* out) noexcept nogil:
+cdef int format_rounded(double magnitude, int exponent, int least, int most, char* out) noexcept nogil:
     cdef Decimal decimal
     cdef int fraction = 0
     find_shortest_digits(&decimal, magnitude)
     decimal.point += exponent if magnitude else 0
-    round_half_up(&decimal, decimal.point + most_fraction)
+    round_half_up(&decimal, decimal.point + most)
     while decimal.count and decimal.digits[decimal.count - 1] == c'0':
         decimal.count -= 1
     if decimal.count:
         fraction = decimal.count - decimal.point
-    fraction = max(fraction, least_fraction)
+    fraction = max(fraction, least)
     cdef char* end = write_digits(out, &decimal, min(decimal.point - 1, 0), decimal.point)
     if fraction:
         end = write_digits(write_ascii(end, "."), &decimal, decimal.point, decimal.point + fraction)

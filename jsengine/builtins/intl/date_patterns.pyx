@@ -132,7 +132,8 @@ cdef void* pattern_generator(Isolate* vm, Value icu_locale) except NULL nogil:
     cdef char[LOCALE_SIZE] locale
     cdef int status = U_ZERO_ERROR
     if handle_of(service, 0) == NULL:
-        keep_handle(vm, service, 0, udatpg_open(spell(icu_locale, locale), &status), &status, udatpg_close, GENERATOR_BYTES)
+        spell(icu_locale, locale)
+        keep_handle(vm, service, 0, udatpg_open(locale, &status), &status, udatpg_close, GENERATOR_BYTES)
     return handle_of(service, 0)
 
 

@@ -132,7 +132,7 @@ cdef int resolve_date_settings(Isolate* vm, void* asked) except -1 nogil:
     cdef DateSettings* settings = <DateSettings*>asked
     cdef Resolution resolution
     cdef LanguageId likely
-    cdef int status = U_ZERO_ERROR
+    cdef int status = U_ZERO_ERROR, usual
     start_resolution(&resolution, settings.locale)
     settings.calendar = resolve_calendar(vm, &resolution, settings.calendar)
     settings.numbering_system = resolve_numbering_system(vm, &resolution, settings.numbering_system)
@@ -148,7 +148,8 @@ cdef int resolve_date_settings(Isolate* vm, void* asked) except -1 nogil:
     elif settings.hour12 == FALSE:
         cycle = word(vm, "h23")
     elif cycle == UNDEFINED:
-        cycle = word_at(vm, HOUR_CYCLES, udatpg_getDefaultHourCycle(pattern_generator(vm, settings.icu_locale), &status))
+        usual = udatpg_getDefaultHourCycle(pattern_generator(vm, settings.icu_locale), &status)
+        cycle = word_at(vm, HOUR_CYCLES, usual)
     settings.hour_cycle, settings.hour12 = cycle, from_bool(is_word(cycle, "h11 h12"))
     return check_icu(vm, status)
 

@@ -1,15 +1,14 @@
 """What the constructors of Intl and their instances have in common."""
 
 from jsengine.builtins.intl.negotiation cimport ServiceMaker
-from jsengine.builtins.intl.words cimport describe
 from jsengine.heap.core_cells_gen cimport Object, Value
 from jsengine.heap.intl_cells_gen cimport IntlObject, IntlService
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate
 
 cdef void install_instances(Isolate* vm) noexcept nogil
-# Defines the constructor that is the intrinsic `number`, with `supportedLocalesOf`; and its prototype, which is the next
-# intrinsic and is returned.
-cdef Object* define_service(Isolate* vm, int number, const char* name, Entry construct, Entry describe) noexcept nogil
+# Defines the constructor that is the intrinsic `number`, with `supportedLocalesOf`; and its prototype, which is the
+# next intrinsic and is returned.
+cdef Object* define_service(Isolate* vm, int number, const char* name, Entry construct, Entry resolved) noexcept nogil
 # All that a constructor does, given the intrinsic of its prototype.
 cdef Value construct_service(Isolate* vm, Arguments* args, int kind, int prototype, ServiceMaker make) except NULL nogil
 # The service of the receiver, with ICU loaded.

@@ -32,13 +32,13 @@ cdef void install_instances(Isolate* vm) noexcept nogil:
     set_intrinsic(vm, INTL_FALLBACK_SYMBOL, new_symbol(vm, <String*>word(vm, "IntlLegacyConstructedSymbol"), 0))
 
 
-cdef Object* define_service(Isolate* vm, int number, const char* name, Entry construct, Entry describe) noexcept nogil:
+cdef Object* define_service(Isolate* vm, int number, const char* name, Entry construct, Entry resolved) noexcept nogil:
     cdef char[LONGEST_TAG_NAME] tag
     cdef Object* prototype = define_intrinsic_object(vm, number + 1, strcat(strcpy(tag, "Intl."), name))
     cdef int length = 2 if number == INTL_DISPLAY_NAMES_CONSTRUCTOR else 0
     cdef Object* constructor = define_constructor(vm, number, name, construct, length, prototype)
     define_method(vm, constructor, "supportedLocalesOf", supported_locales_of, 1)
-    define_method(vm, prototype, "resolvedOptions", describe, 0)
+    define_method(vm, prototype, "resolvedOptions", resolved, 0)
     return prototype
 
 

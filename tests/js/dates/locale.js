@@ -13,5 +13,5 @@ assertEqual(inEnglish({ dateStyle: "long", timeStyle: "short" }), "January 5, 20
 assertEqual(date.toLocaleDateString("en-US", { hour: "numeric" }), "1/5/2024, 3 PM");
 assertEqual(new Date(0).toLocaleString("en-US", { timeZone: "UTC" }), "1/1/1970, 12:00:00 AM");
 assertEqual(new Date(NaN).toLocaleDateString(), "Invalid Date");
-assertThrows(RangeError, () => inEnglish({ timeZone: "Asia/Tokyo" }), "Unsupported time zone");
+assertThrows(RangeError, () => inEnglish({ timeZone: "Asia/Atlantis" }), "Asia/Atlantis");
 assertThrows(RangeError, () => inEnglish({ month: "huge" }), "month");
