@@ -306,7 +306,7 @@
     };
     prototype[`${name}Write`] = function (text, start = 0, length = this.length - start) {
       if (start < 0 || start > this.length) throw errors().ERR_BUFFER_OUT_OF_BOUNDS("offset");
-      if (length < 0) throw errors().ERR_BUFFER_OUT_OF_BOUNDS("length");
+      if (length < 0 || (encoding <= ASCII && length > this.length - start)) throw errors().ERR_BUFFER_OUT_OF_BOUNDS("length");
       return writeText(this, text, +start, +start + +length, encoding);
     };
   }
@@ -370,7 +370,7 @@
     },
 
     indexOf(sought, start, encoding) { return search(this, sought, start, encoding, false); },
-    lastIndexOf(sought, start, encoding) { return search(this, sought, start, encoding, true); },
+    lastIndexOf: function lastIndexOf(sought, start, encoding) { return search(this, sought, start, encoding, true); },
     includes(sought, start, encoding) { return search(this, sought, start, encoding, false) !== -1; },
     fill(filler, start, end, encoding) { return fill(this, filler, start, end, encoding); },
     swap16() { return swap(this, 2); },

@@ -198,7 +198,7 @@
     };
     const onError = (error) => {
       unlink();
-      if (this.listenerCount("error") === 0 && target.listenerCount?.("error") === 0) this.emit("error", error);
+      if (this.listenerCount?.("error") === 0 && target.listenerCount?.("error") === 0) this.emit("error", error);
     };
     const links = [
       [this, "data", (chunk) => target.writable && target.write(chunk) === false && this.pause?.()],

@@ -443,7 +443,7 @@
         state.awaitDrainWriters = new Set(state.awaitDrainWriters ? [state.awaitDrainWriters] : []);
       }
       state.pipes.push(target);
-      connect(this, target, options?.end !== false && !target._isStdio);
+      connect(this, target, options?.end !== false && !target?._isStdio);
       return target;
     },
 

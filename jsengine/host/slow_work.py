@@ -1,0 +1,67 @@
+"""Work that a library does in one call of up to a few seconds, such as scrypt, without holding up a script's limits.
+
+It runs on a thread while the caller waits and checks them. A call that is stopped leaves its thread to finish alone,
+so callers must bound the work, and only so many such threads may be at it before new work has to wait.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+
+from jsengine.api import primitives
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+SECONDS_BETWEEN_CHECKS = 0.002
+MOST_THREADS = max(os.cpu_count() or 1, 2)
+
+
+class Worker(threading.Thread):
+    def __init__(self, work: Callable[[], Any]) -> None:
+        super().__init__(name="jsengine slow work", daemon=True)
+        self.work = work
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.done = threading.Event()
+
+    def run(self) -> None:
+        try:
+            self.result = self.work()
+        except Exception as error:
+            self.error = error
+        finally:
+            self.done.set()
+
+    def waits(self) -> Iterator[None]:
+        """Starts when there is room, and yields whenever there is nothing to do but wait."""
+        while sum(isinstance(thread, Worker) for thread in threading.enumerate()) >= MOST_THREADS:
+            yield
+        self.start()
+        while not self.done.is_set():
+            yield
+
+    def outcome(self) -> Any:
+        if self.error is not None:
+            raise self.error
+        return self.result
+
+
+def run_aside(work: Callable[[], Any]) -> Any:
+    worker = Worker(work)
+    for _ in worker.waits():
+        primitives.check_limits()
+        worker.done.wait(SECONDS_BETWEEN_CHECKS)
+    return worker.outcome()
+
+
+async def await_aside(work: Callable[[], Any]) -> Any:
+    import asyncio
+
+    worker = Worker(work)
+    for _ in worker.waits():
+        await asyncio.sleep(SECONDS_BETWEEN_CHECKS)
+    return worker.outcome()

@@ -1,0 +1,150 @@
+// Hashes, HMAC and key derivation, for both `crypto.subtle` and Node's crypto.
+// A short message is gathered here and hashed in one call. That is fastest, and a snapshot can hold it half fed.
+"use strict";
+(host, load) => {
+  const { encodeText, readText, copyBytes, byteLength, writeText } = load("natives");
+  const UTF8 = 0, HEX = 6;
+  const MOST_GATHERED = 2 ** 16;
+  const MOST_HKDF_BLOCKS = 255;
+  const NO_BYTES = new Uint8Array(0);
+
+  // `name` is hashlib's. Every Python has those that are `usual`; the others depend on its OpenSSL.
+  const algorithms = new Map();
+  function define(name, size, blockSize, isUsual, ...aliases) {
+    const algorithm = { name, size, blockSize, isUsual, isExtendable: name.startsWith("shake") };
+    for (const alias of aliases) algorithms.set(alias, algorithm);
+  }
+  define("md5", 16, 64, true, "md5");
+  define("sha1", 20, 64, true, "sha1", "sha-1");
+  for (const bits of [224, 256, 384, 512]) {
+    define(`sha${bits}`, bits / 8, bits > 256 ? 128 : 64, true, `sha${bits}`, `sha-${bits}`, `sha2-${bits}`);
+    define(`sha3_${bits}`, bits / 8, 200 - bits / 4, true, `sha3-${bits}`);
+  }
+  define("blake2b", 64, 128, true, "blake2b512");
+  define("blake2s", 32, 64, true, "blake2s256");
+  define("shake_128", 16, 168, false, "shake128", "shake-128");
+  define("shake_256", 32, 136, false, "shake256", "shake-256");
+  define("sha512_224", 28, 128, false, "sha512-224", "sha512/224", "sha-512/224");
+  define("sha512_256", 32, 128, false, "sha512-256", "sha512/256", "sha-512/256");
+  define("ripemd160", 20, 64, false, "ripemd160", "rmd160", "ripemd");
+  define("sm3", 32, 64, false, "sm3");
+
+  // OpenSSL also knows each hash by the names of the signatures that use it.
+  function findAlgorithm(name) {
+    const algorithm = algorithms.get(name) ??
+      algorithms.get(name.toLowerCase().replace(/^(rsa-|ecdsa-with-|dsa-)|withrsa(encryption)?$/g, ""));
+    return algorithm && (algorithm.isUsual || host.isAvailable(algorithm.name)) ? algorithm : undefined;
+  }
+
+  // Its data is text, which is taken as UTF-8, or a Uint8Array. With a `key`, it is an HMAC.
+  class Hasher {
+    #algorithm;
+    #key;
+    // What has not yet gone to Python: either `#text`, or the first `#length` of `#bytes`.
+    #text = "";
+    #bytes = NO_BYTES;
+    #length = 0;
+    #control = null;
+
+    constructor(algorithm, key = null) {
+      this.#algorithm = algorithm;
+      this.#key = key;
+    }
+
+    #gather(data, size) {
+      if (this.#length + size > this.#bytes.length) {
+        const larger = new Uint8Array(Math.max(this.#length + size, 2 * this.#bytes.length));
+        larger.set(this.#bytes);
+        this.#bytes = larger;
+      }
+      if (typeof data === "string") writeText(this.#bytes, data, this.#length, undefined, UTF8);
+      else this.#bytes.set(data, this.#length);
+      this.#length += size;
+    }
+
+    get #gathered() {
+      if (this.#length === 0) return this.#text;
+      return this.#length === this.#bytes.length ? this.#bytes : this.#bytes.subarray(0, this.#length);
+    }
+
+    #handOver() {
+      this.#control ??= host.start(this.#algorithm.name, this.#key);
+      if (this.#length > 0 || this.#text) this.#control("update", this.#gathered);
+      this.#text = "";
+      this.#length = 0;
+      return this.#control;
+    }
+
+    update(data) {
+      const isText = typeof data === "string";
+      if (this.#length + this.#text.length + data.length > MOST_GATHERED) this.#handOver();
+      if (data.length >= MOST_GATHERED) {
+        this.#handOver()("update", isText ? encodeText(data, UTF8) : data);
+      } else if (isText && this.#length === 0) {
+        this.#text += data.toWellFormed();
+      } else {
+        if (this.#text) this.#gather(this.#text, byteLength(this.#text, UTF8));
+        this.#text = "";
+        this.#gather(data, isText ? byteLength(data, UTF8) : data.length);
+      }
+      return this;
+    }
+
+    copy() {
+      const copy = new Hasher(this.#algorithm, this.#key).update(this.#gathered);
+      if (this.#control) copy.#control = this.#control("copy", null);
+      return copy;
+    }
+
+    get #takesOneCall() {
+      return this.#control === null && this.#algorithm.isUsual;
+    }
+
+    hex(length) {
+      if (!this.#takesOneCall) return readText(this.bytes(length), 0, undefined, HEX);
+      const { name } = this.#algorithm;
+      return this.#key ? host.authenticate(name, this.#key, this.#gathered) : host.digest(name, this.#gathered);
+    }
+
+    bytes(length = this.#algorithm.size) {
+      if (this.#takesOneCall) return encodeText(this.hex(), HEX);
+      return withMemory(length, () => this.#handOver()("digest", length));
+    }
+  }
+
+  // Counts memory that Python is about to take against the limit, until the work's result or promise has settled.
+  function withMemory(size, work) {
+    const ballast = new ArrayBuffer(size);
+    const release = () => void ballast.transfer(0);
+    const result = work();
+    return result instanceof Promise ? result.finally(release) : (release(), result);
+  }
+
+  // These two give bytes or, if they `mayAwait` and are slow, a promise of them.
+
+  function pbkdf2(algorithm, password, salt, rounds, length, mayAwait) {
+    if (length === 0) return new Uint8Array(0);
+    return withMemory(length, () => host.pbkdf2(algorithm.name, password, salt, rounds, length, mayAwait));
+  }
+
+  function scrypt(password, salt, { N, r, p }, length, mayAwait) {
+    if (length === 0) return new Uint8Array(0);
+    return withMemory(128 * r * (N + p) + length, () => host.scrypt(password, salt, N, r, p, length, mayAwait));
+  }
+
+  // https://www.rfc-editor.org/rfc/rfc5869#section-2. Null if that is more than it can give.
+  function hkdf(algorithm, secret, salt, info, length) {
+    if (length > MOST_HKDF_BLOCKS * algorithm.size) return null;
+    const key = new Hasher(algorithm, salt).update(secret).bytes();
+    const result = new Uint8Array(length);
+    for (let made = 0, number = 1, block = NO_BYTES; made < length; number++) {
+      block = new Hasher(algorithm, key).update(block).update(info).update(Uint8Array.of(number)).bytes();
+      made += copyBytes(block, 0, undefined, result, made);
+    }
+    return result;
+  }
+
+  const algorithmNames = () => [...algorithms.keys()].filter((name) => !/^sha(2|ke)?-|\//.test(name) && findAlgorithm(name));
+
+  return { Hasher, findAlgorithm, algorithmNames, pbkdf2, scrypt, hkdf, areEqual: host.areEqual };
+};
