@@ -17,7 +17,8 @@ GLOBALS_BY_SCRIPT = {
     "web/encoding": "TextEncoder TextDecoder atob btoa",
     "web/url": "URL URLSearchParams",
     "web/clone": "structuredClone",
-    "web/crypto": "crypto",
+    "web/crypto": "crypto Crypto",
+    "web/subtle": "CryptoKey SubtleCrypto",
     "web/events": "Event CustomEvent EventTarget",
     "web/abort": "AbortController AbortSignal",
     "web/global_events": "ErrorEvent PromiseRejectionEvent reportError onerror onunhandledrejection onrejectionhandled "

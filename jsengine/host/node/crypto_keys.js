@@ -10,7 +10,7 @@
   const LATIN1 = 1;
   const CURVES = "prime192v1 secp224r1 prime256v1 secp384r1 secp521r1 secp256k1 brainpoolP256r1 brainpoolP384r1 brainpoolP512r1";
   const CURVE_ALIASES = { __proto__: null, "P-192": "prime192v1", "P-224": "secp224r1" };
-  const KINDS = ["rsa", "dsa", "ec", "ed25519", "ed448", "x25519", "x448"];
+  const KINDS = ["rsa", "ec", "ed25519", "ed448", "x25519", "x448"];
   // The kind of key that each older encoding is for.
   const KIND_OF_ENCODING = { __proto__: null, pkcs1: "rsa", sec1: "ec" };
   const ENCODINGS = { public: ["spki", "pkcs1"], private: ["pkcs8", "pkcs1", "sec1"] };
@@ -184,7 +184,7 @@
 
   function pairMaker(kind, options) {
     if (!KINDS.includes(check.string(kind, "type"))) throw ERR_INVALID_ARG_VALUE("type", kind, "must be a supported key type");
-    if (options !== undefined || /^(rsa|dsa|ec)$/.test(kind)) check.object(options, "options");
+    if (options !== undefined || kind === "rsa" || kind === "ec") check.object(options, "options");
     const [writePublic, writePrivate] = ["public", "private"].map((type) => {
       const name = `options.${type}KeyEncoding`;
       const encoding = options?.[`${type}KeyEncoding`] ?? null;
@@ -193,7 +193,7 @@
     });
     const settings = {};
     if (kind === "ec") settings.curve = curveNamed(check.string(options.namedCurve, "options.namedCurve"));
-    if (kind.endsWith("sa")) settings.bits = check.uint32(options.modulusLength, "options.modulusLength");
+    if (kind === "rsa") settings.bits = check.uint32(options.modulusLength, "options.modulusLength");
     if (kind === "rsa") settings.exponent = check.uint32(options.publicExponent ?? 0x10001, "options.publicExponent");
     return () => {
       const key = keys().generate(kind, settings);

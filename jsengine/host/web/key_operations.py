@@ -13,7 +13,7 @@ from typing import Any
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import dsa, ec, ed448, ed25519, padding, rsa, utils, x448, x25519
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, padding, rsa, utils, x448, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat
 
 from jsengine.api.errors import script_error
@@ -32,7 +32,6 @@ SALT_AS_DIGEST, SALT_AUTOMATIC = -1, -2
 KINDS: dict[str, tuple[Any, Any]] = {
     "rsa": (rsa.RSAPrivateKey, rsa.RSAPublicKey),
     "ec": (ec.EllipticCurvePrivateKey, ec.EllipticCurvePublicKey),
-    "dsa": (dsa.DSAPrivateKey, dsa.DSAPublicKey),
     "ed25519": (ed25519.Ed25519PrivateKey, ed25519.Ed25519PublicKey),
     "ed448": (ed448.Ed448PrivateKey, ed448.Ed448PublicKey),
     "x25519": (x25519.X25519PrivateKey, x25519.X25519PublicKey),
@@ -75,7 +74,7 @@ def public_part(key: Any) -> Any:
 def checked(key: Any) -> Any:
     """OpenSSL's own check of an RSA key proves its factors prime, which takes longer than fifty signatures."""
     kind = kind_of(key)
-    if kind in ("rsa", "dsa") and key.key_size > MOST_MODULUS_BITS:
+    if kind == "rsa" and key.key_size > MOST_MODULUS_BITS:
         raise ValueError(f"A modulus may have at most {MOST_MODULUS_BITS} bits")
     if kind == "rsa" and is_private(key):
         numbers = key.private_numbers()
@@ -92,8 +91,7 @@ def to_bytes(number: int, size: int = 0) -> bytes:
 
 def field_size(key: Any) -> int:
     """The bytes in a coordinate, and in each half of a signature."""
-    bits = key.curve.key_size if kind_of(key) == "ec" else key.parameters().parameter_numbers().q.bit_length()
-    return (bits + 7) // 8
+    return (key.curve.key_size + 7) // 8
 
 
 def serialize(key: Any, encoding: Encoding, type: str, passphrase: bytes | None = None) -> bytes:
@@ -114,8 +112,6 @@ def describe(key: Any) -> dict[str, Any]:
     description["der"] = serialize(key, Encoding.DER, "pkcs8" if is_private(key) else "spki")
     if kind == "rsa":
         description.update(modulusLength=key.key_size, publicExponent=to_bytes(public_part(key).public_numbers().e))
-    elif kind == "dsa":
-        description.update(modulusLength=key.key_size, divisorLength=field_size(key) * 8)
     elif kind == "ec":
         description.update(namedCurve=CURVE_NAMES[key.curve.name])
     return description
@@ -188,8 +184,8 @@ def signing_arguments(key: Any, hash: str | None, scheme: int, salt_length: int,
     if kind.startswith("ed"):
         return ()
     digest = utils.Prehashed(hash_named(hash)) if hash else utils.NoDigestInfo()
-    if kind != "rsa":
-        return (ec.ECDSA(digest) if kind == "ec" else digest,)  # type: ignore[arg-type]
+    if kind == "ec":
+        return (ec.ECDSA(digest),)  # type: ignore[arg-type]
     if scheme != PSS_PADDING:
         return padding.PKCS1v15(), digest
     automatic = padding.PSS.MAX_LENGTH if signs else padding.PSS.AUTO
@@ -250,8 +246,6 @@ def jwk_of(key: Any) -> dict[str, str]:
             raise script_error(message, code="ERR_CRYPTO_JWK_UNSUPPORTED_CURVE")
         names = {"kty": "EC", "crv": curve}
         members = {name: to_bytes(getattr(public.public_numbers(), name), field_size(key)) for name in "xy"}
-    elif kind == "dsa":
-        raise script_error("Unsupported JWK Key Type.", code="ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE")
     else:
         names = {"kty": "OKP", "crv": kind.capitalize()}
         members = {"x": serialize(public, Encoding.Raw, "raw")}
@@ -294,18 +288,17 @@ class Keys:
         return describe(public_part(self.key(der, type)))
 
     def generate(self, kind: str, curve: str | None = None, bits: int = 0, exponent: int = 0) -> object:
-        if kind not in ("rsa", "dsa"):
+        if kind != "rsa":
             return describe(ec.generate_private_key(CURVES[curve or ""]) if kind == "ec" else KINDS[kind][0].generate())
         if bits > MOST_GENERATED_BITS:
             raise ValueError(f"A new key may have at most {MOST_GENERATED_BITS} bits")
-        work = partial(rsa.generate_private_key, exponent, bits) if kind == "rsa" else partial(dsa.generate_private_key, bits)
-        return describe(run_aside(work))
+        return describe(run_aside(partial(rsa.generate_private_key, exponent, bits)))
 
     def sign(self, der: bytes, type: str, data: bytes, hash: str | None, scheme: int, salt: int, is_flat: bool) -> bytes:
         """A flat signature is its two numbers side by side, as in IEEE P1363, and not DER."""
         key = self.key(der, type)
         signature = key.sign(data, *signing_arguments(key, hash, scheme, salt, True))
-        if is_flat and kind_of(key) in ("ec", "dsa"):
+        if is_flat and kind_of(key) == "ec":
             return b"".join(to_bytes(half, field_size(key)) for half in utils.decode_dss_signature(signature))
         return signature
 
@@ -313,7 +306,7 @@ class Keys:
         self, der: bytes, type: str, data: bytes, hash: str | None, scheme: int, salt: int, is_flat: bool, signature: bytes
     ) -> bool:
         key = public_part(self.key(der, type))
-        if is_flat and kind_of(key) in ("ec", "dsa"):
+        if is_flat and kind_of(key) == "ec":
             size = field_size(key)
             if len(signature) != 2 * size:
                 return False
