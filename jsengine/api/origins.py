@@ -1,6 +1,4 @@
-"""The origins that a context may fetch from, each in one spelling."""
-
-from urllib.parse import urlsplit
+"""The origins that a context may fetch from, each in the one spelling that a script's `URL` gives it."""
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -11,8 +9,9 @@ def origin_of(scheme: str, ascii_host: str, port: int | None) -> str:
 
 
 def parse_origin(text: str) -> str:
-    parts = urlsplit(text)
-    extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
-    if parts.scheme not in DEFAULT_PORTS or not parts.hostname or "*" in parts.hostname or extras:
+    from ada_url import URL, check_url
+
+    url = URL(text) if isinstance(text, str) and check_url(text) else None
+    if url is None or url.protocol[:-1] not in DEFAULT_PORTS or url.href.rstrip("/?#") != url.origin or "*" in url.host:
         raise ValueError(f"fetch takes origins such as 'https://api.example.com', not {text!r}")
-    return origin_of(parts.scheme, parts.hostname.encode("idna").decode(), parts.port)
+    return url.origin

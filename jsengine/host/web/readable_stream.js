@@ -111,6 +111,7 @@
   // What the default controller and the byte controller share.
   class ControllerState {
     queue = new Queue();
+    highWaterMark;
     hasStarted = false;
     isCloseRequested = false;
     isPulling = false;
@@ -405,8 +406,7 @@
       if (reader.stream === null) return end(resolve, { value: undefined, done: true });
       reader.read({
         chunk(value) {
-          whenSettled(FULFILLED, iterator.#noteSettled, ignore);
-          resolve({ value, done: false });
+          whenSettled(FULFILLED, () => (iterator.#unsettled--, resolve({ value, done: false })), ignore);
         },
         close() { end(resolve, { value: undefined, done: true }); },
         error(reason) { end(reject, reason); },

@@ -5,7 +5,8 @@
     INTERNAL, defineInterface, isObject, requireInternal, toDictionary, wrongState, wrongType,
   } = load("web/webidl");
   const {
-    FULFILLED, algorithmFor, defer, fulfilled, highWaterMarkOf, optionalCallback, rejected, sizeAlgorithmOf, toStrategy,
+    FULFILLED, algorithmFor, defer, fulfilled, highWaterMarkOf, optionalCallback, rejected, resolvedWith,
+    sizeAlgorithmOf, toStrategy,
   } = load("web/stream_support");
   const readables = load("web/readable_stream"), writables = load("web/writable_stream");
   const { markHandled, whenSettled } = load("natives");
@@ -132,7 +133,7 @@
 
     cancel(reason) {
       const fail = (error) => this.errorWritable(error);
-      return this.finish(() => this.cancelAlgorithm(reason), this.writable, () => fail(reason), fail);
+      return this.finish(() => resolvedWith(this.cancelAlgorithm(reason)), this.writable, () => fail(reason), fail);
     }
   }
 

@@ -27,6 +27,7 @@
     storedError = undefined;
     writer = null;
     queue = new Queue();
+    highWaterMark;
     writeRequests = new Queue();
     writeInFlight = null;
     closeRequest = null;
