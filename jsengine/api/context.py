@@ -69,6 +69,7 @@ class Context(ContextCore):
     env: what `process.env` holds.
     files: the folders that `fs` may read, or a mapping from each to "r" or "rw".
     fetch: the origins that `fetch` may reach.
+    http_client: an httpx.AsyncClient to reach them with, for proxies and private certificate authorities.
     console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
     locale, timezone: the defaults of Intl, Date and Temporal.Now: a BCP 47 tag; an IANA name or a ZoneInfo.
     reveal_errors: the Python exceptions whose messages scripts may see.
@@ -95,6 +96,7 @@ class Context(ContextCore):
         env: Mapping[str, str] | None = None,
         files: Iterable[Path] | Mapping[Any, str] = (),
         fetch: Iterable[str] = (),
+        http_client: Any = None,
         console: Callable[[str, str], object] | Logger | None = None,
         locale: str = DEFAULT_LOCALE,
         timezone: str | tzinfo | None = None,
@@ -111,6 +113,7 @@ class Context(ContextCore):
             env=env,
             files=files,
             fetch=fetch,
+            http_client=http_client,
             console=console,
             locale=locale,
             timezone=timezone,

@@ -64,6 +64,7 @@ class Options:
     # From each real path to "r" or "rw".
     files: dict[str, str] = {}  # noqa: RUF012
     fetch: frozenset[str] = frozenset()
+    http_client: Any = None
     locale = DEFAULT_LOCALE
     timezone: str | None = None
 
@@ -77,6 +78,7 @@ class Options:
         env: Any,
         files: Any,
         fetch: Any,
+        http_client: Any,
         console: Any,
         locale: Any,
         timezone: Any,
@@ -112,6 +114,10 @@ class Options:
             from jsengine.api.origins import parse_origin
 
             self.fetch = frozenset(map(parse_origin, as_tuple(fetch)))
+        if http_client is not None:
+            if not hasattr(http_client, "aclose") or not hasattr(http_client, "build_request"):
+                raise TypeError(f"http_client must be an httpx.AsyncClient, not {type(http_client).__name__}")
+            self.http_client = http_client
 
         if timezone is not None or locale != DEFAULT_LOCALE:
             from jsengine.api.locales import checked_locale, checked_time_zone

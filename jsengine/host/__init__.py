@@ -37,7 +37,9 @@ GLOBALS_BY_SCRIPT = {
     "web/stream_support": "ByteLengthQueuingStrategy CountQueuingStrategy",
     "web/text_streams": "TextEncoderStream TextDecoderStream",
     "web/compression": "CompressionStream DecompressionStream",
-    "web/fetch": "fetch Headers Request Response",
+    "web/fetch": "fetch",
+    "web/headers": "Headers",
+    "web/messages": "Request Response",
 }
 SCRIPT_OF_GLOBAL = {name: script for script, names in GLOBALS_BY_SCRIPT.items() for name in names.split()}
 WEB_GLOBALS = tuple(SCRIPT_OF_GLOBAL)

@@ -176,9 +176,10 @@ class Network:
                 raise Refused("the context's http_client has been closed", "ERR_NETWORK")
             with contextlib.suppress(RuntimeError):
                 loop = asyncio.get_running_loop()
-        # Only what the engine can inflate in bounded steps may be asked for on a script's behalf.
-        usual = fetch_headers() if is_for_fetch and "range" not in headers else {"accept-encoding": "identity"}
-        for name, value in usual.items():
+        # Only `fetch` inflates bodies, and a part of one cannot be inflated.
+        if "range" in headers or (not is_for_fetch and "accept-encoding" in client.headers):
+            headers.setdefault("accept-encoding", "identity")
+        for name, value in fetch_headers().items() if is_for_fetch else ():
             if name == "accept-encoding" or name not in client.headers:
                 headers.setdefault(name, value)
         return Exchange(self, loop or engine().loop, client, method, url, headers, body)

@@ -6,11 +6,16 @@
 (host, load) => {
   const { markHandled } = load("natives");
   const PIECE_BYTES = 1 << 16;
-  const REQUEST_OVERHEAD = 1 << 13, CONNECTION_OVERHEAD = 3 * PIECE_BYTES;
+  const REQUEST_OVERHEAD = 1 << 13;
   const NO_BYTES = new Uint8Array(0);
 
   // The number in a Content-Length, or null.
   const declaredLength = (value) => (/^\d{1,15}$/.test(value) ? +value : null);
+
+  function mostReadAhead(pairs, received) {
+    const length = declaredLength(pairs.find(([name]) => name.toLowerCase() === "content-length")?.[1]);
+    return length === null || length < received ? 3 * PIECE_BYTES : Math.min(length - received, 3 * PIECE_BYTES);
+  }
 
   class Exchange {
     #remote;
@@ -42,7 +47,7 @@
         if (this.isCancelled) return;
         this.#early = early;
         if (hasEnded) this.#finish();
-        else this.#ballast = this.#ballast.transfer(this.#ballast.byteLength + CONNECTION_OVERHEAD);
+        else this.#ballast = this.#ballast.transfer(this.#ballast.byteLength + mostReadAhead(head.pairs, early.length));
         this.#outcome.resolve(head);
       } catch (error) {
         this.cancel(error);
