@@ -79,6 +79,9 @@ class Engine:
         await asyncio.gather(*others, return_exceptions=True)
         for client in self.clients.values():
             await client.aclose()
+        # The generators that those tasks were reading are closed by tasks of their own.
+        await self.loop.shutdown_asyncgens()
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
 
     def stop(self) -> None:
         if self.process == os.getpid():

@@ -200,7 +200,7 @@ def test_a_body_larger_than_the_limit_can_be_streamed(allowed: Server) -> None:
 
 def test_waiting_requests_count_against_the_limit(allowed: Server) -> None:
     with pytest.raises(MemoryLimitError):
-        run(client(allowed), "for (;;) fetch(url, { method: 'POST', body: 'x'.repeat(60000) })", f"{allowed.origin}/hang")
+        run(client(allowed), "for (;;) fetch(`${url}/hang`, { method: 'PUT', body: 'x'.repeat(6e4) })", allowed.origin)
 
 
 # Streams
@@ -233,7 +233,7 @@ def test_aborting_fails_the_body(allowed: Server) -> None:
         const [streamed, unread] = [await fetch(url, { signal }), await fetch(url, { signal })];
         const { closed } = streamed.body.getReader();
         controller.abort("why");
-        return [await closed.catch(String), await unread.text().catch(String), await fetch(url, { signal }).catch(String)];
+        return Promise.all([closed, unread.text(), fetch(url, { signal })].map((promise) => promise.catch(String)));
     """
     assert run(client(allowed), steps, allowed.serve_chunks(lambda: itertools.repeat(b"x" * 999))) == ["why"] * 3
 
@@ -273,7 +273,8 @@ def test_a_form_goes_there_and_back(allowed: Server) -> None:
         return [[...form][0], file.name, file.type, await file.bytes()];
     """
     data = random.Random(1).randbytes(100000)
-    assert run(client(allowed), steps, f"{allowed.origin}/back", data) == [['a"\r\nb', "é"], "x\ny.png", "image/png", data]
+    returned = run(client(allowed), steps, f"{allowed.origin}/back", data)
+    assert returned == [['a"\r\nb', "é"], "x\ny.png", "image/png", data]
 
 
 def test_many_requests_at_once_and_connections_that_last(allowed: Server) -> None:
