@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from jsengine.api.snapshot import Snapshot
     from jsengine.api.values.handles import JSObject
 
-    Exposed = TypeVar("Exposed", bound=Callable[..., object])
+    Exposed = TypeVar("Exposed")
     ContextType = TypeVar("ContextType", bound="Context")
     Path = str | os.PathLike[str]
 
@@ -72,6 +72,7 @@ class Context(ContextCore):
     http_client: an httpx.AsyncClient to reach them with, for proxies and private certificate authorities.
     console: `(level, text) -> None` or a Logger, in place of stdout and stderr.
     locale, timezone: the defaults of Intl, Date and Temporal.Now: a BCP 47 tag; an IANA name or a ZoneInfo.
+    converters: from a Python class to a function, whose result crosses in place of each instance.
     reveal_errors: the Python exceptions whose messages scripts may see.
     snapshot: a Snapshot to start from a private copy of.
     """
@@ -81,6 +82,8 @@ class Context(ContextCore):
     _host_package: Any = None
     # The context in which a snapshot is made is given another.
     _outside = OUTSIDE
+    # The last call that added to a live container, and how many bytes.
+    _growth = (0, 0)
 
     def __init__(
         self,
@@ -100,6 +103,7 @@ class Context(ContextCore):
         console: Callable[[str, str], object] | Logger | None = None,
         locale: str = DEFAULT_LOCALE,
         timezone: str | tzinfo | None = None,
+        converters: Mapping[Any, Callable[[Any], object]] | None = None,
         reveal_errors: Iterable[type[BaseException]] | type[BaseException] = REVEALED_ERRORS,
         snapshot: Snapshot | None = None,
     ) -> None:
@@ -120,6 +124,10 @@ class Context(ContextCore):
             reveal_errors=reveal_errors,
             outside=self._outside,
         )
+        if converters:
+            from jsengine.api.values.converters import Converters
+
+            self._converters = Converters(converters)
         self._owns_isolate = isolate is None
         if isolate is None:
             isolate = Isolate(
@@ -150,16 +158,36 @@ class Context(ContextCore):
         """Runs a UTF-8 file as a classic script."""
         self._run(read_source(path), os.fsdecode(path))
 
-    def expose(self, function_or_class: Exposed, name: str | None = None) -> Exposed:
-        """Binds a function or class as a global, under its own name by default, and returns it."""
-        if not callable(function_or_class):
-            raise TypeError("expose() takes a function or a class; bind other values with context[name] = value")
+    def expose(
+        self,
+        function_or_class: Exposed,
+        name: str | None = None,
+        members: Iterable[str] | None = None,
+        readonly: bool | Iterable[str] = False,
+        construct: bool = True,
+    ) -> Exposed:
+        """Binds a function, a class or one object as a global, under its own name by default, and returns it.
+
+        members: the only names that scripts see.
+        readonly: True, or the names that scripts may not assign.
+        construct: whether scripts may use `new`.
+        """
+        exposed, exposure = function_or_class, None
+        if isinstance(exposed, type) and isinstance(name, list | tuple | set | frozenset):
+            # A class has a name of its own, so `members` and `readonly` may move up.
+            name, members, readonly = None, name, readonly if members is None else members
+        if exposed is None or isinstance(exposed, str | int | float | bytes):
+            raise TypeError("expose() takes a function, a class or an object; bind values with context[name] = value")
         if name is None:
-            name = getattr(function_or_class, "__name__", "")
+            name = getattr(exposed, "__name__", "") if callable(exposed) else ""
             if not name.isidentifier():
-                raise TypeError(f"expose() needs a name for {function_or_class!r}")
-        self._expose(name, function_or_class)
-        return function_or_class
+                raise TypeError(f"expose() needs a name for {exposed!r}")
+        if isinstance(exposed, type) or not callable(exposed) or members is not None or readonly:
+            from jsengine.api.exposure.classes import Exposure
+
+            exposure = Exposure(members, readonly, construct)
+        self._expose(name, exposed, exposure)
+        return exposed
 
     async def eval_async(
         self, source: str, *, filename: str = "<script>", time_limit: float | EllipsisType | None = ...

@@ -12,8 +12,8 @@ from jsengine.api.entry cimport (
     ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, is_closed, new_turn, perform,
     start_running, stop_running,
 )
-from jsengine.api.exposure.bindings cimport expose_class, wrap_function
-from jsengine.api.values.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
+from jsengine.api.exposure.bindings cimport wrap_exposed
+from jsengine.api.values.handles cimport PythonArguments, call_with_arguments, object_handle, opaque_handle
 from jsengine.api.values.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_value
 from jsengine.base.text cimport Text, text_at, text_slice
@@ -220,14 +220,9 @@ cdef object global_object(ContextState context, Isolate* vm, object unused, void
     return object_handle(context, vm, context.realm.global_object)
 
 
-cdef object bind_exposed(ContextState context, Isolate* vm, object name, void* exposed):
-    cdef Value value
-    if isinstance(<object>exposed, type):
-        value = expose_class(context, vm, <object>exposed, name)
-    elif isinstance(<object>exposed, Handle):
-        value = js_value(context, vm, <object>exposed, "function", 0)
-    else:
-        value = wrap_function(context, vm, <object>exposed, name)
+cdef object bind_exposed(ContextState context, Isolate* vm, object name, void* detail):
+    exposed, exposure = <tuple>detail
+    cdef Value value = wrap_exposed(context, vm, exposed, name, exposure)
     assign_global(vm, js_key(context, vm, name), value)
 
 
@@ -313,8 +308,9 @@ cdef class ContextCore(ContextState):
     def _start_call(self, name, tuple arguments):
         return start_call(self, name, arguments)
 
-    def _expose(self, str name, exposed):
-        perform(self, bind_exposed, name, <void*>exposed, NULL)
+    def _expose(self, str name, exposed, exposure):
+        detail = exposed, exposure
+        perform(self, bind_exposed, name, <void*>detail, NULL)
 
 
 cdef object start_call(ContextState context, object name, tuple arguments):

@@ -18,11 +18,14 @@ cdef extern from "Python.h":
     const int PyBUF_FORMAT
 
     void Py_INCREF(object value)
+    void Py_DECREF(PyObject* value)
     Py_ssize_t Py_REFCNT(PyObject* value)
     PyTypeObject* Py_TYPE(object value)
     PyObject* _PyType_Lookup(PyTypeObject* cls, object name)
     object PyObject_GenericGetAttr(object owner, object name)
     object PyObject_Vectorcall(object function, PyObject** arguments, size_t count, PyObject* keywords)
+    object PyObject_VectorcallMethod(object name, PyObject** arguments, size_t count, PyObject* keywords)
+    const size_t PY_VECTORCALL_ARGUMENTS_OFFSET
     Py_ssize_t PyVectorcall_NARGS(size_t count_and_flags)
 
     long long PyLong_AsLongLongAndOverflow(object number, int* overflow) except? -1

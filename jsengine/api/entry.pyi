@@ -8,6 +8,7 @@ class IsolateCore:
 
 class ContextState:
     _host: Any
+    _converters: Any
     @property
     def _terminations(self) -> int: ...
     @property

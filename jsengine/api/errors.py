@@ -104,10 +104,18 @@ def is_stop(error: BaseException) -> bool:
     return isinstance(error, LIMIT_ERRORS) or not isinstance(error, Exception)
 
 
-def for_scripts(error: Exception) -> Exception:
-    """Marks an exception whose message the engine wrote, so that scripts see it whatever `reveal_errors` is."""
-    error._is_for_scripts = True  # type: ignore[attr-defined]
-    return error
+class Misuse(JSError, TypeError):
+    """A script asked of an exposed thing what it does not allow. It is a TypeError in both languages."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message, "TypeError")
+
+
+class BadValue(JSError, ValueError):
+    """A script gave a value that an annotation does not allow, such as no member of the Enum."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message, "ValueError")
 
 
 def path_step(key: object) -> str:
@@ -117,14 +125,14 @@ def path_step(key: object) -> str:
 class Unconvertible(TypeError):
     """A value cannot cross. Each container adds its step to `path` as this passes through it."""
 
-    def __init__(self, what: str, raised_as: type[Exception] = TypeError) -> None:
+    def __init__(self, what: str, is_bad_value: bool = False) -> None:
         super().__init__(what)
         self.path: list[object] = []
-        self.raised_as = raised_as
+        self.is_bad_value = is_bad_value
 
-    def at(self, place: str) -> Exception:
+    def at(self, place: str, raised_as: type[Exception] = TypeError) -> Exception:
         steps = "".join(map(path_step, reversed(self.path)))
-        return self.raised_as(f"{', '.join(filter(None, (place, steps)))}: {self}")
+        return raised_as(f"{', '.join(filter(None, (place, steps)))}: {self}")
 
 
 def refusal_error() -> MemoryLimitError:

@@ -206,7 +206,7 @@ cdef str message_for_scripts(ContextState context, object error):
     if type(error) is RecursionError:
         return "Maximum call stack size exceeded"
     try:
-        if isinstance(error, (Error, context._options.reveal_errors)) or hasattr(error, "_is_for_scripts"):
+        if isinstance(error, (Error, context._options.reveal_errors)):
             return str(error)
     except Exception:
         return ""

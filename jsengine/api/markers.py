@@ -35,6 +35,16 @@ class Verbatim:
         self.value = value
 
 
+class IteratorResult:
+    """Becomes `{value, done}`."""
+
+    __slots__ = ("done", "value")
+
+    def __init__(self, value: object, done: bool) -> None:
+        self.value = value
+        self.done = done
+
+
 class Held:
     """A value that an exposed object holds, so that a script's writes to it must reach it. See exposure/views.py."""
 

@@ -15,6 +15,7 @@ import sys
 from jsengine.api import primitives
 from jsengine.api.errors import JSError
 from jsengine.api.files import read_source
+from jsengine.api.markers import Verbatim
 from jsengine.host import SCRIPT_OF_GLOBAL
 
 TYPE_CHECKING = False
@@ -84,7 +85,8 @@ class Services:
         builtins = [each for each in primitives.BUILTIN_GLOBALS if each in source and each != "eval"]
         source = source.replace(STRICT, f"{STRICT} ({', '.join(builtins)}) =>", 1)
         create = context.eval(source, filename=f"jsengine:{name}")(*primitives.original_globals(context, builtins))
-        return primitives.retained(context, name, create(self._lend(name), self._lend("loader")["load"]))
+        load = Verbatim(self._lend("loader")["load"])
+        return primitives.retained(context, name, create(Verbatim(self._lend(name)), load))
 
     def _lend(self, group: str) -> dict[str, Any]:
         if group not in self._lent:
@@ -184,7 +186,7 @@ class Services:
 
     def lent_function(self, name: str) -> object:
         key, _, group = name.partition(" ")
-        return self._lend(group)[key]
+        return Verbatim(self._lend(group)[key])
 
 
 def load_script(name: str) -> object:

@@ -1,14 +1,12 @@
 """Host functions, exposed classes and iterators."""
 
 import functools
-import typing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pytest
 
-from jsengine import Context, JSArray, JSError, JSObject
-from jsengine.api.exposure.signatures import wants_copy
+from jsengine import Context, JSArray, JSError
 
 
 @pytest.fixture
@@ -51,14 +49,6 @@ def test_annotations_ask_for_copies(js: Context) -> None:
     assert seen[:3] == [{"x": [1]}, [2], b"\3"] and isinstance(seen[3], JSArray) and seen[4:] == [[5], [6]]
 
 
-def test_which_annotations_copy() -> None:
-    options = typing.TypedDict("options", {"a": int})  # noqa: UP013
-    optional = typing.Optional[typing.Dict]  # noqa: UP006, UP045
-    copying = [dict, dict[str, int], optional, list | None, Sequence[int], "typing.Optional[List[int]]", options]
-    others = [int, JSObject, "JSArray", typing.Any, typing.Callable[[list], dict], "Callable[[list], dict]", None]
-    assert all(map(wants_copy, copying)) and not any(map(wants_copy, others))
-
-
 def test_a_function_has_one_wrapper(js: Context) -> None:
     js["first"] = js["second"] = print
     assert js.eval("first === second") is True
@@ -74,7 +64,7 @@ def test_a_result_that_cannot_cross_is_named(js: Context) -> None:
     def broken() -> list:
         return [object()]
 
-    assert js.eval("try { broken() } catch (error) { error.message }") == "result of broken, [0]: object"
+    assert js.eval("try { broken() } catch (error) { error.message }").startswith("result of broken, [0]: object ")
 
 
 class Account:

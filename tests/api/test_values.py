@@ -8,7 +8,7 @@ import re
 import sys
 from collections import OrderedDict, defaultdict, namedtuple
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from decimal import Decimal
 
 import numpy
@@ -97,12 +97,12 @@ def test_dates(js: Context) -> None:
 @pytest.mark.parametrize(
     ("value", "message"),
     [
-        ({"rows": [0, 1, 2, {"price": Decimal(1)}]}, 'argument 1, ["rows"][3]["price"]: Decimal'),
-        (date(2024, 1, 1), "argument 1: date"),
+        ({"rows": [0, 1, 2, {"price": Decimal(1) / 3}]}, 'argument 1, ["rows"][3]["price"]: Decimal'),
+        (object(), "argument 1: object"),
         ([{(1, 2): 3}], "argument 1, [0]: a key of type tuple"),
         ({1: 0, "1": 0}, "two keys"),
         (dict, "the class dict"),
-        (numpy.zeros((2, 2)), "2 dimensions"),
+        (memoryview(numpy.zeros((2, 2))), "2 dimensions"),
         (numpy.zeros(2, bool), "ndarray of bool"),
         (numpy.zeros(2, ">f8" if numpy.little_endian else "<f8"), "ndarray of"),
         (numpy.datetime64("2024"), "numpy.datetime64"),
@@ -185,7 +185,7 @@ def test_random_values_come_back_equal(js: Context) -> None:
 def test_a_value_planted_at_random_is_located(js: Context) -> None:
     generator = random.Random(2)
     for _ in range(50):
-        value: object = Decimal(1)
+        value: object = 1j
         path = ""
         for _ in range(generator.randrange(1, 6)):
             before = [random_value(generator, 1) for _ in range(generator.randrange(3))]
@@ -195,4 +195,4 @@ def test_a_value_planted_at_random_is_located(js: Context) -> None:
                 value, path = {"other": before, "key": value}, f'["key"]{path}'
         with pytest.raises(TypeError) as caught:
             js.call("same", 0, value)
-        assert str(caught.value) == f"argument 2, {path}: Decimal"
+        assert str(caught.value).startswith(f"argument 2, {path}: complex has no JavaScript form; ")

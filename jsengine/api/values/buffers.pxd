@@ -23,7 +23,8 @@ cdef inline bint is_buffer_kind(int kind) noexcept nogil:
 # Empty if it is detached or out of bounds.
 cdef BufferExtent buffer_extent(Object* source) noexcept
 cdef object copy_buffer(Object* source)
-cdef Value js_typed_array(ContextState context, Isolate* vm, object source) except NULL
+# A copy, unless it `shares` or the source is a writable memoryview.
+cdef Value js_typed_array(ContextState context, Isolate* vm, object source, bint shares) except NULL
 # Until it is finished, an export keeps the buffer from being freed, detached or resized. Any thread may finish one.
 cdef int start_export(Isolate* vm, Object* source, Py_buffer* view) except -1
 cdef void finish_export(IsolateCore isolate, Py_buffer* view) noexcept

@@ -71,9 +71,10 @@ cdef int element_type_of(object source, object view) except -1:
         types = SIGNED_TYPES if letter in "bhilqn" else UNSIGNED_TYPES if letter in "cBHILQN" else types
         types = FLOAT_TYPES if letter in "efd" else types
     if view.itemsize not in types:
-        raise Unconvertible(f"{type(source).__name__} of {getattr(source, 'dtype', repr(view.format))}")
+        element = getattr(source, "dtype", repr(view.format))
+        raise Unconvertible(f"{type(source).__name__} of {element}; convert it with tolist() or astype()")
     if view.ndim != 1:
-        raise Unconvertible(f"{type(source).__name__} with {view.ndim} dimensions, where a typed array has one")
+        raise Unconvertible(f"{type(source).__name__} with {view.ndim} dimensions; cast() it to one")
     return types[view.itemsize]
 
 
@@ -90,13 +91,13 @@ cdef Value share_memory(ContextState context, Isolate* vm, object source, object
     return <Value>array
 
 
-cdef Value js_typed_array(ContextState context, Isolate* vm, object source) except NULL:
+cdef Value js_typed_array(ContextState context, Isolate* vm, object source, bint shares) except NULL:
     try:
         view = memoryview(source)
     except ValueError as error:
-        raise Unconvertible(f"{type(source).__name__} ({error})") from None
+        raise Unconvertible(f"{type(source).__name__} ({error}); convert it with tolist() or astype()") from None
     cdef int element_type = element_type_of(source, view)
-    if type(source) is memoryview and not view.readonly:
+    if (shares or type(source) is memoryview) and not view.readonly:
         return share_memory(context, vm, source, view, element_type)
     cdef TypedArray* array = new_typed_array(vm, element_type, len(view), NULL)
     PyBuffer_ToContiguous(typed_array_data(array), PyMemoryView_GET_BUFFER(view), view.nbytes, c'C')

@@ -2,7 +2,7 @@
 """The Python objects that stand for JavaScript objects.
 
 Their only Python attributes are special methods, `JSFunction.new` and `JSPromise.result`; every other name is a
-property.
+property. Only `keys` is there when the object lacks it, for `dict()`.
 """
 
 from libc.stdint cimport int64_t, uint32_t
@@ -18,25 +18,31 @@ from jsengine.api.entry cimport (
 from jsengine.api.failures cimport report_rejection
 from jsengine.api.values.buffers cimport buffer_extent, finish_export, is_buffer_kind, start_export
 from jsengine.api.values.inbound cimport js_arguments, js_key, js_value
-from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_value
+from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_tree, python_value
 from jsengine.base.platform cimport unlikely
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP, KIND_SET
 from jsengine.heap.core_cells_gen cimport (
-    Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_PROXY, Key, Object, Proxy, String, Value, Vector,
+    Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, Key, Object, Proxy, String, Value, Vector,
 )
 from jsengine.heap.heap cimport ensure_room
+from jsengine.heap.host_cells_gen cimport KIND_HOST_LIST
 from jsengine.heap.promises_cells_gen cimport KIND_PROMISE, Promise
-from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, is_object, is_string
+from jsengine.heap.value cimport HOLE, NULL_VALUE, UNDEFINED, is_object, is_string
+from jsengine.objects.atoms cimport string_key
 from jsengine.objects.isolate cimport Isolate, handle_value, new_handle, poll_isolate
-from jsengine.objects.names_gen cimport NAME_done, NAME_next, NAME_value, SYMBOL_asyncIterator, SYMBOL_iterator
+from jsengine.objects.names_gen cimport (
+    NAME_done, NAME_get, NAME_has, NAME_keys, NAME_next, NAME_toString, NAME_value, SYMBOL_asyncIterator,
+    SYMBOL_iterator, SYMBOL_toPrimitive,
+)
 from jsengine.objects.object cimport identity_hash, is_callable
+from jsengine.objects.shape cimport SHAPE_IMMUTABLE_PROTOTYPE
 from jsengine.objects.vector cimport new_checked_vector
 from jsengine.runtime.behaviours.internal_methods cimport get_prototype_of, has_property, own_keys
-from jsengine.runtime.data.ordered_table cimport collection_has
-from jsengine.runtime.errors cimport throw_range_error, throw_type_error
+from jsengine.runtime.data.ordered_table cimport collection_delete, collection_get, collection_has, collection_put
+from jsengine.runtime.errors cimport peek_property, throw_range_error, throw_type_error
 from jsengine.runtime.execution.promise cimport PROMISE_REJECTED
 from jsengine.runtime.operations.calls cimport MAX_ARGUMENTS, construct
-from jsengine.runtime.operations.conversions cimport to_boolean
+from jsengine.runtime.operations.conversions cimport to_boolean, to_string
 from jsengine.runtime.operations.enumeration cimport enumerable_own_keys
 from jsengine.runtime.operations.iteration cimport require_iterator_result
 from jsengine.runtime.operations.properties cimport (
@@ -77,6 +83,93 @@ cdef object read_member(ContextState context, Isolate* vm, object handle, void* 
     if type(result) is JSFunction:
         (<JSFunction>result).receiver = handle
     return result
+
+
+cdef bint is_map_like(Isolate* vm, Object* target) except -1:
+    """As a Headers or a URLSearchParams is."""
+    if target.kind != KIND_OBJECT or target.shape.prototype == vm.realm.object_prototype:
+        return False
+    return (
+        is_callable(peek_property(vm, target, SYMBOL_iterator))
+        and is_callable(peek_property(vm, target, NAME_keys))
+        and is_callable(peek_property(vm, target, NAME_has))
+        and is_callable(peek_property(vm, target, NAME_get))
+    )
+
+
+cdef object read_item(ContextState context, Isolate* vm, object handle, void* key):
+    """An entry, or else a property."""
+    cdef Object* target = object_of(vm, handle)
+    cdef Value value
+    if target.kind == KIND_MAP:
+        value = collection_get(vm, <Collection*>target, js_value(context, vm, <object>key, "key", 0))
+        if value != HOLE:
+            return python_value(context, vm, value)
+        if not isinstance(<object>key, (str, int, JSSymbol)) or isinstance(<object>key, bool):
+            return MISSING
+    elif is_map_like(vm, target):
+        value = js_value(context, vm, <object>key, "key", 0)
+        if to_boolean(run_function(vm, get_property(vm, target, NAME_has), <Value>target, &value, 1)):
+            value = run_function(vm, get_property(vm, target, NAME_get), <Value>target, &value, 1)
+            return python_value(context, vm, value)
+    return read_member(context, vm, handle, key)
+
+
+cdef object write_item(ContextState context, Isolate* vm, object handle, void* entry):
+    if object_of(vm, handle).kind != KIND_MAP:
+        return write_member(context, vm, handle, entry)
+    name, item = <tuple>entry
+    cdef Value key = js_value(context, vm, name, "key", 0)
+    cdef Value value = js_value(context, vm, item, "value", 0)
+    collection_put(vm, <Collection*>object_of(vm, handle), key, value)
+
+
+cdef object delete_item(ContextState context, Isolate* vm, object handle, void* key):
+    if object_of(vm, handle).kind == KIND_MAP:
+        if collection_delete(vm, <Collection*>object_of(vm, handle), js_value(context, vm, <object>key, "key", 0)):
+            return True
+    return isinstance(<object>key, (str, int, JSSymbol)) and delete_member(context, vm, handle, key)
+
+
+cdef object read_keys(ContextState context, Isolate* vm, object handle, void* name):
+    """`dict()` and `**` call the attribute `keys`, so an object that has no such method is given one."""
+    cdef Object* target = object_of(vm, handle)
+    found = read_member(context, vm, handle, name)
+    if type(found) is JSFunction or has_property(vm, target, SYMBOL_iterator):
+        return found
+    if found is MISSING:
+        return KeyLister(handle)
+    if type(found) is not JSArray:
+        return found
+    cdef ArrayNamedKeys array = ArrayNamedKeys.__new__(ArrayNamedKeys)
+    array.owner, array.identity = handle, (<Handle>found).identity
+    return fill_handle(array, context, vm, value_of(vm, found))
+
+
+cdef object describe_as_text(ContextState context, Isolate* vm, object handle, void* unused):
+    """None if it has only the toString of all objects, which says nothing."""
+    cdef Object* holder = object_of(vm, handle)
+    cdef Value link = <Value>holder
+    while link != NULL_VALUE and not (<Object*>link).shape.flags & SHAPE_IMMUTABLE_PROTOTYPE:
+        poll_isolate(vm, 1)
+        if has_own_property(vm, <Object*>link, SYMBOL_toPrimitive):
+            break
+        if has_own_property(vm, <Object*>link, NAME_toString):
+            if not is_callable(get_property(vm, holder, NAME_toString)):
+                return None
+            break
+        link = get_prototype_of(vm, <Object*>link)
+    else:
+        return None
+    return python_string(vm, text_detachably(vm, <Value>holder))
+
+
+cdef String* text_detachably(Isolate* vm, Value value) except NULL nogil:
+    start_running(vm)
+    try:
+        return to_string(vm, value)
+    finally:
+        stop_running(vm)
 
 
 cdef object write_member(ContextState context, Isolate* vm, object handle, void* entry):
@@ -128,7 +221,7 @@ cdef object measure(ContextState context, Isolate* vm, object handle, void* unus
         return (<Collection*>target).table.count
     if is_buffer_kind(target.kind):
         return buffer_extent(target).length
-    if type(handle) is JSArray or target.kind == KIND_ARGUMENTS:
+    if isinstance(handle, JSArray) or target.kind == KIND_ARGUMENTS:
         return length_of_array_like(vm, target)
     if has_property(vm, target, SYMBOL_iterator):
         raise TypeError("An iterable JavaScript object has no len()")
@@ -241,6 +334,26 @@ cdef object copy_handle(ContextState context, Isolate* vm, object handle, void* 
     return python_copy(context, vm, value_of(vm, handle), "value", 0)
 
 
+cdef object copy_argument(ContextState context, Isolate* vm, object handle, void* detail):
+    place, as_tree = <tuple>detail
+    if as_tree:
+        return python_tree(context, vm, value_of(vm, handle), place)
+    return python_copy(context, vm, value_of(vm, handle), place, 0)
+
+
+cdef object read_defined_entries(ContextState context, Isolate* vm, object handle, void* unused):
+    cdef Vector* names = enumerable_own_keys(vm, object_of(vm, handle))
+    cdef uint32_t index
+    cdef Value value
+    entries = {}
+    for index in range(names.capacity):
+        poll_isolate(vm, 1)
+        value = get_property(vm, object_of(vm, handle), string_key(vm, <String*>names.items[index]))
+        if value != UNDEFINED:
+            entries[python_string(vm, <String*>names.items[index])] = python_value(context, vm, value)
+    return entries
+
+
 cdef object report_if_unhandled(ContextState context, Isolate* vm, object promise, void* unused):
     report_rejection(context, vm, <Promise*>value_of(vm, promise))
 
@@ -294,7 +407,7 @@ cdef class JSObject(Handle):
     def __getattribute__(self, name):
         if _PyType_Lookup(Py_TYPE(self), name) != NULL:
             return PyObject_GenericGetAttr(self, name)
-        value = on_handle(self, read_member, name)
+        value = on_handle(self, read_keys if name == "keys" else read_member, name)
         if value is MISSING:
             raise AttributeError(f"The JavaScript object has no property {name!r}")
         return value
@@ -307,16 +420,16 @@ cdef class JSObject(Handle):
             raise AttributeError(f"The JavaScript object has no own property {name!r}")
 
     def __getitem__(self, key):
-        value = on_handle(self, read_member, key)
+        value = on_handle(self, read_item, key)
         if value is MISSING:
             raise KeyError(key)
         return value
 
     def __setitem__(self, key, value):
-        on_handle(self, write_member, (key, value))
+        on_handle(self, write_item, (key, value))
 
     def __delitem__(self, key):
-        if not on_handle(self, delete_member, key):
+        if not on_handle(self, delete_item, key):
             raise KeyError(key)
 
     def __contains__(self, key):
@@ -327,6 +440,10 @@ cdef class JSObject(Handle):
 
     def __bool__(self):
         return True
+
+    def __str__(self):
+        text = None if is_closed(self.context) else on_handle(self, describe_as_text, None)
+        return repr(self) if text is None else text
 
     def __dir__(self):
         return on_handle(self, list_all_names, None)
@@ -341,6 +458,19 @@ cdef class JSObject(Handle):
             raise TypeError("The JavaScript object is not async iterable")
         from jsengine.api.values.adapters import iterate_asynchronously
         return iterate_asynchronously(iterator)
+
+
+@cython.final
+cdef class KeyLister:
+    """The `keys` method of an object that has no property of that name."""
+
+    cdef JSObject owner
+
+    def __init__(self, JSObject owner not None):
+        self.owner = owner
+
+    def __call__(self):
+        return on_handle(self.owner, list_keys, None)
 
 
 @cython.final
@@ -419,6 +549,17 @@ cdef class JSArray(JSObject):
 
     def __reversed__(self):
         return reversed(self[:])
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class ArrayNamedKeys(JSArray):
+    """The array in an object's property `keys`, which has to serve as the object's `keys` method too."""
+
+    cdef JSObject owner
+
+    def __call__(self):
+        return on_handle(self.owner, list_keys, None)
 
 
 @cython.no_gc_clear
@@ -507,7 +648,7 @@ cdef Handle symbol_handle(ContextState context, Isolate* vm, Value symbol):
 cdef bint stands_for_array(Object* target) noexcept:
     while target != NULL and target.kind == KIND_PROXY:
         target = (<Proxy*>target).target
-    return target != NULL and target.kind == KIND_ARRAY
+    return target != NULL and target.kind in (KIND_ARRAY, KIND_HOST_LIST)
 
 
 cdef Handle object_handle(ContextState context, Isolate* vm, Object* target):
@@ -536,6 +677,16 @@ def to_python(value):
     if type(value) is list:
         return [to_python(item) if isinstance(item, Handle) else item for item in value]
     return value
+
+
+def copy_at(value, str place, bint as_tree):
+    """`to_python` of what a script gave at that place. See `python_tree` for `as_tree`."""
+    return on_handle(value, copy_argument, (place, as_tree)) if isinstance(value, JSObject) else value
+
+
+def defined_entries(JSObject handle not None):
+    """Its enumerable properties that are not undefined, uncopied."""
+    return on_handle(handle, read_defined_entries, None)
 
 
 cdef void enable_vectorcall() noexcept:

@@ -4,21 +4,24 @@
 Containers are copied. Converting one element may run Python code that changes its container, so each is read afresh.
 """
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport INT64_MIN, int32_t, int64_t, uint16_t, uint32_t
 from libc.string cimport memcmp, memset
 
 from jsengine.api.cpython cimport (
-    PyDict_Next, PyFloat_AS_DOUBLE, PyLong_AsLongLongAndOverflow, PyObject, PyObject_CheckBuffer,
-    PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND,
-    PyUnicode_READY, Py_REFCNT,
+    PyDict_Next, PyFloat_AS_DOUBLE, PyLong_AsLongLongAndOverflow, PyMemoryView_GET_BUFFER, PyObject,
+    PyObject_CheckBuffer, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS, PyUnicode_DATA, PyUnicode_GET_LENGTH,
+    PyUnicode_KIND, PyUnicode_READY, Py_REFCNT, set_entered_isolate,
 )
 from jsengine.api.entry cimport ContextState, is_closed
-from jsengine.api.exposure.bindings cimport exposed_constructor, wrap_function, wrap_instance, wrap_iterator
+from jsengine.api.exposure.bindings cimport exposed_constructor, wrap_function, wrap_instance, wrap_iterator, wrap_view
 from jsengine.api.failures cimport error_for
 from jsengine.api.values.buffers cimport js_typed_array
 from jsengine.api.values.handles cimport Handle, JSSymbol
-from jsengine.base.platform cimport unlikely
+from jsengine.base.calendar cimport local_offset
+from jsengine.base.platform cimport likely, unlikely
 from jsengine.base.text cimport Text, lead_surrogate_of, trail_surrogate_of
+from jsengine.base.zones cimport LocalZone
+from jsengine.builtins.intl.environment cimport read_local_zone
 from jsengine.builtins.numbers.date cimport new_date
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_SET
 from jsengine.heap.core_cells_gen cimport Array, BigInt, Key, Object, Shape, String, Value
@@ -35,20 +38,39 @@ from jsengine.objects.shape cimport MAX_INLINE_CAPACITY, literal_root_shape, sha
 from jsengine.objects.string cimport MAX_STRING_LENGTH, allocate_string, new_string, text_of
 from jsengine.runtime.data.ordered_table cimport collection_put, new_collection
 from jsengine.runtime.operations.bigint cimport bigint_from_text, bigint_negate
+from jsengine.runtime.operations.iteration cimport iterator_result
 from jsengine.runtime.operations.properties cimport create_data_property, has_own_property
 
 cimport cython
 
+from types import BuiltinFunctionType, CoroutineType, FunctionType, GeneratorType, MethodType
+
 from jsengine.api.errors import ClosedError, Unconvertible
 from jsengine.api.markers import BigInt as ForcedBigInt
-from jsengine.api.markers import Verbatim, undefined
+from jsengine.api.markers import Held, IteratorResult, Verbatim, undefined
 
 cdef enum:
     # Shapes that one conversion remembers, by their number of properties.
     RECENT_SHAPES = 16
     MAX_BMP_CODE_POINT = 0xFFFF
+    MILLISECONDS_PER_DAY = 86400000
 
 cdef object UNDEFINED_MARKER = undefined
+# These need no adapter, so a program that passes nothing else never imports them.
+cdef set UNADAPTED_TYPES = {
+    ForcedBigInt, set, frozenset, bytes, bytearray, memoryview, type, FunctionType, MethodType, BuiltinFunctionType,
+    CoroutineType, GeneratorType,
+}
+cdef int64_t MAX_TIME = 8640000000000000
+cdef object adapters_module = None
+
+# A tables.Column. One of the first three is set.
+cdef struct ColumnReader:
+    PyObject* items
+    const double* doubles
+    const int64_t* integers
+    bint has_times
+    bint is_local
 
 # The part of a conversion that the collector must see, and that is therefore on the stack.
 cdef struct InboundCells:
@@ -135,7 +157,32 @@ cdef Key js_key(ContextState context, Isolate* vm, object key) except NULL:
     if isinstance(key, int) and not isinstance(key, bool):
         digits = int.__repr__(key)
         return text_key(vm, js_text(vm, digits))
-    raise Unconvertible(f"a key of type {type(key).__name__}")
+    simpler = key if context._converters is None else context._converters.apply(key)
+    if not isinstance(simpler, (str, int)) and not hasattr(simpler, "__iter__"):
+        simpler = adapters().simplified(simpler, None)
+    if isinstance(simpler, (str, int)) and not isinstance(simpler, bool):
+        return js_key(context, vm, simpler)
+    raise Unconvertible(f"a key of type {type(key).__name__}, where an object's keys are str or int")
+
+
+cdef double time_at_wall_clock(Isolate* vm, int64_t local, bint is_later) except? -1:
+    """As Python reads a naive datetime, with `fold`, but in the context's zone."""
+    cdef LocalZone zone
+    read_local_zone(vm, &zone)
+    cdef int32_t before = local_offset(zone, local - <int>MILLISECONDS_PER_DAY)
+    cdef int32_t after = local_offset(zone, local + <int>MILLISECONDS_PER_DAY)
+    cdef int32_t preferred = after if is_later else before
+    cdef int32_t other = before if is_later else after
+    if before != after and local_offset(zone, local - preferred) != preferred:
+        if local_offset(zone, local - other) == other:
+            return local - other
+    return local - preferred
+
+
+cdef Value js_date(Isolate* vm, int64_t milliseconds, bint is_local, bint is_later) except NULL:
+    if not -MAX_TIME <= milliseconds <= MAX_TIME:
+        raise Unconvertible("a time beyond the range of a Date")
+    return <Value>new_date(vm, time_at_wall_clock(vm, milliseconds, is_later) if is_local else milliseconds)
 
 
 @cython.final
@@ -149,6 +196,10 @@ cdef class Importer:
     cdef InboundCells* cells
     # By id, each container that may come up again and its position in `cells.copies`.
     cdef dict seen
+    # None if there are none, or within a Verbatim.
+    cdef object converters
+    cdef bint converts_commonest
+    cdef bint is_verbatim
 
     cdef int note_copy(self, object source, void* copy) except -1:
         if self.seen is None:
@@ -161,7 +212,7 @@ cdef class Importer:
         # What only its container refers to can come up only once, and most data is like that.
         cdef bint shared = Py_REFCNT(borrowed) > 1
         value = <object>borrowed
-        cdef Value result = js_primitive(self.vm, value)
+        cdef Value result = HOLE if unlikely(self.converts_commonest) else js_primitive(self.vm, value)
         return result if result != HOLE else self.compound(value, shared)
 
     cdef Value compound(self, object value, bint shared) except NULL:
@@ -170,13 +221,33 @@ cdef class Importer:
             entry = self.seen.get(<size_t><void*>value)
             if entry is not None:
                 return self.cells.copies.items[<size_t>(<tuple>entry)[0]]
+        if unlikely(self.converters is not None):
+            return self.unconverted(self.converted(value), value if shared else None)
         if type(value) is dict:
             return self.record(value, value if shared else None)
         if type(value) is list or type(value) is tuple:
             return self.sequence(value, value if shared else None)
-        if isinstance(value, Handle):
-            return held_value(self.context, self.vm, value)
-        return self.uncommon(value)
+        return self.uncommon(value, value if shared else None)
+
+    cdef object converted(self, object value):
+        if self.converters is None or isinstance(value, (Handle, Held, IteratorResult, Verbatim)):
+            return value
+        if value is UNDEFINED_MARKER or (not self.converts_commonest and (type(value) is dict or type(value) is list)):
+            return value
+        value = self.converters.apply(value)
+        set_entered_isolate(self.vm)
+        return value
+
+    cdef Value unconverted(self, object value, object source) except NULL:
+        """Here and below, `source` is what `value` was made from, if that may come up again."""
+        cdef Value result = js_primitive(self.vm, value)
+        if result != HOLE:
+            return result
+        if type(value) is dict:
+            return self.record(value, source)
+        if type(value) is list or type(value) is tuple:
+            return self.sequence(value, source)
+        return self.uncommon(value, source)
 
     cdef Value sequence(self, object items, object source) except NULL:
         cdef Array* array = new_array_with_capacity(self.vm, PySequence_Fast_GET_SIZE(items))
@@ -249,23 +320,58 @@ cdef class Importer:
             raise Unconvertible(f"two keys that both become {str(name)!r}")
         return create_data_property(self.vm, target, key, value)
 
-    cdef Value unique_items(self, object items) except NULL:
+    cdef Value any_mapping(self, object mapping, object source) except NULL:
+        entries = {}
+        for key, item in mapping.items():
+            poll_isolate(self.vm, 1)
+            if key in entries:
+                raise Unconvertible(f"a {type(mapping).__name__} that has the key {key!r} twice")
+            entries[key] = item
+        return self.record(entries, source)
+
+    cdef Value any_sequence(self, object items, object source) except NULL:
+        # A range may be of any length.
+        cdef Array* array = new_array_with_capacity(self.vm, len(items))
+        if source is not None:
+            self.note_copy(source, array)
+        try:
+            for item in items:
+                poll_isolate(self.vm, 1)
+                array_push(self.vm, array, self.element(<PyObject*>item))
+        except Unconvertible as error:
+            error.path.append(array.count)
+            raise
+        return <Value>array
+
+    cdef Value unique_items(self, object items, object source) except NULL:
         cdef Collection* result = new_collection(self.vm, KIND_SET)
         cdef Value value
-        self.note_copy(items, result)
+        if source is not None:
+            self.note_copy(source, result)
         for item in items:
             poll_isolate(self.vm, 1)
             value = self.element(<PyObject*>item)
-            collection_put(self.vm, result, value, UNDEFINED)
+            if not collection_put(self.vm, result, value, UNDEFINED):
+                raise Unconvertible("a set of which two elements become the same")
         return <Value>result
 
-    cdef Value uncommon(self, object value) except NULL:
+    cdef Value uncommon(self, object value, object source) except NULL:
+        if isinstance(value, Handle):
+            return held_value(self.context, self.vm, value)
+        if isinstance(value, Held):
+            return self.holding(value)
+        if type(value) is Verbatim:
+            return self.verbatim(value.value)
+        if type(value) is IteratorResult:
+            item = value.value
+            return iterator_result(self.vm, self.element(<PyObject*>item), value.done)
         cdef Value result = wrap_instance(self.context, self.vm, value)
         if result != UNDEFINED:
             return result
-        if type(value) is Verbatim:
-            inner = value.value
-            return self.element(<PyObject*>inner)
+        if type(value) not in UNADAPTED_TYPES:
+            simpler = adapters().simplified(value, self.converters)
+            if simpler is not value:
+                return self.simplified(simpler, source)
         if isinstance(value, int):
             if isinstance(value, ForcedBigInt):
                 return js_bigint(self.vm, value)
@@ -275,47 +381,155 @@ cdef class Importer:
         if isinstance(value, str):
             return <Value>js_string(self.vm, value)
         if isinstance(value, dict):
-            return self.record(dict(value.items()), value)
+            return self.any_mapping(value, source)
         if isinstance(value, (list, tuple)):
-            return self.sequence(list(value), value)
+            return self.any_sequence(value, source)
         if isinstance(value, (set, frozenset)):
-            return self.unique_items(value)
+            return self.unique_items(value, source)
         if isinstance(value, type):
             return exposed_constructor(self.context, self.vm, value)
-        return self.foreign(value)
+        return self.foreign(value, source)
 
-    cdef Value foreign(self, object value) except NULL:
+    cdef Value simplified(self, object value, object source) except NULL:
+        """What an adapter gave."""
+        cdef Value result
+        check_recursion(self.vm)
+        if type(value) is dict:
+            return self.record(value, source)
+        if type(value) is adapters().DateValue:
+            result = js_date(self.vm, value.milliseconds, value.is_local, value.fold)
+        elif type(value) is adapters().Rows:
+            result = self.rows(value)
+        else:
+            return self.unconverted(self.converted(value), source)
+        if source is not None:
+            self.note_copy(source, result)
+        return result
+
+    cdef Value foreign(self, object value, object source) except NULL:
         cdef Value result
         cls = type(value)
-        if cls.__module__ == "numpy" and getattr(value, "ndim", None) == 0:
-            return self.numpy_scalar(value)
         if PyObject_CheckBuffer(value):
-            result = js_typed_array(self.context, self.vm, value)
-        elif hasattr(cls, "__dataclass_fields__"):
-            return self.record(adapters().public_fields(value), value)
+            result = js_typed_array(self.context, self.vm, value, False)
         elif isinstance(value, Exception):
             result = error_for(self.context, self.vm, value)
-        elif callable(value):
-            return wrap_function(self.context, self.vm, value, None)
-        elif hasattr(cls, "__await__"):
+        elif hasattr(cls, "__await__") and not callable(value):
             result = held_value(self.context, self.vm, self.context._services().adopt(self.context, value))
+        elif callable(value) and not hasattr(cls, "keys"):
+            return wrap_function(self.context, self.vm, value, None, self.is_verbatim)
         elif hasattr(cls, "__next__") or hasattr(cls, "__anext__"):
             return wrap_iterator(self.context, self.vm, value)
         else:
-            result = <Value>new_date(self.vm, adapters().milliseconds_of(value))
-        self.note_copy(value, result)
+            return self.any_container(value, source)
+        if source is not None:
+            self.note_copy(source, result)
         return result
 
-    cdef Value numpy_scalar(self, object value) except NULL:
-        item = value.item()
-        if value.dtype.kind not in "biufU" or type(item).__module__ == "numpy":
-            raise Unconvertible(f"numpy.{value.dtype.name}")
-        return self.element(<PyObject*>item)
+    cdef Value any_container(self, object value, object source) except NULL:
+        kind = adapters().container_kind(value)
+        if kind is dict:
+            return self.any_mapping(value, source)
+        if kind is list:
+            return self.any_sequence(value, source)
+        if kind is set:
+            return self.unique_items(value, source)
+        if callable(value):
+            return wrap_function(self.context, self.vm, value, None, self.is_verbatim)
+        raise adapters().refusal(value)
+
+    cdef Value verbatim(self, object value) except NULL:
+        saved = self.converters, self.converts_commonest, self.is_verbatim
+        self.converters, self.converts_commonest, self.is_verbatim = None, False, True
+        try:
+            return self.element(<PyObject*>value)
+        finally:
+            self.converters, self.converts_commonest, self.is_verbatim = saved
+
+    cdef Value holding(self, object holding) except NULL:
+        """Of a views.Holding."""
+        cdef Value result
+        try:
+            value = self.converted(holding.value)
+            if value is not holding.value:
+                holding.replace(value)
+            result = js_primitive(self.vm, value)
+            if result != HOLE:
+                return result
+            result = wrap_instance(self.context, self.vm, value)
+            if result != UNDEFINED:
+                return result
+            view = None if isinstance(value, Handle) else holding.view(self.converters)
+            if view is not None:
+                return wrap_view(self.context, self.vm, holding.value, view)
+            if holding.shares_memory:
+                return js_typed_array(self.context, self.vm, value, True)
+            return self.unconverted(value, None)
+        except Unconvertible as error:
+            raise error.at(f"attribute {holding.place}") from None
+
+    cdef inline Value cell(self, ColumnReader* column, Py_ssize_t index) except NULL:
+        if column.items != NULL:
+            return self.element(PySequence_Fast_ITEMS(<object>column.items)[index])
+        if column.doubles != NULL:
+            return from_number(column.doubles[index])
+        cdef int64_t integer = column.integers[index]
+        if column.has_times:
+            return NULL_VALUE if integer == INT64_MIN else js_date(self.vm, integer, column.is_local, False)
+        if -MAX_SAFE_INTEGER <= integer <= MAX_SAFE_INTEGER:
+            return from_int64(integer)
+        return js_bigint(self.vm, integer)
+
+    cdef Value rows(self, object rows) except NULL:
+        cdef Py_ssize_t index = 0, slot = 0, count = rows.count, width = len(rows.columns)
+        cdef Array* array = new_array_with_capacity(self.vm, count)
+        cdef Shape* shape = NULL
+        cdef Object* row
+        names = rows.names
+        if names is not None and len(set(names)) == width:
+            shape = self.shape_for(dict.fromkeys(names))
+        views = [each.cells if type(each.cells) is list else memoryview(each.cells) for each in rows.columns]
+        if any([len(each) != count for each in views]):
+            raise Unconvertible("a table whose columns differ in length")
+        room = bytearray(width * sizeof(ColumnReader))
+        cdef ColumnReader* columns = <ColumnReader*><char*>room
+        for slot in range(width):
+            open_column(&columns[slot], rows.columns[slot], views[slot])
+        try:
+            for index in range(count):
+                poll_isolate(self.vm, 1 + width)
+                if names is None:
+                    array_push(self.vm, array, self.cell(columns, index))
+                    continue
+                row = new_plain_object(self.vm) if shape == NULL else new_object_with_shape(self.vm, shape)
+                for slot in range(width):
+                    if shape == NULL:
+                        self.add_entry(row, names[slot], self.cell(&columns[slot], index))
+                    else:
+                        set_slot(self.vm, row, slot, self.cell(&columns[slot], index))
+                array_push(self.vm, array, <Value>row)
+        except Unconvertible as error:
+            error.path += [index] if names is None else [names[slot], index]
+            raise
+        return <Value>array
 
 
-cdef object adapters():
-    import jsengine.api.values.adapters
-    return jsengine.api.values.adapters
+cdef int open_column(ColumnReader* reader, object column, object cells) except -1:
+    reader.has_times, reader.is_local = column.has_times, column.is_local
+    if type(cells) is list:
+        reader.items = <PyObject*>cells
+    elif cells.format == "d":
+        reader.doubles = <const double*>PyMemoryView_GET_BUFFER(cells).buf
+    else:
+        reader.integers = <const int64_t*>PyMemoryView_GET_BUFFER(cells).buf
+    return 0
+
+
+cdef inline object adapters():
+    global adapters_module
+    if unlikely(adapters_module is None):
+        import jsengine.api.values.adapters
+        adapters_module = jsengine.api.values.adapters
+    return adapters_module
 
 
 cdef bint has_keys_of(Shape* shape, dict mapping) noexcept:
@@ -339,6 +553,9 @@ cdef inline Importer new_importer(ContextState context, Isolate* vm, InboundCell
     importer.context = context
     importer.vm = vm
     importer.cells = <InboundCells*>memset(cells, 0, sizeof(InboundCells))
+    if unlikely(context._converters is not None):
+        importer.converters = context._converters
+        importer.converts_commonest = context._converters.takes_commonest
     return importer
 
 
@@ -351,7 +568,7 @@ cdef Value convert_compound(Importer importer, object value, str place, size_t n
 
 cdef Value js_value(ContextState context, Isolate* vm, object value, str place, size_t number) except NULL:
     cdef InboundCells cells
-    cdef Value result = js_primitive(vm, value)
+    cdef Value result = js_primitive(vm, value) if likely(context._converters is None) else HOLE
     if result != HOLE:
         return result
     return convert_compound(new_importer(context, vm, &cells), value, place, number)
@@ -365,7 +582,7 @@ cdef int js_arguments(
     cdef Value value
     cdef size_t index
     for index in range(count):
-        value = js_primitive(vm, <object>arguments[index])
+        value = js_primitive(vm, <object>arguments[index]) if likely(context._converters is None) else HOLE
         if value == HOLE:
             if importer is None:
                 importer = new_importer(context, vm, &cells)

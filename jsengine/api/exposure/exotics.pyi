@@ -1,0 +1,6 @@
+from typing import Any
+
+MISSING: Any
+
+def count_growth(size: int) -> None: ...
+def script_text(value: object) -> str: ...
