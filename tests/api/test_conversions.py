@@ -105,7 +105,12 @@ def test_adapted_values_keep_cycles_and_sharing(js_in_every_mode):
 def test_a_naive_datetime_is_in_the_zone_of_the_context():
     zone, generator = ZoneInfo("America/New_York"), random.Random(3)
     js = Context(timezone=zone)
-    moments = [datetime(2024, 11, 3, 1, 30), datetime(2024, 3, 10, 2, 30), datetime(2024, 3, 10, 3), datetime(1800, 1, 1)]
+    moments = [
+        datetime(2024, 11, 3, 1, 30),
+        datetime(2024, 3, 10, 2, 30),
+        datetime(2024, 3, 10, 3),
+        datetime(1800, 1, 1),
+    ]
     moments += [datetime(2024, generator.randint(1, 12), generator.randint(1, 28), 1, 30) for _ in range(30)]
     for moment in moments:
         for fold in (0, 1):

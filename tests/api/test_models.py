@@ -69,7 +69,9 @@ def test_readonly_and_construct(js):
     js.expose(Account, readonly=["pin", "tags"], construct=False)
     account = js["account"] = Account()
     js.eval("account.owner = 'Bo'")
-    assert_refused(js, "account.pin = 1", "account.tags.pop()", "new Account", "new (class extends account.constructor {})")
+    assert_refused(
+        js, "account.pin = 1", "account.tags.pop()", "new Account", "new (class extends account.constructor {})"
+    )
     js.eval("account.owner = account.tags; account.owner.push('b')")
     assert (account.owner, account.tags) == (["a", "b"], ["a"])
     js.expose(Account, readonly=True)
@@ -226,7 +228,9 @@ def test_a_model_crosses_as_what_it_serializes(js, model, expected):
 
 def test_a_model_in_an_attribute_is_live(js):
     holder = js.expose(Holder([User(), Card(), Point()]), "holder")
-    js.eval("var [user, card, point] = holder.value; user.n = 2; user.friends.push({ name: 'Bo' }); user.password = 'new'")
+    js.eval(
+        "var [user, card, point] = holder.value; user.n = 2; user.friends.push({ name: 'Bo' }); user.password = 'new'"
+    )
     user = holder.value[0]
     assert user.n == 2 and user.friends[1] == Person(name="Bo") and user.password.get_secret_value() == "new"
     assert_refused(js, "user.token = 1", "user.double = 1", "card.codes.push('a')", "point.x = 2")
@@ -338,7 +342,13 @@ def test_django(js):
     js.expose(Product)
     js.eval("new Product({ name: 'tea', price: 1.5 })").save()
     js["product"] = product = Product.objects.only("price").get()
-    assert {**as_json(js, "product"), "created": 0} == {"id": 1, "name": "tea", "price": 1.5, "created": 0, "parent_id": None}
+    assert {**as_json(js, "product"), "created": 0} == {
+        "id": 1,
+        "name": "tea",
+        "price": 1.5,
+        "created": 0,
+        "parent_id": None,
+    }
     hidden = "delete save objects password get_next_by_created DoesNotExist refresh_from_db".split()
     assert js.eval("names => names.filter(name => name in Product || name in product).join()")(hidden) == ""
     assert js.eval("product.price += 1; product.parent = product; product.get_name_display()") == "Tea"

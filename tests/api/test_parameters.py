@@ -288,7 +288,9 @@ def test_shared_parts_cannot_make_building_endless():
         raise AssertionError
 
     with pytest.raises(MemoryLimitError):
-        js.eval("let line = { sku: '' }; for (let i = 0; i < 60; i++) line = { sku: '', parts: [line, line] }; take(line)")
+        js.eval(
+            "let line = { sku: '' }; for (let i = 0; i < 60; i++) line = { sku: '', parts: [line, line] }; take(line)"
+        )
 
 
 def query():

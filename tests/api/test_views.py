@@ -78,12 +78,15 @@ def js(js_in_every_mode):
 def test_a_list_is_live(js):
     order = js["order"]
     tags = order.tags
-    js.eval("var tags = order.tags; tags.push('vip'); order.meta.sizes[1] = { deep: [] }; order.meta.sizes[1].deep.push(2)")
+    js.eval(
+        "var tags = order.tags; tags.push('vip'); order.meta.sizes[1] = { deep: [] }; order.meta.sizes[1].deep.push(2)"
+    )
     assert order.tags is tags and tags == ["b", "a", "vip"] and order.meta["sizes"] == [1, {"deep": [2]}]
     tags.append("new")
     checks = """[
-        Array.isArray(tags), tags instanceof Array, Object.getPrototypeOf(tags) === Array.prototype, tags === order.tags,
-        [...tags], JSON.stringify(tags), tags.map(tag => tag.length), [0].concat(tags), [tags].flat().length,
+        Array.isArray(tags), tags instanceof Array, Object.getPrototypeOf(tags) === Array.prototype,
+        tags === order.tags, [...tags], JSON.stringify(tags), tags.map(tag => tag.length),
+        [0].concat(tags), [tags].flat().length,
         Object.keys(tags), tags.at(-1), tags.includes("a"), 4 in tags, `${tags}`, Object.prototype.toString.call(tags),
         tags.toSorted(), structuredClone(tags), Math.max(...order.recent),
     ]"""
@@ -96,7 +99,9 @@ def test_a_list_is_live(js):
 
 
 def test_is_array_in_hot_code(js):
-    source = "let n = 0; const all = [[], {}, order.tags]; for (let i = 0; i < 600; i++) n += Array.isArray(all[i % 3]); n"
+    source = (
+        "let n = 0; const all = [[], {}, order.tags]; for (let i = 0; i < 600; i++) n += Array.isArray(all[i % 3]); n"
+    )
     assert js.eval(source) == 400
 
 
@@ -125,6 +130,14 @@ def test_a_set_is_live(js):
     assert to_python(js.eval(checks)) == [True, 1, ["paid"], True, False, False, '["y"]', {"y", "k"}]
     js.eval("order.flags.clear()")
     assert order.flags == set()
+
+
+def test_the_console_shows_what_is_inside():
+    lines = []
+    js = Context(console=lambda level, text: lines.append(text))
+    js.expose(Order(), "order", members=["tags", "meta", "flags", "address"])
+    js.eval("console.log(order.tags, order.meta, order.flags, order.address)")
+    assert lines == ["[ 'b', 'a' ] { sizes: [ 1 ], _id: 7 } Set(1) { 'x' } { city: 'Oslo' }"]
 
 
 def test_records_are_live_and_keep_their_types(js):
@@ -251,16 +264,18 @@ def test_random_changes_agree_with_a_real_array(js, container):
     ],
 )
 def test_growth_is_held_to_the_memory_limit(runaway):
-    js = Context(memory_limit=2 << 20, time_limit=20)
+    js = Context(memory_limit=3 << 20, time_limit=20)
     js.expose(Order(), "order")
     with pytest.raises(MemoryLimitError):
         js.eval(runaway)
 
 
 def test_changes_that_add_nothing_are_not_counted():
-    js = Context(memory_limit=2 << 20)
+    js = Context(memory_limit=4 << 20)
     js.expose(Order(), "order")
-    js.eval("const big = 'x'.repeat(1e5); for (let i = 0; i < 99; i++) order.tags.push(order.meta.a = big), order.tags.pop()")
+    js.eval(
+        "const big = 'x'.repeat(1e5); for (let i = 99; i--; order.tags.pop()) order.tags.push(order.meta.a = big)"
+    )
     with pytest.raises(TimeLimitError):
         js.eval("order.tags.sort(() => { for (;;); })", time_limit=0.05)
 

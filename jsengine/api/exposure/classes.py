@@ -234,7 +234,10 @@ class Rules:
     def read_member(self, instance: object, name: str) -> object:
         hint = self._hint(type(instance), name, "fget")
         access = LOCKED if self.is_locked(name) else OPEN
-        return read_attribute(instance, name, hint, self.scope, f"{self.cls.__name__}.{name}", access)
+        value = read_attribute(instance, name, hint, self.scope, f"{self.cls.__name__}.{name}", access)
+        if isinstance(value, Holding):
+            value.report_change = models.change_reporter(instance, name)
+        return value
 
     def write(self, instance: object, name: str, value: object) -> None:
         cls = type(instance)

@@ -7,19 +7,21 @@ additions to an instance stay on its wrapper.
 
 from jsengine.api.cpython cimport entered_isolate, set_entered_isolate
 from jsengine.api.entry cimport ContextState, call_python, embedder_of, running_context
-from jsengine.api.exposure.bindings cimport customize, new_wrapper_of, set_view_wrapper
+from jsengine.api.exposure.bindings cimport customize, is_view_kind, new_wrapper_of, set_view_wrapper
 from jsengine.api.exposure.links cimport find_wrapper, link_target, new_link
+from jsengine.api.values.handles cimport Handle
 from jsengine.api.values.inbound cimport js_key, js_value
-from jsengine.api.values.outbound cimport python_key, python_string, python_value
+from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_value
 from jsengine.base.text cimport text_at
+from jsengine.builtins.fundamental.symbol cimport registered_symbol
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_SET
 from jsengine.heap.core_cells_gen cimport Array, KIND_OBJECT, Key, NativeFunction, Object, String, Value
 from jsengine.heap.host_cells_gen cimport (
     HostObject, KIND_HOST_INSTANCE, KIND_HOST_LIST, KIND_HOST_RECORD, KIND_HOST_SET,
 )
 from jsengine.heap.value cimport (
-    FALSE, HOLE, TRUE, UNDEFINED, from_bool, from_int64, has_kind, index_key, is_index_key, is_string, is_symbol,
-    key_index,
+    FALSE, HOLE, TRUE, UNDEFINED, from_bool, from_int64, has_kind, index_key, is_index_key, is_object, is_string,
+    is_symbol, key_index,
 )
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.function cimport new_native_function
@@ -27,10 +29,10 @@ from jsengine.objects.intrinsics_gen cimport SET_PROTOTYPE
 from jsengine.objects.isolate cimport (
     Arguments, Isolate, STOP_MEMORY, handle_value, intrinsic, new_handle, poll_isolate, store,
 )
-from jsengine.objects.names_gen cimport NAME_length, NAME_size, SYMBOL_iterator
+from jsengine.objects.names_gen cimport NAME_length, NAME_size, NAME_values, SYMBOL_iterator
 from jsengine.objects.object cimport add_property, new_object
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES, HIDDEN_ATTRIBUTES, WRITABLE
-from jsengine.objects.string cimport text_of
+from jsengine.objects.string cimport new_ascii_string, text_of
 from jsengine.runtime.behaviours.internal_methods cimport (
     Descriptor, ExoticMethods, data_descriptor, define_own_property, get_prototype_of, has_property,
     ordinary_define_own_property, ordinary_delete, ordinary_get_own_property, ordinary_own_keys, ordinary_set,
@@ -110,7 +112,11 @@ cdef Value write_in_python(ContextState context, Isolate* vm, void* detail) exce
             return HOLE
     if access.value == NULL:
         return FALSE
-    rules.write(target, name, python_value(context, vm, access.value))
+    value = python_value(context, vm, access.value)
+    if isinstance(value, Handle) and is_object(access.value) and is_view_kind((<Object*>access.value).kind):
+        # A read-only view. Python is never left holding one.
+        value = python_copy(context, vm, access.value, "value", 0)
+    rules.write(target, name, value)
     return TRUE
 
 
@@ -257,6 +263,10 @@ cdef Value copy_live_set(ContextState context, Isolate* vm, void* value) except 
     return <Value>copy
 
 
+cdef Value copy_to_inspect(Isolate* vm, Arguments* args) except NULL nogil:
+    return call_python(vm, copy_live_set, args.this)
+
+
 cdef Value call_on_copy(Isolate* vm, Arguments* args) except NULL nogil:
     cdef Value copy = call_python(vm, copy_live_set, args.this)
     cdef Value method = (<NativeFunction*>args.callee).captures[<int>METHOD_CAPTURE]
@@ -288,6 +298,8 @@ cdef Object* new_methods(ContextState context, Isolate* vm, int kind) except NUL
         add_property(vm, methods, key, <Value>copying, HIDDEN_ATTRIBUTES)
         if name == "values":
             add_property(vm, methods, SYMBOL_iterator, <Value>copying, HIDDEN_ATTRIBUTES)
+    key = <Key>registered_symbol(vm, new_ascii_string(vm, "nodejs.util.inspect.custom"))
+    add_property(vm, methods, key, <Value>new_native_function(vm, copy_to_inspect, NAME_values, 0, 0), 0)
     cdef Descriptor size = Descriptor(NULL, new_view_method(context, vm, "size", 0, kind), UNDEFINED, 0, 0)
     define_own_property(vm, methods, NAME_size, &size)
     return methods

@@ -40,8 +40,7 @@ def annotations_of(owner: Any) -> dict[str, Any]:
         return {}
     except Exception:
         # They are evaluated only now, and may name what only a type checker imports.
-        import annotationlib
-
+        annotationlib = __import__("annotationlib")
         return annotationlib.get_annotations(owner, format=annotationlib.Format.FORWARDREF)
 
 
@@ -215,7 +214,7 @@ class Signature:
         if any(each.kind in ("dict", "typed dict", "record", "model", "named tuple", "class") for each in hints):
             # Unless the class is one that no plain object could be meant as.
             if not all(each.name in ("datetime", "date", "JSFunction", "JSArray", "") for each in hints):
-                return False
+                return parameter is self.rest and bool(entries) and entries.keys() <= self.keywords.keys()
         is_required = default is NO_DEFAULT and parameter is not self.rest
         if not any(each.says_nothing for each in hints):
             return not is_required or parameter.name in entries
@@ -311,7 +310,7 @@ def _innermost(function: Any) -> Any:
 def _analyze_any(function: Any, name: str, bound: int) -> Signature:
     import inspect
 
-    options = {}
+    options: dict[str, Any] = {}
     if sys.version_info >= (3, 14):
         import annotationlib
 

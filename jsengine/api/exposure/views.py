@@ -66,7 +66,8 @@ def write_attribute(owner: object, name: str, value: object, hint: Hint, scope: 
     try:
         setattr(owner, name, value)
     except AttributeError as error:
-        if isinstance(getattr(type(owner), name, None), property) and "Frozen" not in type(error).__name__:
+        # A setter's own failure is not for scripts to see.
+        if getattr(getattr(type(owner), name, None), "fset", None) and "Frozen" not in type(error).__name__:
             raise
         raise read_only(type(owner).__name__, name) from error
 
@@ -76,7 +77,7 @@ def read_only(owner: str, name: str) -> Exception:
 
 
 class Holding(Held):
-    __slots__ = ("access", "hint", "place", "scope")
+    __slots__ = ("access", "hint", "place", "report_change", "scope")
 
     def __init__(self, value: object, hint: Hint, scope: Scope, place: str, access: int) -> None:
         self.value = value
@@ -84,6 +85,8 @@ class Holding(Held):
         self.scope = scope
         self.place = place if len(place) <= LONGEST_PLACE else f"...{place[-LONGEST_PLACE // 2 :]}"
         self.access = access
+        # To be called before a change to anything within it.
+        self.report_change: Callable[[], None] | None = None
 
     def replace(self, value: object) -> None:
         """By what was made of it, which no write could get back from."""
@@ -150,6 +153,7 @@ class View:
     def __init__(self, holding: Holding) -> None:
         self.scope, self.place, self.access = holding.scope, holding.place, holding.access
         self.hint = next((each for each in holding.hint.alternatives if each.kind in self.hinted_kinds), ANY)
+        self.report_change = holding.report_change
         self.fresh: set[int] | None = None
         # What a computed container shares with its maker can be changed.
         if self.access == COMPUTED and type(value := holding.value) in (list, tuple, dict):
@@ -164,7 +168,12 @@ class View:
         if type(item) in SCALARS:
             return item
         access = OPEN if self.fresh is not None and id(item) not in self.fresh else self.access
-        return Holding(item, hint, self.scope, self.place + path_step(key), access)
+        return self.passing_on(Holding(item, hint, self.scope, self.place + path_step(key), access))
+
+    def passing_on(self, value: object) -> object:
+        if isinstance(value, Holding):
+            value.report_change = self.report_change
+        return value
 
     def check_change(self, target: object) -> None:
         if self.access == COMPUTED:
@@ -174,6 +183,8 @@ class View:
             )
         if self.access == LOCKED or not isinstance(target, self.mutable_class):
             raise Misuse(f"Cannot change {self.place}, which is read-only. Change a copy of it")
+        if self.report_change:
+            self.report_change()
 
     def take(self, value: object, hint: Hint, like: object) -> object:
         """A script's value, made like `like` if nothing is annotated."""
@@ -301,9 +312,9 @@ class ListView(View):
         before = list(items)
         held = [self.hold(item, self.item_hint(0), index) for index, item in enumerate(before)]
 
-        def order_of(left: int, right: int) -> float:
+        def order_of(left: int, right: int) -> int:
             order = compare(held[left], held[right])  # type: ignore[misc]
-            return order if isinstance(order, int | float) else 0
+            return (order > 0) - (order < 0) if isinstance(order, int | float) else 0
 
         def text_of(index: int) -> bytes:
             return script_text(held[index]).encode("utf-16-be", "surrogatepass")
@@ -416,7 +427,7 @@ class RecordView(View):
         if name not in self.fields:
             return self.hold(models.extra_fields(record)[name], ANY, name)
         hint = field_hints(self.cls, self.scope).get(name, ANY)
-        return read_attribute(record, name, hint, self.scope, place, self.access)
+        return self.passing_on(read_attribute(record, name, hint, self.scope, place, self.access))
 
     def write(self, record: object, name: str, value: object) -> None:
         self.check_change(record)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 
-from jsengine.api.errors import Unconvertible
+from jsengine.api.errors import Misuse, Unconvertible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from jsengine.api.values.converters import Converters
@@ -32,7 +33,7 @@ def is_first_pydantic_model(cls: type) -> bool:
 
 def is_model(cls: type) -> bool:
     """A model or dataclass of pydantic's."""
-    return hasattr(cls, "__pydantic_serializer__") or is_first_pydantic_model(cls)
+    return hasattr(cls, "__pydantic_decorators__") or is_first_pydantic_model(cls)
 
 
 def is_mapped(cls: type) -> bool:
@@ -96,6 +97,20 @@ def column_names(cls: Any) -> list[str]:
 def relationship_names(cls: Any) -> list[str]:
     """SQLAlchemy keeps these in an instance's `__dict__`, once they have been loaded."""
     return list(cls.__mapper__.relationships.keys()) if hasattr(cls, "__mapper__") else []
+
+
+def change_reporter(instance: Any, name: str) -> Callable[[], None] | None:
+    """SQLAlchemy saves a column's list or dict, as of a JSON column, only if it is told of a change within."""
+    if not hasattr(instance, "__mapper__") or name not in instance.__mapper__.column_attrs:
+        return None
+    held = getattr(instance, name)
+
+    def report() -> None:
+        if vars(instance).get(name) is not held:
+            raise Misuse(f"Cannot change what {type(instance).__name__}.{name} held before it expired; read it again")
+        sys.modules["sqlalchemy.orm.attributes"].flag_modified(instance, name)
+
+    return report
 
 
 def is_machinery(cls: type, name: str, definition: object) -> bool:

@@ -37,7 +37,10 @@ cdef Value construct_symbol(Isolate* vm, Arguments* args) except NULL nogil:
 
 cdef Value symbol_for(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-symbol.for
-    cdef String* description = to_string(vm, argument(args, 0))
+    return registered_symbol(vm, to_string(vm, argument(args, 0)))
+
+
+cdef Value registered_symbol(Isolate* vm, String* description) except NULL nogil:
     cdef Key key = string_key(vm, description)
     cdef Object* registry = <Object*>get_root(vm, ROOT_SYMBOL_REGISTRY)
     if registry == NULL:

@@ -16,7 +16,7 @@ from jsengine.heap.core_cells_gen cimport (
     KIND_PROXY, KIND_SHARED_ARRAY_BUFFER, KIND_STRING_OBJECT, KIND_SYMBOL_OBJECT, KIND_TYPED_ARRAY, Key, Object, Proxy,
     Shape, Value, Wrapper,
 )
-from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
+from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE, KIND_HOST_LIST, KIND_HOST_RECORD, KIND_HOST_SET
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
 from jsengine.heap.numbers_cells_gen cimport KIND_DATE
 from jsengine.heap.promises_cells_gen cimport KIND_PROMISE, Promise
@@ -43,9 +43,9 @@ from jsengine.syntax.source cimport source_line_at
 
 
 cdef Key kind_name(int kind) noexcept nogil:
-    if kind == KIND_OBJECT:
+    if kind in (KIND_OBJECT, KIND_HOST_RECORD):
         return NAME_Object
-    elif kind == KIND_ARRAY:
+    elif kind in (KIND_ARRAY, KIND_HOST_LIST):
         return NAME_Array
     elif kind in (KIND_ARGUMENTS, KIND_MAPPED_ARGUMENTS):
         return NAME_Arguments
@@ -93,7 +93,7 @@ cdef Key kind_name(int kind) noexcept nogil:
         return NAME_BigInt
     elif kind == KIND_MODULE_NAMESPACE:
         return NAME_Module
-    elif kind == KIND_HOST_INSTANCE:
+    elif kind in (KIND_HOST_INSTANCE, KIND_HOST_SET):
         return NAME_Host
     return NAME_Other
 
