@@ -71,9 +71,10 @@ class MemoryLimitError(Error):
 
 
 class Terminated(Error):
-    """`Context.terminate` stopped the script."""
+    """`Context.terminate` stopped the script, or it called `process.exit` with `exit_code`."""
 
     __module__ = "jsengine"
+    exit_code: int | None = None
 
 
 class ClosedError(Error):

@@ -163,6 +163,8 @@ cdef object describe_thrown(ContextState context, Isolate* vm, Value thrown):
         message = python_string(vm, <String*>thrown if is_string(thrown) else format_message(vm, "%v", thrown, NULL))
     if has_kind(thrown, KIND_ERROR) and get_private(<Object*>thrown, PRIVATE_syntax_line) != NULL:
         return describe_syntax_error(vm, <Object*>thrown, message)
+    if name == "ReferenceError":
+        message += context._host_package.advice_for_missing(context._options, message.removesuffix(" is not defined"))
     return JSError(message, name or "", stack or "")
 
 

@@ -3,7 +3,9 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-from jsengine.api.entry cimport ContextState, Operation, perform, start_running, stop_running
+from jsengine.api.entry cimport (
+    ContextState, Operation, Turn, new_turn, perform, run_function, start_running, stop_running,
+)
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
 from jsengine.api.values.inbound cimport js_key, js_string, js_text
 from jsengine.api.values.outbound cimport python_string, python_value
@@ -209,3 +211,13 @@ cdef object create_realm_functions(ContextState context, Isolate* vm, object unu
 def realm_functions(ContextState context):
     """An object with `createRealm`, `evaluate` and `removeGlobal`."""
     return run(context, create_realm_functions, None, None)
+
+
+cdef object call_for_effect(ContextState context, Isolate* vm, object function, void* unused):
+    run_function(vm, handle_value(vm, (<Handle>function).handle), UNDEFINED, NULL, 0)
+
+
+def call_within(Handle function, double seconds):
+    """Raises TimeLimitError after that long, if the running call's own limit does not come first."""
+    cdef Turn turn = new_turn(function.context, seconds)
+    perform(function.context, call_for_effect, function, NULL, &turn)

@@ -63,6 +63,9 @@ class Options:
     env: dict[str, str] = {}  # noqa: RUF012
     # From each real path to "r" or "rw".
     files: dict[str, str] = {}  # noqa: RUF012
+    has_relative_files = False
+    # The command line's own arguments, which bring standard input and the terminal with them.
+    command: tuple[str, ...] = ()
     fetch: frozenset[str] = frozenset()
     http_client: Any = None
     locale = DEFAULT_LOCALE
@@ -102,6 +105,8 @@ class Options:
         if env:
             self.env = checked_environment(env)
         if files:
+            files = files if hasattr(files, "items") else as_tuple(files)
+            self.has_relative_files = not all(map(os.path.isabs, files))
             self.files = checked_grants(files)
 
         if console is not None and not callable(console) and not hasattr(console, "log"):

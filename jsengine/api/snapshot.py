@@ -126,7 +126,7 @@ def recording(loader: ModuleLoader, answers: list[tuple[str, str | None, str]]) 
 
 
 def pack(context: Context, sources: tuple[ScriptText, ...], options: dict[str, Any], modules: object) -> bytes:
-    lent_functions = context._host.prepare_to_save() if context._host else {}
+    lent_functions = context._host.prepare_to_save(context) if context._host else {}
     global_names = context._host_package.global_names(context._options)
     image = context_image(context, sources, global_names, lent_functions)
     return stored.pack("Snapshot", image, [source.filename for source in sources], options=options, modules=modules)

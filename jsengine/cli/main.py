@@ -1,110 +1,62 @@
-"""The command line: `jsengine FILE`, `-e CODE`, `-`, the REPL, `inspect` and `profile`."""
+"""The command line: `jsengine FILE ARGS…`, `-e CODE`, `-`, the REPL, `inspect` and `profile`."""
 
-import argparse
+from __future__ import annotations
+
 import os
-import re
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
 
 import jsengine
-from jsengine.api import primitives
-from jsengine.api.files import decode_source
-from jsengine.cli.running import describe_error, raise_uncaught, run_file, run_text
+from jsengine.cli.running import EXIT_ERROR, run_program
+from jsengine.cli.settings import Settings, make_parser, parse, parse_plainly
 
-EXIT_ERROR = 1
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from collections.abc import Sequence
+
 EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130
-SIZE_SHIFTS = {"": 0, "k": 10, "m": 20, "g": 30}
 
 
-def memory_size(text: str) -> int:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?", text.lower())
-    if not match:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 64M or 2G")
-    return int(float(match[1]) * (1 << SIZE_SHIFTS[match[2]]))
+def module_folders(files: list[str]) -> list[str]:
+    """Modules may be anywhere, as for Node. A specifier with no importer starts from the first folder."""
+    folders = [os.path.dirname(os.path.realpath(file)) for file in reversed(files) if os.path.isfile(file)]
+    folders = folders or [os.getcwd()]
+    # The root does not grant what lies in a hidden folder, so those that the program is in are named.
+    hidden = []
+    for folder in folders:
+        while (parent := os.path.dirname(folder)) != folder:
+            hidden += [folder] if os.path.basename(folder).startswith(".") else []
+            folder = parent
+    return [folders[0], os.path.abspath(os.sep), *hidden]
 
 
-def add_limit_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for the whole run, or each REPL entry")
-    parser.add_argument("--memory-limit", type=memory_size, default="2G", metavar="SIZE", help="default: 2G")
-    parser.add_argument("--no-jit", action="store_true", help="only interpret")
-    parser.add_argument("--locale", default="en-US", metavar="TAG", help="the default locale, such as de-CH")
-    parser.add_argument("--timezone", metavar="NAME", help="the time zone, such as Asia/Tokyo")
-    parser.add_argument("--allow-fetch", action="append", default=[], metavar="ORIGIN", help="may be repeated")
-    parser.add_argument("--perf-map", action="store_true", help="name compiled code for Linux's perf")
-
-
-def add_program_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="scripts or modules to run in order; - is stdin")
-    parser.add_argument("-e", "--eval", metavar="CODE", help="run this code, after any files")
-    parser.add_argument("-p", "--print", metavar="CODE", help="like -e, and print its value")
-    add_limit_arguments(parser)
-
-
-def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="jsengine",
-        description="Runs JavaScript until its event loop is idle. With nothing to run, starts a REPL.",
-        epilog="`jsengine inspect STAGE FILE` prints a stage of the engine; `jsengine profile FILE` writes a report.",
+def make_context(settings: Settings) -> jsengine.Context:
+    context = jsengine.Context(
+        time_limit=settings.time_limit,
+        memory_limit=settings.memory_limit,
+        jit=not settings.no_jit,
+        module_paths=module_folders(settings.files),
+        env=settings.environment(),
+        files=dict.fromkeys(settings.allow_read, "r") | dict.fromkeys(settings.allow_write, "rw"),
+        fetch=settings.allow_fetch,
+        locale=settings.locale,
+        timezone=settings.timezone,
     )
-    add_program_arguments(parser)
-    parser.add_argument("--version", action="version", version=f"jsengine {jsengine.__version__}")
-    return parser
+    program = [file if file == "-" else os.path.abspath(file) for file in settings.files[-1:]]
+    context._options.command = ("jsengine", *program, *settings.script_arguments)
+    return context
 
 
-def make_context(options: argparse.Namespace) -> jsengine.Context:
-    # Modules may be anywhere, as for Node. A specifier with no importer starts from the first folder.
-    folder = os.getcwd()
-    if options.files and os.path.isfile(options.files[-1]):
-        folder = os.path.dirname(os.path.realpath(options.files[-1]))
-    return jsengine.Context(
-        time_limit=options.time_limit,
-        memory_limit=options.memory_limit,
-        jit=not options.no_jit,
-        module_paths=[folder, os.path.abspath(os.sep)],
-        fetch=options.allow_fetch,
-        locale=options.locale,
-        timezone=options.timezone,
-    )
-
-
-def open_context(parser: argparse.ArgumentParser, options: argparse.Namespace) -> jsengine.Context:
-    if options.perf_map:
+def open_context(parser: ArgumentParser, settings: Settings) -> jsengine.Context:
+    if settings.perf_map:
         from jsengine.inspector.functions import write_perf_map
 
         write_perf_map()
     try:
-        return make_context(options)
-    except ValueError as error:
+        return make_context(settings)
+    except (ValueError, NotADirectoryError) as error:
         parser.error(str(error))
-
-
-def run_program(context: jsengine.Context, options: argparse.Namespace) -> None:
-    standard_input = decode_source(sys.stdin.buffer.read(), "<stdin>") if "-" in options.files else ""
-    steps: list[Callable[[], object]] = [
-        partial(run_text, context, standard_input, "<stdin>") if file == "-" else partial(run_file, context, file)
-        for file in options.files
-    ]
-    if options.eval is not None:
-        steps.append(partial(run_text, context, options.eval, "<command line>"))
-    if options.print is not None:
-        steps.append(lambda: context["console"].log(run_text(context, options.print, "<command line>")))
-    context._services().on_uncaught = raise_uncaught
-    # One turn, so that the time limit is for them all.
-    turn = primitives.current_turn(context)
-    for step in [*steps, context.run_until_idle]:
-        primitives.run_turn(context, step, *turn)
-
-
-def run_and_describe_errors(context: jsengine.Context, options: argparse.Namespace) -> int:
-    try:
-        run_program(context, options)
-    except jsengine.Error as error:
-        sys.stdout.flush()
-        print(describe_error(context, error), file=sys.stderr)
-        return EXIT_ERROR
-    return 0
 
 
 def run(arguments: list[str]) -> int:
@@ -116,16 +68,23 @@ def run(arguments: list[str]) -> int:
         from jsengine.cli.profiling import profile_program
 
         return profile_program(arguments[1:])
-    parser = make_parser()
-    options = parser.parse_intermixed_args(arguments)
-    context = open_context(parser, options)
-    if not options.files and options.eval is None and options.print is None:
+    if settings := parse_plainly(arguments):
+        return run_program(make_context(settings), settings)
+    parser = make_parser(
+        "jsengine",
+        "Runs scripts or modules in order (- is stdin) until the event loop is idle. With none, starts a REPL.",
+        "`jsengine inspect STAGE FILE` prints a stage of the engine; `jsengine profile FILE` writes a report.",
+    )
+    parser.add_argument("--version", action="version", version=f"jsengine {jsengine.__version__}")
+    settings = parse(parser, arguments)
+    context = open_context(parser, settings)
+    if not settings.has_program():
         if sys.stdin.isatty():
             from jsengine.cli.repl import run_repl
 
             return run_repl(context)
-        options.files = ["-"]
-    return run_and_describe_errors(context, options)
+        settings.files = ["-"]
+    return run_program(context, settings)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -56,6 +56,8 @@ class Session:
                 self.context.globals["_"] = result
             print(self.context._services().inspect(self.context, result))
         except jsengine.Error as error:
+            if isinstance(error, jsengine.Terminated) and error.exit_code is not None:
+                raise SystemExit(error.exit_code) from None
             print(describe_error(self.context, error))
         except KeyboardInterrupt:
             print("\nInterrupted")

@@ -9,7 +9,9 @@ from contextlib import redirect_stdout
 
 from jsengine import Error, JSFunction, JSSyntaxError, inspector
 from jsengine.api.files import read_source
-from jsengine.cli.main import EXIT_ERROR, add_limit_arguments, open_context, run_and_describe_errors
+from jsengine.cli.main import open_context
+from jsengine.cli.running import EXIT_ERROR, run_program
+from jsengine.cli.settings import Settings, add_context_arguments
 from jsengine.inspector.disassembler import disassemble_source
 from jsengine.inspector.functions import functions_of
 
@@ -59,10 +61,12 @@ def choose_functions(functions: list[tuple[str, JSFunction]], wanted: str | None
 
 
 def print_optimizer_stage(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
-    options.files, options.eval, options.print = [options.file], None, None
-    context = open_context(parser, options)
+    settings = Settings()
+    vars(settings).update({name: value for name, value in vars(options).items() if value is not None})
+    settings.files = [options.file]
+    context = open_context(parser, settings)
     with redirect_stdout(sys.stderr):
-        status = run_and_describe_errors(context, options)
+        status = run_program(context, settings)
     functions = choose_functions(
         functions_of(context, {options.file, os.path.realpath(options.file)}), options.function
     )
@@ -89,7 +93,7 @@ def print_stage(arguments: list[str]) -> int:
     parser.add_argument("--module", action="store_true", help="read it as an ES module, as a .mjs file is")
     parser.add_argument("--function", metavar="NAME", help="for graph, ir and asm; default: all that ran")
     parser.add_argument("--dot", action="store_true", help="print the graph, after the passes, for Graphviz")
-    add_limit_arguments(parser)
+    add_context_arguments(parser)
     options = parser.parse_args(arguments)
     if options.dot and options.stage != "graph":
         parser.error("--dot is for the graph stage")

@@ -54,6 +54,11 @@ def global_names(options: Options) -> tuple[str, ...]:
     return (*WEB_GLOBALS, "require") if options.module_paths or options.module_loader else WEB_GLOBALS
 
 
+def advice_for_missing(options: Options, name: str) -> str:
+    """What to add, for Python's eyes, to the error that a global is not defined."""
+    return ". It is Node's: make the context with node=True" if name in NODE_GLOBALS and not options.node else ""
+
+
 def start_services(options: Options) -> Services:
     from jsengine.host.services import Services
 

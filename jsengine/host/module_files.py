@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import os
 import sys
+from _thread import RLock
 
 from jsengine.api import primitives
 from jsengine.api.errors import MemoryLimitError
@@ -52,6 +53,8 @@ def require_room(size: int) -> None:
 class ModuleFiles:
     # How often any script of this process has moved or removed a file: contexts may be granted the same folder.
     rearrangements = 0
+    # Held from the check of a path to its use, so that no other thread's script moves a link into it.
+    lock = RLock()
 
     def __init__(self, roots: tuple[str, ...], outside: Outside) -> None:
         self.outside = outside
@@ -143,3 +146,7 @@ class ModuleFiles:
         """Of a path that `file` gave."""
         require_room(self.outside.stat(real).st_size)
         return self.outside.read_bytes(real)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: setattr(ModuleFiles, "lock", RLock()))

@@ -14,7 +14,7 @@ from jsengine.api import primitives
 from jsengine.api.errors import JSError, JSSyntaxError
 from jsengine.api.files import decode_source
 from jsengine.host.builtins import PREFIX, builtin_name
-from jsengine.host.module_files import IN_PACKAGES, drive_of
+from jsengine.host.module_files import IN_PACKAGES, ModuleFiles, drive_of
 from jsengine.host.resolution import EMPTY_MODULE, Resolver, Unresolved, is_path, split_package
 
 TYPE_CHECKING = False
@@ -167,13 +167,14 @@ class Modules:
                 return DataHandler().data_open(Request(name)).read()
             except ValueError:
                 raise JSError(f"'{name[:LONGEST_QUOTED]}' is not a valid data URL", "TypeError") from None
-        path = self.resolver.file(split_url(name)[0] if name.startswith("file:///") else name)
-        if path is None:
-            self._fail(name, None, "require", Unresolved("it is missing, or not a module below module_paths"))
-        try:
-            return self.resolver.files.read(path)
-        except OSError as error:
-            raise JSError(f"Cannot read {path}: {error.strerror}") from None
+        with ModuleFiles.lock:
+            path = self.resolver.file(split_url(name)[0] if name.startswith("file:///") else name)
+            try:
+                if path is not None:
+                    return self.resolver.files.read(path)
+            except OSError as error:
+                raise JSError(f"Cannot read {path}: {error.strerror}") from None
+        self._fail(name, None, "require", Unresolved("it is missing, or not a module below module_paths"))
 
     def source(self, name: str) -> str:
         if name in self.supplied:

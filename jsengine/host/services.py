@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from jsengine.api.values.handles import Handle, JSObject, JSPromise
     from jsengine.host.event_loop import EventLoop
     from jsengine.host.modules import Modules
+    from jsengine.host.node.fs_system import FileSystem
 
 SCRIPTS_FOLDER = os.path.dirname(__file__)
 STRICT = '"use strict";'
@@ -69,6 +70,14 @@ class Services:
 
             self._started.setdefault("modules", Modules(self.options))
         return self._started["modules"]
+
+    @property
+    def files(self) -> FileSystem:
+        if "files" not in self._started:
+            from jsengine.host.node.fs_system import FileSystem
+
+            self._started.setdefault("files", FileSystem(self.options))
+        return self._started["files"]
 
     # Scripts and globals
 
@@ -158,6 +167,8 @@ class Services:
     def close(self) -> None:
         if "loop" in self._started:
             self.loop.close()
+        if "files" in self._started:
+            self.files.close()
 
     # Modules
 
@@ -175,13 +186,17 @@ class Services:
 
     # Snapshots
 
-    def prepare_to_save(self) -> dict[str, object]:
+    def prepare_to_save(self, context: Context) -> dict[str, object]:
         """The functions that were lent, by the names under which another context's `lent_function` finds its own."""
         loop = self._started.get("loop")
         if loop and loop.timers:
             raise TypeError("A snapshot cannot hold a pending timer; start it after the context has been restored")
         if loop and loop.tasks and loop.tasks.unsettled:
             raise TypeError("A snapshot cannot hold a pending fetch")
+        if "files" in self._started:
+            self.files.prepare_to_save()
+        if (process := primitives.retained(context, "node/process")) is not None:
+            process["_engine"].forgetGrants()
         return {f"{key} {group}": value for group, lent in self._lent.items() for key, value in lent.items()}
 
     def lent_function(self, name: str) -> object:

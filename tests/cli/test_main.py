@@ -147,3 +147,67 @@ def test_perf_map() -> None:
     text = symbols.read_text()
     symbols.unlink()
     assert re.search(r"(?m)^[0-9a-f]+ [0-9a-f]+ js:hot$", text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ([], []),
+        (["tea", "--no-jit", "b.js"], ["tea", "--no-jit", "b.js"]),
+        (["--no-jit", "--cups", "2"], ["--cups", "2"]),
+        (["--time-limit", "60", "--version"], ["--version"]),
+        (["--", "b.js", "-e"], ["b.js", "-e"]),
+    ],
+)
+def test_arguments_reach_the_script(run: Run, arguments: list[str], expected: list[str]) -> None:
+    Path("a.js").write_text("console.log(JSON.stringify(process.argv.slice(1)))")
+    assert json.loads(run("a.js", *arguments)[1]) == [os.path.abspath("a.js"), *expected]
+
+
+def test_several_files_share_a_context(run: Run) -> None:
+    Path("a.js").write_text("var a = 1")
+    Path("b.js").write_text("console.log(a, process.argv[2])")
+    assert run("a.js", "--no-jit", "b.js", "tea") == (0, "1 tea\n", "")
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "output"),
+    [
+        ("process.exitCode = 3", 3, ""),
+        ("setTimeout(() => process.exit(4)); setTimeout(console.log, 5000)", 4, ""),
+        ("process.on('exit', code => { console.log(code); process.exitCode = 5 })", 5, "0\n"),
+        ("process.on('exit', code => console.log(code)); null.x", 1, "1\n"),
+        ("process.on('beforeExit', () => console.log('idle')); console.log('busy')", 0, "busy\nidle\n"),
+        ("process.on('uncaughtException', error => console.log(error)); throw 7", 0, "7\n"),
+        ("process.stdout.write('a'); console.log('b'); require('fs').writeSync(1, 'c')", 0, "ab\nc"),
+    ],
+)
+def test_how_a_program_ends(run: Run, source: str, status: int, output: str) -> None:
+    assert run("-e", source)[:2] == (status, output)
+
+
+def test_grants(run: Run, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("SHOWN", "1")
+    monkeypatch.setenv("HIDDEN", "2")
+    shown = run("--env", "SHOWN", "--env=B=a=b", "--env", "UNSET_NAME", "-p", "JSON.stringify(process.env)")[1]
+    assert json.loads(shown) == {"NODE_ENV": "production", "SHOWN": "1", "B": "a=b"}
+    Path("in").mkdir(), Path("out").mkdir(), Path("in/a").write_text("tea")
+    source = "require('fs').copyFileSync('in/a', 'out/a')"
+    assert "--allow-read" in run("-e", source)[2]
+    assert "--allow-write" in run("--allow-read", ".", "-e", source)[2]
+    assert (
+        run("--allow-read", "in", "--allow-write", "out", "-e", source)[0] == 0 and Path("out/a").read_text() == "tea"
+    )
+
+
+def test_standard_input_reaches_the_script(run: Run, monkeypatch: pytest.MonkeyPatch) -> None:
+    for source in ("require('fs').readFileSync(0, 'utf8')", "(await process.stdin.toArray()).join('')"):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("thé".encode())))
+        assert run("-e", f"console.log({source})") == (0, "thé\n", "")
+
+
+def test_a_program_in_a_hidden_folder(run: Run) -> None:
+    Path(".tools/bin").mkdir(parents=True)
+    Path(".tools/lib.js").write_text("module.exports = 'found'")
+    Path(".tools/bin/tool").write_text("#!/usr/bin/env jsengine\nconsole.log(require(__dirname + '/../lib'))")
+    assert run(".tools/bin/tool") == (0, "found\n", "")

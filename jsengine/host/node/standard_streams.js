@@ -1,0 +1,78 @@
+// process.stdout, stderr and stdin. Output goes where the console's does, and only the command line has input.
+"use strict";
+(host, load) => {
+  const process = load("node/process");
+  const { Buffer } = load("node/buffer");
+  const system = process._engine.host;
+  const streams = [];
+  const unfinishedLines = [];
+
+  // A `console` function takes lines. What is left of one when the task ends counts as a line.
+  function writeAsLines(descriptor, bytes) {
+    const level = descriptor === 2 ? "error" : "log";
+    const state = (unfinishedLines[descriptor] ??= { text: "", decoder: new (load("node/string_decoder").StringDecoder)() });
+    const wasEmpty = state.text === "";
+    const text = state.decoder.write(bytes);
+    const end = text.lastIndexOf("\n");
+    if (end >= 0) {
+      const lines = state.text + text.slice(0, end);
+      state.text = "";
+      system.writeLine(level, lines);
+    }
+    state.text += text.slice(end + 1);
+    if (!wasEmpty || state.text === "") return;
+    process.nextTick(() => {
+      const rest = state.text;
+      state.text = "";
+      if (rest !== "") system.writeLine(level, rest);
+    });
+  }
+
+  function write(descriptor, bytes) {
+    if (system.hasOwnOutput()) system.writeOutput(descriptor, bytes);
+    else writeAsLines(descriptor, bytes);
+    return bytes.length;
+  }
+
+  function output(descriptor) {
+    if (streams[descriptor]) return streams[descriptor];
+    const size = system.terminalSize(descriptor);
+    const stream = size ? new (load("node/tty").WriteStream)(descriptor) : new (load("node/stream").Writable)();
+    stream._write = (chunk, encoding, done) => {
+      write(descriptor, chunk);
+      done();
+    };
+    // Ending it would silence the rest of the program.
+    stream.end = (chunk, encoding, done) => {
+      if (chunk !== undefined && chunk !== null && typeof chunk !== "function") stream.write(chunk);
+      const callback = [chunk, encoding, done].find((each) => typeof each === "function");
+      process.nextTick(() => (stream.emit("finish"), callback?.()));
+      return stream;
+    };
+    return (streams[descriptor] = Object.assign(stream, { fd: descriptor, _isStdio: true, destroySoon() {} }));
+  }
+
+  let unread = Buffer.alloc(0);
+  // At most that many bytes, and none at the end.
+  function read(most) {
+    if (unread.length === 0) unread = Buffer.from(system.readInput());
+    const bytes = unread.subarray(0, most);
+    unread = unread.subarray(bytes.length);
+    return bytes;
+  }
+
+  function input() {
+    if (streams[0]) return streams[0];
+    const stream = system.terminalSize(0) ? new (load("node/tty").ReadStream)(0) : new (load("node/stream").Readable)();
+    // Reading blocks, so it waits for a task of its own, by when the reader may have lost interest.
+    const pull = () => {
+      if (stream.readableFlowing === false && stream.listenerCount("readable") === 0) return stream.once("resume", pull);
+      const bytes = read(Infinity);
+      if (!stream.destroyed) stream.push(bytes.length > 0 ? bytes : null);
+    };
+    stream._read = () => load("web/timers").setImmediate(() => stream.destroyed || pull());
+    return (streams[0] = Object.assign(stream, { fd: 0, ref: () => stream, unref: () => stream }));
+  }
+
+  return { input, output, read, write };
+};

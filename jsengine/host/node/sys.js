@@ -1,0 +1,3 @@
+// The old name of `util`.
+"use strict";
+(host, load) => load("node/util");
