@@ -15,6 +15,8 @@ from benchmarks import workloads
 
 HERE = Path(__file__).parent
 INSTALLED = workloads.INSTALLED.with_name("packages")
+# What `os.tmpdir()` gives, and the only place where jobs write.
+SCRATCH = INSTALLED / "scratch"
 HOW_TO_GET = f"the npm packages are not in {INSTALLED}: run `python -m benchmarks.packages --install`, which needs npm"
 EXPECTED: dict[str, str] = json.loads((HERE / "expected.json").read_text(encoding="utf-8"))
 JOBS = sorted(path.name.removesuffix(".mjs") for path in (HERE / "jobs").glob("*.mjs"))

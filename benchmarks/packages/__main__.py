@@ -10,7 +10,8 @@ import subprocess
 import sys
 import time
 
-from benchmarks.packages import EXPECTED, HERE, HOW_TO_GET, INSTALLED, JOBS, are_installed, echo_server, installed_job
+from benchmarks import packages
+from benchmarks.packages import EXPECTED, HERE, INSTALLED, JOBS, SCRATCH
 
 TIMEOUT_SECONDS = 300
 # The engine is timed as it is installed, with its bytecode cached. Node is told what the engine's default is.
@@ -20,6 +21,7 @@ ENVIRONMENT = {
     "PYTHONPYCACHEPREFIX": str(INSTALLED / "pycache"),
     "TZ": "UTC",
     "NODE_ENV": "production",
+    "TMPDIR": str(SCRATCH),
 }
 
 
@@ -31,7 +33,8 @@ def install() -> int:
     npm = shutil.which("npm") or sys.exit("npm is not installed")
     INSTALLED.mkdir(parents=True, exist_ok=True)
     shutil.copy(HERE / "package.json", INSTALLED)
-    return subprocess.call([npm, "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=INSTALLED)
+    flags = ["--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund"]
+    return subprocess.call([npm, "install", *flags], cwd=INSTALLED)
 
 
 def children_cpu_seconds() -> float:
@@ -43,7 +46,7 @@ def children_cpu_seconds() -> float:
 
 def run_job(program: list[str], name: str, origin: str, counts_cpu: bool = False) -> tuple[bytes, float]:
     """Its output and its seconds."""
-    job = installed_job(name)
+    job = packages.installed_job(name)
     origins = [origin] if "(origin)" in job.read_text(encoding="utf-8") else []
     clock = children_cpu_seconds if counts_cpu else time.perf_counter
     start = clock()
@@ -81,11 +84,13 @@ def main() -> int:
     options = parse_arguments()
     if options.install:
         return install()
-    if not are_installed():
-        sys.exit(HOW_TO_GET)
+    if not packages.are_installed():
+        sys.exit(packages.HOW_TO_GET)
     engine, node = [sys.executable, str(HERE / "run_job.py")], [options.node, str(HERE / "run_job.mjs")]
+    shutil.rmtree(SCRATCH, ignore_errors=True)
+    SCRATCH.mkdir()
     names, failed, ratios = options.names or JOBS, [], []
-    with echo_server() as origin:
+    with packages.echo_server() as origin:
         for name in names:
             try:
                 output, _ = run_job(node if options.expect else engine, name, origin)
