@@ -6,6 +6,6 @@ from jsengine._built import IMPORTS
 
 # Much is imported by name, on first use. The command line is left to programs that ask for it.
 modules = collect_submodules("jsengine", filter=lambda name: not name.startswith(("jsengine.cli", "jsengine._")))
-# ada-url has no hook of its own for the module that its compiled part imports.
-hiddenimports = ["jsengine._engine", "_cffi_backend", *IMPORTS, *modules]
+# The compiled part of ada-url is loaded by its path, and has no hook of its own for the module that it imports.
+hiddenimports = ["jsengine._engine", "ada_url", "_cffi_backend", *IMPORTS, *modules]
 datas = collect_data_files("jsengine", includes=["**/*.js", "**/page/*"])

@@ -1,6 +1,7 @@
-"""Reading source files."""
+"""Reading source files, and finding those of Python packages."""
 
 import os
+import sys
 
 from jsengine.api.errors import JSSyntaxError
 
@@ -8,6 +9,13 @@ from jsengine.api.errors import JSSyntaxError
 def read_source(path: "str | os.PathLike[str]") -> str:
     with open(os.fspath(path), "rb") as file:
         return decode_source(file.read(), os.fsdecode(path))
+
+
+def package_folder(name: str) -> "str | None":
+    """Of an installed Python package, which is not imported. `importlib.util` alone would take milliseconds."""
+    specs = (finder.find_spec(name, None) for finder in sys.meta_path)
+    folders = next((spec.submodule_search_locations for spec in specs if spec), None)
+    return next(iter(folders or ()), None)
 
 
 def decode_source(data: bytes, filename: str) -> str:

@@ -35,6 +35,8 @@ from jsengine.runtime.operations.conversions cimport to_string
 from jsengine.runtime.operations.enumeration cimport enumerable_own_keys
 from jsengine.runtime.operations.properties cimport get_property, has_own_property
 
+from jsengine.api.primitives import BUILTIN_GLOBALS
+
 
 cdef inline object run(ContextState context, Operation operation, object subject, object detail):
     return perform(context, operation, subject, <void*>detail, NULL)
@@ -156,6 +158,39 @@ cdef object read_members(ContextState context, Isolate* vm, object text, void* n
 def parse_json_members(ContextState context, str text, tuple names):
     """Those members of a JSON object. To import Python's `json` would take longer than to load most packages."""
     return run(context, read_members, text, names)
+
+
+# For each first letter, a bit for each length that the name of a builtin has.
+cdef uint32_t[256] BUILTIN_LENGTHS
+cdef frozenset BUILTIN_NAMES = frozenset(BUILTIN_GLOBALS) - {"eval"}
+for builtin_name in BUILTIN_NAMES:
+    BUILTIN_LENGTHS[ord(builtin_name[0])] |= 1 << len(builtin_name)
+
+
+cdef inline bint is_in_word(unsigned char byte) noexcept:
+    return c"a" <= byte | 32 <= c"z" or c"0" <= byte <= c"9" or byte == c"_"
+
+
+def mentioned_builtins(bytes source):
+    """The language's globals that a host script has as words, outside lines that are comments."""
+    cdef const unsigned char* at = source
+    cdef const unsigned char* word
+    cdef bint starts_line = True
+    found = {}
+    while at[0]:
+        word = at
+        if starts_line and at[0] == c"/" and at[1] == c"/":
+            while at[0] and at[0] != c"\n":
+                at += 1
+            continue
+        while is_in_word(at[0]):
+            at += 1
+        if at == word:
+            at += 1
+        elif at - word < 32 and BUILTIN_LENGTHS[word[0]] >> (at - word) & 1:
+            found[word[:at - word].decode("ascii")] = None
+        starts_line = word[0] == c"\n" or (starts_line and word[0] == c" ")
+    return [name for name in found if name in BUILTIN_NAMES]
 
 
 # Realms, for node/vm.js. One has the language's globals and nothing of the host's, and is known by its global object.

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     Answer = TypeVar("Answer")
 
 FILE, FOLDER, LINK, OTHER = "file", "folder", "link", "other"
+KINDS = {stat.S_IFREG: FILE, stat.S_IFDIR: FOLDER, stat.S_IFLNK: LINK}
 
 
 def kind_of_mode(mode: int) -> str:
-    return {stat.S_IFREG: FILE, stat.S_IFDIR: FOLDER, stat.S_IFLNK: LINK}.get(stat.S_IFMT(mode), OTHER)
+    return KINDS.get(stat.S_IFMT(mode), OTHER)
 
 
 def kind_of_entry(entry: os.DirEntry[str]) -> str:
@@ -32,7 +33,7 @@ class Outside:
     """The world as it is. Paths are str, and failures are the system's own OSErrors."""
 
     def read_bytes(self, path: str) -> bytes:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
 
     def stat(self, path: str, follow_links: bool = True) -> os.stat_result:

@@ -66,6 +66,8 @@ class Modules:
         self.supplied: dict[str, str] = {EMPTY_MODULE: ""}
         # Of the files whose syntax had to decide.
         self.detected_formats: dict[str, str] = {}
+        # Of the files that have imported something.
+        self.folders: dict[str, str] = {}
         # The module that the command line runs.
         self.main: str | None = None
 
@@ -82,7 +84,7 @@ class Modules:
         elif folder is not None and os.path.isabs(folder):
             folder = os.path.normpath(folder)
         else:
-            folder = None if referrer is None else self._folder_of(referrer)
+            folder = None if referrer is None else self.folders.get(referrer) or self._folder_of(referrer)
         try:
             if specifier.startswith("file:"):
                 return self._resolve_url(specifier, folder, mode)
@@ -115,6 +117,8 @@ class Modules:
         if not os.path.isabs(path):
             path = os.path.join(self.options.outside.working_folder(), path)
         file = self.resolver.file(path)
+        if file == referrer:
+            self.folders[file] = os.path.dirname(file)
         return file and os.path.dirname(file)
 
     def _resolve_url(self, specifier: str, folder: str | None, mode: str) -> str:

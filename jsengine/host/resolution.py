@@ -56,7 +56,7 @@ def is_path(specifier: str) -> bool:
 
 
 def joined(folder: str, relative: str) -> str:
-    return normpath(relative if isabs(relative) else with_separator(folder) + relative)
+    return normpath(relative if not relative.startswith(".") and isabs(relative) else with_separator(folder) + relative)
 
 
 def split_package(specifier: str) -> tuple[str, str]:
@@ -91,10 +91,11 @@ class Resolver:
         """For a path that a script gave."""
         if self.files.is_stale():
             self.forget()
-        if not isabs(path) or len(path) > LONGEST_SPECIFIER:
-            return None
-        path = normpath(path)
-        self.files.absent.discard(path)
+        if path not in self.files.places:
+            if not isabs(path) or len(path) > LONGEST_SPECIFIER:
+                return None
+            path = normpath(path)
+            self.files.absent.discard(path)
         return self.files.file(path)
 
     # package.json

@@ -14,8 +14,9 @@ import sys
 
 from jsengine.api import primitives
 from jsengine.api.errors import JSError
-from jsengine.api.files import read_source
 from jsengine.api.markers import Verbatim
+from jsengine.api.modules import mentioned_builtins
+from jsengine.api.outside import OUTSIDE
 from jsengine.host import SCRIPT_OF_GLOBAL
 
 TYPE_CHECKING = False
@@ -89,10 +90,10 @@ class Services:
             return primitives.retained(context, name, primitives.native_functions(context))
         if not all(part.isidentifier() for part in name.split("/")):
             raise ValueError(f"There is no host script {name!r}")
-        source = read_source(os.path.join(SCRIPTS_FOLDER, f"{name}.js"))
+        data = OUTSIDE.read_bytes(f"{SCRIPTS_FOLDER}{os.sep}{name}.js")
         # A program is free to declare a Map or a Symbol of its own, so the builtins come in as parameters.
-        builtins = [each for each in primitives.BUILTIN_GLOBALS if each in source and each != "eval"]
-        source = source.replace(STRICT, f"{STRICT} ({', '.join(builtins)}) =>", 1)
+        builtins = mentioned_builtins(data)
+        source = data.decode().replace(STRICT, f"{STRICT} ({', '.join(builtins)}) =>", 1)
         create = context.eval(source, filename=f"jsengine:{name}")(*primitives.original_globals(context, builtins))
         load = Verbatim(self._lend("loader")["load"])
         return primitives.retained(context, name, create(Verbatim(self._lend(name)), load))
@@ -117,6 +118,10 @@ class Services:
         return self.script(context, SCRIPT_OF_GLOBAL.get(name, "node/globals"))[name]
 
     # Output
+
+    def has_own_output(self) -> bool:
+        """Whether `process.stdout` may pass bytes to the process's. If not, it gives lines to `write`."""
+        return self.options.console is None
 
     def write(self, level: str, text: str) -> None:
         console = self.options.console or print_line

@@ -44,12 +44,12 @@ def lend(services: Services) -> dict[str, object]:
     options, outside = services.options, services.options.outside
 
     def terminal_size(descriptor: int) -> tuple[int, ...] | None:
-        if options.command and descriptor in (0, 1, 2) and os.isatty(descriptor):
+        if options.command and services.has_own_output() and descriptor in (0, 1, 2) and os.isatty(descriptor):
             return tuple(os.get_terminal_size(descriptor)) if descriptor else (0, 0)
         return None
 
     def write_own_output(descriptor: int, chunk: str | bytes) -> None:
-        if options.console is None:
+        if services.has_own_output():
             write_output(descriptor, chunk)
 
     def memory_usage() -> tuple[float, float]:
@@ -68,7 +68,7 @@ def lend(services: Services) -> dict[str, object]:
         "seconds": lambda: outside.steady_seconds("process.hrtime"),
         "cpuSeconds": lambda: outside.ask("process.cpuUsage", time.thread_time),
         "memoryUsage": lambda: outside.ask("process.memoryUsage", memory_usage),
-        "hasOwnOutput": lambda: options.console is None,
+        "hasOwnOutput": lambda: services.has_own_output(),
         "writeOutput": write_own_output,
         "writeLine": lambda level, text: services.write(level, text),
         "readInput": lambda: read_input() if options.command else b"",

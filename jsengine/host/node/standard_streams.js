@@ -2,8 +2,8 @@
 "use strict";
 (host, load) => {
   const process = load("node/process");
-  const { Buffer } = load("node/buffer");
   const system = process._engine.host;
+  const TERMINAL_MEMBERS = ["isTTY", "columns", "rows", "hasColors", "getColorDepth", "getWindowSize"];
   const streams = [];
   const unfinishedLines = [];
 
@@ -34,10 +34,27 @@
     return bytes.length;
   }
 
+  // Most packages only ask whether it is a terminal, so it becomes a Writable when they use anything else.
+  function lazyWritable() {
+    let isMade = false;
+    function made() {
+      if (isMade) return stream;
+      isMade = true;
+      const { Writable } = load("node/stream");
+      Writable.call(Object.setPrototypeOf(stream, Writable.prototype));
+      return stream;
+    }
+    const stream = Object.create(new Proxy({}, {
+      get: (_, key) => (TERMINAL_MEMBERS.includes(key) ? undefined : made()[key]),
+      has: (_, key) => !TERMINAL_MEMBERS.includes(key) && key in made(),
+      getPrototypeOf: () => Object.getPrototypeOf(made()),
+    }));
+    return stream;
+  }
+
   function output(descriptor) {
     if (streams[descriptor]) return streams[descriptor];
-    const size = system.terminalSize(descriptor);
-    const stream = size ? new (load("node/tty").WriteStream)(descriptor) : new (load("node/stream").Writable)();
+    const stream = system.terminalSize(descriptor) ? new (load("node/tty").WriteStream)(descriptor) : lazyWritable();
     stream._write = (chunk, encoding, done) => {
       write(descriptor, chunk);
       done();
@@ -52,10 +69,10 @@
     return (streams[descriptor] = Object.assign(stream, { fd: descriptor, _isStdio: true, destroySoon() {} }));
   }
 
-  let unread = Buffer.alloc(0);
+  let unread;
   // At most that many bytes, and none at the end.
   function read(most) {
-    if (unread.length === 0) unread = Buffer.from(system.readInput());
+    if (!unread?.length) unread = load("node/buffer").Buffer.from(system.readInput());
     const bytes = unread.subarray(0, most);
     unread = unread.subarray(bytes.length);
     return bytes;

@@ -16,7 +16,10 @@
     Transform.call(this, { ...options, encoding: null, objectMode: false, writableObjectMode: false });
     // `resume` goes on with a chunk whose output the reader had no room for.
     this[WORK] = { plan, codec: plan.newCodec(), isUsed: false, resume: null };
-    this._handle = { close: () => this[WORK].codec.close() };
+    this._handle = { close: () => this[WORK].codec.close(), writeSync: (...values) => writeSync(this, ...values) };
+    this._chunkSize = plan.chunkSize;
+    this._outOffset = 0;
+    this._finishFlushFlag = plan.finishFlush;
     this._level = plan.settings.level;
     this._strategy = plan.settings.strategy;
     this.bytesWritten = 0;
@@ -32,6 +35,25 @@
       for (let at = 0; at < piece.length; at += chunkSize) yield asBuffer(piece, at, Math.min(at + chunkSize, piece.length));
     }
     stream.bytesWritten += codec.consumed - before;
+  }
+
+  // Not documented, but pngjs drives the codec with it. It leaves the room and the input that remain in `_writeState`.
+  function writeSync(stream, flush, input, inputStart, inputLength, output, start, room) {
+    const work = stream[WORK];
+    const end = start + room;
+    work.pieces ??= convert(stream, input.subarray(inputStart, inputStart + inputLength), flush);
+    try {
+      while (start < end && (work.piece ??= work.pieces.next().value)) {
+        const count = work.piece.copy(output, start, 0, Math.min(work.piece.length, end - start));
+        work.piece = count < work.piece.length ? work.piece.subarray(count) : undefined;
+        start += count;
+      }
+    } catch (error) {
+      stream._hadError = true;
+      stream.emit("error", error);
+    }
+    if (start < end) work.pieces = undefined;
+    stream._writeState = [end - start, 0];
   }
 
   function convertInTurn(stream, chunk, flush, callback) {
@@ -127,7 +149,10 @@
       this.destroy();
     },
   });
-  defineAccessors(ZlibBase.prototype, { _closed() { return !this._handle; } });
+  defineAccessors(ZlibBase.prototype, {
+    _closed() { return !this._handle; },
+    _outBuffer() { return (this[WORK].output ??= Buffer.alloc(this._chunkSize)); },
+  });
 
   const classes = {};
   for (const name of Object.keys(CLASSES)) {

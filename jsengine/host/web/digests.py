@@ -117,5 +117,5 @@ def lend(services: Services) -> dict[str, object]:
         "isAvailable": is_available,
         "pbkdf2": pbkdf2,
         "scrypt": scrypt,
-        "areEqual": hmac.compare_digest,
+        "areEqual": lambda one, other: hmac.compare_digest(one, other),
     }
