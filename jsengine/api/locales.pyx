@@ -16,6 +16,7 @@ from jsengine.base.zones cimport (
 )
 
 import os
+import sys
 
 # By the value of TZ. Finding the zone can mean comparing /etc/localtime with every zone file.
 cdef dict process_zones = {}
@@ -24,12 +25,7 @@ cdef dict process_zones = {}
 def load_libraries():
     if icu_is_loaded():
         return
-    from importlib.util import find_spec
-
-    package = find_spec("icu4py")
-    if package is None:
-        raise ImportError("Intl and time zones need the package icu4py, which is missing: pip install icu4py")
-    folder = package.submodule_search_locations[0]
+    folder = package_folder()
     # Where the wheels for Linux and Windows keep them, and those for macOS.
     folder = f"{folder}.libs" if os.path.isdir(f"{folder}.libs") else os.path.join(folder, ".dylibs")
     common, version = find_library(folder, ("libicuuc", "icuuc"))
@@ -37,6 +33,15 @@ def load_libraries():
     cdef const char* missing = load_icu(common, international, version)
     if missing != NULL:
         raise ImportError(f"The ICU of the package icu4py cannot be used: {os.fsdecode(missing)} does not load")
+
+
+cdef str package_folder():
+    """Found without importing icu4py or importlib.util, each of which takes longer than loading ICU."""
+    for finder in sys.meta_path:
+        package = finder.find_spec("icu4py", None)
+        if package is not None:
+            return package.submodule_search_locations[0]
+    raise ImportError("Intl and time zones need the package icu4py, which is missing: pip install icu4py")
 
 
 cdef tuple find_library(str folder, tuple stems):

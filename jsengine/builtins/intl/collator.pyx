@@ -11,7 +11,9 @@ from jsengine.base.icu_gen cimport (
 from jsengine.base.language_tags cimport LOCALE_SIZE, set_keyword
 from jsengine.base.platform cimport keep_alive, unlikely
 from jsengine.builtins.define cimport define_accessor, require_this
-from jsengine.builtins.intl.environment cimport check_icu
+from jsengine.builtins.intl.environment cimport (
+    LAST_COLLATOR, LAST_COMPARED_LOCALES, check_icu, keep_in_realm, recalled_in_realm,
+)
 from jsengine.builtins.intl.instances cimport (
     bind_once, bound_service, construct_service, define_service, describe_service, this_service,
 )
@@ -26,7 +28,7 @@ from jsengine.builtins.intl.words cimport (
 from jsengine.builtins.text.string_support cimport string_argument, this_string
 from jsengine.heap.core_cells_gen cimport Array, Object, String, Value
 from jsengine.heap.intl_cells_gen cimport IntlObject, IntlService, KIND_COLLATOR
-from jsengine.heap.value cimport TRUE, UNDEFINED, from_bool, from_int
+from jsengine.heap.value cimport TRUE, UNDEFINED, from_bool, from_int, is_string
 from jsengine.objects.array cimport new_array
 from jsengine.objects.intrinsics_gen cimport INTL_COLLATOR_CONSTRUCTOR, INTL_COLLATOR_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
@@ -202,9 +204,13 @@ cdef Value string_locale_compare(Isolate* vm, Arguments* args) except NULL nogil
     # https://tc39.es/ecma402/#sup-String.prototype.localeCompare
     cdef String* string = this_string(vm, args)
     cdef String* other = string_argument(vm, args, 0)
-    cdef IntlService* service = service_for_call(
-        vm, argument(args, 1), argument(args, 2), make_collator_service, <Value>NAME_string
-    )
+    cdef Value locales = argument(args, 1), options = argument(args, 2)
+    if options == UNDEFINED and locales == recalled_in_realm(vm, LAST_COMPARED_LOCALES):
+        return compare_strings(vm, <IntlService*>recalled_in_realm(vm, LAST_COLLATOR), string, other)
+    cdef IntlService* service = service_for_call(vm, locales, options, make_collator_service, <Value>NAME_string)
+    if options == UNDEFINED and (locales == UNDEFINED or is_string(locales)):
+        keep_in_realm(vm, LAST_COMPARED_LOCALES, locales)
+        keep_in_realm(vm, LAST_COLLATOR, service)
     return compare_strings(vm, service, string, other)
 
 

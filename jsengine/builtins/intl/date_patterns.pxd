@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int32_t, uint16_t
 
+from jsengine.builtins.intl.parts cimport Span
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.objects.isolate cimport Isolate
 
@@ -57,7 +58,10 @@ cdef struct DateSettings:
     Value icu_locale
     Value request
 
+# A pattern that is that of two styles may come with numerals of its own. Any other has UDAT_PATTERN for both.
 cdef struct DatePattern:
+    int date_style
+    int time_style
     int32_t length
     uint16_t[PATTERN_SIZE] units
 
@@ -71,6 +75,8 @@ cdef int hour_cycle_of_symbol(int symbol) noexcept nogil
 cdef void* pattern_generator(Isolate* vm, Value icu_locale) except NULL nogil
 # From `weekday` to `timeStyle`. The request must have been set.
 cdef int read_date_components(Isolate* vm, DateSettings* settings, Value options) except -1 nogil
+# Moves on to the next run of one symbol that is not in quotes. Start with an empty span.
+cdef bint next_field(const DatePattern* pattern, Span* field) noexcept nogil
 # Throws if the options ask for nothing that the form has.
 cdef int choose_pattern(Isolate* vm, const DateSettings* settings, DateForm form, DatePattern* pattern) except -1 nogil
 # Replaces the components with those that a pattern shows.

@@ -41,6 +41,7 @@ cdef enum:
 cdef enum:
     GENERATOR_BYTES = 48 * 1024
     UDAT_NONE = -1
+    UDAT_PATTERN = -2
     UDATPG_MATCH_HOUR_FIELD_LENGTH = 1 << 11
 
 # If the options have none of `required`, the format has `defaults`. It shows nothing but `allowed`.
@@ -70,9 +71,9 @@ cdef const char* COUNTS = "numeric 2-digit"
 
 cdef ComponentRule rule_of_component(int component) noexcept nogil:
     if component == COMPONENT_WEEKDAY:
-        return ComponentRule(NAME_weekday, WIDTHS, "E EEEE EEEEE", "Eec")
+        return ComponentRule(NAME_weekday, WIDTHS, "EEE EEEE EEEEE", "Eec")
     if component == COMPONENT_ERA:
-        return ComponentRule(NAME_era, WIDTHS, "G GGGG GGGGG", "G")
+        return ComponentRule(NAME_era, WIDTHS, "GGG GGGG GGGGG", "G")
     if component == COMPONENT_YEAR:
         return ComponentRule(NAME_year, COUNTS, "y yy", "yYuUr")
     if component == COMPONENT_MONTH:
@@ -174,7 +175,6 @@ cdef int read_date_components(Isolate* vm, DateSettings* settings, Value options
 # Patterns
 
 cdef bint next_field(const DatePattern* pattern, Span* field) noexcept nogil:
-    """Moves on to the next run of one symbol that is not in quotes."""
     cdef bint is_quoted = False
     cdef uint16_t unit
     for field.start in range(field.end, pattern.length):
@@ -197,6 +197,7 @@ cdef int best_pattern(Isolate* vm, const DateSettings* settings, char* skeleton,
     for index in range(length):
         if hour_cycle_of_symbol(units[index]) >= 0:
             units[index] = hour
+    pattern.date_style = pattern.time_style = UDAT_PATTERN
     pattern.length = udatpg_getBestPatternWithOptions(
         pattern_generator(vm, settings.icu_locale), units, length, UDATPG_MATCH_HOUR_FIELD_LENGTH, pattern.units,
         PATTERN_SIZE, &status,
@@ -249,6 +250,7 @@ cdef int pattern_of_styles(
     spell(settings.icu_locale, text)
     cdef void* formatter = udat_open(time_style, date_style, text, zone, widen_ascii("UTC", zone), NULL, 0, &status)
     pattern.length = udat_toPattern(formatter, False, pattern.units, PATTERN_SIZE, &status) if formatter else 0
+    pattern.date_style, pattern.time_style = date_style, time_style
     udat_close(formatter)
     check_icu(vm, status)
     while next_field(pattern, &field):

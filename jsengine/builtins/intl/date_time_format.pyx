@@ -4,7 +4,7 @@ ICU's formatters have no zone of their own here: each is given a calendar, which
 """
 
 from libc.math cimport isnan
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, int64_t, uint16_t
 from libc.string cimport strcmp, strcpy, strlen, strstr
 
 from jsengine.base.calendar cimport time_clip
@@ -29,7 +29,10 @@ from jsengine.builtins.intl.date_patterns cimport (
     REQUEST_DATE_AND_TIME, REQUEST_OF_CONSTRUCTOR, REQUEST_TIME, choose_pattern, pattern_generator,
     read_back_components, read_date_components,
 )
-from jsengine.builtins.intl.environment cimport check_icu, context_zone, find_time_zone, require_icu, write_icu_zone
+from jsengine.builtins.intl.date_template cimport format_by_date_template, learn_from_date, new_date_template
+from jsengine.builtins.intl.environment cimport (
+    check_icu, context_zone, find_time_zone, require_icu, utc_zone, write_icu_zone,
+)
 from jsengine.builtins.intl.instances cimport (
     bind_once, bound_service, chain_legacy, construct_service, define_service, this_service, unwrap_legacy,
 )
@@ -40,7 +43,9 @@ from jsengine.builtins.intl.negotiation cimport (
 from jsengine.builtins.intl.parts cimport (
     Parts, Span, UFIELD_CATEGORY_DATE, mark_field, mark_fields, push_parts, start_parts,
 )
-from jsengine.builtins.intl.service cimport clear_settings, handle_of, keep_handle, obtain_service
+from jsengine.builtins.intl.service cimport (
+    clear_settings, handle_of, keep_handle, obtain_service, recalled_by, remember_in,
+)
 from jsengine.builtins.intl.words cimport (
     coerce_options, describe, is_word, read_flag, read_keyword, read_word, spell, word, word_at,
 )
@@ -49,7 +54,7 @@ from jsengine.builtins.temporal.calendar_years cimport ISO_CALENDAR
 from jsengine.builtins.temporal.calendars cimport calendar_identifier, find_calendar
 from jsengine.builtins.temporal.objects cimport epoch_milliseconds_of, is_temporal_object
 from jsengine.builtins.text.string_support cimport to_flat_string
-from jsengine.heap.core_cells_gen cimport Array, Cell, Key, Object, String, Value
+from jsengine.heap.core_cells_gen cimport Array, Cell, Key, Object, String, Value, Vector
 from jsengine.heap.intl_cells_gen cimport IntlObject, IntlService, KIND_DATE_TIME_FORMAT, TimeZone
 from jsengine.heap.temporal_cells_gen cimport (
     KIND_DURATION, KIND_PLAIN_DATE, KIND_PLAIN_MONTH_DAY, KIND_PLAIN_YEAR_MONTH, KIND_ZONED_DATE_TIME, TemporalObject,
@@ -60,7 +65,7 @@ from jsengine.heap.value cimport (
 )
 from jsengine.objects.array cimport new_array, new_array_from_values
 from jsengine.objects.intrinsics_gen cimport INTL_DATE_TIME_FORMAT_CONSTRUCTOR, INTL_DATE_TIME_FORMAT_PROTOTYPE
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, store
+from jsengine.objects.isolate cimport Arguments, Isolate, argument
 from jsengine.objects.names_gen cimport (
     NAME_calendar, NAME_hour12, NAME_hourCycle, NAME_numberingSystem, NAME_source, NAME_timeZone,
 )
@@ -79,11 +84,15 @@ cdef enum:
     RANGE_RESULT = 20
     POSITIONS = 21
 
+# What a service remembers: a template or false for each DateForm, and then an array of its resolved options.
+cdef enum:
+    RESOLVED_OPTIONS = 8
+    DERIVED_COUNT
+
 cdef enum:
     FORMATTER_BYTES = 32 * 1024
     CALENDAR_BYTES = 1024
     LONGEST_DATE = 512
-    UDAT_PATTERN = -2
     NARROW_NO_BREAK_SPACE = 0x202F
 
 # A time in milliseconds, and what it is the time of.
@@ -215,6 +224,15 @@ cdef void* calendar_at(Isolate* vm, IntlService* service, Moment moment, int end
     return calendar
 
 
+cdef Value template_for(Isolate* vm, DateSettings* settings, DateForm form, DatePattern* pattern) except NULL nogil:
+    cdef Value zone = <Value>utc_zone(vm)
+    if not is_word(settings.calendar, "gregory") or not is_word(settings.numbering_system, "latn"):
+        return FALSE
+    if not is_plain(form):
+        zone = find_time_zone(vm, text_of(<String*>settings.time_zone))
+    return new_date_template(vm, pattern, <TimeZone*>zone) if zone != UNDEFINED else FALSE
+
+
 cdef void* open_formatter(Isolate* vm, IntlService* service, DateForm form) except NULL nogil:
     cdef DateSettings* settings = <DateSettings*>service.settings
     cdef char[LOCALE_SIZE] locale
@@ -223,10 +241,13 @@ cdef void* open_formatter(Isolate* vm, IntlService* service, DateForm form) exce
     cdef int status = U_ZERO_ERROR
     choose_pattern(vm, settings, form, &pattern)
     cdef void* formatter = udat_open(
-        UDAT_PATTERN, UDAT_PATTERN, spell(settings.icu_locale, locale), zone, widen_ascii("UTC", zone), pattern.units,
-        pattern.length, &status,
+        pattern.time_style, pattern.date_style, spell(settings.icu_locale, locale), zone, widen_ascii("UTC", zone),
+        pattern.units, pattern.length, &status,
     )
-    return keep_handle(vm, service, FORMATTERS + form, formatter, &status, udat_close, FORMATTER_BYTES)
+    keep_handle(vm, service, FORMATTERS + form, formatter, &status, udat_close, FORMATTER_BYTES)
+    if recalled_by(service, form) == NULL:
+        remember_in(vm, service, form, DERIVED_COUNT, template_for(vm, settings, form, &pattern))
+    return formatter
 
 
 cdef void* open_range_formatter(Isolate* vm, IntlService* service, DateForm form) except NULL nogil:
@@ -290,7 +311,7 @@ cdef String* date_string(Isolate* vm, const uint16_t* units, int32_t length, int
     return new_string(vm, Text(&spaced[0], length, True))
 
 
-cdef String* format_moment(Isolate* vm, IntlService* service, Moment moment, void* positions) except NULL nogil:
+cdef String* format_by_icu(Isolate* vm, IntlService* service, Moment moment, void* positions) except NULL nogil:
     cdef uint16_t[LONGEST_DATE] units
     cdef int status = U_ZERO_ERROR
     cdef void* formatter = handle_of(service, FORMATTERS + moment.form) or open_formatter(vm, service, moment.form)
@@ -310,7 +331,7 @@ cdef Value date_parts(Isolate* vm, Parts* parts, Key extra) except NULL nogil:
     return <Value>array
 
 
-cdef Value moment_parts(Isolate* vm, IntlService* service, Moment moment, Key extra) except NULL nogil:
+cdef Value parts_by_icu(Isolate* vm, IntlService* service, Moment moment, Key extra) except NULL nogil:
     cdef int status = U_ZERO_ERROR
     cdef Parts parts
     cdef Span span
@@ -318,13 +339,27 @@ cdef Value moment_parts(Isolate* vm, IntlService* service, Moment moment, Key ex
     if positions == NULL:
         positions = ufieldpositer_open(&status)
         keep_handle(vm, service, POSITIONS, positions, &status, ufieldpositer_close, CALENDAR_BYTES)
-    start_parts(vm, &parts, format_moment(vm, service, moment, positions))
+    start_parts(vm, &parts, format_by_icu(vm, service, moment, positions))
     cdef int field = ufieldpositer_next(positions, &span.start, &span.end)
     while field >= 0:
         mark_field(&parts, field, span)
         field = ufieldpositer_next(positions, &span.start, &span.end)
     keep_alive(service)
     return date_parts(vm, &parts, extra)
+
+
+cdef Value format_moment(Isolate* vm, IntlService* service, Moment moment, bint gives_parts) except NULL nogil:
+    # https://tc39.es/ecma402/#sec-formatdatetimepattern
+    cdef Value template = recalled_by(service, moment.form)
+    cdef Value result
+    if template != NULL and template != FALSE:
+        result = format_by_date_template(vm, <Vector*>template, <int64_t>moment.time, gives_parts)
+        if result != UNDEFINED:
+            return result
+        result = parts_by_icu(vm, service, moment, NULL)
+        if not learn_from_date(vm, <Vector*>template, <int64_t>moment.time, <Array*>result):
+            remember_in(vm, service, moment.form, DERIVED_COUNT, FALSE)
+    return parts_by_icu(vm, service, moment, NULL) if gives_parts else <Value>format_by_icu(vm, service, moment, NULL)
 
 
 cdef int format_moment_range(Isolate* vm, IntlService* service, Moment start, Moment end, Parts* parts) except -1 nogil:
@@ -353,7 +388,7 @@ cdef IntlService* service_for_date_call(Isolate* vm, Arguments* args, DateReques
 
 cdef Value date_to_locale_string(Isolate* vm, Arguments* args, double time, DateRequest request) except NULL nogil:
     # https://tc39.es/ecma402/#sup-date.prototype.tolocalestring and the like
-    return <Value>format_moment(vm, service_for_date_call(vm, args, request), Moment(time, FORM_DATE), NULL)
+    return format_moment(vm, service_for_date_call(vm, args, request), Moment(time, FORM_DATE), False)
 
 
 cdef Value temporal_to_locale_string(Isolate* vm, Arguments* args, TemporalObject* source) except NULL nogil:
@@ -367,7 +402,7 @@ cdef Value temporal_to_locale_string(Isolate* vm, Arguments* args, TemporalObjec
     else:
         service = service_for_date_call(vm, args, REQUEST_TIME if moment.form == FORM_PLAIN_TIME else REQUEST_DATE)
     check_calendar(vm, service, source)
-    return <Value>format_moment(vm, service, moment, NULL)
+    return format_moment(vm, service, moment, False)
 
 
 # The object
@@ -386,18 +421,19 @@ cdef Value resolved_options(Isolate* vm, Arguments* args) except NULL nogil:
     cdef IntlService* service = this_format(vm, args).service
     cdef DateSettings settings = (<DateSettings*>service.settings)[0]
     cdef DatePattern pattern
-    cdef Object* options
-    if service.derived == NULL:
+    cdef Array* resolved
+    if recalled_by(service, RESOLVED_OPTIONS) == NULL:
         require_icu(vm)
         if settings.date_style == settings.time_style == UNDEFINED:
             choose_pattern(vm, &settings, FORM_DATE, &pattern)
             read_back_components(vm, &settings, &pattern)
         if settings.time_style == settings.components[<int>COMPONENT_HOUR] == UNDEFINED:
             settings.hour_cycle = settings.hour12 = UNDEFINED
-        store(vm, service, &service.derived, new_array_from_values(vm, &settings.locale, sizeof(settings) // 8))
-    options = new_plain_object(vm)
+        resolved = new_array_from_values(vm, &settings.locale, sizeof(settings) // sizeof(Value))
+        remember_in(vm, service, RESOLVED_OPTIONS, DERIVED_COUNT, resolved)
+    cdef Object* options = new_plain_object(vm)
     describe(
-        vm, options, (<Array*>service.derived).items,
+        vm, options, (<Array*>recalled_by(service, RESOLVED_OPTIONS)).items,
         "locale calendar numberingSystem timeZone hourCycle hour12 weekday era year month day dayPeriod hour minute "
         "second fractionalSecondDigits timeZoneName dateStyle timeStyle",
     )
@@ -414,7 +450,7 @@ cdef Value bound_format(Isolate* vm, Arguments* args) except NULL nogil:
     cdef IntlService* service = bound_service(vm, args)
     cdef Moment moment
     moment_of_argument(vm, service, argument(args, 0), &moment)
-    return <Value>format_moment(vm, service, moment, NULL)
+    return format_moment(vm, service, moment, False)
 
 
 cdef Value get_format(Isolate* vm, Arguments* args) except NULL nogil:
@@ -427,7 +463,7 @@ cdef Value format_to_parts(Isolate* vm, Arguments* args) except NULL nogil:
     cdef IntlService* service = this_service(vm, args, KIND_DATE_TIME_FORMAT)
     cdef Moment moment
     moment_of_argument(vm, service, argument(args, 0), &moment)
-    return moment_parts(vm, service, moment, NULL)
+    return format_moment(vm, service, moment, True)
 
 
 cdef Value format_range(Isolate* vm, Arguments* args) except NULL nogil:
@@ -448,8 +484,8 @@ cdef Value format_range(Isolate* vm, Arguments* args) except NULL nogil:
         return date_parts(vm, &parts, NAME_source) if variant_of(args) else <Value>parts.text
     # The two look alike.
     if variant_of(args):
-        return moment_parts(vm, service, start, NAME_source)
-    return <Value>format_moment(vm, service, start, NULL)
+        return parts_by_icu(vm, service, start, NAME_source)
+    return format_moment(vm, service, start, False)
 
 
 cdef void install_date_time_format(Isolate* vm) noexcept nogil:

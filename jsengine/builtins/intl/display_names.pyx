@@ -38,7 +38,7 @@ cdef enum:
     # UDisplayContext.
     UDISPCTX_STANDARD_NAMES = 0
     UDISPCTX_DIALECT_NAMES = 1
-    UDISPCTX_CAPITALIZATION_FOR_STANDALONE = 0x104
+    UDISPCTX_CAPITALIZATION_NONE = 0x100
     UDISPCTX_LENGTH_FULL = 0x200
     UDISPCTX_LENGTH_SHORT = 0x201
     UDISPCTX_SUBSTITUTE = 0x300
@@ -98,7 +98,7 @@ cdef void* names_of(Isolate* vm, IntlService* service) except NULL nogil:
     cdef int[4] contexts = [
         UDISPCTX_LENGTH_FULL if settings.style == <Value>NAME_long else UDISPCTX_LENGTH_SHORT,
         UDISPCTX_DIALECT_NAMES if settings.language_display == <Value>NAME_dialect else UDISPCTX_STANDARD_NAMES,
-        UDISPCTX_CAPITALIZATION_FOR_STANDALONE,
+        UDISPCTX_CAPITALIZATION_NONE,
         UDISPCTX_SUBSTITUTE if substitutes else UDISPCTX_NO_SUBSTITUTE,
     ]
     cdef void* names = uldn_openForContext(spell(settings.icu_locale, locale), contexts, 4, &status)

@@ -7,12 +7,26 @@ from libc.stdint cimport int32_t, int64_t
 
 from jsengine.base.text cimport Text
 from jsengine.base.zones cimport LocalZone
-from jsengine.heap.core_cells_gen cimport String, Value
+from jsengine.heap.core_cells_gen cimport String, Value, Vector
 from jsengine.heap.intl_cells_gen cimport TimeZone
+from jsengine.objects.intrinsics_gen cimport ENVIRONMENT
 from jsengine.objects.isolate cimport Isolate
 
 cdef enum:
     NO_ZONE_OFFSET = 1000000
+
+# The items of a realm's ENVIRONMENT, each NULL until it is needed.
+cdef enum:
+    DEFAULT_LOCALE
+    DEFAULT_ZONE
+    STANDARD_NAME
+    SUMMER_NAME
+    # The `locales` that localeCompare was last given with no options, and its service.
+    LAST_COMPARED_LOCALES
+    LAST_COLLATOR
+    # Of `{type, value}`.
+    PART_SHAPE
+    ENVIRONMENT_SIZE
 
 cdef enum HostSetting:
     HOST_LOADS_ICU
@@ -22,6 +36,13 @@ cdef enum HostSetting:
 # Gives the locale or zone that the context was made with, as a checked string.
 ctypedef Value (*SettingReader)(Isolate* vm, HostSetting setting) except NULL nogil
 
+
+cdef inline Value recalled_in_realm(Isolate* vm, int item) noexcept nogil:
+    cdef Vector* environment = <Vector*>vm.realm.intrinsics[ENVIRONMENT]
+    return environment.items[item] if environment != NULL else NULL
+
+
+cdef void* keep_in_realm(Isolate* vm, int item, void* value) noexcept nogil
 cdef void install_environment(Isolate* vm) noexcept nogil
 cdef void set_setting_reader(SettingReader reader) noexcept nogil
 # Before a snapshot is taken, whose copies have keywords of their own.

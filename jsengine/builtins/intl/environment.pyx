@@ -25,14 +25,6 @@ from jsengine.objects.string cimport new_ascii_string, new_string, text_of
 from jsengine.objects.vector cimport grow_vector, new_old_vector
 from jsengine.runtime.errors cimport throw_range_error
 
-# The items of a realm's ENVIRONMENT, each NULL until it is needed.
-cdef enum:
-    DEFAULT_LOCALE
-    DEFAULT_ZONE
-    STANDARD_NAME
-    SUMMER_NAME
-    ENVIRONMENT_SIZE
-
 cdef enum:
     # ROOT_TIME_ZONES has UTC, and then the named zones that were used, by their numbers.
     ZONE_CACHE_SIZE = 1025
@@ -58,12 +50,7 @@ cdef void forget_environment(Isolate* vm) noexcept nogil:
     set_root(vm, ROOT_INTL_SERVICES, NULL)
 
 
-cdef inline Value recalled(Isolate* vm, int item) noexcept nogil:
-    cdef Vector* environment = <Vector*>vm.realm.intrinsics[ENVIRONMENT]
-    return environment.items[item] if environment != NULL else NULL
-
-
-cdef void* keep(Isolate* vm, int item, void* value) noexcept nogil:
+cdef void* keep_in_realm(Isolate* vm, int item, void* value) noexcept nogil:
     cdef Vector* environment = <Vector*>intrinsic(vm, ENVIRONMENT)
     store(vm, environment, &environment.items[item], value)
     return value
@@ -84,10 +71,10 @@ cdef int check_icu(Isolate* vm, int status) except -1 nogil:
 
 
 cdef String* context_locale(Isolate* vm) except NULL nogil:
-    cdef Value tag = recalled(vm, DEFAULT_LOCALE)
+    cdef Value tag = recalled_in_realm(vm, DEFAULT_LOCALE)
     if tag == NULL:
         tag = read_setting(vm, HOST_LOCALE)
-        tag = <Value>keep(vm, DEFAULT_LOCALE, intern_text(vm, text_of(<String*>tag)))
+        tag = <Value>keep_in_realm(vm, DEFAULT_LOCALE, intern_text(vm, text_of(<String*>tag)))
     return <String*>tag
 
 
@@ -141,10 +128,10 @@ cdef Value find_time_zone(Isolate* vm, Text identifier) except NULL nogil:
 
 
 cdef TimeZone* context_zone(Isolate* vm) except NULL nogil:
-    cdef Value zone = recalled(vm, DEFAULT_ZONE)
+    cdef Value zone = recalled_in_realm(vm, DEFAULT_ZONE)
     if unlikely(zone == NULL):
         zone = read_setting(vm, HOST_TIME_ZONE)
-        zone = <Value>keep(vm, DEFAULT_ZONE, find_time_zone(vm, text_of(<String*>zone)))
+        zone = <Value>keep_in_realm(vm, DEFAULT_ZONE, find_time_zone(vm, text_of(<String*>zone)))
     return <TimeZone*>zone
 
 
@@ -170,7 +157,7 @@ cdef bint previous_zone_transition(Isolate* vm, TimeZone* zone, int64_t second, 
 
 
 cdef int read_local_zone(Isolate* vm, LocalZone* local) except -1 nogil:
-    cdef TimeZone* zone = <TimeZone*>recalled(vm, DEFAULT_ZONE)
+    cdef TimeZone* zone = <TimeZone*>recalled_in_realm(vm, DEFAULT_ZONE)
     if unlikely(zone == NULL):
         zone = context_zone(vm)
     local[0] = LocalZone(<NamedZone*>zone.named, zone.offset)
@@ -205,6 +192,6 @@ cdef String* local_zone_name(Isolate* vm, int64_t second) except NULL nogil:
     cdef TimeZone* zone = context_zone(vm)
     cdef bint is_summer = not zone.is_fixed and is_summer_time(named_zone_of(vm, zone), second)
     cdef int item = SUMMER_NAME if is_summer else STANDARD_NAME
-    if recalled(vm, item) == NULL:
-        keep(vm, item, read_zone_name(vm, zone, is_summer))
-    return <String*>recalled(vm, item)
+    if recalled_in_realm(vm, item) == NULL:
+        keep_in_realm(vm, item, read_zone_name(vm, zone, is_summer))
+    return <String*>recalled_in_realm(vm, item)

@@ -2,11 +2,11 @@
 
 ICU is asked only what stands around and between the items of a list of at most four, whose second separator serves for
 the middle of any longer one. The list is put together here, where the limits hold. The service's `derived` remembers
-the answers, except in the languages where "and" depends on the word that follows.
+the answers, except where "and" may depend on the word that follows, as in Spanish and Hebrew.
 """
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t
-from libc.string cimport strncmp
+from libc.string cimport strchr, strncmp
 
 from jsengine.base.icu cimport Address, U_ZERO_ERROR
 from jsengine.base.icu_gen cimport (
@@ -14,13 +14,13 @@ from jsengine.base.icu_gen cimport (
     ulistfmt_resultAsValue,
 )
 from jsengine.base.language_tags cimport LOCALE_SIZE
-from jsengine.base.text cimport Text, ascii_text, text_copy, text_slice
+from jsengine.base.text cimport Text, ascii_text, text_at, text_copy, text_slice
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.indexed.array_copiers cimport append_elements
 from jsengine.builtins.intl.instances cimport construct_service, define_service, describe_service, this_service
 from jsengine.builtins.intl.negotiation cimport choose_locale, read_locale_matcher, resolve_plain_locale
 from jsengine.builtins.intl.parts cimport MOST_SPANS, Parts, formatted_string, mark_fields, push_part, start_parts
-from jsengine.builtins.intl.service cimport handle_of, keep_handle, obtain_service
+from jsengine.builtins.intl.service cimport handle_of, keep_handle, obtain_service, recalled_by, remember_in
 from jsengine.builtins.intl.words cimport read_word, require_options, spell, word_index
 from jsengine.heap.core_cells_gen cimport Array, Object, String, Value, Vector
 from jsengine.heap.intl_cells_gen cimport IntlService, KIND_LIST_FORMAT
@@ -116,16 +116,14 @@ cdef Vector* read_literals(Isolate* vm, IntlService* service, int count, Text la
 
 cdef Vector* literals_for(Isolate* vm, IntlService* service, Array* items) except NULL nogil:
     cdef int count = min(items.count, <uint32_t>MOST_SPANS)
-    cdef Text locale = text_of(<String*>(<ListSettings*>service.settings).locale)
+    cdef const char* locale = <const char*>(<String*>(<ListSettings*>service.settings).locale).data
     cdef Text last = text_of(<String*>items.items[items.count - 1])
-    if strncmp(<const char*>locale.data, "es", 2) == 0 or strncmp(<const char*>locale.data, "he", 2) == 0:
+    cdef uint16_t initial = text_at(last, 0) if last.length else 0
+    if strncmp(locale, "he", 2) == 0 or (strncmp(locale, "es", 2) == 0 and strchr("hHiIoO18", min(initial, 0x7F))):
         return read_literals(vm, service, count, last)
-    if service.derived == NULL:
-        store(vm, service, &service.derived, new_vector(vm, MOST_SPANS + 1, NULL))
-    cdef Vector* known = <Vector*>service.derived
-    if known.items[count] == NULL:
-        store(vm, known, &known.items[count], read_literals(vm, service, count, ascii_text("")))
-    return <Vector*>known.items[count]
+    if recalled_by(service, count) == NULL:
+        remember_in(vm, service, count, MOST_SPANS + 1, read_literals(vm, service, count, ascii_text("")))
+    return <Vector*>recalled_by(service, count)
 
 
 cdef inline String* literal_before(Vector* literals, uint32_t index, uint32_t count) noexcept nogil:

@@ -14,6 +14,9 @@ cdef enum:
     NUMBER_RANGE_RESULT
     NUMBER_HANDLE_COUNT
 
+cdef enum:
+    UNUM_INTEGER_FIELD = 0
+
 # What is formatted: the digits in `decimal`, or else `number`. It always has the right sign.
 cdef struct Quantity:
     double number

@@ -24,6 +24,7 @@ from jsengine.builtins.intl.negotiation cimport choose_locale, resolve_numbered_
 from jsengine.builtins.intl.number_options cimport (
     NumberSettings, SKELETON_SIZE, read_number_options, start_number_settings, write_number_skeleton,
 )
+from jsengine.builtins.intl.number_template cimport format_by_number_template
 from jsengine.builtins.intl.parts cimport (
     Parts, Span, UFIELD_CATEGORY_NUMBER, formatted_string, is_in_span, mark_fields, push_parts, start_parts,
 )
@@ -51,7 +52,6 @@ cdef enum:
     UNUM_RANGE_COLLAPSE_NONE = 1
     UNUM_IDENTITY_FALLBACK_APPROXIMATELY = 2
     UNUM_IDENTITY_FALLBACK_RANGE = 3
-    UNUM_INTEGER_FIELD = 0
     UNUM_PERCENT_FIELD = 8
     UNUM_SIGN_FIELD = 10
 
@@ -208,9 +208,11 @@ cdef void* format_quantity_range(Isolate* vm, IntlService* service, Quantity sta
 
 cdef String* quantity_string(Isolate* vm, IntlService* service, Quantity quantity) except NULL nogil:
     cdef int status = U_ZERO_ERROR
-    cdef String* string = formatted_string(vm, format_quantity(vm, service, quantity), &status)
-    keep_alive(service)
-    return string
+    cdef Value string = format_by_number_template(vm, service, quantity.number) if not quantity.decimal else UNDEFINED
+    if string == UNDEFINED:
+        string = <Value>formatted_string(vm, format_quantity(vm, service, quantity), &status)
+        keep_alive(service)
+    return <String*>string
 
 
 cdef Value number_to_locale_string(Isolate* vm, Value number, Value locales, Value options) except NULL nogil:

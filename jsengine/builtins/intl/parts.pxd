@@ -1,9 +1,12 @@
 """Turning what ICU has formatted into a string, or into the array that `formatToParts` gives."""
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
+from jsengine.base.text cimport Text, text_at
 from jsengine.heap.core_cells_gen cimport Array, Bytes, Key, Object, String, Value
 from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.string cimport text_of
+from jsengine.objects.string_builder cimport StringBuilder, append_unit
 
 # UFieldCategory.
 cdef enum:
@@ -27,6 +30,18 @@ cdef struct Parts:
 
 # The type of a part that is in a field.
 ctypedef Value (*FieldNamer)(Isolate* vm, int field, const Parts* parts, Span span, void* detail) noexcept nogil
+
+
+cdef inline int append_short_text(StringBuilder* builder, Text text) except -1 nogil:
+    cdef uint32_t index
+    for index in range(text.length):
+        append_unit(builder, text_at(text, index))
+    return 0
+
+
+cdef inline int append_piece(StringBuilder* builder, Value flat) except -1 nogil:
+    return append_short_text(builder, text_of(<String*>flat))
+
 
 # Of a UFormattedValue. Throws if the status is a failure.
 cdef String* formatted_string(Isolate* vm, void* formatted, int* status) except NULL nogil

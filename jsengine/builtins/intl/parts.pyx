@@ -9,15 +9,16 @@ from jsengine.base.icu_gen cimport (
     ufmtval_nextPosition,
 )
 from jsengine.base.text cimport Text
-from jsengine.builtins.intl.environment cimport check_icu
-from jsengine.heap.core_cells_gen cimport Array, Key, Object, String, Value
+from jsengine.builtins.intl.environment cimport PART_SHAPE, check_icu, keep_in_realm, recalled_in_realm
+from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value
 from jsengine.objects.array cimport array_push
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.names_gen cimport (
     NAME_endRange, NAME_literal, NAME_shared, NAME_source, NAME_startRange, NAME_type, NAME_value,
 )
-from jsengine.objects.object cimport add_property, new_plain_object
+from jsengine.objects.object cimport add_property, new_object_from_values
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
+from jsengine.objects.shape cimport shape_with
 from jsengine.objects.string cimport new_string, substring
 from jsengine.objects.vector cimport new_bytes
 
@@ -60,10 +61,17 @@ cdef int mark_fields(Isolate* vm, Parts* parts, void* formatted, int category) e
     return check_icu(vm, status)
 
 
+cdef Shape* part_shape(Isolate* vm) noexcept nogil:
+    cdef Shape* shape = <Shape*>recalled_in_realm(vm, PART_SHAPE)
+    if shape != NULL:
+        return shape
+    shape = shape_with(vm, vm.realm.object_shape, NAME_type, DEFAULT_ATTRIBUTES)
+    return <Shape*>keep_in_realm(vm, PART_SHAPE, shape_with(vm, shape, NAME_value, DEFAULT_ATTRIBUTES))
+
+
 cdef Object* push_part(Isolate* vm, Array* array, Value type, Value value) except NULL nogil:
-    cdef Object* part = new_plain_object(vm)
-    add_property(vm, part, NAME_type, type, DEFAULT_ATTRIBUTES)
-    add_property(vm, part, NAME_value, value, DEFAULT_ATTRIBUTES)
+    cdef Value[2] values = [type, value]
+    cdef Object* part = new_object_from_values(vm, part_shape(vm), values)
     array_push(vm, array, <Value>part)
     poll_isolate(vm, 4)
     return part

@@ -3,7 +3,7 @@
 The category of a number depends on the digits that are shown, so it is formatted first.
 """
 
-from libc.math cimport isfinite
+from libc.math cimport isfinite, trunc
 from libc.stdint cimport int32_t, uint16_t
 
 from jsengine.base.icu cimport U_ZERO_ERROR
@@ -24,7 +24,7 @@ from jsengine.builtins.intl.number_format cimport (
 from jsengine.builtins.intl.number_options cimport (
     NumberSettings, read_compact_display, read_digit_options, read_notation, start_number_settings,
 )
-from jsengine.builtins.intl.service cimport handle_of, keep_handle, obtain_service
+from jsengine.builtins.intl.service cimport handle_of, keep_handle, obtain_service, recalled_by, remember_in
 from jsengine.builtins.intl.words cimport coerce_options, describe, read_word, spell, word, word_at, word_index
 from jsengine.heap.core_cells_gen cimport Array, Object, Value
 from jsengine.heap.intl_cells_gen cimport IntlService, KIND_PLURAL_RULES
@@ -38,6 +38,8 @@ cdef enum:
     PLURAL_RULES = NUMBER_HANDLE_COUNT
     RULES_BYTES = 4096
     LONGEST_CATEGORY = 16
+    # The service remembers the categories of this many whole numbers.
+    SMALL_COUNTS = 128
 
 cdef const char* CATEGORIES = "zero one two few many other"
 
@@ -121,11 +123,15 @@ cdef Value select(Isolate* vm, Arguments* args) except NULL nogil:
     to_quantity(vm, argument(args, 0), &quantity)
     if not isfinite(quantity.number):
         return word(vm, "other")
+    cdef bint is_small = quantity.decimal == NULL and 0 <= quantity.number == trunc(quantity.number) < SMALL_COUNTS
+    if is_small and recalled_by(service, <size_t>quantity.number) != NULL:
+        return recalled_by(service, <size_t>quantity.number)
     format_quantity(vm, service, quantity)
     cdef void* result = handle_of(service, NUMBER_RESULT)
     cdef int32_t length = uplrules_selectFormatted(rules_of(vm, service), result, name, LONGEST_CATEGORY, &status)
     check_icu(vm, status)
-    return <Value>intern_text(vm, Text(&name[0], length, True))
+    cdef Value category = <Value>intern_text(vm, Text(&name[0], length, True))
+    return remember_in(vm, service, <size_t>quantity.number, SMALL_COUNTS, category) if is_small else category
 
 
 cdef Value select_range(Isolate* vm, Arguments* args) except NULL nogil:

@@ -1,6 +1,6 @@
 """https://tc39.es/ecma402/#relativetimeformat-objects"""
 
-from libc.math cimport isfinite, trunc
+from libc.math cimport fabs, isfinite, signbit, trunc
 
 from jsengine.base.icu cimport U_ZERO_ERROR
 from jsengine.base.icu_gen cimport (
@@ -16,7 +16,7 @@ from jsengine.builtins.intl.number_format cimport push_number_parts
 from jsengine.builtins.intl.parts cimport (
     Parts, Span, UFIELD_CATEGORY_NUMBER, formatted_string, mark_fields, push_parts, start_parts,
 )
-from jsengine.builtins.intl.service cimport handle_of, keep_handle, obtain_service
+from jsengine.builtins.intl.service cimport handle_of, keep_handle, obtain_service, recalled_by, remember_in
 from jsengine.builtins.intl.words cimport coerce_options, read_keyword, read_word, spell, word_at, word_index
 from jsengine.builtins.text.string_support cimport string_argument
 from jsengine.heap.core_cells_gen cimport Array, Object, String, Value
@@ -38,6 +38,9 @@ cdef enum:
 cdef enum:
     FORMATTER_BYTES = 16384
     RESULT_BYTES = 512
+    # The service remembers its strings for whole amounts below this, in each direction and unit.
+    SMALL_AMOUNTS = 60
+    UNIT_COUNT = 8
     UNUM_DECIMAL = 1
     UNUM_ROUNDING_MODE = 11
     UNUM_ROUND_HALFUP = 6
@@ -123,11 +126,17 @@ cdef Value format_relative_time(Isolate* vm, Arguments* args) except NULL nogil:
     cdef IntlService* service = this_service(vm, args, KIND_RELATIVE_TIME_FORMAT)
     cdef double number = as_double(to_number(vm, argument(args, 0)))
     cdef Value name = <Value>string_argument(vm, args, 1)
-    cdef int status = U_ZERO_ERROR, unit = max(word_index(name, UNITS), word_index(name, PLURAL_UNITS))
+    cdef int status = U_ZERO_ERROR, unit = word_index(name, UNITS)
+    if unit < 0:
+        unit = word_index(name, PLURAL_UNITS)
     if not isfinite(number):
         return throw_range_error(vm, "Value need to be finite number for Intl.RelativeTimeFormat.prototype.format()")
     if unit < 0:
         return throw_range_error(vm, "Invalid unit argument for format() %v", name)
+    cdef bint is_small = not variant_of(args) and fabs(number) == trunc(fabs(number)) < SMALL_AMOUNTS
+    cdef size_t place = (2 * <size_t>fabs(number) + (signbit(number) != 0)) * UNIT_COUNT + unit if is_small else 0
+    if is_small and recalled_by(service, place) != NULL:
+        return recalled_by(service, place)
     if handle_of(service, RESULT) == NULL:
         open_formatter(vm, service)
     cdef void* result = handle_of(service, RESULT)
@@ -140,7 +149,7 @@ cdef Value format_relative_time(Isolate* vm, Arguments* args) except NULL nogil:
     cdef String* text = formatted_string(vm, formatted, &status)
     if variant_of(args):
         return <Value>relative_time_parts(vm, text, formatted, word_at(vm, UNITS, unit))
-    return <Value>text
+    return remember_in(vm, service, place, 2 * SMALL_AMOUNTS * UNIT_COUNT, text) if is_small else <Value>text
 
 
 cdef void install_relative_time_format(Isolate* vm) noexcept nogil:

@@ -9,6 +9,7 @@ They last as long as their service is in a local.
 """
 
 from jsengine.base.icu cimport Closer
+from jsengine.heap.core_cells_gen cimport Value, Vector
 from jsengine.heap.intl_cells_gen cimport IntlService
 from jsengine.objects.isolate cimport Isolate
 
@@ -30,6 +31,13 @@ cdef inline void* handle_of(IntlService* service, int slot) noexcept nogil:
     return (<void**>service.handles.data)[slot] if service.handles != NULL else NULL
 
 
+cdef inline Value recalled_by(IntlService* service, size_t index) noexcept nogil:
+    """What `remember_in` was given, or NULL."""
+    return (<Vector*>service.derived).items[index] if service.derived != NULL else NULL
+
+
+# For a service whose `derived` is a Vector of `count` things that it has worked out. Returns the value.
+cdef Value remember_in(Isolate* vm, IntlService* service, size_t index, size_t count, void* value) noexcept nogil
 # `kind` tells apart the users, and `resolve` may be NULL.
 cdef IntlService* obtain_service(Isolate* vm, int kind, void* settings, size_t size, Resolver resolve) except NULL nogil
 # One that has no settings, and is not shared.

@@ -15,7 +15,7 @@ from jsengine.heap.intl_cells_gen cimport IntlService, KIND_INTL_SERVICE
 from jsengine.heap.value cimport UNDEFINED
 from jsengine.objects.intrinsics_gen cimport ROOT_INTL_SERVICES
 from jsengine.objects.isolate cimport Isolate, get_root, poll_isolate, set_root, store
-from jsengine.objects.vector cimport copy_values, new_old_vector
+from jsengine.objects.vector cimport copy_values, new_old_vector, new_vector
 
 cdef enum:
     # A service may be in any place of one set, whose first place has the one that was used last.
@@ -75,6 +75,13 @@ cdef IntlService* obtain_service(
         copy_values(vm, cache, places + 1, places, way)
         store(vm, cache, places, service)
     return service
+
+
+cdef Value remember_in(Isolate* vm, IntlService* service, size_t index, size_t count, void* value) noexcept nogil:
+    if service.derived == NULL:
+        store(vm, service, &service.derived, new_vector(vm, count, NULL))
+    store(vm, service.derived, &(<Vector*>service.derived).items[index], value)
+    return <Value>value
 
 
 cdef void close_handles(void* data) noexcept nogil:
