@@ -14,6 +14,7 @@ from jsengine.base.unicode cimport MAX_CODE_POINT
 from jsengine.base.unicode_data cimport CodePointSet
 from jsengine.regexp.analysis cimport analyze_pattern, build_start_filter, guard_before
 from jsengine.regexp.code_points cimport word_character_set
+from jsengine.regexp.factoring cimport factor_pattern
 from jsengine.regexp.flags cimport REGEXP_EITHER_UNICODE, REGEXP_MULTILINE
 from jsengine.regexp.guard cimport (
     GUARD_CLASSES, GUARD_NARROW_CLASSES, UnitGuard, guard_fill, guard_has, guard_merge, guard_next_class,
@@ -36,6 +37,8 @@ from jsengine.regexp.tree cimport (
 
 cdef enum:
     INSTRUCTIONS_PER_POLL = 64
+    # Paths through a larger program are seldom longer, and the alarm sees to those that are.
+    MAX_PATH_WORK = 16
     SET_CACHE_SIZE = 64
     CODE_UNIT_COUNT = 0x10000
     MIN_BITMAP_BOUNDS = 64
@@ -511,7 +514,7 @@ cdef RegExpProgram* compile_tree(Arena* arena, PatternTree* tree, int flags) exc
     program.topmost = compiler.topmost
     program.weight = compiler.instruction_count + compiler.listed_count
     program.forms[0].patience = program.forms[1].patience = INT64_MAX
-    program.path_work = 1 + compiler.instruction_count // INSTRUCTIONS_PER_POLL
+    program.path_work = 1 + min(compiler.instruction_count // INSTRUCTIONS_PER_POLL, <size_t>MAX_PATH_WORK)
     program.registers = <int32_t*>arena_allocate(arena, compiler.register_count * sizeof(int32_t))
     program.group_count = tree.group_count
     if tree.has_names:
@@ -536,6 +539,7 @@ cdef int compile_regexp(
     try:
         parse_pattern(&tree_arena, source, flags, False, &tree, error)
         if error[0] == NULL:
+            factor_pattern(&tree_arena, tree.root)
             program[0] = compile_tree(&program_arena, &tree, flags)
         return 0
     finally:

@@ -209,4 +209,6 @@ cdef PatternNode* new_character_node(PatternReader* reader, uint32_t code_point)
     else:
         return new_unit_node(reader, code_point)
     pop_ranges(reader.arena, &reader.ranges, mark, &members)
-    return new_set_node(reader, members)
+    cdef PatternNode* node = new_set_node(reader, members)
+    node.is_one_letter = equivalents != NULL
+    return node

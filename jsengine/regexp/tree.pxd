@@ -33,6 +33,7 @@ cdef struct PatternNode:
     PatternNode* next
     uint32_t value
     bint is_negated
+    bint is_one_letter  # a set of all the cases of a letter
     CodePointSet members
     Text name
     # A repeat's counts, and the numbers of the groups inside it.

@@ -118,14 +118,17 @@ cdef String* escaped_source(Isolate* vm, RegExpData* data) except NULL nogil:
         if not is_escaped and unit in (c'[', c']'):
             in_class = unit == c'['
         is_escaped = unit == c'\\' and not is_escaped
-    return finish_string(&builder)
+    return finish_string(&builder) if builder.length != source.length else data.source
 
 
 cdef Value get_source(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-get-regexp.prototype.source
     if args.this == <Value>intrinsic(vm, REGEXP_PROTOTYPE):
         return <Value>new_ascii_string(vm, "(?:)")
-    return <Value>escaped_source(vm, this_regexp(vm, args).data)
+    cdef RegExpData* data = this_regexp(vm, args).data
+    if data.escaped_source == NULL:
+        store(vm, data, &data.escaped_source, escaped_source(vm, data))
+    return <Value>data.escaped_source
 
 
 cdef Value regexp_to_string(Isolate* vm, Arguments* args) except NULL nogil:

@@ -4,17 +4,17 @@ from libc.stdint cimport uint32_t
 
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport text_equals
-from jsengine.heap.core_cells_gen cimport External, KIND_OBJECT, Key, Shape, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport External, KIND_OBJECT, Key, Shape, String, Value, Vector, WeakVector
 from jsengine.heap.heap cimport allocate, new_external
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP, KIND_REGEXP_DATA, RegExpData, RegExpObject, RegExpState
-from jsengine.heap.value cimport UNDEFINED, from_int
+from jsengine.heap.value cimport HOLE, UNDEFINED, from_int
 from jsengine.objects.atoms cimport text_key
 from jsengine.objects.intrinsics_gen cimport REGEXP_STATE, ROOT_REGEXP_CACHE
 from jsengine.objects.isolate cimport Isolate, get_root, intrinsic, set_root, store
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport MAX_INLINE_CAPACITY, root_shape, shape_with
 from jsengine.objects.string cimport string_hash, text_of
-from jsengine.objects.vector cimport new_checked_vector, new_old_vector, new_vector
+from jsengine.objects.vector cimport new_checked_vector, new_old_vector, new_vector, new_weak_vector
 from jsengine.regexp.compiler cimport compile_regexp, free_regexp_program
 from jsengine.regexp.flags cimport REGEXP_FLAG_COUNT, format_regexp_flags, parse_regexp_flags
 from jsengine.regexp.program cimport RegExpProgram
@@ -23,8 +23,8 @@ from jsengine.runtime.errors cimport format_message, throw_syntax_error
 
 cdef enum:
     CACHE_SIZE = 256
-    # The cache keeps what it holds alive, so it takes nothing large.
-    LONGEST_CACHED_SOURCE = 4096
+    # The cache keeps what it holds alive. Longer patterns go in a weak one, which is its last item.
+    LONGEST_KEPT_SOURCE = 4096
 
 # The items of a literal's constant.
 cdef enum:
@@ -93,21 +93,29 @@ cdef int compile_regexp_data(Isolate* vm, RegExpData* data) except -1 nogil:
 cdef RegExpData* find_data(Isolate* vm, String* source, int flags, bint is_valid) except NULL nogil:
     cdef Vector* cache = <Vector*>get_root(vm, ROOT_REGEXP_CACHE)
     if cache == NULL:
-        cache = new_old_vector(vm, CACHE_SIZE)
+        cache = new_old_vector(vm, CACHE_SIZE + 1)
         set_root(vm, ROOT_REGEXP_CACHE, cache)
-    cdef Value* slot = &cache.items[(string_hash(vm, source) + flags) % CACHE_SIZE]
+    cdef void* owner = cache
+    cdef Value* slot = cache.items
+    if source.length > LONGEST_KEPT_SOURCE:
+        if cache.items[CACHE_SIZE] == NULL:
+            store(vm, cache, &cache.items[CACHE_SIZE], new_weak_vector(vm, CACHE_SIZE))
+        owner = cache.items[CACHE_SIZE]
+        slot = (<WeakVector*>owner).items
+    slot += (string_hash(vm, source) + flags) % CACHE_SIZE
     cdef RegExpData* data = <RegExpData*>slot[0]
-    if data != NULL and data.flags == <uint32_t>flags and text_equals(text_of(data.source), text_of(source)):
-        return data
+    if data != NULL and slot[0] != HOLE and data.flags == <uint32_t>flags:
+        if data.source == source or text_equals(text_of(data.source), text_of(source)):
+            return data
     data = <RegExpData*>allocate(&vm.heap, KIND_REGEXP_DATA, sizeof(RegExpData))
     data.flags = flags
     data.source = source
+    data.escaped_source = NULL
     data.program = NULL
     data.names = NULL
     if not is_valid:
         compile_regexp_data(vm, data)
-    if source.length <= LONGEST_CACHED_SOURCE:
-        store(vm, cache, slot, data)
+    store(vm, owner, slot, data)
     return data
 
 
