@@ -26,6 +26,7 @@ NO_SCOPE: dict[str, object] = {}
 # Annotations that ask for nothing. Most functions have no others, and so never load the code that reads them.
 PLAIN_TYPES = (int, str, float, bool, object, type(None))
 PLAIN_WORDS = frozenset("int str float bool object None Any Handle JSObject JSFunction JSArray JSBuffer".split())
+NEVER_PLAIN_OBJECTS = ("datetime", "date", "time", "timedelta", "JSFunction", "JSArray", "")
 SPACES_FOR_PUNCTUATION = str.maketrans("[]|,'\"().", " " * 9)
 
 
@@ -213,7 +214,7 @@ class Signature:
         hints, default = parameter.hint.alternatives, parameter.default
         if any(each.kind in ("dict", "typed dict", "record", "model", "named tuple", "class") for each in hints):
             # Unless the class is one that no plain object could be meant as.
-            if not all(each.name in ("datetime", "date", "JSFunction", "JSArray", "") for each in hints):
+            if not all(each.name in NEVER_PLAIN_OBJECTS for each in hints):
                 return parameter is self.rest and bool(entries) and entries.keys() <= self.keywords.keys()
         is_required = default is NO_DEFAULT and parameter is not self.rest
         if not any(each.says_nothing for each in hints):

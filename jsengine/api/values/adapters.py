@@ -12,7 +12,7 @@ from datetime import datetime, timedelta, timezone
 from weakref import WeakKeyDictionary
 
 from jsengine.api.errors import Unconvertible
-from jsengine.api.values import models
+from jsengine.api.values import models, times
 from jsengine.api.values.converters import Converters
 
 TYPE_CHECKING = False
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     Adapter = Callable[[Any, Converters | None], object]
 
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
-NAIVE_EPOCH = datetime(1970, 1, 1)
 MILLISECOND = timedelta(milliseconds=1)
 # For a table whose cells are wanted as Python objects.
 NO_CONVERTERS = Converters({})
@@ -64,7 +63,7 @@ class Rows:
 def date_value(value: datetime, converters: object) -> DateValue:
     is_local = value.utcoffset() is None
     # Not the subclass's subtraction: that of pandas overflows after 292 years.
-    since_epoch = datetime.__sub__(value, NAIVE_EPOCH if is_local else EPOCH)
+    since_epoch = datetime.__sub__(value, times.NAIVE_EPOCH if is_local else EPOCH)
     return DateValue(since_epoch // MILLISECOND, is_local, value.fold)
 
 
@@ -152,7 +151,10 @@ def pydantic_value(value: object, converters: object) -> object:
 
 ADAPTERS: dict[str, Adapter] = {
     "collections.UserString": as_text,
+    "datetime.date": times.plain_date,
     "datetime.datetime": date_value,
+    "datetime.time": times.plain_time,
+    "datetime.timedelta": times.duration,
     "decimal.Decimal": exact_number,
     "enum.Enum": lambda member, converters: member.value,
     "fractions.Fraction": exact_number,

@@ -23,9 +23,14 @@ from jsengine.base.text cimport Text, lead_surrogate_of, trail_surrogate_of
 from jsengine.base.zones cimport LocalZone
 from jsengine.builtins.intl.environment cimport read_local_zone
 from jsengine.builtins.numbers.date cimport new_date
+from jsengine.builtins.temporal.calendar_years cimport ISO_CALENDAR
+from jsengine.builtins.temporal.duration_records cimport duration_from_internal, duration_of_time
+from jsengine.builtins.temporal.objects cimport new_plain
+from jsengine.builtins.temporal.units cimport DAY_UNIT, WallTime, join_wall_time
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_SET
 from jsengine.heap.core_cells_gen cimport Array, BigInt, Key, Object, Shape, String, Value
 from jsengine.heap.heap cimport write_barrier
+from jsengine.heap.temporal_cells_gen cimport KIND_PLAIN_DATE, KIND_PLAIN_TIME
 from jsengine.heap.value cimport (
     HOLE, MAX_SAFE_INTEGER, NULL_VALUE, UNDEFINED, from_bool, from_int64, from_number, is_index_key,
 )
@@ -183,6 +188,15 @@ cdef Value js_date(Isolate* vm, int64_t milliseconds, bint is_local, bint is_lat
     if not -MAX_TIME <= milliseconds <= MAX_TIME:
         raise Unconvertible("a time beyond the range of a Date")
     return <Value>new_date(vm, time_at_wall_clock(vm, milliseconds, is_later) if is_local else milliseconds)
+
+
+cdef Value js_temporal(Isolate* vm, object value) except NULL:
+    """Of a times.TemporalValue."""
+    cdef int64_t days = value.days, nanoseconds = value.nanoseconds
+    if value.kind == "duration":
+        return <Value>duration_from_internal(vm, duration_of_time(join_wall_time(days, nanoseconds)), DAY_UNIT)
+    cdef int kind = KIND_PLAIN_DATE if value.kind == "date" else KIND_PLAIN_TIME
+    return <Value>new_plain(vm, kind, WallTime(days, nanoseconds), ISO_CALENDAR)
 
 
 @cython.final
@@ -398,6 +412,8 @@ cdef class Importer:
             return self.record(value, source)
         if type(value) is adapters().DateValue:
             result = js_date(self.vm, value.milliseconds, value.is_local, value.fold)
+        elif type(value) is adapters().times.TemporalValue:
+            result = js_temporal(self.vm, value)
         elif type(value) is adapters().Rows:
             result = self.rows(value)
         else:

@@ -21,6 +21,9 @@ from jsengine.api.values.handles cimport object_handle, symbol_handle
 from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport double_bits, unlikely
 from jsengine.base.text cimport Text
+from jsengine.builtins.temporal.duration_records cimport InternalDuration, internal_duration
+from jsengine.builtins.temporal.objects cimport is_temporal_object
+from jsengine.builtins.temporal.units cimport NS_PER_DAY, NS_PER_MICROSECOND, divide_time, join_wall_time
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP, KIND_SET
 from jsengine.heap.core_cells_gen cimport (
@@ -30,6 +33,10 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE, KIND_HOST_RECORD, KIND_HOST_SET
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
+from jsengine.heap.temporal_cells_gen cimport (
+    DurationObject, KIND_DURATION, KIND_INSTANT, KIND_PLAIN_DATE, KIND_PLAIN_DATE_TIME, KIND_PLAIN_MONTH_DAY,
+    KIND_PLAIN_TIME, KIND_PLAIN_YEAR_MONTH, TemporalObject,
+)
 from jsengine.heap.value cimport (
     HOLE, MAX_SAFE_INTEGER, TRUE, UNDEFINED, as_double, is_bigint, is_boolean, is_cell, is_index_key, is_number,
     is_object, is_string, is_symbol, key_index,
@@ -64,6 +71,7 @@ cdef enum:
 
 # Python strings for recent keys, by hash. A hit is checked against the text, so all isolates can share them.
 cdef list key_cache = [""] * KEY_CACHE_SIZE
+cdef object times_module = None
 
 
 cdef str python_text(Text text):
@@ -107,6 +115,38 @@ cdef object python_date(Value date):
     return datetime_at((<DateObject*>date).time)
 
 
+cdef object times():
+    global times_module
+    if times_module is None:
+        from jsengine.api.values import times as times_module
+    return times_module
+
+
+cdef object python_duration(InternalDuration duration):
+    if duration.date.years or duration.date.months:
+        return None
+    cdef int64_t days = <int64_t>divide_time(duration.time, NS_PER_DAY)
+    cdef int64_t microseconds = <int64_t>divide_time(duration.time - join_wall_time(days, 0), NS_PER_MICROSECOND)
+    return times().timedelta_of(duration.date.weeks * 7 + duration.date.days + days, microseconds)
+
+
+cdef object python_temporal(Isolate* vm, TemporalObject* source):
+    """None if no class of `datetime` can hold it."""
+    if source.kind == KIND_DURATION:
+        return python_duration(internal_duration(<DurationObject*>source))
+    if source.kind == KIND_PLAIN_YEAR_MONTH or source.kind == KIND_PLAIN_MONTH_DAY:
+        return None
+    wall_clock = times().naive_datetime(source.days, source.time // NS_PER_MICROSECOND)
+    if wall_clock is None or source.kind == KIND_PLAIN_DATE_TIME:
+        return wall_clock
+    if source.kind == KIND_PLAIN_DATE:
+        return wall_clock.date()
+    if source.kind == KIND_PLAIN_TIME:
+        return wall_clock.time()
+    zone = "UTC" if source.kind == KIND_INSTANT else python_string(vm, source.zone.identifier)
+    return times().in_zone(wall_clock, source.offset, zone)
+
+
 cdef object python_non_integer(ContextState context, Isolate* vm, Value value):
     if not is_cell(value):
         if is_number(value):
@@ -122,7 +162,10 @@ cdef object python_non_integer(ContextState context, Isolate* vm, Value value):
     if kind == KIND_DATE:
         return python_date(value)
     if kind != KIND_OBJECT and kind != KIND_ARRAY:
-        original = python_original(context, <Object*>value)
+        if is_temporal_object(value):
+            original = python_temporal(vm, <TemporalObject*>value)
+        else:
+            original = python_original(context, <Object*>value)
         if original is not None:
             return original
     return object_handle(context, vm, <Object*>value)
@@ -262,6 +305,11 @@ cdef class Exporter:
             return self.copy_entries(<Collection*>source)
         if source.kind == KIND_DATE:
             return None if isnan((<DateObject*>source).time) else python_date(<Value>source)
+        if is_temporal_object(<Value>source):
+            result = python_temporal(self.vm, <TemporalObject*>source)
+            if result is not None:
+                self.charge(BYTES_PER_CONTAINER)
+                return result
         if is_callable(<Value>source):
             return object_handle(self.context, self.vm, source)
         if KIND_STRING_OBJECT <= source.kind <= KIND_BIGINT_OBJECT:
