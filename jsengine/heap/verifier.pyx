@@ -29,6 +29,11 @@ cdef bint is_remembered(Cell* owner, Value* slot) noexcept nogil:
     return not owner.gc & GC_ARMED or (page.cards != NULL and page.cards[(<char*>slot - page.start) >> CARD_SHIFT])
 
 
+cdef bint is_poisoned(Cell* cell) noexcept nogil:
+    # The byte alone is also the number of a kind.
+    return cell.kind == POISON and cell.gc == POISON
+
+
 cdef void verify_slot(void* data, Value* slot) noexcept nogil:
     cdef Verification* state = <Verification*>data
     cdef Cell* cell = <Cell*>slot[0]
@@ -38,7 +43,7 @@ cdef void verify_slot(void* data, Value* slot) noexcept nogil:
     if page == NULL or page.heap != state.spaces.heap:
         if cell.gc != GC_PERMANENT | GC_MARKED:
             report(state, slot, "points outside the heap")
-    elif page.use == PAGE_TAKEN or <char*>cell >= page.top or cell.kind in (KIND_FILLER, POISON):
+    elif page.use == PAGE_TAKEN or <char*>cell >= page.top or cell.kind == KIND_FILLER or is_poisoned(cell):
         report(state, slot, "points at freed memory")
     elif cell.gc & GC_YOUNG and state.owner != NULL and not is_remembered(state.owner, slot):
         report(state, slot, "was written without the barrier")
