@@ -82,6 +82,9 @@ LONGEST_PASSES = {
         ("annotations", "[a=b]", 3e6, "Temporal.PlainDate.from('2024-01-01' + s)"),
         ("zone", "a", 56e6, "Temporal.Now.plainDateISO(s)"),
         ("collation", "a", 56e6, "s.localeCompare(s)"),
+        ("language_tag", "-a1", 3e6, "new Intl.Locale('en-x' + s)"),
+        ("formatted_number", "1", 56e6, "new Intl.NumberFormat().format(s)"),
+        ("turkish_case", "i", 9e6, "s.toLocaleUpperCase('tr')"),
         ("well_formedness", "\u0101", 28e6, "s.isWellFormed()"),
     ]
 }
@@ -97,6 +100,17 @@ LONG_OPERATIONS = {
     "sort_typed_array": "for (var a = new Float64Array(3e6).map(Math.random); ; ) a.sort()",
     "normalize_marks": "('a' + '\\u0301\\u0327'.repeat(2e6)).normalize()",
     "collate": WIDE_TEXT + "for (;;) s.localeCompare(s + 'a')",
+    "collate_marks": "for (var s = 'a' + '\\u0301\\u0327'.repeat(1e6); ; ) s.localeCompare('A' + s)",
+    "collator_sort": "for (var a = Array.from({ length: 3e5 }, (_, i) => '\\u0101' + i * 7919 % 1e6); ; )"
+    " a.toSorted(new Intl.Collator('de').compare)",
+    "segment_words": "for (var s = '\\u0e01\\u0e32\\u0e23'.repeat(2e6); ; )"
+    " for (var word of new Intl.Segmenter('th', { granularity: 'word' }).segment(s));",
+    "segment_one_sentence": "for (var s = 'a '.repeat(1e6); ; )"
+    " new Intl.Segmenter('en', { granularity: 'sentence' }).segment(s).containing(1e6)",
+    "segment_flags": "for (var s = '\\u{1f1e9}'.repeat(1e6); ; ) new Intl.Segmenter().segment(s).containing(19e5)",
+    "format_long_list": "for (var a = Array(1e6).fill('i'); ; ) new Intl.ListFormat('es').formatToParts(a)",
+    "format_long_bigint": "for (var n = 1n << 3000000n; ; ) new Intl.NumberFormat().formatToParts(n)",
+    "many_locales": "Intl.getCanonicalLocales(Array.from({ length: 3e5 }, (_, i) => 'en-x-' + i)); for (;;);",
     "lower_sigmas": "('a' + ('\\u03a3' + '.'.repeat(1e6)).repeat(4)).toLowerCase().toLowerCase()",
     "backreferences": "/(a*)(a*)\\1\\2b/i.test('a'.repeat(4e6))",
     "empty_repetitions": "/(?:(?:(?:){1000000}){1000000}){1000000}/.test('')",
@@ -153,6 +167,10 @@ GROWTH = {
     "rest_arguments": "var a = Array(2e5).fill(1); (function f(...rest) { f.apply(null, a) })()",
     "imports": "for (var i = 0; ; ) import('missing' + i++).catch(() => {})",
     "zoned_times": "for (var a = []; ; ) a.push(new Temporal.ZonedDateTime(BigInt(a.length), '+01:00'))",
+    "formatters": "for (var a = [], i = 0; ; i++) a.push(new Intl.DateTimeFormat('de', { dateStyle: 'full',"
+    " timeStyle: 'full', timeZone: Intl.supportedValuesOf('timeZone')[i % 400] })), a[i].formatRange(0, 1e9)",
+    "segments": "for (var a = [], s = 'a b '.repeat(4e3), w = new Intl.Segmenter('en', { granularity: 'word' }); ; )"
+    " a.push(w.segment(s)), a.at(-1).containing(0)",
     "date_strings": "for (var a = []; ; ) a.push(new Date(a.length * 1e9).toString())",
 }
 

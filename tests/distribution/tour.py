@@ -17,6 +17,7 @@ def main() -> None:
         js.expose(lambda name: f"Hello, {name}", "greet")
         assert js.eval("greet('Ada')") == "Hello, Ada"
         assert js.eval("new Date(0)") == datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+        assert js.eval("new Date(0).toLocaleString('de', {timeZone: 'Asia/Tokyo'})") == "1.1.1970, 09:00:00"
         assert js.eval("new URL('../b', 'https://example.com/a/').href") == "https://example.com/b"
         assert js.eval("new Promise(resolve => setTimeout(resolve, 1, structuredClone(7)))").result() == 7
         instantiate = js.eval("bytes => new WebAssembly.Instance(new WebAssembly.Module(bytes))")
