@@ -47,7 +47,7 @@ def test_words_that_share_long_prefixes_need_no_deep_stack(js):
 
 def test_long_patterns_are_cached_but_not_kept_alive(js):
     js.eval("var long = (n) => n + '/'.repeat(2e4); 0")
-    assert js.eval("[1, 1, 2].map((n) => RegExp(long(n)).source === n + '\\\\/'.repeat(2e4)).join()") == "true,true,true"
+    assert js.eval("[1, 1, 2].every((n) => RegExp(long(n)).source === n + '\\\\/'.repeat(2e4))") is True
     js.collect_garbage()
     before = js.heap_stats()["used_bytes"]
     js.eval("for (let n = 0; n < 100; n++) RegExp(long(n)).source.length")
