@@ -138,9 +138,7 @@ class Context(ContextCore):
         image = snapshot._image if snapshot is not None and self._owns_isolate else None
         super().__init__(isolate, time_limit, self._host_package.global_names(self._options), image)
         if snapshot is not None and image is None:
-            # An image is a whole heap, and cannot join one that exists.
-            for script in snapshot.scripts:
-                script.run(self)
+            snapshot._join(self)
 
     def _services(self) -> Any:
         if self._host is None:

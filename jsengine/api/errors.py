@@ -97,6 +97,8 @@ def script_error(message: str, name: str = "Error", **properties: object) -> JSE
 
 
 REVEALED_ERRORS = (ValueError, TypeError, LookupError, ArithmeticError)
+# What scripts see of any other.
+HIDDEN_MESSAGE = "The host function failed"
 LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, Terminated)
 
 

@@ -38,8 +38,8 @@ from jsengine.syntax.source cimport source_line_at
 from types import TracebackType
 
 from jsengine.api.errors import (
-    LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError, MemoryLimitError, Terminated, TimeLimitError, is_stop,
-    refusal_error,
+    HIDDEN_MESSAGE, LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError, MemoryLimitError, Terminated,
+    TimeLimitError, is_stop, refusal_error,
 )
 from jsengine.api.markers import Verbatim
 
@@ -48,7 +48,6 @@ cdef enum:
     LONGEST_PRINTED_LINE = 400
     MAX_TRACEBACK_FRAMES = 100
 
-cdef str HIDDEN_MESSAGE = "The host function failed"
 # Reading a thrown object's properties may throw in turn. That exception is not described.
 cdef set describing = set()
 

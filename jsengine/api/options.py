@@ -37,13 +37,13 @@ def checked_environment(env: Any) -> dict[str, str]:
     return dict(env.items())
 
 
-def checked_grants(files: Any) -> dict[str, str]:
+def checked_grants(files: Any, outside: Outside) -> dict[str, str]:
     grants = {}
     for path, mode in files.items() if hasattr(files, "items") else ((path, "r") for path in as_tuple(files)):
         if mode not in ("r", "rw"):
             raise ValueError(f'files must map each folder to "r" or "rw", not {mode!r}')
-        folder = os.path.realpath(os.fsdecode(path))
-        if not os.path.isdir(folder):
+        folder = outside.real_path(os.fsdecode(path))
+        if outside.kind_of(folder) != FOLDER:
             raise NotADirectoryError(f"files has {folder!r}, which is not a folder")
         grants[folder] = mode
     return grants
@@ -107,7 +107,7 @@ class Options:
         if files:
             files = files if hasattr(files, "items") else as_tuple(files)
             self.has_relative_files = not all(map(os.path.isabs, files))
-            self.files = checked_grants(files)
+            self.files = checked_grants(files, outside)
 
         if console is not None and not callable(console) and not hasattr(console, "log"):
             raise TypeError("console must be a function of a level and a text, or a logging.Logger")

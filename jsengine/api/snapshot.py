@@ -5,20 +5,14 @@ from __future__ import annotations
 from jsengine.api.context import Context
 from jsengine.api.script import Script
 from jsengine.api.storage import stored
-from jsengine.api.storage.images import Image, ScriptText, context_image
+from jsengine.api.storage.images import Image
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
     from typing import Any
 
     from jsengine.api.context import Path
     from jsengine.api.snapshot_function import SnapshotFunction
-
-    ModuleLoader = Callable[[str, str | None], str | None]
-
-# The options that a rebuild passes on as they are.
-PLAIN_OPTIONS = ("time_limit", "memory_limit", "jit")
 
 
 class Snapshot:
@@ -36,6 +30,8 @@ class Snapshot:
     _scripts: tuple[Script, ...] | None
 
     def __init__(self, *scripts: Script | str, **context_options: Any) -> None:
+        from jsengine.api.storage.stages import build
+
         if context_options.get("isolate") is not None:
             raise TypeError("A snapshot is made in a new heap of its own, so it takes no isolate")
         self._adopt_bytes(build([*map(as_script, scripts)], context_options))
@@ -47,7 +43,9 @@ class Snapshot:
     def _adopt(self, form: stored.StoredForm) -> None:
         image = form.load_image()
         if image is None:
-            self._adopt_bytes(rebuild(form))
+            from jsengine.api.storage.stages import rebuild
+
+            self._adopt_bytes(rebuild(form, load_snapshot))
         else:
             self._form, self._image, self._packed, self._scripts = form, image, None, None
 
@@ -59,7 +57,7 @@ class Snapshot:
 
     @classmethod
     def open(cls, path: Path) -> Snapshot:
-        """Reads what `save` wrote. If another build of jsengine did, its scripts run again.
+        """Reads what `save` wrote. If another build of jsengine did, its scripts run again, against a record.
 
         Like a pickle, the file must be trusted.
         """
@@ -92,10 +90,16 @@ class Snapshot:
     def _pack(self) -> bytes:
         if self._packed is None:
             # Loading used up the bytes that were read, so a copy of the heap is written anew.
-            manifest = self._form.manifest()
+            from jsengine.api.storage.stages import ignore_output, pack
+
             with Context(snapshot=self, jit=False, memory_limit=None, console=ignore_output) as context:
-                self._packed = pack(context, self._image.sources(), manifest["options"], manifest["modules"])
+                self._packed = pack(context, self._image.sources(), self._form.journal())
         return self._packed
+
+    def _join(self, context: Context) -> None:
+        from jsengine.api.storage.stages import join
+
+        join(context, self)
 
     def __repr__(self) -> str:
         names = ", ".join(repr(source.filename) for source in self._image.sources())
@@ -113,55 +117,3 @@ def as_script(script: object) -> Script:
     if isinstance(script, str):
         return Script(script)
     raise TypeError(f"Snapshot() takes Scripts or source text, not {type(script).__name__}; see Script.from_file")
-
-
-def recording(loader: ModuleLoader, answers: list[tuple[str, str | None, str]]) -> ModuleLoader:
-    def load(specifier: str, referrer: str | None) -> str | None:
-        source = loader(specifier, referrer)
-        if source is not None:
-            answers.append((specifier, referrer, source))
-        return source
-
-    return load
-
-
-def pack(context: Context, sources: tuple[ScriptText, ...], options: dict[str, Any], modules: object) -> bytes:
-    lent_functions = context._host.prepare_to_save(context) if context._host else {}
-    global_names = context._host_package.global_names(context._options)
-    image = context_image(context, sources, global_names, lent_functions)
-    return stored.pack("Snapshot", image, [source.filename for source in sources], options=options, modules=modules)
-
-
-def ignore_output(level: str, text: str) -> None:
-    pass
-
-
-def build(scripts: Sequence[Script], options: dict[str, Any]) -> bytes:
-    answers: list[tuple[str, str | None, str]] | None = None
-    if callable(options.get("module_loader")):
-        answers = []
-        options = {**options, "module_loader": recording(options["module_loader"], answers)}
-    with Context(**options) as context:
-        for script in scripts:
-            script.run(context)
-        kept = {name: options[name] for name in PLAIN_OPTIONS if options.get(name, ...) is not ...}
-        kept |= {"module_paths": context._options.module_paths, "fetch": sorted(context._options.fetch)}
-        sources = tuple(script._compiled.source for script in scripts)
-        if base := options.get("snapshot"):
-            # A rebuild runs the scripts of both, and so needs what either could load.
-            recipe = base._form.manifest()
-            sources = base._image.sources() + sources
-            for name in "module_paths", "fetch":
-                kept[name] = list(dict.fromkeys([*recipe["options"][name], *kept[name]]))
-            if recipe["modules"] is not None:
-                answers = recipe["modules"] + (answers or [])
-        return pack(context, sources, kept, answers)
-
-
-def rebuild(form: stored.StoredForm) -> bytes:
-    manifest = form.manifest()
-    options = {**manifest["options"], "console": ignore_output}
-    if manifest["modules"] is not None:
-        sources = {(specifier, referrer): source for specifier, referrer, source in manifest["modules"]}
-        options["module_loader"] = lambda specifier, referrer: sources.get((specifier, referrer))
-    return build([Script(*source) for source in form.sources()], options)

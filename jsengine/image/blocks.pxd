@@ -47,8 +47,6 @@ cdef struct ImageHeader:
 
 cdef struct IsolateRecord:
     Reference contents  # the cell that the embedder saved
-    uint64_t hash_state
-    uint64_t hash_seed
 
 cdef struct RootRecord:
     uint64_t offset  # in the Isolate

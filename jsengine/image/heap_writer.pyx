@@ -11,10 +11,11 @@ from libc.string cimport memcpy, memset
 from jsengine.base.platform cimport trailing_zeros64
 from jsengine.base.system cimport library_of
 from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.heap.collections_cells_gen cimport KIND_ORDERED_TABLE, OrderedTable
 from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, Cell, Code, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_CODE, KIND_DATA_VIEW,
-    KIND_EXTERNAL, KIND_REALM, KIND_SHARED_ARRAY_BUFFER, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Realm, String,
-    TypedArray, Value,
+    KIND_EXTERNAL, KIND_PROPERTY_TABLE, KIND_REALM, KIND_SHAPE, KIND_SHARED_ARRAY_BUFFER, KIND_STRING, KIND_TYPED_ARRAY,
+    KIND_VECTOR, PropertyTable, Realm, Shape, String, TypedArray, Value,
 )
 from jsengine.heap.heap cimport GC_ARMED, GC_LARGE, GC_PERMANENT, Release
 from jsengine.heap.intl_cells_gen cimport IntlService, KIND_INTL_SERVICE, KIND_TIME_ZONE, TimeZone
@@ -37,6 +38,8 @@ from jsengine.image.native_maps_gen cimport NATIVE_POINTER_MAPS
 from jsengine.image.source_writer cimport write_template
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.property_table cimport has_hash_index
+from jsengine.objects.string cimport STRING_EXTENSIBLE
 from jsengine.runtime.data.array_buffer cimport SharedMemory, free_buffer_bytes, release_shared_memory
 
 cdef struct HeapWriter:
@@ -153,6 +156,8 @@ cdef int write_string(HeapWriter* writer, CellCopy* cell, String* string) except
         memset(<char*>copy_in(writer, cell) + used, 0, cell_bytes(cell.original) - used)
     if string.owner == string:
         append_reference(writer.draft, ATOMS_BLOCK, cell.place)
+    if not string.flags & STRING_EXTENSIBLE:
+        (<String*>copy_in(writer, cell)).hash = 0
     if string.data != NULL:
         set_interior_pointer(writer, cell, &string.data, string.owner if string.owner != NULL else string)
     return 0
@@ -220,6 +225,15 @@ cdef int write_view(HeapWriter* writer, CellCopy* cell, TypedArray* view) except
     return set_pointer(writer, cell, &view.data, write_bytes_of(writer, view.buffer) + view.byte_offset)
 
 
+cdef bint has_hashes(Cell* cell) noexcept nogil:
+    """Each copy has a seed of its own, or whoever has the image could choose keys that collide in all of them."""
+    if cell.kind == KIND_SHAPE:
+        return (<Shape*>cell).transitions != NULL and (<Shape*>cell).transitions.capacity > 1
+    if cell.kind == KIND_ORDERED_TABLE:
+        return (<OrderedTable*>cell).count and (<OrderedTable*>cell).successor == NULL
+    return cell.kind == KIND_PROPERTY_TABLE and has_hash_index(<PropertyTable*>cell)
+
+
 cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
     cdef Cell* original = cell.original
     cdef Realm* realm
@@ -227,6 +241,8 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
         write_string(writer, cell, <String*>original)
     elif original.kind == KIND_ARRAY or original.kind == KIND_ARGUMENTS:
         set_interior_pointer(writer, cell, &(<Array*>original).items, (<Array*>original).vector)
+    elif has_hashes(original):
+        append_reference(writer.draft, REVIVALS_BLOCK, cell.place)
     elif original.kind == KIND_CODE:
         write_code(writer, cell, <Code*>original)
     elif original.kind == KIND_ARRAY_BUFFER or original.kind == KIND_SHARED_ARRAY_BUFFER:
@@ -292,7 +308,7 @@ cdef int link_traced_fields(HeapWriter* writer, CellCopy* cell) except -1 nogil:
 
 cdef int write_roots(HeapWriter* writer, Value contents) except -1 nogil:
     cdef Isolate* vm = writer.vm
-    cdef IsolateRecord isolate = IsolateRecord(reach(writer, contents), vm.hash_state, vm.hash_seed)
+    cdef IsolateRecord isolate = IsolateRecord(reach(writer, contents))
     cdef RootRecord root
     cdef size_t index
     cdef void* slot

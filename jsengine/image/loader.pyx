@@ -7,7 +7,11 @@ from libc.string cimport memcpy
 from jsengine.base.platform cimport atomic_add, trailing_zeros64
 from jsengine.builtins.realm cimport install_engine_hooks
 from jsengine.bytecode.format cimport FunctionTemplate, template_retain
-from jsengine.heap.core_cells_gen cimport Cell, Code, External, KIND_CODE, KIND_FILLER, String, Value
+from jsengine.heap.collections_cells_gen cimport OrderedTable
+from jsengine.heap.core_cells_gen cimport (
+    Cell, Code, External, KIND_CODE, KIND_EXTERNAL, KIND_FILLER, KIND_PROPERTY_TABLE, KIND_SHAPE, PropertyTable, Shape,
+    String, Value,
+)
 from jsengine.heap.heap cimport Heap, allocate_old, resize_external
 from jsengine.heap.pages cimport PAGE_BYTES, hold_page_reserve
 from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
@@ -21,6 +25,9 @@ from jsengine.interpreter.handover cimport grant_first_budget
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
 from jsengine.objects.function cimport release_code_unit
 from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.property_table cimport rehash_properties
+from jsengine.objects.shape cimport rehash_transitions
+from jsengine.runtime.data.ordered_table cimport rehash_entries
 from jsengine.syntax.source cimport Source, SourceHome, source_release, source_retain
 
 
@@ -136,14 +143,25 @@ cdef void revive_external(Isolate* vm, External* external) noexcept nogil:
     resize_external(&vm.heap, external, size)
 
 
+cdef void revive_cell(Isolate* vm, Cell* cell) noexcept nogil:
+    if cell.kind == KIND_CODE:
+        revive_code(vm, <Code*>cell)
+    elif cell.kind == KIND_EXTERNAL:
+        revive_external(vm, <External*>cell)
+    elif cell.kind == KIND_PROPERTY_TABLE:
+        rehash_properties(vm, <PropertyTable*>cell)
+    elif cell.kind == KIND_SHAPE:
+        rehash_transitions((<Shape*>cell).transitions)
+    else:
+        rehash_entries(vm, <OrderedTable*>cell)
+
+
 cdef Value restore_roots(const LoadedImage* image, char** addresses, Isolate* vm) noexcept nogil:
     cdef const IsolateRecord* isolate = <const IsolateRecord*>block_contents(image.header, ROOTS_BLOCK)
     cdef const RootRecord* root = <const RootRecord*>(isolate + 1)
     while <const char*>root < <const char*>isolate + image.header.blocks[<int>ROOTS_BLOCK].size:
         (<void**>(<char*>vm + root.offset))[0] = resolve(addresses, root.value)
         root += 1
-    vm.hash_state = isolate.hash_state
-    vm.hash_seed = isolate.hash_seed
     return <Value>resolve(addresses, isolate.contents)
 
 
@@ -151,7 +169,6 @@ cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
     cdef const ImageHeader* header = image.header
     cdef char** addresses = <char**>malloc(header.block_count * sizeof(char*))
     cdef size_t index
-    cdef Cell* cell
     if addresses == NULL:
         return NULL
     memcpy(addresses, image.addresses, header.block_count * sizeof(char*))
@@ -168,11 +185,7 @@ cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
     for index in range(listed_count(header, ATOMS_BLOCK)):
         adopt_atom(vm, <String*>listed(image, addresses, ATOMS_BLOCK, index))
     for index in range(listed_count(header, REVIVALS_BLOCK)):
-        cell = <Cell*>listed(image, addresses, REVIVALS_BLOCK, index)
-        if cell.kind == KIND_CODE:
-            revive_code(vm, <Code*>cell)
-        else:
-            revive_external(vm, <External*>cell)
+        revive_cell(vm, <Cell*>listed(image, addresses, REVIVALS_BLOCK, index))
     cdef Value contents = restore_roots(image, addresses, vm)
     free(addresses)
     return contents

@@ -28,6 +28,7 @@ cdef Key permanent_name(const char* characters) noexcept nogil
 cdef Key permanent_symbol(const char* description, bint private) noexcept nogil
 cdef void init_atoms(Isolate* vm) noexcept nogil
 # For atoms that were made elsewhere, and whose texts are not in the table: make room for all, then add each.
+# That gives it the hash of this isolate.
 cdef void reserve_atoms(Isolate* vm, size_t count) noexcept nogil
 cdef void adopt_atom(Isolate* vm, String* atom) noexcept nogil
 cdef void drop_dead_atoms(Isolate* vm) noexcept nogil

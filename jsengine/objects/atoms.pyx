@@ -41,8 +41,6 @@ cdef uint8_t[1 << (SKETCH_BITS - 3)] permanent_sketches
 cdef Atom[256] latin1_strings
 cdef uint64_t[PERMANENT_WORDS] permanent_memory
 cdef size_t permanent_words_used
-# An isolate that starts from a snapshot takes that one's seed instead.
-cdef uint64_t process_seed
 
 
 cdef inline uint32_t* hashes_of(Atom* table, uint32_t mask) noexcept nogil:
@@ -147,7 +145,6 @@ cdef void make_shortest_strings() noexcept nogil:
         latin1_strings[unit] = permanent_string(Text(&character, 1, False))
 
 
-fill_with_entropy(&process_seed, sizeof(process_seed))
 make_shortest_strings()
 LATIN1_STRINGS = latin1_strings
 EMPTY_STRING = <String*>permanent_name("")
@@ -163,7 +160,8 @@ cdef Atom* new_table(Isolate* vm, size_t size) noexcept nogil:
 
 
 cdef void init_atoms(Isolate* vm) noexcept nogil:
-    vm.hash_seed = process_seed
+    # A snapshot shows the seed of the isolate that made it, so no two may share one.
+    fill_with_entropy(&vm.hash_seed, sizeof(vm.hash_seed))
     vm.hash_state = hash_word(vm.hash_seed, 0)
     vm.atoms = <Atom*>memcpy(new_table(vm, PERMANENT_TABLE_SIZE), &permanent_table, sizeof(permanent_table))
     vm.atom_mask = PERMANENT_TABLE_SIZE - 1
@@ -203,6 +201,7 @@ cdef void reserve_atoms(Isolate* vm, size_t count) noexcept nogil:
 
 
 cdef void adopt_atom(Isolate* vm, String* atom) noexcept nogil:
+    atom.hash = seeded_text_hash(text_of(atom), vm.hash_seed)
     claim_place(vm.atoms, vm.atom_mask, text_of(atom), atom.hash)[0] = atom
 
 

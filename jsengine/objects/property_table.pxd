@@ -31,3 +31,6 @@ cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count
 cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes) noexcept nogil
 # An index gets no seed here, so this is not for indices that a script chooses.
 cdef uint32_t key_hash(Key key) noexcept nogil
+cdef bint has_hash_index(PropertyTable* table) noexcept nogil
+# For one that has, and was made under another seed.
+cdef void rehash_properties(Isolate* vm, PropertyTable* table) noexcept nogil

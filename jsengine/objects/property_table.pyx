@@ -50,6 +50,15 @@ cdef int32_t find_slot(Shape* shape, Key key) noexcept nogil:
     return -1
 
 
+cdef inline void index_slot(PropertyTable* table, Key key, uint32_t slot) noexcept nogil:
+    cdef uint32_t* index = hash_index(table)
+    cdef uint32_t mask = table.capacity * 2 - 1
+    cdef uint32_t position = hash_in_table(table, key) & mask
+    while index[position]:
+        position = (position + 1) & mask
+    index[position] = slot + 1
+
+
 cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes) noexcept nogil:
     store(vm, table, &table.keys[table.used], key)
     table_attributes(table)[table.used] = attributes
@@ -57,14 +66,21 @@ cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes)
     if <Value>key == HOLE:
         table.deleted += 1
         return
-    if table.capacity <= LARGEST_UNINDEXED:
-        return
-    cdef uint32_t* index = hash_index(table)
-    cdef uint32_t mask = table.capacity * 2 - 1
-    cdef uint32_t position = hash_in_table(table, key) & mask
-    while index[position]:
-        position = (position + 1) & mask
-    index[position] = table.used
+    if table.capacity > LARGEST_UNINDEXED:
+        index_slot(table, key, table.used - 1)
+
+
+cdef bint has_hash_index(PropertyTable* table) noexcept nogil:
+    return table.capacity > LARGEST_UNINDEXED
+
+
+cdef void rehash_properties(Isolate* vm, PropertyTable* table) noexcept nogil:
+    cdef uint32_t slot
+    memset(hash_index(table), 0, table.capacity * sizeof(uint32_t) * 2)
+    seed_of(table)[0] = vm.hash_seed
+    for slot in range(table.used):
+        if <Value>table.keys[slot] != HOLE:
+            index_slot(table, table.keys[slot], slot)
 
 
 cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count, uint32_t capacity) noexcept nogil:

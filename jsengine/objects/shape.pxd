@@ -4,7 +4,7 @@ Shared shapes are immutable and form trees of transitions. A dictionary shape be
 place, unless a cache has seen it: then the object gets a new one. Every prototype is a dictionary.
 """
 
-from jsengine.heap.core_cells_gen cimport Key, Object, Shape
+from jsengine.heap.core_cells_gen cimport Key, Object, Shape, WeakVector
 from jsengine.objects.isolate cimport Isolate
 
 cdef enum ShapeFlag:
@@ -51,3 +51,5 @@ cdef Shape* locked_shape(Isolate* vm, Shape* shape, int removed) noexcept nogil
 cdef void lock_properties(Shape* shape, int removed) noexcept nogil
 cdef Shape* new_dictionary_shape(Isolate* vm, Shape* model) noexcept nogil
 cdef Shape* new_null_prototype_keeper(Isolate* vm) noexcept nogil
+# For a shape's `transitions`, once its keys have other hashes.
+cdef void rehash_transitions(WeakVector* table) noexcept nogil

@@ -6,7 +6,10 @@ the objects that inherit from it in the same way.
 """
 
 from libc.stdint cimport uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 
+from jsengine.base.reserve cimport vital_resize
 from jsengine.heap.core_cells_gen cimport (
     KIND_OBJECT, KIND_SHAPE, KIND_WEAK_VECTOR, Key, Object, PropertyTable, Shape, Value, WeakVector,
 )
@@ -82,6 +85,17 @@ cdef WeakVector* roomier_transitions(Isolate* vm, WeakVector* old) noexcept nogi
         if is_live_entry(old.items[index]):
             insert_transition(table, <Shape*>old.items[index])
     return table
+
+
+cdef void rehash_transitions(WeakVector* table) noexcept nogil:
+    cdef size_t index, size = table.capacity * sizeof(Value)
+    cdef Value* children = <Value*>memcpy(vital_resize(NULL, size), table.items, size)
+    memset(table.items, 0, size)
+    table.used = 0
+    for index in range(table.capacity):
+        if is_live_entry(children[index]):
+            insert_transition(table, <Shape*>children[index])
+    free(children)
 
 
 cdef Shape* add_transition(Isolate* vm, Shape* keeper, Shape* child, Key key, int attributes) noexcept nogil:

@@ -1,4 +1,4 @@
-"""The stored form. The files in fixtures/ were written by the first release, and must open in every later one."""
+"""The stored form. The files in fixtures/ were written by earlier builds, and must open in every later one."""
 
 import gzip
 import json
@@ -58,16 +58,22 @@ def test_version_1_opens(path: Path, js: Context) -> None:
     assert function(21) == 42
 
 
+def test_version_2_opens(path: Path, js: Context) -> None:
+    path.write_bytes(gzip.decompress((FIXTURES / "version-2.script.gz").read_bytes()))
+    script = Script.open(path)
+    assert (script.filename, script.run(js)) == ("answer.js", 42)
+    assert pickle.loads(gzip.decompress((FIXTURES / "version-2.function.pickle.gz").read_bytes()))(21) == 42
+
+
 @pytest.mark.parametrize("source", SOURCES, ids=["latin-1", "utf-16"])
 def test_the_format_is_as_documented(source: str, path: Path) -> None:
-    data = saved(Snapshot(Script(source, "a.js"), time_limit=5), path)
+    data = saved(Snapshot(Script(source, "a.js")), path)
     magic, check, version, size, kind, _, manifest_size = HEADER.unpack_from(data)
-    assert (magic, check, version, size, kind) == (b"\x89jsengin", checksum(data[16:]), 1, len(data), 2)
+    assert (magic, check, version, size, kind) == (b"\x89jsengin", checksum(data[16:]), 2, len(data), 2)
     manifest = json.loads(data[HEADER.size :][:manifest_size])
     [script] = manifest["scripts"]
     text = data[HEADER.size + manifest_size + script["offset"] :][: script["size"]]
     assert (script["filename"], text.decode(script["encoding"], "surrogatepass")) == ("a.js", source)
-    assert manifest["options"]["time_limit"] == 5
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=["latin-1", "utf-16"])
@@ -95,7 +101,7 @@ def test_an_image_of_another_build_is_rebuilt(path: Path, capsys: pytest.Capture
     path.write_bytes(with_word(saved(snapshot, path), BUILD_OFFSET, 1))
     rebuilt = Snapshot.open(path)
     assert Context(snapshot=rebuilt)["value"] == 42
-    assert Context(snapshot=rebuilt)["drawn"] != Context(snapshot=snapshot)["drawn"]
+    assert Context(snapshot=rebuilt)["drawn"] == Context(snapshot=snapshot)["drawn"]
     assert capsys.readouterr().out == "loading\n"
     assert HEADER.unpack_from(saved(rebuilt, path))[5] != 1
     path.write_bytes(with_word(saved(Script("6 * 7"), path), BUILD_OFFSET, 1))
@@ -134,8 +140,8 @@ def test_other_things_are_reported(path: Path) -> None:
     data = saved(Script("1"), path)
     with pytest.raises(FormatError, match="is a stored Script, not a Snapshot"):
         Snapshot.open(path)
-    path.write_bytes(with_word(data, VERSION_OFFSET, 2))
-    with pytest.raises(FormatError, match="format version 2, which needs a later jsengine"):
+    path.write_bytes(with_word(data, VERSION_OFFSET, 3))
+    with pytest.raises(FormatError, match="format version 3, which needs a later jsengine"):
         Script.open(path)
     with pytest.raises(FileNotFoundError):
         Script.open(path.with_name("absent"))

@@ -163,10 +163,11 @@ def build_library(library: Path) -> None:
     sources = [*(module.path for module in modules), *shims]
     link(build_objects(sorted(sources, key=lambda path: -path.stat().st_size)), library)
     names = sorted(module.name for module in modules if not module.native)
+    host_files = sorted(path for path in (ROOT / "jsengine" / "host").rglob("*") if path.suffix in (".js", ".py"))
     facts = {
         "LIBRARY": repr(library.name),
-        # Images hold offsets into the library, so each names the one that it fits.
-        "DIGEST": repr(hashlib.sha256(library.read_bytes()).hexdigest()),
+        # Images hold offsets into the library, and the host's scripts, so each names the build that it fits.
+        "DIGEST": repr(hashlib.sha256(b"".join(map(Path.read_bytes, [library, *host_files]))).hexdigest()),
         "MODULES": f"frozenset({names!r})",
         # For tools that freeze programs, which cannot look into the library.
         "IMPORTS": repr(sorted({name for module in modules for name in module.imports()}.difference(names))),

@@ -1,7 +1,7 @@
 """Python's functions, classes, instances and iterators as scripts see them. Each has one wrapper in a context."""
 
 from jsengine.api.entry cimport ContextState
-from jsengine.heap.core_cells_gen cimport External, Object, Value
+from jsengine.heap.core_cells_gen cimport Callable, External, Object, Value
 from jsengine.heap.host_cells_gen cimport HostObject, KIND_HOST_INSTANCE, KIND_HOST_LIST, KIND_HOST_SET
 from jsengine.objects.isolate cimport Isolate
 
@@ -39,3 +39,5 @@ cdef int customize(ContextState context, HostObject* wrapper) except -1
 # The Python object that this one stands for, or None. A read-only view has none, or scripts could get it changed.
 cdef object python_original(ContextState context, Object* wrapper)
 cdef bint is_plain_object(Value value) noexcept nogil
+# Has the wrapper of a function call another, of the same signature.
+cdef void redirect_function(Callable* wrapper, object function) noexcept

@@ -95,6 +95,10 @@ cdef inline Binding binding_of(Callable* function):
     return <Binding>link_target(<External*>(<NativeFunction*>function).captures[<int>BINDING_CAPTURE])
 
 
+cdef void redirect_function(Callable* wrapper, object function) noexcept:
+    binding_of(wrapper).function = function
+
+
 cdef bint is_plain_object(Value value) noexcept nogil:
     if not has_kind(value, KIND_OBJECT):
         return has_kind(value, KIND_HOST_RECORD)

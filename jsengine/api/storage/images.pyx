@@ -214,8 +214,9 @@ cdef str describe_refused(Isolate* vm, Cell* cell):
     from jsengine.tables.layouts import kinds
 
     if cell.kind == KIND_NATIVE_FUNCTION:
+        # Only the host's own services can have given scripts a Python function by now.
         name = python_key(vm, (<NativeFunction*>cell).name)
-        return f"the function {name!r}, which is not written in JavaScript"
+        return f"a hash, cipher or compression stream that is under way (its function {name!r} is Python's)"
     if cell.kind == KIND_ARRAY_BUFFER:
         return "an ArrayBuffer whose memory belongs to something else"
     name = next(layout.name for number, layout in kinds().values() if number == cell.kind)
@@ -330,6 +331,15 @@ cdef class Image:
         perform(context, restore_context, self, <void*>global_names, &turn)
 
 
+cdef int switch_host_globals(ContextState context, Isolate* vm, object old_names, object new_names) except -1:
+    for name in sorted(set(old_names).symmetric_difference(new_names)):
+        if name in old_names:
+            withdraw_host_global(vm, js_key(context, vm, name))
+        elif not has_own_property(vm, vm.realm.global_object, js_key(context, vm, name)):
+            offer_host_global(vm, js_key(context, vm, name))
+    return 0
+
+
 cdef object restore_context(ContextState context, Isolate* vm, object image, void* global_names):
     cdef const LoadedImage* loaded = &(<Image>image).loaded
     cdef Array* contents
@@ -342,9 +352,5 @@ cdef object restore_context(ContextState context, Isolate* vm, object image, voi
     for index in range(<size_t>FIRST_SAVED_PAIR, contents.count, 2):
         context.retained[python_string(vm, <String*>contents.items[index])] = new_handle(vm, contents.items[index + 1])
     # The context's own options say which globals the host offers.
-    saved = set(python_string(vm, <String*>contents.items[<int>SAVED_GLOBAL_NAMES]).split())
-    for name in saved.symmetric_difference(<object>global_names):
-        if name in saved:
-            withdraw_host_global(vm, js_key(context, vm, name))
-        elif not has_own_property(vm, vm.realm.global_object, js_key(context, vm, name)):
-            offer_host_global(vm, js_key(context, vm, name))
+    saved = python_string(vm, <String*>contents.items[<int>SAVED_GLOBAL_NAMES]).split()
+    switch_host_globals(context, vm, saved, <object>global_names)

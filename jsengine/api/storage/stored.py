@@ -21,28 +21,28 @@ if TYPE_CHECKING:
     from jsengine.api.context import Path
 
 MAGIC = b"\x89jsengin"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KINDS = {1: "Script", 2: "Snapshot"}
 WORD = 8
 # The words of the header.
 MAGIC_WORD, CHECKSUM_WORD, VERSION_WORD, SIZE_WORD, KIND_WORD, BUILD_WORD, MANIFEST_SIZE_WORD, HEADER_WORDS = range(8)
 HEADER_SIZE = HEADER_WORDS * WORD
-# A heap holds the host's scripts, which the library's digest does not cover.
 THIS_BUILD = checksum(f"{__version__} {DIGEST}".encode())
 
 
-def pack(kind: str, image: bytes, filenames: Sequence[str], **recipe: object) -> bytes:
+def pack(kind: str, image: bytes, filenames: Sequence[str], journal: bytes | memoryview = b"") -> bytes:
     import json
 
     scripts = [
         {"filename": filename, "offset": offset, "size": size, "encoding": "utf-16-le" if wide else "latin-1"}
         for filename, (offset, size, wide) in zip(filenames, locate_scripts(image), strict=True)
     ]
-    manifest = json.dumps({"scripts": scripts, **recipe}).encode()
+    manifest = json.dumps({"scripts": scripts, "journal_size": len(journal)}).encode()
     manifest += b" " * (-len(manifest) % WORD)
     kind_number = next(number for number, name in KINDS.items() if name == kind)
-    words = FORMAT_VERSION, HEADER_SIZE + len(manifest) + len(image), kind_number, THIS_BUILD, len(manifest)
-    covered = b"".join([*(word.to_bytes(WORD, "little") for word in words), manifest, image])
+    size = HEADER_SIZE + len(manifest) + len(image) + len(journal)
+    words = FORMAT_VERSION, size, kind_number, THIS_BUILD, len(manifest)
+    covered = b"".join([*(word.to_bytes(WORD, "little") for word in words), manifest, image, journal])
     return b"".join([MAGIC, checksum(covered).to_bytes(WORD, "little"), covered])
 
 
@@ -51,6 +51,7 @@ class StoredForm:
 
     def __init__(self, storage: Storage, size: int, kind: str, origin: str) -> None:
         self.size = size
+        self.origin = origin
         self._storage = storage
         self._view = memoryview(storage)[:size]
         if problem := self._find_problem(kind):
@@ -58,6 +59,10 @@ class StoredForm:
 
     def _word(self, index: int) -> int:
         return int.from_bytes(self._view[index * WORD : (index + 1) * WORD], "little")
+
+    @property
+    def version(self) -> int:
+        return self._word(VERSION_WORD)
 
     def _find_problem(self, kind: str) -> str | None:
         size = len(self._view)
@@ -69,8 +74,8 @@ class StoredForm:
             return f"is truncated: it has {size:,} of {self._word(SIZE_WORD):,} bytes"
         if checksum(self._view[VERSION_WORD * WORD :]) != self._word(CHECKSUM_WORD):
             return "has been altered: its checksum does not match"
-        if self._word(VERSION_WORD) > FORMAT_VERSION:
-            return f"has format version {self._word(VERSION_WORD)}, which needs a later jsengine than {__version__}"
+        if self.version > FORMAT_VERSION:
+            return f"has format version {self.version}, which needs a later jsengine than {__version__}"
         if KINDS.get(self._word(KIND_WORD)) != kind:
             return f"is a stored {KINDS.get(self._word(KIND_WORD), 'object of an unknown kind')}, not a {kind}"
         return None
@@ -79,13 +84,16 @@ class StoredForm:
         return HEADER_SIZE + self._word(MANIFEST_SIZE_WORD)
 
     def load_image(self) -> Image | None:
-        """None if another build wrote it. Call this only once; it leaves the manifest and the sources as they are."""
+        """None if another build wrote it. Call this only once; it leaves all but the compiled code as it is."""
         return Image(self._storage, self._image_offset()) if self._word(BUILD_WORD) == THIS_BUILD else None
 
     def manifest(self) -> dict[str, Any]:
         import json
 
         return json.loads(bytes(self._view[HEADER_SIZE : self._image_offset()]))
+
+    def journal(self) -> memoryview:
+        return self._view[self.size - self.manifest()["journal_size"] :]
 
     def sources(self) -> list[tuple[str, str]]:
         """The text and the filename of each script."""

@@ -43,3 +43,5 @@ cdef Value canonical_collection_key(Value key) noexcept nogil
 cdef TableCursor start_cursor(Collection* collection) noexcept nogil
 # Read the entry before the collection can change.
 cdef bint advance_cursor(TableCursor* cursor, TableEntry** entry) noexcept nogil
+# For a table that has no successor, and was made under another seed.
+cdef void rehash_entries(Isolate* vm, OrderedTable* table) noexcept nogil

@@ -85,20 +85,25 @@ cdef uint32_t bigint_hash(Isolate* vm, BigInt* number) noexcept nogil:
     return hash_word(state, number.negative)
 
 
-cdef inline int64_t hash_key(Isolate* vm, Value key) except -1 nogil:
-    """Of a canonical key. Strings are flat afterwards."""
+cdef inline uint32_t hash_flat_key(Isolate* vm, Value key) noexcept nogil:
     if is_int(key):
         return int_hash(vm, as_int(key))
     if not is_cell(key):
         return hash_word(vm.hash_seed, <uint64_t>key)
     if is_string(key):
-        flatten(vm, <String*>key)
         return (<String*>key).hash if (<String*>key).hash else string_hash(vm, <String*>key)
     if is_object(key):
         return (<Object*>key).flags >> OBJECT_HASH_SHIFT or identity_hash(vm, <Object*>key)
     if is_symbol(key):
         return (<Symbol*>key).hash
     return bigint_hash(vm, <BigInt*>key)
+
+
+cdef inline int64_t hash_key(Isolate* vm, Value key) except -1 nogil:
+    """Of a canonical key. Strings are flat afterwards."""
+    if is_string(key):
+        flatten(vm, <String*>key)
+    return hash_flat_key(vm, key)
 
 
 cdef bint have_same_contents(Isolate* vm, Value a, Value b) noexcept nogil:
@@ -127,13 +132,17 @@ cdef inline TableEntry* find_entry(Isolate* vm, OrderedTable* table, Value key, 
     return search_chain(vm, table, key, hash)
 
 
+cdef inline void link_entry(OrderedTable* table, TableEntry* entry, uint32_t hash) noexcept nogil:
+    cdef uint32_t* bucket = bucket_for(table, hash)
+    entry.link = make_link(hash, bucket[0])
+    bucket[0] = <uint32_t>(<Value*>entry - <Value*>table) << REFERENCE_SHIFT
+
+
 cdef inline TableEntry* append_entry(OrderedTable* table, Value key, uint32_t hash) noexcept nogil:
     """There must be room. The caller sets the value, and sees to the barrier."""
     cdef TableEntry* entry = <TableEntry*>(table.entries + table.traced_words)
-    cdef uint32_t* bucket = bucket_for(table, hash)
-    entry.link = make_link(hash, bucket[0])
     entry.key = key
-    bucket[0] = <uint32_t>(<Value*>entry - <Value*>table) << REFERENCE_SHIFT
+    link_entry(table, entry, hash)
     table.traced_words += table.width
     table.used += 1
     table.count += 1
@@ -175,6 +184,16 @@ cdef OrderedTable* packed_copy(Isolate* vm, OrderedTable* source, size_t room) e
     if table.gc & GC_ARMED and table.used:
         remember(&vm.heap, table, table.entries, table.traced_words)
     return table
+
+
+cdef void rehash_entries(Isolate* vm, OrderedTable* table) noexcept nogil:
+    cdef size_t position
+    cdef TableEntry* entry
+    memset(bucket_for(table, 0), NO_ENTRY, table.capacity * BUCKETS_PER_ENTRY * sizeof(uint32_t))
+    for position in range(table.first_live, table.used):
+        entry = entry_at(table, position)
+        if entry.key != HOLE:
+            link_entry(table, entry, hash_flat_key(vm, entry.key))
 
 
 cdef void replace_table(Isolate* vm, Collection* collection, OrderedTable* table) noexcept nogil:
