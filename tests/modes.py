@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from unittest.mock import patch
 
+from jsengine import Context, inspector
+
 
 @dataclass(frozen=True)
 class Mode:
@@ -17,6 +19,19 @@ class Mode:
         """Isolates that are made meanwhile get the mode's switches."""
         with patch.dict(os.environ, self.environment):
             yield
+
+
+@contextmanager
+def recording_if_asked(js: Context, by_default: bool = False) -> Iterator[None]:
+    """With JSENGINE_TEST_RECORDING=1 the profiler watches every test that uses this, and must make sense of it."""
+    if not by_default and os.environ.get("JSENGINE_TEST_RECORDING") != "1":
+        yield
+        return
+    with inspector.record(js) as recording:
+        yield
+    assert all(event["reason"] for event in recording.events if event["kind"] == "deoptimization")
+    recording.save_profile(os.devnull)
+    recording.save_report(os.devnull)
 
 
 MODES = {

@@ -4,14 +4,15 @@ instructions again and updates the feedback of the one that met something new.
 An exit's evidence is, for each of its instructions, the hints and then the words of the cache site.
 """
 
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from jsengine.bytecode.constants_gen cimport HINT_DEOPTIMIZED, HINT_SUSPECTED
+from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Code, KIND_CODE, KIND_VECTOR, Value
 from jsengine.heap.value cimport has_kind, is_cell, is_object
-from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, exit_evidence
+from jsengine.jit.exit_format cimport EXIT_THROW, ExitEvidence, ExitHeader, exit_evidence
 from jsengine.objects.isolate cimport Frame
 
 cdef enum:
@@ -31,9 +32,19 @@ cdef void point_at(CompiledUnit* unit, void* hints, Blame* blame) noexcept nogil
                 return
 
 
+cdef uint32_t instruction_around(Code* code, uint32_t offset) noexcept nogil:
+    cdef uint32_t start = 0
+    while start + OPCODE_UNITS[code.units[start]] <= offset:
+        start += OPCODE_UNITS[code.units[start]]
+    return start
+
+
 cdef Blame first_blame(CompiledUnit* unit, ExitHeader* header, Frame* frame) noexcept nogil:
     cdef Blame blame = Blame(VERDICT_OPEN, frame.code, frame.pc - frame.code.units, 0, 0, unit.watchpoint.reason)
-    if not unit.watchpoint.intact:
+    if header.kind == EXIT_THROW:
+        # The frame stands inside the instruction, as it does during a call.
+        blame.verdict, blame.offset = VERDICT_FIRST_CATCH, instruction_around(frame.code, blame.offset - 1)
+    elif not unit.watchpoint.intact:
         blame.verdict = VERDICT_ASSUMPTION
     elif header.evidence_count:
         point_at(unit, exit_evidence(header)[0].place, &blame)

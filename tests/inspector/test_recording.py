@@ -139,6 +139,23 @@ def test_deoptimization_has_its_reason_and_line(
     assert [deoptimization[key] for key in ("function", "filename", "line", "count")] == ["f", "f.js", 3, 1]
 
 
+@pytest.mark.parametrize("thrower", ["JSON.parse(s)", "parse(s)", "[s].map(parse)[0]"])
+def test_a_first_exception_is_blamed_whatever_the_operands(optimizing: jsengine.Context, thrower: str) -> None:
+    optimizing.eval("function parse(s) { return JSON.parse(s); }")
+    for count in range(1, 24, 2):
+        names = [f"v{number}" for number in range(count)]
+        optimizing.eval(f"""function f(s) {{
+          let {", ".join(f"{name} = s.length" for name in names)};
+          try {{ return {thrower}; }}
+          catch {{ return {" + ".join(names)}; }}
+        }}""")
+        with inspector.record(optimizing) as recording:
+            assert optimizing.eval("f('1'); f('1'); optimize(f); f('1'); f('?')") == count
+        (event,) = events_of(recording, "deoptimization")
+        assert (event["function"], event["line"]) == ("f", 3)
+        assert "handler that had never caught" in event["reason"]
+
+
 def test_deoptimization_blames_the_right_line_of_an_inlined_function(optimizing: jsengine.Context) -> None:
     optimizing.eval("function area(s) {\n  const w = s.w + 1;\n  return w * s.h;\n}\nconst twice = (s) => 2 * area(s)")
     optimizing.eval("for (let i = 0; i < 5000; i++) twice({ w: 1, h: 2 }); optimize(twice)")

@@ -24,6 +24,7 @@ VERDICTS = {
     "VERDICT_OPEN": "",  # no feedback has changed, so far
     "VERDICT_HINTS": "",
     "VERDICT_FIRST_RUN": "reached code that had not run before it was compiled",
+    "VERDICT_FIRST_CATCH": "an exception was thrown to a handler that had never caught one",
     "VERDICT_NEW_TARGET": "",  # a shape, a callee or a box that the site did not have
     "VERDICT_NEW_CLOSURE": "the function was compiled for its only closure, and now has another",
     "VERDICT_ASSUMPTION": "",  # a watchpoint fired, for one of the reasons above

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import jsengine
 from tests.bytecode.programs import random_program
 from tests.jit.programs.generator import Generator, KernelGenerator
-from tests.modes import MODES, Mode
+from tests.modes import MODES, Mode, recording_if_asked
 
 STYLES: dict[str, Callable[[int], str]] = {
     "functions": lambda seed: Generator(seed).program(),
@@ -29,6 +29,8 @@ RIVALS |= {
 }
 # Unless it is asked for, a mixture of modes is tried on one seed in so many.
 MIXTURE_PERIOD = 4
+# Likewise the profiler.
+RECORDING_PERIOD = 5
 NODE = "node"
 TIME_LIMIT = 100
 READ_TRACE = "JSON.stringify(trace)"
@@ -60,6 +62,7 @@ def trace_in(mode: Mode, program: str) -> list[str]:
         mode.active(),
         patch.object(sys, "unraisablehook", lambda failure: reports.append(repr(failure.exc_value))),
         jsengine.Context(jit=mode.jit, time_limit=TIME_LIMIT, console=lambda level, text: reports.append(text)) as js,
+        recording_if_asked(js, len(program) % RECORDING_PERIOD == 0),
     ):
         js.eval(program)
         return json.loads(js.eval(READ_TRACE)) + reports
