@@ -16,6 +16,7 @@ GLOBALS_BY_SCRIPT = {
     "web/timers": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",
     "web/encoding": "TextEncoder TextDecoder atob btoa",
     "web/url": "URL URLSearchParams",
+    "web/url_pattern": "URLPattern",
     "web/clone": "structuredClone",
     "web/crypto": "crypto Crypto",
     "web/subtle": "CryptoKey SubtleCrypto",
