@@ -161,7 +161,7 @@ def test_the_host_is_not_described(monkeypatch):
     assert Context(node=True, env={"NODE_ENV": "test"}).eval("process.env.NODE_ENV") == "test"
 
 
-@pytest.mark.parametrize("name", sorted((BUILTINS | PREFIXED_BUILTINS) - {"http", "https"}))
+@pytest.mark.parametrize("name", sorted(BUILTINS | PREFIXED_BUILTINS))
 def test_every_builtin_imports(name):
     js = Context(node=True)
     assert js.eval("(space, name) => space.default === require(name) && Object.entries(space).length > 1")(
