@@ -42,6 +42,7 @@ from jsengine.wasm.interfaces cimport (
     define_store_interfaces, define_wasm_attribute, define_wasm_interface, define_wasm_operation,
 )
 from jsengine.wasm.module cimport WasmCustomSection, WasmLink, decoded_module
+from jsengine.wasm.streaming cimport define_streaming
 
 cdef const char** KIND_NAMES = ["function", "table", "memory", "global"]
 
@@ -223,6 +224,8 @@ cdef void install_namespace(Isolate* vm) noexcept nogil:
     define_wasm_operation(vm, holder, "compile", compile, 1)
     define_wasm_operation(vm, holder, "validate", validate, 1)
     define_wasm_operation(vm, holder, "instantiate", instantiate, 1)
+    define_streaming(vm, holder, "compileStreaming", compile)
+    define_streaming(vm, holder, "instantiateStreaming", instantiate)
 
     define_wasm_interface(vm, WASM_MODULE_CONSTRUCTOR, "WebAssembly.Module", construct_module)
     cdef Object* constructor = intrinsic(vm, WASM_MODULE_CONSTRUCTOR)

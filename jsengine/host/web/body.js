@@ -179,5 +179,5 @@
     });
   }
 
-  return { bodyOfBytes, bodyOfSource, defineBodyMembers, extractBody, gatherBytes };
+  return { bodyOfBytes, bodyOfSource, defineBodyMembers, extractBody, gatherBytes, readBytes };
 };

@@ -2,10 +2,10 @@
 "use strict";
 (host, load) => {
   const {
-    INTERNAL, defineInterface, isObject, requireArguments, toByteString, toChoice, toDictionary, toText,
+    INTERNAL, defineInterface, isObject, requireArguments, toByteString, toChoice, toDictionary, toText, wrongType,
   } = load("web/webidl");
   const { Headers, TOKEN, copyHeaders, freezeHeaders } = load("web/headers");
-  const { defineBodyMembers, extractBody } = load("web/body");
+  const { defineBodyMembers, extractBody, readBytes } = load("web/body");
   const STANDARD_METHODS = ["GET", "POST", "DELETE", "HEAD", "OPTIONS", "PUT"];
   const FORBIDDEN_METHODS = ["CONNECT", "TRACE", "TRACK"];
   const BODILESS_STATUSES = [101, 103, 204, 205, 304];
@@ -21,7 +21,7 @@
       "origin-when-cross-origin", "strict-origin-when-cross-origin", "unsafe-url",
     ],
   };
-  let requestStateOf, responseStateOf, isRequest;
+  let isResponse, requestStateOf, responseStateOf, isRequest;
 
   function toMethod(value) {
     const method = `${value}`, upper = method.toUpperCase();
@@ -145,7 +145,10 @@
 
     constructor(body = null, init = undefined) { this.#state = body === INTERNAL ? init : responseState(body, init); }
 
-    static { responseStateOf = (response) => response.#state; }
+    static {
+      isResponse = (value) => isObject(value) && #state in value;
+      responseStateOf = (response) => response.#state;
+    }
 
     static error() { return newResponse({ type: "error" }); }
 
@@ -180,6 +183,17 @@
     const state = newResponseState(0, "", freezeHeaders(fields.headers ?? new Headers()));
     return new Response(INTERNAL, Object.assign(state, fields));
   }
+
+  // https://webassembly.github.io/spec/web-api/#compile-a-potential-webassembly-response
+  load("natives").setWasmResponseReader((response) => {
+    if (!isResponse(response)) throw wrongType("The source", "a Response or a promise of one");
+    const { status, headers, body } = responseStateOf(response), type = headers.get("content-type");
+    if (type?.toLowerCase() !== "application/wasm") {
+      throw new TypeError(`WebAssembly must be served as application/wasm, not as ${type}`);
+    }
+    if (status < 200 || status > 299) throw new TypeError(`The response with the WebAssembly has the status ${status}`);
+    return readBytes(body);
+  });
 
   defineBodyMembers(Request.prototype, requestStateOf);
   defineBodyMembers(Response.prototype, responseStateOf);
