@@ -1,6 +1,6 @@
 # jsengine: cflags -O3
 """Each conversion measures first, in loops that the C compiler turns into vector code, so that the result is allocated
-once and exactly. Runs of ASCII are then copied a word at a time.
+once and exactly. Long texts then go through text_vectors, and what is left of ASCII is copied a word at a time.
 """
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
@@ -12,12 +12,18 @@ from jsengine.base.text cimport (
     Text, combine_surrogates, is_lead_surrogate, is_trail_surrogate, lead_surrogate_of, trail_surrogate_of,
 )
 from jsengine.base.text_search cimport poll_text
+from jsengine.base.text_vectors cimport (
+    Conversion, count_utf8_extra_bytes, count_utf8_units, read_utf8_blocks, write_utf8_blocks,
+)
+from jsengine.base.vector_support cimport suits_vectors
 
 cdef enum:
     # Bytes or units between two polls. Their counts fit sixteen bits, which makes the vectors denser.
     RUN = 1 << 14
     WORD = 8
     LONGEST_CHARACTER = 4
+    # How much is done without vectors, once they have met something that they cannot do.
+    DETOUR = 64
 
 ctypedef fused Unit:
     uint8_t
@@ -72,12 +78,13 @@ cdef inline size_t extra_bytes_of_latin1(const uint8_t* data, size_t length) noe
 cdef inline size_t extra_bytes_of_utf16(const uint16_t* data, size_t length, size_t readable) noexcept nogil:
     """A surrogate counts as three bytes, and a pair of them as two fewer than that makes."""
     cdef uint16_t extra = 0, pairs = 0
-    cdef size_t index
-    for index in range(length):
+    cdef size_t index, counted = 0
+    cdef size_t start = count_utf8_extra_bytes(data, length, &counted) if suits_vectors(length) else 0
+    for index in range(start, length):
         extra += <uint16_t>(data[index] >= 0x80) + <uint16_t>(data[index] >= 0x800)
-    for index in range(min(length, readable - 1)):
+    for index in range(start, min(length, readable - 1)):
         pairs += <uint16_t>(data[index] & 0xFC00 == 0xD800) & <uint16_t>(data[index + 1] & 0xFC00 == 0xDC00)
-    return extra - 2 * <size_t>pairs
+    return counted + extra - 2 * <size_t>pairs
 
 
 cdef int64_t utf8_length(Limits* limits, Text text) except -1 nogil:
@@ -115,10 +122,16 @@ cdef int64_t write_units(
     cdef uint8_t[LONGEST_CHARACTER] character
     cdef Unit[WORD] word
     cdef size_t count, index
+    cdef Conversion bulk
     while at < end and room - (out - start) >= LONGEST_CHARACTER:
         # So many units fit whatever they are: each takes three bytes at most, and a last lead surrogate one more.
         count = min(<size_t>(end - at), (room - (out - start) - 1) // 3, <size_t>RUN)
         stop = at + count
+        if suits_vectors(count):
+            bulk = Conversion(<const uint8_t*>at, <const uint8_t*>stop, out, start + room)
+            write_utf8_blocks(&bulk, Unit is uint16_t)
+            count = min(count, <size_t>(<const Unit*>bulk.at - at + DETOUR))
+            stop, at, out = at + count, <const Unit*>bulk.at, bulk.out
         while at < stop:
             if at[0] < 0x80 and stop - at >= WORD and starts_with_ascii_word(at):
                 memcpy(word, at, sizeof(word))
@@ -188,14 +201,16 @@ cdef uint32_t take_utf8(const uint8_t** cursor, const uint8_t* end) noexcept nog
 
 
 cdef int measure_utf8(Limits* limits, const uint8_t* data, size_t length, Utf8Measure* measure) except -1 nogil:
-    cdef size_t start = 0, count, index, ascii
+    cdef size_t start = 0, count, index, done
     cdef uint16_t units
     cdef uint8_t greatest = 0, byte
     measure.units = 0
     while start < length:
         count = min(length - start, <size_t>RUN)
-        units = ascii = ascii_prefix_length(data + start, count)
-        for index in range(start + ascii, start + count):
+        units = done = ascii_prefix_length(data + start, count)
+        if suits_vectors(count - done):
+            done += count_utf8_units(data + start + done, count - done, &measure.units, &greatest)
+        for index in range(start + done, start + count):
             byte = data[index]
             units += <uint8_t>(<uint8_t>(not is_continuation(byte)) + <uint8_t>(byte >= 0xF0))
             greatest = byte if byte > greatest else greatest
@@ -212,9 +227,15 @@ cdef bint read_units(Limits* limits, const uint8_t* at, const uint8_t* end, Unit
     cdef uint8_t[WORD] word
     cdef uint32_t point
     cdef size_t index
+    cdef Conversion bulk
     while at < end:
-        stop = at + min(<size_t>(end - at), <size_t>RUN)
-        poll_text(limits, stop - at)
+        cursor, stop = at, at + min(<size_t>(end - at), <size_t>RUN)
+        if suits_vectors(min(stop - at, out_end - out)):
+            bulk = Conversion(at, stop, <uint8_t*>out, <uint8_t*>out_end)
+            read_utf8_blocks(&bulk, Unit is uint16_t)
+            at, out = bulk.at, <Unit*>bulk.out
+            stop = at + min(stop - at, <ptrdiff_t>DETOUR)
+        poll_text(limits, stop - cursor)
         while at < stop:
             if unlikely(out == out_end):
                 return False

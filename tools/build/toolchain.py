@@ -23,6 +23,7 @@ FLAGS = [
 NO_STRENGTH_REDUCTION = {"gcc": ["-fno-ivopts", "-fno-tree-slsr"], "clang": ["-mllvm", "-disable-lsr"]}
 C_WARNINGS = ["-Werror=implicit-function-declaration", "-Wno-incompatible-pointer-types", "-Wno-discarded-qualifiers"]
 GCC_ONLY_FLAGS = {"-fno-gcse", "-fno-crossjumping", "-Wno-discarded-qualifiers"}
+X86_ONLY_FLAGS = {"-mavx2", "-mpopcnt"}
 ELF_AND_MACH_O_FLAGS = {"-fPIC", "-fvisibility=hidden"}
 # Microsoft's enumerations are always `int`, and would cut a larger constant short without a word.
 CLANG_CL_FLAGS = ["/nologo", "/MD", "/GS-", "/utf-8", "/D_USE_MATH_DEFINES", "-Werror=microsoft-enum-value"]
@@ -78,6 +79,8 @@ class Toolchain:
         unknown = GCC_ONLY_FLAGS if "clang" in self.version else set()
         if self.is_for_windows:
             unknown = unknown | ELF_AND_MACH_O_FLAGS
+        if not self.target.startswith("x86_64"):
+            unknown = unknown | X86_ONLY_FLAGS
         return [flag for flag in flags if flag not in unknown]
 
     def compiler(self, source: Path, extra_flags: list[str]) -> list[str]:
@@ -128,5 +131,5 @@ def find_toolchain() -> Toolchain:
     )
     version = run([*c, "--version"])
     if any("clang-cl" in word for word in c):
-        return ClangCl(c, c, "windows", version)
+        return ClangCl(c, c, version.partition("Target: ")[2].partition("\n")[0], version)
     return Toolchain(c, cpp, run([*c, "-dumpmachine"]).strip(), version)

@@ -8,6 +8,8 @@ from jsengine.base.number_text cimport digit_character, digit_value
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text, text_at
 from jsengine.base.text_search cimport poll_text
+from jsengine.base.text_vectors cimport Conversion, read_base64_blocks, read_hexadecimal_blocks, write_base64_blocks
+from jsengine.base.vector_support cimport suits_vectors
 from jsengine.heap.core_cells_gen cimport String
 from jsengine.objects.isolate cimport Isolate, poll_isolate
 from jsengine.objects.string cimport allocate_string
@@ -25,15 +27,23 @@ cdef const char** ALPHABETS = [
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_",
 ]
 cdef uint8_t[3][256] SEXTETS
+# The letters of each alphabet, as read_base64_blocks takes them.
+cdef uint8_t[3][16] LETTER_BITS
+
+
+cdef inline void add_letter(int alphabet, int letter, int sextet) noexcept nogil:
+    SEXTETS[alphabet][letter] = sextet
+    LETTER_BITS[alphabet][letter & 0xF] |= 1 << (letter >> 4)
 
 
 cdef void invert_alphabets() noexcept nogil:
-    cdef int alphabet, sextet
+    cdef int alphabet, sextet, letter
     memset(SEXTETS, NOT_BASE64, sizeof(SEXTETS))
     for alphabet in range(2):
         for sextet in range(<int>NOT_BASE64):
-            SEXTETS[alphabet][<int>ALPHABETS[alphabet][sextet]] = sextet
-            SEXTETS[<int>EITHER_ALPHABET][<int>ALPHABETS[alphabet][sextet]] = sextet
+            letter = ALPHABETS[alphabet][sextet]
+            add_letter(alphabet, letter, sextet)
+            add_letter(EITHER_ALPHABET, letter, sextet)
 
 
 invert_alphabets()
@@ -69,6 +79,10 @@ cdef int decode_whole_chunks(Decoder* decoder) except -1 nogil:
     cdef size_t readable = 0 if decoder.text.wide else (decoder.text.length - decoder.read) // CHUNK_LENGTH
     cdef size_t most = min(readable, (decoder.room - decoder.written) // CHUNK_BYTES, <size_t>CHUNKS_PER_POLL), done = 0
     cdef uint32_t a, b, c, d
+    cdef Conversion bulk = Conversion(at, at + most * CHUNK_LENGTH, out, out + most * CHUNK_BYTES)
+    if suits_vectors(most * CHUNK_LENGTH):
+        read_base64_blocks(&bulk, LETTER_BITS[decoder.alphabet])
+        done, at, out = (bulk.at - at) // CHUNK_LENGTH, bulk.at, bulk.out
     while done < most:
         a, b, c, d = sextets[at[0]], sextets[at[1]], sextets[at[2]], sextets[at[3]]
         if (a | b | c | d) & NOT_BASE64:
@@ -174,6 +188,13 @@ cdef bint decode_hexadecimal_pairs(Decoder* decoder) except -1 nogil:
     cdef uint8_t* out = decoder.out
     cdef size_t most = min(<size_t>text.length // 2, decoder.room), index = 0
     cdef uint32_t high, low
+    cdef const uint8_t* digits = <const uint8_t*>text.data
+    cdef Conversion bulk = Conversion(digits, digits + 2 * most, out, out)
+    while not text.wide and bulk.out == bulk.out_end and suits_vectors(2 * (most - index)):
+        bulk.out_end = out + min(most, index + CHUNKS_PER_POLL)
+        read_hexadecimal_blocks(&bulk)
+        poll_text(&decoder.vm.heap.limits, bulk.out - out - index)
+        index = bulk.out - out
     while index < most:
         high, low = digit_value(text_at(text, 2 * index)), digit_value(text_at(text, 2 * index + 1))
         if (high | low) >= 16:
@@ -197,25 +218,37 @@ cdef inline void encode_chunk(char* out, const uint8_t* three, const char* alpha
     out[2], out[3] = alphabet[bits >> 6 & 63], alphabet[bits & 63]
 
 
+cdef inline void encode_chunks(Conversion* run, const char* alphabet) noexcept nogil:
+    if suits_vectors(run.end - run.at):
+        write_base64_blocks(run, alphabet)
+    cdef size_t count = (run.end - run.at) // CHUNK_BYTES, index
+    cdef const uint8_t* at = run.at
+    cdef char* out = <char*>run.out
+    for index in range(count):
+        encode_chunk(out + index * CHUNK_LENGTH, at + index * CHUNK_BYTES, alphabet)
+    run.at, run.out = run.end, run.out + count * CHUNK_LENGTH
+
+
 cdef String* base64_string(
     Isolate* vm, const uint8_t* data, size_t length, int alphabet, bint omits_padding
 ) except NULL nogil:
     cdef uint8_t[CHUNK_BYTES] last_bytes
     cdef char[CHUNK_LENGTH] last_chunk
     cdef const char* letters = ALPHABETS[alphabet]
-    cdef size_t whole = length // CHUNK_BYTES, rest = length % CHUNK_BYTES, index
+    cdef size_t whole = length // CHUNK_BYTES, rest = length % CHUNK_BYTES
     cdef size_t last_length = 0 if not rest else rest + 1 if omits_padding else <size_t>CHUNK_LENGTH
     cdef String* result = allocate_string(vm, whole * CHUNK_LENGTH + last_length, False)
     cdef char* out = <char*>result.data
-    for index in range(whole):
-        poll_each_run(vm, index)
-        encode_chunk(out + index * CHUNK_LENGTH, data + index * CHUNK_BYTES, letters)
+    cdef Conversion run = Conversion(data, data, <uint8_t*>out, NULL)
+    while run.at < data + whole * CHUNK_BYTES:
+        run.end = run.at + min(data + whole * CHUNK_BYTES - run.at, <ptrdiff_t>(CHUNKS_PER_POLL * CHUNK_BYTES))
+        poll_text(&vm.heap.limits, run.end - run.at)
+        encode_chunks(&run, letters)
     memset(last_bytes, 0, CHUNK_BYTES)
     memcpy(last_bytes, data + whole * CHUNK_BYTES, rest)
     encode_chunk(last_chunk, last_bytes, letters)
     memset(last_chunk + rest + 1, c'=', CHUNK_BYTES - rest)
     memcpy(out + whole * CHUNK_LENGTH, last_chunk, last_length)
-    poll_isolate(vm, whole % CHUNKS_PER_POLL)
     return result
 
 
