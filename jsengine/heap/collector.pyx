@@ -12,6 +12,7 @@ from jsengine.base.platform cimport invariant, may_collect, monotonic_seconds, s
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
+from jsengine.heap.hollows cimport hollow_out
 from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some, settle_ephemerons
 from jsengine.heap.owner cimport HeapStatistics, RootSource
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, clear_marks, give_pages
@@ -228,6 +229,8 @@ cdef void shrink_heap(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
     spaces.young_budget = MIN_YOUNG_BUDGET
     release_spare_pages(spaces)
+    if spaces.phase == PHASE_IDLE:
+        hollow_out(spaces)
     trim_cell_list(&spaces.work)
     trim_cell_list(&spaces.undecided)
     trim_cell_list(&spaces.young_externals)

@@ -42,6 +42,7 @@ cdef struct FreeCell:
 cdef struct SizeClass:
     FreeCell* free
     Page* pages  # the first is the one being bump-allocated
+    Page* hollow  # see hollows.pxd
 
 # What a heap shares with the thread that helps to sweep it.
 ctypedef Page* PageList

@@ -9,6 +9,7 @@ from jsengine.base.platform cimport leading_zeros64, stack_pointer, with_registe
 from jsengine.base.reserve cimport vital_resize
 from jsengine.heap.core_cells_gen cimport Cell, External
 from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
+from jsengine.heap.hollows cimport reopen_hollow_page
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
 )
@@ -115,7 +116,10 @@ cdef Cell* refill_size_class(Spaces* spaces, int size_class) noexcept nogil:
     cdef Page* page = spaces.classes[size_class].pages
     cdef FreeCell* cell
     if page == NULL or page.top + page.cell_size > page.start + <int>PAGE_BYTES:
-        find_free_cells(spaces, size_class)
+        if spaces.classes[size_class].hollow != NULL:
+            reopen_hollow_page(&spaces.classes[size_class])
+        else:
+            find_free_cells(spaces, size_class)
         cell = spaces.classes[size_class].free
         if cell != NULL:
             spaces.classes[size_class].free = cell.next

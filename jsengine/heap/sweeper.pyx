@@ -264,7 +264,7 @@ cdef void start_sweeping(Spaces* spaces) noexcept nogil:
     sweeping.poison = spaces.stress
     for size_class in range(SIZE_CLASS_COUNT):
         sweeping.unswept[size_class] = spaces.classes[size_class].pages
-        spaces.classes[size_class] = SizeClass(NULL, NULL)
+        spaces.classes[size_class] = SizeClass(NULL, NULL, NULL)
         # Bump allocation goes on where it was.
         sweep_next_page(sweeping, size_class)
     take_back_pages(spaces, &sweeping.swept)
