@@ -10,8 +10,10 @@ from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
 from jsengine.api.values.inbound cimport js_key, js_string, js_text
 from jsengine.api.values.outbound cimport python_string, python_value
 from jsengine.base.platform cimport keep_alive
+from jsengine.base.text cimport ascii_text, text_equals
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.realm cimport new_realm
+from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES
 from jsengine.builtins.structured.json_parse cimport parse_json
 from jsengine.bytecode.compile cimport COMPILE_MODULE, COMPILE_SCRIPT
 from jsengine.bytecode.format cimport FunctionTemplate
@@ -20,7 +22,8 @@ from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport TRUE, UNDEFINED, has_kind, is_object, is_string
 from jsengine.objects.atoms cimport string_key
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, handle_value
+from jsengine.objects.intrinsics_gen cimport INTRINSIC_COUNT
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, check_recursion, handle_value, intrinsic
 from jsengine.objects.names_gen cimport PRIVATE_realm
 from jsengine.objects.object cimport get_private, new_object, remove_property
 from jsengine.objects.property_table cimport find_slot
@@ -235,8 +238,26 @@ cdef Value remove_global(Isolate* vm, Arguments* args) except NULL nogil:
     return UNDEFINED
 
 
+cdef Value builtin_of(Isolate* vm, Arguments* args) except NULL nogil:
+    """(globalObject, name): what that global of the language was at first."""
+    cdef Realm* current = vm.realm
+    cdef Realm* realm = realm_of(vm, argument(args, 0))
+    cdef String* name = flatten(vm, to_string(vm, argument(args, 1)))
+    cdef int number
+    vm.realm = realm
+    try:
+        for number in range(INTRINSIC_COUNT):
+            if INTRINSIC_SOURCES[number].global_name != NULL:
+                if text_equals(text_of(name), ascii_text(INTRINSIC_SOURCES[number].global_name)):
+                    return <Value>intrinsic(vm, number)
+        return UNDEFINED
+    finally:
+        vm.realm = current
+
+
 cdef object create_realm_functions(ContextState context, Isolate* vm, object unused, void* nothing):
     cdef Object* functions = new_object(vm, KIND_OBJECT, NULL)
+    define_method(vm, functions, "builtinOf", builtin_of, 2)
     define_method(vm, functions, "createRealm", create_realm, 0)
     define_method(vm, functions, "evaluate", evaluate_in_realm, 4)
     define_method(vm, functions, "removeGlobal", remove_global, 2)
@@ -244,7 +265,7 @@ cdef object create_realm_functions(ContextState context, Isolate* vm, object unu
 
 
 def realm_functions(ContextState context):
-    """An object with `createRealm`, `evaluate` and `removeGlobal`."""
+    """An object with `builtinOf`, `createRealm`, `evaluate` and `removeGlobal`."""
     return run(context, create_realm_functions, None, None)
 
 

@@ -8,6 +8,11 @@ BUILTINS = frozenset(
     "stream/consumers stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url "
     "util util/types v8 vm wasi worker_threads zlib".split()
 )
+# Parts of another builtin, under names from Node's early days.
+WHOLE_OF_PART = dict.fromkeys(("_tls_common", "_tls_wrap"), "tls") | {
+    f"_http_{part}": "http" for part in ("agent", "client", "common", "incoming", "outgoing", "server")
+}
+BUILTINS |= frozenset(WHOLE_OF_PART)
 # Without the prefix, these are packages.
 PREFIXED_BUILTINS = frozenset(("sea", "sqlite", "test", "test/reporters"))
 PREFIX = "node:"
@@ -20,4 +25,5 @@ def builtin_name(specifier: str) -> str | None:
 
 
 def script_of_builtin(name: str) -> str:
-    return "node/" + name.removeprefix(PREFIX).replace("/", "_")
+    bare = name.removeprefix(PREFIX)
+    return "node/" + WHOLE_OF_PART.get(bare, bare).replace("/", "_")

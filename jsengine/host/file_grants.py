@@ -1,8 +1,8 @@
 """What `fs` may see and change: the folders of `files`, and for reading the node_modules folders of `module_paths`.
 
 A path is judged by where it leads once `..` and symlinks are resolved. Whatever is not granted is reported as missing,
-in the same words whether it exists or not. The folders on the way to a grant, and the working folder, exist and are
-empty. Scripts make no symlinks, since the host might follow one later.
+in the same words whether it exists or not. The folders on the way to a grant, the working folder and the temporary
+one exist and are empty. Scripts make no symlinks, since the host might follow one later.
 """
 
 from __future__ import annotations
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from jsengine.api.options import Options
 
 LONGEST_PATH = 4096
+# What `os.tmpdir()` gives unless `env` names another. Packages look it up as they load.
+TEMPORARY_FOLDER = "C:\\Temp" if sys.platform == "win32" else "/tmp"
 IGNORES_CASE = sys.platform in ("darwin", "win32")
 NOT_GRANTED = "scripts see only the folders that the host grants, with Context(files=...) or --allow-read"
 READ_ONLY = 'scripts write only where the host grants it, with Context(files={folder: "rw"}) or --allow-write'
@@ -50,6 +52,7 @@ class FileGrants:
         # The innermost grant decides, so the longest come first.
         self.modes = sorted(options.files.items(), key=lambda grant: -len(grant[0]))
         self.ends = [*options.files, *self.roots, self.outside.ask("process.cwd", visible_working_folder, options)]
+        self.ends.append(self.outside.real_path(TEMPORARY_FOLDER))
         self.drives = {drive_of(folder) for folder in self.ends}
 
     def may_read(self, real: str) -> bool:

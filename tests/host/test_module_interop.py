@@ -84,6 +84,15 @@ def test_the_namespace_of_commonjs(tmp_path):
     assert default_of(tmp_path, files) == [["__esModule", "default", "module.exports", "z"], 1]
 
 
+def test_values_that_are_not_enumerable_are_exported(tmp_path):
+    files = {
+        "main.mjs": "import * as a from './a.cjs'; import * as b from './b.cjs'; export default [a.x, 'name' in b]",
+        "a.cjs": "Object.defineProperty(exports, 'x', { value: 1 })",
+        "b.cjs": "module.exports = function named() {}",
+    }
+    assert default_of(tmp_path, files) == [1, False]
+
+
 def test_requiring_an_es_module(tmp_path):
     files = {
         "live.mjs": "export let n = 0; export default () => n++",

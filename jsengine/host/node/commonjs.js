@@ -78,7 +78,8 @@
   Module._resolveFilename = function (specifier, parent, isMain, options) {
     const referrer = parent?.filename ?? null;
     if (options?.paths !== undefined) {
-      const folders = load("node/errors").check.array(options.paths, "options.paths");
+      const folders = options.paths;
+      if (!Array.isArray(folders)) throw load("node/errors").ERR_INVALID_ARG_VALUE("options.paths", folders);
       if (folders.length === 0) fail("MODULE_NOT_FOUND", `Cannot find module '${specifier}'`);
       const { resolve } = load("node/path");
       return findInEach(folders, (folder) => host.resolve(specifier, referrer, "require", resolve(folder)));
@@ -98,6 +99,8 @@
   };
 
   Module._load = function (specifier, parent, isMain) {
+    // Test doubles stand in for a builtin under its bare name.
+    if (specifier in Module._cache && host.builtinScript(`node:${specifier}`)) return Module._cache[specifier].exports;
     let names = parent ? resolvedNames.get(parent) : undefined;
     let name = names?.get(specifier);
     if (name === undefined || !(name in Module._cache || name.startsWith("node:"))) {

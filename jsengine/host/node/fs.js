@@ -1,5 +1,4 @@
 // https://nodejs.org/api/fs.html. Most packages that import this never call it, so the work is in other scripts.
-// A function with a callback does its work at once, and calls back in a task of its own.
 "use strict";
 (host, load) => {
   const NAMES =
@@ -7,9 +6,9 @@
     "glob lchown link lstat lutimes mkdir mkdtemp open opendir read readFile readdir readlink readv realpath rename " +
     "rm rmdir stat statfs symlink truncate unlink utimes write writeFile writev";
   const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
-  let loaded;
-  const operations = () => (loaded ??= load("node/fs_operations"));
-  const later = (callback, ...values) => void load("web/timers").setImmediate(callback, ...values);
+  let tasks;
+  const operations = () => (tasks ??= load("node/fs_tasks")).operations();
+  const later = (...values) => (tasks ??= load("node/fs_tasks")).later(...values);
 
   function takeCallback(values) {
     while (values.length > 0 && values.at(-1) === undefined) values.pop();
@@ -60,10 +59,12 @@
     exists: (path, callback) => later(takeCallback([callback]), operations().exists(path)),
     createReadStream: (path, options) => new fs.ReadStream(path, options),
     createWriteStream: (path, options) => new fs.WriteStream(path, options),
-    openAsBlob: async (path, options) => new globalThis.Blob([operations().readFile(path)], options),
+    openAsBlob: async (path, options) => fs.openAsBlobSync(path, options),
+    openAsBlobSync: (path, options) => new (load("web/blob").Blob)([operations().readFile(path)], options),
     mkdtempDisposableSync(prefix, options) {
       const path = operations().mkdtemp(prefix, options);
-      const remove = () => operations().rm(path, { recursive: true, force: true });
+      const absolute = load("node/path").resolve(path);
+      const remove = () => operations().rm(absolute, { recursive: true, force: true });
       return { path, remove, [Symbol.dispose]: remove };
     },
     watch() { throw load("node/denied").denied("fs.watch"); },

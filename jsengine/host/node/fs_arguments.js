@@ -24,7 +24,9 @@
       throw errors().ERR_INVALID_ARG_VALUE("encoding", encoding, "is invalid encoding");
     }
     if (signal !== undefined && errors().check.signal(signal, "options.signal").aborted) throw errors().abortedBy(signal);
-    return { ...defaults, ...options };
+    const copy = { ...defaults };
+    for (const name in options) copy[name] = options[name];
+    return copy;
   }
 
   const isUtf8 = (encoding) => encoding === "utf8" || encoding === "utf-8";

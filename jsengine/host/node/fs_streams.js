@@ -5,7 +5,7 @@
   const { Readable, Writable } = load("node/stream");
   const { Buffer } = load("node/buffer");
   const { check } = load("node/errors");
-  const { optionsOf, pathOf } = load("node/fs_arguments");
+  const { descriptorOf, optionsOf, pathOf } = load("node/fs_arguments");
   const SYSTEM = Symbol("fs");
   const HANDLE = Symbol("handle");
 
@@ -14,7 +14,8 @@
     const { fd = null, start, autoClose = true } = (options = optionsOf(options));
     Object.defineProperty(stream, SYSTEM, { value: options.fs ?? load("node/fs") });
     Object.defineProperty(stream, HANDLE, { value: typeof fd === "object" ? fd : null });
-    stream.fd = stream[HANDLE]?.fd ?? fd;
+    stream.fd = stream[HANDLE]?.fd ?? (fd === null ? fd : descriptorOf(fd));
+    stream[HANDLE]?.once("close", () => stream.destroy());
     if (fd === null) {
       stream.path = path instanceof Uint8Array ? path : pathOf(path);
       stream.flags = options.flags ?? flags;
@@ -28,6 +29,11 @@
     Object.setPrototypeOf(Stream, Base);
     Object.setPrototypeOf(Stream.prototype, Base.prototype);
     Object.defineProperty(Stream.prototype, "pending", { get() { return this.fd === null; }, configurable: true });
+    Object.defineProperty(Stream.prototype, "autoClose", {
+      get() { return (this._readableState ?? this._writableState).autoDestroy; },
+      set(value) { (this._readableState ?? this._writableState).autoDestroy = value; },
+      configurable: true,
+    });
     Object.assign(Stream.prototype, members, {
       _construct(done) {
         if (this.fd !== null) return done();
@@ -42,10 +48,10 @@
       _destroy(error, done) {
         const descriptor = this.fd;
         const finish = (closingError) => done(closingError ?? error);
-        this.fd = null;
         if (descriptor === null) finish();
         else if (this[HANDLE]) this[HANDLE].close().then(finish, finish);
         else this[SYSTEM].close(descriptor, finish);
+        this.fd = null;
       },
     });
   }
@@ -83,6 +89,7 @@
     this.bytesWritten = 0;
     Writable.call(this, { ...options, decodeStrings: true });
     if (options.encoding) this.setDefaultEncoding(options.encoding);
+    if (options.flush) this._final = (done) => this[SYSTEM].fsync(this.fd, done);
   }
 
   inherit(WriteStream, Writable, {

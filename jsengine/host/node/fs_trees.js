@@ -3,7 +3,7 @@
 (host, load) => {
   const fs = load("node/fs_operations");
   const { basename, dirname, join, resolve, sep } = load("node/path");
-  const { coded } = load("node/errors");
+  const { check, coded } = load("node/errors");
   const MAY_BE_ABSENT = { throwIfNoEntry: false };
 
   // Yields what the filter returns, and is given it back once it has settled.
@@ -30,22 +30,25 @@
   }
 
   function* copyFolder(from, to, options) {
-    if (!options.recursive) throw coded(Error, "ERR_FS_EISDIR", `Recursive option not enabled, cannot copy ${from}`);
     const real = fs.realpath(from);
     if (resolve(to).startsWith(resolve(from) + sep) || options.ancestors.includes(real)) {
       throw coded(Error, "ERR_FS_CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`);
     }
+    if (!options.recursive) throw coded(Error, "ERR_FS_EISDIR", `Recursive option not enabled, cannot copy ${from}`);
     const inner = { ...options, ancestors: [...options.ancestors, real] };
     const names = fs.readdir(from);
     fs.mkdir(to, { recursive: true });
     for (const name of names) yield* copyEntry(join(from, name), join(to, name), inner);
   }
 
-  const startCopying = (from, to, options) => copyEntry(from, to, { force: true, ...options, ancestors: [] });
+  const startCopying = (from, to, options = {}) =>
+    copyEntry(from, to, { force: true, ...check.object(options, "options"), ancestors: [] });
 
   function copySync(from, to, options) {
     const steps = startCopying(from, to, options);
-    for (let step = steps.next(); !step.done; ) step = steps.next(step.value);
+    for (let step = steps.next(); !step.done; step = steps.next(step.value)) {
+      if (step.value instanceof Promise) throw coded(TypeError, "ERR_INVALID_RETURN_VALUE", "The filter of cpSync gave a promise");
+    }
   }
 
   async function copy(from, to, options) {

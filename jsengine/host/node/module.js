@@ -70,6 +70,7 @@
     _nodeModulePaths: (folder) => [...commonjs.searchPathsOf(load("node/path").resolve(folder))],
     _resolveLookupPaths: (specifier, parent) => (specifier[0] === "." ? [parent?.path ?? "."] : (parent?.paths ?? null)),
     _initPaths() {},
+    _preloadModules: (specifiers) => specifiers?.forEach((specifier) => commonjs.createRequire(null)(specifier)),
     register: unsupported("register"),
     registerHooks: unsupported("registerHooks"),
     syncBuiltinESMExports() {},

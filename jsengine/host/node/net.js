@@ -60,6 +60,15 @@
     }
   }
 
+  // Test doubles and serverless adapters build on sockets and servers that never connect.
+  function unconnected(Class, members, settingMethods = undefined) {
+    for (const name of ["ref", "unref", ...(settingMethods?.split(" ") ?? [])]) {
+      Class.prototype[name] = function () { return this; };
+    }
+    Object.assign(Class.prototype, members);
+    return Class;
+  }
+
   const settings = { family: true, timeout: 250 };
   const net = {
     ...refusals("net", "connect createConnection"),
@@ -75,8 +84,23 @@
     setDefaultAutoSelectFamilyAttemptTimeout: (value) => void (settings.timeout = value),
   };
   return load("node/lazy").defineLazily(net, {
-    Socket: () => inertClass("net", "Socket", load("node/stream").Duplex, "connect _write"),
+    Socket: () => unconnected(inertClass("net", "Socket", load("node/stream").Duplex, "connect _write"), {
+      connecting: false,
+      bytesRead: 0,
+      _read() {},
+      address: () => ({}),
+      destroySoon() { this.end(() => this.destroy()); },
+      resetAndDestroy() { return this.destroy(); },
+    }, "setNoDelay setKeepAlive setTimeout"),
     Stream: () => net.Socket,
-    Server: () => inertClass("net", "Server", load("node/events"), "listen"),
+    Server: () => unconnected(inertClass("net", "Server", load("node/events"), "listen"), {
+      listening: false,
+      address: () => null,
+      close(callback) {
+        const error = load("node/errors").coded(Error, "ERR_SERVER_NOT_RUNNING", "Server is not running.");
+        load("node/process").nextTick(() => (this.emit("close"), callback?.(error)));
+        return this;
+      },
+    }),
   });
 };

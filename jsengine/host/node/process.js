@@ -11,7 +11,7 @@
     throw load("node/denied").denied(`process.${name}`);
   };
   const variables = {};
-  let chosenFolder, exitCode, captureCallback, startSeconds, isEmitter = false;
+  let chosenFolder, exitCode, captureCallback, startSeconds, isEmitter = false, umask = 0o22;
   // What the host granted, which a copy of a snapshot may be granted anew.
   let granted, hostFolder;
 
@@ -27,7 +27,7 @@
     return load("node/events").prototype;
   }
 
-  const prototype = { constructor: function process() {} };
+  const { prototype } = function process() {};
   for (const name of EMITTER_METHODS.split(" ")) {
     prototype[name] = function (...values) {
       return toEmitter()[name].apply(this, values);
@@ -65,7 +65,7 @@
 
   function setVariable(target, name, value) {
     const descriptor = { value: `${value}`, writable: true, enumerable: true, configurable: true };
-    return Reflect.defineProperty(target, name, descriptor);
+    return Reflect.defineProperty(target, `${name}`, descriptor);
   }
 
   function hrtime(earlier) {
@@ -127,7 +127,7 @@
     version: `v${version}`,
     versions: { node: version, v8: "14.6.0", uv: "1.52.0", modules: "147", napi: "10", openssl: "3.5.0" },
     release: { name: "node" },
-    features: { inspector: false, debug: false, require_module: true },
+    features: { inspector: false, debug: false, require_module: true, typescript: "transform" },
     config: { target_defaults: {}, variables: {} },
     allowedNodeEnvironmentFlags: new Set(),
     arch,
@@ -162,7 +162,12 @@
       fs.opendirSync(errors().check.string(folder, "directory")).closeSync();
       chosenFolder = fs.realpathSync(folder);
     },
-    umask: () => 0o22,
+    // The host's own mask still applies to new files.
+    umask(mask) {
+      const old = umask;
+      if (mask !== undefined) umask = load("node/fs_arguments").modeOf(mask) & 0o777;
+      return old;
+    },
     nextTick: (callback, ...values) => load("web/timers").nextTick(callback, ...values),
     emitWarning,
     hrtime,
@@ -172,7 +177,10 @@
     availableMemory: () => host.memoryUsage().reduce((used, limit) => limit - used),
     cpuUsage: (earlier) => ({ user: Math.round(host.cpuSeconds() * 1e6) - (earlier?.user ?? 0), system: 0 }),
     resourceUsage: () => ({ userCPUTime: process.cpuUsage().user, systemCPUTime: 0, maxRSS: memoryUsage.rss() >>> 10 }),
+    threadCpuUsage: (earlier) => process.cpuUsage(earlier),
     getActiveResourcesInfo: () => [],
+    _getActiveHandles: () => [],
+    _getActiveRequests: () => [],
     getBuiltinModule(name) {
       const { isBuiltin } = load("node/module");
       if (!isBuiltin(errors().check.string(name, "id"))) return undefined;
@@ -189,8 +197,8 @@
     hasUncaughtExceptionCaptureCallback: () => captureCallback !== undefined,
     sourceMapsEnabled: false,
     setSourceMapsEnabled() {},
-    ref: (target) => void target?.ref?.(),
-    unref: (target) => void target?.unref?.(),
+    ref: (target) => void (target?.[Symbol.for("nodejs.ref")] ?? target?.ref)?.call(target),
+    unref: (target) => void (target?.[Symbol.for("nodejs.unref")] ?? target?.unref)?.call(target),
     _rawDebug: (...values) => host.writeLine("error", load("web/inspect").format(values)),
     binding: (name) => (name === "constants" ? load("node/system_constants") : refuse("binding")()),
     get mainModule() { return load("node/commonjs").mainModule(); },
@@ -204,7 +212,7 @@
     for (const name of ["uid", "euid", "gid", "egid"]) {
       Object.assign(process, { [`get${name}`]: () => userId, [`set${name}`]: refuse(`set${name}`) });
     }
-    process.getgroups = () => [userId];
+    Object.assign(process, { getgroups: () => [userId], setgroups: refuse("setgroups"), initgroups: refuse("initgroups") });
   }
   Object.defineProperties(process, {
     [Symbol.toStringTag]: { value: "process", writable: true },

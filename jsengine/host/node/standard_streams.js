@@ -66,7 +66,7 @@
       process.nextTick(() => (stream.emit("finish"), callback?.()));
       return stream;
     };
-    return (streams[descriptor] = Object.assign(stream, { fd: descriptor, _isStdio: true, destroySoon() {} }));
+    return (streams[descriptor] = Object.assign(stream, { fd: descriptor, _isStdio: true, destroySoon() {}, ref: () => stream, unref: () => stream }));
   }
 
   let unread;

@@ -1,4 +1,4 @@
-// The numbers of `fs.constants` and `os.constants`. They are Linux's everywhere; fs.py translates the flags.
+// The numbers of `fs.constants` and `os.constants`. They are Linux's everywhere; fs_system.py translates the flags.
 "use strict";
 () => {
   const table = (members) => Object.assign(Object.create(null), members);
@@ -16,6 +16,8 @@
     S_IRWXU: 0o700, S_IRUSR: 0o400, S_IWUSR: 0o200, S_IXUSR: 0o100, S_IRWXG: 0o70, S_IRGRP: 0o40, S_IWGRP: 0o20,
     S_IXGRP: 0o10, S_IRWXO: 7, S_IROTH: 4, S_IWOTH: 2, S_IXOTH: 1,
     COPYFILE_EXCL: 1, COPYFILE_FICLONE: 2, COPYFILE_FICLONE_FORCE: 4,
+    UV_FS_COPYFILE_EXCL: 1, UV_FS_COPYFILE_FICLONE: 2, UV_FS_COPYFILE_FICLONE_FORCE: 4,
+    UV_FS_SYMLINK_DIR: 1, UV_FS_SYMLINK_JUNCTION: 2,
     ...numbered("UV_DIRENT_", "UNKNOWN FILE DIR LINK FIFO SOCKET CHAR BLOCK", 0),
   });
   const errno = table({
@@ -25,7 +27,8 @@
     ...numbered("E", "NOTSOCK DESTADDRREQ MSGSIZE PROTOTYPE NOPROTOOPT PROTONOSUPPORT - NOTSUP - AFNOSUPPORT " +
       "ADDRINUSE ADDRNOTAVAIL NETDOWN NETUNREACH NETRESET CONNABORTED CONNRESET NOBUFS ISCONN NOTCONN - - TIMEDOUT " +
       "CONNREFUSED - HOSTUNREACH ALREADY INPROGRESS STALE", 88),
-    EWOULDBLOCK: 11, EOVERFLOW: 75, EILSEQ: 84, EOPNOTSUPP: 95, EDQUOT: 122, ECANCELED: 125,
+    ENOMSG: 42, EIDRM: 43, ENOSTR: 60, ENODATA: 61, ETIME: 62, ENOSR: 63, ENOLINK: 67, EPROTO: 71, EMULTIHOP: 72,
+    EBADMSG: 74, EWOULDBLOCK: 11, EOVERFLOW: 75, EILSEQ: 84, EOPNOTSUPP: 95, EDQUOT: 122, ECANCELED: 125,
   });
   const signals = table({
     ...numbered("SIG", "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP " +

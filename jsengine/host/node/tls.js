@@ -2,6 +2,16 @@
 "use strict";
 (host, load) => {
   const { inertClass, refusals } = load("node/denied");
+
+  function socketClass() {
+    const { Socket } = load("node/net");
+    const TLSSocket = inertClass("tls", "TLSSocket", Socket, "connect");
+    // Node wraps a stream that is no socket in one, whose class packages reach this way.
+    const _handle = { _parentWrap: inertClass("net", "JSStreamSocket", Socket, "connect").prototype };
+    Object.assign(TLSSocket.prototype, { _handle, encrypted: true, authorized: false, getPeerCertificate: () => ({}) });
+    return TLSSocket;
+  }
+
   const tls = {
     ...refusals("tls", "connect createSecureContext SecureContext checkServerIdentity setDefaultCACertificates"),
     createServer: () => new tls.Server(),
@@ -14,7 +24,7 @@
     DEFAULT_MAX_VERSION: "TLSv1.3",
   };
   return load("node/lazy").defineLazily(tls, {
-    TLSSocket: () => inertClass("tls", "TLSSocket", load("node/net").Socket, "connect"),
+    TLSSocket: socketClass,
     Server: () => inertClass("tls", "Server", load("node/net").Server, "listen"),
   });
 };

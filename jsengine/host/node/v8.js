@@ -1,6 +1,8 @@
 // https://nodejs.org/api/v8.html: serialization, and the size of the heap.
 "use strict";
 (host, load) => {
+  const UNCOUNTED = "total_heap_size_executable malloced_memory peak_malloced_memory does_zap_garbage external_memory " +
+    "number_of_detached_contexts total_global_handles_size used_global_handles_size";
   const serialization = () => load("node/v8_serialization");
 
   function serialize(value) {
@@ -19,7 +21,8 @@
   function getHeapStatistics() {
     const [used, limit] = load("node/process")._engine.host.memoryUsage();
     const totals = { total_heap_size: used, total_physical_size: used, total_available_size: limit - used };
-    return { ...totals, used_heap_size: used, heap_size_limit: limit, malloced_memory: 0, external_memory: 0 };
+    const uncounted = Object.fromEntries(UNCOUNTED.split(" ").map((name) => [name, 0]));
+    return { ...totals, used_heap_size: used, heap_size_limit: limit, number_of_native_contexts: 1, ...uncounted };
   }
 
   const v8 = load("node/lazy").defineLazily({

@@ -11,7 +11,7 @@
   });
   const DEFAULT_FILENAME = "evalmachine.<anonymous>";
   const errors = () => load("node/errors");
-  let functions;
+  let functions, builtinNames;
   const realms = () => (functions ??= host.realmFunctions());
   // From each sandbox to its global object, and the names there that need no moving.
   const contexts = new WeakMap();
@@ -23,6 +23,17 @@
       get: (target, key, receiver) => (isInSandbox(key) ? sandbox[key] : Reflect.get(inherited, key, receiver)),
       set: (target, key, value) => Reflect.set(sandbox, key, value),
     });
+  }
+
+  // An assignment to a builtin's name reaches the sandbox, which is how DOM libraries take a realm's builtins.
+  function watchBuiltins(sandbox, global) {
+    for (const name of (builtinNames ??= host.builtinNames())) {
+      let original;
+      const get = () => (Object.hasOwn(sandbox, name) ? sandbox[name] : (original ??= realms().builtinOf(global, name)));
+      const set = (value) => void Reflect.set(sandbox, name, value);
+      realms().removeGlobal(global, name);
+      Object.defineProperty(global, name, { get, set, configurable: true });
+    }
   }
 
   // Lets the global object list each of the sandbox's properties, even one that has a builtin's name.
@@ -46,8 +57,8 @@
   function moveDeclarations(sandbox, context) {
     const { global, settled, mirrored } = context;
     for (const key of Reflect.ownKeys(global)) {
-      if (settled.has(key)) continue;
       const descriptor = Reflect.getOwnPropertyDescriptor(global, key);
+      if (settled.has(key) && !descriptor.enumerable) continue;
       if (mirrored.has(key) && !("value" in descriptor)) continue;
       const isVariable = descriptor.writable && descriptor.enumerable;
       if (isVariable) Reflect.set(sandbox, key, descriptor.value);
@@ -70,6 +81,7 @@
       return global;
     }
     Object.setPrototypeOf(global, forwardTo(sandbox, Object.getPrototypeOf(global)));
+    watchBuiltins(sandbox, global);
     contexts.set(sandbox, { global, settled: new Set(Reflect.ownKeys(global)), mirrored: new Set() });
     return sandbox;
   }

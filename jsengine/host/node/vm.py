@@ -24,6 +24,7 @@ def finishes_within(action: JSFunction, milliseconds: int) -> bool:
 
 def lend(services: Services) -> dict[str, object]:
     return {
+        "builtinNames": lambda: primitives.BUILTIN_GLOBALS,
         "realmFunctions": lambda: realm_functions(primitives.current_context()),
         "finishesWithin": lambda action, milliseconds: finishes_within(action, milliseconds),
     }

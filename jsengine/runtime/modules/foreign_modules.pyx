@@ -5,39 +5,42 @@ Nothing is guessed from the source, so the names are unknown until then. A gette
 
 from libc.stdint cimport uint32_t
 
-from jsengine.heap.core_cells_gen cimport Box, Key, Object, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport Array, Box, KIND_OBJECT, Key, Object, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
-from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_object
+from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, has_kind, is_object, is_symbol
 from jsengine.objects.atoms cimport ascii_key, string_key
 from jsengine.objects.box cimport new_box, set_box
 from jsengine.objects.isolate cimport Isolate, poll_isolate, store
 from jsengine.objects.names_gen cimport NAME_default
-from jsengine.runtime.behaviours.internal_methods cimport Descriptor, get_own_property, has_property
+from jsengine.objects.property_table cimport ENUMERABLE
+from jsengine.runtime.behaviours.internal_methods cimport Descriptor, get_own_property, has_property, own_keys
 from jsengine.runtime.data.ordered_table cimport collection_get, collection_has, collection_put
 from jsengine.runtime.operations.calls cimport invoke_method
-from jsengine.runtime.operations.enumeration cimport enumerable_own_keys
+from jsengine.runtime.operations.conversions cimport key_to_value
 from jsengine.runtime.operations.properties cimport get_property
 
 
-cdef int export_property(Isolate* vm, Module* module, Object* owner, String* name) except -1 nogil:
+cdef int export_property(Isolate* vm, Module* module, Object* owner, Key key) except -1 nogil:
     cdef Descriptor descriptor
-    cdef Box* box
-    poll_isolate(vm, 1)
-    if collection_has(vm, module.exports, <Value>name):
+    cdef Value name = key_to_value(vm, key)
+    if collection_has(vm, module.exports, name) or not get_own_property(vm, owner, key, &descriptor):
         return 0
-    if get_own_property(vm, owner, string_key(vm, name), &descriptor):
-        box = new_box(vm, HOLE if descriptor.value == NULL else descriptor.value, 0)
-        collection_put(vm, module.exports, <Value>name, <Value>box)
+    # `Object.defineProperty(exports, …)` exports a value too. A function's `length` and the like are not meant so.
+    cdef bint is_defined = descriptor.value != NULL and has_kind(<Value>owner, KIND_OBJECT)
+    cdef Value value = HOLE if descriptor.value == NULL else descriptor.value
+    if descriptor.attributes & ENUMERABLE or is_defined or key == ascii_key(vm, "__esModule"):
+        collection_put(vm, module.exports, name, <Value>new_box(vm, value, 0))
     return 0
 
 
 cdef int export_properties(Isolate* vm, Module* module, Object* owner) except -1 nogil:
-    cdef Vector* names = enumerable_own_keys(vm, owner)
+    cdef Array* keys = own_keys(vm, owner)
     cdef uint32_t index
-    for index in range(names.capacity):
-        export_property(vm, module, owner, <String*>names.items[index])
-    # Compilers hide this mark, and importers look for it all the same.
-    return export_property(vm, module, owner, <String*>ascii_key(vm, "__esModule"))
+    for index in range(keys.count):
+        poll_isolate(vm, 1)
+        if not is_symbol(keys.items[index]):
+            export_property(vm, module, owner, <Key>keys.items[index])
+    return 0
 
 
 cdef int run_foreign_module(Isolate* vm, Module* module) except -1 nogil:

@@ -301,3 +301,8 @@ def test_a_copy_of_a_snapshot_has_its_own_grants(tree):
 def test_a_snapshot_cannot_hold_an_open_file(tree):
     with pytest.raises(TypeError, match="open file"):
         Snapshot(f"require('fs').openSync({str(tree / 'read/a')!r})", node=True, files=tree / "read")
+
+
+def test_the_temporary_folder_is_empty_unless_granted():
+    js = Context(node=True)
+    assert js.call("eval", "const fs = require('fs'); fs.readdirSync(fs.realpathSync(require('os').tmpdir()))") == []

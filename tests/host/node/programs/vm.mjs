@@ -23,6 +23,12 @@ assert.throws(() => vm.runInContext("1", {}), { code: "ERR_INVALID_ARG_TYPE" });
 assert.throws(() => vm.runInNewContext("for (;;);", {}, { timeout: 20 }), { code: "ERR_SCRIPT_EXECUTION_TIMEOUT" });
 same(vm.runInNewContext("6 * 7", {}, { timeout: 60_000 }), 42);
 
+const window = vm.createContext({});
+vm.runInContext("this.Array = globalThis.Array; this.eval = globalThis.eval; function Set() { return 1 }", window);
+same(Object.keys(window).sort(), ["Array", "Set", "eval"]);
+same([window.eval("[]") instanceof window.Array, window.Array === Array, window.Set()], [true, false, 1]);
+same(vm.runInNewContext("(function (a) { return eval('a') })(2)"), 2);
+
 const script = new vm.Script("globalThis.runs = (globalThis.runs ?? 0) + 1");
 same([script.runInThisContext(), script.runInThisContext(), script.runInNewContext()], [1, 2, 1]);
 assert.match(vm.runInThisContext("new Error().stack", { filename: "a.js", lineOffset: 2 }), /a\.js:3:1/);
