@@ -69,7 +69,12 @@ def run(arguments: list[str]) -> int:
 
         return profile_program(arguments[1:])
     if settings := parse_plainly(arguments):
-        return run_program(make_context(settings), settings)
+        try:
+            context = make_context(settings)
+        except (ValueError, NotADirectoryError):
+            pass  # The parser meets it again, and explains it with the usage.
+        else:
+            return run_program(context, settings)
     parser = make_parser(
         "jsengine",
         "Runs scripts or modules in order (- is stdin) until the event loop is idle. With none, starts a REPL.",

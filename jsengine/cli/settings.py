@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser
 
 SCRIPT_EXTENSIONS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
+GRANT_OPTIONS = ("--allow-fetch", "--allow-read", "--allow-write", "--env")
+CODE_OPTIONS = {"-e": "eval", "-p": "print"}
 SIZE_SHIFTS = {"": 0, "k": 10, "m": 20, "g": 30}
 
 
@@ -113,11 +115,14 @@ def parse(parser: ArgumentParser, arguments: list[str]) -> Settings:
 
 
 def parse_plainly(arguments: list[str]) -> Settings | None:
-    """If the arguments are one file, and then only the script's own."""
-    if not arguments or arguments[0].startswith("-"):
+    """If the arguments are grants, then one file or some code, and then only the script's own."""
+    settings, rest = Settings(), list(arguments)
+    while rest[1:] and rest[0] in GRANT_OPTIONS and not rest[1].startswith("-"):
+        getattr(settings, rest.pop(0)[2:].replace("-", "_")).append(rest.pop(0))
+    if rest[1:] and rest[0] in CODE_OPTIONS and not rest[1].startswith("-"):
+        setattr(settings, CODE_OPTIONS[rest[0]], rest[1])
+        return None if rest[2:] else settings
+    if not rest or rest[0].startswith("-") or (rest[1:] and (rest[1].startswith("-") or is_further_file(rest[1]))):
         return None
-    if arguments[1:] and (arguments[1].startswith("-") or is_further_file(arguments[1])):
-        return None
-    settings = Settings()
-    settings.files, settings.script_arguments = arguments[:1], arguments[1:]
+    settings.files, settings.script_arguments = rest[:1], rest[1:]
     return settings

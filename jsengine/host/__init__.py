@@ -25,6 +25,7 @@ GLOBALS_BY_SCRIPT = {
     "web/global_events": "ErrorEvent PromiseRejectionEvent reportError onerror onunhandledrejection onrejectionhandled "
     "addEventListener removeEventListener dispatchEvent",
     "web/messaging": "MessageChannel MessagePort MessageEvent",
+    "web/broadcast": "BroadcastChannel",
     "web/exception": "DOMException QuotaExceededError",
     "web/performance": "performance Performance",
     "web/timeline": "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver "

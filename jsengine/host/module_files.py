@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 SEPARATOR = os.sep
 PACKAGES = "node_modules"
 IN_PACKAGES = SEPARATOR + PACKAGES + SEPARATOR
-MODULE_EXTENSIONS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".json", ".wasm")
+MODULE_EXTENSIONS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", ".tsx", ".json", ".wasm")
 # Scripts choose the keys of the caches, which no memory limit counts.
 MOST_CACHED = 100_000
 LONGEST_CACHED = 400

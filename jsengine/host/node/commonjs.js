@@ -4,12 +4,15 @@
 (host, load) => {
   const SEPARATOR = host.separator();
   const DEEPEST_REEXPORT = 4;
+  const OWN_EXTENSIONS = [".js", ".json", ".node"];
+  const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
   // For each Module, the names that its specifiers resolved to. A snapshot keeps these, and needs no file for them.
   const resolvedNames = new WeakMap();
   const parents = new WeakMap();
   const searchPaths = new Map();
   // What an import compiled in order to learn that it is CommonJS.
   const compiled = new Map();
+  const builtins = new Map();
   let main;
 
   function fail(code, message, Kind = Error) {
@@ -54,6 +57,9 @@
   });
   Module.prototype.isPreloading = false;
   Module._cache = Object.create(null);
+  Module.wrapper = [...WRAPPER];
+  const wrap = (Module.wrap = (source) => Module.wrapper[0] + source + Module.wrapper[1]);
+  const isWrapperChanged = () => Module.wrap !== wrap || WRAPPER.some((part, index) => Module.wrapper[index] !== part);
 
   function checkSpecifier(specifier, name) {
     if (typeof specifier !== "string") load("node/errors").check.string(specifier, name);
@@ -88,15 +94,38 @@
     try {
       return host.resolve(specifier, referrer, "require", folder);
     } catch (error) {
-      if (error?.code !== "MODULE_NOT_FOUND" || specifier.startsWith(".")) throw error;
-      const usual = folder ? searchPathsOf(folder) : [];
-      const added = parent?.paths?.filter((path) => !usual.includes(path)) ?? [];
-      return findInEach([null, ...added], (path) => {
-        if (path === null) throw error;
-        return host.resolve(load("node/path").resolve(path, specifier), referrer, "require", folder);
+      if (error?.code !== "MODULE_NOT_FOUND") throw error;
+      return findInEach([null, ...furtherSpecifiers(specifier, parent, folder)], (further) => {
+        if (further === null) throw error;
+        return host.resolve(further, referrer, "require", folder);
       });
     }
   };
+
+  // What else it may mean, given the folders and extensions that scripts have added.
+  function furtherSpecifiers(specifier, parent, folder) {
+    const usual = folder ? searchPathsOf(folder) : [];
+    const added = specifier.startsWith(".") ? [] : (parent?.paths?.filter((path) => !usual.includes(path)) ?? []);
+    const extensions = Object.keys(Module._extensions).filter((each) => !OWN_EXTENSIONS.includes(each));
+    return [
+      ...added.map((path) => load("node/path").resolve(path, specifier)),
+      ...[specifier, `${specifier}/index`].flatMap((stem) => extensions.map((extension) => stem + extension)),
+    ];
+  }
+
+  // Node's factories are plain functions, which packages also call with `new`.
+  function builtinOf(script) {
+    let exports = builtins.get(script);
+    if (exports !== undefined) return exports;
+    builtins.set(script, (exports = load(script)));
+    for (const name of Object.keys(exports)) {
+      const make = (name.startsWith("create") || name === "parse") && Object.getOwnPropertyDescriptor(exports, name).value;
+      if (typeof make !== "function" || make.prototype) continue;
+      const factory = { [name]: function (...values) { return make.apply(this, values); } }[name];
+      Reflect.defineProperty(exports, name, { value: factory });
+    }
+    return exports;
+  }
 
   Module._load = function (specifier, parent, isMain) {
     // Test doubles stand in for a builtin under its bare name.
@@ -118,7 +147,7 @@
       return known.exports;
     }
     const script = name.startsWith("node:") && host.builtinScript(name);
-    if (script) return load(script);
+    if (script) return builtinOf(script);
     const module = new Module(name, parent);
     if (isMain) Object.assign((main = module), { id: ".", parent: null });
     Module._cache[name] = module;
@@ -158,7 +187,17 @@
   }
 
   const compileText = (Module.prototype._compile = function (source, name = "") {
-    return run(this, host.compileText(name, source), name);
+    let body;
+    try {
+      if (!isWrapperChanged()) body = host.compileText(name, source);
+      else body = load("node/vm").runInThisContext(Module.wrap(source.replace(/^#!/, "//")), name);
+    } catch (error) {
+      // A hook may pass on an ES module as it is.
+      const isUnchanged = error instanceof SyntaxError && host.realFile(name) && host.read(name) === source;
+      if (!isUnchanged || host.compile(name) !== null) throw error;
+      return void (this.exports = requireModule(name));
+    }
+    return run(this, body, name);
   });
 
   function requireModule(name) {
@@ -185,7 +224,7 @@
     ".js"(module, name) {
       let body = compiled.get(name);
       compiled.delete(name);
-      if (module._compile !== compileText) return void module._compile(host.read(name), name);
+      if (module._compile !== compileText || isWrapperChanged()) return void module._compile(host.read(name), name);
       body ??= host.compile(name);
       if (body === null) module.exports = requireModule(name);
       else run(module, body, name);
@@ -246,7 +285,7 @@
   // What makes the value of an imported module of each format: see runtime/modules/foreign_modules.pxd.
   const providers = {
     commonjs: { exportsOf: (name) => loadNamed(name, undefined, false), declares },
-    builtin: { exportsOf: (name) => load(host.builtinScript(name)), declares: () => false },
+    builtin: { exportsOf: (name) => builtinOf(host.builtinScript(name)), declares: () => false },
     json: { exportsOf: (name) => (name.endsWith(".json") ? loadNamed(name, undefined, false) : parseJson(name)) },
   };
 

@@ -38,11 +38,13 @@
   function ServerResponse(request, options) {
     OutgoingMessage.call(this, options);
     this.req = request;
+    this._hasBody = request?.method !== "HEAD";
   }
   inherit(ServerResponse, OutgoingMessage);
 
   Object.assign(ServerResponse.prototype, {
     statusCode: 200,
+    _hasBody: true,
     statusMessage: undefined,
 
     assignSocket(socket) {
@@ -58,6 +60,7 @@
         throw errors().coded(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
       }
       this.statusCode = status | 0;
+      if (status < 200 || this.statusCode === 204 || this.statusCode === 304) this._hasBody = false;
       this.statusMessage = typeof reason === "string" ? reason : this.statusMessage || (STATUS_CODES[this.statusCode] ?? "unknown");
       if (/[^\t -~\x80-\xff]/.test(this.statusMessage)) {
         throw errors().coded(TypeError, "ERR_INVALID_CHAR", "Invalid character in statusMessage");
@@ -76,7 +79,7 @@
 
     _write(chunk, encoding, callback) {
       this.flushHeaders();
-      if (this.socket) this.socket.write(chunk, callback);
+      if (this.socket && this._hasBody) this.socket.write(chunk, callback);
       else callback();
     },
 

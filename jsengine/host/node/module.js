@@ -4,7 +4,6 @@
   const commonjs = load("node/commonjs");
   const { Module } = commonjs;
   const builtinModules = Object.freeze(host.builtinNames());
-  const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
   const compileCacheStatus = Object.freeze({ FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 });
   const isBuiltin = (name) =>
     typeof name === "string" && (builtinModules.includes(name) || builtinModules.includes(name.replace(/^node:/, "")));
@@ -62,8 +61,6 @@
     createRequire,
     findPackageJSON,
     globalPaths: [],
-    wrapper,
-    wrap: (source) => Module.wrapper[0] + source + Module.wrapper[1],
     runMain: (path = load("node/process").argv[1]) => Module._load(path, null, true),
     _pathCache: Object.create(null),
     _findPath: findPath,

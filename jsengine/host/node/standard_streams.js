@@ -59,6 +59,12 @@
       write(descriptor, chunk);
       done();
     };
+    // Programs capture the console by replacing `write`.
+    load("web/console").diversions[descriptor] = (line) => {
+      const isReplaced = Object.hasOwn(stream, "write") && stream.write !== Object.getPrototypeOf(stream).write;
+      if (isReplaced) stream.write(`${line}\n`);
+      return isReplaced;
+    };
     // Ending it would silence the rest of the program.
     stream.end = (chunk, encoding, done) => {
       if (chunk !== undefined && chunk !== null && typeof chunk !== "function") stream.write(chunk);

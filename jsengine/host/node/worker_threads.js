@@ -20,9 +20,9 @@
     isMarkedAsUntransferable: (value) => untransferable.has(value),
   };
   return load("node/lazy").defineLazily(threads, {
-    MessageChannel: () => globalThis.MessageChannel,
-    MessagePort: () => globalThis.MessagePort,
-    BroadcastChannel: () => globalThis.BroadcastChannel,
+    MessageChannel: () => load("web/messaging").MessageChannel,
+    MessagePort: () => load("web/messaging").MessagePort,
+    BroadcastChannel: () => load("web/broadcast").BroadcastChannel,
     receiveMessageOnPort: () => load("web/messaging").receiveMessageOnPort,
   });
 };

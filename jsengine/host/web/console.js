@@ -98,11 +98,16 @@
     return methods;
   }
 
-  const console = Object.assign(Object.create({}), consoleMethods(host.write));
+  // For the levels of stdout and of stderr: a function that may take a line in the host's place, and says if it did.
+  const diversions = [];
+  const write = (level, text) =>
+    diversions[level === "warn" || level === "error" ? 2 : 1]?.(text) || host.write(level, text);
+
+  const console = Object.assign(Object.create({}), consoleMethods(write));
   Object.defineProperty(console, Symbol.toStringTag, { value: "console", configurable: true });
   if (host.hasNode()) {
     const get = () => load("node/console_class").Console;
     Object.defineProperty(console, "Console", { get, enumerable: true, configurable: true });
   }
-  return { console, consoleMethods };
+  return { console, consoleMethods, diversions };
 };
