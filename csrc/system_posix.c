@@ -184,14 +184,36 @@ void js_discard_memory(void *start, size_t size) {
 #endif
 }
 
-void *js_map_pages(size_t size) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+/* Linux allows a process some 65,000 mappings, and does not say how many are left. Once the engine has many, it makes
+   sure now and then that the rest of the process could still have some. Large ones are too few to matter. */
+enum { MANY_MAPPINGS = 8192, SPARE_MAPPINGS = 512, MAPPINGS_PER_CHECK = 64, LARGE_MAPPING = 16 << 20 };
+static _Atomic long mapping_count, unchecked_mappings;
+static _Atomic int had_spare_mappings;
+
+static int has_spare_mappings(void) {
+    if (mapping_count < MANY_MAPPINGS) return 1;
+    if (--unchecked_mappings > 0) return had_spare_mappings;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), made = 1;
+    char *pages = mmap(NULL, SPARE_MAPPINGS * page, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) return 0;
+    while (made < SPARE_MAPPINGS && mprotect(pages + made * page, page, PROT_READ) == 0) made += 2;
+    munmap(pages, SPARE_MAPPINGS * page);
+    unchecked_mappings = MAPPINGS_PER_CHECK;
+    return had_spare_mappings = made >= SPARE_MAPPINGS;
+}
+
+static void *map_counted(size_t size, int access, int flags) {
+    void *pages = mmap(NULL, size, access, MAP_PRIVATE | MAP_ANON | flags, -1, 0);
+    mapping_count += pages != MAP_FAILED;
     return pages == MAP_FAILED ? NULL : pages;
 }
 
+void *js_map_pages(size_t size) {
+    return size >= LARGE_MAPPING || has_spare_mappings() ? map_counted(size, PROT_READ | PROT_WRITE, 0) : NULL;
+}
+
 void *js_reserve_pages(size_t size) {
-    void *pages = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    return has_spare_mappings() ? map_counted(size, PROT_NONE, MAP_NORESERVE) : NULL;
 }
 
 int js_addresses_are_limited(void) {
@@ -200,8 +222,10 @@ int js_addresses_are_limited(void) {
 }
 
 void *js_map_pages_at(void *address, size_t size) {
+    if (!has_spare_mappings()) return NULL;
     void *pages = mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (pages != address && pages != MAP_FAILED) munmap(pages, size);
+    mapping_count += pages == address;
     return pages == address ? pages : NULL;
 }
 
@@ -217,7 +241,11 @@ int js_make_executable(void *pages, size_t size) {
     return 1;
 }
 
-void js_unmap_pages(void *pages, size_t size) { munmap(pages, size); }
+void js_unmap_pages(void *pages, size_t size) {
+    munmap(pages, size);
+    mapping_count--;
+    if (!had_spare_mappings) unchecked_mappings = 0;
+}
 
 char *js_library_of(const void *address) {
     Dl_info found;

@@ -9,6 +9,7 @@ from jsengine.base.language_tags cimport (
     LOCALE_SIZE, LanguageTag, canonicalize_language_tag, find_available_locale, parse_language_tag, write_language_id,
     write_language_tag,
 )
+from jsengine.base.reserve cimport system_can_spare
 from jsengine.base.text cimport Text
 from jsengine.base.zones cimport (
     NamedZone, ZONE_NAME_SIZE, find_named_zone, parse_zone_offset, process_zone_is_utc, write_process_zone,
@@ -17,6 +18,11 @@ from jsengine.base.zones cimport (
 
 import os
 import sys
+
+from jsengine.api.errors import refusal_error
+
+cdef enum:
+    LIBRARY_BYTES = 48 << 20
 
 # By the value of TZ. Finding the zone can mean comparing /etc/localtime with every zone file.
 cdef dict process_zones = {}
@@ -31,6 +37,8 @@ def load_libraries():
     common, version = find_library(folder, ("libicuuc", "icuuc"))
     international, _ = find_library(folder, ("libicui18n", "icuin"))
     cdef const char* missing = load_icu(common, international, version)
+    if missing != NULL and not system_can_spare(LIBRARY_BYTES):
+        raise refusal_error()
     if missing != NULL:
         raise ImportError(f"The ICU of the package icu4py cannot be used: {os.fsdecode(missing)} does not load")
 

@@ -9,6 +9,8 @@ from libc.stdint cimport int64_t
 # Like realloc and calloc, but they draw on the reserve.
 cdef void* vital_resize(void* block, size_t size) noexcept nogil
 cdef void* vital_zeroed(size_t size) noexcept nogil
+# Sees that malloc has that much for a library's call that must not fail.
+cdef void make_vital_room(size_t size) noexcept nogil
 # Gives a part of the reserve back to the system, for an allocation that was refused and will be tried again.
 cdef void spend_reserve() noexcept nogil
 # Each heap adds what its largest next step may take.

@@ -1,11 +1,11 @@
 """The reserve is never touched, so it costs addresses, but no resident memory."""
 
 from libc.stdint cimport int64_t
-from libc.stdlib cimport calloc, realloc
+from libc.stdlib cimport calloc, free, realloc
 
 from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
-from jsengine.base.platform cimport around_fork, atomic_add, fatal, likely
-from jsengine.base.system cimport map_pages, sleep_seconds, unmap_pages
+from jsengine.base.platform cimport around_fork, atomic_add, fatal, keep_alive, likely
+from jsengine.base.system cimport make_writable, map_pages, reserve_pages, sleep_seconds, system_page_size, unmap_pages
 
 cdef enum:
     BLOCK_BYTES = 16 << 20
@@ -13,6 +13,7 @@ cdef enum:
     LEAST_RESERVE = 2 * BLOCK_BYTES
     PYTHON_MARGIN = 16 << 20
     LIBRARY_MARGIN = 48 << 20
+    STRIPES = 8
     MOST_WAITS = 3000
 
 cdef const double WAIT_SECONDS = 0.01
@@ -38,10 +39,23 @@ cdef bint drop_block() noexcept nogil:
     return has_block
 
 
+cdef void* map_striped_block() noexcept nogil:
+    """The system limits the number of mappings too, so the last blocks to be spent give back several."""
+    cdef size_t stripe, page = system_page_size()
+    cdef char* block = <char*>reserve_pages(BLOCK_BYTES)
+    for stripe in range(1, 2 * STRIPES if block != NULL else 0, 2):
+        if not make_writable(block + stripe * page, page if stripe < 2 * STRIPES - 1 else BLOCK_BYTES - stripe * page):
+            unmap_pages(block, BLOCK_BYTES)
+            return NULL
+    return block
+
+
 cdef bint add_block() noexcept nogil:
     global block_count
     acquire_lock(&blocks_lock)
-    cdef void* block = map_pages(BLOCK_BYTES) if block_count < MOST_BLOCKS else NULL
+    cdef void* block = NULL
+    if block_count < MOST_BLOCKS:
+        block = map_striped_block() if block_count < LEAST_RESERVE // BLOCK_BYTES else map_pages(BLOCK_BYTES)
     if block != NULL:
         blocks[block_count] = block
         block_count += 1
@@ -72,6 +86,12 @@ cdef void* vital_zeroed(size_t size) noexcept nogil:
         spend_reserve()
         block = calloc(1, size)
     return block
+
+
+cdef void make_vital_room(size_t size) noexcept nogil:
+    cdef void* block = vital_resize(NULL, size)
+    keep_alive(block)
+    free(block)
 
 
 cdef inline size_t wanted_blocks() noexcept nogil:

@@ -17,11 +17,13 @@ from jsengine.base.icu_gen cimport (
     ucal_openTimeZoneIDEnumeration, ucal_setMillis, uenum_close, uenum_next,
 )
 from jsengine.base.platform cimport atomic_load_pointer, fatal, unlikely
-from jsengine.base.reserve cimport vital_resize, vital_zeroed
+from jsengine.base.reserve cimport make_vital_room, vital_resize, vital_zeroed
 from jsengine.base.system cimport epoch_milliseconds, load_time_zone, zone_at
 from jsengine.base.text cimport Text, ascii_text, text_at, text_equals
 
 cdef enum:
+    # More than ICU allocates to list the zones, or to read one.
+    ICU_ROOM = 1 << 20
     MOST_ZONES = 1024
     MOST_TRANSITIONS = 2048
     # Of 194 days each, from FIRST_SECOND to CYCLE_END.
@@ -92,6 +94,7 @@ cdef ZoneList* all_zones() noexcept nogil:
     if listed != NULL:
         return listed
     cdef int status = U_ZERO_ERROR, number
+    make_vital_room(ICU_ROOM)
     cdef void* names = ucal_openTimeZoneIDEnumeration(UCAL_ZONE_TYPE_ANY, NULL, NULL, &status)
     cdef const char* name = uenum_next(names, NULL, &status)
     listed = <ZoneList*>vital_zeroed(sizeof(ZoneList))
@@ -155,6 +158,7 @@ cdef Transitions* read_transitions(NamedZone* zone, int64_t end) noexcept nogil:
     """Up to the first one after `end`."""
     cdef Transitions* table = <Transitions*>vital_zeroed(sizeof(Transitions) + MOST_TRANSITIONS * sizeof(Period))
     cdef int status = U_ZERO_ERROR, bucket, count = 1, current = 0
+    make_vital_room(ICU_ROOM)
     cdef void* calendar = open_icu_calendar(zone.name, "", &status)
     cdef double time
     table.periods[0] = period_from(calendar, FIRST_SECOND * 1000.0, &status)

@@ -8,6 +8,9 @@ import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a limit on addresses")
 
+MOST_MAPPINGS = int(Path("/proc/sys/vm/max_map_count").read_text()) if sys.platform == "linux" else 0
+few_mappings = pytest.mark.skipif(not 60_000 < MOST_MAPPINGS < 100_000, reason="needs the usual limit on mappings")
+
 PRELUDE = """
 import re, resource, jsengine
 
@@ -147,3 +150,43 @@ print(js.eval('''
   [bytes[5], bytes[1e8], bytes.length >> 16].join()'''))
 print(is_refused(js.eval, "memories[1].grow(16000)"), js.eval("memories[1].grow(1)"))
 """) == ["7,8,1601", "True", "1"]
+
+
+def test_too_little_for_icu():
+    assert run("js = jsengine.Context(); allow(3); print(is_refused(js.eval, 'new Intl.Collator'))") == ["True"]
+
+
+@few_mappings
+def test_a_process_that_may_have_no_more_mappings():
+    assert run("""
+import mmap
+js = jsengine.Context()
+js.eval("new Intl.Collator")
+taken = [None] * 100_000
+try:
+    for index in range(len(taken)):
+        taken[index] = mmap.mmap(-1, 4096)
+except OSError:
+    pass
+is_refused(js.eval, "for (const zone of Intl.supportedValuesOf('timeZone')) Temporal.Now.plainDateISO(zone)")
+print(is_refused(js.eval, "for (var hoard; ; ) hoard = { hoard }"))
+del taken
+js["hoard"] = None
+print(js.eval("Array.from({ length: 1e5 }, (_, i) => ({ i })).length"))
+""") == ["True", "100000"]
+
+
+@few_mappings
+def test_scripts_leave_the_host_some_mappings():
+    assert run("""
+import mmap
+js = jsengine.Context()
+taken = [mmap.mmap(-1, 4096) for _ in range(40_000)]
+js["code"] = bytes.fromhex("0061736d010000000105016000017f03020100070501016600000a06010400412a0b")
+instantiate = "new WebAssembly.Instance(new WebAssembly.Module(code)).exports.f"
+print(is_refused(js.eval, f"for (var hoard = []; ; ) hoard[hoard.push({instantiate}) - 1]()"))
+print(len([mmap.mmap(-1, 4096) for _ in range(200)]))
+js["hoard"] = None
+js.collect_garbage()
+print(js.eval(f"{instantiate}()"))
+""") == ["True", "200", "42"]
