@@ -1,14 +1,18 @@
 """The programs in examples/ and the sessions in docs/ do what they show."""
 
+import asyncio
 import doctest
 import re
 import runpy
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 
+import httpx
 import pytest
+import uvicorn
 
 from benchmarks import workloads
 
@@ -63,3 +67,48 @@ def test_react_server() -> None:
         server.shutdown()
     expected = "<!doctype html><main><h1>Hello, &lt;{}</h1><ul><li>tea</li><li>milk</li></ul></main>"
     assert pages == [expected.format(number) for number in range(20)]
+
+
+SHOP = """
+async function quote(order) {
+  const cents = await Promise.all(Object.entries(order).map(async ([item, count]) => count * await priceOf(item)));
+  audit("quoted").then(() => audit(`${order.tea} tea`));
+  return { cents: cents.reduce((a, b) => a + b) };
+}"""
+
+
+def test_tenant_service() -> None:
+    service = example("tenant_service")
+
+    async def load(client: httpx.AsyncClient) -> None:
+        async def quote(tenant: str, tea: int) -> object:
+            response = await client.post(f"/{tenant}/quote", json={"tea": tea, "milk": 1}, headers={"user": f"u{tea}"})
+            return response.json()
+
+        scripts = {"a": SHOP, "b": SHOP, "spinner": "function quote() { for (;;); }", "typo": "function ("}
+        responses = [await client.post(f"/{name}/script", json={"source": scripts[name]}) for name in scripts]
+        assert [response.status_code for response in responses] == [200, 200, 200, 422]
+        spinning = asyncio.ensure_future(quote("spinner", 0))
+        # The server answers in the middle of that script.
+        while not 0.01 < (await client.get("/spinner/usage")).json()["cpu_seconds"]:
+            pass
+        assert not spinning.done()
+        quotes = await asyncio.gather(*(quote("ab"[tea % 2], tea) for tea in range(200)))
+        assert quotes == [{"cents": 499 * tea + 250} for tea in range(200)]
+        assert await spinning == {"error": "TimeLimitError", "detail": "The script used up its CPU limit"}
+
+    async def main(listener: socket.socket) -> None:
+        server = uvicorn.Server(uvicorn.Config(service["app"], log_config=None))
+        serving = asyncio.ensure_future(server.serve([listener]))
+        address, limits = f"http://127.0.0.1:{listener.getsockname()[1]}", httpx.Limits(max_connections=20)
+        try:
+            async with httpx.AsyncClient(base_url=address, limits=limits, trust_env=False, timeout=120) as client:
+                await load(client)
+        finally:
+            server.should_exit = True
+            await serving
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        asyncio.run(main(listener))
+    expected = [(f"u{tea}", text) for tea in range(200) for text in ("quoted", f"{tea} tea")]
+    assert sorted(service["audit_log"]) == sorted(expected)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from jsengine.api.contexts import ContextCore, Pending
+from jsengine.api.calls import Pending
+from jsengine.api.contexts import ContextCore
 from jsengine.api.entry import IsolateCore
 from jsengine.api.errors import REVEALED_ERRORS
 from jsengine.api.files import read_source
@@ -17,10 +18,11 @@ if TYPE_CHECKING:
     from datetime import tzinfo
     from logging import Logger
     from types import EllipsisType
-    from typing import Any, TypeVar
+    from typing import Any, ClassVar, TypeVar
 
+    from jsengine.api.hosting import Host, HostServices
     from jsengine.api.snapshot import Snapshot
-    from jsengine.api.values.handles import JSObject
+    from jsengine.api.values.handles import Handle, JSObject
 
     Exposed = TypeVar("Exposed")
     ContextType = TypeVar("ContextType", bound="Context")
@@ -39,7 +41,9 @@ class Isolate(IsolateCore):
     """
 
     __module__ = "jsengine"
-    __slots__ = ()
+    # Those of its contexts that have an event loop; a WeakSet, once there is one.
+    _waiting_contexts: Iterable[Context] = ()
+    _is_closing = False
 
     def __init__(self, *, memory_limit: int | None = DEFAULT_MEMORY_LIMIT, jit: bool = True) -> None:
         if memory_limit is None:
@@ -50,17 +54,28 @@ class Isolate(IsolateCore):
             raise ValueError(f"memory_limit is in bytes and must be at least {MIN_MEMORY_LIMIT}, not {memory_limit}")
         super().__init__(int(min(memory_limit, MAX_MEMORY_LIMIT)), jit)
 
+    def close(self, wait: bool = True) -> None:
+        """Closes every context in it, as `Context.close` does, and frees the heap."""
+        contexts = [*self._waiting_contexts]
+        for context in contexts:
+            context.close(wait)
+        # Inside an asyncio loop some may go on in the background, and the last of those frees the heap.
+        self._is_closing = True
+        if all(context._closed for context in contexts):
+            self._close()
+
     def __enter__(self) -> Isolate:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, exception_type: object, *details: object) -> None:
+        self.close(wait=exception_type is None)
 
 
 class Context(ContextCore):
     """One global object. By default its scripts reach no file, socket, environment variable or Python object.
 
     time_limit: wall-clock seconds for each outermost call, promise jobs and waiting included.
+    cpu_limit: seconds for which the scripts of each call may compute.
     memory_limit, jit: as for Isolate, unless `isolate` names one to share.
     module_paths: the folders that `import` and `require` may read.
     module_loader: `(specifier, referrer) -> source or None`, which is asked first.
@@ -79,16 +94,15 @@ class Context(ContextCore):
 
     __module__ = "jsengine"
     # jsengine.host, which lies above this folder; the package's __init__ sets it.
-    _host_package: Any = None
+    _host_package: ClassVar[Host]
     # The context in which a snapshot is made is given another.
     _outside = OUTSIDE
-    # The last call that added to a live container, and how many bytes.
-    _growth = (0, 0)
 
     def __init__(
         self,
         *,
         time_limit: float | None = None,
+        cpu_limit: float | None = None,
         memory_limit: int | EllipsisType | None = ...,
         jit: bool | EllipsisType = ...,
         isolate: Isolate | None = None,
@@ -136,11 +150,11 @@ class Context(ContextCore):
         elif memory_limit is not ... or jit is not ...:
             raise TypeError("memory_limit and jit belong to the isolate; pass them to Isolate()")
         image = snapshot._image if snapshot is not None and self._owns_isolate else None
-        super().__init__(isolate, time_limit, self._host_package.global_names(self._options), image)
+        super().__init__(isolate, time_limit, cpu_limit, self._host_package.global_names(self._options), image)
         if snapshot is not None and image is None:
             snapshot._join(self)
 
-    def _services(self) -> Any:
+    def _services(self) -> HostServices:
         if self._host is None:
             services = self._host_package.start_services(self._options)
             # Another thread may have got there first.
@@ -190,19 +204,27 @@ class Context(ContextCore):
     async def eval_async(
         self, source: str, *, filename: str = "<script>", time_limit: float | EllipsisType | None = ...
     ) -> Any:
-        """Like `eval`, but awaits a promised result while the running asyncio loop drives timers and host functions."""
-        return await self._finish(self._start_eval(source, filename, time_limit))
+        """Like `eval`, but allows top-level `await`, and awaits a promised result. It leaves the asyncio loop free."""
+        result = self._start_eval(source, filename, time_limit)
+        return await self._services().loop.wait_asynchronously(result) if type(result) is Pending else result
 
-    async def call_async(self, name: str, /, *arguments: object) -> Any:
-        """Like `call`, but lets the running asyncio loop go on while it waits."""
-        return await self._finish(self._start_call(name, arguments))
+    async def call_async(self, name: str, /, *arguments: object, time_limit: float | EllipsisType | None = ...) -> Any:
+        """Like `call`, but leaves the asyncio loop free. Cancelling it stops the script."""
+        result = self._start_call(name, arguments, time_limit)
+        return await self._services().loop.wait_asynchronously(result) if type(result) is Pending else result
 
-    async def _finish(self, result: object) -> object:
-        return await self._services().wait_asynchronously(self, result) if type(result) is Pending else result
+    def _module_loader_for(self, specifier: Path) -> Callable[[], Handle]:
+        name = os.fspath(specifier)
+        return lambda: self._services().load_module(self, name, None, None)
 
     def import_module(self, specifier: Path) -> JSObject:
         """The namespace of an ES module, once its top-level `await` has finished."""
-        return self._services().import_module(self, os.fspath(specifier))
+        return self._run_module(self._module_loader_for(specifier))
+
+    async def import_module_async(self, specifier: Path) -> JSObject:
+        """Like `import_module`, but leaves the asyncio loop free."""
+        result = self._start_module(self._module_loader_for(specifier))
+        return await self._services().loop.wait_asynchronously(result) if type(result) is Pending else result
 
     def require(self, specifier: Path) -> Any:
         """The exports of a CommonJS module."""
@@ -210,13 +232,13 @@ class Context(ContextCore):
 
     def run_until_idle(self) -> None:
         """Runs the event loop until no timer or task is left."""
-        self._services().run_until_idle(self)
+        self._services().loop.run_until_idle(self)
 
     def terminate(self) -> None:
-        """Stops the running or waiting call with Terminated. Any thread may call this."""
+        """Stops the running and waiting calls with Terminated. Any thread may call this."""
         self._terminate()
         if self._host is not None:
-            self._host.wake()
+            self._host.terminate(self)
 
     def heap_stats(self) -> dict[str, float]:
         """The bytes in each space of the isolate's heap, its collection counts, and its pauses in seconds."""
@@ -230,19 +252,35 @@ class Context(ContextCore):
 
         collect_garbage(self)
 
-    def close(self) -> None:
-        """Frees the context. A call that is running or waiting in it stops with ClosedError."""
+    def close(self, wait: bool = True) -> None:
+        """Frees the context. A call that is running or waiting in it stops with ClosedError.
+
+        With `wait`, the host calls that scripts have started are first finished, within the time limit. Inside a
+        running asyncio loop that happens in the background; `async with` waits for it.
+        """
+        if wait and self._task_count and not self._closed:
+            self._services().loop.finish_host_calls(self)
+            return
         self._close()
         if self._host is not None:
-            self._host.close()
-        if self._owns_isolate:
-            self._isolate.close()
+            self._host.close(self)
+        isolate = self._isolate
+        if self._owns_isolate or (isolate._is_closing and all(each._closed for each in isolate._waiting_contexts)):
+            isolate._close()
 
     def __enter__(self: ContextType) -> ContextType:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, exception_type: object, *details: object) -> None:
+        self.close(wait=exception_type is None)
+
+    async def __aenter__(self: ContextType) -> ContextType:
+        return self
+
+    async def __aexit__(self, exception_type: object, *details: object) -> None:
+        if exception_type is None and self._task_count and not self._closed:
+            await self._services().loop.finish_host_calls_asynchronously(self)
+        self.close(wait=False)
 
     def __repr__(self) -> str:
         return f"<jsengine.Context{' (closed)' if self._closed else ''} at {id(self):#x}>"

@@ -2,9 +2,14 @@
 
 from jsengine.api.entry cimport ContextState
 from jsengine.heap.core_cells_gen cimport Key, Realm, Value
+from jsengine.heap.modules_cells_gen cimport Module
+from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.objects.isolate cimport Isolate
 
 cdef Value evaluate_text(Isolate* vm, object source, object filename) except NULL
+# The function with that global or dotted name, and its `this`.
+cdef Value find_callee(Isolate* vm, object name, Value* this) except NULL
+cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil
 cdef double seconds_of(object time_limit) except -1
 # Makes the realm the context's, and the current one.
 cdef void enter_new_realm(ContextState context, Isolate* vm, Realm* realm) noexcept

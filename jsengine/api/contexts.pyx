@@ -5,15 +5,16 @@ Everything else that a context offers comes from the host, whose globals start a
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
+from jsengine.api.calls cimport Pending, new_pending, result_of, running_call, watch_promise
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS
 from jsengine.api.entry cimport (
-    ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, is_closed, new_turn, perform,
-    start_running, stop_running,
+    ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, start_running,
+    stop_running,
 )
 from jsengine.api.exposure.bindings cimport wrap_exposed
-from jsengine.api.values.handles cimport PythonArguments, call_with_arguments, object_handle, opaque_handle
+from jsengine.api.values.handles cimport Handle, PythonArguments, call_with_arguments, object_handle
 from jsengine.api.values.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.values.outbound cimport python_copy, python_key, python_string, python_value
 from jsengine.base.text cimport Text, text_at, text_slice
@@ -27,19 +28,22 @@ from jsengine.jit.tiering cimport install_optimizer
 from jsengine.objects.atoms cimport text_key
 from jsengine.objects.function cimport new_native_function
 from jsengine.objects.hooks cimport hooks
-from jsengine.objects.isolate cimport Arguments, Isolate, new_handle
-from jsengine.objects.names_gen cimport NAME_self, NAME_then
+from jsengine.objects.isolate cimport Arguments, Isolate, handle_value, new_handle
+from jsengine.objects.names_gen cimport NAME_self
 from jsengine.objects.object cimport is_callable
 from jsengine.objects.property_table cimport CONFIGURABLE, ENUMERABLE, HIDDEN_ATTRIBUTES
 from jsengine.runtime.behaviours.internal_methods cimport (
     Descriptor, data_descriptor, define_own_property, delete_property, get_own_property,
 )
-from jsengine.runtime.errors cimport throw_reference_error, throw_type_error, throw_value
+from jsengine.runtime.errors cimport throw_reference_error, throw_type_error
 from jsengine.runtime.execution.evaluate cimport evaluate_script
 from jsengine.runtime.execution.globals cimport find_global_lexical, get_global, set_global
-from jsengine.runtime.execution.promise cimport PROMISE_PENDING, PROMISE_REJECTED, to_promise
+from jsengine.runtime.execution.jobs cimport put_promise_jobs_first
+from jsengine.runtime.execution.promise cimport PROMISE_PENDING, to_promise
+from jsengine.runtime.execution.work cimport is_thenable
+from jsengine.runtime.modules.modules cimport run_module
 from jsengine.runtime.operations.properties cimport (
-    copy_data_properties, get_property, get_value_property, has_own_property, set_property,
+    copy_data_properties, get_value_property, has_own_property, set_property,
 )
 
 cimport cython
@@ -53,16 +57,6 @@ cdef struct ModuleRequest:
     String* specifier
     String* referrer
     String* type
-
-
-@cython.final
-cdef class Pending:
-    """A call that now waits for a promise. If `copies`, its result is as `to_python` gives it."""
-
-    cdef readonly object promise
-    cdef readonly double deadline
-    cdef readonly uint64_t call
-    cdef readonly bint copies
 
 
 cdef int define_global(Isolate* vm, Object* holder, Key name, Value value) except -1 nogil:
@@ -138,38 +132,27 @@ cdef object evaluate_for_effect(ContextState context, Isolate* vm, object source
     evaluate_text(vm, source, <object>filename)
 
 
-cdef object evaluate_and_await(ContextState context, Isolate* vm, object source, void* filename):
-    return await_result(context, vm, evaluate_text(vm, source, <object>filename), False)
-
-
-cdef object await_result(ContextState context, Isolate* vm, Value value, bint copies):
+cdef object await_result(ContextState context, Isolate* vm, Promise* promise, bint copies, object module):
     """The result if promise jobs alone can settle it, or else a Pending."""
-    cdef Promise* promise
-    cdef Pending pending
-    if is_object(value) and is_callable(get_property(vm, <Object*>value, NAME_then)):
-        promise = to_promise(vm, value)
-        promise.handled = True
-        if embedder_of(vm).depth == 1:
-            drain_jobs(context, vm)
-        if promise.state == PROMISE_REJECTED:
-            throw_value(vm, promise.result)
-        if promise.state == PROMISE_PENDING:
-            pending = Pending.__new__(Pending)
-            pending.promise = opaque_handle(context, vm, <Value>promise)
-            pending.deadline = embedder_of(vm).deadline
-            pending.call = embedder_of(vm).call
-            pending.copies = copies
-            return pending
-        value = promise.result
-    return python_copy(context, vm, value, "result", 0) if copies else python_value(context, vm, value)
+    promise.handled = True
+    if embedder_of(vm).depth == 1:
+        drain_jobs(context, vm)
+    if promise.state != PROMISE_PENDING:
+        return result_of(context, vm, promise, copies, module)
+    cdef Pending pending = new_pending(context, running_call(vm), embedder_of(vm).deadline)
+    pending.is_nested = context.depth > 1
+    pending.copies = copies
+    pending.module = module
+    watch_promise(pending, vm, promise)
+    return pending
 
 
-cdef object call_by_name(ContextState context, Isolate* vm, object name, void* arguments):
+cdef Value find_callee(Isolate* vm, object name, Value* this) except NULL:
     cdef Text path = js_text(vm, name)
-    cdef Value this = UNDEFINED
     cdef Value callee = NULL
     cdef uint32_t start = 0, end
     cdef Key key
+    this[0] = UNDEFINED
     for end in range(path.length + 1):
         if end == path.length or text_at(path, end) == c'.':
             key = text_key(vm, text_slice(path, start, end))
@@ -178,13 +161,37 @@ cdef object call_by_name(ContextState context, Isolate* vm, object name, void* a
                 if callee == HOLE:
                     throw_reference_error(vm, "%k is not defined", key)
             else:
-                this = callee
-                callee = get_value_property(vm, this, key)
+                this[0] = callee
+                callee = get_value_property(vm, callee, key)
             start = end + 1
     if not is_callable(callee):
         throw_type_error(vm, "%t is not a function", js_string(vm, name))
+    return callee
+
+
+cdef object call_by_name(ContextState context, Isolate* vm, object name, void* arguments):
+    cdef Value this
+    cdef Value callee = find_callee(vm, name, &this)
     cdef PythonArguments given = PythonArguments(PySequence_Fast_ITEMS(<object>arguments), len(<tuple>arguments))
-    return await_result(context, vm, call_with_arguments(context, vm, callee, this, &given), True)
+    cdef Value value = call_with_arguments(context, vm, callee, this, &given)
+    if is_object(value) and is_thenable(vm, value):
+        return await_result(context, vm, to_promise(vm, value), True, None)
+    return python_copy(context, vm, value, "result", 0)
+
+
+cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil:
+    start_running(vm)
+    try:
+        return run_module(vm, module)
+    finally:
+        stop_running(vm)
+
+
+cdef object load_and_run(ContextState context, Isolate* vm, object load, void* unused):
+    cdef Handle module = load()
+    cdef Promise* promise = run_module_detachably(vm, <Module*>handle_value(vm, module.handle))
+    put_promise_jobs_first(vm)
+    return await_result(context, vm, promise, False, module)
 
 
 cdef object read_global(ContextState context, Isolate* vm, object name, void* unused):
@@ -226,39 +233,70 @@ cdef object bind_exposed(ContextState context, Isolate* vm, object name, void* d
     assign_global(vm, js_key(context, vm, name), value)
 
 
-cdef inline object run_source(ContextState context, Operation operation, object source, object filename, object limit):
+cdef object checked_filename(object source, object filename):
     if not isinstance(source, str):
         raise TypeError(f"Source text must be str, not {type(source).__name__}; load() runs a file")
-    if not isinstance(filename, str):
-        filename = os.fsdecode(filename)
-    if limit is ... or is_closed(context):
-        return perform(context, operation, source, <void*>filename, NULL)
+    return filename if isinstance(filename, str) else os.fsdecode(filename)
+
+
+cdef int check_function_name(object name) except -1:
+    if not isinstance(name, str):
+        raise TypeError(f"call() takes the name of a function, not a {type(name).__name__}")
+    return 0
+
+
+cdef inline object perform_within(ContextState context, Operation operation, subject, void* detail, limit):
+    if limit is ...:
+        return perform(context, operation, subject, detail, NULL)
     cdef Turn turn = new_turn(context, seconds_of(limit))
-    return perform(context, operation, source, <void*>filename, &turn)
+    return perform(context, operation, subject, detail, &turn)
+
+
+cdef inline object run_source(ContextState context, Operation operation, object source, object filename, object limit):
+    filename = checked_filename(source, filename)
+    return perform_within(context, operation, source, <void*>filename, limit)
+
+
+cdef double limit_in_seconds(object limit, str name) except -1:
+    if limit is None:
+        return INFINITY
+    if isinstance(limit, bool) or not isinstance(limit, (int, float)):
+        raise TypeError(f"{name} must be a number of seconds or None, not {type(limit).__name__}")
+    if not limit > 0:
+        raise ValueError(f"{name} must be positive, not {limit!r}")
+    return limit
 
 
 cdef double seconds_of(object time_limit) except -1:
-    if time_limit is None:
-        return INFINITY
-    if isinstance(time_limit, bool) or not isinstance(time_limit, (int, float)):
-        raise TypeError(f"time_limit must be a number of seconds or None, not {type(time_limit).__name__}")
-    if not time_limit > 0:
-        raise ValueError(f"time_limit must be positive, not {time_limit!r}")
-    return time_limit
+    return limit_in_seconds(time_limit, "time_limit")
+
+
+cdef object flights = None
+
+
+cdef inline object load_flights():
+    global flights
+    if flights is None:
+        from jsengine.api import flights as loaded
+
+        flights = loaded
+    return flights
 
 
 @cython.no_gc_clear
 cdef class ContextCore(ContextState):
     """The compiled base of Context."""
 
-    def __init__(self, IsolateCore isolate not None, time_limit, global_names, image=None):
+    def __init__(self, IsolateCore isolate not None, time_limit, cpu_limit, global_names, image=None):
         if self.core is not None:
             raise TypeError("A context is initialized only once")
         self.time_limit = seconds_of(time_limit)
+        self.cpu_limit = limit_in_seconds(cpu_limit, "cpu_limit")
         self.retained = {}
         self.core = isolate
         cdef Turn turn = new_turn(self, INFINITY)
-        self.serial = turn.call
+        isolate.serial += 1
+        self.serial = isolate.serial
         if image is None:
             perform(self, create_realm, global_names, NULL, &turn)
         else:
@@ -271,13 +309,14 @@ cdef class ContextCore(ContextState):
         """
         return run_source(self, evaluate, source, filename, time_limit)
 
-    def call(self, name, /, *arguments):
+    def call(self, name, /, *arguments, time_limit=...):
         """Calls the function with that global or dotted name, and returns a copy of its result.
 
-        If that is a promise, runs the event loop until it settles.
+        If that is a promise, runs the event loop until it settles. `time_limit` replaces the context's.
         """
-        result = start_call(self, name, arguments)
-        return self._services().wait(self, result) if type(result) is Pending else result
+        check_function_name(name)
+        result = perform_within(self, call_by_name, name, <void*>arguments, time_limit)
+        return self._services().loop.wait(result) if type(result) is Pending else result
 
     @property
     def globals(self):
@@ -302,21 +341,24 @@ cdef class ContextCore(ContextState):
     def _run(self, source, filename):
         run_source(self, evaluate_for_effect, source, filename, ...)
 
-    def _start_eval(self, source, filename, time_limit):
-        return run_source(self, evaluate_and_await, source, filename, time_limit)
+    def _run_module(self, load):
+        """The namespace of the module whose handle `load()` gives, once that has been evaluated."""
+        result = perform(self, load_and_run, load, NULL, NULL)
+        return self._services().loop.wait(result) if type(result) is Pending else result
 
-    def _start_call(self, name, tuple arguments):
-        return start_call(self, name, arguments)
+    def _start_eval(self, source, filename, time_limit):
+        return load_flights().start_script(self, source, checked_filename(source, filename), time_limit)
+
+    def _start_call(self, name, tuple arguments, time_limit):
+        check_function_name(name)
+        return load_flights().start_call(self, name, arguments, time_limit)
+
+    def _start_module(self, load):
+        return load_flights().start_module(self, load)
 
     def _expose(self, str name, exposed, exposure):
         detail = exposed, exposure
         perform(self, bind_exposed, name, <void*>detail, NULL)
-
-
-cdef object start_call(ContextState context, object name, tuple arguments):
-    if not isinstance(name, str):
-        raise TypeError(f"call() takes the name of a function, not a {type(name).__name__}")
-    return perform(context, call_by_name, name, <void*>arguments, NULL)
 
 
 cdef object python_name(Isolate* vm, String* name):

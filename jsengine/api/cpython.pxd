@@ -19,6 +19,7 @@ cdef extern from "Python.h":
 
     void Py_INCREF(object value)
     void Py_DECREF(PyObject* value)
+    object PyWeakref_NewRef(object target, object callback)
     Py_ssize_t Py_REFCNT(PyObject* value)
     PyTypeObject* Py_TYPE(object value)
     PyObject* _PyType_Lookup(PyTypeObject* cls, object name)
@@ -48,6 +49,12 @@ cdef extern from "Python.h":
     Py_buffer* PyMemoryView_GET_BUFFER(object view)
     int PyBuffer_ToContiguous(void* destination, Py_buffer* view, Py_ssize_t size, char order) except -1
 
+    object PyContextVar_New(const char* name, PyObject* default)
+    object PyContext_CopyCurrent()
+    object PyContext_Copy(object variables)
+    int PyContext_Enter(object variables) except -1
+    int PyContext_Exit(object variables) except -1
+
     int PyErr_CheckSignals() except -1
     bint PyErr_GivenExceptionMatches(object error, object classes)
     void PyErr_SetObject(object cls, object error)
@@ -56,13 +63,7 @@ cdef extern from "Python.h":
 
 
 cdef extern from "pythread.h" nogil:
-    ctypedef void* PyThread_type_lock
-    const int PY_LOCK_ACQUIRED
     unsigned long PyThread_get_thread_ident()
-    PyThread_type_lock PyThread_allocate_lock()
-    void PyThread_free_lock(PyThread_type_lock lock)
-    int PyThread_acquire_lock_timed(PyThread_type_lock lock, long long microseconds, int interruptible)
-    void PyThread_release_lock(PyThread_type_lock lock)
 
 
 cdef extern from "embedding.h" nogil:

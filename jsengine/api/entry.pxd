@@ -10,35 +10,68 @@ A script loses the GIL after a millisecond only between `start_running` and `sto
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
-from jsengine.api.cpython cimport PyThreadState, PyThread_type_lock
+from jsengine.api.cpython cimport PyThreadState
 from jsengine.base.lock cimport SpinLock
 from jsengine.base.platform cimport monotonic_seconds, unlikely
 from jsengine.heap.core_cells_gen cimport Realm, Value
+from jsengine.heap.promises_cells_gen cimport TaskScope
 from jsengine.objects.isolate cimport Isolate
+from jsengine.runtime.execution.side_stack cimport SideStack
+from jsengine.runtime.execution.timers cimport HeldTimerQueue
 from jsengine.runtime.operations.calls cimport try_call
 
 cdef enum StopCause:
     CAUSE_NONE
     CAUSE_TIME
+    CAUSE_CPU
     CAUSE_TERMINATE
+    CAUSE_CANCEL
     CAUSE_CLOSE
     CAUSE_EXCEPTION  # IsolateCore.stop_error
+
+# Values of `Embedder.owner` that are no thread's.
+cdef enum:
+    NO_OWNER = 0
+    HANDED_OVER = 1
+    IN_FLIGHT = 2
+
+# The limits of one call, which may enter several times.
+cdef struct Turn:
+    double deadline
+    double time_limit
+
+# What one call has used so far.
+cdef struct Tally:
+    double cpu_seconds
+    Py_ssize_t python_bytes  # that it has added to live containers
+
+# Processor time. Reading its clock costs more than a short call does, so of short runs only a sample is timed.
+cdef struct Meter:
+    int runs_to_skip
+    int runs_skipped
+    double mark  # the thread's clock when the run was last charged for; 0 while it is not being timed
+    double run_seconds
+    double typical_seconds
+    double next_reading
 
 # What `vm.embedder` points at. The GIL guards the first group, and the rest belong to the thread that is inside.
 cdef struct Embedder:
     void* core
     unsigned long owner
     void* greenlet
-    int waiters
-    PyThread_type_lock handoff
+    double handed_over_at
     StopCause requested_stop
 
     int depth
     void* context
-    double deadline
-    uint64_t call
+    Turn turn  # of the running call
+    double deadline  # that one's, or an earlier one that a host function has set
     StopCause stop_cause
     bint running
+    bint is_attended  # `stop_running` has more to do than to clear `running`
+    Meter meter
+    Tally tally
+    SideRun* side  # while the script is on a side stack
     PyThreadState* detached
     double gil_due
     double gil_scarce_until
@@ -48,10 +81,27 @@ cdef struct Embedder:
     # While the isolate is being recorded, told whenever `running` is about to change.
     void (*on_switch)(Isolate* vm, bint running) noexcept nogil
 
-# One outermost call, which may enter several times as it waits. Its number marks the timers and tasks it starts.
-cdef struct Turn:
+# A script on a side stack. It pauses to have `callback` called, or with none to be moved to a worker.
+cdef struct SideRun:
+    SideStack* stack
+    void* callback
+    void* detail
+    Value result
+    double slice_end  # infinite on a worker
+
+# What to go back to on leaving.
+cdef struct Entrance:
+    Realm* realm
+    void* context
+    void* isolate
     double deadline
-    uint64_t call
+    bint is_outermost
+    # Set if this began a call inside another, whose record is then an owned reference.
+    bint interrupts_call
+    TaskScope* scope
+    void* call
+    Turn turn
+    Tally tally
 
 
 cdef class IsolateCore:
@@ -71,6 +121,10 @@ cdef class IsolateCore:
     cdef dict held_promises
     cdef object stop_error
     cdef object recorder
+    # The running call's record, if it has one; the flights.Flight that has the isolate; who waits for it, in order.
+    cdef object call
+    cdef readonly object _flight
+    cdef list queue
     cdef object __weakref__
 
 
@@ -82,6 +136,15 @@ cdef class ContextState:
     cdef int depth
     cdef bint closed
     cdef double time_limit
+    cdef double cpu_limit
+    cdef double cpu_seconds
+    cdef HeldTimerQueue timers
+    # Kept by the event loop: how many calls wait, how many of those have not begun, how many host tasks are unsettled,
+    # and whether `close` is waiting for these.
+    cdef public Py_ssize_t _wait_count
+    cdef public Py_ssize_t _queued_count
+    cdef public Py_ssize_t _task_count
+    cdef public bint _is_closing
     # Handles that last as long as the context: prototypes by their exposed class, and the host's objects by name.
     cdef dict retained
     cdef readonly uint64_t _terminations
@@ -99,8 +162,7 @@ cdef inline Embedder* embedder_of(Isolate* vm) noexcept nogil:
 
 
 cdef inline Turn new_turn(ContextState context, double time_limit) noexcept:
-    context.core.serial += 1
-    return Turn(INFINITY if time_limit == INFINITY else monotonic_seconds() + time_limit, context.core.serial)
+    return Turn(INFINITY if time_limit == INFINITY else monotonic_seconds() + time_limit, time_limit)
 
 
 cdef inline void set_running(Isolate* vm, bint running) noexcept nogil:
@@ -111,12 +173,15 @@ cdef inline void set_running(Isolate* vm, bint running) noexcept nogil:
 
 cdef inline void start_running(Isolate* vm) noexcept nogil:
     set_running(vm, True)
+    embedder_of(vm).meter.runs_to_skip -= 1
+    if unlikely(embedder_of(vm).meter.runs_to_skip < 0):
+        start_attending(embedder_of(vm))
 
 
 cdef inline void stop_running(Isolate* vm) noexcept nogil:
     set_running(vm, False)
-    if unlikely(embedder_of(vm).detached != NULL):
-        retake_gil(embedder_of(vm))
+    if unlikely(embedder_of(vm).is_attended):
+        stop_attending(embedder_of(vm))
 
 
 cdef inline Value run_function(Isolate* vm, Value callee, Value this, Value* values, size_t count) except NULL nogil:
@@ -126,12 +191,36 @@ cdef inline Value run_function(Isolate* vm, Value callee, Value this, Value* val
     return result
 
 
-# `turn` is NULL for a new call under the context's time limit. The outermost operation is followed by promise jobs.
+# `turn` is NULL for the default one. The outermost operation is followed by promise jobs.
 cdef object perform(ContextState context, Operation operation, object subject, void* detail, const Turn* turn)
-# Runs the promise jobs and reports unhandled rejections.
+# The context's time limit; but what a host function asks of it has that of the call which the function serves.
+cdef Turn default_turn(ContextState context) noexcept
+# The steps of that, for callers that leave the isolate to a worker. `admit` may bring the deadline forward, and
+# `stack_base` must be above the caller's locals. The isolate may be free while others wait for it.
+cdef int admit(ContextState context, Turn* turn) except -1
+cdef bint is_free(IsolateCore isolate) noexcept
+cdef int lock_isolate(ContextState context, double deadline) except -1
+# False if the isolate is not to be had now. The ticket is then in its queue, and will get a call of `wake`.
+cdef bint lock_or_queue(ContextState context, object ticket) except -1
+cdef bint holds_isolate(Embedder* embedder) except -1
+cdef void own_isolate(Embedder* embedder) noexcept
+cdef void enter_context(ContextState context, Entrance* entrance, Turn turn, char* stack_base) noexcept
+cdef int leave_context(ContextState context, Entrance* entrance) except -1
+cdef int clean_up_after(ContextState context, Isolate* vm, object error) except -1
+# Sets aside the running call, so that another can run, and goes back to it.
+cdef void interrupt_call(ContextState context, Entrance* entrance, Turn turn) noexcept
+cdef void resume_call(ContextState context, Entrance* entrance) noexcept
+# Runs the promise jobs, other calls' too, and reports unhandled rejections.
 cdef int drain_jobs(ContextState context, Isolate* vm) except -1
+# True if there were any. What takes them may have queued jobs.
+cdef bint report_rejections(ContextState context, Isolate* vm) except -1
+# What `call_python` does on the thread's own stack. NULL if it threw.
+cdef Value guard_callback(Isolate* vm, Callback callback, void* detail) noexcept
+cdef void start_attending(Embedder* embedder) noexcept nogil
+cdef void stop_attending(Embedder* embedder) noexcept nogil
+# Only between `start_running` and `stop_running`.
+cdef void release_gil(Embedder* embedder) noexcept nogil
 cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL nogil
-cdef void retake_gil(Embedder* embedder) noexcept nogil
 # Always fails.
 cdef int stop_for(Isolate* vm, StopCause cause) except -1 nogil
 # The Python object of the current realm, or else of the one that was entered.

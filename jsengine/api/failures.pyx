@@ -5,7 +5,8 @@ from libc.stdint cimport int64_t, uint32_t
 
 from jsengine.api.cpython cimport PyErr_GivenExceptionMatches, PyErr_SetObject, entered_isolate, set_raise_pending
 from jsengine.api.entry cimport (
-    CAUSE_CLOSE, CAUSE_EXCEPTION, CAUSE_TERMINATE, CAUSE_TIME, ContextState, IsolateCore, embedder_of, stop_for,
+    CAUSE_CANCEL, CAUSE_CLOSE, CAUSE_CPU, CAUSE_EXCEPTION, CAUSE_TERMINATE, CAUSE_TIME, ContextState, IsolateCore,
+    embedder_of,
 )
 from jsengine.api.exposure.links cimport link_target, new_link
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
@@ -17,16 +18,19 @@ from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport as_double, as_int, has_kind, is_object, is_string
 from jsengine.jit.policy cimport abandon_compiling
 from jsengine.objects.intrinsics_gen cimport (
-    ERROR_PROTOTYPE, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, SYNTAX_ERROR_PROTOTYPE, TYPE_ERROR_PROTOTYPE,
+    ERROR_PROTOTYPE, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, ROOT_STOPPED_FRAMES, SYNTAX_ERROR_PROTOTYPE,
+    TYPE_ERROR_PROTOTYPE,
 )
-from jsengine.objects.isolate cimport Isolate, STOP_MEMORY, STOP_NONE, StopReason, TERMINATION, handle_value, intrinsic
+from jsengine.objects.isolate cimport (
+    Isolate, STOP_BY_HOST, STOP_MEMORY, STOP_NONE, StopReason, TERMINATION, get_root, handle_value, intrinsic, set_root,
+)
 from jsengine.objects.names_gen cimport (
     NAME_constructor, NAME_message, NAME_name, NAME_stack, PRIVATE_hostLink, PRIVATE_syntax_column,
     PRIVATE_syntax_filename, PRIVATE_syntax_line, PRIVATE_syntax_text,
 )
 from jsengine.objects.object cimport add_property, get_private, set_private
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
-from jsengine.runtime.errors cimport format_message, new_error
+from jsengine.runtime.errors cimport format_message, make_stop_pending, new_error
 from jsengine.runtime.lifecycle cimport take_refusal
 from jsengine.runtime.operations.properties cimport copy_data_properties, get_value_property
 from jsengine.runtime.stack_format cimport (
@@ -65,6 +69,19 @@ cdef extern from "frameobject.h":
 
 
 cdef object exception_for_stop(IsolateCore isolate, Isolate* vm):
+    cdef Vector* frames = <Vector*>get_root(vm, ROOT_STOPPED_FRAMES)
+    set_root(vm, ROOT_STOPPED_FRAMES, NULL)
+    error = describe_stop(isolate, vm)
+    # A stop that comes out through a host function has all the frames already.
+    if error.__traceback__ is None or not PyErr_GivenExceptionMatches(error, LIMIT_ERRORS):
+        try:
+            error.__traceback__ = traceback_of_frames(vm, frames, error.__traceback__)
+        except BaseException:
+            pass
+    return error
+
+
+cdef object describe_stop(IsolateCore isolate, Isolate* vm):
     cdef StopReason reason = vm.stop_reason
     vm.stop_reason = STOP_NONE
     if reason == STOP_MEMORY:
@@ -74,7 +91,9 @@ cdef object exception_for_stop(IsolateCore isolate, Isolate* vm):
         return MemoryLimitError(f"The script needed more than the memory limit of {isolate.memory_limit:,} bytes")
     if isolate.embedder.stop_cause == CAUSE_TIME:
         return TimeLimitError("The script ran past its time limit")
-    if isolate.embedder.stop_cause == CAUSE_TERMINATE:
+    if isolate.embedder.stop_cause == CAUSE_CPU:
+        return TimeLimitError("The script used up its CPU limit")
+    if isolate.embedder.stop_cause in (CAUSE_TERMINATE, CAUSE_CANCEL):
         return Terminated("The script was terminated")
     if isolate.embedder.stop_cause == CAUSE_CLOSE:
         return ClosedError("The context was closed while a script was running")
@@ -127,7 +146,10 @@ cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
 
 cdef object traceback_for(Isolate* vm, Value thrown, object inner):
     """From the captured frames, never from `stack`: Python prints lines of whatever file a traceback names."""
-    cdef Vector* frames = error_frames(<Object*>thrown) if is_object(thrown) else NULL
+    return traceback_of_frames(vm, error_frames(<Object*>thrown) if is_object(thrown) else NULL, inner)
+
+
+cdef object traceback_of_frames(Isolate* vm, Vector* frames, object inner):
     cdef uint32_t index
     if frames != NULL:
         for index in range(min(captured_frame_count(frames), <uint32_t>MAX_TRACEBACK_FRAMES)):
@@ -232,13 +254,6 @@ cdef Value error_for(ContextState context, Isolate* vm, object error) except NUL
     return <Value>result
 
 
-cdef void stop_quietly(Isolate* vm) noexcept nogil:
-    try:
-        stop_for(vm, CAUSE_EXCEPTION)
-    finally:
-        return
-
-
 cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept:
     # At Python's recursion limit even a call of is_stop would raise.
     if isinstance(error, Exception) and not PyErr_GivenExceptionMatches(error, LIMIT_ERRORS):
@@ -248,7 +263,8 @@ cdef void throw_python_exception(ContextState context, Isolate* vm, object error
         except BaseException as other:
             error = other
     context.core.stop_error = error
-    stop_quietly(vm)
+    embedder_of(vm).stop_cause = CAUSE_EXCEPTION
+    make_stop_pending(vm, STOP_BY_HOST)
 
 
 cdef int report_rejection(ContextState context, Isolate* vm, Promise* promise) except -1:

@@ -3,9 +3,8 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-from jsengine.api.entry cimport (
-    ContextState, Operation, Turn, new_turn, perform, run_function, start_running, stop_running,
-)
+from jsengine.api.contexts cimport run_module_detachably
+from jsengine.api.entry cimport ContextState, Operation, Turn, new_turn, perform, run_function
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
 from jsengine.api.values.inbound cimport js_key, js_string, js_text
 from jsengine.api.values.outbound cimport python_string, python_value
@@ -19,7 +18,6 @@ from jsengine.bytecode.compile cimport COMPILE_MODULE, COMPILE_SCRIPT
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.core_cells_gen cimport Code, KIND_ARRAY, KIND_OBJECT, Key, Object, Realm, String, Value, Vector
 from jsengine.heap.modules_cells_gen cimport Module
-from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport TRUE, UNDEFINED, has_kind, is_object, is_string
 from jsengine.objects.atoms cimport string_key
 from jsengine.objects.intrinsics_gen cimport INTRINSIC_COUNT
@@ -32,7 +30,7 @@ from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.execution.evaluate cimport compile_code, compile_commonjs_function, run_global_code
 from jsengine.runtime.modules.module_namespace cimport marked_namespace
 from jsengine.runtime.modules.modules cimport (
-    add_foreign_module, find_module, get_module_namespace, new_foreign_module, new_source_module, run_module,
+    add_foreign_module, find_module, get_module_namespace, new_foreign_module, new_source_module,
 )
 from jsengine.runtime.operations.conversions cimport to_string
 from jsengine.runtime.operations.enumeration cimport enumerable_own_keys
@@ -101,14 +99,6 @@ cdef object compile_function(ContextState context, Isolate* vm, object name, voi
 def commonjs_function(ContextState context, str name, str source):
     """The function of `exports`, `require`, `module`, `__filename` and `__dirname` whose body is the source."""
     return run(context, compile_function, name, source)
-
-
-cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil:
-    start_running(vm)
-    try:
-        return run_module(vm, module)
-    finally:
-        stop_running(vm)
 
 
 cdef object start_module(ContextState context, Isolate* vm, object module, void* unused):

@@ -16,4 +16,6 @@ cdef struct Alarm:
 
 # Zeroes the countdown within 10 ms. Call it after each reset of the countdown; it is cheap until the alarm has rung.
 cdef void set_alarm(Alarm* alarm) noexcept nogil
+# Makes that 1 ms, for the next few rings. It is cheap to call this again and again.
+cdef void hurry_alarms() noexcept nogil
 cdef void cancel_alarm(Alarm* alarm) noexcept nogil

@@ -11,10 +11,16 @@ from jsengine.base.service cimport Service, allow_service, start_service, stop_s
 from jsengine.base.system cimport enter_monitor, init_monitor, leave_monitor, notify_monitor, wait_in_monitor
 
 cdef const double PERIOD_SECONDS = 0.01
+cdef const double HURRIED_PERIOD_SECONDS = 0.001
+
+cdef enum:
+    HURRIED_RINGS = 4
 
 cdef Service ringer
 cdef Alarm* alarms
 cdef bint ringer_needs_waking
+cdef bint is_hurried
+cdef int hurried_rings_left
 
 
 cdef void switch_off(Alarm* alarm) noexcept nogil:
@@ -35,14 +41,16 @@ cdef void ring_alarms(bint for_the_last_time) noexcept nogil:
 
 
 cdef void* keep_ringing(void* unused) noexcept nogil:
-    global ringer_needs_waking
+    global ringer_needs_waking, is_hurried, hurried_rings_left
     enter_monitor(&ringer.monitor)
     while not ringer.must_stop:
         ringer_needs_waking = alarms == NULL
         if ringer_needs_waking:
             wait_in_monitor(&ringer.monitor, INFINITY)
         else:
-            wait_in_monitor(&ringer.monitor, PERIOD_SECONDS)
+            is_hurried = hurried_rings_left > 0
+            hurried_rings_left -= is_hurried
+            wait_in_monitor(&ringer.monitor, HURRIED_PERIOD_SECONDS if is_hurried else PERIOD_SECONDS)
             ring_alarms(False)
     leave_monitor(&ringer.monitor)
     return NULL
@@ -64,6 +72,16 @@ cdef void set_alarm(Alarm* alarm) noexcept nogil:
     # If the system has no thread to spare, the countdown alone decides.
     start_service(&ringer, keep_ringing)
     leave_monitor(&ringer.monitor)
+
+
+cdef void hurry_alarms() noexcept nogil:
+    global is_hurried, hurried_rings_left
+    hurried_rings_left = HURRIED_RINGS
+    if not is_hurried:
+        enter_monitor(&ringer.monitor)
+        is_hurried = True
+        notify_monitor(&ringer.monitor)
+        leave_monitor(&ringer.monitor)
 
 
 cdef void cancel_alarm(Alarm* alarm) noexcept nogil:

@@ -15,6 +15,8 @@ cdef enum CompileGoal:
     COMPILE_SCRIPT
     COMPILE_INDIRECT_EVAL
     COMPILE_MODULE
+    # A script that may `await` at its top level. If it does, it is FUNCTION_ASYNC, and promises its completion value.
+    COMPILE_AWAITING_SCRIPT
 
 cdef enum:
     COMPILE_MESSAGE_SIZE = 256

@@ -8,8 +8,8 @@ from jsengine.base.text cimport Text, text_copy, text_slice
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, template_retain, template_source
 from jsengine.bytecode.unit cimport TemplateDetails, bytecode_details, generate_unit, parse_unit
 from jsengine.syntax.parser cimport (
-    GOAL_COMMONJS, GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT, ParseGoal, ParseRequest,
-    ParseResult, free_parse_result,
+    GOAL_AWAITING_SCRIPT, GOAL_COMMONJS, GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT,
+    ParseGoal, ParseRequest, ParseResult, free_parse_result,
 )
 from jsengine.syntax.source cimport Source, source_retain
 
@@ -44,12 +44,27 @@ cdef ParseRequest new_request(Source* source, ParseGoal goal) noexcept nogil:
     return request
 
 
+cdef int compile_awaiting_script(Limits* limits, Source* source, Compiled* result) except -1 nogil:
+    """A script may still use `await` as a name. If neither reading parses, the one that got further was meant."""
+    cdef ParseRequest request = new_request(source, GOAL_AWAITING_SCRIPT)
+    cdef Compiled classic
+    compile_request(limits, &request, result)
+    if result.template == NULL:
+        request.goal = GOAL_SCRIPT
+        compile_request(limits, &request, &classic)
+        if classic.template != NULL or classic.error_position > result.error_position:
+            result[0] = classic
+    return 0
+
+
 cdef int compile_source(Limits* limits, Source* source, CompileGoal goal, Compiled* result) except -1 nogil:
     cdef ParseRequest request = new_request(source, GOAL_SCRIPT)
     if goal == COMPILE_MODULE:
         request.goal = GOAL_MODULE
     elif goal == COMPILE_INDIRECT_EVAL:
         request.goal = GOAL_EVAL
+    elif goal == COMPILE_AWAITING_SCRIPT:
+        return compile_awaiting_script(limits, source, result)
     return compile_request(limits, &request, result)
 
 

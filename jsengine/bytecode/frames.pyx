@@ -70,6 +70,23 @@ cdef int leave_function(Codegen* gen) except -1 nogil:
     return emit_return(gen.out)
 
 
+cdef int begin_settling(Codegen* gen) except -1 nogil:
+    """Starts the code whose outcome, in an async function, settles its promise. Returns the offset."""
+    if settles_promise(gen.function):
+        invoke_helper_on(gen, HELPER_START_ASYNC, FUNCTION_REGISTER)
+        store_accumulator(gen.out, gen.coroutine)
+    return pin_offset(gen.out)
+
+
+cdef int end_settling(Codegen* gen, uint32_t start) except -1 nogil:
+    leave_function(gen)
+    if settles_promise(gen.function):
+        begin_handler(gen.out, start, pin_offset(gen.out))
+        settle_promise(gen, HELPER_REJECT_ASYNC)
+        emit_return(gen.out)
+    return 0
+
+
 cdef void place_in(Variable* variable, int register) noexcept nogil:
     if variable != NULL and variable.location == LOCATION_REGISTER:
         place_variable(variable, register)
@@ -251,10 +268,7 @@ cdef int generate_callable(Codegen* gen, Variable* brand) except -1 nogil:
         declare_module_variables(gen)
     if function.flags & (SYNTAX_ASYNC | SYNTAX_GENERATOR):
         gen.coroutine = allocate_register(gen)
-    if settles_promise(function):
-        invoke_helper_on(gen, HELPER_START_ASYNC, FUNCTION_REGISTER)
-        store_accumulator(gen.out, gen.coroutine)
-    cdef uint32_t start = pin_offset(gen.out)
+    cdef uint32_t start = begin_settling(gen)
     if function.kind != SYNTAX_MODULE:
         open_function_scope(gen, brand)
     if function.flags & SYNTAX_GENERATOR:
@@ -263,21 +277,19 @@ cdef int generate_callable(Codegen* gen, Variable* brand) except -1 nogil:
         return generate_derived_body(gen)
     generate_body(gen)
     generate_undefined(gen)
-    leave_function(gen)
-    if settles_promise(function):
-        begin_handler(gen.out, start, pin_offset(gen.out))
-        settle_promise(gen, HELPER_REJECT_ASYNC)
-        emit_return(gen.out)
-    return 0
+    return end_settling(gen, start)
 
 
 cdef int generate_script(Codegen* gen) except -1 nogil:
     gen.completion = allocate_register(gen)
     declare_script_variables(gen)
     initialize_from(gen, gen.function.this_variable, THIS_REGISTER)
+    if settles_promise(gen.function):
+        gen.coroutine = allocate_register(gen)
+    cdef uint32_t start = begin_settling(gen)
     generate_body(gen)
     load_accumulator(gen.out, gen.completion)
-    return emit_return(gen.out)
+    return end_settling(gen, start)
 
 
 cdef int generate_function(Codegen* gen, Variable* brand, Bytecode* bytecode) except -1 nogil:

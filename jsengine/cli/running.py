@@ -10,6 +10,7 @@ from jsengine.api import primitives
 from jsengine.api.files import decode_source, read_source
 from jsengine.api.modules import source_module
 from jsengine.host.modules import COMMONJS, MODULE, commonjs, further_error
+from jsengine.host.services import services_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def run_text(context: Context, source: str, filename: str) -> object:
         module = source_module(context, name, source)
     except JSSyntaxError as as_module:
         raise further_error(as_script, as_module) from None
-    return context._services().modules.run_module(context, lambda: module)
+    return context._run_module(lambda: module)
 
 
 def needs_commonjs(source: str) -> bool:
@@ -69,14 +70,14 @@ def run_file(context: Context, path: str) -> None:
     if not os.path.isfile(name):
         run_text(context, source, path)
         return
-    modules = context._services().modules
+    modules = services_of(context).modules
     modules.resolver.files.programs.add(name)
     modules.main = name
     format = modules.declared_format(name)
     if format != MODULE and not name.endswith(".cjs") and not needs_commonjs(source):
         run_text(context, source, path)
     elif format != COMMONJS and modules.compile(context, name, "require") is None:
-        modules.run_module(context, lambda: modules.module_named(context, name, None))
+        context._run_module(lambda: modules.module_named(context, name, None))
     else:
         commonjs(context).runMain(name)
 
@@ -102,7 +103,7 @@ def steps_of(context: Context, settings: Settings, standard_input: str) -> Itera
 
 
 def run_steps(context: Context, settings: Settings) -> int:
-    context._services().on_uncaught = raise_uncaught
+    services_of(context).on_uncaught = raise_uncaught
     standard_input = decode_source(sys.stdin.buffer.read(), "<stdin>") if "-" in settings.files else ""
     # One turn, so that the time limit is for them all.
     turn = primitives.current_turn(context)

@@ -1,13 +1,17 @@
 """A heap's life, and when and how it is collected."""
 
 from jsengine.heap.heap cimport Heap
-from jsengine.heap.owner cimport HeapStatistics, RootSource
+from jsengine.heap.owner cimport HeapStatistics, PausedFrames, RootSource
 
 # Under `stress` every poll collects, poisons what it freed and verifies the heap.
 cdef void init_heap(Heap* heap, RootSource roots, bint stress) noexcept nogil
 cdef void free_heap(Heap* heap) noexcept nogil
 # The native stack is scanned from the running frame up to `base`.
 cdef void set_stack_base(Heap* heap, char* base) noexcept nogil
+cdef char* stack_base_of(Heap* heap) noexcept nogil
+# Keeps the frames from `top` up to that base scanned while another stack is in use, and goes back to them.
+cdef void pause_frames(Heap* heap, PausedFrames* frames, char* top) noexcept nogil
+cdef void resume_frames(Heap* heap, PausedFrames* frames) noexcept nogil
 cdef void collect_if_due(Heap* heap) noexcept nogil
 cdef void collect_all(Heap* heap) noexcept nogil
 # The same, asking `check` between steps. If that fails, the collection goes on later, as an incremental one.

@@ -14,7 +14,7 @@ from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.hollows cimport hollow_out
 from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some, settle_ephemerons
-from jsengine.heap.owner cimport HeapStatistics, RootSource
+from jsengine.heap.owner cimport HeapStatistics, PausedFrames, RootSource
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_TAKEN, PAGE_YOUNG, Page, clear_marks, give_pages
 from jsengine.heap.scavenger cimport scavenge
 from jsengine.heap.spaces cimport (
@@ -98,6 +98,29 @@ cdef void free_heap(Heap* heap) noexcept nogil:
 
 cdef void set_stack_base(Heap* heap, char* base) noexcept nogil:
     spaces_of(heap).stack_base = base
+
+
+cdef char* stack_base_of(Heap* heap) noexcept nogil:
+    return spaces_of(heap).stack_base
+
+
+cdef void pause_frames(Heap* heap, PausedFrames* frames, char* top) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    frames[0] = PausedFrames(top, spaces.stack_base, NULL, spaces.paused)
+    if frames.next != NULL:
+        frames.next.previous = frames
+    spaces.paused = frames
+
+
+cdef void resume_frames(Heap* heap, PausedFrames* frames) noexcept nogil:
+    cdef Spaces* spaces = spaces_of(heap)
+    if frames.previous == NULL:
+        spaces.paused = frames.next
+    else:
+        frames.previous.next = frames.next
+    if frames.next != NULL:
+        frames.next.previous = frames.previous
+    spaces.stack_base = frames.base
 
 
 cdef void record_pause(Spaces* spaces, double start) noexcept nogil:

@@ -12,6 +12,13 @@ cdef struct RootSource:
     void (*before_marking)(Heap* heap) noexcept nogil
     void (*after_marking)(Heap* heap) noexcept nogil
 
+# Native frames that are not on the stack in use.
+cdef struct PausedFrames:
+    char* top
+    char* base
+    PausedFrames* previous
+    PausedFrames* next
+
 cdef struct HeapStatistics:
     size_t young_bytes
     size_t old_bytes

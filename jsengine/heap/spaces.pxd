@@ -12,7 +12,7 @@ from jsengine.heap.core_cells_gen cimport (
     Cell, External, KIND_PROPERTY_TABLE, KIND_STRING, KIND_WEAK_VECTOR, Rope, String, Value, Vector,
 )
 from jsengine.heap.heap cimport GC_LARGE, GC_YOUNG, Heap, MAX_SMALL_CELL
-from jsengine.heap.owner cimport HeapStatistics, RootSource
+from jsengine.heap.owner cimport HeapStatistics, PausedFrames, RootSource
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_OLD, Page, find_page, is_marked, mark_bit, mark_word
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.tracing cimport COUNTED_TAIL, NO_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
@@ -84,6 +84,7 @@ cdef struct Spaces:
     Heap* heap
     RootSource roots
     char* stack_base
+    PausedFrames* paused
     bint stress
     Page* young  # the first is the one being allocated
     Page* spare  # emptied young pages

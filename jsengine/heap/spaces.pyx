@@ -10,6 +10,7 @@ from jsengine.base.reserve cimport vital_resize
 from jsengine.heap.core_cells_gen cimport Cell, External
 from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
 from jsengine.heap.hollows cimport reopen_hollow_page
+from jsengine.heap.owner cimport PausedFrames
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
 )
@@ -179,13 +180,20 @@ cdef inline void consider_address(StackScan* scan, char* address) noexcept nogil
         scan.visit(scan.spaces, page.first, address)
 
 
-cdef void scan_words(void* data) noexcept nogil:
-    cdef StackScan* scan = <StackScan*>data
-    cdef uintptr_t* word = <uintptr_t*>stack_pointer()
-    while <char*>word < scan.spaces.stack_base:
+cdef void scan_frames(StackScan* scan, uintptr_t* word, char* base) noexcept nogil:
+    while <char*>word < base:
         consider_address(scan, <char*>stack_word(word))
         consider_address(scan, <char*>(stack_word(word) - 1))
         word += 1
+
+
+cdef void scan_words(void* data) noexcept nogil:
+    cdef StackScan* scan = <StackScan*>data
+    scan_frames(scan, <uintptr_t*>stack_pointer(), scan.spaces.stack_base)
+    cdef PausedFrames* paused = scan.spaces.paused
+    while paused != NULL:
+        scan_frames(scan, <uintptr_t*>paused.top, paused.base)
+        paused = paused.next
 
 
 cdef void scan_native_stack(Spaces* spaces, void (*visit)(Spaces*, Page*, char*) noexcept nogil) noexcept nogil:

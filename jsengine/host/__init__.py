@@ -64,4 +64,4 @@ def advice_for_missing(options: Options, name: str) -> str:
 def start_services(options: Options) -> Services:
     from jsengine.host.services import Services
 
-    return Services(options)
+    return Services(options, SCRIPT_OF_GLOBAL)

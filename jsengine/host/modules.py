@@ -19,7 +19,6 @@ from jsengine.host.resolution import EMPTY_MODULE, Resolver, Unresolved, is_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any, NoReturn
 
     from jsengine.api.context import Context
@@ -255,23 +254,6 @@ class Modules:
         if format == JSON and type is None:
             return self.module_named(context, name, JSON)
         return engine.foreign_module(commonjs(context).providers[format], name, type, format == COMMONJS)
-
-    def import_module(self, context: Context, specifier: str) -> JSObject:
-        return self.run_module(context, lambda: self.load(context, specifier, None, None))
-
-    def run_module(self, context: Context, load: Callable[[], Handle]) -> JSObject:
-        from jsengine.host.event_loop import Wait
-
-        def start() -> tuple[Handle, Handle]:
-            module = load()
-            return module, engine.evaluate_module(module)
-
-        deadline, call = primitives.current_turn(context)
-        module, promise = primitives.run_turn(context, start, deadline, call)
-        wait = Wait(context, promise, deadline, call)
-        wait.is_selective = True
-        context._services().loop.wait(wait)
-        return engine.module_namespace(module)
 
     def import_meta(self, context: Context, name: str) -> object:
         return commonjs(context).importMeta(name, name == self.main)

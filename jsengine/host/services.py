@@ -17,18 +17,16 @@ from jsengine.api.errors import JSError
 from jsengine.api.markers import Verbatim
 from jsengine.api.modules import mentioned_builtins
 from jsengine.api.outside import OUTSIDE
-from jsengine.host import SCRIPT_OF_GLOBAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Awaitable, Callable
+    from collections.abc import Callable, Mapping
     from typing import Any
 
     from jsengine.api.context import Context
-    from jsengine.api.contexts import Pending
     from jsengine.api.options import Options
-    from jsengine.api.values.handles import Handle, JSObject, JSPromise
-    from jsengine.host.event_loop import EventLoop
+    from jsengine.api.values.handles import Handle
+    from jsengine.host.loop.event_loop import EventLoop
     from jsengine.host.modules import Modules
     from jsengine.host.node.fs_system import FileSystem
 
@@ -48,8 +46,9 @@ def print_line(level: str, text: str) -> None:
 
 
 class Services:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, script_of_global: Mapping[str, str]) -> None:
         self.options = options
+        self._script_of_global = script_of_global
         # If set, gets the errors that nobody caught in place of the console.
         self.on_uncaught: Callable[[BaseException], None] | None = None
         self._started: dict[str, Any] = {}
@@ -59,7 +58,7 @@ class Services:
     @property
     def loop(self) -> EventLoop:
         if "loop" not in self._started:
-            from jsengine.host.event_loop import EventLoop
+            from jsengine.host.loop.event_loop import EventLoop
 
             self._started.setdefault("loop", EventLoop())
         return self._started["loop"]
@@ -115,7 +114,7 @@ class Services:
             return {}
 
     def create_global(self, context: Context, name: str) -> object:
-        return self.script(context, SCRIPT_OF_GLOBAL.get(name, "node/globals"))[name]
+        return self.script(context, self._script_of_global.get(name, "node/globals"))[name]
 
     # Output
 
@@ -134,7 +133,6 @@ class Services:
         return self.script(context, "web/inspect").inspect(value)
 
     def report(self, context: Context, error: BaseException, where: str = "") -> None:
-        """For an error that has no caller to reach."""
         if self.on_uncaught:
             self.on_uncaught(error)
         else:
@@ -143,42 +141,17 @@ class Services:
 
     # The event loop
 
-    def adopt(self, context: Context, awaitable: Awaitable[object]) -> Handle:
-        return self.loop.adopt(context, awaitable)
-
-    def wait(self, context: Context, pending: Pending) -> object:
-        return self.loop.wait(self.loop.wait_for_call(context, pending))
-
-    def wait_asynchronously(self, context: Context, pending: Pending) -> Awaitable[object]:
-        return self.loop.wait_asynchronously(self.loop.wait_for_call(context, pending))
-
-    def wait_for_promise(self, context: Context, promise: JSPromise, timeout: float | None) -> object:
-        return self.loop.wait(self.loop.new_wait(context, promise, timeout))
-
-    def await_promise(self, context: Context, promise: JSPromise) -> Awaitable[object]:
-        return self.loop.wait_asynchronously(self.loop.new_wait(context, promise, None))
-
-    def run_until_idle(self, context: Context) -> None:
-        self.loop.wait(self.loop.new_wait(context, None, None))
-
-    def discard(self, call: int) -> None:
+    def terminate(self, context: Context) -> None:
         if "loop" in self._started:
-            self.loop.discard(call)
+            self.loop.terminate(context)
 
-    def wake(self) -> None:
+    def close(self, context: Context) -> None:
         if "loop" in self._started:
-            self.loop.wake()
-
-    def close(self) -> None:
-        if "loop" in self._started:
-            self.loop.close()
+            self.loop.close(context)
         if "files" in self._started:
             self.files.close()
 
     # Modules
-
-    def import_module(self, context: Context, specifier: str) -> JSObject:
-        return self.modules.import_module(context, specifier)
 
     def require(self, context: Context, specifier: str) -> object:
         return self.modules.require(context, specifier)
@@ -192,21 +165,24 @@ class Services:
     # Snapshots
 
     def prepare_to_save(self, context: Context) -> dict[str, object]:
-        """The functions that were lent, by the names under which another context's `lent_function` finds its own."""
-        loop = self._started.get("loop")
-        if loop and loop.timers:
-            raise TypeError("A snapshot cannot hold a pending timer; start it after the context has been restored")
-        if loop and loop.tasks and loop.tasks.unsettled:
-            raise TypeError("A snapshot cannot hold a pending fetch")
+        if "loop" in self._started:
+            self.loop.prepare_to_save(context)
         if "files" in self._started:
             self.files.prepare_to_save()
         if (process := primitives.retained(context, "node/process")) is not None:
             process["_engine"].forgetGrants()
         return {f"{key} {group}": value for group, lent in self._lent.items() for key, value in lent.items()}
 
-    def lent_function(self, name: str) -> object:
+    def lent_function(self, name: str) -> Verbatim:
         key, _, group = name.partition(" ")
         return Verbatim(self._lend(group)[key])
+
+
+def services_of(context: Context) -> Services:
+    """For those who need more of them than api/hosting.py names."""
+    services = context._services()
+    assert isinstance(services, Services)
+    return services
 
 
 def load_script(name: str) -> object:

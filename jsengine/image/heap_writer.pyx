@@ -20,7 +20,7 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.heap cimport GC_ARMED, GC_LARGE, GC_PERMANENT, Release
 from jsengine.heap.intl_cells_gen cimport IntlService, KIND_INTL_SERVICE, KIND_TIME_ZONE, TimeZone
 from jsengine.heap.pages cimport PAGE_BYTES, find_page
-from jsengine.heap.promises_cells_gen cimport JobQueue, KIND_JOB_QUEUE
+from jsengine.heap.promises_cells_gen cimport CallState, JobQueue, KIND_CALL_STATE, KIND_JOB_QUEUE
 from jsengine.heap.spaces cimport (
     CellList, SIZE_CLASS_COUNT, SIZE_CLASS_OF, push_cell, size_class_bytes, spaces_of, visit_fields,
 )
@@ -258,6 +258,8 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
         (<TimeZone*>copy_in(writer, cell)).named = NULL
     elif original.kind == KIND_JOB_QUEUE:
         (<JobQueue*>copy_in(writer, cell)).collections_seen = 0
+    elif original.kind == KIND_CALL_STATE:
+        set_pointer(writer, cell, &(<CallState*>original).link, 0)
     elif original.kind == KIND_REALM:
         # Math.random seeds itself anew.
         realm = <Realm*>copy_in(writer, cell)

@@ -23,5 +23,7 @@ cdef ErrorObject* new_error_above(Isolate* vm, Object* prototype, String* messag
 cdef Value peek_property(Isolate* vm, Object* start, Key key) noexcept nogil
 # Takes the pending exception. Fails, leaving it pending, if the script is being stopped.
 cdef Value catch_exception(Isolate* vm) except NULL nogil
-# Always fails, uncatchably.
+# Always fails, uncatchably. The host takes the captured stack from ROOT_STOPPED_FRAMES.
 cdef int stop_script(Isolate* vm, StopReason reason) except -1 nogil
+# The same, for a caller that fails in its own way.
+cdef void make_stop_pending(Isolate* vm, StopReason reason) noexcept nogil

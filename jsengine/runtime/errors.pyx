@@ -7,10 +7,10 @@ from jsengine.heap.core_cells_gen cimport ErrorObject, KIND_ERROR, Key, Object, 
 from jsengine.heap.value cimport UNDEFINED, from_int64, is_object, is_string, is_symbol
 from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.intrinsics_gen cimport (
-    ERROR_STACK_ACCESSOR, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, SYNTAX_ERROR_PROTOTYPE,
+    ERROR_STACK_ACCESSOR, RANGE_ERROR_PROTOTYPE, REFERENCE_ERROR_PROTOTYPE, ROOT_STOPPED_FRAMES, SYNTAX_ERROR_PROTOTYPE,
     TYPE_ERROR_PROTOTYPE,
 )
-from jsengine.objects.isolate cimport Isolate, StopReason, TERMINATION, intrinsic
+from jsengine.objects.isolate cimport Isolate, StopReason, TERMINATION, intrinsic, set_root
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_message, NAME_name, NAME_stack
 from jsengine.objects.object cimport add_property, is_callable, new_object
 from jsengine.objects.property_table cimport CONFIGURABLE, HIDDEN_ATTRIBUTES, IS_ACCESSOR
@@ -40,9 +40,15 @@ cdef Value catch_exception(Isolate* vm) except NULL nogil:
     return exception
 
 
-cdef int stop_script(Isolate* vm, StopReason reason) except -1 nogil:
+cdef void make_stop_pending(Isolate* vm, StopReason reason) noexcept nogil:
+    if vm.exception != TERMINATION and (vm.frame != NULL or vm.wasm_call != NULL):
+        set_root(vm, ROOT_STOPPED_FRAMES, capture_stack(vm, NULL))
     vm.stop_reason = reason
     vm.exception = TERMINATION
+
+
+cdef int stop_script(Isolate* vm, StopReason reason) except -1 nogil:
+    make_stop_pending(vm, reason)
     return -1
 
 

@@ -17,3 +17,7 @@ cdef bint can_enter(Isolate* vm) noexcept nogil
 cdef bint take_refusal(Isolate* vm) noexcept nogil
 # Gives the system back the memory that is only kept for speed.
 cdef void shrink_isolate(Isolate* vm) noexcept nogil
+# What `enter_isolate` does of that, for a caller that goes on to another stack.
+cdef void wipe_stack_if_memory_is_short(Isolate* vm) noexcept nogil
+# The most that has been charged at once. It is brought up to date here, and before each collection.
+cdef size_t peak_memory(Isolate* vm) noexcept nogil

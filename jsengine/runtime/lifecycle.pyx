@@ -48,6 +48,7 @@ cdef struct OwnedIsolate:
     Isolate vm
     Page* stack_pages
     size_t memory_limit  # as the host set it
+    size_t peak_memory
     Alarm alarm
     size_t reserve  # its share of the process's
     size_t checked_at  # its use of memory when the system last had some to spare
@@ -113,6 +114,7 @@ cdef void leave_headroom(Limits* limits, size_t limit) noexcept nogil:
 
 cdef int make_room(Limits* limits, size_t size) except -1 nogil:
     cdef size_t limit = (<OwnedIsolate*>limits).memory_limit
+    peak_memory(<Isolate*>limits)
     for attempt in range(2):
         if size >= limit or (attempt and not shed_code(<Isolate*>limits, True)):
             break
@@ -180,6 +182,7 @@ cdef bint can_enter(Isolate* vm) noexcept nogil:
 
 
 cdef int interrupt(Limits* limits) except -1 nogil:
+    peak_memory(<Isolate*>limits)
     collect_if_due(<Heap*>limits)
     if unlikely(not system_has_room(<OwnedIsolate*>limits)):
         meet_refusal(<OwnedIsolate*>limits)
@@ -246,11 +249,21 @@ cdef void wipe_unused_stack(Limits* limits, size_t size) noexcept nogil:
         keep_alive(memset(on_the_stack(size), 0, size))
 
 
-cdef void enter_isolate(Isolate* vm, char* stack_base) noexcept nogil:
+cdef void wipe_stack_if_memory_is_short(Isolate* vm) noexcept nogil:
     cdef Limits* limits = &vm.heap.limits
-    bind_stack(limits)
     if unlikely(limits.memory_limit != (<OwnedIsolate*>vm).memory_limit):
         wipe_unused_stack(limits, WIPED_AFTER_EXCESS)
     elif unlikely(limits.memory_used > limits.memory_limit // 4):
         wipe_unused_stack(limits, WIPED_WHEN_TIGHT)
+
+
+cdef void enter_isolate(Isolate* vm, char* stack_base) noexcept nogil:
+    bind_stack(&vm.heap.limits)
+    wipe_stack_if_memory_is_short(vm)
     set_stack_base(&vm.heap, stack_base)
+
+
+cdef size_t peak_memory(Isolate* vm) noexcept nogil:
+    cdef OwnedIsolate* owned = <OwnedIsolate*>vm
+    owned.peak_memory = max(owned.peak_memory, vm.heap.limits.memory_used)
+    return owned.peak_memory

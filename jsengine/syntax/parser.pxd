@@ -20,6 +20,7 @@ cdef enum ParseGoal:
     GOAL_DYNAMIC_FUNCTION
     # Likewise, but the source is only the body, of a function with the five parameters that CommonJS has.
     GOAL_COMMONJS
+    GOAL_AWAITING_SCRIPT  # a script with `await` as an operator; it is SYNTAX_ASYNC if it uses that at its top level
 
 # What the code around a direct eval or a function allows. Callers only pass it on.
 cdef enum ParseContext:

@@ -32,6 +32,8 @@ cdef FunctionNode* start_program(Parser* parser) except NULL nogil:
     if goal == GOAL_MODULE:
         kind, scope_kind = SYNTAX_MODULE, SCOPE_MODULE
         parser.code.flags = CONTEXT_STRICT | CONTEXT_MODULE | CODE_AWAITS
+    elif goal == GOAL_AWAITING_SCRIPT:
+        parser.code.flags |= CODE_AWAITS
     elif goal == GOAL_EVAL:
         kind, scope_kind = SYNTAX_EVAL, SCOPE_EVAL
     cdef FunctionNode* program = new_function_node(parser, kind, SYNTAX_SIMPLE_PARAMETERS, 0)

@@ -126,6 +126,8 @@ cdef list find_ties(HeldObjects graph, IsolateCore isolate, set contexts):
     for address in contexts:
         context = <ContextState>address_of(address)
         add_tie(ties, graph, <void*>context, context.realm_handle, None, None)
+        if context.timers.queue != NULL:
+            add_tie(ties, graph, <void*>context, context.timers.handle, None, None)
         for key, handle in context.retained.items():
             if is_held(graph, <void*>context):
                 add_tie(ties, graph, <void*>context, handle, context.retained, key)
@@ -208,7 +210,8 @@ cdef int untie(HeldObjects graph, Isolate* vm, Tie tie) except -1:
         del tie.table[tie.key]
     elif isinstance(owner, Handle):
         (<Handle>owner).handle = 0
-    else:
+    elif (<ContextState>owner).realm != NULL:
+        (<ContextState>owner).timers.queue = NULL
         (<ContextState>owner).realm.embedder = NULL
         (<ContextState>owner).realm = NULL
         (<ContextState>owner).closed = True

@@ -325,10 +325,8 @@ def count_growth(Py_ssize_t size):
     """Holds what one call adds to Python's containers to the memory limit."""
     cdef Isolate* vm = <Isolate*>entered_isolate()
     cdef ContextState context = running_context(vm)
-    call, total = context._growth
-    total = max(size + (total if call == embedder_of(vm).call else 0), 0)
-    context._growth = embedder_of(vm).call, total
-    if total > context.core.memory_limit:
+    embedder_of(vm).tally.python_bytes = max(embedder_of(vm).tally.python_bytes + size, 0)
+    if <size_t>embedder_of(vm).tally.python_bytes > context.core.memory_limit:
         stop_script(vm, STOP_MEMORY)
 
 

@@ -324,7 +324,7 @@ cdef class Image:
 
     def restore(self, ContextState context, global_names):
         """Gives a context, the first of its isolate, its realm."""
-        cdef Turn turn = Turn(INFINITY, context.serial)
+        cdef Turn turn = Turn(INFINITY, INFINITY)
         needed, limit = self.loaded.header.heap_bytes, context.core.memory_limit
         if needed > limit:
             raise MemoryLimitError(f"The snapshot needs {needed:,} bytes, more than the memory limit of {limit:,}")

@@ -179,7 +179,7 @@ def switch_options(context: Context, options: Options, wrappers: list[tuple[str,
     """Leaves the context as a copy of its heap would be, that was given those options."""
     wrappers += replaying.wrappers_of(context, lent_functions(context))
     if context._host is not None:
-        context._host.close()
+        context._host.close(context)
     old_names, new_names = map(context._host_package.global_names, (context._options, options))
     context._options, context._host = options, None
     replaying.change_host(context, old_names, new_names)

@@ -33,7 +33,8 @@ cdef class JSFunction(JSObject):
 
 
 cdef class JSPromise(JSObject):
-    pass
+    # The calls.Call that returned it, if that left work under way.
+    cdef object call
 
 
 cdef class JSBuffer(JSObject):

@@ -623,10 +623,10 @@ cdef class JSPromise(JSObject):
 
         Raises TimeoutError after `timeout` seconds, and the promise may still settle later.
         """
-        return self.context._services().wait_for_promise(self.context, self, timeout)
+        return self.context._services().loop.wait_for_promise(self.context, self, timeout)
 
     def __await__(self):
-        return self.context._services().await_promise(self.context, self).__await__()
+        return self.context._services().loop.await_promise(self.context, self).__await__()
 
 
 cdef inline Handle fill_handle(Handle handle, ContextState context, Isolate* vm, Value value):

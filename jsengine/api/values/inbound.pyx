@@ -430,7 +430,7 @@ cdef class Importer:
         elif isinstance(value, Exception):
             result = error_for(self.context, self.vm, value)
         elif hasattr(cls, "__await__") and not callable(value):
-            result = held_value(self.context, self.vm, self.context._services().adopt(self.context, value))
+            result = held_value(self.context, self.vm, self.context._services().loop.adopt(value))
         elif callable(value) and not hasattr(cls, "keys"):
             return wrap_function(self.context, self.vm, value, None, self.is_verbatim)
         elif hasattr(cls, "__next__") or hasattr(cls, "__anext__"):

@@ -31,6 +31,7 @@ import httpx
 from jsengine import __version__
 from jsengine.api.errors import script_error
 from jsengine.api.origins import origin_of
+from jsengine.host.loop.loop_thread import LoopThread
 
 # For each context: the requests that may wait for their answers at once, and those whose bodies may be unread.
 MOST_SENDING = 32
@@ -56,9 +57,8 @@ class Engine:
 
     def __init__(self) -> None:
         self.process = os.getpid()
-        self.loop = asyncio.new_event_loop()
-        self.thread = threading.Thread(target=self.loop.run_forever, name="jsengine-network", daemon=True)
-        self.thread.start()
+        self.thread = LoopThread("jsengine-network")
+        self.loop = self.thread.loop
         self.clients: dict[str, httpx.AsyncClient] = {}
         atexit.register(self.stop)
 
@@ -86,10 +86,8 @@ class Engine:
     def stop(self) -> None:
         if self.process == os.getpid():
             stopping = asyncio.run_coroutine_threadsafe(self.wind_down(), self.loop)
-            stopping.add_done_callback(lambda _: self.loop.call_soon_threadsafe(self.loop.stop))
+            stopping.add_done_callback(lambda _: self.thread.stop())
             self.thread.join(1)
-            if not self.thread.is_alive():
-                self.loop.close()
 
 
 ENGINES: dict[int, Engine] = {}

@@ -6,7 +6,8 @@
   const IMMEDIATELY = 0;
   const { apply } = Reflect;
   const { trunc } = Math;
-  const { start, clear, setReferenced, enqueueTick, getAsyncContext, setAsyncContext, setUncaughtHandler } = host.queue();
+  const { start, clear, setReferenced, enqueueTick, getAsyncContext, setAsyncContext, setUncaughtHandler } =
+    host.queue();
   const isNode = host.isNode();
   // Counted here, so that a context from a snapshot gives out no number that its scripts already hold.
   let lastId = 0;
@@ -89,7 +90,7 @@
       if (this._destroyed) return;
       if (this._repeat && !(this.#repeats && this._repeat === this._idleTimeout) && this._idleTimeout > 0) {
         this._idleTimeout = usableDelay(this._repeat);
-        this.#start();
+        this.refresh();
       } else if (this.#repeats) {
         if (!this._repeat || this._idleTimeout < 0) this.close();
       } else {
@@ -99,6 +100,7 @@
     }
 
     refresh() {
+      clear(this.#id);
       if (this._onTimeout && this._idleTimeout > 0) this.#start();
       return this;
     }

@@ -1,43 +1,29 @@
-"""The event loop's timers, and the clock of `performance`."""
+"""The native queue of timers, and the clock of `performance`."""
 
 from __future__ import annotations
 
+import time
+
 from jsengine.api import primitives
+from jsengine.api.outside import OUTSIDE
+from jsengine.api.timer_functions import timer_functions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jsengine.host.services import Services
 
-QUEUE = """(start, clear, has, enqueue) => {
-  let value, ticks = [];
-  const run = () => { try { for (const tick of ticks) tick(); } finally { ticks = []; } };
-  return {
-    start(id, callback, receiver, delay, repeats, isReferenced) {
-      const kept = value;
-      start(id, () => { value = kept; Reflect.apply(callback, receiver, []); }, delay, repeats);
-    },
-    clear,
-    setReferenced: (id) => has(id),
-    enqueueTick(callback, ...values) { if (ticks.push(() => callback(...values)) === 1) enqueue(run); },
-    getAsyncContext: () => value,
-    setAsyncContext(next) { value = next; },
-    setUncaughtHandler() {},
-  };
-}"""
-
 
 def lend(services: Services) -> dict[str, object]:
-    loop = services.loop
+    outside = services.options.outside
+    started = time.perf_counter()
+    origin = time.time() * 1000
 
-    def queue() -> object:
-        context = primitives.current_context()
-        enqueue = services.script(context, "natives").queueMicrotask
-        return context.eval(QUEUE)(lent["start"], lent["clear"], lent["has"], enqueue)
+    def elapsed() -> float:
+        return (time.perf_counter() - started) * 1000
 
-    lent: dict[str, object] = {
-        **loop.timer_functions(),
-        "has": lambda number: number in loop.timers,
-        "queue": queue,
+    return {
+        "queue": lambda: timer_functions(primitives.current_context()),
         "isNode": lambda: services.options.node,
+        "now": elapsed if outside is OUTSIDE else lambda: outside.ask("performance.now", elapsed),
+        "timeOrigin": lambda: outside.ask("performance.timeOrigin", lambda: origin),
     }
-    return lent

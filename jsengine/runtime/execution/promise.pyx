@@ -24,7 +24,9 @@ from jsengine.objects.names_gen cimport NAME_constructor, NAME_resolve, NAME_the
 from jsengine.objects.object cimport is_callable, is_constructor, make_prototype, new_object_with_shape
 from jsengine.objects.watchpoint cimport new_watchpoint
 from jsengine.runtime.errors cimport catch_exception, throw_type_error
-from jsengine.runtime.execution.jobs cimport JOB_ADOPT_THENABLE, JOB_HANDLERS, JOB_THEN, enqueue_job, job_queue, new_job
+from jsengine.runtime.execution.jobs cimport (
+    JOB_ADOPT_THENABLE, JOB_HANDLERS, JOB_THEN, enqueue_counted_job, enqueue_job, job_queue, new_job,
+)
 from jsengine.runtime.operations.calls cimport call1, construct, try_call
 from jsengine.runtime.operations.properties cimport get_property
 
@@ -73,7 +75,7 @@ cdef bint is_plain_promise(Isolate* vm, Value value) noexcept nogil:
 cdef inline void trigger(Isolate* vm, Job* job, Value result, bint rejected) noexcept nogil:
     store(vm, job, &job.argument, result)
     job.rejected = rejected
-    enqueue_job(vm, job)
+    enqueue_counted_job(vm, job)
 
 
 cdef void settle(Isolate* vm, Promise* promise, Value result, PromiseState state) noexcept nogil:
@@ -274,6 +276,7 @@ cdef Promise* to_promise(Isolate* vm, Value value) except NULL nogil:
 
 cdef void add_reaction(Isolate* vm, Promise* promise, Job* job) noexcept nogil:
     promise.handled = True
+    job.scope.state.outstanding += 1
     if promise.state == PROMISE_PENDING:
         store(vm, job, &job.next, promise.result)
         store(vm, promise, &promise.result, job)
@@ -286,6 +289,7 @@ cdef int await_with_job(Isolate* vm, Value value, Job* job) except -1 nogil:
     if is_object(value):
         add_reaction(vm, to_promise(vm, value), job)
     else:
+        job.scope.state.outstanding += 1
         trigger(vm, job, value, False)
     return 0
 

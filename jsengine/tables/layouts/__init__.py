@@ -9,6 +9,7 @@ A field is traced if its type is `Value`, `Key` or a pointer to a layout; it may
 import importlib
 import pkgutil
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -76,7 +77,7 @@ class Layout:
 class Group:
     """Layouts that share an interface. Its kinds are numbered from its own ranges, so groups grow independently."""
 
-    cell_kinds: range
+    cell_kinds: Sequence[int]
     object_kinds: range
     layouts: tuple[Layout, ...]
 

@@ -8,4 +8,4 @@ ARRAY_ITERATOR = Layout("ArrayIterator", OBJECT, "Object* source; int64_t positi
 # One frame of a captured stack, as Error.prepareStackTrace sees it.
 CALL_SITE = Layout("CallSite", OBJECT, "Vector* frames; uint32_t index")
 
-GROUP = Group(range(36, 40), range(120, 128), (ARRAY_ITERATOR, CALL_SITE))
+GROUP = Group(range(0), range(120, 128), (ARRAY_ITERATOR, CALL_SITE))

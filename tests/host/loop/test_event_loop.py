@@ -13,18 +13,6 @@ import pytest
 from jsengine import ClosedError, Context, Error, JSError, TimeLimitError
 
 
-@pytest.fixture
-def lines() -> list[str]:
-    return []
-
-
-@pytest.fixture
-def js(lines: list[str]) -> Context:
-    context = Context(console=lambda level, text: lines.append(text), time_limit=60)
-    context.eval("const sleep = (ms, value) => new Promise(done => setTimeout(done, ms, value))")
-    return context
-
-
 def random_program(generator: random.Random, depth: int) -> str:
     """All timers have the same delay, so that their order does not depend on the machine's speed."""
     statements = []
@@ -247,7 +235,7 @@ def test_stopping_a_call_cancels_its_host_tasks_and_timers(js: Context, stopper:
     async def main() -> None:
         call = asyncio.ensure_future(js.eval_async("sleep(1e8); slow()", time_limit=0.5 if "time" in stopper else 60))
         await asyncio.sleep(0.01)
-        {"cancel": call.cancel, "close": js.close}.get(stopper, list)()
+        {"cancel": call.cancel, "close": lambda: js.close(wait=False)}.get(stopper, list)()
         with pytest.raises({"cancel": asyncio.CancelledError, "close": ClosedError}.get(stopper, TimeLimitError)):
             await call
         await asyncio.sleep(0.01)
