@@ -55,7 +55,9 @@ class Outside:
         return os.readlink(path)
 
     def real_path(self, path: str) -> str:
-        return os.path.realpath(path)
+        from jsengine.api import paths
+
+        return paths.real_path(path)
 
     def working_folder(self) -> str:
         return os.getcwd()

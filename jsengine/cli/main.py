@@ -36,7 +36,7 @@ def make_context(settings: Settings) -> jsengine.Context:
         time_limit=settings.time_limit,
         memory_limit=settings.memory_limit,
         jit=not settings.no_jit,
-        module_paths=module_folders(settings.files),
+        module_paths=[*module_folders(settings.files), *settings.allow_read, *settings.allow_write],
         env=settings.environment(),
         files=dict.fromkeys(settings.allow_read, "r") | dict.fromkeys(settings.allow_write, "rw"),
         fetch=settings.allow_fetch,

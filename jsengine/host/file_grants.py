@@ -48,17 +48,17 @@ def visible_working_folder(options: Options) -> str:
 class FileGrants:
     def __init__(self, options: Options) -> None:
         self.outside = options.outside
-        self.roots = options.module_paths
+        self.granted_prefixes = tuple(map(with_separator, options.files))
+        self.root_prefixes = tuple(map(with_separator, options.module_paths))
         # The innermost grant decides, so the longest come first.
         self.modes = sorted(options.files.items(), key=lambda grant: -len(grant[0]))
-        self.ends = [*options.files, *self.roots, self.outside.ask("process.cwd", visible_working_folder, options)]
-        self.ends.append(self.outside.real_path(TEMPORARY_FOLDER))
+        working_folder = self.outside.ask("process.cwd", visible_working_folder, options)
+        self.ends = [*options.files, *options.module_paths, working_folder, self.outside.real_path(TEMPORARY_FOLDER)]
         self.drives = {drive_of(folder) for folder in self.ends}
 
     def may_read(self, real: str) -> bool:
-        if any(is_within(real, folder) for folder, _ in self.modes):
-            return True
-        return IN_PACKAGES in with_separator(real) and any(is_within(real, root) for root in self.roots)
+        real = with_separator(real)
+        return real.startswith(self.granted_prefixes) or (IN_PACKAGES in real and real.startswith(self.root_prefixes))
 
     def is_passage(self, real: str) -> bool:
         return not self.may_read(real) and any(is_within(end, real) for end in self.ends)
@@ -75,8 +75,10 @@ class FileGrants:
         if os.path.isabs(path) and drive_of(path) in self.drives:
             real = self.outside.real_path(path)
             if self.is_visible(real):
+                if follows_last or real == path:
+                    return real
                 folder, name = os.path.split(path)
-                entry = real if follows_last else os.path.join(self.outside.real_path(folder), name)
+                entry = os.path.join(self.outside.real_path(folder), name)
                 # A link that is outside, and leads in, passes for what it leads to.
                 return entry if self.is_visible(entry) else real
         raise Refused(errno.ENOENT, NOT_GRANTED)

@@ -34,7 +34,7 @@ ALWAYS_FITTING_SIZE = 1 << 20
 
 def drive_of(path: str) -> str:
     """On Windows, the drive letter or the network share."""
-    return os.path.normcase(os.path.splitdrive(path)[0])
+    return os.path.normcase(os.path.splitdrive(path)[0]) if sys.platform == "win32" else ""
 
 
 def with_separator(folder: str) -> str:

@@ -33,18 +33,21 @@
   }
 
   // From what `describe` in fs_system.py gives.
-  function newStats([dev, mode, nlink, ino, size, ...times], options) {
-    const blocks = Math.ceil(Number(size) / BLOCK_SIZE) * (BLOCK_SIZE / 512);
-    const numbers = { dev, mode, nlink, uid: userId, gid: userId, rdev: 0, blksize: BLOCK_SIZE, ino, size, blocks };
-    const stats = new Stats();
-    for (const name in numbers) stats[name] = options?.bigint ? BigInt(numbers[name]) : Number(numbers[name]);
+  function newStats(numbers, options) {
+    const [dev, mode, nlink, ino, size] = numbers.map(Number);
+    const millisecondsAt = (index) => numbers[index] * 1e3 + numbers[index + 1] / 1e6;
+    const stats = {
+      __proto__: Stats.prototype, dev, mode, nlink, uid: userId, gid: userId, rdev: 0, blksize: BLOCK_SIZE, ino, size,
+      blocks: Math.ceil(size / BLOCK_SIZE) * (BLOCK_SIZE / 512),
+      atimeMs: millisecondsAt(5), mtimeMs: millisecondsAt(7), ctimeMs: millisecondsAt(9), birthtimeMs: millisecondsAt(11),
+    };
+    if (!options?.bigint) return stats;
+    for (const name of Object.keys(stats)) stats[name] = BigInt(Math.floor(stats[name]));
     TIMES.forEach((name, index) => {
-      const [seconds, nanoseconds] = times.slice(2 * index);
-      if (!options?.bigint) return void (stats[`${name}Ms`] = seconds * 1e3 + nanoseconds / 1e6);
-      stats[`${name}Ns`] = BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds);
+      stats[`${name}Ns`] = BigInt(numbers[5 + 2 * index]) * 1_000_000_000n + BigInt(numbers[6 + 2 * index]);
       stats[`${name}Ms`] = stats[`${name}Ns`] / 1_000_000n;
     });
-    return stats;
+    return Object.assign(stats, { dev: BigInt(numbers[0]), ino: BigInt(numbers[3]) });
   }
 
   const newDirent = (name, kind, parentPath) => new Dirent(name, TYPE_OF_KIND[kind], parentPath);

@@ -94,8 +94,9 @@
   function readFile(file, options) {
     const { encoding, flag } = optionsOf(options);
     const isPlain = typeof file !== "number" && (flag ?? "r") === "r" && !((file = pathOf(file)) in STANDARD_FILES);
-    if (isPlain && isUtf8(encoding)) return call("open", "read_text", file);
-    const bytes = isPlain ? bufferOf(call("open", "read_bytes", file)) : withDescriptor(file, flag, 0o666, readRest);
+    const content = isPlain && call("open", isUtf8(encoding) ? "read_text" : "read_bytes", file);
+    if (typeof content === "string") return content;
+    const bytes = isPlain ? bufferOf(content) : withDescriptor(file, flag, 0o666, readRest);
     return encoding && encoding !== "buffer" ? bytes.toString(encoding) : bytes;
   }
 

@@ -38,6 +38,7 @@ FIRST_DESCRIPTOR = 3
 # The host's process has only so many.
 MOST_DESCRIPTORS = 256
 LARGEST_READ = 1 << 24
+LONGEST_DECODED = 1 << 18
 BYTES_PER_ENTRY = 100
 PASSAGE_STATUS = [0, stat.S_IFDIR | 0o555, 1, 0, 0, *[0] * 8]
 
@@ -49,9 +50,10 @@ def failure(number: int) -> OSError:
 def describe(status: os.stat_result) -> list[int]:
     """The device, mode, links, inode and size, and then seconds and nanoseconds for each of the four times."""
     times = (status.st_atime_ns, status.st_mtime_ns, status.st_ctime_ns)
-    born = int(getattr(status, "st_birthtime", 0) * 10**9) or min(times)
     numbers = [status.st_dev, status.st_mode, status.st_nlink, status.st_ino, status.st_size]
-    return numbers + [part for time in (*times, born) for part in divmod(time, 10**9)]
+    for time in (*times, int(getattr(status, "st_birthtime", 0) * 10**9) or min(times)):
+        numbers += divmod(time, 10**9)
+    return numbers
 
 
 class Reader:
@@ -89,8 +91,10 @@ class Reader:
         require_room(status.st_size)
         return self._outside.read_bytes(real)
 
-    def read_text(self, path: str) -> str:
-        return self.read_bytes(path).decode(errors="replace")
+    def read_text(self, path: str) -> str | bytes:
+        """A long one is left for the script to decode, which saves a copy."""
+        data = self.read_bytes(path)
+        return data if len(data) > LONGEST_DECODED else data.decode(errors="replace")
 
     def list_folder(self, path: str) -> list[tuple[str, str]]:
         real = self._grants.visible(path)

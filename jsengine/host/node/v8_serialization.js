@@ -19,7 +19,9 @@
   ];
   const viewIndexOf = (view) => VIEWS.findIndex(([View]) => View.name === view[Symbol.toStringTag]);
   const bytesOf = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
-  const keyOf = (name) => (String(name >>> 0) === name && name < 2 ** 32 - 1 ? Number(name) : name);
+  // Up to this length, a loop copies text sooner than a call does.
+  const SHORT_TEXT = 16;
+  const keyOf = (name) => (name.charCodeAt(0) < 58 && String(name >>> 0) === name && name < 2 ** 32 - 1 ? Number(name) : name);
   const define = (owner, key, value, enumerable = true) =>
     Object.defineProperty(owner, key, { value, writable: true, enumerable, configurable: true });
 
@@ -43,9 +45,10 @@
       for (; number > 127; number = Math.floor(number / 128)) this.#byte(number % 128 | 128);
       this.#byte(number);
     }
-    #tag(letter, ...counts) {
+    #tag(letter, first, second) {
       this.#byte(letter.charCodeAt(0));
-      for (const count of counts) this.#count(count);
+      if (first !== undefined) this.#count(first);
+      if (second !== undefined) this.#count(second);
     }
     writeHeader() { this.#tag(String.fromCharCode(HEADER), VERSION); }
     writeUint32(number) { this.#count(number >>> 0); }
@@ -78,7 +81,8 @@
       if (isWide && (this.#length + Math.ceil(size.toString(2).length / 7)) % 2 === 0) this.#byte(0);
       this.#tag(isWide ? "c" : '"', size);
       const at = this.#reserve(size);
-      this.#bytes.write(text, at, size, isWide ? "utf16le" : "latin1");
+      if (isWide || size > SHORT_TEXT) this.#bytes.write(text, at, size, isWide ? "utf16le" : "latin1");
+      else for (let index = 0; index < size; index++) this.#bytes[at + index] = text.charCodeAt(index);
     }
     #bigint(tag, value) {
       const digits = value === 0n ? "" : (value < 0n ? -value : value).toString(16);
@@ -140,13 +144,15 @@
       if (isView && !this.#viewsAreHosts) this.writeValue(value.buffer);
       this.#numbers.set(value, this.#numbers.size);
       if (isView && !this.#viewsAreHosts) {
-        return this.#tag("V", VIEWS[viewIndexOf(value)][1].charCodeAt(0), value.byteOffset, value.byteLength, 0);
+        this.#tag("V", VIEWS[viewIndexOf(value)][1].charCodeAt(0), value.byteOffset);
+        this.#count(value.byteLength);
+        return this.#count(0);
       }
       if (isView) return this.#tag("\\"), this._writeHostObject(value);
       if (this.#transferred.has(value)) return this.#tag("t", this.#transferred.get(value));
+      if (kind === "Object") return this.#tag("o"), this.#tag("{", this.#properties(value, Object.keys(value)));
       const [primitive] = internalSlots(value);
       switch (kind) {
-        case "Object": return this.#tag("o"), this.#tag("{", this.#properties(value, Object.keys(value)));
         case "Array": return this.#array(value);
         case "Date": return this.#number("D", Date.prototype.getTime.call(value));
         case "Boolean": return this.#tag(primitive ? "y" : "x");
@@ -177,10 +183,13 @@
 
     constructor(buffer) { this.#bytes = bytesOf((this.buffer = check.bytes(buffer))); }
     #fail() { throw new Error("Unable to deserialize cloned data."); }
-    readRawBytes(count) {
+    // Where that many bytes start.
+    #skip(count) {
       if (count > this.#bytes.length - this.#position) this.#fail();
-      return this.#bytes.subarray(this.#position, (this.#position += count));
+      return (this.#position += count) - count;
     }
+    readRawBytes(count) { return this.#bytes.subarray(this.#skip(count), this.#position); }
+    #text(encoding) { return this.#bytes.toString(encoding, this.#skip(this.#count()), this.#position); }
     #byte() { return this.#bytes[this.#position++] ?? this.#fail(); }
     #count() {
       for (let number = 0, scale = 1; scale <= 2 ** 35; scale *= 128) {
@@ -207,7 +216,7 @@
       for (let shift = 0n, byte = 128; byte > 127 && shift < 64n; shift += 7n) number |= BigInt((byte = this.#byte()) & 127) << shift;
       return [Number(number >> 32n), Number(number & 0xffffffffn)];
     }
-    readDouble() { return this.readRawBytes(8).readDoubleLE(0); }
+    readDouble() { return this.#bytes.readDoubleLE(this.#skip(8)); }
     transferArrayBuffer(id, buffer) { this.#transferred.set(id, buffer); }
 
     #bigint() {
@@ -222,7 +231,11 @@
       while (counts-- > 0) this.#count();
     }
     #properties(owner, end, counts) {
-      this.#until(end, counts, () => define(owner, this.readValue(), this.readValue()));
+      this.#until(end, counts, () => {
+        const key = this.readValue(), value = this.readValue();
+        if (key in owner) define(owner, key, value);
+        else owner[key] = value;
+      });
       return owner;
     }
     #denseArray() {
@@ -264,7 +277,7 @@
 
     readValue() {
       const value = this.#tagged();
-      return kindOf(value) === "ArrayBuffer" && this.#accept("V") ? this.#view(value) : value;
+      return typeof value === "object" && kindOf(value) === "ArrayBuffer" && this.#accept("V") ? this.#view(value) : value;
     }
     #tagged() {
       this.#accept("\0");
@@ -275,9 +288,9 @@
         case "U": return this.#count();
         case "N": return this.readDouble();
         case "Z": return this.#bigint();
-        case '"': return this.readRawBytes(this.#count()).toString("latin1");
-        case "c": return this.readRawBytes(this.#count()).toString("utf16le");
-        case "S": return this.readRawBytes(this.#count()).toString();
+        case '"': return this.#text("latin1");
+        case "c": return this.#text("utf16le");
+        case "S": return this.#text("utf8");
         case "^": return this.#objects[this.#count()] ?? this.#fail();
         case "o": return this.#properties(this.#keep({}), "{", 1);
         case "A": return this.#denseArray();

@@ -56,9 +56,9 @@
 
   function moveDeclarations(sandbox, context) {
     const { global, settled, mirrored } = context;
-    for (const key of Reflect.ownKeys(global)) {
+    const redeclared = Object.keys(global).filter((key) => settled.has(key));
+    for (const key of Reflect.ownKeys(global).filter((key) => !settled.has(key)).concat(redeclared)) {
       const descriptor = Reflect.getOwnPropertyDescriptor(global, key);
-      if (settled.has(key) && !descriptor.enumerable) continue;
       if (mirrored.has(key) && !("value" in descriptor)) continue;
       const isVariable = descriptor.writable && descriptor.enumerable;
       if (isVariable) Reflect.set(sandbox, key, descriptor.value);

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from jsengine import Context, JSError, MemoryLimitError, Snapshot, Terminated, TimeLimitError, to_python
+from jsengine.api.paths import real_path
 from jsengine.host.builtins import BUILTINS, PREFIXED_BUILTINS
 from tests.host.test_modules import project
 
@@ -306,3 +307,13 @@ def test_a_snapshot_cannot_hold_an_open_file(tree):
 def test_the_temporary_folder_is_empty_unless_granted():
     js = Context(node=True)
     assert js.call("eval", "const fs = require('fs'); fs.readdirSync(fs.realpathSync(require('os').tmpdir()))") == []
+
+
+def test_real_paths_are_those_of_python(tree):
+    (tree / "write/dangling").symlink_to("absent/../../read")
+    (tree / "write/loop").symlink_to("loop")
+    generator = random.Random(2)
+    parts = ["..", ".", "", "out", "in", "a", "key", "write", "dangling", "loop", "absent", "thé"]
+    for _ in range(2000):
+        path = "/".join([str(tree / "write"), *generator.choices(parts, k=generator.randrange(4))])
+        assert real_path(path) == os.path.realpath(path)
