@@ -156,6 +156,7 @@ def parse_json_members(ContextState context, str text, tuple names):
 # For each first letter, a bit for each length that the name of a builtin has.
 cdef uint32_t[256] BUILTIN_LENGTHS
 cdef frozenset BUILTIN_NAMES = frozenset(BUILTIN_GLOBALS) - {"eval"}
+cdef str builtin_name
 for builtin_name in BUILTIN_NAMES:
     BUILTIN_LENGTHS[ord(builtin_name[0])] |= 1 << len(builtin_name)
 

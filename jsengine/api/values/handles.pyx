@@ -623,6 +623,12 @@ cdef class JSPromise(JSObject):
 
         Raises TimeoutError after `timeout` seconds, and the promise may still settle later.
         """
+        if timeout is None:
+            # For one that has settled, importing the event loop would be most of the work.
+            from jsengine.api.primitives import PENDING, promise_outcome
+
+            if (outcome := promise_outcome(self, False)) is not PENDING:
+                return outcome
         return self.context._services().loop.wait_for_promise(self.context, self, timeout)
 
     def __await__(self):
