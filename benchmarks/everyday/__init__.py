@@ -1,0 +1,1 @@
+"""Small, ordinary operations that the families lack."""
