@@ -1,6 +1,7 @@
 """Where stops should be rare, vectors take sixteen positions at a time.
 
 A *probe* tests the unit at one offset from each position. It may accept too much, so what follows it tests again.
+A *sieve* tests all of a filter's offsets at once, by each unit's two nibbles. It costs about two probes by keys.
 """
 
 from libc.stdint cimport UINT16_MAX, UINT32_MAX, uint32_t, uint8_t
@@ -21,7 +22,7 @@ from jsengine.regexp.guard cimport (
 from jsengine.regexp.program cimport ANCHOR_LINE, MAX_FILTER_DEPTH, StartFilter, UnitSet
 from jsengine.regexp.stencils_gen cimport (
     PATTERN_HOLE_X, PATTERN_HOLE_Y, PUT_FILTER, PUT_IF_AT_LIMIT, PUT_IF_AT_START, PUT_LIMIT_AT_END,
-    PUT_LIMIT_AT_STARTS_END, PUT_MOVE_TO_LIMIT, PUT_SEEK_MASKS_1, PUT_STEP, PUT_STEP_BACK,
+    PUT_LIMIT_AT_STARTS_END, PUT_MOVE_TO_LIMIT, PUT_SEEK_MASKS_1, PUT_SIEVE, PUT_STEP, PUT_STEP_BACK,
 )
 
 cdef enum:
@@ -33,6 +34,7 @@ cdef enum:
     MOST_ODDS_FOR_VECTORS = 70
     # Below this a further probe costs more than the stops that it saves.
     LEAST_ODDS_FOR_PROBE = 2
+    LEAST_SIEVED_DEPTH = 3
 
 # From the cheapest.
 cdef enum ProbeMethod:
@@ -46,7 +48,7 @@ cdef struct Probe:
     int offset
 
 # For keys, byte i of `first` has bit j set for the key LANES * j + i. For masks, `first` repeats the mask and `second`
-# the value.
+# the value. For a sieve, they have the offsets that each low nibble and each high one may stand at.
 cdef struct ProbeTable:
     uint8_t[<int>LANES] first
     uint8_t[<int>LANES] second
@@ -106,8 +108,8 @@ cdef void fill_keys(Probe* probe, ProbeMethod method, ProbeTable* table) noexcep
         unit_class = guard_next_class(&probe.accepted, unit_class + 1)
 
 
-cdef int put_seek(Assembler* code, Probe* probes, int count, int found) except -1 nogil:
-    cdef ProbeTable[<int>MAX_PROBES] tables
+cdef ProbeMethod choose_method(Assembler* code, Probe* probes, int count, ProbeTable* tables) noexcept nogil:
+    """Fills the tables if it is masks."""
     cdef ProbeMethod method = PROBE_MASKS
     cdef int index
     for index in range(count):
@@ -115,6 +117,13 @@ cdef int put_seek(Assembler* code, Probe* probes, int count, int found) except -
             method = PROBE_CLASSES
         elif method == PROBE_MASKS and not fill_masks(&probes[index], code.is_wide, &tables[index]):
             method = PROBE_ASCII
+    return method
+
+
+cdef int put_seek(Assembler* code, Probe* probes, int count, int found) except -1 nogil:
+    cdef ProbeTable[<int>MAX_PROBES] tables
+    cdef ProbeMethod method = choose_method(code, probes, count, tables)
+    cdef int index
     for index in range(count):
         if method != PROBE_MASKS:
             fill_keys(&probes[index], method, &tables[index])
@@ -173,8 +182,31 @@ cdef int put_filter(Assembler* code, StartFilter* filter, int failure) except -1
     return branch_on_class(code, &accepted, &code.anything, 0, False, again)
 
 
+cdef double fill_sieve(Assembler* code, StartFilter* filter, ProbeTable* table) noexcept nogil:
+    """Gives the odds that a position passes."""
+    cdef uint32_t unit_class, key
+    cdef int offset
+    cdef double joint_odds = CERTAIN
+    cdef UnitGuard passing
+    memset(table, 0xFF << filter.depth, sizeof(ProbeTable))
+    for unit_class in range(GUARD_END if code.is_wide else GUARD_NARROW_CLASSES):
+        key = min(unit_class, <uint32_t>GUARD_NARROW_CLASSES - 1)
+        table.first[key % LANES] |= filter.masks[unit_class]
+        table.second[key // LANES] |= filter.masks[unit_class]
+    for offset in range(filter.depth):
+        memset(&passing, 0, sizeof(passing))
+        for unit_class in range(GUARD_END if code.is_wide else GUARD_NARROW_CLASSES):
+            key = min(unit_class, <uint32_t>GUARD_NARROW_CLASSES - 1)
+            if (table.first[key % LANES] & table.second[key // LANES]) >> offset & 1:
+                guard_add(&passing, unit_class)
+        # A wide text may be all of such units, which the sieve cannot tell apart.
+        if not guard_wide_bits(&passing):
+            joint_odds *= odds_of(&passing) / <double>CERTAIN
+    return joint_odds
+
+
 cdef int put_probes(Assembler* code, StartFilter* filter, int found) except -1 nogil:
-    """Seeks with the offsets at which the filter accepts least, if that is little enough."""
+    """Seeks with the offsets at which the filter accepts least, or sieves with all, if that lets little through."""
     cdef Probe[<int>MAX_FILTER_DEPTH] candidates
     cdef int[<int>MAX_FILTER_DEPTH] odds
     cdef int offset
@@ -195,6 +227,11 @@ cdef int put_probes(Assembler* code, StartFilter* filter, int found) except -1 n
         odds[rarest] = CERTAIN
         probes[count] = candidates[rarest]
         count += 1
+    cdef ProbeTable[<int>MAX_PROBES] tables
+    if filter.depth >= LEAST_SIEVED_DEPTH and count > 1 and choose_method(code, probes, count, tables) != PROBE_MASKS:
+        if fill_sieve(code, filter, tables) <= min(2 * joint_odds + 1, <int>MOST_ODDS_FOR_VECTORS):
+            use_table(code, tables, sizeof(ProbeTable))
+            return put_branch(code, PUT_SIEVE, found)
     return put_seek(code, probes, count, found) if joint_odds <= MOST_ODDS_FOR_VECTORS else 0
 
 

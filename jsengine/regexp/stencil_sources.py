@@ -32,6 +32,7 @@ assert facts.offset("StackEntry.resume") == 0
 NARROW_CLASSES, WIDE_CLASSES = 256, 32
 # As in scans.pyx.
 LANES, KEY_COUNT, MAX_PROBES, PROBE_TABLE_BYTES = 16, 128, 3, 32
+FILTER_DEPTH = 8
 PROBE_METHODS = ("masks", "ascii", "classes")
 BYTES = f"<{LANES} x i8>"
 RARELY = "!prof !0"
@@ -407,6 +408,64 @@ class Width:
             go(position="%stop", unit="poison"),
         ]
 
+    def sieve_half(self, name: str, offset: int) -> str:
+        """For each of the units, the offsets in a match at which both of its nibbles may stand."""
+        lanes, bits = self.lanes, self.bits
+        lookup = f"call {BYTES} @{LOOKUPS[self.architecture]}"
+        return f"""{load(f"{name}.units", lanes, "%place", offset * bits // 8)}
+            {name}.key = call {lanes} @llvm.umin.v{LANES}i{bits}({lanes} {name}.units, {lanes} splat (i{bits} 255))
+            {name}.bytes = {"bitcast" if bits == 8 else "trunc"} {lanes} {name}.key to {BYTES}
+            {name}.low = and {BYTES} {name}.bytes, splat (i8 {LANES - 1})
+            {name}.high = udiv {BYTES} {name}.bytes, splat (i8 {LANES})
+            {name}.by_low = {lookup}({BYTES} %lows, {BYTES} {name}.low)
+            {name}.by_high = {lookup}({BYTES} %highs, {BYTES} {name}.high)
+            {name} = and {BYTES} {name}.by_low, {name}.by_high"""
+
+    def sieve(self) -> list[str]:
+        """Goes to the target at the first position below the limit that passes a ProbeTable of nibbles at all offsets.
+
+        Otherwise it goes on at the limit, or at the first position that has too few units after it.
+        """
+        count = 2 * LANES
+        block, words = f"<{count} x i8>", f"<{LANES} x i16>"
+        judged = count - FILTER_DEPTH + 1
+
+        def lanes_from(first: int) -> str:
+            return f"<{count} x i32> <{', '.join(f'i32 {first + lane}' for lane in range(count))}>"
+
+        # After each step, a bit stands for twice as many offsets. Those that cross between bytes are never read.
+        folds = (
+            f"""%ahead{step} = shufflevector {block} %by{step}, {block} zeroinitializer, {lanes_from(step)}
+            %words{step} = bitcast {block} %ahead{step} to {words}
+            %shifted{step} = lshr {words} %words{step}, splat (i16 {step})
+            %lowered{step} = bitcast {words} %shifted{step} to {block}
+            %by{2 * step} = and {block} %by{step}, %lowered{step}"""
+            for step in (1, 2, 4)
+        )
+        return [
+            f"start:\n{at('%nibbles', '%tables', hole('TABLE'))}",
+            load("%lows", BYTES, "%nibbles", 0),
+            load("%highs", BYTES, "%nibbles", LANES),
+            f"%fitting = sub i64 %length, {count - 1}\n%end = call i64 @llvm.smin.i64(i64 %fitting, i64 %limit)",
+            "br label %more\nmore:\n%index = phi i64 [%position, %start], [%following, %missed]",
+            "%is_over = icmp sge i64 %index, %end\nbr i1 %is_over, label %leave, label %block\nblock:",
+            self.place("%place", "%index"),
+            self.sieve_half("%first", 0),
+            self.sieve_half("%second", LANES),
+            f"%by1 = shufflevector {BYTES} %first, {BYTES} %second, {lanes_from(0)}",
+            *folds,
+            f"%passes = trunc {block} %by{FILTER_DEPTH} to <{count} x i1>",
+            f"%hits = bitcast <{count} x i1> %passes to i{count}",
+            f"%is_hit = icmp ne i32 %hits, 0\nbr i1 %is_hit, label %found, label %missed, {RARELY}",
+            f"missed:\n%following = add i64 %index, {judged}\nbr label %more\nfound:",
+            "%lane = call i32 @llvm.cttz.i32(i32 %hits, i1 true)\n%distance = zext i32 %lane to i64",
+            "%hit = add i64 %index, %distance\n%is_early = icmp ult i64 %hit, %limit",
+            f"br i1 %is_early, label %away, label %leave\naway:\n{go('@TARGET', position='%hit', unit='poison')}",
+            "leave:\n%reached = phi i64 [%index, %more], [%limit, %found]",
+            "%stop = call i64 @llvm.umin.i64(i64 %reached, i64 %limit)",
+            go(position="%stop", unit="poison"),
+        ]
+
     def bodies(self) -> Iterator[tuple[str, list[str]]]:
         # The compiler counts on the order of these pairs.
         for name, lines in self.conditions():
@@ -414,6 +473,7 @@ class Width:
             yield f"unless_{name}", [*lines, branch("%holds", False)]
         yield from (*stack_stencils(), *control_stencils(), *move_stencils(), *self.load_stencils())
         yield "filter", self.filter()
+        yield "sieve", self.sieve()
         for method, count in itertools.product(PROBE_METHODS, range(1, MAX_PROBES + 1)):
             yield f"seek_{method}_{count}", self.seek(count, method)
 

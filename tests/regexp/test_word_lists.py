@@ -53,3 +53,11 @@ def test_long_patterns_are_cached_but_not_kept_alive(js):
     js.eval("for (let n = 0; n < 100; n++) RegExp(long(n)).source.length")
     js.collect_garbage()
     assert js.heap_stats()["used_bytes"] < before + 500_000
+
+
+def test_each_of_very_many_patterns_is_itself_when_it_comes_again(js):
+    source = """[0, 1, 2].every(() => Array.from({length: 6000}).every((_, n) => {
+        const pattern = new RegExp(`^a${n >> 1}$`, n & 1 ? "i" : "");
+        return pattern.test(`a${n >> 1}`) && pattern.test(`A${n >> 1}`) === Boolean(n & 1);
+    }))"""
+    assert js.eval(source) is True

@@ -23,8 +23,11 @@ from jsengine.runtime.errors cimport format_message, throw_syntax_error
 
 cdef enum:
     CACHE_SIZE = 256
-    # The cache keeps what it holds alive. Longer patterns go in a weak one, which is its last item.
+    # The cache keeps what it holds alive. Longer patterns, and those that it drops, go in a weak one, which is its
+    # last item. That counts them in `used`, and is replaced by a larger one when it fills.
     LONGEST_KEPT_SOURCE = 4096
+    WEAK_WAYS = 4
+    LARGEST_WEAK_CACHE = 4096
 
 # The items of a literal's constant.
 cdef enum:
@@ -90,24 +93,50 @@ cdef int compile_regexp_data(Isolate* vm, RegExpData* data) except -1 nogil:
     return 0
 
 
+cdef inline bint is_data_for(Value cached, String* source, int flags) noexcept nogil:
+    cdef RegExpData* data = <RegExpData*>cached
+    if cached == NULL or cached == HOLE or data.flags != <uint32_t>flags:
+        return False
+    return data.source == source or text_equals(text_of(data.source), text_of(source))
+
+
+cdef Value* find_weak_place(WeakVector* table, uint32_t hash, String* source, int flags) noexcept nogil:
+    """Where the pattern is, or else should go."""
+    cdef Value* ways = &table.items[hash * WEAK_WAYS & (table.capacity - 1)]
+    cdef Value* place = &ways[table.used % WEAK_WAYS]
+    cdef int way
+    for way in range(WEAK_WAYS):
+        if is_data_for(ways[way], source, flags):
+            return &ways[way]
+        if ways[way] == HOLE:
+            place = &ways[way]
+    return place
+
+
+cdef void remember_weakly(Isolate* vm, Vector* cache, RegExpData* data) noexcept nogil:
+    cdef WeakVector* table = <WeakVector*>cache.items[CACHE_SIZE]
+    if table == NULL or (table.used > table.capacity // 2 and table.capacity < LARGEST_WEAK_CACHE):
+        table = new_weak_vector(vm, CACHE_SIZE if table == NULL else 4 * table.capacity)
+        store(vm, cache, &cache.items[CACHE_SIZE], table)
+    table.used += 1
+    store(vm, table, find_weak_place(table, string_hash(vm, data.source) + data.flags, data.source, data.flags), data)
+
+
 cdef RegExpData* find_data(Isolate* vm, String* source, int flags, bint is_valid) except NULL nogil:
     cdef Vector* cache = <Vector*>get_root(vm, ROOT_REGEXP_CACHE)
     if cache == NULL:
         cache = new_old_vector(vm, CACHE_SIZE + 1)
         set_root(vm, ROOT_REGEXP_CACHE, cache)
-    cdef void* owner = cache
-    cdef Value* slot = cache.items
-    if source.length > LONGEST_KEPT_SOURCE:
-        if cache.items[CACHE_SIZE] == NULL:
-            store(vm, cache, &cache.items[CACHE_SIZE], new_weak_vector(vm, CACHE_SIZE))
-        owner = cache.items[CACHE_SIZE]
-        slot = (<WeakVector*>owner).items
-    slot += (string_hash(vm, source) + flags) % CACHE_SIZE
-    cdef RegExpData* data = <RegExpData*>slot[0]
-    if data != NULL and slot[0] != HOLE and data.flags == <uint32_t>flags:
-        if data.source == source or text_equals(text_of(data.source), text_of(source)):
-            return data
-    data = <RegExpData*>allocate(&vm.heap, KIND_REGEXP_DATA, sizeof(RegExpData))
+    cdef uint32_t hash = string_hash(vm, source) + flags
+    cdef Value* slot = &cache.items[hash % CACHE_SIZE]
+    cdef Value cached = slot[0]
+    if is_data_for(cached, source, flags):
+        return <RegExpData*>cached
+    if cache.items[CACHE_SIZE] != NULL:
+        cached = find_weak_place(<WeakVector*>cache.items[CACHE_SIZE], hash, source, flags)[0]
+        if is_data_for(cached, source, flags):
+            return <RegExpData*>cached
+    cdef RegExpData* data = <RegExpData*>allocate(&vm.heap, KIND_REGEXP_DATA, sizeof(RegExpData))
     data.flags = flags
     data.source = source
     data.escaped_source = NULL
@@ -115,7 +144,12 @@ cdef RegExpData* find_data(Isolate* vm, String* source, int flags, bint is_valid
     data.names = NULL
     if not is_valid:
         compile_regexp_data(vm, data)
-    store(vm, owner, slot, data)
+    if source.length > LONGEST_KEPT_SOURCE:
+        remember_weakly(vm, cache, data)
+        return data
+    if slot[0] != NULL:
+        remember_weakly(vm, cache, <RegExpData*>slot[0])
+    store(vm, cache, slot, data)
     return data
 
 
