@@ -1,6 +1,6 @@
 """The dispatch on kinds of statement, and code for those that do not loop."""
 
-from libc.stdint cimport INT32_MAX, INT32_MIN, UINT16_MAX, int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, UINT16_MAX, int32_t, int64_t, uint32_t, uint8_t
 
 from jsengine.base.arena cimport arena_allocate
 from jsengine.base.limits cimport poll
@@ -8,7 +8,7 @@ from jsengine.bytecode.analysis cimport count_nodes, fold_constant, is_int32_con
 from jsengine.bytecode.classes cimport generate_class, initialize_class_member
 from jsengine.bytecode.closures cimport declared_name, hoist_block_function
 from jsengine.bytecode.codegen cimport (
-    CONTROL_BREAK, CONTROL_CONTINUE, CONTROL_RETURN, Codegen, Control, enter_node, generate_undefined,
+    CONTROL_BREAK, CONTROL_CONTINUE, CONTROL_RETURN, Codegen, Control, enter_node, generate_undefined, invoke_helper,
     invoke_helper_on_accumulator, push_accumulator, push_register,
 )
 from jsengine.bytecode.constants_gen cimport UNDEFINED_REGISTER
@@ -19,29 +19,32 @@ from jsengine.bytecode.control cimport (
 )
 from jsengine.bytecode.emitter cimport Label, bind_label, copy_register, load_accumulator, mark_position
 from jsengine.bytecode.expressions cimport (
-    generate_effect, generate_into, generate_named_value, generate_value, push_value,
+    generate_constant, generate_effect, generate_into, generate_named_value, generate_value, push_value,
 )
 from jsengine.bytecode.format cimport Constant, UNDEFINED_BITS
-from jsengine.bytecode.helper_ids_gen cimport HELPER_TO_OBJECT
+from jsengine.bytecode.helper_ids_gen cimport HELPER_FIND_CASE, HELPER_TO_OBJECT
 from jsengine.bytecode.instructions_gen cimport (
     emit_jump, emit_jump_if_strict_equal, emit_load_special, emit_switch, emit_throw,
 )
 from jsengine.bytecode.loops cimport generate_loop
 from jsengine.bytecode.operators cimport generate_branch, generate_plain_assignment
+from jsengine.bytecode.pool cimport set_list_constant, set_string_constant, special_constant
 from jsengine.bytecode.references cimport assign_accumulator
 from jsengine.bytecode.suspension cimport await_accumulator
 from jsengine.bytecode.variables cimport is_plain_register, store_static_reference, write_variable
 from jsengine.syntax.ast cimport (
     NODE_BLOCK, NODE_BREAK, NODE_CLASS_DECLARATION, NODE_CONDITIONAL, NODE_CONTINUE, NODE_DECLARATION, NODE_DO_WHILE,
     NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_FOR, NODE_FOR_IN, NODE_FOR_OF,
-    NODE_FUNCTION_DECLARATION, NODE_IF, NODE_INITIALIZE_MEMBER, NODE_LABELLED, NODE_RETURN, NODE_SWITCH, NODE_THROW,
-    NODE_TRY, NODE_WHILE, NODE_WITH, Node, SYNTAX_ASYNC, SYNTAX_GENERATOR, VARIABLE_AWAIT_USING, VARIABLE_USING,
-    VARIABLE_VAR, Variable,
+    NODE_FUNCTION_DECLARATION, NODE_IF, NODE_INITIALIZE_MEMBER, NODE_LABELLED, NODE_RETURN, NODE_STRING, NODE_SWITCH,
+    NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node, SYNTAX_ASYNC, SYNTAX_GENERATOR, VARIABLE_AWAIT_USING,
+    VARIABLE_USING, VARIABLE_VAR, Variable,
 )
 
 cdef enum:
     # Below this, comparing case by case is as fast as a table.
     MIN_TABLE_CASES = 4
+    # Likewise for strings, which are first looked up by their hash.
+    MIN_STRING_CASES = 24
     # How many entries a jump table may have for each case.
     MAX_TABLE_SPARSENESS = 8
 
@@ -139,13 +142,50 @@ cdef int dispatch_by_table(Codegen* gen, Node* case, Label* label, Label* defaul
                 table[index] = label
         case = case.next
         label += 1
+    return emit_table(gen, table, span.low, count, default)
+
+
+cdef int emit_table(Codegen* gen, Label** table, int32_t low, int count, Label* default) except -1 nogil:
+    cdef int index
     if not gen.out.reachable:
         return 0
-    emit_switch(gen.out, span.low, count)
+    emit_switch(gen.out, low, count)
     for index in range(count):
         emit_jump(gen.out, table[index] if table[index] != NULL else default)
         gen.out.reachable = True
     return 0
+
+
+cdef uint32_t count_string_cases(Node* case) noexcept nogil:
+    """Zero unless all are string literals."""
+    cdef uint32_t count = 0
+    while case != NULL:
+        if case.test != NULL and case.test.kind != NODE_STRING:
+            return 0
+        count += case.test != NULL
+        case = case.next
+    return count
+
+
+cdef int dispatch_by_string(Codegen* gen, Node* case, Label* label, Label* default, int subject) except -1 nogil:
+    cdef Constant strings
+    cdef uint32_t count = count_string_cases(case), index = 0
+    cdef Label** table = <Label**>arena_allocate(gen.arena, count * sizeof(Label*))
+    cdef Constant* items = set_list_constant(gen, 1 + count, &strings)
+    items[0] = special_constant(UNDEFINED_BITS)
+    while case != NULL:
+        if case.test != NULL:
+            table[index] = label
+            index += 1
+            set_string_constant(gen, case.test.name, &items[index])
+        case = case.next
+        label += 1
+    load_accumulator(gen.out, subject)
+    cdef int first = push_accumulator(gen)
+    generate_constant(gen, &strings)
+    push_accumulator(gen)
+    invoke_helper(gen, HELPER_FIND_CASE, first)
+    return emit_table(gen, table, 0, count, default)
 
 
 cdef int dispatch_by_comparing(Codegen* gen, Node* case, Label* label, int subject) except -1 nogil:
@@ -186,6 +226,8 @@ cdef int generate_switch(Codegen* gen, Node* node) except -1 nogil:
     if find_case_range(gen, node.body, &span):
         load_accumulator(gen.out, subject)
         dispatch_by_table(gen, node.body, labels, default, span)
+    elif MIN_STRING_CASES <= count_string_cases(node.body) < UINT16_MAX:
+        dispatch_by_string(gen, node.body, labels, default, subject)
     else:
         dispatch_by_comparing(gen, node.body, labels, subject)
     emit_jump(gen.out, default)

@@ -77,6 +77,10 @@ HELPERS = (
         ("create_fault", "fault name", "the error that FAULTS lists"),
     ),
     *helpers_of(
+        "language.switches",
+        ("find_case", "value list", "the number of the first string of [cache, string, ...] that value is, or -1"),
+    ),
+    *helpers_of(
         "language.regexp_object",
         ("create_regexp", "list", "a RegExp from [pattern, flags, cache]"),
     ),

@@ -32,3 +32,14 @@ function scoped(value) {
 }
 assertEqual(scoped(0), "set");
 assertThrows(ReferenceError, () => scoped(1));
+
+// Many strings are looked up in a table, which must agree with === too.
+const names = ["", "0", "__proto__", "€", "twice", ...Array.from({ length: 30 }, (_, index) => `name${index}`), "twice"];
+const cases = names.map((name, index) => `${index === 3 ? "default: return -1;" : ""} case "${name}": return ${index};`);
+const byName = new Function("value", `switch (value) { ${cases.join("")} }`);
+for (let round = 0; round < 3; round++) {
+  assertEqual(names.map((name) => byName([...name].join(""))), names.map((name) => names.indexOf(name)));
+  assertEqual([0, null, undefined, new String("0"), ["0"], "name", "name1".repeat(9), 0n].map(byName), Array(8).fill(-1));
+}
+const fallThrough = new Function("value", `let n = 0; switch (value) { ${names.map((name) => `case "${name}": n++;`).join("")} } return n`);
+assertEqual(["", "name29", "other"].map(fallThrough), [36, 2, 0]);
