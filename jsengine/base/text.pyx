@@ -5,6 +5,10 @@ from libc.string cimport memcmp, memcpy
 
 from jsengine.base.hashing cimport hash_word, mix_hash
 
+cdef enum:
+    # A loop of this many turns over a local block is one that the C compiler makes vector instructions of.
+    LANES = 16
+
 
 cdef uint32_t text_hash(Text text) noexcept nogil:
     return seeded_text_hash(text, 0)
@@ -54,24 +58,52 @@ cdef int text_compare(Text a, Text b) noexcept nogil:
 
 
 cdef bint text_fits_latin1(Text text) noexcept nogil:
-    cdef uint32_t index
-    if text.wide:
-        for index in range(text.length):
-            if (<const uint16_t*>text.data)[index] > 0xFF:
-                return False
-    return True
+    cdef const uint16_t* units = <const uint16_t*>text.data
+    cdef size_t index = 0, lane
+    cdef uint16_t all_bits = 0
+    if not text.wide:
+        return True
+    while index + LANES <= text.length and all_bits <= 0xFF:
+        for lane in range(<size_t>LANES):
+            all_bits |= units[index + lane]
+        index += LANES
+    while index < text.length and all_bits <= 0xFF:
+        all_bits |= units[index]
+        index += 1
+    return all_bits <= 0xFF
+
+
+cdef inline void widen_units(uint16_t* out, const uint8_t* units, size_t length) noexcept nogil:
+    cdef uint8_t[LANES] block
+    cdef size_t index = 0, lane
+    while index + LANES <= length:
+        memcpy(block, units + index, sizeof(block))
+        for lane in range(<size_t>LANES):
+            out[index + lane] = block[lane]
+        index += LANES
+    for lane in range(index, length):
+        out[lane] = units[lane]
+
+
+cdef inline void narrow_units(uint8_t* out, const uint16_t* units, size_t length) noexcept nogil:
+    cdef uint16_t[LANES] block
+    cdef size_t index = 0, lane
+    while index + LANES <= length:
+        memcpy(block, units + index, sizeof(block))
+        for lane in range(<size_t>LANES):
+            out[index + lane] = <uint8_t>block[lane]
+        index += LANES
+    for lane in range(index, length):
+        out[lane] = <uint8_t>units[lane]
 
 
 cdef void text_copy(void* destination, bint wide, Text text) noexcept nogil:
-    cdef size_t index
     if wide == text.wide:
         memcpy(destination, text.data, <size_t>text.length << wide)
     elif wide:
-        for index in range(text.length):
-            (<uint16_t*>destination)[index] = (<const uint8_t*>text.data)[index]
+        widen_units(<uint16_t*>destination, <const uint8_t*>text.data, text.length)
     else:
-        for index in range(text.length):
-            (<uint8_t*>destination)[index] = <uint8_t>(<const uint16_t*>text.data)[index]
+        narrow_units(<uint8_t*>destination, <const uint16_t*>text.data, text.length)
 
 
 cdef uint32_t text_code_point_at(Text text, uint32_t index) noexcept nogil:

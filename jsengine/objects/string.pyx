@@ -2,13 +2,18 @@
 
 A flattened rope is a slice of a hidden buffer, whose `length` is the part in use and whose `hash` is its capacity. A
 string that ends where its buffer's use ends grows in place, so a loop that appends and reads stays linear.
+
+A rope counts the short pieces that were appended in a row to make it. From a certain number on they are copied into a
+*tail*: such a buffer as the right half of a rope, which sees as much of it as its own length leaves. Each further rope
+takes the place of the last, so the collector has no long chain to keep.
 """
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, strlen
+from libc.string cimport strlen
 
 from jsengine.base.limits cimport EXCESS_STRING_LENGTH
-from jsengine.base.text cimport Text, text_at, text_compare, text_copy, text_equals, text_fits_latin1, text_slice
+from jsengine.base.short_copy cimport copy_piece
+from jsengine.base.text cimport Text, text_at, text_compare, text_equals, text_fits_latin1, text_slice
 from jsengine.heap.core_cells_gen cimport KIND_STRING, Rope, String
 from jsengine.heap.heap cimport MAX_SMALL_CELL, allocate, allocate_any, allocate_checked
 from jsengine.objects.atoms cimport EMPTY_STRING, LATIN1_STRINGS, atom_hash
@@ -19,6 +24,12 @@ cdef enum:
     SHORTEST_SHARED = 20
     # Comparing this many code units takes about as long as a turn of a loop.
     UNITS_PER_TURN = 256
+    LONGEST_PIECE = 64
+    # In a rope's flags, above those that all strings have.
+    ONE_PIECE = 4
+    ENOUGH_PIECES = 12 * ONE_PIECE
+    SHORTEST_TAIL = 2 * LONGEST_PIECE
+    LONGEST_TAIL = 2000
 
 
 cdef inline String* describe(void* cell, size_t length, bint wide, void* data, String* owner) noexcept nogil:
@@ -53,7 +64,7 @@ cdef String* new_string(Isolate* vm, Text text) except NULL nogil:
     if text.length <= 1:
         return unit_string(vm, text_at(text, 0)) if text.length else EMPTY_STRING
     cdef String* string = allocate_string(vm, text.length, text.wide and not text_fits_latin1(text))
-    text_copy(string.data, string.wide, text)
+    copy_piece(string.data, string.wide, text)
     return string
 
 
@@ -63,7 +74,8 @@ cdef String* new_ascii_string(Isolate* vm, const char* characters) noexcept nogi
 
 cdef String* new_latin1_string(Isolate* vm, const char* characters, size_t length) noexcept nogil:
     cdef String* cell = <String*>allocate_any(&vm.heap, KIND_STRING, sizeof(String) + length)
-    return describe(cell, length, False, memcpy(cell + 1, characters, length), NULL)
+    copy_piece(cell + 1, False, Text(characters, length, False))
+    return describe(cell, length, False, cell + 1, NULL)
 
 
 cdef String* unit_string(Isolate* vm, uint16_t unit) noexcept nogil:
@@ -83,7 +95,7 @@ cdef String* substring(Isolate* vm, String* flat, uint32_t start, uint32_t end) 
     if text.length >= SHORTEST_SHARED:
         return new_slice(vm, flat.owner if flat.owner != NULL else flat, text.data, text.length, text.wide)
     cdef String* copy = small_string(vm, text.length, text.wide and not text_fits_latin1(text))
-    text_copy(copy.data, copy.wide, text)
+    copy_piece(copy.data, copy.wide, text)
     return copy
 
 
@@ -104,6 +116,35 @@ cdef inline bint can_extend(String* flat, size_t extra, bint wide) noexcept nogi
     return ends_its_buffer(flat) and wide <= flat.wide and flat.owner.length + extra <= flat.owner.hash
 
 
+cdef inline String* new_rope(Isolate* vm, String* left, String* right, size_t length, bint wide) noexcept nogil:
+    cdef String* rope = describe(allocate(&vm.heap, KIND_STRING, sizeof(Rope)), length, wide, NULL, left)
+    (<Rope*>rope).right = right
+    return rope
+
+
+cdef String* start_tail(Isolate* vm, String* rope, bint wide) noexcept nogil:
+    cdef size_t capacity = min(max(rope.length // 2, <size_t>SHORTEST_TAIL), <size_t>LONGEST_TAIL)
+    cdef String* tail = small_string(vm, capacity, wide)
+    tail.flags = STRING_EXTENSIBLE
+    tail.hash = capacity
+    tail.length = 0
+    return tail
+
+
+cdef String* append_to_tail(Isolate* vm, String* rope, String* piece, bint wide) noexcept nogil:
+    cdef String* start = rope.owner
+    cdef String* tail = (<Rope*>rope).right
+    # Only once, or a prefix that many strings share would give each a tail.
+    rope.flags = 0
+    if not tail.flags & STRING_EXTENSIBLE or tail.length + piece.length > tail.hash or piece.wide > tail.wide:
+        start, tail = rope, start_tail(vm, rope, wide)
+    write_part(unit_address(tail.data, tail.length, tail.wide), tail.wide, piece, piece.length)
+    tail.length += piece.length
+    cdef String* longer = new_rope(vm, start, tail, rope.length + piece.length, wide)
+    longer.flags = ENOUGH_PIECES
+    return longer
+
+
 cdef String* concatenate(Isolate* vm, String* left, String* right) except NULL nogil:
     if left.length == 0 or right.length == 0:
         return right if left.length == 0 else left
@@ -112,31 +153,43 @@ cdef String* concatenate(Isolate* vm, String* left, String* right) except NULL n
     cdef String* result
     if length < SHORTEST_SHARED:
         result = small_string(vm, length, wide)
-        text_copy(result.data, wide, text_of(left))
-        text_copy(unit_address(result.data, left.length, wide), wide, text_of(right))
+        copy_piece(result.data, wide, text_of(left))
+        copy_piece(unit_address(result.data, left.length, wide), wide, text_of(right))
         return result
     if length > MAX_STRING_LENGTH:
         vm.heap.limits.exceed(&vm.heap.limits, EXCESS_STRING_LENGTH)
-    result = describe(allocate(&vm.heap, KIND_STRING, sizeof(Rope)), length, wide, NULL, left)
-    (<Rope*>result).right = right
+    if left.data != NULL or right.length > LONGEST_PIECE:
+        return new_rope(vm, left, right, length, wide)
+    if left.flags == ENOUGH_PIECES:
+        return append_to_tail(vm, left, right, wide)
+    result = new_rope(vm, left, right, length, wide)
+    result.flags = left.flags + ONE_PIECE
     return result
 
 
-cdef void write_rope(char* destination, bint wide, String* string) noexcept nogil:
+cdef void write_rope(char* destination, bint wide, String* string, uint32_t length) noexcept nogil:
+    """Only a tail has more than that length."""
     # Recursing into the shorter half bounds the depth by the logarithm of the length.
     cdef String* left
     cdef String* right
     while string.data == NULL:
         left, right = string.owner, (<Rope*>string).right
-        if left.length < right.length:
-            write_rope(destination, wide, left)
+        length -= left.length
+        if left.length < length:
+            write_part(destination, wide, left, left.length)
             destination = unit_address(destination, left.length, wide)
             string = right
         else:
-            write_rope(unit_address(destination, left.length, wide), wide, right)
-            string = left
-    if string.data != destination:
-        text_copy(destination, wide, text_of(string))
+            write_part(unit_address(destination, left.length, wide), wide, right, length)
+            string, length = left, left.length
+    write_part(destination, wide, string, length)
+
+
+cdef inline void write_part(char* destination, bint wide, String* string, uint32_t length) noexcept nogil:
+    if string.data == NULL:
+        write_rope(destination, wide, string, length)
+    elif string.data != destination:
+        copy_piece(destination, wide, Text(string.data, length, string.wide))
 
 
 cdef int flatten_rope(Isolate* vm, String* rope) except -1 nogil:
@@ -156,7 +209,8 @@ cdef int flatten_rope(Isolate* vm, String* rope) except -1 nogil:
         buffer.hash = capacity
         buffer.length = rope.length
         data = buffer.data
-    write_rope(<char*>data, buffer.wide, rope)
+    write_rope(<char*>data, buffer.wide, rope, rope.length)
+    rope.flags = 0
     rope.wide = buffer.wide
     rope.data = data
     store(vm, rope, &rope.owner, buffer)

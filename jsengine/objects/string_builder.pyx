@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.short_copy cimport copy_piece
 from jsengine.base.text cimport Text, ascii_text, lead_surrogate_of, text_copy, text_fits_latin1, trail_surrogate_of
 from jsengine.heap.core_cells_gen cimport String
 from jsengine.objects.isolate cimport Isolate
@@ -45,7 +46,7 @@ cdef int append_code_point(StringBuilder* builder, uint32_t code_point) except -
 cdef int append_text(StringBuilder* builder, Text text) except -1 nogil:
     if text.length > builder.capacity - builder.length or text.wide > builder.wide:
         reserve_units(builder, text.length, text.wide > builder.wide and not text_fits_latin1(text))
-    text_copy(<char*>builder.data + (<size_t>builder.length << builder.wide), builder.wide, text)
+    copy_piece(<char*>builder.data + (<size_t>builder.length << builder.wide), builder.wide, text)
     builder.length += text.length
     return 0
 

@@ -2,10 +2,10 @@
 
 from libc.math cimport NAN, isinf, isnan
 from libc.stdint cimport int32_t, int64_t, uint32_t
-from libc.string cimport memcpy
 
 from jsengine.base.platform cimport likely
-from jsengine.base.text cimport Text, text_at, text_code_point_at, text_copy, text_equals, text_slice
+from jsengine.base.short_copy cimport copy_piece
+from jsengine.base.text cimport Text, text_at, text_code_point_at, text_equals, text_slice
 from jsengine.base.text_search cimport UNITS_PER_POLL, poll_text, text_find_last
 from jsengine.base.unicode cimport is_space_or_line_terminator
 from jsengine.builtins.define cimport define_method, define_value, require_this, variant_of
@@ -172,9 +172,11 @@ cdef int fill_repeating(Isolate* vm, String* result, size_t start, size_t length
     """Writes `length` code units of endless copies of `unit`, doubling what is done at each step."""
     cdef char* destination = <char*>result.data + (start << result.wide)
     cdef size_t done = min(length, <size_t>unit.length)
-    text_copy(destination, result.wide, text_slice(text_of(unit), 0, done))
+    copy_piece(destination, result.wide, Text(unit.data, done, unit.wide))
     while done < length:
-        memcpy(destination + (done << result.wide), destination, min(done, length - done) << result.wide)
+        copy_piece(
+            destination + (done << result.wide), result.wide, Text(destination, min(done, length - done), result.wide)
+        )
         done *= 2
     return poll_text(&vm.heap.limits, length)
 
