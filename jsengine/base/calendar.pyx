@@ -1,14 +1,16 @@
 """Calendar arithmetic, and the step between UTC and local time."""
 
 from libc.math cimport NAN, fabs, isfinite, trunc
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from jsengine.base.gregorian cimport GregorianDate, day_from_gregorian, floor_divide, floor_modulo, gregorian_from_day
+from jsengine.base.gregorian cimport DAYS_PER_ERA, YEARS_PER_ERA, day_from_gregorian, floor_divide, gregorian_from_day
 from jsengine.base.system cimport epoch_milliseconds
 from jsengine.base.zones cimport LocalZone, offset_in_zone
 
 cdef enum:
     EPOCH_WEEKDAY = 4
+    # More than any time lies before it.
+    ERAS_BEFORE_EPOCH = 700
 
 cdef const double LAST_TIME = 8.64e15
 # Far beyond the last time, since a negative count of days can bring a date back; and far from overflowing.
@@ -38,34 +40,42 @@ cdef double time_from_fields(const double* fields) noexcept nogil:
     return time if isfinite(time) else NAN
 
 
-cdef inline void date_from_day(int64_t day, int32_t* fields) noexcept nogil:
-    cdef GregorianDate date = gregorian_from_day(day)
-    fields[<int>DATE_YEAR] = date.year
-    fields[<int>DATE_MONTH] = date.month - 1
-    fields[<int>DATE_DAY] = date.day
-
-
-cdef inline void clock_from_time(int64_t time, int32_t* fields) noexcept nogil:
-    cdef uint32_t within_day = floor_modulo(time, MS_PER_DAY)
-    fields[<int>DATE_HOUR] = within_day // MS_PER_HOUR
-    fields[<int>DATE_MINUTE] = within_day // MS_PER_MINUTE % 60
-    fields[<int>DATE_SECOND] = within_day // MS_PER_SECOND % 60
-    fields[<int>DATE_MILLISECOND] = within_day % MS_PER_SECOND
-    fields[<int>DATE_WEEKDAY] = floor_modulo(floor_divide(time, MS_PER_DAY) + EPOCH_WEEKDAY, 7)
+cdef inline int32_t find_field(int64_t time, DateField field) noexcept nogil:
+    # Divisions are cheaper where nothing is negative. An era is a whole number of weeks.
+    cdef uint64_t later = time + <int64_t>ERAS_BEFORE_EPOCH * DAYS_PER_ERA * MS_PER_DAY
+    cdef uint32_t day = later // <uint64_t>MS_PER_DAY
+    cdef uint32_t within_day = later - <uint64_t>day * MS_PER_DAY
+    if field == DATE_YEAR:
+        return gregorian_from_day(day).year - <int>ERAS_BEFORE_EPOCH * YEARS_PER_ERA
+    elif field == DATE_MONTH:
+        return gregorian_from_day(day).month - 1
+    elif field == DATE_DAY:
+        return gregorian_from_day(day).day
+    elif field == DATE_HOUR:
+        return within_day // MS_PER_HOUR
+    elif field == DATE_MINUTE:
+        return within_day // MS_PER_MINUTE % 60
+    elif field == DATE_SECOND:
+        return within_day // MS_PER_SECOND % 60
+    elif field == DATE_MILLISECOND:
+        return within_day % MS_PER_SECOND
+    return (day + EPOCH_WEEKDAY) % 7
 
 
 cdef void fields_from_time(int64_t time, int32_t* fields) noexcept nogil:
-    date_from_day(floor_divide(time, MS_PER_DAY), fields)
-    clock_from_time(time, fields)
+    # With no loop, the C compiler shares the work among them.
+    fields[<int>DATE_YEAR] = find_field(time, DATE_YEAR)
+    fields[<int>DATE_MONTH] = find_field(time, DATE_MONTH)
+    fields[<int>DATE_DAY] = find_field(time, DATE_DAY)
+    fields[<int>DATE_HOUR] = find_field(time, DATE_HOUR)
+    fields[<int>DATE_MINUTE] = find_field(time, DATE_MINUTE)
+    fields[<int>DATE_SECOND] = find_field(time, DATE_SECOND)
+    fields[<int>DATE_MILLISECOND] = find_field(time, DATE_MILLISECOND)
+    fields[<int>DATE_WEEKDAY] = find_field(time, DATE_WEEKDAY)
 
 
 cdef int32_t field_from_time(int64_t time, DateField field) noexcept nogil:
-    cdef int32_t[<int>DATE_FIELD_COUNT] fields
-    if field <= DATE_DAY:
-        date_from_day(floor_divide(time, MS_PER_DAY), fields)
-    else:
-        clock_from_time(time, fields)
-    return fields[<int>field]
+    return find_field(time, field)
 
 
 cdef int32_t local_offset(LocalZone zone, int64_t time) noexcept nogil:

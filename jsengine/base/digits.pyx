@@ -95,6 +95,16 @@ cdef inline Digit scale_row(Digit* out, Digits a, Digit factor, Digit carry) noe
     return carry
 
 
+cdef inline Digit shift_row(Digit* out, Digits a, int shift) noexcept nogil:
+    cdef Digit carry = 0, digit
+    cdef size_t index
+    for index in range(a.length):
+        digit = a.data[index]
+        out[index] = digit << shift | carry
+        carry = digit >> 1 >> (DIGIT_BITS - 1 - shift)
+    return carry
+
+
 cdef inline Digit add_scaled_row(Digit* out, Digits a, Digit factor) noexcept nogil:
     cdef DoubleDigit product
     cdef Digit carry = 0, low, high
@@ -169,8 +179,9 @@ cdef size_t digits_scale(Digit* out, Digits a, Digit factor, Digit addend) noexc
 
 cdef size_t digits_shift_left(Digit* out, Digits a, uint64_t shift) noexcept nogil:
     cdef size_t whole = shift // DIGIT_BITS
-    memset(out, 0, whole * sizeof(Digit))
-    out[whole + a.length] = scale_row(out + whole, a, <Digit>1 << shift % DIGIT_BITS, 0)
+    if whole:
+        memset(out, 0, whole * sizeof(Digit))
+    out[whole + a.length] = shift_row(out + whole, a, shift % DIGIT_BITS)
     return trimmed_digits(out, whole + a.length + 1).length
 
 
@@ -473,8 +484,8 @@ cdef int digits_divide(Limits* limits, Digit* quotient, Digit* remainder, Digits
         dividend = <Digit*>metered_allocate(limits, needed * sizeof(Digit))
     cdef Digit* divisor = dividend + a.length + 1
     try:
-        digits_shift_left(dividend, a, shift)
-        digits_shift_left(divisor, b, shift)
+        dividend[a.length] = shift_row(dividend, a, shift)
+        shift_row(divisor, b, shift)
         if not quotient:
             quotient = divisor + b.length + 1
         divide_rows(limits, quotient, count, dividend, Digits(divisor, b.length), dividend + fixed)

@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memmove, memset, strlen
 from jsengine.base.digits cimport DIGIT_BITS, DoubleDigit
 from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport bits_double, double_bits, trailing_zeros64
-from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_slice
+from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_slice, text_to_index
 from jsengine.base.text_search cimport poll_at
 from jsengine.base.unicode cimport is_space_or_line_terminator
 
@@ -309,16 +309,11 @@ cdef int find_fraction_digits(double magnitude, int radix, uint8_t* digits, bint
     return count
 
 
-cdef char* write_integer_in_radix(char* out, double integer, int radix) noexcept nogil:
+cdef char* write_digits_in_radix(char* out, uint64_t rest, int radix) noexcept nogil:
     cdef char[64] backwards
-    cdef int zeros = 0, count = 0
+    cdef int count = 0
     cdef bint binary = radix & (radix - 1) == 0
     cdef int digit_bits = trailing_zeros64(radix)
-    # Digits beyond the precision of a double are zeros; in a power of two that is exact.
-    while integer / radix >= EXACT_INTEGER_LIMIT:
-        integer /= radix
-        zeros += 1
-    cdef uint64_t rest = <uint64_t>integer
     while rest or not count:
         backwards[count] = digit_character(rest & (radix - 1) if binary else rest % <uint64_t>radix)
         rest = rest >> digit_bits if binary else rest // <uint64_t>radix
@@ -327,6 +322,16 @@ cdef char* write_integer_in_radix(char* out, double integer, int radix) noexcept
         count -= 1
         out[0] = backwards[count]
         out += 1
+    return out
+
+
+cdef char* write_integer_in_radix(char* out, double integer, int radix) noexcept nogil:
+    cdef int zeros = 0
+    # Digits beyond the precision of a double are zeros; in a power of two that is exact.
+    while integer / radix >= EXACT_INTEGER_LIMIT:
+        integer /= radix
+        zeros += 1
+    out = write_digits_in_radix(out, <uint64_t>integer, radix)
     memset(out, c'0', zeros)
     return out + zeros
 
@@ -337,6 +342,8 @@ cdef int format_number_in_radix(double number, int radix, char* out) noexcept no
     cdef int index
     if radix == 10 or not isfinite(number):
         return format_number(number, out)
+    if 0 <= number < EXACT_INTEGER_LIMIT and number == <int64_t>number:
+        return write_digits_in_radix(out, <int64_t>number, radix) - out
     cdef int count = find_fraction_digits(fabs(number), radix, fraction, &carry)
     cdef char* end = write_integer_in_radix(write_sign(out, number < 0), floor(fabs(number)) + carry, radix)
     if count:
@@ -489,6 +496,10 @@ cdef int radix_of_prefix(Text text, uint32_t start) noexcept nogil:
 
 cdef int text_to_number(Limits* limits, Text text, double* number) except -1 nogil:
     # https://tc39.es/ecma262/#sec-stringtonumber
+    cdef int64_t index = text_to_index(text)
+    if index >= 0:
+        number[0] = index
+        return 0
     cdef uint32_t start = skip_blanks(limits, text, 0), end = start
     cdef int radix = radix_of_prefix(text, start)
     if start == text.length:

@@ -40,6 +40,8 @@ cdef Object* new_object(Isolate* vm, int kind, Object* prototype) noexcept nogil
 cdef Object* new_object_from_values(Isolate* vm, Shape* shape, const Value* values) noexcept nogil
 # Of a KIND_OBJECT with a shared shape and no elements.
 cdef Object* clone_object(Isolate* vm, Object* source) noexcept nogil
+# Likewise, of a dictionary that is no prototype.
+cdef Object* clone_dictionary(Isolate* vm, Object* source) except NULL nogil
 cdef Accessor* new_accessor(Isolate* vm, Value getter, Value setter) noexcept nogil
 cdef uint32_t identity_hash(Isolate* vm, Object* owner) noexcept nogil
 
@@ -47,6 +49,8 @@ cdef uint32_t identity_hash(Isolate* vm, Object* owner) noexcept nogil
 cdef void add_property(Isolate* vm, Object* owner, Key key, Value value, int attributes) noexcept nogil
 # Likewise for a computed key: objects used as maps become dictionaries early.
 cdef void add_computed_property(Isolate* vm, Object* owner, Key key, Value value) noexcept nogil
+# Adds a plain property to a KIND_OBJECT if another of its shape has been given it, which proves that it is new.
+cdef bint follow_transition(Isolate* vm, Object* owner, Key key, Value value) noexcept nogil
 # These two look through boxes and keep watchpoints true.
 cdef Value read_property(Isolate* vm, Object* owner, uint32_t slot) noexcept nogil
 cdef void write_property(Isolate* vm, Object* owner, uint32_t slot, Value value) noexcept nogil

@@ -8,7 +8,7 @@ from jsengine.heap.core_cells_gen cimport (
     Accessor, Array, Box, KIND_ACCESSOR, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, Key, Object, PropertyTable, Realm,
     Shape, Value, Watchpoint,
 )
-from jsengine.heap.heap cimport allocate
+from jsengine.heap.heap cimport allocate, ensure_room
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.objects.array cimport dense_elements
@@ -18,7 +18,8 @@ from jsengine.objects.function cimport PROTOTYPE_SLOT, reify_function
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.names_gen cimport PRIVATE_elements, PRIVATE_realm
 from jsengine.objects.property_table cimport (
-    DEFAULT_ATTRIBUTES, IS_BOXED, IS_VOLATILE, WRITABLE, append_key, copy_table, find_slot, table_attributes,
+    DEFAULT_ATTRIBUTES, IS_BOXED, IS_VOLATILE, WRITABLE, append_key, copy_table, duplicate_table, find_slot,
+    table_attributes,
 )
 from jsengine.objects.shape cimport (
     DEFAULT_INLINE_CAPACITY, MAX_SHARED_PROPERTIES, SHAPE_BUILTIN_PROTOTYPE, SHAPE_DICTIONARY, SHAPE_GLOBAL,
@@ -37,6 +38,8 @@ cdef enum:
     # A computed key makes a new shape only while the object is this small and its shape has this few children.
     MAX_COMPUTED_PROPERTIES = 48
     MAX_COMPUTED_TRANSITIONS = 256
+    # A key, its attributes, two places in the index and a slot.
+    BYTES_PER_DICTIONARY_ENTRY = 25
 
 
 cdef void set_slot(Isolate* vm, Object* owner, uint32_t slot, Value value) noexcept nogil:
@@ -99,6 +102,16 @@ cdef Object* clone_object(Isolate* vm, Object* source) noexcept nogil:
         created.slots[index] = source.slots[index]
     if unlikely(source.overflow.capacity):
         created.overflow = grow_vector(vm, source.overflow, source.overflow.capacity, UNDEFINED)
+    return created
+
+
+cdef Object* clone_dictionary(Isolate* vm, Object* source) except NULL nogil:
+    cdef Shape* model = source.shape
+    ensure_room(&vm.heap, <size_t>model.table.capacity * BYTES_PER_DICTIONARY_ENTRY)
+    cdef Object* created = clone_object(vm, source)
+    created.shape = new_dictionary_shape(vm, model)
+    created.shape.countdown = 0
+    store(vm, created.shape, &created.shape.table, duplicate_table(vm, model.table))
     return created
 
 
@@ -196,6 +209,17 @@ cdef void add_property(Isolate* vm, Object* owner, Key key, Value value, int att
     ensure_slot(vm, owner, shape.count)
     set_slot(vm, owner, shape.count, value)
     set_shape(vm, owner, shape_with(vm, shape, key, attributes))
+
+
+cdef bint follow_transition(Isolate* vm, Object* owner, Key key, Value value) noexcept nogil:
+    cdef Shape* shape = owner.shape
+    cdef Shape* grown = NULL if shape.flags & SHAPE_DICTIONARY else find_transition(shape, key, DEFAULT_ATTRIBUTES)
+    if grown == NULL:
+        return False
+    ensure_slot(vm, owner, shape.count)
+    set_slot(vm, owner, shape.count, value)
+    set_shape(vm, owner, grown)
+    return True
 
 
 cdef void add_computed_property(Isolate* vm, Object* owner, Key key, Value value) noexcept nogil:

@@ -27,6 +27,7 @@ cdef inline uint8_t* table_attributes(PropertyTable* table) noexcept nogil:
 cdef int32_t find_slot(Shape* shape, Key key) noexcept nogil
 # The first `count` keys of a table, which may be NULL, with room for `capacity`.
 cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count, uint32_t capacity) noexcept nogil
+cdef PropertyTable* duplicate_table(Isolate* vm, PropertyTable* table) noexcept nogil
 # There must be room.
 cdef void append_key(Isolate* vm, PropertyTable* table, Key key, int attributes) noexcept nogil
 # An index gets no seed here, so this is not for indices that a script chooses.

@@ -2,7 +2,7 @@
 twice that size whose entries are a slot plus one. After that comes the seed for the hashes of array indices."""
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from jsengine.base.hashing cimport hash_word
 from jsengine.base.platform cimport leading_zeros32
@@ -83,10 +83,25 @@ cdef void rehash_properties(Isolate* vm, PropertyTable* table) noexcept nogil:
             index_slot(table, table.keys[slot], slot)
 
 
+cdef inline size_t size_of_index(uint32_t capacity) noexcept nogil:
+    return capacity * sizeof(uint32_t) * 2 + sizeof(uint64_t) if capacity > LARGEST_UNINDEXED else 0
+
+
+cdef inline size_t size_of_table(uint32_t capacity) noexcept nogil:
+    return sizeof(PropertyTable) + capacity * (sizeof(Key) + 1) + size_of_index(capacity)
+
+
+cdef PropertyTable* duplicate_table(Isolate* vm, PropertyTable* table) noexcept nogil:
+    cdef size_t size = size_of_table(table.capacity)
+    cdef PropertyTable* copy = <PropertyTable*>allocate_any(&vm.heap, KIND_PROPERTY_TABLE, size)
+    copy.used, copy.capacity, copy.deleted = table.used, table.capacity, table.deleted
+    memcpy(copy.keys, table.keys, size - sizeof(PropertyTable))
+    return copy
+
+
 cdef PropertyTable* copy_table(Isolate* vm, PropertyTable* table, uint32_t count, uint32_t capacity) noexcept nogil:
     capacity = 4 if capacity <= 4 else 1U << (32 - leading_zeros32(capacity - 1))
-    cdef size_t index_size = capacity * sizeof(uint32_t) * 2 + sizeof(uint64_t) if capacity > LARGEST_UNINDEXED else 0
-    cdef size_t size = sizeof(PropertyTable) + capacity * (sizeof(Key) + 1) + index_size
+    cdef size_t index_size = size_of_index(capacity), size = size_of_table(capacity)
     cdef PropertyTable* copy = <PropertyTable*>allocate_any(&vm.heap, KIND_PROPERTY_TABLE, size)
     cdef uint32_t slot
     copy.used = copy.deleted = 0

@@ -26,8 +26,8 @@ from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 from jsengine.runtime.operations.calls cimport call2, construct, prototype_from_constructor, require_callable
 from jsengine.runtime.operations.conversions cimport to_object
 from jsengine.runtime.operations.iteration cimport (
-    Iteration, append_iterable, array_iteration_is_untouched, close_iteration, open_iteration, open_iteration_with,
-    step_iteration,
+    Iteration, append_iterable, append_remaining, array_iteration_is_untouched, close_iteration, open_iteration,
+    open_iteration_with, step_iteration,
 )
 from jsengine.runtime.operations.properties cimport get_method, is_array
 
@@ -87,6 +87,8 @@ cdef Value from_iterable(Isolate* vm, Arguments* args, Value method) except NULL
         open_iteration(vm, items, &iteration)
     else:
         open_iteration_with(vm, items, method, &iteration)
+    if mapper == UNDEFINED and args.this == <Value>intrinsic(vm, ARRAY_CONSTRUCTOR):
+        return <Value>append_remaining(vm, <Array*>result, &iteration)
     try:
         while step_iteration(vm, &iteration, &value):
             if mapper != UNDEFINED:

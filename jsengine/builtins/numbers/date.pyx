@@ -17,15 +17,18 @@ from jsengine.base.date_text cimport (
 )
 from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport Text
-from jsengine.base.zones cimport LocalZone
+from jsengine.base.zones cimport LocalZone, NamedZone
 from jsengine.builtins.define cimport (
     define_constructor, define_intrinsic_object, define_method, define_value, variant_of,
 )
 from jsengine.builtins.intl.date_patterns cimport DateRequest, REQUEST_DATE, REQUEST_DATE_AND_TIME, REQUEST_TIME
 from jsengine.builtins.intl.date_time_format cimport date_to_locale_string
-from jsengine.builtins.intl.environment cimport local_zone_name, read_local_zone
+from jsengine.builtins.intl.environment cimport (
+    DEFAULT_ZONE, context_zone, local_zone_name, read_local_zone, recalled_in_realm,
+)
 from jsengine.builtins.temporal.instant cimport date_to_temporal_instant
 from jsengine.heap.core_cells_gen cimport Key, NativeFunction, Object, String, Value
+from jsengine.heap.intl_cells_gen cimport TimeZone
 from jsengine.heap.numbers_cells_gen cimport DateObject, KIND_DATE
 from jsengine.heap.value cimport (
     NULL_VALUE, UNDEFINED, as_double, from_double, from_int, from_number, has_kind, is_number, is_object, is_string,
@@ -173,11 +176,19 @@ cdef Value get_field(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-date.prototype.getdate and the like
     cdef double time = this_date(vm, args).time
     cdef int variant = variant_of(args)
-    cdef LocalZone zone
+    cdef TimeZone* zone
     if isnan(time):
         return from_number(NAN)
-    read_zone(vm, variant & IN_UTC, &zone)
-    return from_int(field_from_time(local_time(zone, time), <DateField>(variant & FIELD_MASK)))
+    cdef int64_t local = <int64_t>time
+    if not variant & IN_UTC:
+        zone = <TimeZone*>recalled_in_realm(vm, DEFAULT_ZONE)
+        if unlikely(zone == NULL):
+            zone = context_zone(vm)
+        if zone.is_fixed:
+            local += zone.offset * MS_PER_SECOND
+        else:
+            local += local_offset(LocalZone(<NamedZone*>zone.named, 0), local)
+    return from_int(field_from_time(local, <DateField>(variant & FIELD_MASK)))
 
 
 cdef Value get_time(Isolate* vm, Arguments* args) except NULL nogil:

@@ -14,8 +14,8 @@ from jsengine.builtins.define cimport (
 from jsengine.builtins.intl.number_format cimport number_to_locale_string
 from jsengine.heap.core_cells_gen cimport BigInt, KIND_NUMBER_OBJECT, Object, Value, Wrapper
 from jsengine.heap.value cimport (
-    MAX_SAFE_INTEGER, UNDEFINED, as_double, from_bool, from_double, from_int, from_int64, from_number, is_bigint,
-    is_int, is_number,
+    MAX_SAFE_INTEGER, UNDEFINED, as_double, as_int, from_bool, from_double, from_int, from_int64, from_number,
+    is_bigint, is_int, is_number,
 )
 from jsengine.objects.intrinsics_gen cimport NUMBER_CONSTRUCTOR, NUMBER_PROTOTYPE, PARSE_FLOAT, PARSE_INT
 from jsengine.objects.isolate cimport Arguments, Isolate, argument, intrinsic
@@ -133,6 +133,8 @@ cdef Value to_precision(Isolate* vm, Arguments* args) except NULL nogil:
 cdef int to_radix(Isolate* vm, Value radix) except -1 nogil:
     if radix == UNDEFINED:
         return 10
+    if is_int(radix) and 2 <= as_int(radix) <= 36:
+        return as_int(radix)
     cdef double integer = as_double(to_integer_or_infinity(vm, radix))
     if not 2 <= integer <= 36:
         throw_range_error(vm, "toString() radix must be between 2 and 36")

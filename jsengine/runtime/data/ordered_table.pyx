@@ -314,6 +314,7 @@ cdef TableCursor start_cursor(Collection* collection) noexcept nogil:
 cdef bint advance_cursor(TableCursor* cursor, TableEntry** entry) noexcept nogil:
     cdef OrderedTable* table = cursor.table
     cdef uint32_t position = cursor.position
+    cdef TableEntry* found
     if table == NULL:
         return False
     while unlikely(table.successor != NULL):
@@ -321,10 +322,10 @@ cdef bint advance_cursor(TableCursor* cursor, TableEntry** entry) noexcept nogil
         table = table.successor
     position = max(position, table.first_live)
     while position < table.used:
-        entry[0] = entry_at(table, position)
+        found = entry_at(table, position)
         position += 1
-        if entry[0].key != HOLE:
-            cursor[0] = TableCursor(table, position)
+        if found.key != HOLE:
+            entry[0], cursor.table, cursor.position = found, table, position
             return True
     cursor.table = NULL
     return False

@@ -3,13 +3,15 @@
 from libc.stdint cimport uint32_t
 
 from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value, Vector
-from jsengine.heap.value cimport NULL_VALUE, UNDEFINED, as_int, is_nullish, is_object, is_string
+from jsengine.heap.value cimport HOLE, NULL_VALUE, UNDEFINED, as_int, is_nullish, is_object, is_string
 from jsengine.objects.array cimport array_push, new_array_with_capacity, set_item
-from jsengine.objects.isolate cimport Isolate, intrinsic, store
+from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.names_gen cimport NAME_raw, SYMBOL_iterator
-from jsengine.objects.object cimport add_property, clone_object, is_callable, lock_object, new_plain_object
+from jsengine.objects.object cimport (
+    add_property, clone_dictionary, clone_object, is_callable, lock_object, new_plain_object,
+)
 from jsengine.objects.property_table cimport CONFIGURABLE, WRITABLE
-from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_NOT_EXTENSIBLE
+from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_NOT_EXTENSIBLE, SHAPE_PROTOTYPE
 from jsengine.runtime.behaviours.internal_methods cimport set_prototype_of
 from jsengine.runtime.errors cimport format_message, new_error, throw_type_error
 from jsengine.runtime.faults_gen cimport FAULT_MESSAGES, FAULT_PROTOTYPES
@@ -55,19 +57,22 @@ cdef Value helper_set_literal_prototype(Isolate* vm, Value owner, Value value) e
     return owner
 
 
-cdef bint can_share_shape(Isolate* vm, Object* source) noexcept nogil:
+cdef bint can_be_cloned(Isolate* vm, Object* source) noexcept nogil:
     cdef Shape* shape = source.shape
     cdef uint32_t slot
-    if not has_simple_properties(source) or shape.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE):
+    if not has_simple_properties(source) or shape.flags & (SHAPE_PROTOTYPE | SHAPE_NOT_EXTENSIBLE):
         return False
     for slot in range(shape.count):
-        if not is_string(<Value>shape.table.keys[slot]):
+        if not is_string(<Value>shape.table.keys[slot]) and <Value>shape.table.keys[slot] != HOLE:
             return False
     return shape.prototype == vm.realm.object_prototype
 
 
 cdef Value helper_copy_properties(Isolate* vm, Value source) except NULL nogil:
-    if is_object(source) and can_share_shape(vm, <Object*>source):
+    if is_object(source) and can_be_cloned(vm, <Object*>source):
+        if (<Object*>source).shape.flags & SHAPE_DICTIONARY:
+            poll_isolate(vm, (<Object*>source).shape.count // 4)
+            return <Value>clone_dictionary(vm, <Object*>source)
         return <Value>clone_object(vm, <Object*>source)
     return helper_spread_properties(vm, <Value>new_plain_object(vm), source)
 

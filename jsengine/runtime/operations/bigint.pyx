@@ -136,6 +136,12 @@ cdef String* bigint_to_string(Isolate* vm, BigInt* number, int radix) except NUL
 
 cdef BigInt* bigint_truncate(Isolate* vm, BigInt* number, uint64_t bits, bint is_signed) except NULL nogil:
     cdef Digits magnitude = bigint_magnitude(number)
+    cdef Digit top
+    if 0 < bits <= DIGIT_BITS:
+        top = bigint_low_bits(number) << (DIGIT_BITS - bits)
+        if is_signed:
+            return bigint_from_int64(vm, <int64_t>top >> (DIGIT_BITS - bits))
+        return from_digit(vm, top >> (DIGIT_BITS - bits), False)
     if digits_bit_length(magnitude) < bits and (is_signed or not number.negative):
         return number
     cdef BigInt* result = allocate_digits(vm, (bits + DIGIT_BITS - 1) // DIGIT_BITS)

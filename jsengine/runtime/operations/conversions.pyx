@@ -103,12 +103,16 @@ cdef int64_t to_uint32(Isolate* vm, Value value) except -1 nogil:
 
 cdef int64_t to_length(Isolate* vm, Value value) except -1 nogil:
     # https://tc39.es/ecma262/#sec-tolength
+    if is_int(value):
+        return max(as_int(value), 0)
     cdef double length = as_double(to_integer_or_infinity(vm, value))
     return <int64_t>min(max(length, 0.0), <double>MAX_SAFE_INTEGER)
 
 
 cdef int64_t to_index(Isolate* vm, Value value, const char* message) except -1 nogil:
     # https://tc39.es/ecma262/#sec-toindex
+    if is_int(value) and as_int(value) >= 0:
+        return as_int(value)
     value = to_integer_or_infinity(vm, value)
     if not 0 <= as_double(value) <= MAX_SAFE_INTEGER:
         throw_range_error(vm, message, value)

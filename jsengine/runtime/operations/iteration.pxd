@@ -35,5 +35,7 @@ cdef bint step_iteration(Isolate* vm, Iteration* iteration, Value* value) except
 cdef int close_iteration(Isolate* vm, Iteration* iteration) except -1 nogil
 # Appends all of an iterable's values to a plain array, and returns it.
 cdef Array* append_iterable(Isolate* vm, Array* array, Value iterable) except NULL nogil
+# It leaves the iteration unclosed, whatever fails.
+cdef Array* append_remaining(Isolate* vm, Array* array, Iteration* iteration) except NULL nogil
 cdef Value iterator_result(Isolate* vm, Value value, bint done) noexcept nogil
 cdef Value require_iterator_result(Isolate* vm, Value result) except NULL nogil

@@ -86,11 +86,16 @@ cdef Value require_iterator_result(Isolate* vm, Value result) except NULL nogil:
     return result
 
 
-cdef Value call_next(Isolate* vm, Value iterator, Value method) except NULL nogil:
+cdef inline Step builtin_step(Isolate* vm, Value method) noexcept nogil:
     cdef NativeFunction* native = <NativeFunction*>method
-    if has_kind(method, KIND_NATIVE_FUNCTION) and native.step != NULL and native.realm == vm.realm:
+    return <Step>native.step if has_kind(method, KIND_NATIVE_FUNCTION) and native.realm == vm.realm else NULL
+
+
+cdef Value call_next(Isolate* vm, Value iterator, Value method) except NULL nogil:
+    cdef Step step = builtin_step(vm, method)
+    if step != NULL:
         check_recursion(vm)
-        return (<Step>native.step)(vm, iterator)
+        return step(vm, iterator)
     return value_of_result(vm, <Object*>require_iterator_result(vm, call0(vm, method, iterator)))
 
 
@@ -149,9 +154,24 @@ cdef int close_iteration(Isolate* vm, Iteration* iteration) except -1 nogil:
         return 0
 
 
+cdef Array* append_remaining(Isolate* vm, Array* array, Iteration* iteration) except NULL nogil:
+    cdef Step step = builtin_step(vm, iteration.next)
+    cdef Value value
+    if step == NULL:
+        while step_iteration(vm, iteration, &value):
+            array_push(vm, array, value)
+        return array
+    check_recursion(vm)
+    value = step(vm, iteration.iterator)
+    while value != HOLE:
+        array_push(vm, array, value)
+        poll_isolate(vm, 1)
+        value = step(vm, iteration.iterator)
+    return array
+
+
 cdef Array* append_iterable(Isolate* vm, Array* array, Value iterable) except NULL nogil:
     cdef Iteration iteration
-    cdef Value value
     cdef Array* source = <Array*>iterable
     if needs_no_iterator(vm, iterable) and source.count == source.length and not source.flags & ELEMENTS_HOLEY:
         reserve_items(vm, array, <size_t>array.count + source.count)
@@ -161,9 +181,7 @@ cdef Array* append_iterable(Isolate* vm, Array* array, Value iterable) except NU
         array.length = array.count
         return array
     open_iteration(vm, iterable, &iteration)
-    while step_iteration(vm, &iteration, &value):
-        array_push(vm, array, value)
-    return array
+    return append_remaining(vm, array, &iteration)
 
 
 cdef Value iterator_result(Isolate* vm, Value value, bint done) noexcept nogil:

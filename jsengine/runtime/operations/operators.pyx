@@ -12,8 +12,8 @@ from jsengine.heap.core_cells_gen cimport (
     BigInt, BoundFunction, KIND_BOUND_FUNCTION, KIND_PROXY, Key, Object, String, Value,
 )
 from jsengine.heap.value cimport (
-    MAX_SAFE_INTEGER, NULL_VALUE, as_double, from_int, from_int64, from_number, has_kind, is_bigint, is_boolean,
-    is_cell, is_nullish, is_number, is_object, is_string, is_symbol,
+    MAX_SAFE_INTEGER, NULL_VALUE, TRUE, as_double, as_int, from_int, from_int64, from_number, has_kind, is_bigint,
+    is_boolean, is_cell, is_int, is_nullish, is_number, is_object, is_string, is_symbol,
 )
 from jsengine.objects.intrinsics_gen cimport FUNCTION_HAS_INSTANCE
 from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
@@ -85,15 +85,27 @@ cdef Value apply_to_numbers(Operator operator, double left, double right) noexce
     return apply_to_bits(operator, double_to_int32(left), double_to_int32(right))
 
 
+cdef inline Value count_truth(Isolate* vm, Value value) except NULL nogil:
+    """ToNumber, where booleans are common."""
+    return from_int(value == TRUE) if is_boolean(value) else to_number(vm, value)
+
+
 cdef Value apply_operator(Isolate* vm, Operator operator, Value left, Value right) except NULL nogil:
     # https://tc39.es/ecma262/#sec-applystringornumericbinaryoperator
     cdef String* start
     if is_bigint(left) and is_bigint(right):
         return <Value>bigint_apply(vm, operator, <BigInt*>left, <BigInt*>right)
-    if not (is_number(left) and is_number(right)):
+    if not is_cell(left) and not is_cell(right):
+        left, right = count_truth(vm, left), count_truth(vm, right)
+        if is_int(left) and is_int(right) and operator == OPERATOR_ADD:
+            return from_int64(<int64_t>as_int(left) + as_int(right))
+        if is_int(left) and is_int(right) and operator == OPERATOR_SUBTRACT:
+            return from_int64(<int64_t>as_int(left) - as_int(right))
+    else:
         if operator == OPERATOR_ADD:
-            left = to_primitive(vm, left, PREFER_DEFAULT)
-            right = to_primitive(vm, right, PREFER_DEFAULT)
+            if is_object(left) or is_object(right):
+                left = to_primitive(vm, left, PREFER_DEFAULT)
+                right = to_primitive(vm, right, PREFER_DEFAULT)
             if is_string(left) or is_string(right):
                 start = to_string_or_rope(vm, left)
                 return <Value>concatenate(vm, start, to_string_or_rope(vm, right))

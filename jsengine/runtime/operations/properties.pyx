@@ -4,7 +4,8 @@ from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 
 from jsengine.base.text cimport text_at
 from jsengine.heap.core_cells_gen cimport (
-    Accessor, Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, Key, Object, Proxy, String, Value,
+    Accessor, Array, KIND_ARGUMENTS, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, KIND_TYPED_ARRAY, Key, Object, Proxy, String,
+    TypedArray, Value,
 )
 from jsengine.heap.host_cells_gen cimport KIND_HOST_LIST
 from jsengine.heap.value cimport (
@@ -18,8 +19,8 @@ from jsengine.objects.lookup cimport (
 )
 from jsengine.objects.names_gen cimport NAME_constructor, NAME_length, SYMBOL_species
 from jsengine.objects.object cimport (
-    ARRAY_PLAIN, ELEMENTS_HOLEY, add_computed_property, add_property, ensure_slot, is_constructor, read_property,
-    slot_address, write_property,
+    ARRAY_PLAIN, ELEMENTS_HOLEY, add_computed_property, add_property, ensure_slot, follow_transition, is_constructor,
+    read_property, slot_address, write_property,
 )
 from jsengine.objects.property_table cimport (
     DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes,
@@ -33,6 +34,7 @@ from jsengine.runtime.behaviours.internal_methods cimport (
     Descriptor, data_descriptor, define_own_property, delete_property, get_own_property, get_with_receiver,
     has_property, ordinary_get_own_property, own_keys, set_with_receiver,
 )
+from jsengine.runtime.behaviours.typed_array cimport typed_array_get
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.operations.calls cimport call0, call1, require_callable
 from jsengine.runtime.operations.chains cimport count_chain_step
@@ -132,6 +134,8 @@ cdef Value get_index(Isolate* vm, Object* target, int64_t index) except NULL nog
     if target.kind == KIND_OBJECT and not target.shape.flags & (SHAPE_SPARSE | SHAPE_GLOBAL):
         if 0 <= index < <int64_t>UINT32_MAX and inherits_no_elements(vm, target):
             return UNDEFINED
+    if target.kind == KIND_TYPED_ARRAY:
+        return typed_array_get(vm, <TypedArray*>target, index)
     return get_with_receiver(vm, target, integer_key(vm, index), <Value>target)
 
 
@@ -230,6 +234,8 @@ cdef int create_data_property(Isolate* vm, Object* target, Key key, Value value)
         if target.flags & ARRAY_PLAIN and key_index(key) == (<Array*>target).count:
             return array_push(vm, <Array*>target, value)
     elif target.kind == KIND_OBJECT and not target.shape.flags & SHAPE_NOT_EXTENSIBLE:
+        if follow_transition(vm, target, key, value):
+            return 0
         if find_slot(target.shape, key) < 0:
             add_computed_property(vm, target, key, value)
             return 0
