@@ -17,9 +17,9 @@ from jsengine.base.zones cimport (
 )
 
 import os
-import sys
 
 from jsengine.api.errors import refusal_error
+from jsengine.api.files import package_folder
 
 cdef enum:
     LIBRARY_BYTES = 48 << 20
@@ -31,7 +31,9 @@ cdef dict process_zones = {}
 def load_libraries():
     if icu_is_loaded():
         return
-    folder = package_folder()
+    folder = package_folder("icu4py")
+    if folder is None:
+        raise ImportError("Intl and time zones need the package icu4py, which is missing: pip install icu4py")
     # Where the wheels for Linux and Windows keep them, and those for macOS.
     folder = f"{folder}.libs" if os.path.isdir(f"{folder}.libs") else os.path.join(folder, ".dylibs")
     common, version = find_library(folder, ("libicuuc", "icuuc"))
@@ -41,15 +43,6 @@ def load_libraries():
         raise refusal_error()
     if missing != NULL:
         raise ImportError(f"The ICU of the package icu4py cannot be used: {os.fsdecode(missing)} does not load")
-
-
-cdef str package_folder():
-    """Found without importing icu4py or importlib.util, each of which takes longer than loading ICU."""
-    for finder in sys.meta_path:
-        package = finder.find_spec("icu4py", None)
-        if package is not None:
-            return package.submodule_search_locations[0]
-    raise ImportError("Intl and time zones need the package icu4py, which is missing: pip install icu4py")
 
 
 cdef tuple find_library(str folder, tuple stems):

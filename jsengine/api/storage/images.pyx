@@ -35,7 +35,9 @@ from jsengine.image.loader cimport LoadedImage, image_source, image_template, lo
 from jsengine.image.source_writer cimport list_source, list_template
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.function cimport new_code
-from jsengine.objects.intrinsics_gen cimport ROOT_ASYNC_WAITS, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE
+from jsengine.objects.intrinsics_gen cimport (
+    ROOT_ASYNC_WAITS, ROOT_COMPILED_SOURCES, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE,
+)
 from jsengine.objects.isolate cimport Arguments, Isolate, get_root, handle_value, new_handle, set_root, store
 from jsengine.runtime.execution.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.operations.calls cimport call_function
@@ -265,6 +267,7 @@ cdef object save_context(ContextState context, Isolate* vm, object sources, void
     # These caches would only make the image larger.
     set_root(vm, ROOT_NUMBER_STRINGS, NULL)
     set_root(vm, ROOT_REGEXP_CACHE, NULL)
+    set_root(vm, ROOT_COMPILED_SOURCES, NULL)
     collect_all(&vm.heap)
     return write_image(sources, NULL, vm, <Value>contents)
 

@@ -15,7 +15,8 @@ from jsengine.syntax.source cimport Source
 # Both throw a SyntaxError for bad source. The second runs it as a script, and gives its completion value.
 cdef Code* compile_code(Isolate* vm, Text text, Text filename, CompileGoal goal) except NULL nogil
 cdef Value evaluate_script(Isolate* vm, Text text, Text filename) except NULL nogil
-# Runs a compiled script or indirect eval in the current realm. A Code must not serve two realms, or be run twice.
+# Runs a compiled script or indirect eval in the current realm. A Code must not serve two realms, nor be run twice
+# if it has tagged templates.
 cdef Value run_global_code(Isolate* vm, Code* code) except NULL nogil
 cdef Value throw_compile_error(Isolate* vm, Source* source, const Compiled* failure) except NULL nogil
 # What `eval` does when it is not called directly.

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text, ascii_text
 from jsengine.bytecode.compile cimport (
     COMPILE_INDIRECT_EVAL, COMPILE_SCRIPT, CompileGoal, Compiled, compile_commonjs, compile_direct_eval,
@@ -27,6 +28,9 @@ from jsengine.objects.string_builder cimport (
 )
 from jsengine.runtime.behaviours.internal_methods cimport set_prototype_of
 from jsengine.runtime.errors cimport new_error, throw_value
+from jsengine.runtime.execution.source_cache cimport (
+    SourceKey, USED_AS_FUNCTION, USED_AS_SCRIPT, USED_IN_DIRECT_EVAL, USED_IN_INDIRECT_EVAL, recall_code, remember_code,
+)
 from jsengine.runtime.operations.calls cimport call0, call_function, prototype_from_constructor
 from jsengine.runtime.operations.conversions cimport to_string
 from jsengine.syntax.source cimport Source, source_line_at, source_locate, source_new, source_release
@@ -74,27 +78,40 @@ cdef Value run_global_code(Isolate* vm, Code* code) except NULL nogil:
     return call0(vm, <Value>new_closure(vm, code, NULL), <Value>vm.realm.global_object)
 
 
+cdef Code* compile_for_key(Isolate* vm, const SourceKey* key) except NULL nogil:
+    cdef Compiled compiled
+    cdef Limits* limits = &vm.heap.limits
+    cdef Source* source = new_source(vm, key.text, key.filename)
+    try:
+        if key.use == USED_IN_DIRECT_EVAL:
+            compile_direct_eval(limits, source, <FunctionTemplate*>key.caller.template, key.detail, &compiled)
+        elif key.use == USED_AS_FUNCTION:
+            compile_dynamic_function(limits, source, key.detail, &compiled)
+        else:
+            compile_source(
+                limits, source, COMPILE_SCRIPT if key.use == USED_AS_SCRIPT else COMPILE_INDIRECT_EVAL, &compiled
+            )
+        return adopt_compiled(vm, source, &compiled)
+    finally:
+        source_release(source)
+
+
+cdef Code* obtain_code(Isolate* vm, SourceKey key) except NULL nogil:
+    cdef Code* code = recall_code(vm, &key)
+    return code if code != NULL else remember_code(vm, &key, compile_for_key(vm, &key))
+
+
 cdef Value evaluate_script(Isolate* vm, Text text, Text filename) except NULL nogil:
     # https://tc39.es/ecma262/#sec-runtime-semantics-scriptevaluation
-    return run_global_code(vm, compile_code(vm, text, filename, COMPILE_SCRIPT))
+    return run_global_code(vm, obtain_code(vm, SourceKey(text, filename, USED_AS_SCRIPT, 0, NULL)))
 
 
 cdef Value evaluate_indirectly(Isolate* vm, Value text) except NULL nogil:
     # https://tc39.es/ecma262/#sec-performeval
     if not is_string(text):
         return text
-    cdef Text code = text_of(flatten(vm, <String*>text))
-    return run_global_code(vm, compile_code(vm, code, ascii_text("<eval>"), COMPILE_INDIRECT_EVAL))
-
-
-cdef Code* compile_for_caller(Isolate* vm, Text text, FunctionTemplate* caller, uint32_t site) except NULL nogil:
-    cdef Compiled compiled
-    cdef Source* source = new_source(vm, text, ascii_text("<eval>"))
-    try:
-        compile_direct_eval(&vm.heap.limits, source, caller, site, &compiled)
-        return adopt_compiled(vm, source, &compiled)
-    finally:
-        source_release(source)
+    cdef Text source = text_of(flatten(vm, <String*>text))
+    return run_global_code(vm, obtain_code(vm, SourceKey(source, ascii_text("<eval>"), USED_IN_INDIRECT_EVAL, 0, NULL)))
 
 
 cdef Value helper_call_eval(
@@ -106,19 +123,11 @@ cdef Value helper_call_eval(
     cdef Value text = values.items[0] if values.count != 0 else UNDEFINED
     if not is_string(text):
         return text
-    cdef FunctionTemplate* caller = <FunctionTemplate*>(<Function*>function).code.template
-    cdef Code* code = compile_for_caller(vm, text_of(flatten(vm, <String*>text)), caller, as_int(site))
+    cdef Text source = text_of(flatten(vm, <String*>text))
+    cdef Code* code = obtain_code(
+        vm, SourceKey(source, ascii_text("<eval>"), USED_IN_DIRECT_EVAL, as_int(site), (<Function*>function).code)
+    )
     return call0(vm, <Value>new_closure(vm, code, <Scope*>scope), <Value>vm.realm.global_object)
-
-
-cdef Code* compile_function_text(Isolate* vm, Text text, uint32_t parameters_end) except NULL nogil:
-    cdef Compiled compiled
-    cdef Source* source = new_source(vm, text, ascii_text("<function>"))
-    try:
-        compile_dynamic_function(&vm.heap.limits, source, parameters_end, &compiled)
-        return adopt_compiled(vm, source, &compiled)
-    finally:
-        source_release(source)
 
 
 cdef Value compile_commonjs_function(Isolate* vm, Text text, Text filename) except NULL nogil:
@@ -158,7 +167,8 @@ cdef Value create_dynamic_function(Isolate* vm, Arguments* args, uint32_t flags)
     if args.count != 0:
         append_string(&builder, to_string(vm, args.values[args.count - 1]))
     append_ascii(&builder, "\n}")
-    cdef Code* code = compile_function_text(vm, text_of(finish_string(&builder)), parameters_end)
+    cdef Text text = text_of(finish_string(&builder))
+    cdef Code* code = obtain_code(vm, SourceKey(text, ascii_text("<function>"), USED_AS_FUNCTION, parameters_end, NULL))
     cdef Value function = run_global_code(vm, code)
     cdef Object* prototype = prototype_from_constructor(vm, args.new_target, function_prototype_number(flags))
     if prototype != (<Object*>function).shape.prototype:
