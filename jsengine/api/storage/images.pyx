@@ -218,7 +218,7 @@ cdef str describe_refused(Isolate* vm, Cell* cell):
     if cell.kind == KIND_NATIVE_FUNCTION:
         # Only the host's own services can have given scripts a Python function by now.
         name = python_key(vm, (<NativeFunction*>cell).name)
-        return f"a hash, cipher or compression stream that is under way (its function {name!r} is Python's)"
+        return f"a hash, cipher or compression stream that is under way: the function {name!r} is Python's"
     if cell.kind == KIND_ARRAY_BUFFER:
         return "an ArrayBuffer whose memory belongs to something else"
     name = next(layout.name for number, layout in kinds().values() if number == cell.kind)
