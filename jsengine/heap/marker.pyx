@@ -13,15 +13,15 @@ from libc.string cimport memset
 from jsengine.base.platform cimport unlikely
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport (
-    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_EXTERNAL, KIND_FILLER, KIND_FUNCTION,
+    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_EXTERNAL, KIND_FUNCTION,
     KIND_NATIVE_FUNCTION, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
 )
 from jsengine.heap.heap cimport GC_MARKED
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    CACHE_LINE, CellList, Marking, Spaces, has_cards, is_unmarked, is_weak, mark_slot, prefetch, push_cell,
-    scan_native_stack, tail_length, visit_fields, visit_part,
+    CACHE_LINE, CellList, Marking, Spaces, address_keeps_cell, has_cards, is_unmarked, is_weak, mark_slot, prefetch,
+    push_cell, scan_native_stack, tail_length, visit_fields, visit_part,
 )
 from jsengine.heap.value cimport HOLE
 from jsengine.heap.weak_cells_gen cimport EphemeronTable
@@ -33,9 +33,11 @@ cdef enum:
 
 cdef void mark_stack_address(Spaces* spaces, Page* page, char* address) noexcept nogil:
     cdef Value cell = <Value>page.start
+    cdef char* end = page.top
     if page.use == PAGE_OLD:
         cell = <Value>(address - (address - page.start) % page.cell_size)
-    if page.use in (PAGE_OLD, PAGE_LARGE) and (<Cell*>cell).kind != KIND_FILLER:
+        end = <char*>cell + page.cell_size
+    if page.use in (PAGE_OLD, PAGE_LARGE) and address_keeps_cell(address, <Cell*>cell, end):
         mark_slot(&spaces.marking, &cell)
 
 

@@ -21,8 +21,9 @@ from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page, is_marked, promise_pages, withdraw_promise,
 )
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, has_cards, is_weak, mark_slot, pages_to_scavenge, push_cell,
-    release_external, release_page, scan_native_stack, take_old_cell, take_young_page, visit_fields, visit_part,
+    CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, address_keeps_cell, has_cards, is_weak, mark_slot,
+    pages_to_scavenge, push_cell, release_external, release_page, scan_native_stack, take_old_cell, take_young_page,
+    visit_fields, visit_part,
 )
 from jsengine.heap.value cimport HOLE, is_cell
 from jsengine.heap.weak_cells_gen cimport EphemeronTable, KIND_EPHEMERON_TABLE
@@ -300,7 +301,9 @@ cdef void pin_stack_referents(Spaces* spaces) noexcept nogil:
             position = page.start
         while position + (<Cell*>position).words * 8 <= address:
             position += (<Cell*>position).words * 8
-        if (<Cell*>position).kind != KIND_FILLER and not (<Cell*>position).gc & GC_PINNED:
+        if (<Cell*>position).gc & GC_PINNED:
+            continue
+        if address_keeps_cell(address, <Cell*>position, position + (<Cell*>position).words * 8):
             (<Cell*>position).gc |= GC_PINNED
             page.pinned = True
             pinned.items[kept] = <Cell*>position

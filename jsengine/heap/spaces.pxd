@@ -223,5 +223,7 @@ cdef void release_page(Spaces* spaces, Page* page) noexcept nogil
 cdef void release_spare_pages(Spaces* spaces) noexcept nogil
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil
 cdef void request_collection_if_due(Spaces* spaces) noexcept nogil
+# Whether an address that `scan_native_stack` gave keeps the cell that it lies in, which ends at `end`.
+cdef bint address_keeps_cell(char* address, Cell* cell, char* end) noexcept nogil
 # Calls `visit` with each address in this heap that a word of the native stack holds, or is one past.
 cdef void scan_native_stack(Spaces* spaces, void (*visit)(Spaces*, Page*, char*) noexcept nogil) noexcept nogil

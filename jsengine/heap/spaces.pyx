@@ -7,8 +7,8 @@ from libc.string cimport memset
 from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport leading_zeros64, stack_pointer, with_registers_spilled
 from jsengine.base.reserve cimport vital_resize
-from jsengine.heap.core_cells_gen cimport Cell, External
-from jsengine.heap.heap cimport MAX_SMALL_CELL, Release
+from jsengine.heap.core_cells_gen cimport Cell, External, FIRST_OBJECT_KIND, KIND_EXTERNAL, KIND_FILLER, KIND_STRING
+from jsengine.heap.heap cimport GC_YOUNG, MAX_SMALL_CELL, Release
 from jsengine.heap.hollows cimport reopen_hollow_page
 from jsengine.heap.owner cimport PausedFrames
 from jsengine.heap.pages cimport (
@@ -172,6 +172,14 @@ cdef void release_external(Spaces* spaces, External* external) noexcept nogil:
 cdef struct StackScan:
     Spaces* spaces
     void (*visit)(Spaces*, Page*, char*) noexcept nogil
+
+
+cdef bint address_keeps_cell(char* address, Cell* cell, char* end) noexcept nogil:
+    """A word just past a cell is nearly always for the next one, and the neighbour is often what the last call had in
+    its place. It may be the end of a loop over a text, though, or over a young cell's items, which must not move."""
+    if address != end - 1 or cell.kind == KIND_STRING:
+        return cell.kind != KIND_FILLER
+    return cell.gc & GC_YOUNG != 0 and cell.kind < FIRST_OBJECT_KIND and cell.kind != KIND_EXTERNAL
 
 
 cdef inline void consider_address(StackScan* scan, char* address) noexcept nogil:

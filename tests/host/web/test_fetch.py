@@ -187,10 +187,9 @@ def test_a_lasting_signal_keeps_no_bodies(allowed: Server) -> None:
 
 
 def test_garbage_is_not_counted(allowed: Server) -> None:
-    # There is room for one more, which a word on the native stack may keep.
-    js, url = client(allowed), allowed.serve_bytes(b"x" * 3 * MIB)
-    assert [js.call("getSize", url) for _ in range(6)] == [3 * MIB] * 6
-    assert [run(js, "return (await getText(url)).length", url) for _ in range(6)] == [3 * MIB] * 6
+    js, url = client(allowed), allowed.serve_bytes(b"x" * 8 * MIB)
+    assert [js.call("getSize", url) for _ in range(3)] == [8 * MIB] * 3
+    assert [run(js, "return (await getText(url)).length", url) for _ in range(3)] == [8 * MIB] * 3
 
 
 def test_a_body_larger_than_the_limit_can_be_streamed(allowed: Server) -> None:
