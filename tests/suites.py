@@ -38,7 +38,7 @@ SUITES = {
         Suite(
             "test262", "tc39/test262", "be13516fb6441b950ba8a3df97eb34062c186972", ("features.txt", "harness", "test")
         ),
-        Suite("wasm-spec", "WebAssembly/spec", "fffc6e12fa454e475455a7b58d3b5dc343980c10", ("test",)),
+        Suite("wasm-spec", "WebAssembly/spec", "285a9032950cbad6a9f84de11183008e286092a2", ("test",)),
         Suite(
             "node-test",
             "denoland/node_test",

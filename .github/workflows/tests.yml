@@ -66,6 +66,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/install
-      - run: sudo apt-get update && sudo apt-get install --yes wabt
       - run: python -m tests.suites test262 wasm-spec node-test
       - run: .ci/run

@@ -15,7 +15,7 @@ from jsengine.heap.heap cimport GC_LARGE, GC_YOUNG, Heap, MAX_SMALL_CELL
 from jsengine.heap.owner cimport HeapStatistics, PausedFrames, RootSource
 from jsengine.heap.pages cimport PAGE_BYTES, PAGE_OLD, Page, find_page, is_marked, mark_bit, mark_word
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
-from jsengine.heap.tracing cimport COUNTED_TAIL, NO_TAIL, PointerMap, SlotVisitor, WHOLE_TAIL
+from jsengine.heap.tracing cimport COUNTED_TAIL, NO_TAIL, PointerMap, SlotVisitor
 from jsengine.heap.value cimport is_cell
 from jsengine.heap.weak_cells_gen cimport KIND_EPHEMERON_TABLE
 
@@ -147,7 +147,11 @@ cdef inline Cell* take_old_cell(Spaces* spaces, size_t words) noexcept nogil:
 cdef inline size_t tail_length(Cell* cell, PointerMap pointers) noexcept nogil:
     if pointers.tail == COUNTED_TAIL:
         return (<Vector*>cell).capacity
-    return cell.words - pointers.size if pointers.tail == WHOLE_TAIL else 0
+    if pointers.tail == NO_TAIL:
+        return 0
+    if unlikely(cell.words == 0):
+        return <Value*>find_page(cell).top - <Value*>cell - pointers.size
+    return cell.words - pointers.size
 
 
 cdef inline void visit_fields(Cell* cell, SlotVisitor visit, void* state) noexcept nogil:

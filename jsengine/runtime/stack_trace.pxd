@@ -7,7 +7,7 @@ from jsengine.heap.value cimport UNDEFINED
 from jsengine.objects.isolate cimport Frame, Isolate
 
 # A captured stack is a Vector of these, innermost first. In a frame of WebAssembly `function` is undefined, `this` is
-# the module and `offset` the function's index.
+# the module, `offset` the function's index and `is_awaiting` the instruction's offset in the function.
 cdef struct CapturedFrame:
     Function* function
     Value this

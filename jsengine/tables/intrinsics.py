@@ -96,9 +96,12 @@ GROUPS = {
 }
 
 # The group of wasm/namespace.pyx, which lies above builtins/ and so registers itself.
-WASM_GROUP = "WASM_NAMESPACE=WebAssembly " + " ".join(
+WASM_GROUP = "WASM_NAMESPACE=WebAssembly WASM_JS_TAG " + " ".join(
     f"WASM_{name}_CONSTRUCTOR WASM_{name}_PROTOTYPE"
-    for name in "MODULE INSTANCE MEMORY TABLE GLOBAL COMPILE_ERROR LINK_ERROR RUNTIME_ERROR".split()
+    for name in (
+        "MODULE INSTANCE MEMORY TABLE GLOBAL TAG EXCEPTION SUSPENDING COMPILE_ERROR LINK_ERROR RUNTIME_ERROR "
+        "SUSPEND_ERROR"
+    ).split()
 )
 
 # Values that an isolate keeps alive; each is NULL at first.
@@ -120,4 +123,6 @@ ROOTS = (
     #
     "ROOT_REGEXP_CACHE",
     "ROOT_COMPILED_SOURCES",
+    "ROOT_WASM_TYPES",
+    "ROOT_WASM_TYPE_COUNT",
 )

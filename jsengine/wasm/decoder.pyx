@@ -4,13 +4,13 @@ Each is validated as it is read, which their order allows. The limits are those 
 https://webassembly.github.io/spec/js-api/#limits
 """
 
-from libc.stdint cimport int64_t, uint32_t, uint8_t
+from libc.stdint cimport UINT32_MAX, int32_t, uint32_t, uint8_t
 from libc.stdlib cimport free, malloc, qsort
 from libc.string cimport memcmp, memcpy, memset
 
 from jsengine.backend.code_space cimport free_code_space
 from jsengine.base.arena cimport ArenaChunk, arena_allocate, arena_free, arena_init
-from jsengine.base.buffer cimport buffer_free, buffer_init
+from jsengine.base.buffer cimport buffer_append, buffer_free
 from jsengine.base.limits cimport EXCESS_MEMORY
 from jsengine.heap.core_cells_gen cimport External
 from jsengine.heap.heap cimport ensure_room, new_external, resize_external
@@ -18,28 +18,29 @@ from jsengine.heap.wasm_cells_gen cimport KIND_WASM_MODULE, WasmModule
 from jsengine.objects.intrinsics_gen cimport WASM_MODULE_PROTOTYPE
 from jsengine.objects.isolate cimport Isolate, intrinsic
 from jsengine.objects.object cimport new_object
+from jsengine.wasm.definitions cimport read_types
 from jsengine.wasm.module cimport (
-    DecodedModule, WASM_ACTIVE, WASM_DECLARATIVE, WASM_FUNCREF, WASM_FUNCTION, WASM_FUNCTION_REFERENCE, WASM_GLOBAL,
-    WASM_GLOBAL_VALUE, WASM_I32, WASM_MAX_PAGES, WASM_MAX_TABLE_SIZE, WASM_MEMORY, WASM_PASSIVE, WASM_TABLE,
-    WASM_UNBOUNDED, WASM_V128, WasmBounds, WasmConstant, WasmCustomSection, WasmExternalKind, WasmFunction,
-    WasmFunctionType, WasmGlobalType, WasmLink, WasmSegment, WasmSpan, decoded_module, has_vector, type_of_function,
-)
-from jsengine.wasm.numbers_gen cimport WASM_REGISTER_ARGUMENTS
-from jsengine.wasm.proposals cimport (
-    PROPOSAL_EXCEPTIONS, PROPOSAL_MEMORY64, PROPOSAL_MULTIPLE_MEMORIES, PROPOSAL_NONE, proposal_of_constant,
-    proposal_of_instruction, proposal_of_type, reject_proposal,
+    DecodedModule, WASM_ACTIVE, WASM_COMPUTED, WASM_DECLARATIVE, WASM_FUNCTION, WASM_FUNCTION_REFERENCE, WASM_GLOBAL,
+    WASM_GLOBAL_VALUE, WASM_MAX_TABLE_SIZE, WASM_MEMORY, WASM_PASSIVE, WASM_TABLE, WASM_TAG, WasmBounds,
+    WasmComputation, WasmConstant, WasmCustomSection, WasmExternalKind, WasmFunction, WasmGlobalType, WasmLink,
+    WasmSegment, WasmSpan, address_type, code_matches, computation_count, decoded_module, has_valid_pages,
+    type_of_function,
 )
 from jsengine.wasm.reader cimport (
-    WasmReader, reject_module, take_byte, take_bytes, take_count, take_index, take_name, take_number,
-    take_reference_type, take_u32, take_value_type,
+    WasmReader, reject_module, take_byte, take_bytes, take_count, take_definition, take_heap_type, take_index,
+    take_mutability, take_name, take_number, take_reference_type, take_u32, take_u64, take_value_type,
 )
 from jsengine.wasm.stack_frames cimport delist_module
 from jsengine.wasm.steps cimport (
     CODE_END, CODE_F64_CONST, CODE_GLOBAL_GET, CODE_I32_CONST, CODE_REF_FUNC, CODE_REF_NULL, CODE_V128_CONST,
     CODE_VECTOR,
 )
+from jsengine.wasm.strings cimport recognize_import
 from jsengine.wasm.tiers cimport release_optimized_code
-from jsengine.wasm.validator cimport validate_functions
+from jsengine.wasm.types cimport (
+    WASM_FUNCREF, WASM_FUNCTION_FORM, WASM_I32, WASM_NON_NULL, WASM_UNKNOWN, WASM_V128, WasmDefinition, reference_to,
+)
+from jsengine.wasm.validator cimport validate_constant, validate_functions
 
 cdef enum Section:
     CUSTOM_SECTION
@@ -70,17 +71,21 @@ cdef enum SegmentFlag:
 cdef enum:
     MAX_MODULE_BYTES = 1 << 30
     MAX_DEFINITIONS = 1000000
-    MAX_LINKS = 100000
+    MAX_LINKS = 1000000
+    MAX_MEMORIES = 100
+    MAX_COMPUTATIONS = 1 << 24
     MAX_TABLES = 100000
     MAX_DATA_SEGMENTS = 100000
     MAX_ELEMENT_SEGMENTS = 10000000
-    MAX_ARITY = 1000
     MAX_BODY_BYTES = 7654321
-    FUNCTION_TYPE_TAG = 0x60
-    TAG_KIND = 4
+    TABLE_WITH_INITIAL = 0x40
+
+# Where each section must come, by its id.
+cdef const uint8_t* SECTION_RANKS = [0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 11, 6]
 
 cdef struct Decoder:
     WasmReader reader
+    WasmModule* owner
     DecodedModule* module
     uint32_t bodies
     uint32_t data_segments
@@ -91,53 +96,19 @@ cdef void* extended(Decoder* decoder, void* items, size_t count, size_t extra, s
     return memcpy(room, items, count * size) if count else room
 
 
-cdef int take_value_types(WasmReader* reader, WasmSpan* types) except -1 nogil:
-    types.size = take_count(reader, MAX_ARITY)
-    types.data = reader.at
-    while reader.at < types.data + types.size:
-        take_value_type(reader)
-    return 0
-
-
-cdef int read_types(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
-    cdef uint32_t index
-    cdef WasmFunctionType* type
-    module.type_count = take_count(reader, MAX_DEFINITIONS)
-    module.types = <WasmFunctionType*>extended(decoder, NULL, 0, module.type_count, sizeof(WasmFunctionType))
-    for index in range(module.type_count):
-        type = &module.types[index]
-        if take_byte(reader) != FUNCTION_TYPE_TAG:
-            reject_proposal(reader, proposal_of_type(reader.at[-1]), "malformed function type")
-        take_value_types(reader, &type.parameters)
-        take_value_types(reader, &type.results)
-        type.is_wide = (
-            type.parameters.size > WASM_REGISTER_ARGUMENTS
-            or type.results.size > 1
-            or has_vector(type.parameters)
-            or has_vector(type.results)
-        )
-    return 0
-
-
-cdef int take_mutability(WasmReader* reader) except -1 nogil:
-    cdef int flag = take_byte(reader)
-    return flag if flag <= 1 else reject_module(reader, "malformed mutability")
-
-
 cdef int take_bounds(WasmReader* reader, WasmBounds* bounds, int allowed) except -1 nogil:
     cdef int flags = take_byte(reader)
-    cdef bint has_maximum = flags & HAS_MAXIMUM
     if flags & ~allowed:
-        reject_proposal(
-            reader, PROPOSAL_MEMORY64 if flags & ~allowed == IS_64_BIT else PROPOSAL_NONE, "malformed limits flags"
-        )
-    if flags == IS_SHARED:
+        reject_module(reader, "malformed limits flags")
+    bounds.has_maximum, bounds.is_shared = flags & HAS_MAXIMUM != 0, flags & IS_SHARED != 0
+    bounds.is_64_bit = flags & IS_64_BIT != 0
+    if bounds.is_shared and not bounds.has_maximum:
         reject_module(reader, "shared memory must have a maximum")
-    bounds.is_shared = flags & IS_SHARED != 0
-    bounds.minimum = take_u32(reader)
-    bounds.maximum = take_u32(reader) if has_maximum else <int64_t>WASM_UNBOUNDED
-    if has_maximum and bounds.maximum < bounds.minimum:
-        reject_module(reader, "size minimum must not be greater than maximum")
+    take_u64(reader, &bounds.minimum)
+    if bounds.has_maximum:
+        take_u64(reader, &bounds.maximum)
+        if bounds.maximum < bounds.minimum:
+            reject_module(reader, "size minimum must not be greater than maximum")
     return 0
 
 
@@ -148,44 +119,76 @@ cdef int make_room_for(Decoder* decoder, int kind, uint32_t extra) except -1 nog
             decoder, module.functions, module.function_count, extra, sizeof(WasmFunction)
         )
     elif kind == WASM_TABLE:
-        module.tables = <WasmBounds*>extended(decoder, module.tables, module.table_count, extra, sizeof(WasmBounds))
+        module.tables = <WasmBounds*>extended(
+            decoder, module.tables, module.table_count, min(extra, <uint32_t>MAX_TABLES), sizeof(WasmBounds)
+        )
+    elif kind == WASM_MEMORY:
+        module.memories = <WasmBounds*>extended(
+            decoder, module.memories, module.memory_count, min(extra, <uint32_t>MAX_MEMORIES), sizeof(WasmBounds)
+        )
     elif kind == WASM_GLOBAL:
         module.globals = <WasmGlobalType*>extended(
             decoder, module.globals, module.global_count, extra, sizeof(WasmGlobalType)
         )
+    else:
+        module.tags = <uint32_t*>extended(decoder, module.tags, module.tag_count, extra, sizeof(uint32_t))
+    return 0
+
+
+cdef int declare_table(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    cdef WasmBounds* table = &module.tables[module.table_count]
+    if module.table_count == MAX_TABLES:
+        reject_module(reader, "count exceeds the engine's limit")
+    table.type = take_reference_type(reader, module)
+    take_bounds(reader, table, HAS_MAXIMUM | IS_64_BIT)
+    if max(table.minimum, table.maximum) > UINT32_MAX and not table.is_64_bit:
+        reject_module(reader, "table size must be at most 2^32-1")
+    module.table_count += 1
+    return 0
+
+
+cdef int declare_memory(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    cdef WasmBounds* memory = &module.memories[module.memory_count]
+    if module.memory_count == MAX_MEMORIES:
+        reject_module(reader, "count exceeds the engine's limit")
+    take_bounds(reader, memory, HAS_MAXIMUM | IS_SHARED | IS_64_BIT)
+    if not has_valid_pages(memory):
+        reject_module(reader, "memory size exceeds what its addresses reach")
+    module.memory_count += 1
+    return 0
+
+
+cdef int declare_tag(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    if take_byte(reader) != 0:
+        reject_module(reader, "malformed tag attribute")
+    module.tags[module.tag_count] = take_definition(reader, module, WASM_FUNCTION_FORM)
+    if module.types[module.tags[module.tag_count]].results.size:
+        reject_module(reader, "non-empty tag result type")
+    module.tag_count += 1
     return 0
 
 
 cdef int declare(WasmReader* reader, DecodedModule* module, int kind) except -1 nogil:
     """Reads the type of one more thing of that kind."""
     if kind == WASM_FUNCTION:
-        module.functions[module.function_count].type = take_index(reader, module.type_count, "unknown type")
+        module.functions[module.function_count].type = take_definition(reader, module, WASM_FUNCTION_FORM)
         module.function_count += 1
-    elif kind == WASM_TABLE:
-        module.tables[module.table_count].type = take_reference_type(reader)
-        take_bounds(reader, &module.tables[module.table_count], HAS_MAXIMUM)
-        module.table_count += 1
-    elif kind == WASM_MEMORY:
-        if module.memory_count:
-            reject_proposal(reader, PROPOSAL_MULTIPLE_MEMORIES, NULL)
-        take_bounds(reader, &module.memory, HAS_MAXIMUM | IS_SHARED)
-        if module.memory.minimum > WASM_MAX_PAGES or module.memory.maximum > WASM_MAX_PAGES:
-            reject_module(reader, "memory size must be at most 65536 pages (4GiB)")
-        module.memory_count = 1
-    else:
-        module.globals[module.global_count].type = take_value_type(reader)
+    elif kind == WASM_GLOBAL:
+        module.globals[module.global_count].type = take_value_type(reader, module)
         module.globals[module.global_count].is_mutable = take_mutability(reader)
         module.global_count += 1
+    elif kind == WASM_TABLE:
+        declare_table(reader, module)
+    elif kind == WASM_MEMORY:
+        declare_memory(reader, module)
+    else:
+        declare_tag(reader, module)
     return 0
 
 
 cdef int take_kind(WasmReader* reader) except -1 nogil:
     cdef int kind = take_byte(reader)
-    if kind > WASM_GLOBAL:
-        reject_proposal(
-            reader, PROPOSAL_EXCEPTIONS if kind == TAG_KIND else PROPOSAL_NONE, "malformed import or export kind"
-        )
-    return kind
+    return kind if kind <= WASM_TAG else reject_module(reader, "malformed import or export kind")
 
 
 cdef int read_imports(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
@@ -193,7 +196,7 @@ cdef int read_imports(Decoder* decoder, WasmReader* reader, DecodedModule* modul
     cdef WasmLink* link
     module.import_count = take_count(reader, MAX_LINKS)
     module.imports = <WasmLink*>extended(decoder, NULL, 0, module.import_count, sizeof(WasmLink))
-    for index in range(WASM_GLOBAL + 1):
+    for index in range(WASM_TAG + 1):
         make_room_for(decoder, index, module.import_count)
     for index in range(module.import_count):
         link = &module.imports[index]
@@ -203,52 +206,83 @@ cdef int read_imports(Decoder* decoder, WasmReader* reader, DecodedModule* modul
         link.index = module.imported[<int>link.kind]
         module.imported[<int>link.kind] += 1
         declare(reader, module, link.kind)
+        recognize_import(reader, decoder.owner, link)
     return 0
 
 
 cdef int take_function_reference(WasmReader* reader, DecodedModule* module, WasmConstant* constant) except -1 nogil:
+    """Gives its type."""
     constant.kind = WASM_FUNCTION_REFERENCE
     constant.low = take_index(reader, module.function_count, "unknown function")
     module.functions[constant.low].is_declared = True
-    return 0
+    return reference_to(module.functions[constant.low].type) | WASM_NON_NULL
 
 
-cdef int take_constant(WasmReader* reader, DecodedModule* module, int expected, WasmConstant* constant) except -1 nogil:
-    cdef int code = take_byte(reader), type = WASM_FUNCREF
-    if CODE_I32_CONST <= code <= CODE_F64_CONST:
-        type = WASM_I32 - (code - CODE_I32_CONST)
-        take_number(reader, type, constant)
-    elif code == CODE_VECTOR and take_u32(reader) == CODE_V128_CONST:
-        type = WASM_V128
+cdef int take_plain_constant(WasmReader* reader, DecodedModule* module, WasmConstant* constant) except -1 nogil:
+    """The type of an expression of one instruction that needs no code; for any other, WASM_UNKNOWN."""
+    cdef int code = take_byte(reader), type = WASM_UNKNOWN
+    if CODE_I32_CONST <= code <= CODE_F64_CONST or (code == CODE_VECTOR and take_u32(reader) == CODE_V128_CONST):
+        type = WASM_V128 if code == CODE_VECTOR else WASM_I32 - (code - CODE_I32_CONST)
         take_number(reader, type, constant)
     elif code == CODE_REF_NULL:
-        type = take_reference_type(reader)
+        type = take_heap_type(reader, module)
     elif code == CODE_REF_FUNC:
-        take_function_reference(reader, module, constant)
+        type = take_function_reference(reader, module, constant)
     elif code == CODE_GLOBAL_GET:
-        constant.kind = WASM_GLOBAL_VALUE
-        constant.low = take_index(reader, module.imported[<int>WASM_GLOBAL], "unknown global")
-        type = module.globals[constant.low].type
-        if module.globals[constant.low].is_mutable:
-            reject_module(reader, "constant expression required")
-    else:
-        reject_proposal(reader, proposal_of_instruction(0, code), "constant expression required")
-    code = take_byte(reader)
-    if type != expected or code != CODE_END:
-        reject_proposal(reader, proposal_of_constant(code), "type mismatch in constant expression")
+        constant.kind, constant.low = WASM_GLOBAL_VALUE, take_u32(reader)
+        if constant.low < module.imported[<int>WASM_GLOBAL] and not module.globals[constant.low].is_mutable:
+            type = module.globals[constant.low].type
+    return type if type != WASM_UNKNOWN and take_byte(reader) == CODE_END else WASM_UNKNOWN
+
+
+cdef int take_constant(
+    WasmReader* reader, DecodedModule* module, uint32_t expected, WasmConstant* constant, int32_t target=-1
+) except -1 nogil:
+    cdef WasmComputation computation = WasmComputation(reader.at, expected, target)
+    cdef int type = take_plain_constant(reader, module, constant)
+    if type != WASM_UNKNOWN:
+        return 0 if code_matches(module, type, expected) else reject_module(reader, "type mismatch in a constant")
+    reader.at = computation.start
+    validate_constant(reader, module, expected)
+    constant[0] = WasmConstant(WASM_COMPUTED, computation_count(module), 0)
+    if constant.low == MAX_COMPUTATIONS:
+        reject_module(reader, "count exceeds the engine's limit")
+    return buffer_append(&module.computations, &computation, sizeof(computation))
+
+
+cdef int define_table(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    cdef WasmBounds* table = &module.tables[module.table_count]
+    cdef bint has_initial = take_byte(reader) == TABLE_WITH_INITIAL
+    if not has_initial:
+        reader.at -= 1
+    elif take_byte(reader) != 0:
+        reject_module(reader, "zero byte expected")
+    declare_table(reader, module)
+    if has_initial:
+        return take_constant(reader, module, table.type, &table.initial)
+    return reject_module(reader, "type mismatch: a table needs an initial value") if table.type & WASM_NON_NULL else 0
+
+
+cdef int define_global(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    cdef uint32_t index = module.global_count
+    declare(reader, module, WASM_GLOBAL)
+    # Its expression sees only those before it.
+    module.global_count = index
+    take_constant(reader, module, module.globals[index].type, &module.globals[index].initial, index)
+    module.global_count = index + 1
     return 0
 
 
 cdef int read_definitions(Decoder* decoder, WasmReader* reader, DecodedModule* module, int kind) except -1 nogil:
-    cdef uint32_t remaining = take_count(reader, MAX_TABLES if kind == WASM_TABLE else MAX_DEFINITIONS)
-    cdef WasmGlobalType* variable
-    make_room_for(decoder, kind, remaining)
-    while remaining:
-        declare(reader, module, kind)
+    cdef uint32_t count = take_count(reader, MAX_DEFINITIONS)
+    make_room_for(decoder, kind, count)
+    for _ in range(count):
         if kind == WASM_GLOBAL:
-            variable = &module.globals[module.global_count - 1]
-            take_constant(reader, module, variable.type, &variable.initial)
-        remaining -= 1
+            define_global(reader, module)
+        elif kind == WASM_TABLE:
+            define_table(reader, module)
+        else:
+            declare(reader, module, kind)
     return 0
 
 
@@ -260,7 +294,9 @@ cdef int compare_names(const void* a, const void* b) noexcept nogil:
 
 
 cdef int read_exports(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
-    cdef uint32_t[4] counts = [module.function_count, module.table_count, module.memory_count, module.global_count]
+    cdef uint32_t[5] counts = [
+        module.function_count, module.table_count, module.memory_count, module.global_count, module.tag_count
+    ]
     cdef uint32_t index
     cdef WasmLink* link
     module.export_count = take_count(reader, MAX_LINKS)
@@ -283,36 +319,36 @@ cdef int read_exports(Decoder* decoder, WasmReader* reader, DecodedModule* modul
 
 cdef int read_start(WasmReader* reader, DecodedModule* module) except -1 nogil:
     module.start = take_index(reader, module.function_count, "unknown function")
-    cdef WasmFunctionType* type = type_of_function(module, module.start)
+    cdef WasmDefinition* type = type_of_function(module, module.start)
     if type.parameters.size or type.results.size:
         reject_module(reader, "the start function must take and give nothing")
     return 0
 
 
 cdef int take_placement(
-    WasmReader* reader, DecodedModule* module, WasmSegment* segment, int flags, uint32_t targets
+    WasmReader* reader, DecodedModule* module, WasmSegment* segment, int flags, WasmBounds* targets, uint32_t count
 ) except -1 nogil:
     if flags & NOT_ACTIVE:
         segment.mode = WASM_DECLARATIVE if flags & HAS_TARGET else WASM_PASSIVE
         return 0
     if flags & HAS_TARGET:
         segment.target = take_u32(reader)
-    if segment.target >= targets:
+    if segment.target >= count:
         reject_module(reader, "unknown table or memory")
-    return take_constant(reader, module, WASM_I32, &segment.offset)
+    return take_constant(reader, module, address_type(&targets[segment.target]), &segment.offset)
 
 
 cdef int read_element_segment(Decoder* decoder, WasmReader* reader, WasmSegment* segment) except -1 nogil:
     cdef DecodedModule* module = decoder.module
     cdef uint32_t index, flags = take_index(reader, 2 * HAS_EXPRESSIONS, "malformed element segment kind")
-    take_placement(reader, module, segment, flags, module.table_count)
-    segment.type = WASM_FUNCREF
+    take_placement(reader, module, segment, flags, module.tables, module.table_count)
+    segment.type = WASM_FUNCREF if flags & HAS_EXPRESSIONS else WASM_FUNCREF | WASM_NON_NULL
     if flags & (NOT_ACTIVE | HAS_TARGET):
         if flags & HAS_EXPRESSIONS:
-            segment.type = take_reference_type(reader)
+            segment.type = take_reference_type(reader, module)
         elif take_byte(reader) != 0:
             reject_module(reader, "malformed element kind")
-    if segment.mode == WASM_ACTIVE and module.tables[segment.target].type != segment.type:
+    if segment.mode == WASM_ACTIVE and not code_matches(module, segment.type, module.tables[segment.target].type):
         reject_module(reader, "type mismatch between an element segment and its table")
     segment.size = take_count(reader, WASM_MAX_TABLE_SIZE)
     segment.items = <WasmConstant*>extended(decoder, NULL, 0, segment.size, sizeof(WasmConstant))
@@ -350,7 +386,7 @@ cdef int read_data(Decoder* decoder, WasmReader* reader, DecodedModule* module) 
     module.data = <WasmSegment*>extended(decoder, NULL, 0, decoder.data_segments, sizeof(WasmSegment))
     for index in range(decoder.data_segments):
         flags = take_index(reader, HAS_TARGET + 1, "malformed data segment kind")
-        take_placement(reader, module, &module.data[index], flags, module.memory_count)
+        take_placement(reader, module, &module.data[index], flags, module.memories, module.memory_count)
         take_bytes(reader, take_u32(reader), &contents)
         module.data[index].data, module.data[index].size = contents.data, contents.size
     return 0
@@ -358,7 +394,7 @@ cdef int read_data(Decoder* decoder, WasmReader* reader, DecodedModule* module) 
 
 cdef int read_section(Decoder* decoder, WasmReader* reader, DecodedModule* module, int section) except -1 nogil:
     if section == TYPE_SECTION:
-        return read_types(decoder, reader, module)
+        return read_types(reader, decoder.owner)
     elif section == IMPORT_SECTION:
         return read_imports(decoder, reader, module)
     elif section in (FUNCTION_SECTION, TABLE_SECTION, MEMORY_SECTION, GLOBAL_SECTION):
@@ -373,20 +409,18 @@ cdef int read_section(Decoder* decoder, WasmReader* reader, DecodedModule* modul
         return read_code(decoder, reader, module)
     elif section == DATA_SECTION:
         return read_data(decoder, reader, module)
-    elif section == DATA_COUNT_SECTION:
-        module.has_data_count = True
-        module.data_count = take_index(reader, MAX_DATA_SEGMENTS + 1, "count exceeds the engine's limit")
-        return 0
-    return reject_proposal(
-        reader, PROPOSAL_EXCEPTIONS if section == TAG_SECTION else PROPOSAL_NONE, "malformed section id"
-    )
+    elif section == TAG_SECTION:
+        return read_definitions(decoder, reader, module, WASM_TAG)
+    module.has_data_count = True
+    module.data_count = take_index(reader, MAX_DATA_SEGMENTS + 1, "count exceeds the engine's limit")
+    return 0
 
 
 cdef int read_sections(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
     cdef const uint8_t* end = reader.end
     cdef WasmCustomSection** last_custom = &module.custom_sections
     cdef WasmSpan contents
-    cdef int section, rank, last_rank = 0
+    cdef int section, last_rank = 0
     while reader.at < end:
         section = take_byte(reader)
         take_bytes(reader, take_u32(reader), &contents)
@@ -397,10 +431,11 @@ cdef int read_sections(Decoder* decoder, WasmReader* reader, DecodedModule* modu
             take_bytes(reader, reader.end - reader.at, &last_custom[0].contents)
             last_custom = &last_custom[0].next
         else:
-            rank = 2 * CODE_SECTION - 1 if section == DATA_COUNT_SECTION else 2 * section
-            if rank <= last_rank:
+            if section > TAG_SECTION:
+                reject_module(reader, "malformed section id")
+            if SECTION_RANKS[section] <= last_rank:
                 reject_module(reader, "section out of order")
-            last_rank = rank
+            last_rank = SECTION_RANKS[section]
             read_section(decoder, reader, module, section)
         if reader.at != reader.end:
             reject_module(reader, "section size mismatch")
@@ -408,9 +443,10 @@ cdef int read_sections(Decoder* decoder, WasmReader* reader, DecodedModule* modu
     return 0
 
 
-cdef int read_module(Isolate* vm, DecodedModule* module) except -1 nogil:
+cdef int read_module(Isolate* vm, WasmModule* owner) except -1 nogil:
+    cdef DecodedModule* module = decoded_module(owner)
     cdef const uint8_t* start = module.binary.data
-    cdef Decoder decoder = Decoder(WasmReader(vm, start, start, start + module.binary.size), module, 0, 0)
+    cdef Decoder decoder = Decoder(WasmReader(vm, start, start, start + module.binary.size), owner, module, 0, 0)
     cdef WasmReader* reader = &decoder.reader
     if module.binary.size < 4 or memcmp(start, <const char*>b"\0asm", 4) != 0:
         reject_module(reader, "magic header not detected")
@@ -430,7 +466,10 @@ cdef int read_module(Isolate* vm, DecodedModule* module) except -1 nogil:
 cdef void release_module(void* data) noexcept nogil:
     cdef DecodedModule* module = <DecodedModule*>data
     delist_module(module)
+    buffer_free(&module.definitions)
+    buffer_free(&module.computations)
     buffer_free(&module.pieces)
+    buffer_free(&module.sites)
     release_optimized_code(module)
     free_code_space(&module.code)
     arena_free(&module.arena)
@@ -447,7 +486,9 @@ cdef size_t module_table_bytes(const External* storage) noexcept nogil:
     if storage.release != <void*>release_module:
         return 0
     cdef DecodedModule* module = <DecodedModule*>storage.data
-    cdef size_t total = module.pieces.capacity
+    cdef size_t total = (
+        module.definitions.capacity + module.computations.capacity + module.pieces.capacity + module.sites.capacity
+    )
     cdef ArenaChunk* chunk = module.arena.chunk
     while chunk != NULL:
         total += chunk.size
@@ -455,7 +496,7 @@ cdef size_t module_table_bytes(const External* storage) noexcept nogil:
     return total
 
 
-cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size) except NULL nogil:
+cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size, WasmOptions options) except NULL nogil:
     cdef WasmReader nowhere = WasmReader(vm, data, data, data)
     if size > MAX_MODULE_BYTES:
         reject_module(&nowhere, "the module exceeds the engine's limit")
@@ -467,8 +508,10 @@ cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size) ex
     decoded.binary = WasmSpan(<const uint8_t*>memcpy(decoded + 1, data, size), size)
     decoded.start = -1
     arena_init(&decoded.arena, &vm.heap.limits)
-    buffer_init(&decoded.pieces, &vm.heap.limits)
+    decoded.definitions.limits = decoded.computations.limits = &vm.heap.limits
+    decoded.pieces.limits = decoded.sites.limits = &vm.heap.limits
     cdef WasmModule* module = <WasmModule*>new_object(vm, KIND_WASM_MODULE, intrinsic(vm, WASM_MODULE_PROTOTYPE))
     module.storage = new_external(&vm.heap, decoded, release_module, sizeof(DecodedModule) + size)
-    read_module(vm, decoded)
+    module.has_builtins, module.string_module = options.has_builtins, options.string_module
+    read_module(vm, module)
     return module

@@ -13,7 +13,7 @@ from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, KIND_DATA_VIEW, KIND_TYPED_ARRAY, Key, NativeFunction, Object, String, TypedArray, Value,
 )
 from jsengine.heap.promises_cells_gen cimport Promise
-from jsengine.heap.value cimport FALSE, TRUE, UNDEFINED, has_kind
+from jsengine.heap.value cimport FALSE, TRUE, UNDEFINED, has_kind, is_nullish, is_object
 from jsengine.heap.wasm_cells_gen cimport KIND_WASM_INSTANCE, KIND_WASM_MODULE, WasmContext, WasmInstance, WasmModule
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.atoms cimport EMPTY_STRING, ascii_key
@@ -36,25 +36,43 @@ from jsengine.runtime.execution.promise cimport (
 from jsengine.runtime.operations.calls cimport prototype_from_constructor
 from jsengine.runtime.operations.conversions cimport to_string
 from jsengine.runtime.operations.properties cimport create_data_property
-from jsengine.wasm.decoder cimport decode_module
+from jsengine.wasm.decoder cimport WasmOptions, decode_module
+from jsengine.wasm.exceptions cimport define_exception_interfaces
 from jsengine.wasm.instantiation cimport link_wasm_imports, start_wasm_instance, wasm_name
 from jsengine.wasm.interfaces cimport (
-    define_store_interfaces, define_wasm_attribute, define_wasm_interface, define_wasm_operation,
+    define_store_interfaces, define_wasm_attribute, define_wasm_interface, define_wasm_operation, option, to_sequence,
 )
 from jsengine.wasm.module cimport WasmCustomSection, WasmLink, decoded_module
 from jsengine.wasm.streaming cimport define_streaming
 
-cdef const char** KIND_NAMES = ["function", "table", "memory", "global"]
+cdef const char** KIND_NAMES = ["function", "table", "memory", "global", "tag"]
 
 
-cdef WasmModule* compile_source_bytes(Isolate* vm, Value source) except NULL nogil:
+cdef int read_options(Isolate* vm, Value given, WasmOptions* options) except -1 nogil:
+    cdef Value builtins = option(vm, given, "builtins")
+    cdef Array* names = new_array(vm) if builtins == UNDEFINED else to_sequence(vm, builtins, "The builtins")
+    cdef uint32_t index
+    options[0] = WasmOptions(False, NULL)
+    for index in range(names.count):
+        options.has_builtins |= string_equals(
+            vm, to_string(vm, names.items[index]), <String*>ascii_key(vm, "js-string")
+        )
+    cdef Value constants = option(vm, given, "importedStringConstants")
+    if not is_nullish(constants):
+        options.string_module = to_string(vm, constants)
+    return 0
+
+
+cdef WasmModule* compile_source_bytes(Isolate* vm, Value source, Value given) except NULL nogil:
+    cdef WasmOptions options
+    read_options(vm, given, &options)
     cdef TypedArray* view = <TypedArray*>source
     cdef ArrayBuffer* buffer = <ArrayBuffer*>source
     cdef WasmModule* module
     if has_kind(source, KIND_TYPED_ARRAY) or has_kind(source, KIND_DATA_VIEW):
-        module = decode_module(vm, typed_array_data(view), typed_array_byte_length(view))
+        module = decode_module(vm, typed_array_data(view), typed_array_byte_length(view), options)
     elif is_any_array_buffer(source):
-        module = decode_module(vm, buffer.data, array_buffer_length(buffer))
+        module = decode_module(vm, buffer.data, array_buffer_length(buffer), options)
     else:
         throw_type_error(vm, "WebAssembly: Argument 0 must be a buffer source")
     keep_alive(source)
@@ -75,7 +93,7 @@ cdef int put(Isolate* vm, Object* holder, const char* name, void* value) except 
 
 cdef Value construct_module(Isolate* vm, Arguments* args) except NULL nogil:
     require_new(vm, args)
-    cdef Object* module = <Object*>compile_source_bytes(vm, argument(args, 0))
+    cdef Object* module = <Object*>compile_source_bytes(vm, argument(args, 0), argument(args, 1))
     cdef Object* prototype = prototype_from_constructor(vm, args.new_target, WASM_MODULE_PROTOTYPE)
     if prototype != module.shape.prototype:
         change_prototype(vm, module, prototype)
@@ -87,6 +105,8 @@ cdef Value describe_links(Isolate* vm, WasmModule* module, WasmLink* links, uint
     cdef Object* description
     cdef uint32_t index
     for index in range(count):
+        if links[index].is_provided:
+            continue
         description = new_plain_object(vm)
         if links[index].module.data != NULL:
             put(vm, description, "module", wasm_name(vm, links[index].module))
@@ -162,14 +182,14 @@ cdef Value promise_of(Isolate* vm, Entry work, Arguments* args) except NULL nogi
 
 
 cdef Value compile_argument(Isolate* vm, Arguments* args) except NULL nogil:
-    return <Value>compile_source_bytes(vm, argument(args, 0))
+    return <Value>compile_source_bytes(vm, argument(args, 0), argument(args, 1))
 
 
 cdef Value validate(Isolate* vm, Arguments* args) except NULL nogil:
     if attempt(vm, compile_argument, args) != NULL:
         return TRUE
     cdef Value error = catch_exception(vm)
-    if (<Object*>error).shape.prototype != intrinsic(vm, WASM_COMPILE_ERROR_PROTOTYPE):
+    if not is_object(error) or (<Object*>error).shape.prototype != intrinsic(vm, WASM_COMPILE_ERROR_PROTOTYPE):
         throw_value(vm, error)
     return FALSE
 
@@ -208,7 +228,7 @@ cdef Value begin_instantiating(Isolate* vm, Arguments* args) except NULL nogil:
     cdef Value source = argument(args, 0), imports = argument(args, 1)
     if has_kind(source, KIND_WASM_MODULE):
         return later(vm, start_linked, link_wasm_imports(vm, <WasmModule*>source, imports), UNDEFINED)
-    return later(vm, link_and_start, compile_source_bytes(vm, source), imports)
+    return later(vm, link_and_start, compile_source_bytes(vm, source, argument(args, 2)), imports)
 
 
 cdef Value instantiate(Isolate* vm, Arguments* args) except NULL nogil:
@@ -227,18 +247,19 @@ cdef void install_namespace(Isolate* vm) noexcept nogil:
     define_streaming(vm, holder, "compileStreaming", compile)
     define_streaming(vm, holder, "instantiateStreaming", instantiate)
 
-    define_wasm_interface(vm, WASM_MODULE_CONSTRUCTOR, "WebAssembly.Module", construct_module)
+    define_wasm_interface(vm, WASM_MODULE_CONSTRUCTOR, "WebAssembly.Module", construct_module, 1)
     cdef Object* constructor = intrinsic(vm, WASM_MODULE_CONSTRUCTOR)
     define_wasm_operation(vm, constructor, "imports", module_imports, 1)
     define_wasm_operation(vm, constructor, "exports", module_exports, 1)
     define_wasm_operation(vm, constructor, "customSections", module_custom_sections, 2)
 
     cdef Object* prototype = define_wasm_interface(
-        vm, WASM_INSTANCE_CONSTRUCTOR, "WebAssembly.Instance", construct_instance
+        vm, WASM_INSTANCE_CONSTRUCTOR, "WebAssembly.Instance", construct_instance, 1
     )
     define_wasm_attribute(vm, prototype, "exports", instance_exports, NULL)
 
     define_store_interfaces(vm)
+    define_exception_interfaces(vm)
     define_error(vm, holder, "CompileError", WASM_COMPILE_ERROR_CONSTRUCTOR)
     define_error(vm, holder, "LinkError", WASM_LINK_ERROR_CONSTRUCTOR)
     define_error(vm, holder, "RuntimeError", WASM_RUNTIME_ERROR_CONSTRUCTOR)

@@ -19,12 +19,13 @@ from jsengine.tables.abi.structs import WASM_REQUEST, WASM_STEP
 from jsengine.wasm import abi
 from jsengine.wasm.abi import CONTROL_STEPS, IN_RUNTIME, RARELY, SLOT_BYTES, TRAPS, field, helper, load_at
 from jsengine.wasm.operations import OPERATIONS
-from jsengine.wasm.operations.model import SWIZZLES, Operation
+from jsengine.wasm.operations.model import FAKE_USE, SWIZZLES, Operation
 
 TYPES = [abi.LLVM_TYPES[name] for name in abi.VALUE_TYPES]
 I32, I64, F32, F64, V128 = range(len(TYPES))
 ACTIONS = {name: number for number, name in enumerate(CONTROL_STEPS)}
-CALLS = (ACTIONS["call"], ACTIONS["call_reference"])
+CALLS = [number for name, number in ACTIONS.items() if "call" in name]
+TAIL_CALL = ACTIONS["tail_call"]
 ATTRIBUTES = '#0 nounwind "no-builtins"'
 IS_X86 = str(TRIPLE).startswith("x86")
 FRAME_POINTER = "{0} = call ptr @llvm.frameaddress.p0(i32 0)"
@@ -94,6 +95,9 @@ class Writer:
         self.steps = list(map(Step._make, WASM_STEP.packer.iter_unpack(request[WASM_REQUEST.size :])))
         self.enter = self.steps[0]
         self.calls = [step for step in self.steps if step.action in CALLS]
+        self.writes_cells = any(
+            OPERATIONS[each.action].writes_cells for each in self.steps if each.action in OPERATIONS
+        )
         self.keeps_frame_pointer = bool(self.calls) or not IS_X86
         self.position = 0
         self.polls = False
@@ -218,11 +222,26 @@ class Writer:
         start = self.compute(f"getelementptr i8, ptr %memory, i64 {wide}")
         return self.compute(f"getelementptr i8, ptr {start}, i64 {offset}") if offset else start
 
+    def far_address(self, base: Value, step: Step, size: int) -> str:
+        past, reach = self.fresh(), (step.detail << 32 | step.a) + size
+        self.lines.append(abi.checked_place(past, self.to_word(base), str(reach), step.c))
+        self.traps.add("memory")
+        return self.compute(f"getelementptr i8, ptr {past}, i64 {-size}")
+
     def apply(self, operation: Operation, step: Step) -> None:
         operands = self.take(len(operation.operands))
-        place = self.address(operands[0], step.a, operation.access) if operation.access else ""
+        place = ""
+        if operation.access and step.c:
+            place = self.far_address(operands[0], step, operation.access)
+            # Helpers are passed this operand too, but ignore it.
+            operands[0] = Value("0", I32)
+        elif operation.access:
+            place = self.address(operands[0], step.a, operation.access)
+        names = [
+            self.to_word(operand) if shape.name == "i64" else operand.name
+            for operand, shape in zip(operands, operation.operands, strict=True)
+        ]
         self.count += 1
-        names = [operand.name for operand in operands]
         self.lines.append(operation.template.format(*names, x=step.a, y=step.b, p=place, n=self.count))
         if operation.has_effects:
             self.traps |= operation.traps
@@ -243,6 +262,9 @@ class Writer:
 
     def do_drop(self, step: Step) -> None:
         self.stack.pop()
+
+    def do_pick(self, step: Step) -> None:
+        self.stack.append(self.stack[step.a])
 
     def do_local_get(self, step: Step) -> None:
         if step.a not in self.known:
@@ -331,9 +353,10 @@ class Writer:
     def poll_if_negative(self, count: str, work: int, afterwards: str = "") -> None:
         self.polls = True
         spent = self.compute(f"icmp slt i32 {count}, 0")
+        effects = "" if self.writes_cells else "memory(inaccessiblemem: readwrite)"
         self.lines += [
             f"br i1 {spent}, label {spent}.poll, label {spent}.on, {RARELY}\n{spent[1:]}.poll:",
-            f"notail call preserve_allcc void @poll(ptr %instance, i64 {work}) memory(inaccessiblemem: readwrite)",
+            f"notail call preserve_allcc void @poll(ptr %instance, i64 {work}) {effects}",
             f"{afterwards}\nbr label {spent}.on\n{spent[1:]}.on:",
         ]
 
@@ -344,9 +367,10 @@ class Writer:
 
     def do_return(self, step: Step) -> None:
         values = self.take(step.c)
-        if self.enter.detail:
-            self.write_slots("%row", values)
-        self.lines.append(f"ret i64 {self.to_word(values[0]) if values and not self.enter.detail else 'undef'}")
+        is_wide = self.enter.detail & abi.WIDE_RESULTS
+        if is_wide:
+            self.write_slots("%results", values)
+        self.lines.append(f"ret i64 {self.to_word(values[0]) if values and not is_wide else 'undef'}")
         self.open_checks.clear()
 
     def call(self, code: str, receiver: str, step: Step) -> None:
@@ -354,24 +378,49 @@ class Writer:
         self.open_checks.clear()
         if step.detail:
             self.write_slots("%outgoing", arguments)
-            self.lines.append(f"call i64 {code}(ptr {receiver}, ptr %outgoing)")
-            self.stack += [self.read_slot("%outgoing", index, kind) for index, kind in enumerate(results)]
+            words = ", ptr %outgoing, ptr %outgoing"
         else:
             words = "".join(f", i64 {self.to_word(argument)}" for argument in arguments)
-            # A tail call would let endless recursion run for ever, where it must overflow the stack.
-            word = self.compute(f"notail call i64 {code}(ptr {receiver}{words})")
+        # A tail call would let endless recursion run for ever, where it must overflow the stack.
+        word = self.compute(f"notail call i64 {code}(ptr {receiver}{words})")
+        if step.detail & abi.WIDE_RESULTS:
+            self.stack += [self.read_slot("%outgoing", index, kind) for index, kind in enumerate(results)]
+        else:
             self.stack += [self.from_word(word, kind) for kind in results]
 
-    def do_call(self, step: Step) -> None:
+    def tail_call(self, code: str, receiver: str, step: Step) -> None:
+        arguments = self.take(step.b)
+        self.open_checks.clear()
+        if step.detail:
+            row = self.fresh()
+            self.lines.append(abi.tail_row(row))
+            self.write_slots(row, arguments)
+            words = [self.compute(f"ptrtoint ptr {each} to i64") for each in (row, "%results")]
+        else:
+            words = list(map(self.to_word, arguments))
+        passed = "".join(f", i64 {word}" for word in [*words, *["undef"] * (abi.REGISTER_ARGUMENTS - len(words))])
+        self.lines.append(f"ret i64 {self.compute(f'musttail call i64 {code}(ptr {receiver}{passed})')}")
+
+    def function_target(self, step: Step) -> tuple[str, str]:
         entry = f"inttoptr (i64 {self.entries + step.a * abi.ENTRY_BYTES} to ptr)"
-        self.call(self.compute(f"load ptr, ptr {entry}, {IN_RUNTIME}"), "%instance", step)
+        return self.compute(f"load ptr, ptr {entry}, {IN_RUNTIME}"), "%instance"
+
+    def reference_target(self) -> tuple[str, str]:
+        code = self.fresh()
+        self.lines.append(abi.reference_target(code, self.stack.pop().name))
+        return code, f"{code}.receiver"
+
+    def do_call(self, step: Step) -> None:
+        self.call(*self.function_target(step), step)
 
     def do_call_reference(self, step: Step) -> None:
-        code, reference = self.fresh(), self.stack.pop().name
-        # The callee may take itself out of its table, and the collector must still find its code in use.
-        self.lines.append(f"store volatile i64 {reference}, ptr {self.variable('%callee', 'i64')}")
-        self.lines.append(abi.reference_target(code, reference))
-        self.call(code, f"{code}.receiver", step)
+        self.call(*self.reference_target(), step)
+
+    def do_tail_call(self, step: Step) -> None:
+        self.tail_call(*self.function_target(step), step)
+
+    def do_tail_call_reference(self, step: Step) -> None:
+        self.tail_call(*self.reference_target(), step)
 
     # The function
 
@@ -383,6 +432,8 @@ class Writer:
     def check_limits(self) -> None:
         has_loop = any(step.action == ACTIONS["loop"] for step in self.steps)
         if self.calls:
+            # Nothing else may be left of the instance, and the collector must find its code in use.
+            self.lines.append(f"store volatile ptr %instance, ptr {self.variable('%running', 'ptr')}")
             bound = self.compute(f"load ptr, ptr inttoptr (i64 {self.limits + abi.STACK_BOUND} to ptr), {IN_RUNTIME}")
             full = self.compute(f"icmp ult ptr {self.compute('call ptr @llvm.stacksave.p0()')}, {bound}")
             self.lines.append(f"br i1 {full}, label %trap.stack, label %room, {RARELY}\nroom:")
@@ -399,9 +450,9 @@ class Writer:
             return self.read_slot("%first", index, kind).name
         if index >= self.enter.b:
             return "zeroinitializer"
-        return (
-            self.read_slot("%row", index, kind) if self.enter.detail else self.from_word(f"%word{index}", kind)
-        ).name
+        if self.enter.detail:
+            return self.read_slot("%first", index, kind).name
+        return self.from_word(f"%word{index}", kind).name
 
     def prologue(self) -> None:
         """At a loop, the first word is the baseline's frame."""
@@ -409,9 +460,11 @@ class Writer:
             field("%memory", "ptr", "%instance", "WasmContext.memory_base"),
             "%first = inttoptr i64 %word0 to ptr",
         ]
-        row = self.read_slot("%first", self.enter.a, I64).name if self.loop_entry else "%word0"
+        results = "%word1"
+        if self.loop_entry:
+            results = self.read_slot(self.compute("getelementptr i8, ptr %first, i64 8"), self.enter.a, I64).name
         self.lines += [
-            f"%row = inttoptr i64 {row} to ptr",
+            f"%results = inttoptr i64 {results} to ptr",
             f"store i32 {LOOP_FUEL}, ptr {self.variable('%fuel', 'i32')}",
         ]
         for index, kind in enumerate(self.local_types):
@@ -445,7 +498,7 @@ class Writer:
 
     def module_text(self) -> str:
         attributes = f'{ATTRIBUTES} "frame-pointer"="all"' if self.keeps_frame_pointer else ATTRIBUTES
-        if rows := [max(step.b, step.c) for step in self.calls if step.detail]:
+        if rows := [max(step.b, step.c) for step in self.calls if step.detail and step.action < TAIL_CALL]:
             self.variable("%outgoing", f"[{max(rows)} x {TYPES[V128]}]")
         words = "".join(f", i64 %word{index}" for index in range(abi.REGISTER_ARGUMENTS))
         return "\n".join(
@@ -455,6 +508,7 @@ class Writer:
                 *self.lines,
                 *map(self.trap_block, sorted(self.traps)),
                 "}",
+                FAKE_USE,
                 "declare hidden preserve_allcc void @poll(ptr, i64) nounwind",
                 SWIZZLES["x86_64" if IS_X86 else "aarch64"],
             ]

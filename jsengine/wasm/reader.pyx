@@ -6,10 +6,15 @@ from libc.string cimport memcpy
 from jsengine.objects.intrinsics_gen cimport WASM_COMPILE_ERROR_PROTOTYPE
 from jsengine.objects.isolate cimport poll_isolate
 from jsengine.runtime.errors cimport throw_error
-from jsengine.wasm.module cimport (
-    WASM_BITS, WASM_F32, WASM_F64, WASM_I32, WASM_I64, WASM_V128, WasmConstant, WasmSpan, is_reference_type,
+from jsengine.wasm.module cimport DecodedModule, WASM_BITS, WasmConstant, WasmSpan
+from jsengine.wasm.types cimport (
+    WASM_EXNREF, WASM_F32, WASM_F64, WASM_I32, WASM_I64, WASM_NON_NULL, WASM_NULLEXNREF, WASM_V128, is_reference_type,
+    reference_to,
 )
-from jsengine.wasm.proposals cimport proposal_of_type, reject_proposal
+
+cdef enum:
+    NULLABLE_REFERENCE = 0x63
+    NON_NULL_REFERENCE = 0x64
 
 
 cdef int reject_module(WasmReader* reader, const char* complaint) except -1 nogil:
@@ -17,15 +22,29 @@ cdef int reject_module(WasmReader* reader, const char* complaint) except -1 nogi
     return -1
 
 
-cdef int64_t take_long_u32(WasmReader* reader) except -1 nogil:
-    cdef uint64_t number = 0, byte
-    cdef int shift
-    for shift in range(0, 35, 7):
+cdef inline int gather_unsigned(WasmReader* reader, int bits, uint64_t* number) except -1 nogil:
+    cdef uint64_t gathered = 0, byte = 0x80
+    cdef int shift = 0
+    while byte & 0x80:
+        if shift >= bits:
+            reject_module(reader, "integer representation too long")
         byte = take_byte(reader)
-        number |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            return number if number <= UINT32_MAX else reject_module(reader, "integer too large")
-    return reject_module(reader, "integer representation too long")
+        gathered |= (byte & 0x7F) << shift
+        shift += 7
+    if shift > bits and byte >> (7 - (shift - bits)):
+        reject_module(reader, "integer too large")
+    number[0] = gathered
+    return 0
+
+
+cdef int take_unsigned(WasmReader* reader, int bits, uint64_t* number) except -1 nogil:
+    return gather_unsigned(reader, bits, number)
+
+
+cdef int64_t take_long_u32(WasmReader* reader) except -1 nogil:
+    cdef uint64_t number = 0
+    gather_unsigned(reader, 32, &number)
+    return number
 
 
 cdef int take_signed(WasmReader* reader, int bits, int64_t* number) except -1 nogil:
@@ -94,18 +113,43 @@ cdef int take_name(WasmReader* reader, WasmSpan* name) except -1 nogil:
     return 0
 
 
-cdef int take_value_type(WasmReader* reader) except -1 nogil:
+cdef int take_mutability(WasmReader* reader) except -1 nogil:
+    cdef int flag = take_byte(reader)
+    return flag if flag <= 1 else reject_module(reader, "malformed mutability")
+
+
+cdef inline bint is_abstract_heap_type(int code) noexcept nogil:
+    return WASM_EXNREF <= code <= WASM_NULLEXNREF
+
+
+cdef int take_heap_type(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    cdef int64_t index = 0
+    if is_abstract_heap_type(take_byte(reader)):
+        return reader.at[-1]
+    reader.at -= 1
+    take_signed(reader, 33, &index)
+    if not 0 <= index < module.type_count:
+        reject_module(reader, "malformed heap type" if index < 0 else "unknown type")
+    return reference_to(index)
+
+
+cdef int take_value_type(WasmReader* reader, DecodedModule* module) except -1 nogil:
     cdef int type = take_byte(reader)
-    if not (WASM_V128 <= type <= WASM_I32 or is_reference_type(type)):
-        reject_proposal(reader, proposal_of_type(type), "malformed value type")
+    if type in (NULLABLE_REFERENCE, NON_NULL_REFERENCE):
+        return take_heap_type(reader, module) | (WASM_NON_NULL if type == NON_NULL_REFERENCE else 0)
+    if not (WASM_V128 <= type <= WASM_I32 or is_abstract_heap_type(type)):
+        reject_module(reader, "malformed value type")
     return type
 
 
-cdef int take_reference_type(WasmReader* reader) except -1 nogil:
-    cdef int type = take_byte(reader)
-    if not is_reference_type(type):
-        reject_proposal(reader, proposal_of_type(type), "malformed reference type")
-    return type
+cdef int take_reference_type(WasmReader* reader, DecodedModule* module) except -1 nogil:
+    cdef int type = take_value_type(reader, module)
+    return type if is_reference_type(type) else reject_module(reader, "malformed reference type")
+
+
+cdef int take_definition(WasmReader* reader, DecodedModule* module, int form) except -1 nogil:
+    cdef int index = take_index(reader, module.type_count, "unknown type")
+    return index if module.types[index].form == form else reject_module(reader, "type mismatch: a type of another form")
 
 
 cdef int take_number(WasmReader* reader, uint8_t type, WasmConstant* constant) except -1 nogil:

@@ -12,11 +12,19 @@ cdef struct FrameRecord:
     FrameRecord* caller
     char* return_address
 
+# A call in baseline code: where its code ends in the piece, and its instruction's offset in the function.
+cdef struct WasmSite:
+    uint32_t end
+    uint32_t position
+
 # The machine code of a function. One that starts at a loop is called by the baseline code of the same call.
 cdef struct WasmPiece:
     char* start
     uint32_t size
     uint32_t function
+    uint32_t first_site  # among the module's
+    uint32_t site_count
+    uint32_t entry_size
     bint starts_at_loop
 
 # A module is in its isolate's list from before its code first runs until it is freed.

@@ -1,5 +1,5 @@
-"""Running code keeps nothing for traces but frame pointers. A return address tells the function, but not the
-instruction, so a frame's position is that of its function.
+"""Running code keeps nothing for traces but frame pointers. A return address tells the function, and in
+baseline code the call. A trap there says where it is. Any other frame has the position of its function.
 
 Names come from https://webassembly.github.io/spec/core/appendix/custom.html, which is read only to format a trace.
 """
@@ -10,7 +10,7 @@ from jsengine.base.number_text cimport digit_character
 from jsengine.base.platform cimport stack_pointer
 from jsengine.base.text cimport Text, ascii_text, text_equals
 from jsengine.heap.core_cells_gen cimport Function, Value, Vector
-from jsengine.heap.value cimport FALSE, UNDEFINED, as_int, from_int
+from jsengine.heap.value cimport UNDEFINED, as_int, from_int
 from jsengine.heap.wasm_cells_gen cimport WasmModule
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate, poll_isolate, store
@@ -64,6 +64,19 @@ cdef WasmPiece* piece_returned_to(DecodedModule* module, char* address) noexcept
     return NULL
 
 
+cdef uint32_t position_in(DecodedModule* module, WasmPiece* piece, char* address) noexcept nogil:
+    cdef WasmSite* sites = <WasmSite*>module.sites.data + piece.first_site
+    cdef uint32_t middle, low = 0, high = piece.site_count
+    while low < high:
+        middle = (low + high) // 2
+        if piece.start + sites[middle].end < address:
+            low = middle + 1
+        else:
+            high = middle
+    # The stencil that enters a function comes before all of its calls.
+    return sites[low].position if low < piece.site_count and address > piece.start + piece.entry_size else 0
+
+
 cdef inline bint is_on_stack(StackWalk* walk, FrameRecord* record) noexcept nogil:
     return <size_t>walk.record <= <size_t>record < <size_t>walk.call and <char*>record > stack_pointer()
 
@@ -73,15 +86,21 @@ cdef bint next_wasm_frame(Isolate* vm, StackWalk* walk, CapturedFrame* frame) no
     cdef FrameRecord* record = <FrameRecord*>walk.record
     cdef DecodedModule* module = <DecodedModule*>vm.wasm_modules
     cdef WasmPiece* piece
+    cdef uint32_t position
     if not is_on_stack(walk, record):
         return False
     while module != NULL and walk.searched < MOST_PIECES_SEARCHED:
         piece = piece_returned_to(module, record.return_address)
         if piece != NULL:
             walk.searched += piece - <WasmPiece*>module.pieces.data
+            position = position_in(module, piece, record.return_address)
+            if record == walk.call.exit and module.trap_position:
+                position = module.trap_position
             record = record.caller
             walk.record = record.caller if piece.starts_at_loop and is_on_stack(walk, record) else record
-            frame[0] = CapturedFrame(<Function*>UNDEFINED, <Value>module.cell[0], from_int(piece.function), FALSE)
+            frame[0] = CapturedFrame(
+                <Function*>UNDEFINED, <Value>module.cell[0], from_int(piece.function), from_int(position)
+            )
             return True
         walk.searched += 1 + module.pieces.size // sizeof(WasmPiece)
         module = module.next
@@ -142,6 +161,7 @@ cdef int describe_wasm_frame(Isolate* vm, CapturedFrame* frame, WasmFrameText* t
     text.module_name = wasm_name(vm, names[<int>MODULE_NAME])
     text.function_name = wasm_name(vm, names[<int>FUNCTION_NAMES])
     text.position = module.functions[as_int(frame.offset)].body.data - module.binary.data
+    text.position += as_int(frame.is_awaiting)
     start_string(&url, vm)
     append_ascii(&url, "wasm://wasm/")
     if text.module_name.length:

@@ -12,13 +12,23 @@ from collections.abc import Iterator
 
 from jsengine.backend.stencils import ATTRIBUTES
 from jsengine.wasm import abi
-from jsengine.wasm.abi import IN_RUNTIME, RARELY, REGISTER_ARGUMENTS, SLOT_BYTES, TRAPS, field, helper, load_at
+from jsengine.wasm.abi import (
+    IN_RUNTIME,
+    RARELY,
+    REGISTER_ARGUMENTS,
+    SLOT_BYTES,
+    TRAPS,
+    field,
+    helper,
+    load_at,
+    store_at,
+)
 from jsengine.wasm.operations import OPERATIONS
-from jsengine.wasm.operations.model import SWIZZLES, Operation, Shape
+from jsengine.wasm.operations.model import FAKE_USE, SWIZZLES, Operation, Shape
 
-VALUE_HOLES = ("A", "B", "C", "D", "E", "X", "Y")
+VALUE_HOLES = ("A", "B", "C", "D", "E", "X", "Y", "Z")
 LABEL_HOLES = ("TARGET", "LITERAL", "TABLE.far", *(f"TRAP_{kind}" for kind in TRAPS))
-# In the order of Place and of Use in baseline.pyx. A far access has an offset that needs all 32 bits.
+# In the order of Place and of Use in baseline.pyx. A far access is to any memory, at any offset.
 PLACES = ("slot", "register", "constant")
 USES = ("value", "jump_if", "jump_unless", "far")
 VECTOR = "<2 x i64>"
@@ -98,10 +108,20 @@ def deliver(result: Shape | None) -> str:
     )
 
 
-def checked_address(size: int, far: bool) -> str:
-    """X is the offset of the end of the access, or for a far one of its start."""
-    reach = f"%offset = zext i32 {hole('X', 'i32')} to i64\n%reach = add i64 %offset, {size}"
-    return f"""{reach if far else f"%reach = add i64 {hole('X')}, 0"}
+def far_address(size: int) -> str:
+    """The offset has its low half in X and its high half in E. D is the memory's item."""
+    return f"""{read("%address", "i64", "A").replace("%slotA", "%wholeA")}
+        %low = zext i32 {hole("X", "i32")} to i64
+        %high = shl i64 {hole("E")}, 32
+        %offset = or i64 %high, %low
+        %reach = add i64 %offset, {size}
+        {abi.checked_place("%past", "%address", "%reach", hole("D"))}
+        %p = getelementptr i8, ptr %past, i64 {-size}"""
+
+
+def checked_address(size: int) -> str:
+    """X is the offset of the end of the access."""
+    return f"""%reach = add i64 {hole("X")}, 0
         %base = zext i32 %a to i64
         %end = add i64 %base, %reach
         {load_at("%size", "i64", "%memory", -8, IN_RUNTIME)}
@@ -129,7 +149,7 @@ def operation_stencil(name: str, operation: Operation, places: tuple[str, ...], 
     operands = list(zip("abc", operation.operands, places, strict=False))
     lines = [fetch(f"%{letter}", shape, place, letter.upper()) for letter, shape, place in operands]
     if operation.access:
-        lines.append(checked_address(operation.access, use == "far"))
+        lines.append((far_address if use == "far" else checked_address)(operation.access))
     lines.append(operation.template.format("%a", "%b", "%c", x=hole("X"), y=hole("Y"), p="%p", n=0))
     if use.startswith("jump"):
         lines += [
@@ -155,12 +175,23 @@ def variants(operation: Operation) -> Iterator[tuple[str, str] | None]:
             )
 
 
-def enter(name: str, places: list[str]) -> str:
-    """Makes a frame of X bytes and calls the body."""
+def enter(name: str, places: list[str], has_tail_calls: bool) -> str:
+    """Makes a frame of X bytes and calls the body. That may leave a tail call at Z: the code, then its arguments."""
     saves = [
-        f"%place{index} = getelementptr i8, ptr %frame, i64 {place}\nstore i64 {ARGUMENTS[index]}, ptr %place{index}"
+        store_at(f"%place{index}", f"i64 {ARGUMENTS[index]}", "%frame", place, "align 8")
         for index, place in enumerate(places)
     ]
+    ending = ["ret i64 %result"]
+    if has_tail_calls:
+        saves.append(write("null", "ptr", "Z"))
+        types = ["ptr", *["i64"] * REGISTER_ARGUMENTS]
+        ending = [
+            "%code = load ptr, ptr %slotZ\n%returns = icmp eq ptr %code, null",
+            "br i1 %returns, label %back, label %onward\nback:\nret i64 %result\nonward:",
+            *(load_at(f"%word{index}", t, "%slotZ", 8 + 8 * index, "align 8") for index, t in enumerate(types)),
+            f"%last = musttail call i64 %code({', '.join(f'{t} %word{index}' for index, t in enumerate(types))})",
+            "ret i64 %last",
+        ]
     return entry_point(
         name,
         field("%limits", "ptr", "%instance", "WasmContext.limits"),
@@ -174,12 +205,15 @@ def enter(name: str, places: list[str]) -> str:
         *saves,
         field("%memory", "ptr", "%instance", "WasmContext.memory_base"),
         f"%result = notail call preserve_nonecc i64 @NEXT({PINNED}, i64 poison, {VECTOR} poison)",
-        "ret i64 %result",
+        *ending,
     )
 
 
 def calls() -> Iterator[tuple[str, str]]:
-    """Each family goes by the number of arguments, and ends with the wide one. X is the entry or the funcref's slot."""
+    """Each family goes by the number of arguments, and ends with the wide one. X is the entry or the funcref's slot.
+
+    A wide call has its row at A. A wide tail call has the context's, and passes on the row for results at B.
+    """
     entries = field("%entries", "ptr", "%instance", "WasmContext.entries")
     targets = {
         "call": (f"{entries}\n{load_at('%code', 'ptr', '%entries', hole('X'), IN_RUNTIME)}", "%instance"),
@@ -188,21 +222,31 @@ def calls() -> Iterator[tuple[str, str]]:
             "%code.receiver",
         ),
     }
-    for count in range(REGISTER_ARGUMENTS + 1):
-        yield f"enter_{count}", enter(f"enter_{count}", [str(index * SLOT_BYTES) for index in range(count)])
-    yield "enter_wide", enter("enter_wide", [hole("A")])
+    for family in ("enter", "tail_enter"):
+        places = {str(count): [str(n * SLOT_BYTES) for n in range(count)] for count in range(REGISTER_ARGUMENTS + 1)}
+        for form, saved in (places | {"wide": [hole("A"), hole("B")]}).items():
+            yield f"{family}_{form}", enter(f"{family}_{form}", saved, family != "enter")
+    forms = {
+        str(count): [read(f"%in{index}", "i64", name) for index, name in enumerate(VALUE_HOLES[:count])]
+        for count in range(REGISTER_ARGUMENTS + 1)
+    }
+    row = [f"{slot('A')}\n%in0 = ptrtoint ptr %slotA to i64", "%in1 = add i64 %in0, 0"]
     for family, (target, receiver) in targets.items():
-        forms = {str(count): VALUE_HOLES[:count] for count in range(REGISTER_ARGUMENTS + 1)}
-        loads = {form: [read(f"%in{name}", "i64", name) for name in names] for form, names in forms.items()}
-        forms["wide"], loads["wide"] = ("A",), [slot("A"), "%inA = ptrtoint ptr %slotA to i64"]
-        for form, names in forms.items():
-            call = f"%out = call i64 %code({', '.join([f'ptr {receiver}', *(f'i64 %in{name}' for name in names)])})"
+        for form, loads in (forms | {"wide": row}).items():
+            call = f"%out = call i64 %code(ptr {receiver}{''.join(f', i64 %in{n}' for n in range(len(loads)))})"
             name = f"{family}_{form}"
-            yield name, stencil(name, target, *loads[form], call, go(integer="%out", vector="poison"))
+            yield name, stencil(name, target, *loads, call, go(integer="%out", vector="poison"))
+    row = [f"{abi.tail_row('%row')}\n%in0 = ptrtoint ptr %row to i64", read("%in1", "i64", "B")]
+    for family, (target, receiver) in targets.items():
+        for form, loads in (forms | {"wide": row}).items():
+            words = ["ptr %code", f"ptr {receiver}", *(f"i64 %in{n}" for n in range(len(loads)))]
+            stores = [store_at(f"%out{n}", word, "%slotZ", 8 * n, "align 8") for n, word in enumerate(words)]
+            name = f"tail_{family}_{form}"
+            yield name, stencil(name, target, *loads, slot("Z"), *stores, "ret i64 poison")
 
 
 def gateways() -> Iterator[tuple[str, str]]:
-    """What stands in for a function: until function X is compiled, and for an import from JavaScript."""
+    """What stands in for a function: until function X is compiled, for an import from JavaScript, and as a guard."""
     arguments = ", ".join(["ptr %instance", *(f"i64 {argument}" for argument in ARGUMENTS)])
     called = abi.offset("WasmContext.called_function")
     bodies = {
@@ -212,36 +256,36 @@ def gateways() -> Iterator[tuple[str, str]]:
         ],
         "compile_called": [
             helper("%compile", "first_call"),
-            "%outcome = call hostcc i64 %compile(ptr %instance)",
+            "%outcome = call hostcc i64 %compile(ptr %instance, i64 %argument0)",
             abi.unless_failed("%outcome"),
             f"%code = inttoptr i64 %outcome to ptr\n%result = musttail call i64 %code({arguments})",
         ],
-        "call_import": [
+    }
+    for name, callee in (("call_import", "ptr %reference, "), ("call_guarded", "")):
+        bodies[name] = [
             f"%words = alloca [{REGISTER_ARGUMENTS} x i64]",
-            *(
-                f"{word}.at = getelementptr i64, ptr %words, i64 {index}\nstore i64 {word}, ptr {word}.at"
-                for index, word in enumerate(ARGUMENTS)
-            ),
-            field("%instance", "ptr", "%reference", "WasmReference.context"),
-            helper("%call", "call_import"),
+            *(store_at(word, f"i64 {word}", "%words", 8 * n, "align 8") for n, word in enumerate(ARGUMENTS)),
+            field("%instance", "ptr", "%reference", "WasmReference.context") if callee else "",
+            helper("%call", name),
             "%top = call ptr @llvm.frameaddress.p0(i32 0)",
-            "%outcome = call hostcc i64 %call(ptr %instance, ptr %reference, ptr %words, ptr %top)",
+            f"%outcome = call hostcc i64 %call(ptr %instance, {callee}ptr %words, ptr %top)",
             abi.unless_failed("%outcome"),
             "%result = load i64, ptr %words",
-        ],
-    }
+        ]
     for name, lines in bodies.items():
         receiver = "%reference" if name == "call_import" else "%instance"
         yield name, entry_point(name, *lines, "ret i64 %result", receiver=receiver)
 
 
 def moves() -> Iterator[tuple[str, list[str]]]:
-    """These write slot X. The row of a wide function has its address in slot B, and Y is an offset in it."""
+    """These write slot X. A row has its address at B, or is the context's, and Y is an offset in it."""
     in_row = [read("%row", "ptr", "B"), f"%cell = getelementptr i8, ptr %row, i64 {hole('Y')}"]
     for size, t in (("scalar", "i64"), ("vector", VECTOR)):
         yield f"copy_{size}", [read("%value", t, "A"), write("%value", t)]
         yield f"take_{size}", [*in_row, f"%value = load {t}, ptr %cell, align 8", write("%value", t)]
         yield f"give_{size}", [*in_row, read("%value", t, "A"), f"store {t} %value, ptr %cell, align 8"]
+        passing = store_at("%cell", f"{t} %value", "%row", hole("Y"), "align 8")
+        yield f"pass_{size}", [abi.tail_row("%row"), read("%value", t, "A"), passing]
     yield "spill_integer", [write("%integer", "i64")]
     yield "spill_float", [f"%low = extractelement {VECTOR} %vector, i32 0", write("%low", "i64")]
     yield "spill_vector", [write("%vector", VECTOR)]
@@ -265,7 +309,9 @@ def control() -> Iterator[tuple[str, list[str]]]:
     yield "jump", [leave("@TARGET")]
     yield "return_register", ["ret i64 %integer"]
     yield "return_slot", [read("%value", "i64", "A"), "ret i64 %value"]
-    yield "trap", ["%entered = call ptr @llvm.frameaddress.p0(i32 1)", abi.raise_trap("%trap", hole("X"), "%entered")]
+    # Each place that may trap has its own way to the function's one `trap`, with what the helper takes in X.
+    yield "trap_here", [f"%what = zext i32 {hole('X', 'i32')} to i64", go("@TARGET", "%what", "poison")]
+    yield "trap", ["%entered = call ptr @llvm.frameaddress.p0(i32 1)", abi.raise_trap("%trap", "%integer", "%entered")]
     # The table holds X addresses and then the default.
     yield (
         "switch",
@@ -317,4 +363,4 @@ def all_stencils() -> dict[str, str]:
 
 def module_text(stencils: dict[str, str], architecture: str, is_windows: bool) -> str:
     table = '@TABLE.far = external dso_local global i8, code_model "large"'
-    return abi.for_system("\n".join([table, *stencils.values(), SWIZZLES[architecture]]), is_windows)
+    return abi.for_system("\n".join([table, FAKE_USE, *stencils.values(), SWIZZLES[architecture]]), is_windows)

@@ -13,7 +13,7 @@ from jsengine.base.system cimport (
 )
 from jsengine.heap.collector cimport collect_all
 from jsengine.heap.core_cells_gen cimport (
-    ArrayBuffer, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, String, Value, Vector,
+    ArrayBuffer, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, Value, Vector,
 )
 from jsengine.heap.heap cimport allocate, ensure_cell_room, ensure_room, new_external, resize_external
 from jsengine.heap.pages cimport release_free_arenas
@@ -31,10 +31,10 @@ from jsengine.runtime.data.array_buffer cimport (
 from jsengine.runtime.errors cimport throw_range_error
 from jsengine.runtime.operations.integrity cimport INTEGRITY_FROZEN, set_integrity_level
 from jsengine.wasm.module cimport (
-    DecodedModule, WASM_MAX_PAGES, WASM_MAX_TABLE_SIZE, WASM_UNBOUNDED, WasmBounds, function_item, is_reference_type,
-    signature_item, type_of_function,
+    DecodedModule, WASM_MAX_PAGES, WASM_MAX_PAGES_64, WASM_MAX_TABLE_SIZE, WasmBounds, function_item, type_of_function,
 )
 from jsengine.wasm.numbers_gen cimport WASM_MEMORY_BOUNDS, WASM_PAGE_BYTES
+from jsengine.wasm.types cimport ValueType, is_reference_type
 
 cdef enum:
     # A multiple of every system's page size. It begins with a SharedMemory, which lists those who wait.
@@ -55,8 +55,9 @@ cdef inline size_t bytes_in(uint64_t pages) noexcept nogil:
     return pages * WASM_PAGE_BYTES
 
 
-cdef inline uint64_t page_limit(int64_t maximum) noexcept nogil:
-    return <int64_t>WASM_MAX_PAGES if maximum == WASM_UNBOUNDED else maximum
+cdef inline uint64_t page_limit(bint is_64_bit, bint has_maximum, uint64_t maximum) noexcept nogil:
+    cdef uint64_t most = WASM_MAX_PAGES_64 if is_64_bit else WASM_MAX_PAGES
+    return min(maximum, most) if has_maximum else most
 
 
 cdef void set_pages(Isolate* vm, WasmMemory* memory, uint32_t pages) noexcept nogil:
@@ -111,8 +112,10 @@ cdef void free_garbage(Isolate* vm) noexcept nogil:
 
 
 cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds bounds) except NULL nogil:
-    cdef size_t size = PREFIX_BYTES + bytes_in(bounds.minimum)
-    cdef size_t reserved = PREFIX_BYTES + bytes_in(page_limit(bounds.maximum))
+    cdef uint64_t most = page_limit(bounds.is_64_bit, bounds.has_maximum, bounds.maximum)
+    if bounds.minimum > most:
+        throw_range_error(vm, "WebAssembly.Memory(): the initial size exceeds the engine's limit")
+    cdef size_t size = PREFIX_BYTES + bytes_in(bounds.minimum), reserved = PREFIX_BYTES + bytes_in(most)
     ensure_room(&vm.heap, size)
     cdef uint8_t* start = <uint8_t*>map_memory(size, reserved)
     if start == NULL:
@@ -123,14 +126,15 @@ cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds boun
     cdef WasmMemory* memory = <WasmMemory*>new_object(vm, KIND_WASM_MEMORY, prototype)
     memory.storage = new_external(&vm.heap, start, release_memory, 0)
     memory.base, memory.maximum, memory.is_shared = start + <int>PREFIX_BYTES, bounds.maximum, bounds.is_shared
+    memory.has_maximum, memory.is_64_bit = bounds.has_maximum, bounds.is_64_bit
     set_pages(vm, memory, bounds.minimum)
     return memory
 
 
-cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint32_t pages) except -1 nogil:
+cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint64_t pages) except -1 nogil:
     cdef ArrayBuffer* buffer
     cdef uint32_t views
-    if <uint64_t>memory.pages + pages > page_limit(memory.maximum):
+    if pages > page_limit(memory.is_64_bit, memory.has_maximum, memory.maximum) - memory.pages:
         return False
     ensure_room(&vm.heap, bytes_in(pages))
     if pages and not extend_memory(memory, bytes_in(pages)):
@@ -164,18 +168,21 @@ cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) except NUL
     return buffer
 
 
-cdef WasmTable* new_wasm_table(Isolate* vm, Object* prototype, WasmBounds bounds, Value initial) except NULL nogil:
+cdef WasmTable* new_wasm_table(
+    Isolate* vm, Object* prototype, WasmBounds bounds, ValueType type, Value initial
+) except NULL nogil:
     cdef WasmTable* table = <WasmTable*>new_object(vm, KIND_WASM_TABLE, prototype)
-    table.elements, table.type, table.maximum = EMPTY_VECTOR, bounds.type, bounds.maximum
+    table.elements, table.code, table.defined = EMPTY_VECTOR, type.code, type.defined
+    table.has_maximum, table.maximum, table.is_64_bit = bounds.has_maximum, bounds.maximum, bounds.is_64_bit
     if not grow_wasm_table(vm, table, bounds.minimum, initial):
         throw_range_error(vm, "WebAssembly.Table(): the initial size exceeds the engine's limit")
     return table
 
 
-cdef bint grow_wasm_table(Isolate* vm, WasmTable* table, uint32_t count, Value initial) except -1 nogil:
+cdef bint grow_wasm_table(Isolate* vm, WasmTable* table, uint64_t count, Value initial) except -1 nogil:
     cdef size_t capacity, size = <size_t>table.size + count
     cdef Vector* elements
-    if size > WASM_MAX_TABLE_SIZE or (table.maximum != WASM_UNBOUNDED and <int64_t>size > table.maximum):
+    if max(size, count) > WASM_MAX_TABLE_SIZE or (table.has_maximum and size > table.maximum):
         return False
     if size > table.elements.capacity:
         capacity = max(size, <size_t>table.size * 2)
@@ -196,20 +203,20 @@ cdef int fill_wasm_table(Isolate* vm, WasmTable* table, uint32_t start, uint32_t
 
 
 cdef WasmGlobal* new_wasm_global(
-    Isolate* vm, Object* prototype, int type, bint is_mutable, uint64_t word
+    Isolate* vm, Object* prototype, ValueType type, bint is_mutable, uint64_t word
 ) noexcept nogil:
     cdef WasmGlobal* variable = <WasmGlobal*>new_object(vm, KIND_WASM_GLOBAL, prototype)
-    variable.type, variable.is_mutable = type, is_mutable
+    variable.code, variable.defined, variable.is_mutable = type.code, type.defined, is_mutable
     write_wasm_global(vm, variable, word)
     return variable
 
 
 cdef uint64_t read_wasm_global(WasmGlobal* variable) noexcept nogil:
-    return <uint64_t>variable.reference if is_reference_type(variable.type) else variable.low
+    return <uint64_t>variable.reference if is_reference_type(variable.code) else variable.low
 
 
 cdef void write_wasm_global(Isolate* vm, WasmGlobal* variable, uint64_t word) noexcept nogil:
-    if is_reference_type(variable.type):
+    if is_reference_type(variable.code):
         store(vm, variable, &variable.reference, <void*>word)
     else:
         variable.low = word
@@ -222,8 +229,7 @@ cdef WasmReference* function_reference(Isolate* vm, WasmContext* context, uint32
     if item[0] == NULL:
         made = <WasmReference*>allocate(&vm.heap, KIND_WASM_REFERENCE, sizeof(WasmReference))
         made.index, made.context, made.receiver = index, context, <Value>context
-        made.signature = <String*>context.items[signature_item(module, module.functions[index].type)]
-        made.entry, made.type = &module.entries[index].code, type_of_function(module, index)
+        made.entry, made.type = &module.entries[index].code, type_of_function(module, index).shared
         made.imported = made.exported = NULL
         store(vm, context, item, made)
     return <WasmReference*>item[0]

@@ -18,7 +18,7 @@ from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.execution.promise cimport (
     new_anonymous_function, new_promise, promise_then, run_async_builtin, to_promise,
 )
-from jsengine.runtime.operations.calls cimport call1, call2
+from jsengine.runtime.operations.calls cimport call1, call3
 
 
 cdef Value read_response(Isolate* vm, Arguments* args) except NULL nogil:
@@ -29,14 +29,15 @@ cdef Value read_response(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value use_bytes(Isolate* vm, Arguments* args) except NULL nogil:
-    """Its captures are the function for bytes, and the imports."""
+    """Its captures are the function for bytes, and the two arguments after the source."""
     cdef Value* captures = (<NativeFunction*>args.callee).captures
-    return call2(vm, captures[0], UNDEFINED, argument(args, 0), captures[1])
+    return call3(vm, captures[0], UNDEFINED, argument(args, 0), captures[1], captures[2])
 
 
 cdef int start_streaming(Isolate* vm, Arguments* args, Promise* outcome) except -1 nogil:
-    cdef NativeFunction* use = new_anonymous_function(vm, use_bytes, 1, 2)
-    use.captures[0], use.captures[1] = (<NativeFunction*>args.callee).captures[0], argument(args, 1)
+    cdef NativeFunction* use = new_anonymous_function(vm, use_bytes, 1, 3)
+    use.captures[0] = (<NativeFunction*>args.callee).captures[0]
+    use.captures[1], use.captures[2] = argument(args, 1), argument(args, 2)
     cdef Value read = <Value>new_anonymous_function(vm, read_response, 1, 0)
     cdef Promise* content = new_promise(vm)
     promise_then(vm, content, <Value>use, UNDEFINED, <Value>outcome)

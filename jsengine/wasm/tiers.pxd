@@ -8,8 +8,8 @@ from jsengine.wasm.module cimport DecodedModule
 
 # `wait` blocks until a job has ended.
 cdef void install_wasm_tiers(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil
-# Gives the code of `context.called_function`.
-cdef int64_t wasm_first_call(WasmContext* context) except -1 nogil
+# Gives the code of `context.called_function`. `row` is the first word of the call.
+cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil
 # Baseline code has spent its budget: on entry if `loop` is 0, else at the loop whose label is 1 less. Gives 0, or
 # optimized code that takes the context and the frame, and finishes the call.
 cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) except -1 nogil

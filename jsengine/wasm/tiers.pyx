@@ -5,6 +5,7 @@ that starts at the loop is made too. Optimized code never goes back, and lasts a
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from jsengine.backend.executable cimport Executable
 from jsengine.backend.jobs cimport (
@@ -13,13 +14,16 @@ from jsengine.backend.jobs cimport (
 )
 from jsengine.base.arena cimport arena_allocate
 from jsengine.base.buffer cimport Buffer, buffer_append, buffer_free, buffer_init
+from jsengine.base.platform cimport keep_alive, on_the_stack
 from jsengine.heap.wasm_cells_gen cimport WasmContext
 from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
 from jsengine.wasm.baseline cimport compile_baseline
 from jsengine.wasm.decoder cimport meter_module
-from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction
+from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction, type_of_function
+from jsengine.wasm.numbers_gen cimport WASM_SLOT_BYTES
 from jsengine.wasm.stack_frames cimport WasmPiece
 from jsengine.wasm.steps cimport WasmRequest
+from jsengine.wasm.types cimport WasmDefinition
 from jsengine.wasm.validator cimport validate_functions
 
 cdef enum:
@@ -67,11 +71,11 @@ cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -
     cdef DecodedModule* module = <DecodedModule*>context.module
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
-    cdef bint is_fixed = module.memory.minimum == module.memory.maximum
-    cdef WasmRequest request = WasmRequest(
-        <uint64_t>module.entries, <uint64_t>vm, function, loop, module.memory.minimum, is_fixed
-    )
-    cdef WasmPiece piece = WasmPiece(NULL, 0, function, loop != 0)
+    cdef WasmRequest request = WasmRequest(<uint64_t>module.entries, <uint64_t>vm, function, loop, 0, False)
+    cdef WasmPiece piece = WasmPiece(NULL, 0, function, 0, 0, 0, loop != 0)
+    if module.memory_count:
+        request.least_pages = module.memories.minimum
+        request.is_memory_fixed = module.memories.has_maximum and module.memories.minimum == module.memories.maximum
     cdef Buffer message
     buffer_init(&message, &vm.heap.limits)
     try:
@@ -176,15 +180,20 @@ cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) e
     return 0
 
 
-cdef int64_t wasm_first_call(WasmContext* context) except -1 nogil:
+cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil:
     cdef uint32_t function = context.called_function
     cdef Isolate* vm = <Isolate*>context.limits
     cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef WasmDefinition* type = type_of_function(module, function)
+    cdef size_t size = type.parameters.size * WASM_SLOT_BYTES if type.shared.passing else 0
+    # The collector does not look into the row of a tail call.
+    cdef void* arguments = memcpy(on_the_stack(size + 1), row, size) if size else NULL
     check_recursion(vm)
     module.entries[function] = WasmEntry(compile_baseline(vm, module, function), TICK_BUDGET, 0)
     meter_module(vm, context.owner)
     if vm.eager_jit and module.functions[function].body.size <= MAX_OPTIMIZED_BYTES:
         optimize_at_once(context, function, 0)
+    keep_alive(arguments)
     return <int64_t>module.entries[function].code
 
 

@@ -12,7 +12,7 @@ SHOWING_NAN_BITS = ("reinterpret_f", "copysign", "f32.store", "f64.store", "f32x
 CANDIDATES = [
     operation
     for operation in OPERATIONS.values()
-    if operation.code is not None and not any(part in operation.name for part in (*SHOWING_NAN_BITS, "wait"))
+    if operation.code is not None and not any(part in operation.name for part in (*SHOWING_NAN_BITS, "wait", "relaxed"))
 ]
 AGAIN = "(i32.gt_s (local.tee $turns (i32.sub (local.get $turns) (i32.const 1))) (i32.const 0))"
 INTEGERS = (0, 1, -1, 7, 8, 31, 64, 255, 65528, 65535, 2**31 - 1, -(2**31))

@@ -1,5 +1,6 @@
-// The JavaScript side of script.py. Values cross as text: integers in decimal, references as "null" or a number.
+// The JavaScript side of script.py. Values cross as text: integers in decimal, floats as their bits.
 
+const modules = new Map();
 const instances = new Map();
 const hostValues = new Map();
 const registry = {
@@ -9,6 +10,7 @@ const registry = {
     global_f32: 666.6,
     global_f64: 666.6,
     table: new WebAssembly.Table({ element: "anyfunc", initial: 10, maximum: 20 }),
+    table64: new WebAssembly.Table({ element: "anyfunc", address: "i64", initial: 10n, maximum: 20n }),
     memory: new WebAssembly.Memory({ initial: 1, maximum: 2 }),
   },
 };
@@ -17,12 +19,16 @@ for (const suffix of ["", "_i32", "_i64", "_f32", "_f64", "_i32_f32", "_f64_f64"
 }
 const imports = new Proxy(registry, { get: (target, name) => target[name] ?? {} });
 
-function compile(bytes) {
-  new WebAssembly.Module(bytes);
+function compile(bytes, name) {
+  return modules.set(name, new WebAssembly.Module(bytes)).get(name);
 }
 
-function instantiate(bytes, ...names) {
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports);
+function defined(name) {
+  return modules.get(name);
+}
+
+function instantiate(module, ...names) {
+  const { exports } = new WebAssembly.Instance(module, imports);
   for (const name of names) instances.set(name, exports);
 }
 
@@ -35,30 +41,46 @@ function exported(instance, field) {
 }
 
 function adapted(target, bytes) {
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), { "": { "": target } }).exports[""];
+  try {
+    return new WebAssembly.Instance(new WebAssembly.Module(bytes), { "": { "": target } }).exports[""];
+  } catch (error) {
+    if (!(error instanceof WebAssembly.LinkError)) throw error;
+  }
 }
 
 function fromText(type, text) {
   if (text === "null") return null;
   if (type === "externref") {
-    if (!hostValues.has(text)) hostValues.set(text, { toString: () => text });
+    if (!hostValues.has(text)) hostValues.set(text, { text });
     return hostValues.get(text);
   }
+  if (type === "f32") return new Float32Array(Uint32Array.of(text).buffer)[0];
+  if (type === "f64") return new Float64Array(BigUint64Array.of(text).buffer)[0];
   return type === "i64" ? BigInt(text) : Number(text);
 }
 
-function toText(value) {
-  if (typeof value === "bigint") return BigInt.asUintN(64, value).toString();
-  return typeof value === "number" ? String(value >>> 0) : String(value);
+function referenceText(value) {
+  if (value === null) return "null";
+  if (typeof value !== "object") return typeof value === "number" ? "i31" : "func";
+  if ("text" in value) return `host:${value.text}`;
+  return exported("classifier", "isArray")(value) ? "array" : "struct";
 }
 
-function invoke(target, values) {
-  const result = target(...JSON.parse(values).map(([type, text]) => fromText(type, text)));
-  return (result === undefined ? [] : Array.isArray(result) ? result : [result]).map(toText).join(" ");
+function toText(value, type) {
+  if (type === "externref") return referenceText(value);
+  if (type === "f32") return String(new Uint32Array(Float32Array.of(value).buffer)[0]);
+  if (type === "f64") return String(new BigUint64Array(Float64Array.of(value).buffer)[0]);
+  return String(type === "i64" ? BigInt.asUintN(64, value) : type === "i32" ? value >>> 0 : typeof value);
 }
 
-function readGlobal(variable, type) {
-  const array = { f32: Float32Array, f64: Float64Array }[type];
-  if (!array) return toText(variable.value);
-  return toText(new (type === "f32" ? Uint32Array : BigUint64Array)(array.of(variable.value).buffer)[0]);
+function invoke(target, description) {
+  const [values, types] = JSON.parse(description);
+  let result;
+  try {
+    result = target(...values.map(([type, text]) => fromText(type, text)));
+  } catch (error) {
+    throw error instanceof WebAssembly.Exception ? Object.assign(new Error(), { name: "Exception" }) : error;
+  }
+  const results = result === undefined ? [] : Array.isArray(result) ? result : [result];
+  return results.map((value, index) => toText(value, types[index])).join(" ");
 }

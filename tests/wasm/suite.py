@@ -1,7 +1,6 @@
 """Where the WebAssembly specification's tests are, and the tiers to run them in."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +10,13 @@ import jsengine
 from tests.suites import CACHE
 
 ROOT = Path(os.environ.get("WASM_SPEC_DIR") or CACHE / "wasm-spec")
-CORE, JS_API = ROOT / "test" / "core", ROOT / "test" / "js-api"
+TESTS = ROOT / "test"
+CORE, JS_API, LEGACY = TESTS / "core", TESTS / "js-api", TESTS / "legacy" / "exceptions"
 IS_FULL_RUN = os.environ.get("WASM_SPEC_FULL") == "1"
 TIERS = {"baseline": "interpreter", "optimized": "eager-jit"}
 
 needs_suite = pytest.mark.skipif(
     not CORE.exists(), reason=f"the suite is not in {ROOT}: run `python -m tests.suites`, or set WASM_SPEC_DIR"
-)
-needs_wabt = pytest.mark.skipif(
-    not shutil.which("wast2json") and not os.environ.get("JSENGINE_REQUIRE_SUITES"),
-    reason="the suite's scripts need wast2json: install wabt",
 )
 
 

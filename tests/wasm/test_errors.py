@@ -1,4 +1,4 @@
-"""What errors say: the frames in their stacks, and the features that a module may lack."""
+"""What errors say: the frames in their stacks."""
 
 import re
 import traceback
@@ -13,16 +13,6 @@ FAILURES = {
     "trap": "unreachable",
     "access": "(drop (i32.load (i32.const -1)))",
     "helper": "(memory.fill (i32.const 0) (i32.const 0) (i32.const -1))",
-}
-LATER_FEATURES = {
-    "(tag)": "exception handling",
-    "(func try catch_all end)": "exception handling",
-    "(func $again (return_call $again))": "tail calls",
-    "(global i32 (i32.add (i32.const 1) (i32.const 2)))": "extended constant expressions",
-    "(memory 1) (memory 1)": "multiple memories",
-    "(memory i64 1)": "64-bit memories",
-    "(type (struct))": "garbage collection",
-    "(func (param v128) (drop (i32x4.relaxed_trunc_f32x4_s (local.get 0))))": "relaxed SIMD",
 }
 
 
@@ -66,7 +56,7 @@ def test_format_without_usable_names(js: jsengine.Context, names: bytes) -> None
     code = assemble('(module (func (export "run") unreachable))')
     js["bytes"] = whole = code + b"\0" + binary.sized(binary.sized(b"name") + names)
     stack = stack_of(js, "new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.run()")
-    assert stack.splitlines()[1] == f"    at wasm://wasm/{len(whole):08x}:wasm-function[0]:{len(code) - 3:#x}"
+    assert stack.splitlines()[1] == f"    at wasm://wasm/{len(whole):08x}:wasm-function[0]:{len(code) - 2:#x}"
 
 
 def test_call_sites(js: jsengine.Context) -> None:
@@ -85,7 +75,12 @@ def test_python_traceback(js: jsengine.Context) -> None:
     assert [frame.name for frame in frames if frame.filename == "<wasm>"] == ["wasm-function[1]", "fail"]
 
 
-@pytest.mark.parametrize("text", LATER_FEATURES)
-def test_a_later_feature_is_named(js: jsengine.Context, text: str) -> None:
-    with pytest.raises(jsengine.JSError, match=f"CompileError: {LATER_FEATURES[text]}.* not supported @"):
-        js.globals.WebAssembly.Module.new(assemble(f"(module {text})"))
+def test_offsets_are_those_of_the_instructions() -> None:
+    code = assemble("""(module (func $divide (param i32) nop (drop (i32.div_u (i32.const 1) (local.get 0))))
+        (func (export "run") (call $divide (i32.const 1)) (call $divide (i32.const 0))
+          (call $divide (i32.const 2))))""")
+    with jsengine.Context(jit=False) as js:
+        js["bytes"] = code
+        stack = stack_of(js, "new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.run()")
+    division, call = (int(offset, 16) for offset in re.findall(r"\]:(0x\w+)", stack))
+    assert (code[division], code[call - 2 : call + 2]) == (0x6E, b"\x41\0\x10\0")

@@ -9,6 +9,7 @@ import subprocess
 from functools import cache
 
 import pytest
+import wasmtime
 
 import jsengine
 from tests.modes import MODES
@@ -72,11 +73,20 @@ def test_results_and_memory(tier: str) -> None:
             assert js.call("observe", binary) == expected, f"seed {seed}"
 
 
+def is_valid_in_wasmtime(engine: wasmtime.Engine, binary: bytes) -> bool:
+    try:
+        wasmtime.Module.validate(engine, binary)
+    except wasmtime.WasmtimeError:
+        return False
+    return True
+
+
 @needs_node
-def test_no_mutant_that_node_rejects_is_valid(js: jsengine.Context) -> None:
-    # The converse does not hold: Node knows instructions from after version 2.0.
-    verdicts = zip(mutants(), in_node("WebAssembly.validate", mutants()), strict=True)
-    assert [each.hex() for each, valid in verdicts if not valid and js.call("WebAssembly.validate", each)] == []
+def test_mutants_are_judged_as_by_others(js: jsengine.Context) -> None:
+    # An older Node lacks much of version 3.0, and wasmtime the legacy exceptions.
+    engine = wasmtime.Engine()
+    for mutant, node in zip(mutants(), in_node("WebAssembly.validate", mutants()), strict=True):
+        assert js.call("WebAssembly.validate", mutant) in (node, is_valid_in_wasmtime(engine, mutant)), mutant.hex()
 
 
 def test_mutants_run_or_are_rejected_with_an_offset() -> None:

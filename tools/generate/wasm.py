@@ -12,7 +12,10 @@ from tools.build.sources import PACKAGE, read
 from tools.build.toolchain import find_toolchain
 
 SOURCES = ("wasm/abi.py", "wasm/stencil_sources.py", "wasm/operations/*.py", "backend/stencils.py")
-TABLES = ("tables/layouts/wasm.py", "tables/layouts/core.py", "tables/abi/structs.py", "tables/abi/model.py")
+TABLES = (
+    *("tables/layouts/wasm.py", "tables/layouts/core.py"),
+    *("tables/abi/structs.py", "tables/abi/model.py", "tables/abi/constants.py"),
+)
 ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "arm64": "aarch64", "aarch64": "aarch64"}
 NO_RESULT = 255
 PREFIXES = (0, 0xFC, 0xFD, 0xFE)
@@ -44,6 +47,7 @@ def verbatim(source: str, declarations: list[str]) -> str:
 def numbers() -> str:
     from jsengine.wasm import abi
     from jsengine.wasm.operations import OPERATIONS
+    from jsengine.wasm.operations.model import CODES_PER_PREFIX
 
     constants = {
         "WASM_REGISTER_ARGUMENTS": abi.REGISTER_ARGUMENTS,
@@ -51,6 +55,10 @@ def numbers() -> str:
         "WASM_PAGE_BYTES": abi.PAGE_BYTES,
         "WASM_MEMORY_BOUNDS": abi.MEMORY_BOUNDS,
         "WASM_ENTRY_BUDGET": abi.ENTRY_BUDGET,
+        "WASM_WIDE": abi.WIDE,
+        "WASM_WIDE_RESULTS": abi.WIDE_RESULTS,
+        "WASM_TRAP_KIND_BITS": abi.TRAP_KIND_BITS,
+        "WASM_CODES_PER_PREFIX": CODES_PER_PREFIX,
         "WASM_NO_RESULT": NO_RESULT,
         "WASM_FIRST_OPERATION": min(OPERATIONS),
     }
@@ -73,21 +81,23 @@ def numbers() -> str:
 def operation_tables() -> str:
     """An OperationFacts (wasm/steps.pxd) for each step, and the step of each code: plain, then with each prefix."""
     from jsengine.backend.stencils import c_array
-    from jsengine.wasm.abi import VALUE_TYPES
+    from jsengine.wasm.abi import TRAPS, VALUE_TYPES
     from jsengine.wasm.operations import OPERATIONS
+    from jsengine.wasm.operations.model import CODES_PER_PREFIX
     from jsengine.wasm.stencil_sources import variants
 
-    layout = struct.Struct("<3B5BI")
-    facts, steps, first_variant = bytes(layout.size * min(OPERATIONS)), [0] * len(PREFIXES) * 256, 0
+    layout = struct.Struct("<3B5B2I")
+    facts, steps, first_variant = bytes(layout.size * min(OPERATIONS)), [0] * len(PREFIXES) * CODES_PER_PREFIX, 0
     for number, operation in OPERATIONS.items():
         operands = [VALUE_TYPES.index(shape.value_type) for shape in operation.operands]
         result = VALUE_TYPES.index(operation.result.value_type) if operation.result else NO_RESULT
         details = (len(operands), result, operation.access, operation.lanes, operation.is_condition, first_variant)
-        facts += layout.pack(*[*operands, 0, 0, 0][:3], *details)
+        traps = operation.traps | ({"memory"} if operation.access else set())
+        facts += layout.pack(*[*operands, 0, 0, 0][:3], *details, sum(1 << list(TRAPS).index(kind) for kind in traps))
         first_variant += len(list(variants(operation)))
         if operation.code is not None:
-            prefix, code = divmod(operation.code, 256)
-            steps[PREFIXES.index(prefix) * 256 + code] = number
+            prefix, code = divmod(operation.code, CODES_PER_PREFIX)
+            steps[PREFIXES.index(prefix) * CODES_PER_PREFIX + code] = number
     arrays = {"WASM_OPERATION_FACTS": facts, "WASM_STEPS_BY_CODE": struct.pack(f"<{len(steps)}H", *steps)}
     return verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays])
 

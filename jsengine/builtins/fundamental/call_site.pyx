@@ -13,7 +13,7 @@ from jsengine.bytecode.format cimport (
 )
 from jsengine.heap.builtins_cells_gen cimport CallSite, KIND_CALL_SITE
 from jsengine.heap.core_cells_gen cimport Array, Object, String, Value, Vector
-from jsengine.heap.value cimport HOLE, NULL_VALUE, UNDEFINED, from_bool, from_int64
+from jsengine.heap.value cimport HOLE, NULL_VALUE, TRUE, UNDEFINED, from_bool, from_int64
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.intrinsics_gen cimport CALL_SITE_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic
@@ -127,7 +127,7 @@ cdef Value is_construction(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef Value is_async(Isolate* vm, Arguments* args) except NULL nogil:
-    return this_frame(vm, args).is_awaiting
+    return from_bool(this_frame(vm, args).is_awaiting == TRUE)
 
 
 cdef Value is_eval(Isolate* vm, Arguments* args) except NULL nogil:

@@ -1,18 +1,22 @@
 """How an operation is written down.
 
 A body is LLVM IR in which `$a`, `$b` and `$c` are the operands, `$r` the result, `$x` and `$y` the immediates (as i64)
-and `$p` the address of a memory access, already checked. Any other `$name` is a temporary, and the line
-`trap $condition, kind` leaves if the condition holds. `%instance` and `%memory` are always at hand.
+and `$p` the address of a memory access, already checked. Any other `$name` is a temporary or a label, and the
+line `trap $condition, kind` leaves if the condition holds. `%instance` and `%memory` are always at hand. An operand
+that is an i64 may be given an i32, which is zero-extended.
 """
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from jsengine.wasm.abi import LLVM_TYPES, RARELY
+from jsengine.wasm.abi import IN_CELL, IN_HEADER, LLVM_TYPES, RARELY
 
-MISCELLANEOUS, VECTOR, ATOMIC = 0xFC00, 0xFD00, 0xFE00
+# A code is its prefix times this, plus the number after the prefix.
+CODES_PER_PREFIX = 0x200
+MISCELLANEOUS, VECTOR, ATOMIC = (prefix * CODES_PER_PREFIX for prefix in (0xFC, 0xFD, 0xFE))
 TRAP = re.compile(r"^trap (\S+), (\w+)$", re.M)
+FAKE_USE = "declare void @llvm.fake.use(...)"
 # The instructions that pick bytes of a vector by the bytes of another, giving zero for an index above 15.
 SWIZZLES = {
     "x86_64": """define internal <16 x i8> @swizzle(<16 x i8> %bytes, <16 x i8> %indices) alwaysinline {
@@ -103,6 +107,11 @@ class Operation:
         return bool(self.traps) or "store " in self.body or "seq_cst" in self.body
 
     @cached_property
+    def writes_cells(self) -> bool:
+        """Such code must not be moved across a collection."""
+        return "store " in self.body and (IN_CELL in self.body or IN_HEADER in self.body)
+
+    @cached_property
     def template_source(self) -> str:
         """The body between casts, since vectors travel as <2 x i64>."""
         lines = [line.strip() for line in self.body.strip().splitlines()]
@@ -119,6 +128,6 @@ class Operation:
     def template(self) -> str:
         """For str.format, with the operands by position, and `x`, `y`, `p` and a unique `n`. The result is `%r.{n}`."""
         text = TRAP.sub(rf"br i1 \1, label %trap.\2, label \1.passed, {RARELY}\n\1.passed:", self.template_source)
-        text = re.sub(r"^\$(\w+)\.passed:", r"\1.{n}.passed:", text, flags=re.M)
+        text = re.sub(r"^\$(\w+)(\.passed|):", r"\1.{n}\2:", text, flags=re.M)
         inputs = {"a": "{0}", "b": "{1}", "c": "{2}", "x": "{x}", "y": "{y}", "p": "{p}"}
         return re.sub(r"\$(\w+)", lambda match: inputs.get(match[1], f"%{match[1]}.{{n}}"), text)

@@ -1,4 +1,4 @@
-"""Instructions on memories, tables, globals and references. To compiled code a reference is an i64, and null is 0.
+"""Instructions on memories, tables and globals. Addresses and sizes are i64s, whatever the module's are.
 
 Here `$x` and `$y` are offsets of items in the context, except in memory accesses and for segments.
 """
@@ -6,21 +6,22 @@ Here `$x` and `$y` are offsets of items in the context, except in memory accesse
 from collections.abc import Iterator
 
 from jsengine.tables.layouts import layouts
-from jsengine.wasm.abi import FIXED, IN_GLOBAL, IN_HEAP, IN_RUNTIME, VALUE_TYPES, field, helper, load_at
+from jsengine.wasm.abi import FIXED, IN_GLOBAL, IN_HEAP, IN_RUNTIME, VALUE_TYPES, field, helper, load_at, store_at
 from jsengine.wasm.operations.model import Operation, Shape
 from jsengine.wasm.operations.scalar import EXTENSIONS
 
 NUMBERS = VALUE_TYPES[:4]
 PARTS = (("i32", 8), ("i32", 16), ("i64", 8), ("i64", 16), ("i64", 32))
 ITEM = load_at("$item", "ptr", "%instance", "$x", FIXED)
-TABLE_SIZE = f"{ITEM}\n{field('$size', 'i32', '$item', 'WasmTable.size', IN_RUNTIME)}"
+TABLE_SIZE = f"""{ITEM}
+    {field("$count", "i32", "$item", "WasmTable.size", IN_RUNTIME)}
+    $size = zext i32 $count to i64"""
 TABLE_ELEMENT = f"""{TABLE_SIZE}
-    $outside = icmp uge i32 $a, $size
+    $outside = icmp uge i64 $a, $size
     trap $outside, table
     {field("$vector", "ptr", "$item", "WasmTable.elements", IN_RUNTIME)}
     $first = getelementptr i8, ptr $vector, i64 {layouts()["Vector"].size}
-    $index = zext i32 $a to i64
-    $place = getelementptr i64, ptr $first, i64 $index
+    $place = getelementptr i64, ptr $first, i64 $a
     $r = load i64, ptr $place, {IN_RUNTIME}"""
 
 
@@ -81,38 +82,44 @@ def typed_families() -> Iterator[Operation]:
     for t in VALUE_TYPES:
         body = f"{place}store {Shape(t)} $a, ptr $place, align 8, {IN_GLOBAL}"
         yield Operation(None, f"global.set.{t}", f"{t} ->", body)
+    # Leaves a value at that offset in the context, for a step that follows.
+    for t in VALUE_TYPES:
+        body = store_at("$stash", f"{Shape(t)} $a", "%instance", "$x", f"align 8, {IN_RUNTIME}")
+        yield Operation(None, f"stash.{t}", f"{t} ->", body)
 
 
 def operations() -> Iterator[Operation]:
     yield from accesses()
     yield from typed_families()
-    size = f"{load_at('$size', 'i64', '%memory', -8, IN_RUNTIME)}\n$pages = lshr i64 $size, 16"
-    yield Operation(None, "memory.size", "-> i32", f"{size}\n$r = trunc i64 $pages to i32")
-    yield Operation(None, "table.size", "-> i32", f"{TABLE_SIZE}\n$r = add i32 $size, 0")
-    yield Operation(None, "table.get", "i32 -> i64", TABLE_ELEMENT)
+    pages = field("$pages", "i32", "$item", "WasmMemory.pages", IN_RUNTIME)
+    yield Operation(None, "memory.size", "-> i64", f"{ITEM}\n{pages}\n$r = zext i32 $pages to i64")
+    yield Operation(None, "table.size", "-> i64", f"{TABLE_SIZE}\n$r = add i64 $size, 0")
+    yield Operation(None, "table.get", "i64 -> i64", TABLE_ELEMENT)
     yield Operation(None, "imported.callee", "-> i64", f"{ITEM}\n$r = ptrtoint ptr $item to i64")
     yield Operation(
         None,
         "indirect.callee",
-        "i32 -> i64",
+        "i64 -> i64",
         f"""{TABLE_ELEMENT}
         $null = icmp eq i64 $r, 0
         trap $null, signature
         $callee = inttoptr i64 $r to ptr
-        {field("$actual", "ptr", "$callee", "WasmReference.signature", IN_RUNTIME)}
+        {field("$actual", "ptr", "$callee", "WasmReference.type", IN_RUNTIME)}
         {load_at("$expected", "ptr", "%instance", "$y", FIXED)}
         $differs = icmp ne ptr $actual, $expected
         trap $differs, signature""",
     )
-    yield by_helper("memory.grow", "i32 -> i32")
-    yield by_helper("memory.fill", "i32 i32 i32 ->")
-    yield by_helper("memory.copy", "i32 i32 i32 ->")
-    yield by_helper("memory.init", "i32 i32 i32 ->", "x")
+    # Their helpers give 1 more than the instruction, whose -1 would mean a failure.
+    for name, signature in (("memory.grow", "i64 ->"), ("table.grow", "i64 i64 ->")):
+        body = helper_call(name.replace(".", "_"), signature, ["i64 $x"])
+        yield Operation(None, name, f"{signature} i64", f"{body}\n$r = sub i64 $outcome, 1")
+    yield by_helper("memory.fill", "i64 i32 i64 ->", "x")
+    yield by_helper("memory.copy", "i64 i64 i64 ->", "xy")
+    yield by_helper("memory.init", "i64 i32 i32 ->", "xy")
     yield by_helper("segment.drop", "->", "x")
-    yield by_helper("table.set", "i32 i64 ->", "x")
-    yield by_helper("table.grow", "i64 i32 -> i32", "x")
-    yield by_helper("table.fill", "i32 i64 i32 ->", "x")
-    yield by_helper("table.copy", "i32 i32 i32 ->", "xy")
-    yield by_helper("table.init", "i32 i32 i32 ->", "xy")
+    yield by_helper("table.set", "i64 i64 ->", "x")
+    yield by_helper("table.fill", "i64 i64 i64 ->", "x")
+    yield by_helper("table.copy", "i64 i64 i64 ->", "xy")
+    yield by_helper("table.init", "i64 i32 i32 ->", "xy")
     yield by_helper("ref.func", "-> i64", "x")
     yield by_helper("global.set", "i64 ->", "x")

@@ -233,6 +233,38 @@ def conversions() -> Iterator[Operation]:
         yield Operation(254 + index, f"f64x2.convert_low_i32x4_{sign}", "i32x4 -> f64x2", body)
 
 
+def relaxed(exact: dict[str, Operation]) -> Iterator[Operation]:
+    """Where the specification leaves a choice, every tier on every processor makes the same one."""
+    same = {
+        0x100: ("i8x16.relaxed_swizzle", "i8x16.swizzle"),
+        0x101: ("i32x4.relaxed_trunc_f32x4_s", "i32x4.trunc_sat_f32x4_s"),
+        0x102: ("i32x4.relaxed_trunc_f32x4_u", "i32x4.trunc_sat_f32x4_u"),
+        0x103: ("i32x4.relaxed_trunc_f64x2_s_zero", "i32x4.trunc_sat_f64x2_s_zero"),
+        0x104: ("i32x4.relaxed_trunc_f64x2_u_zero", "i32x4.trunc_sat_f64x2_u_zero"),
+        **{0x109 + n: (f"{shape.name}.relaxed_laneselect", "v128.bitselect") for n, shape in enumerate(INTEGERS)},
+        0x111: ("i16x8.relaxed_q15mulr_s", "i16x8.q15mulr_sat_s"),
+    }
+    yield from (replace(exact[model], code=code, name=name) for code, (name, model) in same.items())
+    for index, shape in enumerate((F32, F64)):
+        product = f"$left = {opaque(shape, '$a')}\n$product = fmul {shape} $left, $b\n"
+        yield uniform(0x105 + 2 * index, shape, "relaxed_madd", 3, f"{product}$r = fadd {shape} $c, $product")
+        yield uniform(0x106 + 2 * index, shape, "relaxed_nmadd", 3, f"{product}$r = fsub {shape} $c, $product")
+        for code, (name, order) in enumerate((("min", "olt"), ("max", "ogt")), 0x10D + 2 * index):
+            body = f"$first = fcmp {order} {shape} $a, $b\n$r = select {shape.of('i1')} $first, {shape} $a, {shape} $b"
+            yield uniform(code, shape, f"relaxed_{name}", 2, body)
+    dot = "".join(
+        widen(f"${name}_a", I8, "$a", lanes, "s")
+        + widen(f"${name}_b", I8, "$b", lanes, "s")
+        + f"${name} = mul {I16} ${name}_a, ${name}_b\n"
+        for name, lanes in (("even", range(0, 16, 2)), ("odd", range(1, 16, 2)))
+    )
+    pairs = I16.call("sadd.sat", "$even", "$odd")
+    yield Operation(0x112, "i16x8.relaxed_dot_i8x16_i7x16_s", "i8x16 i8x16 -> i16x8", f"{dot}$r = {pairs}")
+    body = f"{dot}$pairs = {pairs}\n{widen('$low', I16, '$pairs', range(0, 8, 2), 's')}"
+    body += f"{widen('$high', I16, '$pairs', range(1, 8, 2), 's')}$sum = add {I32} $low, $high\n$r = add {I32} $sum, $c"
+    yield Operation(0x113, "i32x4.relaxed_dot_i8x16_i7x16_add_s", "i8x16 i8x16 i32x4 -> i32x4", body)
+
+
 def unprefixed() -> Iterator[Operation]:
     bases = (96, 128, 160, 192)
     for group in (accesses, lanes, comparisons, bitwise, products, conversions):
@@ -247,4 +279,6 @@ def unprefixed() -> Iterator[Operation]:
 
 
 def operations() -> Iterator[Operation]:
-    return (each if each.code is None else replace(each, code=VECTOR + each.code) for each in unprefixed())
+    exact = {each.name: each for each in unprefixed()}
+    for each in (*exact.values(), *relaxed(exact)):
+        yield each if each.code is None else replace(each, code=VECTOR + each.code)
