@@ -56,3 +56,11 @@ def test_damaged_documents_are_refused_as_python_does(js: jsengine.Context) -> N
             assert not js.call("isValid", text), text
         else:
             assert js.call("isValid", text), text
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_text_of_many_parts_and_both_widths(js, indent):
+    rows = [{"id": n, "text": "x" * (300_000 if n == 7000 else n % 50) if n % 9000 else "€"} for n in range(20_000)]
+    separators = (",", ": " if indent else ":")
+    expected = json.dumps(rows, indent=indent, separators=separators, ensure_ascii=False)
+    assert js.eval("JSON.stringify")(rows, None, indent) == expected

@@ -28,9 +28,9 @@ from jsengine.objects.names_gen cimport NAME_toJSON
 from jsengine.objects.object cimport add_property, is_callable, new_object, new_plain_object, slot_address
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport SHAPE_DICTIONARY
-from jsengine.objects.string cimport flatten, text_of
+from jsengine.objects.string cimport concatenate, flatten, text_of
 from jsengine.objects.string_builder cimport (
-    StringBuilder, append_string, append_text, append_unit, finish_string, start_string,
+    StringBuilder, append_string, append_text, append_unit, finish_string, reserve_units, start_string,
 )
 from jsengine.objects.vector cimport copy_values, new_checked_vector
 from jsengine.runtime.errors cimport throw_type_error
@@ -44,6 +44,9 @@ from jsengine.runtime.operations.properties cimport (
 cdef enum:
     MAX_GAP = 10
     UNITS_PER_POLL_UNIT = 32
+    # A long text is a rope of parts, which spares copying it into ever larger room. Each ends before a member.
+    PART_LENGTH = 240 << 10
+    PART_ROOM = 250 << 10
 
 cdef const uint64_t ADDRESS_SCRAMBLER = 0x9E3779B97F4A7C15ULL
 
@@ -60,6 +63,7 @@ cdef struct JsonWriter:
     Text gap
     uint32_t depth
     Ancestor* ancestors
+    String* earlier_parts
     StringBuilder output
 
 
@@ -205,7 +209,15 @@ cdef int write_indentation(JsonWriter* writer) except -1 nogil:
     return poll_isolate(writer.vm, writer.depth)
 
 
+cdef int start_part(JsonWriter* writer) except -1 nogil:
+    writer.earlier_parts = concatenate(writer.vm, writer.earlier_parts, finish_string(&writer.output))
+    start_string(&writer.output, writer.vm)
+    return reserve_units(&writer.output, PART_ROOM, False)
+
+
 cdef inline int start_member(JsonWriter* writer, bint is_first) except -1 nogil:
+    if unlikely(writer.output.length >= PART_LENGTH):
+        start_part(writer)
     if not is_first:
         append_unit(&writer.output, c',')
     return write_indentation(writer) if writer.gap.length else 0
@@ -368,6 +380,7 @@ cdef Value stringify_json(Isolate* vm, Value value, Value replacer, Value space)
     value = value_to_write(&writer, wrapper, empty, value)
     if value == UNDEFINED:
         return UNDEFINED
+    writer.earlier_parts = EMPTY_STRING
     start_string(&writer.output, vm)
     write_value(&writer, empty, value)
-    return <Value>finish_string(&writer.output)
+    return <Value>concatenate(vm, writer.earlier_parts, finish_string(&writer.output))

@@ -1,8 +1,9 @@
 """match, matchAll, replace, replaceAll, search and split. Each hands over to its pattern's method if there is one."""
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint8_t
 
 from jsengine.base.text cimport Text, text_at, text_slice
+from jsengine.base.text_search cimport poll_text
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.text.regexp_constructor cimport to_regexp_data
 from jsengine.builtins.text.regexp_exec cimport is_regexp, is_untouched_regexp, scan_flag_letters
@@ -19,10 +20,12 @@ from jsengine.heap.core_cells_gen cimport Array, Key, NativeFunction, Object, St
 from jsengine.heap.text_cells_gen cimport RegExpObject
 from jsengine.heap.value cimport HOLE, UNDEFINED, is_nullish, is_object
 from jsengine.objects.array cimport array_push, new_array, new_array_with_capacity
+from jsengine.objects.atoms cimport LATIN1_STRINGS
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument, poll_isolate
 from jsengine.objects.names_gen cimport (
     NAME_flags, SYMBOL_match, SYMBOL_matchAll, SYMBOL_replace, SYMBOL_search, SYMBOL_split,
 )
+from jsengine.objects.object cimport ELEMENTS_OTHERS
 from jsengine.objects.string cimport substring, text_of, unit_string
 from jsengine.objects.string_builder cimport StringBuilder, start_string
 from jsengine.regexp.flags cimport REGEXP_GLOBAL
@@ -124,6 +127,14 @@ cdef Value string_replace_all(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Array* split_into_units(Isolate* vm, Text text) except NULL nogil:
     cdef Array* units = new_array_with_capacity(vm, text.length)
     cdef uint32_t index
+    if not text.wide:
+        # These strings are permanent, and so need no barrier.
+        for index in range(text.length):
+            units.items[index] = <Value>LATIN1_STRINGS[(<const uint8_t*>text.data)[index]]
+        units.count = units.length = text.length
+        units.flags |= ELEMENTS_OTHERS
+        poll_text(&vm.heap.limits, text.length)
+        return units
     for index in range(text.length):
         poll_isolate(vm, 1)
         array_push(vm, units, <Value>unit_string(vm, text_at(text, index)))

@@ -1,6 +1,7 @@
 """Case conversion, normalization and well-formedness."""
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport UINT64_MAX, int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy
 
 from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
 from jsengine.base.text cimport Text, is_lead_surrogate, is_trail_surrogate, text_code_point_at, text_copy
@@ -26,13 +27,26 @@ cdef enum:
 cdef enum:
     REPLACEMENT_CHARACTER = 0xFFFD
     ASCII_CASE_BIT = 0x20
+    LETTER_COUNT = 26
+
+
+cdef inline uint64_t case_bits(uint64_t word, uint8_t first_letter) noexcept nogil:
+    """The bit to flip in each ASCII byte that is one of the letters. The sums say which bounds it has reached."""
+    cdef uint64_t ones = UINT64_MAX // 0xFF
+    cdef uint64_t reached = (word + ones * (0x80 - first_letter)) ^ (word + ones * (0x80 - LETTER_COUNT - first_letter))
+    return reached >> 2 & ones * <int>ASCII_CASE_BIT
 
 
 cdef String* convert_ascii_case(Isolate* vm, String* string, uint8_t first_letter) except NULL nogil:
     cdef const uint8_t* source = <const uint8_t*>string.data
-    cdef size_t length = string.length
-    cdef size_t index = 0
-    while index < length and <uint8_t>(source[index] - first_letter) >= 26:
+    cdef size_t length = string.length, index = 0
+    cdef uint64_t word
+    while index + sizeof(word) <= length:
+        memcpy(&word, source + index, sizeof(word))
+        if case_bits(word, first_letter):
+            break
+        index += sizeof(word)
+    while index < length and <uint8_t>(source[index] - first_letter) >= LETTER_COUNT:
         index += 1
     if index == length:
         return string
@@ -40,8 +54,12 @@ cdef String* convert_ascii_case(Isolate* vm, String* string, uint8_t first_lette
         return unit_string(vm, source[0] ^ ASCII_CASE_BIT)
     cdef String* result = allocate_string(vm, length, False)
     cdef uint8_t* destination = <uint8_t*>result.data
-    for index in range(length):
-        destination[index] = source[index] ^ (<uint8_t>(source[index] - first_letter) < 26) * ASCII_CASE_BIT
+    for index in range(length // sizeof(word)):
+        memcpy(&word, source + index * sizeof(word), sizeof(word))
+        word ^= case_bits(word, first_letter)
+        memcpy(destination + index * sizeof(word), &word, sizeof(word))
+    for index in range(length - length % sizeof(word), length):
+        destination[index] = source[index] ^ (<uint8_t>(source[index] - first_letter) < LETTER_COUNT) * ASCII_CASE_BIT
     return result
 
 

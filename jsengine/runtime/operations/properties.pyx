@@ -116,7 +116,11 @@ cdef Value get_value_property(Isolate* vm, Value base, Key key) except NULL nogi
     if is_string(base) and is_index_key(key) and key_index(key) < string.length:
         flatten(vm, string)
         return <Value>unit_string(vm, text_at(text_of(string), key_index(key)))
-    return get_with_receiver(vm, primitive_prototype(vm, base), key, base)
+    cdef Object* prototype = primitive_prototype(vm, base)
+    cdef CacheEntry* entry = NULL if is_index_key(key) else cached_load(vm, prototype.shape, key)
+    if entry == NULL:
+        return get_with_receiver(vm, prototype, key, base)
+    return load_by_entry(vm, entry, <Value>prototype, base)
 
 
 cdef bint inherits_no_elements(Isolate* vm, Object* source) noexcept nogil:

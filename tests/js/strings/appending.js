@@ -27,3 +27,11 @@ for (let length = 14; length < 50; length++) {
   assertEqual([narrow, "€"].join("").split("").slice(0, -1), narrow.split(""));
   for (const text of [narrow, narrow + "€", "€" + narrow]) assertEqual(JSON.parse(`["€", "${text}"]`)[1], text);
 }
+
+// So does changing the case of ASCII.
+const ascii = String.fromCharCode(...Array(128).keys());
+for (let start = 0; start < 128; start += 7) {
+  const units = ascii.slice(start).split("");
+  assertEqual(ascii.slice(start).toUpperCase(), units.map((unit) => unit.toUpperCase()).join(""));
+  assertEqual(ascii.slice(start).toLowerCase(), units.map((unit) => unit.toLowerCase()).join(""));
+}
