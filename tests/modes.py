@@ -42,3 +42,6 @@ MODES = {
     "forced-deopt": Mode(jit=True, environment={"JSENGINE_FORCE_DEOPT": "1"}),
     "eager-baseline": Mode(jit=True, environment={"JSENGINE_EAGER_BASELINE": "1"}),
 }
+# In `eager-jit`, every unit gets quick code and one in five LLVM's.
+BACK_END_MODES = {f"eager-{name}": Mode(True, {"JSENGINE_EAGER_JIT": name}) for name in ("quick", "llvm")}
+ALL_MODES = MODES | BACK_END_MODES

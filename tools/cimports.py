@@ -17,12 +17,14 @@ LAYERS = (
     "tables base backend syntax regexp bytecode heap objects runtime ic interpreter builtins image baseline wasm jit "
     "api host inspector cli"
 ).split()
+# The compilers' own words, such as Node and Block, which nothing else may be offered.
+COMPILER_PARTS = re.compile(r"jsengine\.(jit\.(graph|building|passes|lowering)|backend\.(low|workspace))\b")
 LIBC = {
     "libc.stdint": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t INT32_MAX "
     "INT32_MIN INT64_MAX INT64_MIN UINT16_MAX UINT32_MAX UINT64_MAX SIZE_MAX",
     "libc.string": "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strlen strncmp strrchr strstr",
     "libc.stdlib": "bsearch calloc free getenv malloc qsort realloc",
-    "libc.stdio": "snprintf",
+    "libc.stdio": "fprintf fputs snprintf stderr",
     "libc.math": "INFINITY NAN ceil copysign fabs floor fmod isfinite isinf isnan ldexp signbit sqrt trunc",
 }
 MANAGED = re.compile(
@@ -31,6 +33,7 @@ MANAGED = re.compile(
 NOT_CODE = re.compile(r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#[^\n]*', re.S)
 HEADER = re.compile(r'(?:#[^\n]*\n)*(?:""".*?"""\n)?', re.S)
 NEEDS_TWO_BLANK_LINES = re.compile(r"(?:#.*\n|@.*\n)*(?:def |class |cdef class |cdef extern|cdef .*\([^:]*\).*:\n)")
+STRUCT = re.compile(r"^cdef struct .*\n(?: .*\n)*", re.M)
 LOCAL = re.compile(r"^ +cdef [^=\n]*|^(?:cp?)?def (?!class )[^(\n]*\(([^:]*)\)|^ +(?:for )?\w+ (?:=|in) ", re.M)
 
 
@@ -51,6 +54,7 @@ def declared_names(code: str) -> set[str]:
 
 def used_names(code: str) -> set[str]:
     local = set()
+    code = STRUCT.sub(lambda struct: re.sub(r"(?m) \w+ *$", "", struct[0]), code)
     for match in LOCAL.finditer(code):
         local.update(re.findall(r"(\w+) *(?=,|$|=|in )", (match[1] or match[0]).strip(" ") + " ", re.M))
     called = set(re.findall(r"(?<![\w.])(\w+)\(", code))
@@ -83,6 +87,8 @@ def update(path: Path, homes: dict[str, list[str]]) -> None:
     wanted = defaultdict(list)
     for name in sorted(used_names(code) - declared_names(code) - declared_names(code_of(path.with_suffix(".pxd")))):
         options = [module for module in homes.get(name, []) if module != own and layer(module) <= layer(own)]
+        if not COMPILER_PARTS.match(own) and own != "jsengine.jit.pipeline":
+            options = [module for module in options if module == chosen.get(name) or not COMPILER_PARTS.match(module)]
         if name in chosen and (chosen[name] in options or not options):
             wanted[chosen[name]].append(name)
         elif options:

@@ -1,6 +1,4 @@
-"""Spelling LLVM IR. Writing the text directly is forty times as fast as llvmlite's own builder."""
-
-import struct
+"""What all our LLVM IR has in common. Writing its text directly is forty times as fast as llvmlite's own builder."""
 
 LIKELY, UNLIKELY = "!prof !0", "!prof !1"
 DECLARATIONS = """\
@@ -25,19 +23,3 @@ declare double @llvm.minimum.f64(double, double)
 !0 = !{!"branch_weights", i32 2000, i32 1}
 !1 = !{!"branch_weights", i32 1, i32 2000}
 """
-
-
-def pointer(address: int) -> str:
-    return f"inttoptr (i64 {address} to ptr)"
-
-
-def double(number: float) -> str:
-    return f"0x{struct.pack('>d', number).hex()}"
-
-
-def function(signature: str, body: list[str]) -> str:
-    return "\n".join([f'define {signature} nounwind "no-builtins" {{', *body, "}"])
-
-
-def module(*functions: str) -> str:
-    return "\n".join([*functions, DECLARATIONS])

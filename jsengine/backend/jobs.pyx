@@ -1,7 +1,7 @@
-"""The thread starts with the first job and ends when it has been idle for a while.
+"""A thread starts when a job finds none idle, and ends when it has been idle for a while.
 
-An isolate has one job at a time and picks its hottest code for the next, so the queue itself is first come, first
-served.
+An isolate has one job in each lane at a time and picks its hottest code for the next, so a lane itself is first come,
+first served.
 """
 
 from libc.math cimport INFINITY
@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 
 from jsengine.backend.executable cimport unmap_executable
-from jsengine.base.platform cimport atomic_add, atomic_load_pointer
+from jsengine.base.platform cimport atomic_add, atomic_load_pointer, monotonic_seconds
 from jsengine.base.reserve cimport claim_margin, release_margin, vital_zeroed
 from jsengine.base.system cimport (
     Monitor, detach_thread, enter_monitor, init_monitor, leave_monitor, notify_monitor, start_thread, wait_in_monitor,
@@ -18,88 +18,101 @@ from jsengine.base.system cimport (
 cdef enum:
     THREAD_STACK_BYTES = 32 << 20
     IDLE_SECONDS = 2
+    MOST_QUICK_THREADS = 8
     # LLVM ends the process if it is refused memory, so it runs only while the system has this much. Loading takes more.
     COMPILER_BYTES = 128 << 20
     LOADING_BYTES = 256 << 20
 
+cdef struct Lane:
+    CompileJob* first
+    int threads
+    int64_t unfinished
+
 cdef struct JobQueue:
     Monitor monitor
-    CompileJob* first
-    bint has_thread
-    bint has_compiled
+    Lane quick
+    Lane llvm
+    bint has_loaded_llvm
     int64_t stops
-    int64_t unfinished
     int64_t gil_waiters
 
 cdef JobQueue queue
-
 init_monitor(&queue.monitor)
 
 
-cdef void finish_job(CompileJob* job, JobState state) noexcept nogil:
+cdef void finish_job(Lane* lane, CompileJob* job, JobState state) noexcept nogil:
     free(job.request)
     job.request = NULL
     atomic_add(&job.state, state)
-    atomic_add(&queue.unfinished, -1)
+    atomic_add(&lane.unfinished, -1)
     release_compile_job(job)
     notify_monitor(&queue.monitor)
 
 
-cdef CompileJob* take_job() noexcept nogil:
+cdef CompileJob* take_job(Lane* lane) noexcept nogil:
     """NULL when it is time for the thread to end."""
-    while queue.first == NULL and not queue.stops:
-        if not wait_in_monitor(&queue.monitor, IDLE_SECONDS):
+    cdef double end = monotonic_seconds() + IDLE_SECONDS
+    while lane.first == NULL and not queue.stops:
+        if not wait_in_monitor(&queue.monitor, max(end - monotonic_seconds(), 0.0)):
             break
-    cdef CompileJob* job = queue.first
+    cdef CompileJob* job = lane.first
     if job != NULL:
-        queue.first = job.next
+        lane.first = job.next
     return job
 
 
 cdef JobState run_if_room(CompileJob* job) noexcept nogil:
-    if not claim_margin(COMPILER_BYTES if queue.has_compiled else COMPILER_BYTES + LOADING_BYTES):
+    if not claim_margin(COMPILER_BYTES if queue.has_loaded_llvm else COMPILER_BYTES + LOADING_BYTES):
         return JOB_REFUSED
     cdef JobState state = job.runner(job)
     release_margin()
-    queue.has_compiled = True
+    queue.has_loaded_llvm = True
     return state
 
 
-cdef void* serve_jobs(void* unused) noexcept nogil:
+cdef void serve_jobs(Lane* lane) noexcept nogil:
     cdef JobState state
     enter_monitor(&queue.monitor)
-    cdef CompileJob* job = take_job()
+    cdef CompileJob* job = take_job(lane)
     while job != NULL:
         state = JOB_ABANDONED
         if not queue.stops and atomic_add(&job.references, 0) > 1:
             leave_monitor(&queue.monitor)
-            state = run_if_room(job)
+            state = run_if_room(job) if lane == &queue.llvm else job.runner(job)
             enter_monitor(&queue.monitor)
-        finish_job(job, state)
-        job = take_job()
-    queue.has_thread = False
+        finish_job(lane, job, state)
+        job = take_job(lane)
+    lane.threads -= 1
     notify_monitor(&queue.monitor)
     leave_monitor(&queue.monitor)
+
+
+cdef void* serve_quick_jobs(void* unused) noexcept nogil:
+    serve_jobs(&queue.quick)
     return NULL
 
 
-cdef bint start_serving() noexcept nogil:
-    cdef void* thread = start_thread(serve_jobs, THREAD_STACK_BYTES)
+cdef void* serve_llvm_jobs(void* unused) noexcept nogil:
+    serve_jobs(&queue.llvm)
+    return NULL
+
+
+cdef void add_thread(Lane* lane) noexcept nogil:
+    cdef void* thread = start_thread(serve_llvm_jobs if lane == &queue.llvm else serve_quick_jobs, THREAD_STACK_BYTES)
     if thread != NULL:
         detach_thread(thread)
-    return thread != NULL
+        lane.threads += 1
 
 
-cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size) noexcept nogil:
+cdef CompileJob* submit_to(Lane* lane, int most_threads, JobRunner runner, char* request, size_t size) noexcept nogil:
     cdef CompileJob* job = <CompileJob*>vital_zeroed(sizeof(CompileJob))
     job.references, job.runner, job.request, job.request_size = 2, runner, request, size
-    cdef CompileJob** end = &queue.first
-    atomic_add(&queue.unfinished, 1)
+    cdef CompileJob** end = &lane.first
     enter_monitor(&queue.monitor)
-    if not queue.stops and not queue.has_thread:
-        queue.has_thread = start_serving()
-    if queue.stops or not queue.has_thread:
-        finish_job(job, JOB_ABANDONED)
+    if lane.threads < min(atomic_add(&lane.unfinished, 1), <int64_t>most_threads) and not queue.stops:
+        add_thread(lane)
+    if queue.stops or not lane.threads:
+        finish_job(lane, job, JOB_ABANDONED)
     else:
         while end[0] != NULL:
             end = &end[0].next
@@ -107,6 +120,14 @@ cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size
         notify_monitor(&queue.monitor)
     leave_monitor(&queue.monitor)
     return job
+
+
+cdef CompileJob* submit_quick_job(JobRunner runner, char* request, size_t size) noexcept nogil:
+    return submit_to(&queue.quick, MOST_QUICK_THREADS, runner, request, size)
+
+
+cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size) noexcept nogil:
+    return submit_to(&queue.llvm, 1, runner, request, size)
 
 
 cdef JobState compile_job_state(CompileJob* job) noexcept nogil:
@@ -131,7 +152,7 @@ cdef void stop_compile_jobs() noexcept nogil:
     enter_monitor(&queue.monitor)
     atomic_add(&queue.stops, 1)
     notify_monitor(&queue.monitor)
-    while queue.has_thread:
+    while queue.quick.threads or queue.llvm.threads:
         wait_in_monitor(&queue.monitor, INFINITY)
     leave_monitor(&queue.monitor)
 
@@ -139,7 +160,7 @@ cdef void stop_compile_jobs() noexcept nogil:
 cdef void resume_compile_jobs(bint in_forked_child) noexcept nogil:
     if in_forked_child:
         init_monitor(&queue.monitor)
-        queue.stops = queue.unfinished = queue.gil_waiters = 0
+        queue.stops = queue.gil_waiters = queue.quick.unfinished = queue.llvm.unfinished = 0
     else:
         atomic_add(&queue.stops, -1)
 
@@ -148,8 +169,8 @@ cdef bint compile_jobs_are_stopped() noexcept nogil:
     return atomic_add(&queue.stops, 0) != 0
 
 
-cdef bint has_unfinished_compile_jobs() noexcept nogil:
-    return atomic_add(&queue.unfinished, 0) > 0
+cdef bint has_unfinished_llvm_jobs() noexcept nogil:
+    return atomic_add(&queue.llvm.unfinished, 0) > 0
 
 
 cdef int64_t count_gil_waiters(int change) noexcept nogil:

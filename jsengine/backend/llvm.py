@@ -11,6 +11,7 @@ from typing import Any
 
 from llvmlite import binding
 
+from jsengine.backend.ir_text import DECLARATIONS
 from jsengine.backend.loader import link
 from jsengine.backend.worker import give_way
 
@@ -25,13 +26,8 @@ UNIX_TRIPLE = TRIPLE and TRIPLE.replace("pc-windows-elf", "unknown-linux-gnu")
 # Without it, rounding would call the C library by name.
 REQUIRED_X86_FEATURE = "sse4.1"
 
-ON, OFF = ("true", "false"), ("false", "true")
-# The code generator at level 0, but with its real register allocator: a fifth of the time of level 1, for code that
-# runs at about three quarters of the speed. The first option cannot be unset again, but it
-# changes nothing at other levels.
-QUICK_OPTIONS = {"optimize-regalloc": ("true", "true"), "enable-misched": OFF, "disable-copyprop": ON}
 # Strength reduction may keep only pointers that lie outside their cells, which the collector would not recognize.
-THOROUGH_OPTIONS = {"disable-lsr": ON}
+POINTER_KEEPING_OPTIONS = {"disable-lsr": ("true", "false")}
 # A listing is made on the thread that asks for it, which must not change the options under the compiler's.
 _GENERATING = threading.Lock()
 
@@ -89,6 +85,7 @@ def _run_passes(module: Any, passes: Any = None, vectorize: bool = False, triple
     """By default, LLVM's own pipeline. Neither the builder nor the manager can be used twice."""
     machine = target_machine(2, triple)
     module.triple, module.data_layout = triple, str(machine.target_data)
+    # Bad IR would abort the process in the code generator.
     module.verify()
     tuning = binding.create_pipeline_tuning_options(2)
     tuning.loop_unrolling = tuning.slp_vectorization = False
@@ -110,21 +107,20 @@ def _add_vectorized(module: Any, text: str, context: Any) -> None:
         module.get_function(name).linkage = "internal"
 
 
-def _generate(text: str, thorough: bool, loops: str, output: str) -> Any:
+def _generate(text: str, loops: str, output: str) -> Any:
     # A context that is used again keeps growing.
-    with binding.create_context() as context, binding.parse_assembly(text, context) as module:
+    with binding.create_context() as context, binding.parse_assembly(text + DECLARATIONS, context) as module:
+        _run_passes(module, _cleanup_passes(Effort.REGISTERS))
         if loops:
-            _add_vectorized(module, loops, context)
-        # Bad IR would abort the process in the code generator.
-        module.verify()
+            _add_vectorized(module, loops + DECLARATIONS, context)
         give_way()
-        with _GENERATING, _options(THOROUGH_OPTIONS if thorough else QUICK_OPTIONS):
-            return getattr(target_machine(int(thorough)), f"emit_{output}")(module)
+        with _GENERATING, _options(POINTER_KEEPING_OPTIONS):
+            return getattr(target_machine(1), f"emit_{output}")(module)
 
 
-def machine_code(text: str, thorough: bool, loops: str = "") -> bytes:
+def machine_code(text: str, loops: str = "") -> bytes:
     """`loops` is a module of functions that `text` declares. Only they go through LLVM's optimizer."""
-    return link(_generate(text, thorough, loops, "object"))
+    return link(_generate(text, loops, "object"))
 
 
 def _cleanup_passes(effort: Effort) -> Any:
@@ -152,4 +148,4 @@ def optimized_machine_code(text: str, effort: Effort, library: dict[str, bytes] 
 def assembly_listing(text: str, loops: str = "") -> str:
     if not is_supported():
         raise RuntimeError("There is no code generator for this machine")
-    return str(_generate(text, True, loops, "assembly"))
+    return str(_generate(text, loops, "assembly"))

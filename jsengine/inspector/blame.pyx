@@ -1,24 +1,22 @@
-"""Many checks share an exit, and the code does not say which one failed. The interpreter does, as it runs those
-instructions again and updates the feedback of the one that met something new.
-
-An exit's evidence is, for each of its instructions, the hints and then the words of the cache site.
+"""An exit names its check and its instruction. What that instruction met, the interpreter says: it runs it again, and
+updates its feedback. The evidence is the instruction's hints and then the words of its cache site, as they were.
 """
 
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
-from jsengine.bytecode.constants_gen cimport HINT_DEOPTIMIZED, HINT_SUSPECTED
+from jsengine.bytecode.constants_gen cimport HINT_DEOPTIMIZED
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Code, KIND_CODE, KIND_VECTOR, Value
 from jsengine.heap.value cimport has_kind, is_cell, is_object
-from jsengine.jit.exit_format cimport EXIT_THROW, ExitEvidence, ExitHeader, exit_evidence
+from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, REASON_EXCEPTION, exit_evidence
 from jsengine.objects.isolate cimport Frame
 
 cdef enum:
     MOST_HINT_BYTES = 3
     # The compiler's own notes say nothing about the script.
-    LEARNED_HINTS = ~(HINT_DEOPTIMIZED | HINT_SUSPECTED)
+    LEARNED_HINTS = ~HINT_DEOPTIMIZED
 
 
 cdef void point_at(CompiledUnit* unit, void* hints, Blame* blame) noexcept nogil:
@@ -41,13 +39,13 @@ cdef uint32_t instruction_around(Code* code, uint32_t offset) noexcept nogil:
 
 cdef Blame first_blame(CompiledUnit* unit, ExitHeader* header, Frame* frame) noexcept nogil:
     cdef Blame blame = Blame(VERDICT_OPEN, frame.code, frame.pc - frame.code.units, 0, 0, unit.watchpoint.reason)
-    if header.kind == EXIT_THROW:
+    if header.reason == REASON_EXCEPTION:
         # The frame stands inside the instruction, as it does during a call.
         blame.verdict, blame.offset = VERDICT_FIRST_CATCH, instruction_around(frame.code, blame.offset - 1)
     elif not unit.watchpoint.intact:
         blame.verdict = VERDICT_ASSUMPTION
     elif header.evidence_count:
-        point_at(unit, exit_evidence(header)[0].place, &blame)
+        point_at(unit, exit_evidence(unit.details, header)[0].place, &blame)
     return blame
 
 
@@ -79,7 +77,7 @@ cdef Verdict judge_instruction(ExitEvidence* evidence, size_t count, Blame* blam
 
 
 cdef void settle_blame(CompiledUnit* unit, ExitHeader* header, Blame* blame) noexcept nogil:
-    cdef ExitEvidence* evidence = exit_evidence(header)
+    cdef ExitEvidence* evidence = exit_evidence(unit.details, header)
     cdef size_t end, start = 0
     while start < header.evidence_count and blame.verdict == VERDICT_OPEN:
         end = start + 1

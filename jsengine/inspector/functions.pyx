@@ -6,8 +6,10 @@ from libc.stdlib cimport free
 from jsengine.api.entry cimport ContextState, Operation, perform
 from jsengine.api.values.handles cimport Handle, JSFunction, object_handle
 from jsengine.api.values.outbound cimport python_text
+from jsengine.backend.workspace cimport free_workspace
 from jsengine.baseline.compiler cimport observe_baseline_code
 from jsengine.bytecode.format cimport FunctionTemplate, template_display_name, template_source
+from jsengine.heap.compiled_cells_gen cimport HotSpot
 from jsengine.heap.core_cells_gen cimport (
     Cell, Code, Function, KIND_CODE, KIND_FUNCTION, KIND_SHAPE, Object, Shape, String, Value,
 )
@@ -16,8 +18,12 @@ from jsengine.inspector.heap_reader cimport (
     callable_name, cell_addresses, constructor_name, describe_shape, new_heap_reader,
 )
 from jsengine.interpreter.frames cimport prepare_code
-from jsengine.jit.policy cimport request_for_listing
+from jsengine.jit.deoptimizer cimport deoptimize
+from jsengine.jit.graph.tables_gen cimport RUNTIME_FUNCTIONS
+from jsengine.jit.pipeline cimport Compilation, STAGE_BUILT, STAGE_MACHINE_CODE, STAGE_OPTIMIZED, Stage, run_compilation
+from jsengine.jit.policy cimport observe_optimized_code, request_for_listing
 from jsengine.jit.request cimport RequestHeader
+from jsengine.jit.spots cimport AT_ENTRY
 from jsengine.jit.tiering cimport optimize_now, tier_name
 from jsengine.objects.function cimport new_closure, new_code
 from jsengine.objects.isolate cimport Isolate, handle_value
@@ -28,6 +34,7 @@ from jsengine.objects.string cimport text_of
 import json
 from operator import itemgetter
 
+from jsengine.api.errors import Error
 from jsengine.backend import perf_map
 from jsengine.inspector.disassembler import disassemble_template
 from jsengine.tables.layouts import kinds
@@ -45,10 +52,10 @@ cdef Function* script_function(Isolate* vm, object handle) except NULL:
     return <Function*>value
 
 
-cdef object on_function(object function, Operation operation):
+cdef object on_function(object function, Operation operation, void* data=NULL):
     if not isinstance(function, JSFunction):
         raise TypeError(f"Expected a JSFunction, not {type(function).__name__}")
-    return perform((<Handle>function).context, operation, function, NULL, NULL)
+    return perform((<Handle>function).context, operation, function, data, NULL)
 
 
 cdef object list_bytecode(ContextState context, Isolate* vm, object function, void* unused):
@@ -96,20 +103,31 @@ cdef dict name_cells(Isolate* vm, RequestHeader* request):
     return names
 
 
-cdef object copy_request(ContextState context, Isolate* vm, object function, void* unused):
+cdef dict name_runtime_functions():
+    names = {<size_t>each.address: each.name.decode() for each in RUNTIME_FUNCTIONS}
+    return names | {<size_t>deoptimize: "deoptimize"}
+
+
+cdef object list_stage(ContextState context, Isolate* vm, object function, void* stage):
     cdef Function* target = script_function(vm, function)
+    cdef Compilation work
     cdef size_t size
     prepare_code(vm, target.code)
     cdef char* request = request_for_listing(vm, target, &size)
     try:
-        return request[:size], name_cells(vm, <RequestHeader*>request)
+        if not run_compilation(&work, request, size, <Stage><size_t>stage):
+            raise Error(f"The optimizer leaves this function to the interpreter: {work.space.refusal.decode()}")
+        names = name_cells(vm, <RequestHeader*>request) | name_runtime_functions()
+        return work.text.data[:work.text.size].decode(), work.inner_text.data[:work.inner_text.size].decode(), names
     finally:
+        free_workspace(&work.space)
         free(request)
 
 
-def optimizer_request(function):
-    """What the optimizer would be given to compile it, and a name for each cell in that, by its address."""
-    return on_function(function, copy_request)
+def optimizer_listing(function, stage):
+    """The text of a stage of compiling it, that of its bulk loops, and a name for each address in them."""
+    stages = {"built": STAGE_BUILT, "optimized": STAGE_OPTIMIZED, "llvm": STAGE_MACHINE_CODE}
+    return on_function(function, list_stage, <void*><size_t>stages[stage])
 
 
 def bytecode(function):
@@ -137,9 +155,15 @@ cdef void name_baseline_code(Code* code, char* start, size_t size) noexcept with
     perf_map.name_code(<size_t>start, size, f"baseline:{name or '<anonymous>'}")
 
 
+cdef void name_optimized_code(HotSpot* spot, char* start, size_t size) noexcept with gil:
+    name = python_text(template_display_name(<FunctionTemplate*>spot.code.template)) or "<anonymous>"
+    perf_map.name_code(<size_t>start, size, f"js:{name}" if spot.offset == AT_ENTRY else f"js:{name}@{spot.offset}")
+
+
 def write_perf_map():
     """From now on, names each piece of code that this process compiles for Linux's perf. Gives the map's path."""
     observe_baseline_code(name_baseline_code)
+    observe_optimized_code(name_optimized_code)
     return perf_map.open_map()
 
 

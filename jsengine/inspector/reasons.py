@@ -2,7 +2,7 @@
 
 from jsengine.inspector.instruction_kinds import HINTED_KEYS, HINTED_RECEIVERS, HINTED_TYPES, hinted
 from jsengine.inspector.model import Site
-from jsengine.tables.abi.reasons import INVALIDATIONS, VERDICTS
+from jsengine.tables.abi.reasons import EXIT_REASONS, INVALIDATIONS, VERDICTS
 
 FIRST_RUN = VERDICTS["VERDICT_FIRST_RUN"]
 NOVELTIES = {
@@ -45,9 +45,15 @@ def explain_hints(instruction: str, site: Site | None, old: int, new: int) -> st
 
 
 def explain_exit(
-    verdict_number: int, invalidation: int, instruction: str, site: Site | None, old_hints: int, new_hints: int
+    reason: int,
+    verdict_number: int,
+    invalidation: int,
+    instruction: str,
+    site: Site | None,
+    old_hints: int,
+    new_hints: int,
 ) -> str:
-    """The numbers are those of a Blame, and `site` is the instruction's, if it has one."""
+    """`reason` is the exit's, the other numbers are those of a Blame, and `site` is the instruction's, if any."""
     verdict = list(VERDICTS)[verdict_number]
     if VERDICTS[verdict]:
         return VERDICTS[verdict]
@@ -59,4 +65,4 @@ def explain_exit(
         return f"{subject(instruction, site)} met an object of a shape that it had not seen"
     if verdict == "VERDICT_NEW_TARGET":
         return f"{subject(instruction, site)} met a different function"
-    return f"a check at {subject(instruction, site)} failed"
+    return f"at {subject(instruction, site)}, {list(EXIT_REASONS.values())[reason]}"

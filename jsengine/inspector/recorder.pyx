@@ -94,7 +94,9 @@ cdef object read_deoptimization(HeapReader reader, TierEvent* event):
     cdef Blame* blame = &event.blame
     site = reader.site(blame.code, blame.offset, False)
     name = INSTRUCTION_KINDS[blame.code.units[blame.offset]].name
-    reason = explain_exit(blame.verdict, blame.invalidation, name, site, blame.old_hints, blame.new_hints)
+    reason = explain_exit(
+        event.exit.reason, blame.verdict, blame.invalidation, name, site, blame.old_hints, blame.new_hints
+    )
     return trace.Deoptimization(
         event.time, reader.function(event.unit.spot.code), reader.function(blame.code),
         reader.place_at(blame.code, blame.offset), reason, event.count,

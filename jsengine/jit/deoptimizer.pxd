@@ -2,13 +2,15 @@
 
 from libc.stdint cimport uint64_t
 
+from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport Value
+from jsengine.jit.exit_format cimport UnitArea
 from jsengine.objects.isolate cimport Frame
 
 
 cdef extern from *:
     Frame* FRAME_UNCHANGED "((void *)1)"
 
-# `base` is what the code was entered with, and `caller` the frame that was innermost then, or FRAME_UNCHANGED.
-# For a function's code this gives the function's result; for a loop's, what hooks.loop_is_hot is to give.
-cdef Value deoptimize(uint64_t unit_and_exit, void* base, Frame* caller, ...) except NULL nogil
+# An ExitHandler of backend/low/ir.pxd. For a function's code this gives the function's result; for a loop's, what
+# hooks.loop_is_hot is to give.
+cdef Value deoptimize(CompiledUnit* unit, uint64_t number, UnitArea* area, uint64_t* passed) except NULL nogil

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
-from jsengine.base.platform cimport allow_collection, forbid_collection, keep_alive, on_the_stack
+from jsengine.base.platform cimport allow_collection, bits_double, forbid_collection, keep_alive, on_the_stack
 from jsengine.builtins.indexed.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
@@ -12,27 +12,13 @@ from jsengine.heap.heap cimport allocate
 from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_number
 from jsengine.interpreter.frames cimport Resumption, push_frame, run_frames
 from jsengine.jit.exit_format cimport (
-    ASSIGNMENT_OFFSET, EXIT_LEAVE, EXIT_NUMBER_SHIFT, EXIT_THROW, ExitHeader, PASSED_BOOLEAN, PASSED_FLOAT,
-    PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, VISIT_OFFSET, exit_suspects, unit_exit,
+    ASSIGNMENT_OFFSET, EXIT_LEAVE, EXIT_THROW, EXIT_UNWIND, ExitHeader, ExitState, PASSED_BOOLEAN, PASSED_FLOAT,
+    PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, UnitArea, UnitDetails, VISIT_OFFSET,
+    exit_state, unit_exit,
 )
 from jsengine.jit.policy cimport note_wrong_guess
 from jsengine.jit.spots cimport AT_ENTRY, is_loop_spot
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate, TERMINATION
-
-
-cdef extern from "<stdarg.h>" nogil:
-    """
-    #define js_next_word(list) va_arg(list, uint64_t)
-    #define js_next_int(list) va_arg(list, int32_t)
-    #define js_next_double(list) va_arg(list, double)
-    """
-    ctypedef struct va_list:
-        pass
-    void va_start(va_list, void*) noexcept
-    void va_end(va_list) noexcept
-    uint64_t next_word "js_next_word"(va_list) noexcept
-    int32_t next_int "js_next_int"(va_list) noexcept
-    double next_double "js_next_double"(va_list) noexcept
 
 cdef struct Rebuilding:
     Isolate* vm
@@ -108,52 +94,53 @@ cdef Value rebuild_frames(Rebuilding* work) noexcept nogil:
     """Those inside `vm.frame`. Gives the accumulator, or NULL if the innermost one made must throw."""
     cdef Isolate* vm = work.vm
     cdef Value accumulator = NULL
+    cdef uint64_t kind = exit_state(work.unit.details, work.header).kind
     try:
         while work.frames_left and work.words[0] < ASSIGNMENT_OFFSET:
             rebuild_callee(work)
         if work.frames_left:
             accumulator = finish_native_frame(work)
         else:
-            if work.header.kind != EXIT_LEAVE and vm.exception != TERMINATION:
+            if kind != EXIT_LEAVE and vm.exception != TERMINATION:
                 note_wrong_guess(vm, work.unit, work.header, work.function)
-            if work.header.kind != EXIT_THROW:
+            if kind != EXIT_THROW:
                 accumulator = work.values[work.words[0]]
     finally:
         return accumulator
 
 
-cdef Value deoptimize(uint64_t unit_and_exit, void* base, Frame* caller, ...) except NULL nogil:
-    cdef CompiledUnit* unit = <CompiledUnit*>(unit_and_exit & (<uint64_t>1 << EXIT_NUMBER_SHIFT) - 1)
+cdef Value passed_value(uint64_t recipe, uint64_t bits) noexcept nogil:
+    if recipe == PASSED_WORD:
+        return <Value>bits
+    if recipe == PASSED_FLOAT:
+        return from_number(bits_double(bits))
+    return from_int(<int32_t>bits) if recipe == PASSED_INT32 else from_bool(<int32_t>bits)
+
+
+cdef Value deoptimize(CompiledUnit* unit, uint64_t number, UnitArea* area, uint64_t* passed) except NULL nogil:
     cdef Isolate* vm = <Isolate*>unit.isolate
-    cdef ExitHeader* header = unit_exit(unit.details, unit_and_exit >> EXIT_NUMBER_SHIFT)
-    cdef uint64_t* words = <uint64_t*>(exit_suspects(header) + header.suspect_count)
-    cdef Value* values = <Value*>on_the_stack(header.value_count * sizeof(Value))
+    cdef ExitHeader* header = unit_exit(unit.details, number)
+    cdef ExitState* state = exit_state(unit.details, header)
+    if (<UnitDetails*>unit.details).links_frames:
+        vm.frame = <Frame*>(area.base if is_loop_spot(unit.spot) else area.caller)
+    if state.kind == EXIT_UNWIND:
+        return NULL
+    cdef uint64_t* words = <uint64_t*>(state + 1)
+    cdef Value* values = <Value*>on_the_stack(state.value_count * sizeof(Value))
     cdef size_t index
-    cdef va_list passed
     forbid_collection()
-    va_start(passed, caller)
-    for index in range(header.value_count):
+    for index in range(state.value_count):
         if words[0] > PASSED_BOOLEAN:
             words = follow_recipe(unit, words, values, &values[index])
-            continue
-        if words[0] == PASSED_WORD:
-            values[index] = <Value>next_word(passed)
-        elif words[0] == PASSED_FLOAT:
-            values[index] = from_number(next_double(passed))
-        elif words[0] == PASSED_INT32:
-            values[index] = from_int(next_int(passed))
         else:
-            values[index] = from_bool(next_int(passed))
-        words += 1
-    va_end(passed)
+            values[index] = passed_value(words[0], passed[words[1]])
+            words += 2
     allow_collection()
-    cdef Rebuilding work = Rebuilding(vm, unit, header, NULL, values, words, header.frame_count)
+    cdef Rebuilding work = Rebuilding(vm, unit, header, NULL, values, words, state.frame_count)
     try:
         if is_loop_spot(unit.spot):
-            return leave_loop(&work, <Frame*>base)
-        if caller != FRAME_UNCHANGED:
-            vm.frame = caller
-        return finish_call(&work, <Arguments*>base)
+            return leave_loop(&work, <Frame*>area.base)
+        return finish_call(&work, <Arguments*>area.base)
     finally:
         # The way back leads through the unit's code.
         keep_alive(unit)

@@ -1,7 +1,7 @@
-"""What the compiler says about a unit besides its code. jit/exits.py writes it, as 64-bit words.
+"""What the compiler says about a unit besides its code. jit/lowering/exits.pyx writes it, as 64-bit words.
 
-After the UnitDetails come the watchpoints that it assumes, the indices in its table that it uses, and where each of its
-exits starts. An exit is an ExitHeader, its evidence, its suspects, the recipes of its values and then its frames.
+After the UnitDetails come the watchpoints that it assumes, the indices in its table that it uses, an ExitHeader for
+each exit, and then the evidence and the states that those share.
 """
 
 from libc.stdint cimport uint64_t, uint8_t
@@ -14,20 +14,15 @@ cdef struct ExitEvidence:
     uint64_t size
     uint64_t bits
 
-# A hint to set if the exit is taken although the evidence has not changed.
-cdef struct ExitSuspect:
-    uint8_t* hints
-    uint64_t bit
-
 
 cdef inline ExitHeader* unit_exit(uint64_t* words, size_t number) noexcept nogil:
     cdef UnitDetails* details = <UnitDetails*>words
-    return <ExitHeader*>(words + details.words[details.assumption_count + details.cell_count + number])
+    return <ExitHeader*>&details.words[details.assumption_count + details.cell_count] + number
 
 
-cdef inline ExitEvidence* exit_evidence(ExitHeader* header) noexcept nogil:
-    return <ExitEvidence*>(header + 1)
+cdef inline ExitEvidence* exit_evidence(uint64_t* words, ExitHeader* header) noexcept nogil:
+    return <ExitEvidence*>(words + header.evidence)
 
 
-cdef inline ExitSuspect* exit_suspects(ExitHeader* header) noexcept nogil:
-    return <ExitSuspect*>(exit_evidence(header) + header.evidence_count)
+cdef inline ExitState* exit_state(uint64_t* words, ExitHeader* header) noexcept nogil:
+    return <ExitState*>(words + header.state)

@@ -1,31 +1,32 @@
-"""Heat decides everything: the interpreter's work on a function, and the exits from its compiled code, add to it.
+"""Heat decides what gets quick code: the interpreter's work on a function, and the exits from its code, add to it.
 
-An isolate has one job at a time. Meanwhile it remembers the spot with the most heat for its size, which goes next, with
-the feedback of that moment. Code that guesses wrong stays in use until it is replaced, since an exit costs little.
-Each attempt doubles the heat that the next one needs, so no program can keep the compiler going in circles.
+An isolate has one job for each back end at a time. Meanwhile it remembers the spot with the most heat for its size,
+which goes next, with the feedback of that moment. Code that guesses wrong stays in use until it is replaced, since an
+exit costs little. Each attempt doubles the heat that the next one needs, so no program can keep the compiler going in
+circles. Quick code is sampled at its interrupts, and what takes the most time for its size is made thorough.
 """
 
-from libc.stdint cimport INT32_MAX, UINT32_MAX, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, UINT32_MAX, int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp
 
 from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
-    release_compile_job, submit_compile_job,
+    release_compile_job, submit_compile_job, submit_quick_job,
 )
-from jsengine.base.limits cimport POLL_INTERVAL
-from jsengine.base.platform cimport monotonic_seconds
+from jsengine.base.platform cimport atomic_add, monotonic_seconds
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.baseline.policy cimport age_baseline_code
-from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
+from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, HINT_DEOPTIMIZED
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT
 from jsengine.heap.core_cells_gen cimport Code, Coroutine, Function, Value, Vector, Watchpoint, WeakVector
 from jsengine.heap.heap cimport allocate_old, new_external
 from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.interpreter.frames cimport SUSPEND_UNITS
-from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, exit_suspects, unit_exit
+from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, unit_exit
 from jsengine.jit.observation cimport Observation, RunningLoop, TierObserver
+from jsengine.jit.pipeline cimport has_quick_back_end, prepare_optimizer, run_quick_job
 from jsengine.jit.request cimport bytecode_of, make_request
 from jsengine.jit.spots cimport (
     AT_ENTRY, drop_cold_units, drop_if_invalid, drop_units, is_loop_spot, resumption_at, spot_at,
@@ -35,18 +36,20 @@ from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, drop_handle, handle_value, new_handle, store
 from jsengine.objects.vector cimport weak_append
 from jsengine.objects.watchpoint cimport add_dependent, new_watchpoint
+from jsengine.runtime.lifecycle cimport EAGER_LLVM, EAGER_MIXED
 
 cdef enum:
     # Heat is counted in units of bytecode run. A million take the interpreter about half a millisecond.
-    HEAT_TO_LOAD_COMPILER = 700_000_000
-    # Sooner, if this much is in one place: there the gain comes at once.
-    SPOT_HEAT_TO_LOAD_COMPILER = 200_000_000
-    LEAST_HEAT = 600_000
-    HEAT_PER_UNIT = 2000
+    LEAST_HEAT = 100_000
+    HEAT_PER_UNIT = 400
     HEAT_PER_EXIT = 4000
+    # Where LLVM has to make all code, that takes this many times the heat, and loading it takes the next.
+    LLVM_FACTOR = 16
+    HEAT_TO_LOAD_LLVM = 400_000_000
     # For each second of compiling, this much must have been interpreted.
     HEAT_PER_COMPILER_SECOND = 200_000_000
     HEAT_PER_CONTENDED_SECOND = 2_000_000_000
+    HEAT_PER_MICROSECOND = 1000
     MOST_DOUBLINGS = 30
     # While a function has a compiled loop, the interpreter looks in this often.
     SHORT_BUDGET = 500
@@ -54,46 +57,66 @@ cdef enum:
     EAGER_ATTEMPTS = 6
     EAGER_THOROUGH_SHARE = 5
     # A call that outlasts this many budgets will not be helped soon by compiling the function's entry.
-    LONG_STREAK = 200
+    LONG_STREAK = 20
     # An exit is looked into if it has this share of a unit's failures.
     NOTABLE_SHARE = 8
-    # Making quick code thorough gains less, and costs more, than compiling what is interpreted.
-    WORK_PER_HEAT = 16
-    HEAT_PER_INTERRUPT = 50_000
-    INTERRUPTS_PER_REVIEW = 16
     REPORTS_PER_CLOCK_READING = 64
-    AGING = 4
-    LARGEST_THOROUGH = 10_000
+
+# Time in quick code, in microseconds.
+cdef enum:
+    LONGEST_SAMPLE = 1000
+    TIME_TO_LOAD_LLVM = 1_000_000
+    TIME_PER_REVIEW = 2000
+    # About what LLVM takes: so much for any unit, and so much for each instruction.
+    LEAST_TIME = 5000
+    TIME_PER_INSTRUCTION = 40
+    # Vectors gain this many times more than better scalar code does.
+    BULK_GAIN = 8
+    AGING = 8
+    LARGEST_THOROUGH = 20_000
 
 cdef const double TOLERATED_DELAY = 1.25
 cdef const double PERIOD_SECONDS = 10
 
-cdef struct TieringState:
+# An isolate's use of one back end.
+cdef struct JobSlot:
     CompileJob* job
-    uint32_t units  # this and the next three are handles; a WeakVector
-    uint32_t job_unit
+    uint32_t unit  # a handle
+    uint32_t attempts  # of its spot when the job began
+    double credit  # heat that has not yet been spent on compiling
+
+cdef struct TieringState:
+    JobSlot quick
+    JobSlot thorough
+    uint32_t units  # this and the next two are handles; a WeakVector
     uint32_t best_spot
     uint32_t best_function
     double best_score
-    uint32_t interrupts
     uint32_t reports
     double period_end
-    double credit  # heat that has not yet been spent on compiling
+    double last_sample
+    uint64_t unreviewed_time
     Observation observation
-    int32_t observed_work
 
-cdef JobRunner job_runner
+cdef JobRunner thorough_runner
 cdef void (*wait_for_job)(CompileJob*) noexcept nogil
-cdef bint compiler_is_loaded = False
+cdef CodeNamer code_namer
+cdef int64_t time_in_quick_code = 0
+cdef bint has_used_llvm = False
 
 
 cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil:
-    global job_runner, wait_for_job
-    job_runner, wait_for_job = runner, wait
+    global thorough_runner, wait_for_job
+    thorough_runner, wait_for_job = runner, wait
     hooks.function_is_hot = function_is_hot
     hooks.loop_is_hot = loop_is_hot
     hooks.resumption_is_hot = resumption_is_hot
     hooks.shed_optimized_code = shed_optimized_code
+
+
+cdef void observe_optimized_code(CodeNamer namer) noexcept nogil:
+    global code_namer
+    code_namer = namer
 
 
 cdef TieringState* tiering_state(Isolate* vm) noexcept nogil:
@@ -108,8 +131,10 @@ cdef Observation* observation_of(Isolate* vm) noexcept nogil:
 
 cdef void free_tiering_state(Isolate* vm) noexcept nogil:
     cdef TieringState* state = <TieringState*>vm.optimizer
-    if state != NULL and state.job != NULL:
-        release_compile_job(state.job)
+    if state != NULL and state.quick.job != NULL:
+        release_compile_job(state.quick.job)
+    if state != NULL and state.thorough.job != NULL:
+        release_compile_job(state.thorough.job)
     free(state)
     vm.optimizer = NULL
 
@@ -123,15 +148,14 @@ cdef void name_suspects(CompiledUnit* unit) noexcept nogil:
     cdef ExitEvidence* evidence
     for number in range((<UnitDetails*>unit.details).exit_count):
         header = unit_exit(unit.details, number)
-        if header.failures == 0 or header.failures * NOTABLE_SHARE < unit.failures:
+        if header.failures == 0 or header.suspect == NULL or header.failures * NOTABLE_SHARE < unit.failures:
             continue
-        evidence = exit_evidence(header)
+        evidence = exit_evidence(unit.details, header)
         for index in range(header.evidence_count):
             if memcmp(evidence[index].place, &evidence[index].bits, evidence[index].size) != 0:
                 break
         else:
-            for index in range(header.suspect_count):
-                exit_suspects(header)[index].hints[0] |= exit_suspects(header)[index].bit
+            header.suspect[0] |= HINT_DEOPTIMIZED
 
 
 cdef CompiledUnit* new_compiled_unit(Isolate* vm, HotSpot* spot) noexcept nogil:
@@ -143,19 +167,28 @@ cdef CompiledUnit* new_compiled_unit(Isolate* vm, HotSpot* spot) noexcept nogil:
 
 
 cdef char* request_for_listing(Isolate* vm, Function* function, size_t* size) noexcept nogil:
+    prepare_optimizer()
     return make_request(vm, new_compiled_unit(vm, spot_at(vm, function.code, AT_ENTRY)), function, True, size)
 
 
-cdef void start_job(Isolate* vm, TieringState* state, HotSpot* spot, Function* function, bint thorough) noexcept nogil:
-    global compiler_is_loaded
+cdef JobSlot* first_slot(TieringState* state) noexcept nogil:
+    return &state.quick if has_quick_back_end() else &state.thorough
+
+
+cdef void start_job(Isolate* vm, JobSlot* slot, HotSpot* spot, Function* function) noexcept nogil:
+    global has_used_llvm
+    cdef bint is_thorough = slot == &tiering_state(vm).thorough
+    prepare_optimizer()
     if spot.unit != NULL:
         name_suspects(spot.unit)
     cdef CompiledUnit* unit = new_compiled_unit(vm, spot)
     cdef size_t size
-    cdef char* request = make_request(vm, unit, function, thorough, &size)
-    state.job = submit_compile_job(job_runner, request, size)
-    state.job_unit = new_handle(vm, <Value>unit)
-    compiler_is_loaded = True
+    cdef char* request = make_request(vm, unit, function, is_thorough, &size)
+    slot.unit, slot.attempts = new_handle(vm, <Value>unit), spot.attempts
+    if is_thorough:
+        slot.job, has_used_llvm = submit_compile_job(thorough_runner, request, size), True
+    else:
+        slot.job = submit_quick_job(run_quick_job, request, size)
 
 
 cdef void keep_used_cells(Vector* table, uint64_t* used, size_t count) noexcept nogil:
@@ -192,6 +225,8 @@ cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcep
     cdef TierObserver* observer = observation_of(vm).observer
     if observer != NULL:
         observer.installed(observer, unit, job.seconds)
+    if code_namer != NULL:
+        code_namer(unit.spot, job.code.start, <char*>job.code.pages + job.code.size - job.code.start)
     remember_unit(vm, unit)
     if unit.spot.offset == AT_ENTRY:
         unit.spot.code.entry = unit.entry
@@ -205,41 +240,57 @@ cdef double cost_of(CompileJob* job) noexcept nogil:
     return job.seconds * HEAT_PER_COMPILER_SECOND + contended * HEAT_PER_CONTENDED_SECOND
 
 
-cdef void collect_job(Isolate* vm, TieringState* state) noexcept nogil:
-    cdef CompileJob* job = state.job
-    cdef JobState outcome = compile_job_state(job)
-    if outcome == JOB_PENDING:
+cdef void collect_job(Isolate* vm, JobSlot* slot) noexcept nogil:
+    cdef CompileJob* job = slot.job
+    if job == NULL or compile_job_state(job) == JOB_PENDING:
         return
-    cdef CompiledUnit* unit = <CompiledUnit*>handle_value(vm, state.job_unit)
-    drop_handle(vm, state.job_unit)
-    state.job = NULL
-    state.credit -= cost_of(job)
-    unit.spot.heat = 0
-    # More effort on code that works is no new attempt.
-    unit.spot.attempts += outcome != JOB_ABANDONED and wants_code(unit.spot)
-    unit.spot.refused = outcome == JOB_REFUSED
+    cdef JobState outcome = compile_job_state(job)
+    cdef CompiledUnit* unit = <CompiledUnit*>handle_value(vm, slot.unit)
+    cdef HotSpot* spot = unit.spot
+    drop_handle(vm, slot.unit)
+    slot.job = NULL
+    slot.credit -= cost_of(job)
+    if slot == first_slot(tiering_state(vm)):
+        spot.heat = 0
+        spot.attempts += outcome != JOB_ABANDONED and wants_code(spot)
+        spot.refused = outcome == JOB_REFUSED
+    elif outcome == JOB_REFUSED and spot.unit != NULL:
+        (<UnitDetails*>spot.unit.details).size = 0
+    elif spot.attempts != slot.attempts:
+        # It has had quick code since, from better feedback.
+        outcome = JOB_ABANDONED
     if outcome == JOB_COMPILED:
         install_unit(vm, unit, job)
     else:
         release_compile_job(job)
 
 
-cdef void finish_pending_job(Isolate* vm, TieringState* state) noexcept nogil:
-    if state.job != NULL:
-        wait_for_job(state.job)
-        collect_job(vm, state)
+cdef void finish_pending_job(Isolate* vm, JobSlot* slot) noexcept nogil:
+    if slot.job != NULL:
+        wait_for_job(slot.job)
+        collect_job(vm, slot)
 
 
-cdef void compile_now(Isolate* vm, HotSpot* spot, Function* function, bint thorough) noexcept nogil:
-    cdef TieringState* state = tiering_state(vm)
-    finish_pending_job(vm, state)
+cdef void compile_now(Isolate* vm, JobSlot* slot, HotSpot* spot, Function* function) noexcept nogil:
+    finish_pending_job(vm, slot)
     if not spot.refused:
-        start_job(vm, state, spot, function, thorough)
-        finish_pending_job(vm, state)
+        start_job(vm, slot, spot, function)
+        finish_pending_job(vm, slot)
 
 
 cdef void compile_entry_now(Isolate* vm, Function* function) noexcept nogil:
-    compile_now(vm, spot_at(vm, function.code, AT_ENTRY), function, True)
+    compile_now(vm, first_slot(tiering_state(vm)), spot_at(vm, function.code, AT_ENTRY), function)
+
+
+cdef void compile_eagerly(Isolate* vm, HotSpot* spot, Function* function) noexcept nogil:
+    cdef TieringState* state = tiering_state(vm)
+    if not wants_code(spot) or spot.attempts >= EAGER_ATTEMPTS:
+        return
+    compile_now(vm, first_slot(state), spot, function)
+    cdef bint is_sampled = (bytecode_of(spot.code).length + spot.attempts) % EAGER_THOROUGH_SHARE == 0
+    cdef int choice = vm.eager_jit
+    if spot.unit != NULL and spot.unit.size and (choice == EAGER_LLVM or (choice == EAGER_MIXED and is_sampled)):
+        compile_now(vm, &state.thorough, spot, function)
 
 
 # Choosing
@@ -251,6 +302,7 @@ cdef inline bint wants_code(HotSpot* spot) noexcept nogil:
 cdef double score_of(HotSpot* spot) noexcept nogil:
     """At least 1 if it is worth compiling."""
     cdef uint64_t needed = LEAST_HEAT + <uint64_t>HEAT_PER_UNIT * bytecode_of(spot.code).length
+    needed *= 1 if has_quick_back_end() else <int>LLVM_FACTOR
     return <double>spot.heat / (needed << min(spot.attempts, <uint32_t>MOST_DOUBLINGS))
 
 
@@ -261,19 +313,24 @@ cdef void forget_best(Isolate* vm, TieringState* state) noexcept nogil:
         state.best_score = 0
 
 
+cdef void abandon_job(Isolate* vm, JobSlot* slot) noexcept nogil:
+    if slot.job != NULL:
+        release_compile_job(slot.job)
+        drop_handle(vm, slot.unit)
+        slot.job = NULL
+
+
 cdef void abandon_compiling(Isolate* vm) noexcept nogil:
     cdef TieringState* state = <TieringState*>vm.optimizer
     if state != NULL:
         forget_best(vm, state)
-        if state.job != NULL:
-            release_compile_job(state.job)
-            drop_handle(vm, state.job_unit)
-            state.job = NULL
+        abandon_job(vm, &state.quick)
+        abandon_job(vm, &state.thorough)
 
 
 cdef bint shed_optimized_code(Isolate* vm, bint all) noexcept nogil:
     cdef TieringState* state = <TieringState*>vm.optimizer
-    cdef bint had_plans = all and (state.job != NULL or state.best_score != 0)
+    cdef bint had_plans = all and (state.quick.job != NULL or state.thorough.job != NULL or state.best_score != 0)
     if had_plans:
         abandon_compiling(vm)
     return (state.units != 0 and drop_units(<WeakVector*>handle_value(vm, state.units), all)) or had_plans
@@ -295,89 +352,88 @@ cdef void watch_the_clock(Isolate* vm, TieringState* state) noexcept nogil:
         age_compiled_code(vm)
 
 
+cdef void tend_jobs(Isolate* vm, TieringState* state) noexcept nogil:
+    """Installs what is ready, and starts on the hottest spot if that can be done now."""
+    cdef JobSlot* slot = first_slot(state)
+    collect_job(vm, &state.quick)
+    collect_job(vm, &state.thorough)
+    if state.best_score == 0 or slot.job != NULL:
+        return
+    if slot.credit > (<int>HEAT_TO_LOAD_LLVM if slot == &state.thorough and not has_used_llvm else 0):
+        spot, function = handle_value(vm, state.best_spot), handle_value(vm, state.best_function)
+        start_job(vm, slot, <HotSpot*>spot, <Function*>function)
+        forget_best(vm, state)
+
+
 cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
+    cdef JobSlot* slot = first_slot(state)
     drop_if_invalid(spot)
     if vm.eager_jit:
-        if wants_code(spot) and spot.attempts < EAGER_ATTEMPTS:
-            compile_now(vm, spot, function, (bytecode_of(spot.code).length + spot.attempts) % EAGER_THOROUGH_SHARE == 0)
+        compile_eagerly(vm, spot, function)
         return
     spot.heat += heat
-    state.credit += heat
+    slot.credit += heat
     watch_the_clock(vm, state)
-    if state.job != NULL:
-        collect_job(vm, state)
-    if not compiler_is_loaded and state.credit < HEAT_TO_LOAD_COMPILER and spot.heat < SPOT_HEAT_TO_LOAD_COMPILER:
-        return
     cdef double score = score_of(spot)
     if score >= 1 and score > state.best_score and wants_code(spot):
-        if state.job == NULL or (<CompiledUnit*>handle_value(vm, state.job_unit)).spot != spot:
+        if slot.job == NULL or (<CompiledUnit*>handle_value(vm, slot.unit)).spot != spot:
             forget_best(vm, state)
             state.best_score = score
             state.best_spot, state.best_function = new_handle(vm, <Value>spot), new_handle(vm, <Value>function)
-    if state.best_score:
-        start_best(vm, state)
+    tend_jobs(vm, state)
 
 
-cdef CompiledUnit* busiest_quick_unit(Isolate* vm, TieringState* state, double* best_score) noexcept nogil:
-    """One whose score beats `best_score`, which it then replaces."""
+cdef double thorough_score(CompiledUnit* unit) noexcept nogil:
+    """At least 1 if it is worth LLVM's time."""
+    cdef UnitDetails* details = <UnitDetails*>unit.details
+    if not 0 < details.size <= LARGEST_THOROUGH or unit.spot.refused:
+        return 0
+    cdef double gain = <double>unit.work * (<int>BULK_GAIN if details.has_bulk_loops else 1)
+    return gain / (LEAST_TIME + TIME_PER_INSTRUCTION * unit.size)
+
+
+cdef void make_busiest_thorough(Isolate* vm, TieringState* state) noexcept nogil:
     cdef WeakVector* units = <WeakVector*>handle_value(vm, state.units)
     cdef CompiledUnit* unit
     cdef CompiledUnit* busiest = NULL
     cdef size_t index
-    cdef double score
+    cdef double best_score = 1
     for index in range(units.used):
         unit = <CompiledUnit*>units.items[index]
-        if <Value>unit == HOLE:
-            continue
-        score = <double>unit.work / WORK_PER_HEAT / (LEAST_HEAT + HEAT_PER_UNIT * unit.size)
-        if unit.spot.unit != unit:
+        if <Value>unit == HOLE or unit.spot.unit != unit:
             units.items[index] = HOLE
-        elif score > best_score[0] and 0 < unit.size <= LARGEST_THOROUGH and not unit.spot.refused:
-            busiest, best_score[0] = unit, score
-    return busiest
-
-
-cdef void age_quick_units(Isolate* vm, TieringState* state) noexcept nogil:
-    """Work that was done long ago, perhaps before its callers inlined the function, says little."""
-    cdef WeakVector* units = <WeakVector*>handle_value(vm, state.units)
-    cdef size_t index
+        elif thorough_score(unit) > best_score:
+            busiest, best_score = unit, thorough_score(unit)
+    if busiest == NULL:
+        return
+    # Work that was done long ago, perhaps before its callers inlined the function, says little.
     for index in range(units.used):
         if units.items[index] != HOLE:
             (<CompiledUnit*>units.items[index]).work -= (<CompiledUnit*>units.items[index]).work // AGING
+    busiest.work = 0
+    start_job(vm, &state.thorough, busiest.spot, <Function*>busiest.table.items[0])
 
 
-cdef void start_best(Isolate* vm, TieringState* state) noexcept nogil:
-    if state.job != NULL or state.credit <= 0:
-        return
-    cdef double score = max(state.best_score, 1.0)
-    cdef CompiledUnit* quick = busiest_quick_unit(vm, state, &score) if state.units else NULL
-    cdef HotSpot* spot
-    if quick != NULL:
-        start_job(vm, state, quick.spot, <Function*>quick.table.items[0], True)
-    elif state.best_score:
-        spot = <HotSpot*>handle_value(vm, state.best_spot)
-        start_job(vm, state, spot, <Function*>handle_value(vm, state.best_function), False)
-    forget_best(vm, state)
-    if state.job != NULL and state.units:
-        age_quick_units(vm, state)
-
-
-cdef void review_compiled_code(Isolate* vm) noexcept nogil:
+cdef void review_compiled_code(Isolate* vm, CompiledUnit* unit) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
-    # A profiler makes interrupts come sooner, which must not change what is compiled.
-    if state.observation.observer != NULL:
-        state.observed_work += max(vm.heap.limits.countdown, 1)
-        if state.observed_work < POLL_INTERVAL:
-            return
-        state.observed_work -= POLL_INTERVAL
-    state.credit += HEAT_PER_INTERRUPT
-    state.interrupts += 1
+    cdef double now = monotonic_seconds()
+    cdef uint64_t time = <uint64_t>min((now - state.last_sample) * 1e6 + 0.5, <double>LONGEST_SAMPLE)
+    state.last_sample = now
+    unit.work += time
+    state.unreviewed_time += time
+    state.quick.credit += time * HEAT_PER_MICROSECOND
+    state.thorough.credit += time * HEAT_PER_MICROSECOND
     watch_the_clock(vm, state)
-    if state.job != NULL:
-        collect_job(vm, state)
-    if not vm.eager_jit and (state.best_score or state.interrupts % INTERRUPTS_PER_REVIEW == 0):
-        start_best(vm, state)
+    if vm.eager_jit:
+        return
+    tend_jobs(vm, state)
+    if state.unreviewed_time < TIME_PER_REVIEW:
+        return
+    cdef bint may_use_llvm = atomic_add(&time_in_quick_code, state.unreviewed_time) > TIME_TO_LOAD_LLVM
+    state.unreviewed_time = 0
+    if may_use_llvm and state.thorough.job == NULL and state.thorough.credit > 0:
+        make_busiest_thorough(vm, state)
 
 
 cdef uint64_t renew_budget(Isolate* vm, HotSpot* first) noexcept nogil:

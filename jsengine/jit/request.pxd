@@ -1,4 +1,4 @@
-"""Copying what the compiler may know out of the heap. jit/heap_image.py reads the copy."""
+"""Copying what the compiler may know out of the heap. jit/graph/image.pxd reads the copy."""
 
 from libc.stdint cimport int64_t, uint64_t
 

@@ -22,7 +22,6 @@ from jsengine.heap.core_cells_gen cimport (
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
-from jsengine.jit.exit_format cimport UnitDetails, unit_exit
 from jsengine.objects.box cimport BOX_VARIES, box_constancy
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport (
@@ -240,22 +239,13 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
     add_record(walk, cell, index, cell, size)
 
 
-cdef size_t worst_exit(CompiledUnit* unit) noexcept nogil:
-    cdef size_t number, worst = 0
-    for number in range((<UnitDetails*>unit.details).exit_count if unit != NULL else 0):
-        if unit_exit(unit.details, number).failures > unit_exit(unit.details, worst).failures:
-            worst = number
-    return worst
-
-
 cdef char* make_request(
     Isolate* vm, CompiledUnit* unit, Function* function, bint thorough, size_t* size
 ) noexcept nogil:
     cdef Walk walk = Walk(vm, NULL, 0, 0, NULL, 0, NULL, 0)
     cdef Realm* realm = function.realm
     cdef RequestHeader header = RequestHeader(
-        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough, unit.spot.unit,
-        worst_exit(unit.spot.unit),
+        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough,
         unit, unit.watchpoint, NULL, vm.no_inherited_elements, realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE],
         realm.intrinsics[STRICT_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_CALLEE_ACCESSOR],
         realm.intrinsics[ARRAY_VALUES], realm.intrinsics[ARRAY_SPECIES_WATCHPOINT],

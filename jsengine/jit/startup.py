@@ -1,10 +1,10 @@
-"""Loads the compiler and LLVM, on the compiler's thread, without keeping the GIL from anyone for long."""
+"""Loads LLVM and what uses it, on the compiler's thread, without keeping the GIL from anyone for long."""
 
 import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from types import FrameType
+from types import FrameType, ModuleType
 
 from jsengine.backend.worker import Abandoned, give_way
 
@@ -18,8 +18,8 @@ def has_code_generator() -> bool:
 
 
 @cache
-def load_compiler(module: str, is_exiting: Callable[[], bool]) -> Callable[[bytes], object]:
-    """That module's function that compiles a request; it gives None for one that it cannot."""
+def load_compiler(module: str, is_exiting: Callable[[], bool]) -> ModuleType | None:
+    """None where LLVM cannot be used."""
 
     def give_way_at_call(frame: FrameType, event: str, argument: object) -> None:
         try:
@@ -31,6 +31,6 @@ def load_compiler(module: str, is_exiting: Callable[[], bool]) -> Callable[[byte
 
     sys.settrace(give_way_at_call)
     try:
-        return import_module(module).compile_request if has_code_generator() else lambda request: None
+        return import_module(module) if has_code_generator() else None
     finally:
         sys.settrace(None)

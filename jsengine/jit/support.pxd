@@ -8,11 +8,11 @@ from jsengine.objects.isolate cimport Arguments, Frame, Isolate
 from jsengine.objects.lookup cimport PropertySite
 from jsengine.runtime.operations.iteration cimport Iteration
 
-cdef Value UNDEFINED_WORD
 # Stands in for what is no cell, so that its kind and flags can be read without a branch.
 cdef uint64_t[2] BLANK_CELL
 
-# `caller` is as for deoptimize. These say whether the unit has been replaced. The first checks the stack too.
+# `caller` is the frame that was innermost at the unit's entry, or FRAME_UNCHANGED. These say whether the unit has been
+# replaced. The first checks the stack too.
 cdef bint interrupt_compiled_call(
     Isolate* vm, Arguments* args, Frame* caller, uint16_t* pc, CompiledUnit* unit, uint64_t inlined
 ) except -1 nogil
@@ -22,8 +22,6 @@ cdef bint interrupt_compiled_loop(
 
 cdef bint is_exit_forced(Isolate* vm) noexcept nogil
 
-cdef bint truth_of_value(Value value) noexcept nogil
-cdef uint64_t truncate_number(Value number) noexcept nogil
 cdef void* flattened_data(Isolate* vm, String* rope) except NULL nogil
 cdef Value add_any(Isolate* vm, Value left, Value right) except NULL nogil
 cdef Value number_of_any(Isolate* vm, Value value) except NULL nogil

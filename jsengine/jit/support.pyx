@@ -29,7 +29,7 @@ from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite, me
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
 from jsengine.objects.string cimport STRING_HAS_ATOM, concatenate, flatten, text_of
 from jsengine.runtime.operations.calls cimport check_argument_count, construct, enter_callee
-from jsengine.runtime.operations.conversions cimport double_to_int32, to_boolean, to_number
+from jsengine.runtime.operations.conversions cimport to_number
 from jsengine.runtime.operations.iteration cimport Iteration, close_iteration, step_iteration
 from jsengine.runtime.operations.operators cimport (
     OPERATOR_ADD, ORDER_GREATER, ORDER_LESS, apply_operator, compare_values, type_name, type_of,
@@ -42,8 +42,6 @@ cdef struct FrameRecord:
     Frame frame
     Value function
     Value this
-
-UNDEFINED_WORD = UNDEFINED
 
 
 cdef bint interrupt_in(Isolate* vm, Frame* frame, CompiledUnit* unit, uint64_t inlined) except -1 nogil:
@@ -58,7 +56,7 @@ cdef bint interrupt_in(Isolate* vm, Frame* frame, CompiledUnit* unit, uint64_t i
         observation.inlined = 0
         vm.frame = innermost
     unit.idle_periods = 0
-    review_compiled_code(vm)
+    review_compiled_code(vm, unit)
     return unit.spot.unit != unit
 
 
@@ -92,14 +90,6 @@ cdef bint is_exit_forced(Isolate* vm) noexcept nogil:
 
 
 # Values
-
-cdef bint truth_of_value(Value value) noexcept nogil:
-    return to_boolean(value)
-
-
-cdef uint64_t truncate_number(Value number) noexcept nogil:
-    return <uint32_t>double_to_int32(as_double(number))
-
 
 cdef void* flattened_data(Isolate* vm, String* rope) except NULL nogil:
     return flatten(vm, rope).data

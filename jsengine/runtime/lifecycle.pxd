@@ -21,3 +21,7 @@ cdef void shrink_isolate(Isolate* vm) noexcept nogil
 cdef void wipe_stack_if_memory_is_short(Isolate* vm) noexcept nogil
 # The most that has been charged at once. It is brought up to date here, and before each collection.
 cdef size_t peak_memory(Isolate* vm) noexcept nogil
+
+# The values of `eager_jit`: which back ends it uses.
+cdef enum Eagerness:
+    NOT_EAGER, EAGER_MIXED, EAGER_QUICK, EAGER_LLVM

@@ -192,9 +192,21 @@ cdef int interrupt(Limits* limits) except -1 nogil:
     return ask_host(<Heap*>limits)
 
 
-cdef bint is_switched_on(const char* variable) noexcept nogil:
+cdef bint is_set_to(const char* variable, const char* wanted) noexcept nogil:
     cdef const char* setting = getenv(variable)
-    return setting != NULL and strcmp(setting, "1") == 0
+    return setting != NULL and strcmp(setting, wanted) == 0
+
+
+cdef bint is_switched_on(const char* variable) noexcept nogil:
+    return is_set_to(variable, "1")
+
+
+cdef int chosen_eagerness(bint forces_exits) noexcept nogil:
+    if is_set_to("JSENGINE_EAGER_JIT", "quick"):
+        return EAGER_QUICK
+    if is_set_to("JSENGINE_EAGER_JIT", "llvm"):
+        return EAGER_LLVM
+    return EAGER_MIXED if forces_exits or is_switched_on("JSENGINE_EAGER_JIT") else NOT_EAGER
 
 
 cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
@@ -211,7 +223,7 @@ cdef Isolate* new_isolate(size_t memory_limit, bint jit) noexcept nogil:
     owned.alarm.countdown = &vm.heap.limits.countdown
     vm.jit = jit
     vm.forces_exits = jit and is_switched_on("JSENGINE_FORCE_DEOPT")
-    vm.eager_jit = vm.forces_exits or (jit and is_switched_on("JSENGINE_EAGER_JIT"))
+    vm.eager_jit = chosen_eagerness(vm.forces_exits) if jit else <int>NOT_EAGER
     vm.eager_baseline = jit and is_switched_on("JSENGINE_EAGER_BASELINE")
     owned.stack_pages = stack_pages
     vm.stack = vm.stack_top = <Value*>owned.stack_pages.start

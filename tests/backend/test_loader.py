@@ -6,24 +6,23 @@ import sys
 
 import pytest
 
-from jsengine.backend import ir_text, llvm
+from jsengine.backend import llvm
 from jsengine.backend.loader import LinkError
 
 pytestmark = pytest.mark.skipif(not llvm.is_supported(), reason="there is no code generator for this machine")
 
 
 def module_with(signature, body):
-    return ir_text.module(ir_text.function(signature, body))
+    return "\n".join([f"define {signature} nounwind {{", *body, "}\n"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="maps memory that is writable and executable at once")
-@pytest.mark.parametrize("thorough", [False, True])
-def test_constants_and_jump_tables_are_linked(thorough: bool) -> None:
+def test_constants_and_jump_tables_are_linked() -> None:
     cases = range(12)
     body = [f"switch i32 %n, label %c0 [{' '.join(f'i32 {case}, label %c{case}' for case in cases)}]"]
     for case in cases:
-        body += [f"c{case}:", f"%r{case} = fmul double %x, {ir_text.double(case + 0.25)}", f"ret double %r{case}"]
-    image = llvm.machine_code(module_with("double @f(i32 %n, double %x)", body), thorough)
+        body += [f"c{case}:", f"%r{case} = fmul double %x, {case + 0.25}", f"ret double %r{case}"]
+    image = llvm.machine_code(module_with("double @f(i32 %n, double %x)", body))
     with mmap.mmap(-1, len(image), prot=mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC) as memory:
         memory.write(image)
         address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
@@ -34,11 +33,11 @@ def test_constants_and_jump_tables_are_linked(thorough: bool) -> None:
 def test_outside_symbol_is_refused() -> None:
     text = module_with("void @f()", ["call void @elsewhere()", "ret void"]) + "declare void @elsewhere()"
     with pytest.raises(LinkError):
-        llvm.machine_code(text, thorough=False)
+        llvm.machine_code(text)
 
 
 def test_library_stands_only_for_its_own_names() -> None:
-    library = {"known": llvm.machine_code(module_with("void @known()", ["ret void"]), thorough=False)}
+    library = {"known": llvm.machine_code(module_with("void @known()", ["ret void"]))}
 
     def calling(name):
         return module_with("void @f()", [f"call void @{name}()", "ret void"]) + f"declare hidden void @{name}()"
@@ -50,4 +49,4 @@ def test_library_stands_only_for_its_own_names() -> None:
 
 def test_bad_text_is_an_error_and_no_abort() -> None:
     with pytest.raises(RuntimeError):
-        llvm.machine_code(module_with("i32 @f()", ["%x = add i32 %x, 1", "ret i32 %x"]), thorough=False)
+        llvm.machine_code(module_with("i32 @f()", ["%x = add i32 %x, 1", "ret i32 %x"]))

@@ -103,7 +103,7 @@ def test_inspect_runs_the_file_for_the_optimizers_stages(run: Run, name: str) ->
     status, listing, log = run("inspect", "graph", name)
     assert (status, log) == (0, "1.5\n")
     assert listing.count("// function half\n// as built") == 1 and "unused\n" not in listing
-    assert "fmul" in listing.partition("// function half")[2].partition("// after the passes")[2]
+    assert "float_multiply" in listing.partition("// function half")[2].partition("// after the passes")[2]
 
 
 @needs_code_generator

@@ -32,7 +32,7 @@ def test_graph_before_and_after_the_passes(js: jsengine.Context) -> None:
     total = js.eval(SOURCE)
     before, after = inspector.graph(total, passes=False), inspector.graph(total)
     assert before.count("[Object.shape]") > after.count("[Object.shape]") > 0
-    assert ":f = phi" in after and ":f = phi" not in before
+    assert ":float = phi" in after and ":float = phi" not in before
     assert "<shape {x, a" in after
 
 

@@ -68,11 +68,11 @@ def test_profile_is_well_formed(js_in_every_mode: jsengine.Context, tmp_path: Pa
 def test_samples_know_each_frames_tier(optimizing: jsengine.Context) -> None:
     optimizing.eval(BUSY)
     with inspector.record(optimizing) as interpreted:
-        optimizing.call("outer", 10)
+        optimizing.eval("for (let i = 0; i < 200; i++) eval(`(function once() { (${inner})(1500) })()// ${i}`)")
     optimizing.eval("optimize(inner)")
     with inspector.record(optimizing) as mixed:
         optimizing.eval("function fresh() { for (let i = 0; i < 20; i++) inner(1e6) }; fresh()")
-    assert "outer inner" in stacks_of(interpreted)
+    assert any(stack.endswith("once inner") for stack in stacks_of(interpreted))
     assert "(top level) fresh inner*" in stacks_of(mixed)
 
 
@@ -158,7 +158,7 @@ def test_a_first_exception_is_blamed_whatever_the_operands(optimizing: jsengine.
 
 def test_deoptimization_blames_the_right_line_of_an_inlined_function(optimizing: jsengine.Context) -> None:
     optimizing.eval("function area(s) {\n  const w = s.w + 1;\n  return w * s.h;\n}\nconst twice = (s) => 2 * area(s)")
-    optimizing.eval("for (let i = 0; i < 5000; i++) twice({ w: 1, h: 2 }); optimize(twice)")
+    optimizing.eval("for (let i = 0; i < 50; i++) twice({ w: 1, h: 2 }); optimize(twice)")
     with inspector.record(optimizing) as recording:
         optimizing.eval("for (let i = 0; i < 3; i++) twice({ w: 1, h: 0.5 })")
     (event,) = events_of(recording, "deoptimization")

@@ -33,7 +33,7 @@ def in_loop(graph: str) -> str:
 
 def test_loop_variables_are_unboxed(js: jsengine.Context) -> None:
     graph = graph_of(js, "(i, n) => { let sum = 0; for (; i < n; i++) sum += i / 2; return sum }", "0, 9")
-    assert sorted(re.findall(r":(\w) = phi", graph)) == ["f", "i"]
+    assert sorted(re.findall(r":(\w+) = phi", graph)) == ["float", "int32"]
     assert "to_int32" not in in_loop(graph)
 
 
@@ -50,12 +50,12 @@ def test_stored_value_is_not_loaded_again_unless_a_call_came_between(js: jsengin
 
 def test_invariant_checks_and_loads_leave_the_loop(js: jsengine.Context) -> None:
     function = "(a, o) => { for (let i = 0; i < a.length; i++) a[i] = o.x }"
-    assert re.findall(r"load \[(\S+)\]", in_loop(graph_of(js, function, "[1, 2], { x: 1 }"))) == ["item"]
+    assert re.findall(r"load \[([\w.]+)", in_loop(graph_of(js, function, "[1, 2], { x: 1 }"))) == ["item"]
 
 
 def test_truncated_sum_needs_no_overflow_check(js: jsengine.Context) -> None:
     assert "checked" not in graph_of(js, "(a, b, c) => (a + b - c) | 0", "1, 2, 3")
-    assert "fadd" not in graph_of(js, "(a, b) => ((a | 0) + (b | 0)) | 0", "2147483647, 2")
+    assert "float_add" not in graph_of(js, "(a, b) => ((a | 0) + (b | 0)) | 0", "2147483647, 2")
 
 
 def test_temporary_objects_are_not_made(js: jsengine.Context) -> None:
@@ -70,7 +70,7 @@ def test_new_object_is_made_whole_without_barriers(js: jsengine.Context) -> None
 
 def test_code_that_never_ran_is_left_out(js: jsengine.Context) -> None:
     found = operations(graph_of(js, "x => x > 0 ? x : JSON.stringify([x, x * 2])", "1"))
-    assert (found["exit"], found["call"], found["checked_mul"]) == (1, 0, 0)
+    assert (found["exit"], found["call"], found["checked_multiply"]) == (1, 0, 0)
 
 
 def test_listings(js: jsengine.Context) -> None:
@@ -86,7 +86,7 @@ def test_destructured_arrays_are_not_made(js: jsengine.Context) -> None:
 
 
 def test_element_that_must_be_a_number_is_not_checked_for_the_hole(js: jsengine.Context) -> None:
-    assert "compare_word [ne]" not in graph_of(js, "a => a[0] + 1", "[1]")
+    assert "compare_word [!=]" not in graph_of(js, "a => a[0] + 1", "[1]")
 
 
 def test_characters_are_compared_without_strings(js: jsengine.Context) -> None:
@@ -101,7 +101,7 @@ def test_arithmetic_on_narrow_values_needs_no_checks(js: jsengine.Context) -> No
 def test_callback_and_the_variable_that_it_changes_become_a_loop(js: jsengine.Context) -> None:
     graph = graph_of(js, "a => { let sum = 0; a.forEach(x => { if (x > 1) sum += x }); return sum }", "[1, 2, 3]")
     assert not any(operations(graph)[name] for name in ("allocate", "call", "runtime", "store"))
-    assert set(re.findall(r":(\w) = phi", graph)) == {"i"}
+    assert set(re.findall(r":(\w+) = phi", graph)) == {"int32"}
 
 
 def test_object_that_is_changed_in_a_loop_is_not_made(js: jsengine.Context) -> None:
@@ -119,17 +119,17 @@ def test_rest_and_spread_make_no_arrays(js: jsengine.Context) -> None:
 def test_counter_below_the_length_needs_no_checks(js: jsengine.Context, operand: str) -> None:
     loop = in_loop(graph_of(js, "a => { let x; for (let i = 0; i < a.length; i++) x = a[i]; return x }", operand))
     assert "checked_add" not in loop
-    assert "[ult]" not in loop
+    assert "[below]" not in loop
 
 
 def test_counter_that_may_be_negative_keeps_its_bounds_check(js: jsengine.Context) -> None:
     function = "(a, i) => { let x; for (; i < a.length; i++) x = a[i]; return x }"
-    assert "[ult]" in in_loop(graph_of(js, function, "[1, 2], 0"))
+    assert "[below]" in in_loop(graph_of(js, function, "[1, 2], 0"))
 
 
 def test_value_that_one_way_has_computed_is_not_computed_after_the_merge(js: jsengine.Context) -> None:
     graph = graph_of(js, "(a, b, o) => { a |= 0; b |= 0; if (o.n = !o.n) o.x = a ^ b; return a ^ b }", "1, 2, this")
-    assert "xor_int32" not in graph[graph.rindex("= phi") :]
+    assert "bit_xor" not in graph[graph.rindex("= phi") :]
 
 
 def test_handler_is_compiled_once_it_has_caught(js: jsengine.Context) -> None:
@@ -175,5 +175,5 @@ def test_deep_function_keeps_its_callback_in_its_own_unit(js: jsengine.Context) 
 def test_unsigned_variable_is_held_as_its_bits(js: jsengine.Context) -> None:
     function = "n => { let h = 4e9; while (n--) h = (h << 5 ^ n | 1 << 31) >>> 0; return h % 100 }"
     graph = graph_of(js, function, "9")
-    assert re.findall(r":(\w) = phi", graph) == ["i", "i"]
+    assert re.findall(r":(\w+) = phi", graph) == ["int32", "int32"]
     assert "unsigned_remainder" in graph

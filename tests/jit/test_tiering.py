@@ -1,6 +1,7 @@
 """When code is compiled and dropped, and how the compiler's thread lives with the rest of the process."""
 
 import os
+import platform
 import subprocess
 import sys
 import textwrap
@@ -12,19 +13,20 @@ import pytest
 import jsengine
 from jsengine import inspector
 from tests.inspector.test_recording import events_of
-from tests.modes import MODES
+from tests.modes import BACK_END_MODES, MODES
 from tests.systems import posix_only
 
 SUM = "function sum(a) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i]; return s }"
 HEAT_SUM = "for (let i = 0, a = Array(200).fill(1); i < 2000; i++) sum(a)"
 PATIENCE_SECONDS = 120
+HAS_QUICK_BACK_END = sys.platform != "win32" and platform.machine() == "x86_64"
 # Leaves the compiler's thread at work.
 BUSY = """
 import os, sys, jsengine
 js = jsengine.Context()
-js.eval(f"function long(a) {{ {'a.x = a.x * 3 + 1 & 255;' * 300} }}; var o = {{ x: 1 }}")
+js.eval(f"function long(a) {{ for (let i = 0; i < 9; i++) {{ {'a.x = a.x * 3 + 1 & 255;' * 300} }} }}")
 while "llvmlite" not in sys.modules:
-    js.eval("for (let i = 0; i < 2000; i++) long(o)")
+    js.eval("for (let i = 0; i < 2000; i++) long({ x: 1 })")
 """
 
 
@@ -104,15 +106,38 @@ def test_time_limit_stops_compiled_loops_of_every_form(body: str) -> None:
 
 def test_hot_generator_runs_in_compiled_code_between_its_yields() -> None:
     script = """
-        import jsengine, jsengine.jit.compiler as compiler
-        js, names = jsengine.Context(), []
-        compiler.Compiled.announce = lambda compiled, address: names.append(compiled.name)
+        import jsengine
+        js = jsengine.Context()
         js.eval("function* count() { for (let n = 0; n < 1000; n++) yield n }")
-        while not any(name.startswith("count@") for name in names):
-            assert js.eval("Array(100).fill().map(() => Math.max(...count())).pop()") == 999
-        print(js.eval("[...count()].length"))
+        print(js.eval("Array(9).fill().map(() => Math.max(...count())).pop()"))
     """
-    assert run_python(script).stdout == "1000\n"
+    finished = run_python(script, JSENGINE_EAGER_JIT="quick", JSENGINE_JIT_LOG="units")
+    assert finished.stdout == "999\n" and "count@" in finished.stderr
+
+
+def test_short_job_is_optimized_without_llvm() -> None:
+    script = f"""
+        import sys, jsengine
+        from jsengine import inspector
+        js = jsengine.Context()
+        js.eval({SUM!r})
+        while inspector.tier(js.eval("sum")) != "optimized":
+            js.eval({HEAT_SUM!r})
+        print("llvmlite" in sys.modules)
+    """
+    assert run_python(script).stdout == f"{not HAS_QUICK_BACK_END}\n"
+
+
+def test_code_that_stays_hot_goes_to_llvm() -> None:
+    with jsengine.Context() as js:
+        js.eval(SUM)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            with inspector.record(js) as recording:
+                js.eval("for (let i = 0, a = Array(1e5).fill(1); i < 200; i++) sum(a)")
+            if any(event.is_thorough for event in recording._finished_trace().tier_ups):
+                break
+            assert time.monotonic() < deadline
 
 
 def test_code_that_stays_cold_is_dropped_and_code_in_use_is_kept() -> None:
@@ -213,11 +238,12 @@ def test_code_is_never_writable_and_is_freed_with_its_function() -> None:
     ],
 )
 @pytest.mark.parametrize("warm_up", ["1, 2", "-1.5, 4e9"])
-def test_thorough_code_agrees_with_the_interpreter(function: str, warm_up: str) -> None:
+@pytest.mark.parametrize("mode", BACK_END_MODES)
+def test_each_back_end_agrees_with_the_interpreter(function: str, warm_up: str, mode: str) -> None:
     values = "[0, -0, 1, -1, 2 ** 31, 2 ** 32 + 5, -(2 ** 53), 1e19, 1e300, 0.5, 5e-324, Infinity, NaN, null, '3']"
     outcomes = []
     for jit in (False, True):
-        with jsengine.Context(jit=jit) as js:
+        with BACK_END_MODES[mode].active(), jsengine.Context(jit=jit) as js:
             js.eval(f"var f = {function}, values = {values}; for (let i = 0; i < 9; i++) f({warm_up})")
             assert inspector.optimize(js.eval("f")) == jit
             outcomes.append(repr(js.eval("values.flatMap(a => values.map(b => f(a, b)))")))

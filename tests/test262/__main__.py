@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from tests.modes import MODES
+from tests.modes import ALL_MODES
 from tests.test262 import suite
 from tests.test262.pool import run_tests
 
@@ -16,7 +16,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("filters", nargs="*", help="run only the paths that contain one of these")
     parser.add_argument("--skip", action="append", default=[], metavar="TEXT", help="leave out paths that contain it")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="worker processes (default: 1)")
-    parser.add_argument("--mode", choices=MODES, default="default")
+    parser.add_argument("--mode", choices=ALL_MODES, default="default")
     parser.add_argument("--sample", type=float, default=100, metavar="PERCENT", help="run a seeded sample")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--time-limit", type=float, default=30, metavar="SECONDS", help="for each run of a test")

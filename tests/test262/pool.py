@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tests.modes import MODES
+from tests.modes import ALL_MODES
 from tests.test262.execution import run_case
 from tests.test262.suite import Case
 from tests.workers import Lost, run_in_workers
@@ -23,7 +23,7 @@ class Outcome:
 
 
 def run_test(mode_name: str, time_limit: float, name: str) -> Outcome:
-    mode = MODES[mode_name]
+    mode = ALL_MODES[mode_name]
     started = time.perf_counter()
     case = Case.read(name)
     with mode.active():

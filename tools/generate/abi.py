@@ -1,4 +1,4 @@
-"""Declarations, addresses and static assertions from tables/abi/."""
+"""Declarations and static assertions from tables/abi/."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,17 +8,12 @@ from Cython.Compiler.Symtab import c_safe_identifier
 from jsengine.tables.abi import facts  # noqa: F401 (it fills the model's lists)
 from jsengine.tables.abi.inlined import INLINED_BUILTINS
 from jsengine.tables.abi.model import ENUMS, STRUCTS, WORD_BYTES, Enum, Struct
-from jsengine.tables.abi.runtimes import ADDRESSES, CALLED_BY_OPERATIONS, HELPER_CALLS, RUNTIMES, Runtime
+from jsengine.tables.abi.runtimes import RUNTIMES, Runtime
 from jsengine.tables.abi.value_types import TAGGED, VOID
 from jsengine.tables.layouts import groups
 from tools.build.sources import c_prefix
 
 INT_BYTES = 4
-ADDRESSES_INTERFACE = """\
-cdef int LINKED_COUNT
-cdef const char* linked_name(int number) noexcept nogil
-cdef size_t linked_address(int number) noexcept nogil
-"""
 INLINED_INTERFACE = """\
 cdef enum:
     NO_STENCIL = -1
@@ -82,24 +77,6 @@ def assertions() -> Iterator[str]:
     yield from (f"    <void>{row.name}" for row in RUNTIMES)
 
 
-def addresses() -> Iterator[str]:
-    homes = {row.name: row.home for row in RUNTIMES}
-    homes |= {row.name: f"builtins.{row.home}" for row in INLINED_BUILTINS.values()}
-    homes |= {path.rpartition(".")[2]: path.rpartition(".")[0] for path in CALLED_BY_OPERATIONS}
-    expressions = {name: name for name in homes}
-    for name, (home, expression) in ADDRESSES.items():
-        homes[name], expressions[name] = home, expression
-    expressions |= {row.name: f"HELPER_TABLE[{number}]" for number, row in enumerate(HELPER_CALLS)}
-    yield "from jsengine.runtime.helpers_gen cimport HELPER_TABLE"
-    yield from (f"from jsengine.{home} cimport {name}" for name, home in homes.items())
-    yield f"cdef const char** LINKED_NAMES = {list(expressions)}\nLINKED_COUNT = {len(expressions)}"
-    yield "cdef const char* linked_name(int number) noexcept nogil:\n    return LINKED_NAMES[number]"
-    yield "cdef size_t linked_address(int number) noexcept nogil:"
-    for number, expression in enumerate(expressions.values()):
-        yield f"    if number == {number}:\n        return <size_t>{expression}"
-    yield "    return 0"
-
-
 def inlined_stencils() -> Iterator[str]:
     rows = [row for row in INLINED_BUILTINS.values() if row.stencil]
     yield "from jsengine.baseline.stencils_gen cimport *"
@@ -120,7 +97,5 @@ def generate() -> Iterator[tuple[str, str]]:
     for home, lines in declarations.items():
         yield f"{home.replace('.', '/')}_gen.pxi", "\n".join(lines) + "\n"
     yield "jit/assertions_gen.pyx", "\n".join(assertions()) + "\n"
-    yield "jit/addresses_gen.pxd", ADDRESSES_INTERFACE
-    yield "jit/addresses_gen.pyx", "\n".join(addresses()) + "\n"
     yield "baseline/inlined_gen.pxd", INLINED_INTERFACE
     yield "baseline/inlined_gen.pyx", "\n".join(inlined_stencils()) + "\n"

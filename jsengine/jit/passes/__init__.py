@@ -1,1 +1,1 @@
-"""The passes over the graph, in the order of jit/compiler.py."""
+"""The passes over a graph, a file for each."""

@@ -117,7 +117,7 @@ enum(
 enum(
     "jit.exit_format",
     "ValueRecipe",
-    "PASSED_WORD",  # these four take the next of the deoptimizer's variable arguments
+    "PASSED_WORD",  # these four take an index into the words that the deoptimizer is given
     "PASSED_INT32",
     "PASSED_FLOAT",
     "PASSED_BOOLEAN",
@@ -168,8 +168,6 @@ constants("regexp.state", INLINE_STACK_ENTRIES=128)
 
 constants(
     "jit.exit_format",
-    # An exit passes its unit's address with its own number above this many bits.
-    EXIT_NUMBER_SHIFT=48,
     # The offset of a frame that is an array method, and whose registers are the words of an UnfinishedVisit.
     VISIT_OFFSET=0x7FFFFFFF,
     # Likewise for an assignment that has called a setter. Its one register is the value.

@@ -1,7 +1,7 @@
 """The builtins that compiled code recognizes by their entries, and does in place.
 
-A row needs its function declared in its home's `.pxd`, and an `@inlines` function in jit/building/. A row with a
-`stencil` is done in place by baseline code too.
+A row needs its function declared in its home's `.pxd`, and `inline_<name>` in one of the INLINERS of jit/building/.
+A row with a `stencil` is done in place by baseline code too.
 """
 
 from typing import NamedTuple
@@ -21,6 +21,7 @@ class Inlined(NamedTuple):
         return max(self.least_arguments, 1)
 
 
+INLINERS = ("data_views", "methods", "numbers", "visits")
 MATH, NUMBER, STRING = "numbers.math", "numbers.number", "text.string_prototype"
 ROWS = (
     *(Inlined(MATH, f"math_{name}", 1) for name in "abs ceil clz32 fround round sqrt trunc unary".split()),

@@ -59,7 +59,7 @@ class Struct:
 
     def scalars(self) -> dict[str, tuple[int, int]]:
         """The offset and size of each field, with those of an inner struct in its place."""
-        found = {}
+        found: dict[str, tuple[int, int]] = {}
         for each in self.fields.values():
             inner = STRUCTS[each.type].scalars() if each.type in STRUCTS else {each.name: (0, size_of(each.type))}
             found |= {name: (each.offset + offset, size) for name, (offset, size) in inner.items()}

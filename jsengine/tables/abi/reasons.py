@@ -17,7 +17,28 @@ enum(
     "EXIT_GUESS",  # a check failed, or code was reached that had never run
     "EXIT_THROW",  # an exception has a handler in one of the frames, which had never caught one
     "EXIT_LEAVE",  # the end of what was compiled, such as that of a loop
+    "EXIT_UNWIND",  # an exception has no handler in any of them
 )
+
+# The check that failed.
+EXIT_REASONS = {
+    "REASON_WRONG_SHAPE": "an object had another shape",
+    "REASON_WRONG_TYPE": "a value had another type",
+    "REASON_WRONG_VALUE": "a value was not the one expected",
+    "REASON_WRONG_FLAGS": "an array was frozen, or otherwise not plain",
+    "REASON_NOT_INT32": "a value was no int32",
+    "REASON_NOT_NUMBER": "a value was no number",
+    "REASON_INEXACT_RESULT": "a result was outside int32, a fraction or -0",
+    "REASON_OUT_OF_BOUNDS": "an index was out of bounds",
+    "REASON_HOLE": "an element was missing, or a variable not yet initialized",
+    "REASON_PROXY": "a proxy was among an object's prototypes",
+    "REASON_NOT_COMPILED": "code was reached that had not been compiled",
+    "REASON_ASSUMPTION": "something that was taken as constant had changed",
+    "REASON_EXCEPTION": "an exception was thrown",
+    "REASON_REPLACED": "better code was ready",
+    "REASON_FORCED": "a test forced the exit",
+}
+enum("jit.exit_format", "ExitReason", *EXIT_REASONS)
 
 # What was wrong with a guess. Where the words are empty, they depend on the instruction.
 VERDICTS = {

@@ -4,15 +4,13 @@ A row gives a function's path and how many words it takes after the isolate. It 
 the function may write.
 """
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 from jsengine.tables.abi import value_types as types
 from jsengine.tables.abi.value_types import BOOL, DEFINED, INT, TAGGED, VOID
-from jsengine.tables.helpers import HELPERS
 
 EVERYTHING = "everything"
-YOUTH = "youth"  # that a new cell is still young: written by whatever may collect
+YOUTH = "youth"
 OVERFLOWS, TABLES = "overflows", "tables"
 ARRAY_REGIONS = VECTORS, COUNTS, LENGTHS, ITEMS = "vectors", "counts", "lengths", "items"
 
@@ -25,15 +23,12 @@ class Runtime(NamedTuple):
     type: int
     # The inputs from this one on are passed as the address and the length of an array.
     listed: int | None
-    writes: tuple[Hashable, ...]
+    writes: tuple[str, ...]
     can_fail: bool
     throws: bool  # something that a script can catch
 
-    def accepts(self, inputs: int) -> bool:
-        return inputs == self.parameters if self.listed is None else inputs >= self.listed
 
-
-Regions = tuple[Hashable, ...]
+Regions = tuple[str, ...]
 RUNTIMES: list[Runtime] = []
 
 
@@ -133,7 +128,7 @@ CLONE_ARRAY = plain("jit.support.array_of_constants", 1, result=types.OBJECT)
 COERCE_THIS = throwing("interpreter.operations.coerce_this", 1, result=types.OBJECT)
 CREATE_THIS = general("runtime.operations.calls.create_this", 1, result=types.OBJECT)
 
-CALLS = [general(f"jit.support.call_any{count}", count + 2) for count in range(4)]
+CALL0, CALL1, CALL2, CALL3 = (general(f"jit.support.call_any{count}", count + 2) for count in range(4))
 CALL_LIST = general("jit.support.call_any", 4, listed=2)
 CALL_WITH_ARRAY = general("jit.support.call_any_with_array", 3)
 CONSTRUCT = general("jit.support.construct_any", 4, result=types.OBJECT, listed=2)
@@ -147,36 +142,3 @@ CALL_NEXT = general("runtime.operations.iteration.call_next", 2, result=types.AN
 CLOSE_ITERATION = general("jit.support.close_listed_iteration", 2, VOID, listed=1)
 START_ENUMERATION = general("runtime.operations.enumeration.start_enumeration", 1, result=types.INTERNAL)
 NEXT_ENUMERATED = general("runtime.operations.enumeration.next_enumerated", 1, result=types.STRING | types.HOLE)
-
-# These are reached through the bytecode's table.
-HELPER_CALLS = [
-    Runtime("", f"helper_{helper.name}", 1, TAGGED, types.ANY, 0, (EVERYTHING,), True, True) for helper in HELPERS
-]
-
-# The functions that the text of an operation calls, with a signature of its own.
-CALLED_BY_OPERATIONS = (
-    "objects.string.string_equals",
-    "jit.deoptimizer.deoptimize",
-    "jit.support.interrupt_compiled_call",
-    "jit.support.interrupt_compiled_loop",
-    "heap.heap.next_young_page",
-    "heap.heap.remember",
-    "jit.support.truth_of_value",
-    "jit.support.truncate_number",
-    "runtime.operations.conversions.huge_double_to_int32",
-    "jit.support.is_exit_forced",
-    "runtime.operations.operators.number_remainder",
-    "runtime.operations.operators.exponentiate",
-    "builtins.numbers.math.next_random",
-    "jit.support.flattened_data",
-    "objects.string.unit_string",
-)
-# The addresses that operations have built in, each as a name that its home declares and an expression of it.
-ADDRESSES = {
-    "BLANK_CELL": ("jit.support", "&BLANK_CELL[0]"),
-    "EMPTY_VECTOR": ("objects.vector", "EMPTY_VECTOR"),
-    "FRAME_UNCHANGED": ("jit.deoptimizer", "FRAME_UNCHANGED"),
-    "LATIN1_STRINGS": ("objects.atoms", "LATIN1_STRINGS"),
-    "NAME_prototype": ("objects.names_gen", "NAME_prototype"),
-    "UNDEFINED_WORD": ("jit.support", "&UNDEFINED_WORD"),
-}

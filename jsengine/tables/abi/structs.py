@@ -143,8 +143,6 @@ REQUEST_HEADER = struct(
     "uint64_t eager",
     "uint64_t forces_exits",
     "uint64_t thorough",
-    "CompiledUnit* previous",  # or NULL; with the exit of it that failed most, this is only for the log
-    "uint64_t worst_exit",
     "CompiledUnit* unit",
     "Watchpoint* watchpoint",
     "Vector* table",
@@ -177,25 +175,42 @@ CONSTRUCTOR_ANNEX = struct(
 
 UNIT_DETAILS = struct(
     "jit.exit_format.UnitDetails",
-    "uint64_t size",  # as in CompiledUnit
+    "uint64_t size",  # as in CompiledUnit, until LLVM has refused it
+    "uint64_t has_bulk_loops",  # or would have, if it were thorough
+    "uint64_t links_frames",
     "uint64_t assumption_count",
     "uint64_t cell_count",
     "uint64_t exit_count",
     "uint64_t[0] words",
 )
 
-# A frame is its offset, a count, and that many pairs of a register and a value's number. The number of the
-# accumulator's value comes last.
+# The start of a unit's part of the native stack. `base` is what it was entered with, and `caller` the frame that was
+# innermost then. Each is filled in only if it is needed.
+UNIT_AREA = struct(
+    "jit.exit_format.UnitArea",
+    "void* unit",
+    "void* base",
+    "void* caller",
+)
+# One check, or a few alike at one instruction. `state` and `evidence` are positions among the unit's words. `suspect`
+# is the byte of hints to mark if the exit is taken although the evidence has not changed, or NULL.
 EXIT_HEADER = struct(
     "jit.exit_format.ExitHeader",
     "uint64_t failures",
-    "uint64_t kind",
+    "uint64_t reason",
+    "uint64_t state",
+    "uint64_t evidence",
     "uint64_t evidence_count",
-    "uint64_t suspect_count",
+    "uint8_t* suspect",
+)
+# The recipes of its values follow, and then its frames. A frame is its offset, a count, and that many pairs of a
+# register and a value's number. The number of the accumulator's value comes last.
+EXIT_STATE = struct(
+    "jit.exit_format.ExitState",
+    "uint64_t kind",
     "uint64_t value_count",
     "uint64_t frame_count",
 )
-
 # All calls go through here. `heat` counts how often the budget has run out.
 WASM_ENTRY = struct(
     "wasm.module.WasmEntry",

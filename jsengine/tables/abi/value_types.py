@@ -1,7 +1,5 @@
 """What a value may be, as a set of bits, and how compiled code may hold it."""
 
-from jsengine.tables.layouts import FIRST_OBJECT_KIND, kinds
-
 NUMBER = 1
 BOOLEAN = 2
 UNDEFINED = 4
@@ -20,11 +18,5 @@ DEFINED = ANY & ~HOLE
 # Those whose members can be equal with different bits.
 COMPARED_BY_CONTENT = NUMBER | STRING | BIGINT
 
-REPRESENTATIONS = TAGGED, INT, FLOAT, BOOL, WORD, VOID = "t", "i", "f", "b", "w", "v"
+REPRESENTATIONS = TAGGED, INT, FLOAT, BOOL, WORD, VOID = "tagged", "int32", "float", "bool", "word", "void"
 OF_REPRESENTATION = {TAGGED: ANY, INT: NUMBER, FLOAT: NUMBER, BOOL: BOOLEAN}
-
-_PRIMITIVE_KINDS = {kinds()["STRING"][0]: STRING, kinds()["SYMBOL"][0]: SYMBOL, kinds()["BIGINT"][0]: BIGINT}
-
-
-def of_kind(kind: int) -> int:
-    return OBJECT if kind >= FIRST_OBJECT_KIND else _PRIMITIVE_KINDS.get(kind, INTERNAL)

@@ -5,7 +5,7 @@ from jsengine.tables.layouts.core import CELL
 
 # Machine code. `table` holds every cell that it names, `watchpoint` stands for all that it assumes, `memory` owns the
 # code and `details`, and `failures` counts the exits taken because a guess was wrong. Code that was compiled
-# quickly has a `size`, in nodes, and adds up in `work` how many it has run. `idle_periods` have ended since it ran.
+# quickly has a `size`, in instructions, and `work`, in microseconds sampled. `idle_periods` have ended since it ran.
 COMPILED_UNIT = Layout(
     "CompiledUnit",
     CELL,

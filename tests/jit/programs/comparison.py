@@ -13,7 +13,7 @@ from unittest.mock import patch
 import jsengine
 from tests.bytecode.programs import random_program
 from tests.jit.programs.generator import Generator, KernelGenerator
-from tests.modes import MODES, Mode, recording_if_asked
+from tests.modes import ALL_MODES, MODES, Mode, recording_if_asked
 
 STYLES: dict[str, Callable[[int], str]] = {
     "functions": lambda seed: Generator(seed).program(),
@@ -22,12 +22,17 @@ STYLES: dict[str, Callable[[int], str]] = {
 }
 # The styles of successive seeds.
 ROTATION = ("functions", "functions", "kernels", "functions", "functions", "scopes", "functions")
-RIVALS = {name: mode for name, mode in MODES.items() if name not in ("interpreter", "default")}
+RIVALS = {name: mode for name, mode in ALL_MODES.items() if name not in ("interpreter", "default")}
 RIVALS |= {
-    f"{first}+{second}": Mode(True, MODES[first].environment | MODES[second].environment)
-    for first, second in [("eager-jit", "gc-stress"), ("eager-baseline", "gc-stress"), ("eager-baseline", "eager-jit")]
+    f"{first}+{second}": Mode(True, ALL_MODES[first].environment | ALL_MODES[second].environment)
+    for first, second in [
+        ("eager-jit", "gc-stress"),
+        ("eager-baseline", "gc-stress"),
+        ("eager-baseline", "eager-quick"),
+        ("eager-llvm", "forced-deopt"),
+    ]
 }
-# Unless it is asked for, a mixture of modes is tried on one seed in so many.
+# Unless it is asked for, a mixture of modes or a single back end is tried on one seed in so many.
 MIXTURE_PERIOD = 4
 # Likewise the profiler.
 RECORDING_PERIOD = 5
@@ -118,5 +123,5 @@ class Comparison:
 
 def cases(seeds: Iterable[int], style: str | None = None, rivals: list[str] | None = None) -> Iterator[Comparison]:
     for seed in seeds:
-        usual = [rival for rival in available_rivals() if "+" not in rival or seed % MIXTURE_PERIOD == 0]
+        usual = [rival for rival in available_rivals() if rival in (*MODES, NODE) or seed % MIXTURE_PERIOD == 0]
         yield Comparison(seed, style, tuple(rivals or usual))

@@ -1,0 +1,134 @@
+# cython: infer_types=True
+"""The encodings are those of Intel's manual, volume 2. A reference to a label is patched when all are known."""
+
+from libc.stdint cimport int32_t, int64_t, int8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from jsengine.backend.low.allocator cimport NO_PLACE
+from jsengine.backend.workspace cimport append_word, look_up_word, put_word
+
+cdef enum:
+    REX = 0x40
+    HALF_PREFIX = 0x66
+    NO_INDEX = 4
+    RELATIVE = 5
+    LONGEST_NOP = 8
+
+cdef extern from *:
+    """
+    static const uint64_t JS_NOPS[] = {
+        0, 0x90, 0x9066, 0x1F0F, 0x401F0F, 0x441F0F, 0x441F0F66, 0x801F0F, 0x841F0F,
+    };
+    """
+    const uint64_t* NOPS "JS_NOPS"
+
+
+cdef uint32_t new_label(X86Writer* w) noexcept nogil:
+    append_word(w.space, &w.labels, 0)
+    return w.labels.count
+
+
+cdef void bind_label(X86Writer* w, uint32_t label) noexcept nogil:
+    w.labels.items[label - 1] = w.code.size
+
+
+cdef void put_reference(X86Writer* w, uint32_t label, int32_t addend) noexcept nogil:
+    append_word(w.space, &w.references, <uint64_t>label << 32 | w.code.size)
+    put_bytes(w, <uint32_t>addend, 4)
+
+
+cdef X86Operand in_pool(X86Writer* w, uint64_t bits) noexcept nogil:
+    cdef size_t label = <size_t>look_up_word(&w.pool_labels, bits)
+    if label == 0:
+        label = new_label(w)
+        put_word(w.space, &w.pool_labels, bits, <void*>label)
+        append_word(w.space, &w.pool, bits)
+    return at_label(label)
+
+
+cdef void put_instruction(X86Writer* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil:
+    cdef int prefix = opcode >> 24, mode = 2, base = operand.base
+    cdef int rex = is_wide << 3 | (register & 8) >> 1 | (base & 8) >> 3
+    cdef bint has_index = operand.index != NO_PLACE
+    if has_index:
+        rex |= (operand.index & 8) >> 2
+    if prefix:
+        put_bytes(w, prefix if prefix == HALF_PREFIX else prefix | 0x80, 1)
+    # Without the prefix, the low bytes of four registers would mean AH to BH.
+    if rex or (opcode == X86_STORE_BYTE and register >= RSP):
+        put_bytes(w, REX | rex, 1)
+    for shift in range(16, -1, -8):
+        if (opcode & 0xFFFFFF) >> shift:
+            put_bytes(w, opcode >> shift & 0xFF, 1)
+    register = (register & 7) << 3
+    if operand.form == IN_A_REGISTER:
+        put_bytes(w, 0xC0 | register | base & 7, 1)
+        return
+    if operand.form == AT_A_LABEL:
+        put_bytes(w, register | RELATIVE, 1)
+        put_reference(w, operand.offset, 0)
+        return
+    if operand.offset == <int8_t>operand.offset:
+        mode = operand.offset != 0 or base & 7 == RBP
+    if has_index or base & 7 == RSP:
+        put_bytes(w, mode << 6 | register | RSP, 1)
+        put_bytes(w, operand.shift << 6 | (operand.index & 7 if has_index else NO_INDEX) << 3 | base & 7, 1)
+    else:
+        put_bytes(w, mode << 6 | register | base & 7, 1)
+    put_bytes(w, <uint32_t>operand.offset, mode * mode)
+
+
+cdef void put_arithmetic(X86Writer* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil:
+    put_instruction(w, digit << 3 | 3, is_wide, register, operand)
+
+
+cdef void put_with_immediate(
+    X86Writer* w, int digit, bint is_wide, X86Operand operand, int32_t immediate
+) noexcept nogil:
+    cdef bint is_short = immediate == <int8_t>immediate
+    put_instruction(w, 0x83 if is_short else 0x81, is_wide, digit, operand)
+    put_bytes(w, <uint32_t>immediate, 1 if is_short else 4)
+
+
+cdef void put_short_form(X86Writer* w, int opcode, bint is_wide, int register) noexcept nogil:
+    if is_wide or register & 8:
+        put_bytes(w, REX | is_wide << 3 | (register & 8) >> 3, 1)
+    if opcode >> 8:
+        put_bytes(w, opcode >> 8, 1)
+    put_bytes(w, opcode & 0xFF | register & 7, 1)
+
+
+cdef void put_constant(X86Writer* w, int register, uint64_t bits) noexcept nogil:
+    put_short_form(w, 0xB8, bits >> 32 != 0, register)
+    put_bytes(w, bits, 8 if bits >> 32 else 4)
+
+
+cdef void put_jump(X86Writer* w, int condition, uint32_t label) noexcept nogil:
+    cdef int64_t bound = w.labels.items[label - 1], distance = bound - <int64_t>(w.code.size + 2)
+    if bound and distance == <int8_t>distance:
+        put_bytes(w, (0xEB if condition == ALWAYS else 0x70 | condition) | (distance & 0xFF) << 8, 2)
+        return
+    if condition == ALWAYS:
+        put_bytes(w, 0xE9, 1)
+    else:
+        put_bytes(w, 0x800F | condition << 8, 2)
+    put_reference(w, label, 0)
+
+
+cdef void align_code(X86Writer* w, size_t boundary) noexcept nogil:
+    while w.code.size % boundary:
+        length = min(boundary - w.code.size % boundary, <size_t>LONGEST_NOP)
+        put_bytes(w, NOPS[length], length)
+
+
+cdef void finish_code(X86Writer* w) noexcept nogil:
+    cdef int32_t distance
+    align_code(w, sizeof(uint64_t))
+    for bits in w.pool.items[:w.pool.count]:
+        bind_label(w, <size_t>look_up_word(&w.pool_labels, bits))
+        put_bytes(w, bits, sizeof(uint64_t))
+    for reference in w.references.items[:w.references.count]:
+        place = w.code.data + <uint32_t>reference
+        memcpy(&distance, place, sizeof(distance))
+        distance += w.labels.items[(reference >> 32) - 1] - (<uint32_t>reference + sizeof(distance))
+        memcpy(place, &distance, sizeof(distance))

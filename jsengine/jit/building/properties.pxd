@@ -1,0 +1,13 @@
+"""Named and private properties, by the entries of their inline caches."""
+
+from jsengine.jit.graph.nodes cimport Graph, Node
+from jsengine.jit.graph.rows cimport RuntimeFunction
+from jsengine.jit.request cimport ConstructorAnnex
+
+cdef ConstructorAnnex* constructor_annex(Graph* g, void* function) noexcept nogil
+# Of a function that has been given its `prototype`.
+cdef Node* constructor_prototype(Graph* g, Node* constructor) noexcept nogil
+cdef Node* translate_named_get(Graph* g, Node* owner, Node* receiver, int slot) noexcept nogil
+cdef Node* translate_private_get(Graph* g, Node* owner, Node* key, int slot) noexcept nogil
+cdef Node* translate_length(Graph* g, Node* owner, int slot) noexcept nogil
+cdef void translate_set(Graph* g, Node* owner, Node* key, int slot, RuntimeFunction* function) noexcept nogil

@@ -1,0 +1,248 @@
+# cython: infer_types=True
+"""These spell out what heap/heap.pxd, objects/string.pxd and objects/lookup.pxd do in C."""
+
+from libc.stdint cimport UINT32_MAX, int32_t, uint64_t
+
+from jsengine.backend.low.ir cimport (
+    IS_EQUAL, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_INT32, LOW_MULTIPLY, LOW_OR, LOW_SHIFT_LEFT,
+    LOW_SHIFT_RIGHT_UNSIGNED, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowFunction, LowValue, SHARES_BITS, SHARES_NO_BITS,
+    STORED_INT32, STORED_UINT16, STORED_UINT8, STORED_WORD, Test, call_native, fall_into, jump_if, load_word,
+    low_binary, low_branch, low_call, low_guard, low_immediate, low_int32, low_jump, low_load, low_move, low_select,
+    low_store, low_test, low_truth, low_unary, low_word, negated, new_low_block, new_low_value, start_low_block,
+    store_word, test_against,
+)
+from jsengine.heap.core_cells_gen cimport KIND_PROXY, Value, Vector
+from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, HEADER_FIELD_SHIFT, next_young_page, remember
+from jsengine.heap.value cimport HOLE
+from jsengine.jit.graph.nodes cimport Node, field_of, input_of, last_of
+from jsengine.jit.graph.numbers_gen cimport (
+    AS_INT32, AT_CACHE_ENTRY_ACCESS, AT_CACHE_ENTRY_GUARD, AT_CACHE_ENTRY_KEY, AT_CACHE_ENTRY_OFFSET,
+    AT_CACHE_ENTRY_SHAPE, AT_CACHE_ENTRY_TARGET, AT_CELL_GC, AT_ISOLATE_END, AT_ISOLATE_LOAD_CACHE,
+    AT_ISOLATE_LOAD_CACHE_MASK, AT_ISOLATE_TOP, AT_STRING_DATA, AT_STRING_WIDE, AT_WATCHPOINT_INTACT, DO_ADD_WORDS,
+    DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_CODE_UNIT, DO_ELEMENTS_KIND, DO_EQUALS_STRING, DO_INHERITS,
+    DO_IS_OBJECT, DO_LOAD, DO_OFFSET, DO_PROBE_CACHE, DO_STORE, DO_STRING_DATA, DO_UNIT_STRING, TYPE_CELL,
+)
+from jsengine.jit.graph.tables_gen cimport FIELD_FLAGS, FIELD_KIND, FIELD_OVERFLOW, FIELD_PROTOTYPE, FIELD_SHAPE
+from jsengine.jit.lowering.conditions cimport cell_test, check_test, failure_test, int32_test, kind_test, number_test
+from jsengine.jit.lowering.exits cimport unwinding_exit
+from jsengine.jit.lowering.numbers cimport low_half
+from jsengine.jit.lowering.values cimport (
+    Lowering, finish_with, load_at, lowered, operand_value, tagged_input, value_as, variable_from,
+)
+from jsengine.jit.support cimport flattened_data
+from jsengine.objects.atoms cimport LATIN1_STRINGS
+from jsengine.objects.lookup cimport (
+    ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, CACHE_MULTIPLIER, CACHE_SHIFT, CacheEntry,
+)
+from jsengine.objects.object cimport ELEMENTS_DOUBLES, ELEMENTS_OTHERS
+from jsengine.objects.string cimport string_equals, unit_string
+
+cdef enum:
+    LATIN1_UNITS = 256
+
+
+cdef LowValue* index_value(Lowering* l, Node* index) noexcept nogil:
+    """An index has been checked, so it is not negative."""
+    return lowered(l, index).wide if lowered(l, index).wide != NULL else value_as(l, index, AS_INT32)
+
+
+cdef LowValue* lower_load(Lowering* l, Node* node) noexcept nogil:
+    f, field, base = l.function, field_of(node), tagged_input(l, node, 0)
+    index = index_value(l, input_of(node, 1)) if node.inputs.count > 1 else NULL
+    if field.is_borrowed and l.may_collect:
+        store_volatile(l, l.next_keeper, base)
+        l.next_keeper += sizeof(Value)
+    return low_load(f, field.storage, base, index, field.offset)
+
+
+cdef void store_volatile(Lowering* l, int32_t offset, LowValue* value) noexcept nogil:
+    store_word(l.function, NULL, offset, value)
+    l.function.block.last.is_volatile = True
+
+
+cdef void lower_store(Lowering* l, Node* node) noexcept nogil:
+    field, base = field_of(node), tagged_input(l, node, 0)
+    index = index_value(l, input_of(node, 1)) if node.inputs.count > 2 else NULL
+    low_store(l.function, field.storage, base, index, field.offset, value_as(l, last_of(&node.inputs), field.rep))
+
+
+cdef LowValue* lower_allocation(Lowering* l, Node* node) noexcept nogil:
+    f, size, room = l.function, node.inputs.count * sizeof(Value), new_low_block(l.function, False)
+    cell = variable_from(f, load_word(f, l.vm, AT_ISOLATE_TOP))
+    end = variable_from(f, low_immediate(f, LOW_ADD, cell, size))
+    jump_if(f, low_test(IS_NOT_ABOVE, end, load_word(f, l.vm, AT_ISOLATE_END)), room, True)
+    low_move(f, cell, call_native(f, LOW_WORD, <void*>next_young_page, l.vm, NULL))
+    finish_with(f, end, low_immediate(f, LOW_ADD, cell, size), room)
+    store_word(f, l.vm, AT_ISOLATE_TOP, end)
+    for index in range(node.inputs.count):
+        store_word(f, cell, index * sizeof(Value), tagged_input(l, node, index))
+    return cell
+
+
+cdef void lower_barrier(Lowering* l, Node* node) noexcept nogil:
+    """A cell that the marker has already scanned is remembered whatever the value."""
+    f, owner, value, start = l.function, tagged_input(l, node, 0), tagged_input(l, node, 1), tagged_input(l, node, 2)
+    index, done, needed = operand_value(l, node, 3), new_low_block(f, False), new_low_block(f, True)
+    flags = low_load(f, STORED_UINT8, owner, NULL, AT_CELL_GC)
+    if node.op == DO_BARRIER:
+        jump_if(f, test_against(f, flags, SHARES_NO_BITS, GC_ARMED), done, False)
+        if input_of(node, 1).type & ~TYPE_CELL:
+            jump_if(f, negated(cell_test(f, value)), done, False)
+        jump_if(f, test_against(f, flags, SHARES_BITS, GC_MARKED), needed, False)
+        value_flags = low_load(f, STORED_UINT8, value, NULL, AT_CELL_GC)
+        low_branch(f, test_against(f, value_flags, SHARES_BITS, GC_YOUNG), needed, done)
+    else:
+        both = low_immediate(f, LOW_AND, flags, GC_ARMED | GC_MARKED)
+        low_branch(f, test_against(f, both, IS_EQUAL, GC_ARMED | GC_MARKED), needed, done)
+    start_low_block(f, needed)
+    if index.is_constant:
+        words = low_word(f, index.bits * sizeof(Value))
+    else:
+        words = low_immediate(f, LOW_SHIFT_LEFT, low_unary(f, LOW_ZERO_EXTEND, LOW_WORD, index), 3)
+    slot = low_immediate(f, LOW_ADD, low_binary(f, LOW_ADD, start, words), node.data)
+    cdef (LowValue*)[4] arguments = [l.vm, owner, slot, low_word(f, 1)]
+    low_call(f, LOW_INT32, low_word(f, <uint64_t>remember), arguments, 4)
+    fall_into(f, done)
+
+
+cdef LowValue* lower_elements_kind(LowFunction* f, LowValue* value) noexcept nogil:
+    flag = low_select(f, number_test(f, value), low_int32(f, ELEMENTS_DOUBLES), low_int32(f, ELEMENTS_OTHERS))
+    return low_select(f, int32_test(f, value), low_int32(f, 0), flag)
+
+
+cdef void lower_widening(Lowering* l, LowValue* array, LowValue* flag) noexcept nogil:
+    f, done, old = l.function, new_low_block(l.function, False), load_at(l, FIELD_FLAGS, array)
+    if flag.is_constant:
+        jump_if(f, low_test(SHARES_BITS, old, flag), done, True)
+    else:
+        jump_if(f, low_test(IS_EQUAL, low_binary(f, LOW_OR, old, flag), old), done, True)
+    low_store(f, STORED_INT32, array, NULL, FIELD_FLAGS.offset, low_binary(f, LOW_OR, old, flag))
+    fall_into(f, done)
+
+
+cdef LowValue* lower_string_data(Lowering* l, LowValue* string) noexcept nogil:
+    f, done = l.function, new_low_block(l.function, False)
+    data = variable_from(f, load_word(f, string, AT_STRING_DATA))
+    jump_if(f, test_against(f, data, IS_UNEQUAL, 0), done, True)
+    made = call_native(f, LOW_WORD, <void*>flattened_data, l.vm, string)
+    low_guard(f, negated(failure_test(f, made)), unwinding_exit(l))
+    finish_with(f, data, made, done)
+    return data
+
+
+cdef LowValue* lower_code_unit(LowFunction* f, LowValue* string, LowValue* data, LowValue* index) noexcept nogil:
+    done, wide, unit = new_low_block(f, False), new_low_block(f, True), new_low_value(f, LOW_INT32)
+    jump_if(f, test_against(f, low_load(f, STORED_UINT8, string, NULL, AT_STRING_WIDE), IS_UNEQUAL, 0), wide, False)
+    low_move(f, unit, low_load(f, STORED_UINT8, data, index, 0))
+    low_jump(f, done)
+    start_low_block(f, wide)
+    finish_with(f, unit, low_load(f, STORED_UINT16, data, index, 0), done)
+    return unit
+
+
+cdef LowValue* lower_unit_string(Lowering* l, LowValue* unit) noexcept nogil:
+    f = l.function
+    done, rare, string = new_low_block(f, False), new_low_block(f, True), new_low_value(f, LOW_WORD)
+    jump_if(f, test_against(f, unit, IS_NOT_BELOW, LATIN1_UNITS), rare, False)
+    low_move(f, string, low_load(f, STORED_WORD, low_word(f, <uint64_t>&LATIN1_STRINGS[0]), unit, 0))
+    low_jump(f, done)
+    start_low_block(f, rare)
+    finish_with(f, string, call_native(f, LOW_WORD, <void*>unit_string, l.vm, unit), done)
+    return string
+
+
+cdef LowValue* lower_string_equality(Lowering* l, Node* node, LowValue* value, LowValue* string) noexcept nogil:
+    f, done = l.function, new_low_block(l.function, False)
+    result = variable_from(f, low_int32(f, 1))
+    jump_if(f, low_test(IS_EQUAL, value, string), done, False)
+    low_move(f, result, low_int32(f, 0))
+    if input_of(node, 0).type & ~TYPE_CELL:
+        jump_if(f, negated(cell_test(f, value)), done, False)
+    header = low_immediate(f, LOW_AND, load_word(f, value, 0), <uint64_t>UINT32_MAX << HEADER_FIELD_SHIFT | 0xFF)
+    jump_if(f, test_against(f, header, IS_UNEQUAL, node.data), done, True)
+    cdef (LowValue*)[3] arguments = [l.vm, value, string]
+    status = low_call(f, LOW_INT32, low_word(f, <uint64_t>string_equals), arguments, 3)
+    low_guard(f, negated(failure_test(f, status)), unwinding_exit(l))
+    finish_with(f, result, low_truth(f, test_against(f, status, IS_UNEQUAL, 0)), done)
+    return result
+
+
+cdef LowValue* lower_inherits(Lowering* l, LowValue* value, LowValue* prototype) noexcept nogil:
+    f = l.function
+    done, walk = new_low_block(f, False), new_low_block(f, False)
+    result, link = variable_from(f, low_int32(f, 0)), variable_from(f, value)
+    jump_if(f, negated(cell_test(f, value)), done, False)
+    jump_if(f, negated(kind_test(l, DO_IS_OBJECT, value)), done, False)
+    fall_into(f, walk)
+    check_test(l, test_against(f, load_at(l, FIELD_KIND, link), IS_UNEQUAL, KIND_PROXY))
+    low_move(f, link, load_at(l, FIELD_PROTOTYPE, load_at(l, FIELD_SHAPE, link)))
+    jump_if(f, test_against(f, link, IS_EQUAL, 0), done, False)
+    jump_if(f, low_test(IS_UNEQUAL, link, prototype), walk, False)
+    finish_with(f, result, low_int32(f, 1), done)
+    return result
+
+
+cdef LowValue* lower_cache_probe(Lowering* l, Node* node, LowValue* owner, LowValue* key) noexcept nogil:
+    f, shape = l.function, load_at(l, FIELD_SHAPE, owner)
+    done, own, spilled = new_low_block(f, False), new_low_block(f, False), new_low_block(f, False)
+    result = variable_from(f, low_word(f, <uint64_t>HOLE))
+    mixture = low_immediate(f, LOW_XOR, shape, input_of(node, 1).data * 3)
+    hash = low_immediate(f, LOW_MULTIPLY, mixture, CACHE_MULTIPLIER)
+    hash = low_half(f, low_immediate(f, LOW_SHIFT_RIGHT_UNSIGNED, hash, CACHE_SHIFT))
+    number = low_binary(f, LOW_AND, hash, low_load(f, STORED_INT32, l.vm, NULL, AT_ISOLATE_LOAD_CACHE_MASK))
+    start = low_unary(f, LOW_ZERO_EXTEND, LOW_WORD, low_immediate(f, LOW_MULTIPLY, number, sizeof(CacheEntry)))
+    cache = load_word(f, l.vm, AT_ISOLATE_LOAD_CACHE)
+    entry = low_immediate(f, LOW_ADD, low_binary(f, LOW_ADD, start, cache), sizeof(Vector))
+    jump_if(f, low_test(IS_UNEQUAL, load_word(f, entry, AT_CACHE_ENTRY_SHAPE), shape), done, False)
+    jump_if(f, low_test(IS_UNEQUAL, load_word(f, entry, AT_CACHE_ENTRY_KEY), key), done, False)
+    access = low_load(f, STORED_UINT16, entry, NULL, AT_CACHE_ENTRY_ACCESS)
+    offset = low_load(f, STORED_INT32, entry, NULL, AT_CACHE_ENTRY_OFFSET)
+    jump_if(f, test_against(f, access, IS_EQUAL, ACCESS_INLINE), own, False)
+    jump_if(f, test_against(f, access, IS_EQUAL, ACCESS_OVERFLOW), spilled, False)
+    jump_if(f, test_against(f, access, IS_UNEQUAL, ACCESS_CONSTANT), done, False)
+    jump_if(f, negated(intact_test(f, load_word(f, entry, AT_CACHE_ENTRY_GUARD))), done, False)
+    low_move(f, result, load_word(f, entry, AT_CACHE_ENTRY_TARGET))
+    low_jump(f, done)
+    start_low_block(f, spilled)
+    low_move(f, result, low_load(f, STORED_WORD, load_at(l, FIELD_OVERFLOW, owner), offset, sizeof(Vector)))
+    low_jump(f, done)
+    start_low_block(f, own)
+    finish_with(f, result, low_load(f, STORED_WORD, owner, offset, 0), done)
+    return result
+
+
+cdef Test intact_test(LowFunction* f, LowValue* watchpoint) noexcept nogil:
+    return test_against(f, low_load(f, STORED_UINT16, watchpoint, NULL, AT_WATCHPOINT_INTACT), IS_UNEQUAL, 0)
+
+
+cdef LowValue* lower_memory(Lowering* l, Node* node) noexcept nogil:
+    f, op = l.function, node.op
+    if op == DO_LOAD:
+        return lower_load(l, node)
+    elif op == DO_ALLOCATE:
+        return lower_allocation(l, node)
+    elif op == DO_STORE:
+        lower_store(l, node)
+        return NULL
+    elif op in (DO_BARRIER, DO_BARRIER_FOR_OLD):
+        lower_barrier(l, node)
+        return NULL
+    first, second = operand_value(l, node, 0), operand_value(l, node, 1) if node.inputs.count > 1 else NULL
+    if op in (DO_ADD_WORDS, DO_OFFSET):
+        return low_binary(f, LOW_ADD, first, second if op == DO_ADD_WORDS else low_word(f, node.data))
+    elif op == DO_ELEMENTS_KIND:
+        return lower_elements_kind(f, first)
+    elif op == DO_STRING_DATA:
+        return lower_string_data(l, first)
+    elif op == DO_CODE_UNIT:
+        return lower_code_unit(f, first, second, operand_value(l, node, 2))
+    elif op == DO_UNIT_STRING:
+        return lower_unit_string(l, first)
+    elif op == DO_EQUALS_STRING:
+        return lower_string_equality(l, node, first, second)
+    elif op == DO_INHERITS:
+        return lower_inherits(l, first, second)
+    elif op == DO_PROBE_CACHE:
+        return lower_cache_probe(l, node, first, second)
+    lower_widening(l, first, second)
+    return NULL

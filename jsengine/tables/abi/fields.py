@@ -1,0 +1,72 @@
+"""The fields that optimized code reads and writes, each with the region of the heap that it belongs to."""
+
+from typing import NamedTuple
+
+from jsengine.tables.abi import value_types as types
+
+# Regions cannot overlap. Besides these, each property key, each index in a scope and each global is one.
+REGIONS = (
+    "constant",  # what never changes
+    "everything",
+    "youth",  # that a new cell is still young: written by whatever may collect
+    "bytes",  # of array buffers
+    "unseen",  # an array that `map` is filling
+    *"assumptions string_text shapes overflows flags prototypes vectors counts lengths items buffers".split(),
+    *"entries closure_counts box_flags bindings tables coroutines".split(),
+)
+
+
+class KnownField(NamedTuple):
+    path: str
+    region: str = "constant"
+    type: int = types.INTERNAL
+    # It points outside the heap, at memory that lasts only as long as the cell that it was read from.
+    is_borrowed: bool = False
+
+
+FIELDS = {
+    "KIND": KnownField("Cell.kind"),
+    "SHAPE": KnownField("Object.shape", "shapes"),
+    "OVERFLOW": KnownField("Object.overflow", "overflows"),
+    # Compiled code only ever adds to the bits for the elements kind, and never reads those through this.
+    "FLAGS": KnownField("Object.flags", "flags"),
+    "PROTOTYPE": KnownField("Shape.prototype", "prototypes", types.OBJECT),
+    "VECTOR": KnownField("Array.vector", "vectors"),
+    "ITEMS": KnownField("Array.items", "vectors"),
+    "COUNT": KnownField("Array.count", "counts"),
+    "LENGTH": KnownField("Array.length", "lengths"),
+    "STRING_LENGTH": KnownField("String.length"),
+    "ELEMENT_TYPE": KnownField("TypedArray.element_type"),
+    "TYPED_DATA": KnownField("TypedArray.data", is_borrowed=True),
+    "FAST_LENGTH": KnownField("TypedArray.fast_length"),
+    "BUFFER": KnownField("TypedArray.buffer", type=types.OBJECT),
+    "BUFFER_DATA": KnownField("ArrayBuffer.data", "buffers"),
+    "CODE": KnownField("Function.code"),
+    "CLOSURE_SCOPE": KnownField("Function.scope"),
+    "REALM": KnownField("Function.realm"),
+    "ENTRY": KnownField("Code.entry", "entries"),
+    "PARENT": KnownField("Scope.parent"),
+    "BOX_FLAGS": KnownField("Box.flags", "box_flags"),
+    "BINDING": KnownField("Box.value", "bindings", types.ANY),
+    "TABLE": KnownField("Collection.table", "tables"),
+    "TABLE_COUNT": KnownField("OrderedTable.count", "tables"),
+    "SAVED_REGISTERS": KnownField("Coroutine.registers", "coroutines"),
+    "RESUME_OFFSET": KnownField("Coroutine.offset", "coroutines"),
+    "SUSPEND_REASON": KnownField("Coroutine.reason", "coroutines"),
+    "CALLEE": KnownField("Arguments.callee", type=types.OBJECT),
+    "THIS": KnownField("Arguments.this", type=types.ANY),
+    "NEW_TARGET": KnownField("Arguments.new_target", type=types.OBJECT | types.UNDEFINED),
+    "ARGUMENT_VALUES": KnownField("Arguments.values"),
+    "ARGUMENT_COUNT": KnownField("Arguments.count"),
+}
+# What only the lowering of operations touches. The offset of "CacheEntry.key" is AT_CACHE_ENTRY_KEY.
+OFFSETS = {
+    "Isolate": "top end frame countdown stack_bound load_cache load_cache_mask",
+    "Cell": "gc",
+    "String": "data wide",
+    "Vector": "capacity",
+    "Watchpoint": "intact",
+    "CacheEntry": "key shape offset access target guard",
+    "Frame": "caller pc code",
+    "UnitArea": "unit base caller",
+}
