@@ -1,4 +1,3 @@
-from collections import deque
 from collections.abc import Callable
 from contextvars import Context as Variables
 from typing import Any, final
@@ -13,7 +12,7 @@ class Call:
     is_answered: bool
     home: Any
     stop: type[BaseException] | None
-    finished_tasks: deque[Any] | None
+    finished_tasks: Any
     expiry: Any
     has_expired: bool
     @property

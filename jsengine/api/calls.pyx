@@ -8,7 +8,7 @@ context's timer queue. So neither keeps the other, or the context, alive for lon
 
 from jsengine.api.cpython cimport PyContext_CopyCurrent, PyThread_get_thread_ident, PyWeakref_NewRef
 from jsengine.api.entry cimport ContextState, Embedder, IsolateCore, Tally, embedder_of
-from jsengine.api.exposure.links cimport link_target, new_link
+from jsengine.api.exposure.links cimport link_target, new_quiet_link
 from jsengine.api.values.handles cimport Handle, JSPromise, object_handle, opaque_handle
 from jsengine.api.values.outbound cimport python_copy, python_value
 from jsengine.heap.core_cells_gen cimport Value
@@ -88,7 +88,7 @@ cdef CallState* listed_state(Call call, ContextState context) noexcept:
 
 cdef int adopt_state(Call call, ContextState context, Isolate* vm, CallState* state) except -1:
     if state.link == NULL:
-        store(vm, state, &state.link, new_link(context, vm, call))
+        store(vm, state, &state.link, new_quiet_link(context, vm, call))
     list_call(vm, timer_queue_of(context, vm), state)
     call.slot = state.slot
     return 0

@@ -41,8 +41,8 @@ class Isolate(IsolateCore):
     """
 
     __module__ = "jsengine"
-    # Those of its contexts that have an event loop; a WeakSet, once there is one.
-    _waiting_contexts: Iterable[Context] = ()
+    # Weak references to those of its contexts that have an event loop, once there is one.
+    _waiting_contexts: Mapping[int, Callable[[], Context | None]] = {}
     _is_closing = False
 
     def __init__(self, *, memory_limit: int | None = DEFAULT_MEMORY_LIMIT, jit: bool = True) -> None:
@@ -56,13 +56,16 @@ class Isolate(IsolateCore):
 
     def close(self, wait: bool = True) -> None:
         """Closes every context in it, as `Context.close` does, and frees the heap."""
-        contexts = [*self._waiting_contexts]
-        for context in contexts:
+        for context in self._open_contexts():
             context.close(wait)
         # Inside an asyncio loop some may go on in the background, and the last of those frees the heap.
         self._is_closing = True
-        if all(context._closed for context in contexts):
+        if not self._open_contexts():
             self._close()
+
+    def _open_contexts(self) -> list[Context]:
+        contexts = [reference() for reference in tuple(self._waiting_contexts.values())]
+        return [context for context in contexts if context is not None and not context._closed]
 
     def __enter__(self) -> Isolate:
         return self
@@ -265,7 +268,7 @@ class Context(ContextCore):
         if self._host is not None:
             self._host.close(self)
         isolate = self._isolate
-        if self._owns_isolate or (isolate._is_closing and all(each._closed for each in isolate._waiting_contexts)):
+        if self._owns_isolate or (isolate._is_closing and not isolate._open_contexts()):
             isolate._close()
 
     def __enter__(self: ContextType) -> ContextType:

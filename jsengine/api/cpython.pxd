@@ -43,6 +43,8 @@ cdef extern from "Python.h":
     void PyTuple_SET_ITEM(object items, Py_ssize_t index, object stolen)
     PyObject** PySequence_Fast_ITEMS(object sequence)
     Py_ssize_t PySequence_Fast_GET_SIZE(object sequence)
+    Py_ssize_t PyList_GET_SIZE(object items)
+    Py_ssize_t PyDict_GET_SIZE(object items)
     bint PyDict_Next(object mapping, Py_ssize_t* position, PyObject** key, PyObject** value)
 
     bint PyObject_CheckBuffer(object value)

@@ -10,8 +10,9 @@ from libc.stdint cimport int64_t, uint32_t
 
 from jsengine.api.calls cimport end_turn, note_result, running_call, stop_running_call
 from jsengine.api.cpython cimport (
-    PyContextVar_New, PyErr_CheckSignals, PyEval_RestoreThread, PyEval_SaveThread, PyObject, PyThread_get_thread_ident,
-    Py_DECREF, Py_INCREF, entered_isolate, frame_base, is_main_thread, set_entered_isolate,
+    PyContextVar_New, PyDict_GET_SIZE, PyErr_CheckSignals, PyEval_RestoreThread, PyEval_SaveThread, PyList_GET_SIZE,
+    PyObject, PyThread_get_thread_ident, Py_DECREF, Py_INCREF, entered_isolate, frame_base, is_main_thread,
+    set_entered_isolate,
 )
 from jsengine.api.exposure.links cimport free_dead_links, release_dead_links
 from jsengine.api.failures cimport report_rejection, throw_python_exception
@@ -43,7 +44,7 @@ from jsengine.api.errors import ClosedError, Error, TimeLimitError, is_stop, ref
 cdef enum:
     # Python code may use this much of the stack without any check of ours.
     PYTHON_STACK_ROOM = 32 * 1024
-    MOST_RUNS_SKIPPED = 255
+    MOST_RUNS_SKIPPED = 1023
 
 # Whoever has not taken a turn after this long is passed over.
 cdef double TURN_HELD_SECONDS = 0.02
@@ -57,7 +58,7 @@ cdef double SHARED_GIL_SECONDS = 0.1
 cdef double SHORTEST_SHARED_RUN = 10e-6
 cdef double SIGNAL_SECONDS = 0.04
 # One run is timed for about this much of their time, and a long run this often.
-cdef double SAMPLE_SECONDS = 100e-6
+cdef double SAMPLE_SECONDS = 400e-6
 cdef double READING_SECONDS = 0.001
 # How long a stream of short runs may keep an asyncio loop, and the gap between interrupts that ends one.
 cdef double STREAK_SECONDS = 0.002
@@ -344,7 +345,19 @@ cdef bint is_held_elsewhere(Embedder* embedder, void* greenlet) except -1:
     return True
 
 
-cdef inline int take_lock(ContextState context, double deadline) except -1:
+cdef inline bint take_lock_quickly(ContextState context) noexcept:
+    cdef Embedder* embedder = &context.core.embedder
+    if unlikely(
+        embedder.owner != NO_OWNER or context.closed or context.core.closed or get_greenlet is not None
+        or PyDict_GET_SIZE(loaded_modules) != modules_seen
+    ):
+        return False
+    embedder.owner = PyThread_get_thread_ident()
+    embedder.greenlet = NULL
+    return True
+
+
+cdef int take_lock(ContextState context, double deadline) except -1:
     cdef Embedder* embedder = &context.core.embedder
     cdef void* greenlet = current_greenlet()
     if unlikely(embedder.owner != NO_OWNER) and not is_closed(context) and is_held_elsewhere(embedder, greenlet):
@@ -444,7 +457,32 @@ cdef inline void step_in(ContextState context, Entrance* entrance, Turn turn, ch
     set_entered_isolate(vm)
 
 
-cdef inline int step_out(ContextState context, Entrance* entrance) except -1:
+cdef inline void restore_entrance(ContextState context, Entrance* entrance) noexcept:
+    cdef Embedder* embedder = &context.core.embedder
+    set_entered_isolate(entrance.isolate)
+    embedder.context = entrance.context
+    embedder.deadline = entrance.deadline
+    embedder.depth -= 1
+    context.depth -= 1
+
+
+cdef inline bint step_out_quickly(ContextState context, Entrance* entrance) noexcept:
+    """False, with nothing done, if the call has left anything to see to."""
+    cdef Embedder* embedder = &context.core.embedder
+    cdef JobQueue* jobs = existing_job_queue(context.core.vm)
+    if unlikely(
+        not entrance.is_outermost or embedder.is_attended or embedder.dead_links != NULL
+        or (jobs != NULL and jobs.scope != NULL) or context.closed or context.core.closed
+        or PyList_GET_SIZE(context.core.queue) or PyList_GET_SIZE(context.core.dropped_handles)
+    ):
+        return False
+    restore_entrance(context, entrance)
+    embedder.requested_stop = CAUSE_NONE
+    embedder.owner = NO_OWNER
+    return True
+
+
+cdef int step_out(ContextState context, Entrance* entrance) except -1:
     cdef Embedder* embedder = &context.core.embedder
     cdef Isolate* vm = context.core.vm
     cdef JobQueue* jobs = existing_job_queue(vm)
@@ -457,11 +495,7 @@ cdef inline int step_out(ContextState context, Entrance* entrance) except -1:
         if entrance.is_outermost:
             release_any_dropped(context.core)
     finally:
-        set_entered_isolate(entrance.isolate)
-        embedder.context = entrance.context
-        embedder.deadline = entrance.deadline
-        embedder.depth -= 1
-        context.depth -= 1
+        restore_entrance(context, entrance)
         if likely(entrance.is_outermost):
             embedder.requested_stop = CAUSE_NONE
             unlock_isolate(context.core)
@@ -483,12 +517,19 @@ cdef int leave_context(ContextState context, Entrance* entrance) except -1:
     return step_out(context, entrance)
 
 
+cdef inline Turn turn_or_default(ContextState context, const Turn* turn) noexcept:
+    if turn != NULL:
+        return turn[0]
+    return new_turn(context, context.time_limit) if likely(context.depth == 0) else default_turn(context)
+
+
 cdef object perform(ContextState context, Operation operation, object subject, void* detail, const Turn* turn):
-    cdef Turn current = default_turn(context) if turn == NULL else turn[0]
+    cdef Turn current = turn_or_default(context, turn)
     cdef Entrance entrance
     if unlikely(context.core is None or context._task_count):
         admit(context, &current)
-    take_lock(context, current.deadline)
+    if not take_lock_quickly(context):
+        take_lock(context, current.deadline)
     step_in(context, &entrance, current, frame_base())
     cdef Isolate* vm = context.core.vm
     try:
@@ -504,7 +545,8 @@ cdef object perform(ContextState context, Operation operation, object subject, v
             clean_up_after(context, vm, error)
         raise
     finally:
-        step_out(context, &entrance)
+        if not step_out_quickly(context, &entrance):
+            step_out(context, &entrance)
 
 
 cdef inline bint ends_call(ContextState context, object error) except -1:

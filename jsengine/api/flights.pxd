@@ -27,6 +27,7 @@ cdef class Flight:
     cdef bint has_switched
 
 
+cdef object find_running_loop()
 # Makes the call the running one, inside a visit, and gives the contextvars that were entered, if any.
 cdef object switch_to_call(Call call, ContextState context, Entrance* switch, double deadline)
 cdef int switch_back(Call call, ContextState context, Entrance* switch, object variables) except -1

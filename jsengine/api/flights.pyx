@@ -79,11 +79,12 @@ cdef void give_stack(SideStack* stack) noexcept:
         spare_count += 1
 
 
-cdef bint has_running_loop() except -1:
+cdef object find_running_loop():
+    """A program that has not imported asyncio has no loop, and should not pay for the import."""
     global get_running_loop
     if get_running_loop is None:
         get_running_loop = getattr(sys.modules.get("asyncio.events"), "_get_running_loop", None)
-    return get_running_loop is not None and get_running_loop() is not None
+    return None if get_running_loop is None else get_running_loop()
 
 
 cdef int fail_if_thrown(Isolate* vm) except -1 nogil:
@@ -357,7 +358,7 @@ cdef object run_first_turn(ContextState context, Isolate* vm, tuple start, char*
         raise refusal_error()
     flight.context = context
     prepare(flight, vm, start)
-    if not set_out(flight, vm, embedder.depth == 1 and has_running_loop(), stack_base):
+    if not set_out(flight, vm, embedder.depth == 1 and find_running_loop() is not None, stack_base):
         flight.call = unlinked_running_call(vm)
         flight.pending = pending_for(context, flight.call, start, embedder.deadline)
         context.core._flight = flight

@@ -5,7 +5,7 @@ from jsengine.api.calls cimport result_of
 from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, entered_isolate
 from jsengine.api.entry cimport (
-    ContextState, Embedder, Operation, Turn, default_turn, holds_isolate, perform, running_context,
+    ContextState, Embedder, Operation, Turn, default_turn, holds_isolate, is_free, perform, running_context,
 )
 from jsengine.api.exposure.pacing cimport collect_both_heaps
 from jsengine.api.values.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
@@ -54,6 +54,10 @@ def check_limits():
     """For a host function that works for long: raises the stop, if the call that it serves is due one."""
     cdef Isolate* vm = <Isolate*>entered_isolate()
     poll_isolate(vm, POLL_INTERVAL)
+
+
+def is_vacant(ContextState context):
+    return is_free(context.core)
 
 
 def current_turn(ContextState context):

@@ -15,11 +15,13 @@ from jsengine.api.calls cimport (
 from jsengine.api.cpython cimport PyThread_get_thread_ident, entered_isolate, frame_base
 from jsengine.api.entry cimport (
     CAUSE_NONE, ContextState, Embedder, Entrance, Operation, Turn, admit, default_turn, embedder_of, enter_context,
-    holds_isolate, is_closed, is_free, lock_isolate, lock_or_queue,
+    holds_isolate, is_closed, lock_isolate, lock_or_queue,
 )
 from jsengine.api.exposure.links cimport add_host_weight, link_target
 from jsengine.api.failures cimport error_for
-from jsengine.api.flights cimport Flight, leave_or_hand_over, new_flight, run_flight, switch_back, switch_to_call
+from jsengine.api.flights cimport (
+    Flight, find_running_loop, leave_or_hand_over, new_flight, run_flight, switch_back, switch_to_call,
+)
 from jsengine.api.values.handles cimport Handle, JSPromise, opaque_handle
 from jsengine.api.values.inbound cimport js_value
 from jsengine.base.platform cimport monotonic_seconds
@@ -67,13 +69,13 @@ def thread_identity():
     return PyThread_get_thread_ident()
 
 
+def running_loop():
+    return find_running_loop()
+
+
 def is_inside(ContextState context):
     """Whether the caller is, as a host function is."""
     return holds_isolate(&context.core.embedder)
-
-
-def is_vacant(ContextState context):
-    return is_free(context.core)
 
 
 def new_wait(ContextState context, JSPromise promise):

@@ -12,10 +12,17 @@ cdef const double LEAST_SHARE = 0.5
 cdef const double LONGEST_TURN_SECONDS = 500e-6
 
 cdef double turn_end = 0
+cdef bint has_loop = False
 
 
 class Abandoned(BaseException):
     """The process is about to fork or exit."""
+
+
+def share_gil_with_a_loop() -> None:
+    """An event loop asks for the GIL several times in each of its turns, and cannot say when."""
+    global has_loop
+    has_loop = True
 
 
 def give_way() -> None:
@@ -23,7 +30,12 @@ def give_way() -> None:
     global turn_end
     if compile_jobs_are_stopped():
         raise Abandoned
-    if not count_gil_waiters(0) or monotonic_seconds() < turn_end:
+    if not (has_loop or count_gil_waiters(0)) or monotonic_seconds() < turn_end:
+        return
+    if not count_gil_waiters(0):
+        with nogil:
+            sleep_seconds(PAUSE_SECONDS)
+        turn_end = monotonic_seconds() + LONGEST_TURN_SECONDS
         return
     cdef double left = monotonic_seconds()
     with nogil:

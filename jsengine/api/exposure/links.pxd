@@ -27,6 +27,8 @@ cdef inline object link_target(External* link):
 
 
 cdef External* new_link(ContextState context, Isolate* vm, object target) except NULL
+# For a target that can wait for an ordinary collection. This starts none.
+cdef External* new_quiet_link(ContextState context, Isolate* vm, object target) except NULL
 # For an object that Python keeps records about, so that they count against the memory limit.
 cdef void add_host_weight(Isolate* vm, Object* owner, size_t records) noexcept
 cdef void release_nothing(void* data) noexcept nogil

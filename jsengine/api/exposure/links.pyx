@@ -83,6 +83,10 @@ cdef int watch_next_scavenge(IsolateCore isolate) except -1:
 
 cdef External* new_link(ContextState context, Isolate* vm, object target) except NULL:
     count_fresh_link(context.core)
+    return new_quiet_link(context, vm, target)
+
+
+cdef External* new_quiet_link(ContextState context, Isolate* vm, object target) except NULL:
     cdef Link* link = blank_link(context.core)
     link.target = <void*>target
     context.core.referents[<size_t>link] = target

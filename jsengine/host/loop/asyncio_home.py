@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 import weakref
 from functools import partial
-from math import inf
 
 from jsengine.api import visits
 from jsengine.api.errors import TimeLimitError
 from jsengine.api.turn_taking import Sleeper
-from jsengine.api.visits import monotonic_time, thread_identity
-from jsengine.host.loop.homes import Home, running_loop
+from jsengine.api.visits import monotonic_time, running_loop, thread_identity
+from jsengine.backend.worker import share_gil_with_a_loop
+from jsengine.host.loop.deadlines import NEVER, Deadlines
+from jsengine.host.loop.homes import Home
 from jsengine.host.loop.serving import Visit, expire
 from jsengine.host.loop.tasks import call_on
 from jsengine.host.loop.workers import run_in_worker
@@ -58,9 +59,13 @@ class LoopHome(Home):
         self.is_visiting = False
         self.flight: Flight | None = None
         self.timer: asyncio.TimerHandle | None = None
-        self.timer_due = inf
+        self.timer_due = NEVER
         self.timer_keeps_context = False
+        self.deadlines = Deadlines()
+        self.deadline_timer: asyncio.TimerHandle | None = None
+        self.deadline_due = NEVER
         self.is_borrowing = False
+        share_gil_with_a_loop()
 
     def is_active(self) -> bool:
         return self.loop.is_running()
@@ -141,11 +146,11 @@ class LoopHome(Home):
             due = min(due, now + LOOKOUT_SECONDS)
         if due <= now:
             self.wake()
-        elif due < self.timer_due or due == inf or bool(self.waits) != self.timer_keeps_context:
+        elif due < self.timer_due or due == NEVER or bool(self.waits) != self.timer_keeps_context:
             if self.timer is not None:
                 self.timer.cancel()
             self.timer, self.timer_due, self.timer_keeps_context = None, due, bool(self.waits)
-            if due != inf:
+            if due != NEVER:
                 self.timer = self._call_at(due, LoopHome._ring, context if self.waits else None)
 
     def _call_at(self, due: float, method: Callable[..., object], *arguments: object) -> asyncio.TimerHandle:
@@ -153,7 +158,7 @@ class LoopHome(Home):
         return self.loop.call_later(delay, call_if_alive, weakref.ref(self), method, *arguments)
 
     def _ring(self, context: Context | None) -> None:
-        self.timer, self.timer_due = None, inf
+        self.timer, self.timer_due = None, NEVER
         self.hasten()
 
     def borrow_own_loop(self) -> None:
@@ -201,25 +206,36 @@ class LoopHome(Home):
     # Deadlines
 
     def watch_deadline(self, call: Call) -> None:
-        if call.expiry is None and call.deadline != inf:
+        if call.deadline != NEVER:
             if self.is_here():
-                call.expiry = self._call_at(call.deadline, LoopHome._check_deadline, call)
+                self.deadlines.add(call)
+                self._watch_deadlines(call.deadline)
             else:
                 call_on(self.loop, self.watch_deadline, call)
 
-    def _check_deadline(self, call: Call) -> None:
-        context = self.context()
+    def _watch_deadlines(self, due: float) -> None:
+        if due < self.deadline_due:
+            if self.deadline_timer is not None:
+                self.deadline_timer.cancel()
+            self.deadline_timer, self.deadline_due = self._call_at(due, LoopHome._check_deadlines), due
+
+    def _check_deadlines(self) -> None:
+        self.deadline_timer, self.deadline_due = None, NEVER
+        context, now = self.context(), monotonic_time()
         assert context is not None
-        call.expiry = None
-        if call.stop is not None or call.home is not self or context._closed:
-            return
-        if monotonic_time() < call.deadline:
-            self.watch_deadline(call)
-        elif call.waits:
+        try:
+            while not context._closed and (call := self.deadlines.take_passed(now)):
+                if call.stop is None and call.home is self:
+                    self._end_late_call(context, call)
+        finally:
+            if not context._closed:
+                self._watch_deadlines(self.deadlines.first())
+
+    def _end_late_call(self, context: Context, call: Call) -> None:
+        self.wake()
+        if call.waits:
             self.ledger.stop_call(context, call, TimeLimitError("The time limit passed while the script was waiting"))
-            self.wake()
         elif call.tasks or call.has_timers:
-            self.wake()
             expire(self.ledger, context, call, self)
 
     # Waiting

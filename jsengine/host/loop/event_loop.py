@@ -5,17 +5,12 @@ It is handed the context at each call and does not keep it, so that this is free
 
 from __future__ import annotations
 
-import heapq
-import weakref
-from collections import deque
-from functools import partial
-from math import inf
-
 from jsengine.api import primitives, visits
 from jsengine.api.errors import ClosedError, Error, Terminated, TimeLimitError, is_stop
 from jsengine.api.turn_taking import LONGEST_SLEEP
-from jsengine.api.visits import monotonic_time
-from jsengine.host.loop.homes import ThreadHome, running_loop
+from jsengine.api.visits import monotonic_time, running_loop
+from jsengine.host.loop.deadlines import NEVER, Deadlines
+from jsengine.host.loop.homes import ThreadHome
 from jsengine.host.loop.ledger import Ledger, ledger_of
 from jsengine.host.loop.serving import Visit, expire, is_dormant, restart_clock
 
@@ -28,7 +23,6 @@ if TYPE_CHECKING:
     from jsengine.api.context import Context
     from jsengine.api.values.handles import Handle, JSPromise
     from jsengine.host.loop.homes import Home
-    from jsengine.host.loop.tasks import HostTask
 
 # An asyncio loop may stop without a word, and leave work that a thread is waiting for.
 LOOKOUT_SECONDS = 0.05
@@ -51,23 +45,6 @@ def outcome_of(wait: Pending) -> object:
         del error
 
 
-def note_finished(reference: weakref.ref[Context], keeper: Context | None, task: HostTask) -> None:
-    context, call = reference(), task.call
-    if context is None:
-        return
-    ledger = ledger_of(context)
-    assert ledger.tasks is not None and task.loop is not None
-    ledger.tasks.forget(task)
-    finished = call.finished_tasks = call.finished_tasks or deque()
-    finished.append(task)
-    home = call.home
-    if home is ledger.loop_homes.get(task.loop) and home is not None:
-        ledger.notify(call, home)
-        home.hasten()
-    else:
-        ledger.notify(call)
-
-
 def wake_if_quiet(ledger: Ledger, context: Context) -> None:
     """The last timer or task that waiters had to hope for may just have gone."""
     if not ledger.unsettled and not visits.count_timers(context)[1]:
@@ -83,9 +60,9 @@ class ThreadWait:
         self.wait = wait
         self.home = ThreadHome()
         self.host_loop = loop.home_here(wait.context)
-        self.timeout_at = inf if timeout is None else self.home.waiting_since + timeout
-        # For a wait without a promise: the deadlines of the dormant calls, in a heap, once they are known.
-        self.expiries: list[tuple[float, int, Call]] | None = None
+        self.timeout_at = NEVER if timeout is None else self.home.waiting_since + timeout
+        # For a wait without a promise: the deadlines of the dormant calls, once they are known.
+        self.expiries: Deadlines | None = None
 
     def run(self) -> object:
         ledger, wait, home = self.ledger, self.wait, self.home
@@ -131,7 +108,7 @@ class ThreadWait:
         visit = Visit(ledger, self.context, self.home, self.host_loop)
         if self.context._terminations != wait.terminations:
             raise Terminated("The script was terminated")
-        next_expiry = inf if wait.promise is not None else self._expire_calls()
+        next_expiry = NEVER if wait.promise is not None else self._expire_calls()
         if not visit.serve():
             if self.context._closed:
                 raise ClosedError("The context was closed while a call was waiting")
@@ -142,17 +119,14 @@ class ThreadWait:
 
     def _expire_calls(self) -> float:
         if self.expiries is None:
-            calls = [call for call in visits.listed_calls(self.context) if is_dormant(call)]
-            for call in calls:
+            self.expiries = Deadlines()
+            for call in filter(is_dormant, visits.listed_calls(self.context)):
                 restart_clock(call, self.home.waiting_since)
-            self.expiries = sorted((call.deadline, id(call), call) for call in calls if call.deadline != inf)
-        while self.expiries and self.expiries[0][0] <= monotonic_time():
-            call = heapq.heappop(self.expiries)[2]
-            if call.deadline > monotonic_time():
-                heapq.heappush(self.expiries, (call.deadline, id(call), call))
-            elif is_dormant(call) and (call.tasks or visits.has_timers(call)):
-                expire(self.ledger, self.context, call, self.home)
-        return self.expiries[0][0] if self.expiries else inf
+                self.expiries.add(call)
+        while late := self.expiries.take_passed(monotonic_time()):
+            if is_dormant(late) and (late.tasks or visits.has_timers(late)):
+                expire(self.ledger, self.context, late, self.home)
+        return self.expiries.first()
 
     def _sleep(self, seconds: float) -> None:
         tasks, loop = self.ledger.tasks, running_loop()
@@ -184,15 +158,15 @@ class ThreadWait:
         # Unless it was one call's own limit, it was a stop for all that this wait answered for.
         is_one_calls = isinstance(error, TimeLimitError) and monotonic_time() < wait.deadline
         if self.home.takes_errors and not is_one_calls:
-            self._visit_if_free(partial(self._stop_dormant_calls, error))
+            self._visit_if_free(lambda: self._stop_dormant_calls(error))
 
     def _stop_dormant_calls(self, error: BaseException) -> None:
         for call in filter(is_dormant, visits.listed_calls(self.context)):
             self.ledger.stop_call(self.context, call, error)
 
     def _visit_if_free(self, action: Callable[[], object]) -> None:
-        if not self.context._closed and (visits.is_vacant(self.context) or visits.is_inside(self.context)):
-            visits.visit(self.context, action, inf)
+        if not self.context._closed and (primitives.is_vacant(self.context) or visits.is_inside(self.context)):
+            visits.visit(self.context, action, NEVER)
 
     def _leave(self) -> None:
         ledger, home, context = self.ledger, self.home, self.context
@@ -205,7 +179,7 @@ class ThreadWait:
             if call.finished_tasks or call.is_answered or call.has_timers or call.waits:
                 ledger.notify(call)
         if ledger.untidy_calls:
-            self._visit_if_free(partial(ledger.tidy, context))
+            self._visit_if_free(lambda: ledger.tidy(context))
         if ledger.tasks is not None:
             ledger.tasks.finish_cancelling()
         if was_first or (ledger.tasks is not None and ledger.tasks.need_own_loop):
@@ -256,25 +230,10 @@ class EventLoop:
     # Host tasks
 
     def adopt(self, awaitable: Awaitable[object]) -> Handle:
-        from jsengine.host.loop.tasks import HostTask, Tasks
-
         promise, call, ticket = visits.open_task()
         # The function may be of another context than the call is.
         context = call.context
-        ledger = ledger_of(context)
-        if ledger.tasks is None:
-            ledger.tasks = Tasks()
-        task = call.tasks[ticket] = HostTask(awaitable, call, ticket)
-        ledger.enrol(context)
-        ledger.unsettled.add(task)
-        context._task_count = len(ledger.unsettled)
-        loop = ledger.tasks.loop_for(task)
-        # Work on the program's own loop goes on even if the context has been dropped.
-        keeper = None if loop is None or loop is ledger.tasks.own_loop else context
-        task.on_done = partial(note_finished, weakref.ref(context), keeper)
-        ledger.tasks.start(task, loop)
-        if loop is None and ledger.waits:
-            ledger.wake_keepers(call.home)
+        ledger_of(context).start_task(context, call, ticket, awaitable)
         return promise
 
     # Waiting
@@ -294,7 +253,7 @@ class EventLoop:
         return ThreadWait(self, visits.new_wait(context, promise), timeout).run()
 
     async def await_promise(self, context: Context, promise: JSPromise) -> object:
-        if visits.is_vacant(context) or context._closed:
+        if primitives.is_vacant(context) or context._closed:
             result = primitives.promise_outcome(promise, False)
             if result is not primitives.PENDING:
                 return result
@@ -367,7 +326,7 @@ class EventLoop:
             ledger.tasks.close()
 
     def prepare_to_save(self, context: Context) -> None:
-        visits.visit(context, partial(self.ledger.tidy, context), inf)
+        visits.visit(context, lambda: self.ledger.tidy(context), NEVER)
         if visits.count_timers(context)[0]:
             raise TypeError("A snapshot cannot hold a pending timer; start it after the context has been restored")
         if self.ledger.unsettled:

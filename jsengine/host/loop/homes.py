@@ -7,24 +7,20 @@ without an asyncio loop has none. It is *dormant*, and goes on wherever someone 
 from __future__ import annotations
 
 import sys
-from collections import deque
-from math import inf
 
 from jsengine.api.turn_taking import Sleeper
 from jsengine.api.visits import monotonic_time, thread_identity
+from jsengine.host.loop.deadlines import NEVER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
+    from collections import deque as deque
     from collections.abc import Callable
 
     from jsengine.api.calls import Call, Pending
-
-
-def running_loop() -> AbstractEventLoop | None:
-    # A program that has not imported asyncio has no loop, and should not pay for the import.
-    get = getattr(sys.modules.get("asyncio.events"), "_get_running_loop", None)
-    return get() if get else None
+else:
+    # A program that only sets a timer should not pay for importing collections, functools and weakref.
+    from _collections import deque
 
 
 def current_greenlet() -> object:
@@ -84,7 +80,7 @@ class ThreadHome(Home):
         self.interrupt_sleep: Callable[[], object] | None = None
         # For run_until_idle, which answers for all calls that have no caller.
         self.takes_errors = False
-        self.deadline = inf
+        self.deadline = NEVER
 
     def wake(self) -> None:
         self.is_woken = True

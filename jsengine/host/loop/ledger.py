@@ -6,17 +6,17 @@ What must then be removed from the heap is noted, for the next visit to see to.
 
 from __future__ import annotations
 
-import weakref
-from collections import deque
+from _weakref import ref
 
 from jsengine.api.errors import ClosedError, MemoryLimitError, Terminated, TimeLimitError, is_stop
 from jsengine.api.visits import drop_task, tidy
-from jsengine.host.loop.homes import Home, ThreadHome
+from jsengine.host.loop.deadlines import forget_deadline
+from jsengine.host.loop.homes import Home, ThreadHome, deque
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Awaitable, Iterable, Iterator
     from typing import TypeVar
 
     from jsengine.api.calls import Call, Pending
@@ -58,7 +58,8 @@ class Ledger:
         """So that closing the isolate will tell this context's calls."""
         if not self.is_enrolled:
             self.is_enrolled = True
-            vars(context._isolate).setdefault("_waiting_contexts", weakref.WeakSet()).add(context)
+            contexts, key = vars(context._isolate).setdefault("_waiting_contexts", {}), id(context)
+            contexts[key] = ref(context, lambda _: contexts.pop(key, None))
 
     # Homes
 
@@ -136,7 +137,8 @@ class Ledger:
         self.untidy_calls.append((wait.call, False))
         wait.call = call
         call.waits.append(wait)
-        call.home, call.expiry = wait.home, None
+        call.home = wait.home
+        forget_deadline(call)
         wait.home.watch_deadline(call)
 
     def leave_home(self, wait: Pending, next_home: Home | None) -> None:
@@ -176,6 +178,25 @@ class Ledger:
         elif self.waits:
             self.wake_keepers(awake)
 
+    def start_task(self, context: Context, call: Call, ticket: int, awaitable: Awaitable[object]) -> None:
+        if self.tasks is None:
+            from jsengine.host.loop.tasks import Tasks
+
+            self.enrol(context)
+            self.tasks = Tasks(finish_task)
+        if call.finished_tasks is None:
+            call.finished_tasks = deque()
+        task = call.tasks[ticket] = self.tasks.new_task(awaitable, call, ticket)
+        self.unsettled.add(task)
+        context._task_count = len(self.unsettled)
+        loop = self.tasks.loop_for(task)
+        if loop is not None and loop is not self.tasks.own_loop:
+            # Work on the program's own loop goes on even if the context has been dropped.
+            task.keeper = context
+        self.tasks.start(task, loop)
+        if loop is None and self.waits:
+            self.wake_keepers(call.home)
+
     def has_tasks_to_finish(self) -> bool:
         """Those on an asyncio loop that has stopped do not count."""
         first = first_of(self.unsettled)
@@ -199,7 +220,8 @@ class Ledger:
             if self.tasks and self.take_task(context, task):
                 self.tasks.cancel(task)
                 self.spent_tickets.append(task.ticket)
-        call.finished_tasks = None
+        if call.finished_tasks:
+            call.finished_tasks.clear()
         self.untidy_calls.append((call, True))
 
     def stop_call(self, context: Context, call: Call, error: BaseException) -> None:
@@ -264,12 +286,25 @@ def ledger_of(context: Context) -> Ledger:
     return context._services().loop.ledger  # type: ignore[attr-defined]
 
 
+def finish_task(task: HostTask) -> None:
+    """In the thread of its loop."""
+    call, context = task.call, task.call.context
+    if context is None:
+        return
+    ledger, home = ledger_of(context), call.home
+    assert ledger.tasks is not None and task.loop is not None
+    ledger.tasks.forget(task)
+    call.finished_tasks.append(task)
+    if home is ledger.loop_homes.get(task.loop) and home is not None:
+        ledger.notify(call, home)
+        home.hasten()
+    else:
+        ledger.notify(call)
+
+
 def forget_deadline_if_idle(call: Call) -> None:
     if call.expiry is not None and not (call.waits or call.tasks or call.has_timers):
-        # Only a loop's own thread may cancel its timers.
-        if call.home is not None and call.home.is_here():
-            call.expiry.cancel()
-        call.expiry = None
+        forget_deadline(call)
 
 
 def retyped(error: BaseException, cause: type[BaseException]) -> BaseException:

@@ -6,11 +6,10 @@ is ready: first turns, finished host tasks, results to hand over, and work that 
 
 from __future__ import annotations
 
-from math import inf
-
 from jsengine.api import visits
 from jsengine.api.errors import Error, TimeLimitError
 from jsengine.api.visits import monotonic_time
+from jsengine.host.loop.deadlines import NEVER
 from jsengine.host.loop.homes import Home, ThreadHome
 from jsengine.host.loop.ledger import is_arriving, ledger_of, stop_of_type
 
@@ -62,7 +61,7 @@ class Visit:
         self.has_taken_off = False
         self.is_timers_turn = False
         # The deadline of the call that ran last, which has caused the jobs that are next.
-        self.cause_deadline = inf
+        self.cause_deadline = NEVER
 
     # Whose work may run here
 
@@ -93,7 +92,7 @@ class Visit:
             return False
         if self.home is not None and is_dormant(call):
             restart_clock(call, self.home.waiting_since)
-        if call.deadline == inf or monotonic_time() < call.deadline:
+        if call.deadline == NEVER or monotonic_time() < call.deadline:
             return True
         if call.waits:
             error = TimeLimitError("The time limit passed while the script was waiting")
@@ -277,7 +276,7 @@ class Visit:
             return True
         if any((home.unbegun or home.ready) and home.is_active() and not home.is_here() for home in ledger.homes()):
             return True
-        return visits.settle_atomic_waits(context) != inf
+        return visits.settle_atomic_waits(context) != NEVER
 
     def _end_idle_waits(self) -> None:
         assert self.home is not None
@@ -304,6 +303,6 @@ class Visit:
             for home in ledger.homes():
                 if home is not self.home and (home.idle_waits or (home.waits and is_hopeless)):
                     home.wake()
-        due = inf if context._is_closing else visits.first_due(context, call)
+        due = NEVER if context._is_closing else visits.first_due(context, call)
         delay = visits.settle_atomic_waits(context)
-        return due if delay == inf else min(due, monotonic_time() + delay)
+        return due if delay == NEVER else min(due, monotonic_time() + delay)

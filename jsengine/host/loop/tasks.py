@@ -18,12 +18,14 @@ from jsengine.api.calls import Call
 from jsengine.api.entry import HOST_TASK
 from jsengine.api.errors import JSError
 from jsengine.api.turn_taking import has_gevent_hub, unpatched
-from jsengine.api.visits import thread_identity
-from jsengine.host.loop.homes import ThreadHome, running_loop
+from jsengine.api.visits import running_loop, thread_identity
+from jsengine.host.loop.homes import ThreadHome
 from jsengine.host.loop.loop_thread import LoopThread
 
 # Turns of the context's own loop in which cancelled tasks may clean up.
 CLEANUP_TURNS = 8
+
+OnDone = Callable[["HostTask"], object]
 
 shared_loops: dict[int, asyncio.AbstractEventLoop] = {}
 
@@ -38,9 +40,10 @@ def call_on(loop: asyncio.AbstractEventLoop, function: Callable[..., object], *a
 
 
 class HostTask:
-    __slots__ = ("awaitable", "call", "future", "loop", "on_done", "ticket", "variables")
+    __slots__ = ("awaitable", "call", "future", "keeper", "loop", "on_done", "ticket", "variables")
 
-    def __init__(self, awaitable: Awaitable[object], call: Call, ticket: int) -> None:
+    def __init__(self, awaitable: Awaitable[object], call: Call, ticket: int, on_done: OnDone) -> None:
+        self.keeper: object = None
         self.awaitable = awaitable
         self.call = call
         self.ticket = ticket
@@ -48,7 +51,7 @@ class HostTask:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.future: asyncio.Future[object] | None = None
         # None once it has finished or been cancelled.
-        self.on_done: Callable[[HostTask], object] | None = None
+        self.on_done: OnDone | None = on_done
 
     def start(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
@@ -75,6 +78,7 @@ class HostTask:
         on_done, self.on_done = self.on_done, None
         if on_done is not None:
             on_done(self)
+        self.keeper = None
 
     def outcome(self) -> object:
         assert self.future is not None
@@ -83,7 +87,7 @@ class HostTask:
         return self.future.result()
 
     def cancel(self) -> None:
-        self.on_done = None
+        self.on_done = self.keeper = None
         if self.loop is None:
             self._cancel()
         else:
@@ -128,7 +132,8 @@ def close_loop(loop: asyncio.AbstractEventLoop, process: int) -> None:
 class Tasks:
     """Finds each task a loop, and has the context's own. That runs in one waiting thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_done: OnDone) -> None:
+        self.on_done = on_done
         self.unstarted: deque[HostTask] = deque()
         self.own_loop: asyncio.AbstractEventLoop | None = None
         self.own_process = 0
@@ -136,6 +141,9 @@ class Tasks:
         self.close_own_loop: Callable[[], object] = lambda: None
         self.driver = unpatched("allocate_lock")()
         self.has_cancelled = False
+
+    def new_task(self, awaitable: Awaitable[object], call: Call, ticket: int) -> HostTask:
+        return HostTask(awaitable, call, ticket, self.on_done)
 
     def loop_for(self, task: HostTask) -> asyncio.AbstractEventLoop | None:
         if asyncio.isfuture(task.awaitable):
