@@ -1,6 +1,9 @@
 """A folder imports only folders above it. Cython accepts circular cimports, so nothing else would notice."""
 
+import ast
+import graphlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -26,3 +29,25 @@ def test_layer_imports_only_those_above(layer: str) -> None:
         if imported in below
     ]
     assert violations == []
+
+
+def imported_names(node: ast.AST) -> Iterator[str]:
+    """Inside functions too, but not what only type checkers import."""
+    if isinstance(node, ast.ImportFrom):
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imported_names(child)
+
+
+@pytest.mark.parametrize("layer", ["api", "host", "cli"])
+def test_python_modules_import_in_no_cycle(layer: str) -> None:
+    modules = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (PACKAGE / layer).rglob("*.py")
+    }
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imported_names(tree)} - {module}
+        for module, tree in ((module, ast.parse(path.read_bytes())) for module, path in modules.items())
+    }
+    graphlib.TopologicalSorter(graph).prepare()

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import os
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from jsengine.api.context import Context
 from jsengine.api.errors import MemoryLimitError
-from jsengine.api.snapshot import Snapshot, load_snapshot
+
+if TYPE_CHECKING:
+    from jsengine.api.snapshot import Snapshot
 
 MOST_REMEMBERED = 16
 
@@ -51,15 +54,18 @@ class SnapshotFunction:
             raise
 
     def __reduce__(self) -> tuple[object, ...]:
-        return load_function, (self._token, self._snapshot._pack(), self.__name__, self._options)
+        return load_function, (self._token, self._snapshot.__reduce__(), self.__name__, self._options)
 
     def __repr__(self) -> str:
         return f"<function {self.__name__!r} of {self._snapshot!r}>"
 
 
-def load_function(token: bytes, snapshot: bytes, name: str, options: dict[str, Any]) -> SnapshotFunction:
-    """Pickles name this function."""
-    function = _remembered.pop(token, None) or SnapshotFunction(load_snapshot(snapshot), name, options, token)
+def load_function(
+    token: bytes, snapshot: tuple[Callable[..., Snapshot], tuple[object, ...]], name: str, options: dict[str, Any]
+) -> SnapshotFunction:
+    """Pickles name this function. It loads the snapshot only if it does not know the token."""
+    load, arguments = snapshot
+    function = _remembered.pop(token, None) or SnapshotFunction(load(*arguments), name, options, token)
     _remembered[token] = function
     for oldest in list(_remembered)[:-MOST_REMEMBERED]:
         _remembered.pop(oldest, None)

@@ -3,7 +3,7 @@
 import sys
 
 from jsengine import inspector
-from jsengine.cli.main import open_context
+from jsengine.cli.opening import open_context
 from jsengine.cli.running import run_program
 from jsengine.cli.settings import make_parser, parse
 

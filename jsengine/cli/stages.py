@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 
 from jsengine import Error, JSFunction, JSSyntaxError, inspector
 from jsengine.api.files import read_source
-from jsengine.cli.main import open_context
+from jsengine.cli.opening import open_context
 from jsengine.cli.running import EXIT_ERROR, run_program
 from jsengine.cli.settings import Settings, add_context_arguments
 from jsengine.inspector.disassembler import disassemble_source

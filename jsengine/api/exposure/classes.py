@@ -7,6 +7,7 @@ from types import MemberDescriptorType
 from weakref import WeakKeyDictionary
 
 from jsengine.api.errors import Misuse
+from jsengine.api.exposure import annotations_of
 from jsengine.api.exposure.exotics import MISSING
 from jsengine.api.exposure.hints import ANY, Hint, Names, field_hints, hint_of
 from jsengine.api.exposure.signatures import (
@@ -15,7 +16,6 @@ from jsengine.api.exposure.signatures import (
     Parameter,
     Signature,
     analyze,
-    annotations_of,
     local_scope,
 )
 from jsengine.api.exposure.views import LOCKED, OPEN, Holding, read_attribute, read_only, write_attribute

@@ -11,7 +11,7 @@ import sys
 from types import UnionType
 from weakref import WeakKeyDictionary, ref
 
-from jsengine.api.exposure.signatures import annotations_of
+from jsengine.api.exposure import annotations_of
 from jsengine.api.values import models
 
 TYPE_CHECKING = False

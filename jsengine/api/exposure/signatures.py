@@ -10,6 +10,7 @@ import sys
 from types import FunctionType, MethodType
 
 from jsengine.api.errors import Misuse
+from jsengine.api.exposure import annotations_of
 from jsengine.api.markers import undefined
 
 TYPE_CHECKING = False
@@ -28,21 +29,6 @@ PLAIN_TYPES = (int, str, float, bool, object, type(None))
 PLAIN_WORDS = frozenset("int str float bool object None Any Handle JSObject JSFunction JSArray JSBuffer".split())
 NEVER_PLAIN_OBJECTS = ("datetime", "date", "time", "timedelta", "JSFunction", "JSArray", "")
 SPACES_FOR_PUNCTUATION = str.maketrans("[]|,'\"().", " " * 9)
-
-
-def annotations_of(owner: Any) -> dict[str, Any]:
-    """A function's, or those that a class itself makes."""
-    if sys.version_info < (3, 14):
-        found = vars(owner).get("__annotations__") if isinstance(owner, type) else owner.__annotations__
-        return found if isinstance(found, dict) else {}
-    try:
-        return owner.__annotations__
-    except AttributeError:
-        return {}
-    except Exception:
-        # They are evaluated only now, and may name what only a type checker imports.
-        annotationlib = __import__("annotationlib")
-        return annotationlib.get_annotations(owner, format=annotationlib.Format.FORWARDREF)
 
 
 def _words(annotation: object) -> list[str]:

@@ -14,12 +14,12 @@ from weakref import WeakKeyDictionary
 from jsengine.api.errors import Unconvertible
 from jsengine.api.values import models, times
 from jsengine.api.values.converters import Converters
+from jsengine.api.values.rows import Rows as Rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from jsengine.api.values.tables import Column
 
     Adapter = Callable[[Any, Converters | None], object]
 
@@ -38,26 +38,6 @@ class DateValue:
         self.milliseconds = milliseconds
         self.is_local = is_local
         self.fold = fold
-
-
-class Rows:
-    """An Array of objects with these names, or of the one column's cells if `names` is None."""
-
-    __slots__ = ("columns", "count", "names")
-
-    def __init__(self, names: list[object] | None, columns: list[Column], count: int) -> None:
-        self.names = names
-        self.columns = columns
-        self.count = count
-
-    def as_list(self) -> list[object]:
-        """If its columns are not packed."""
-        if self.names is None:
-            return self.columns[0].cells
-        if len(set(self.names)) < len(self.names):
-            raise Unconvertible("a table with two columns of one name")
-        cells = zip(*(column.cells for column in self.columns), strict=True) if self.columns else [()] * self.count
-        return [dict(zip(self.names, row, strict=True)) for row in cells]
 
 
 def date_value(value: datetime, converters: object) -> DateValue:

@@ -8,25 +8,11 @@ from __future__ import annotations
 import sys
 
 from jsengine.api.errors import Unconvertible
-from jsengine.api.values.adapters import Rows
+from jsengine.api.values.rows import Column, Rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-
-class Column:
-    """`cells` is a list, or a contiguous array of float64 or int64.
-
-    If it `has_times`, the integers are milliseconds (the wall clock's if it `is_local`), and the least int64 is null.
-    """
-
-    __slots__ = ("cells", "has_times", "is_local")
-
-    def __init__(self, cells: Any, has_times: bool = False, is_local: bool = False) -> None:
-        self.cells = cells
-        self.has_times = has_times
-        self.is_local = is_local
 
 
 def _alone(column: Column) -> Rows:
