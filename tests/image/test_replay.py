@@ -1,5 +1,6 @@
 """A snapshot has the same state in a build that must run its scripts again, and in a shared isolate."""
 
+import asyncio
 import contextlib
 import gzip
 import json
@@ -116,6 +117,26 @@ def test_files_that_scripts_read_and_wrote(tmp_path):
     shutil.rmtree(folder)
     assert "given and more" in assert_alike_everywhere(snapshot)
     assert not folder.exists()
+
+
+def test_asynchronous_work_that_needs_no_clock_is_finished(tmp_path):
+    (tmp_path / "words.gz").write_bytes(gzip.compress(b"tea " * 100_000))
+    (tmp_path / "words.mjs").write_text("""
+        import { readFile } from "node:fs/promises";
+        import { gunzip } from "node:zlib";
+        const packed = await readFile(new URL("words.gz", import.meta.url));
+        export const { length } = await new Promise((done) => gunzip(packed, (error, bytes) => done(bytes)));
+    """)
+    source = "var state = []; import('./words.mjs').then(({ length }) => state.push(length, Math.random()))"
+    snapshot = Snapshot(source, module_paths=[tmp_path], files=[tmp_path])
+
+    async def within_a_loop():
+        return assert_alike_everywhere(snapshot)
+
+    assert asyncio.run(within_a_loop())[0] == 400_000
+    for source in "(function again() { setImmediate(again); })()", "setImmediate(setTimeout, () => {}, 0)":
+        with patch.object(stages, "MOST_TURNS", 50), pytest.raises(TypeError, match="a pending timer"):
+            Snapshot(source, node=True)
 
 
 def test_what_a_module_loader_raised():

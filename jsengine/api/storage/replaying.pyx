@@ -17,6 +17,7 @@ from jsengine.builtins.intl.environment cimport forget_environment
 from jsengine.builtins.numbers.math cimport seed_random
 from jsengine.bytecode.format cimport FunctionTemplate, template_source
 from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_OBJECT, Key, NativeFunction, Object, Value
+from jsengine.heap.promises_cells_gen cimport Timer, TimerQueue
 from jsengine.heap.value cimport UNDEFINED, from_double, is_string
 from jsengine.objects.function cimport new_native_function
 from jsengine.objects.intrinsics_gen cimport ROOT_CLOCK
@@ -85,6 +86,20 @@ def start_stage(ContextState context not None, bytes seed not None):
 
 def end_stage(ContextState context not None):
     without_limit(context, end, None)
+
+
+cdef object compare_timers(ContextState context, Isolate* vm, object unused, void* nothing):
+    cdef TimerQueue* queue = context.timers.queue
+    cdef Timer* immediate = queue.immediates.first if queue != NULL else NULL
+    count = 0
+    while immediate != NULL:
+        immediate, count = immediate.next, count + 1
+    return count > 0 and count == queue.pending
+
+
+def has_only_immediates(ContextState context not None):
+    """Whether some are pending, and no timer is, whose turn the clock would decide."""
+    return without_limit(context, compare_timers, None)
 
 
 # Globals

@@ -33,6 +33,8 @@ LIMITS = ("time_limit", "memory_limit", "jit")
 # Another build on another machine may need more, and the limits are only there in case the scripts go astray.
 TIME_FACTOR, SPARE_SECONDS = 10, 60
 MEMORY_FACTOR, SPARE_BYTES = 2, 64 << 20
+NEXT_TURN = "async (later) => { await { then(done) { later(done); } }; }"
+MOST_TURNS = 10_000
 GLOBALS_OF_FORMAT_1 = """
     globalThis undefined NaN Infinity Object Function Array Error EvalError RangeError ReferenceError SyntaxError
     TypeError URIError AggregateError SuppressedError Symbol Boolean Reflect Proxy eval String RegExp decodeURI
@@ -57,6 +59,15 @@ def context_within(outside: Outside, options: dict[str, Any]) -> Context:
     return context
 
 
+def run_immediates(context: Context) -> None:
+    """By these `fs.promises`, zlib and message ports report their work. Any that are left make saving fail."""
+    for _ in range(MOST_TURNS):
+        if not replaying.has_only_immediates(context):
+            return
+        timers = context._services().script(context, "web/timers")
+        context.eval(NEXT_TURN, filename="jsengine:snapshot")(timers.setImmediate).result()
+
+
 def run_scripts(context: Context, scripts: Sequence[Script], stage: Stage) -> None:
     """Globals that the stage did not begin with are hidden meanwhile, or a library would take another path."""
     hidden = replaying.hide_other_globals(context, frozenset(stage["globals"]))
@@ -64,6 +75,7 @@ def run_scripts(context: Context, scripts: Sequence[Script], stage: Stage) -> No
     try:
         for script in scripts:
             script.run(context)
+        run_immediates(context)
     finally:
         if not context._closed:
             replaying.end_stage(context)
