@@ -237,6 +237,36 @@ function prepare(name, seed, { isOptimized, kept }) {
     duringWasm = callback(anything);
   }
 
+  if (/Intl|Temporal|Locale|locale/.test(name)) {
+    const from = (texts) => pick(texts.split(" "));
+    const tag = () => from("en de-CH ar-EG th-u-nu-thai-ca-buddhist zh-u-ca-chinese-co-pinyin und-x-a ja-u-ca-japanese-kn");
+    const zone = () => from("UTC +23:59 Pacific/Apia Australia/Lord_Howe");
+    const calendar = () => from("iso8601 hebrew chinese japanese islamic-umalqura ethioaa persian");
+    const unit = () => from("year month week day hour second nanosecond");
+    const count = () => pick([0, 1, 13, -1, 366, 275760, -271821, 2 ** 31, 2 ** 53 - 1, converting(2)]);
+    const zoned = () => new Temporal.ZonedDateTime(pick([0n, 1325239200n, -8640000000000n, 8640000000000n]) * 10n ** 9n, zone(), calendar());
+    const some = (choices) => Object.fromEntries(Object.entries(choices).filter(() => below(3) === 0));
+    const options = () => some({
+      largestUnit: unit(), smallestUnit: unit(), unit: unit(), roundingIncrement: pick([1, 5, 1e9]), relativeTo: zoned(),
+      timeZone: zone(), calendar: calendar(), style: from("long narrow unit percent digital"), notation: "compact",
+      dateStyle: "full", timeStyle: "full", minimumFractionDigits: pick([0, 100]), granularity: from("word sentence"),
+    });
+    const SERVICES = "Collator DateTimeFormat DurationFormat ListFormat NumberFormat PluralRules RelativeTimeFormat Segmenter";
+    const LOCAL_MAKERS = [
+      tag, zone, calendar, unit, count, options, options, options, zoned,
+      ...SERVICES.split(" ").map((service) => () => new Intl[service](tag(), pick([{}, options()]))),
+      () => new Intl.DisplayNames(tag(), { type: from("language region script currency calendar dateTimeField") }),
+      () => new Intl.Locale(tag()),
+      () => new Intl.Segmenter(tag(), { granularity: from("grapheme word") }).segment(anything()),
+      ...["Instant", "PlainDate", "PlainDateTime", "PlainTime"].map((kind) => () => zoned()["to" + kind]()),
+      ...["PlainYearMonth", "PlainMonthDay"].map((kind) => () => zoned().toPlainDate()["to" + kind]()),
+      () => Temporal.Duration.from({ [unit() + "s"]: count() }),
+      () => ({ [unit() + "s"]: count(), year: count(), month: count(), day: count(), calendar: pick([undefined, calendar()]) }),
+      () => String(zoned()),
+    ];
+    for (let copy = 0; copy < 8; copy++) MAKERS.push(...LOCAL_MAKERS);
+  }
+
   function converting(value) {
     const convert = callback(() => value);
     return below(2) ? { valueOf: convert, toString: convert } : { [Symbol.toPrimitive]: convert };

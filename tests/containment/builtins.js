@@ -38,6 +38,7 @@ const builtins = (function () {
     SetIterator: new Set().keys(),
     StringIterator: ""[Symbol.iterator](),
     RegExpIterator: "".matchAll(/x/g),
+    IntlSegments: new Intl.Segmenter().segment(""),
     IteratorHelper: [].keys().drop(0),
     IteratorWrapper: Iterator.from({ next() {} }),
   };

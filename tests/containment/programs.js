@@ -132,6 +132,13 @@ const programs = {
     (1234.5).toLocaleString(), (0.1).toString(3), 1e21.toFixed(2), parseFloat("1e-7x"), Math.sumPrecise([0.1, 0.2]),
     new Date("2020-02-29T12:00Z").toISOString(),
   ],
+  locales: () => [
+    new Intl.DateTimeFormat("fr", { dateStyle: "long", timeZone: "Asia/Tokyo" }).format(0),
+    new Intl.NumberFormat("de", { style: "percent" }).formatToParts(12.5).length,
+    new Intl.DurationFormat("es").format({ hours: 1, minutes: 2 }),
+    [...new Intl.Segmenter("en", { granularity: "word" }).segment("one two")].length,
+    Temporal.ZonedDateTime.from("2024-03-30T12:00[Europe/Paris]").add("P1D"),
+  ],
   lazyBuiltins: () => [
     Atomics, DataView, WeakRef, FinalizationRegistry, AsyncDisposableStack, Float16Array, Reflect, SuppressedError, escape,
     Object.getPrototypeOf(async function* () {}), "".matchAll(/x/g), new Map().keys(), [].keys().drop(0),
