@@ -374,7 +374,7 @@ cdef Value ask_for_module(ContextState context, Isolate* vm, void* detail) excep
 cdef Module* load_module(Isolate* vm, String* specifier, String* referrer, String* type) except NULL nogil:
     cdef ModuleRequest request = ModuleRequest(specifier, referrer, type)
     if vm.realm.embedder == NULL:
-        throw_type_error(vm, "Cannot import '%t' in a context that is closed", specifier)
+        throw_type_error(vm, "Cannot import '%t' in a context that is closed, or that node:vm made", specifier)
     return <Module*>call_python(vm, ask_for_module, &request)
 
 

@@ -11,7 +11,7 @@ import errno
 import os
 import sys
 
-from jsengine.host.module_files import IN_PACKAGES, drive_of, with_separator
+from jsengine.host.module_files import IN_PACKAGES, PROCESS_FOLDERS, drive_of, with_separator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,13 +66,16 @@ class FileGrants:
     def is_visible(self, real: str) -> bool:
         return self.may_read(real) or self.is_passage(real)
 
-    def visible(self, path: str, follows_last: bool = True) -> str:
+    def visible(self, path: str, follows_last: bool = True, advice: str = NOT_GRANTED) -> str:
         """The real path of an absolute one, if it is granted or a passage. A link that leads out does not exist."""
         if len(path) > LONGEST_PATH:
             raise OSError(errno.ENAMETOOLONG, "")
         path = os.path.normpath(path)
+        # POSIX keeps two leading slashes apart, and no system does.
+        path = path[1:] if path.startswith("//") else path
+        is_detour = path.startswith(PROCESS_FOLDERS) and not self.may_read(path)
         # Resolving a path on a share would connect to its server.
-        if os.path.isabs(path) and drive_of(path) in self.drives:
+        if os.path.isabs(path) and drive_of(path) in self.drives and not is_detour:
             real = self.outside.real_path(path)
             if self.is_visible(real):
                 if follows_last or real == path:
@@ -81,7 +84,7 @@ class FileGrants:
                 entry = os.path.join(self.outside.real_path(folder), name)
                 # A link that is outside, and leads in, passes for what it leads to.
                 return entry if self.is_visible(entry) else real
-        raise Refused(errno.ENOENT, NOT_GRANTED)
+        raise Refused(errno.ENOENT, advice)
 
     def readable(self, path: str) -> str:
         real = self.visible(path)
@@ -98,7 +101,7 @@ class FileGrants:
         return False
 
     def writable(self, path: str, follows_last: bool = True) -> str:
-        real = self.visible(path, follows_last)
+        real = self.visible(path, follows_last, READ_ONLY)
         if not self.may_write(real):
             raise Refused(errno.EACCES, READ_ONLY)
         return real

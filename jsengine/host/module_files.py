@@ -25,6 +25,8 @@ SEPARATOR = os.sep
 PACKAGES = "node_modules"
 IN_PACKAGES = SEPARATOR + PACKAGES + SEPARATOR
 MODULE_EXTENSIONS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", ".tsx", ".json", ".wasm")
+# The links there lead anywhere, so following them would tell of the host's processes and open files.
+PROCESS_FOLDERS = ("/proc/", "/dev/fd/", "/dev/std")
 # Scripts choose the keys of the caches, which no memory limit counts.
 MOST_CACHED = 100_000
 LONGEST_CACHED = 400
@@ -105,7 +107,7 @@ class ModuleFiles:
 
     def _locate_at_once(self, path: str) -> tuple[str, str] | None:
         # Resolving a path on a share would connect to its server.
-        if drive_of(path) not in self.drives or "\0" in path:
+        if drive_of(path) not in self.drives or "\0" in path or path.startswith(PROCESS_FOLDERS):
             return None
         real = self.outside.real_path(path)
         kind = self.outside.kind_of(real, False)
@@ -121,7 +123,7 @@ class ModuleFiles:
 
     def leads_outside(self, path: str) -> bool:
         """Whether the path, or as much of it as exists, is beyond the roots."""
-        if drive_of(path) not in self.drives:
+        if drive_of(path) not in self.drives or path.replace("//", "/").startswith(PROCESS_FOLDERS):
             return True
         try:
             return not self.is_granted(self.outside.real_path(path))

@@ -15,7 +15,7 @@ from jsengine.api.errors import JSError, JSSyntaxError
 from jsengine.api.files import decode_source
 from jsengine.host.builtins import PREFIX, builtin_name
 from jsengine.host.module_files import IN_PACKAGES, ModuleFiles, drive_of
-from jsengine.host.resolution import EMPTY_MODULE, Resolver, Unresolved, is_path, split_package
+from jsengine.host.resolution import EMPTY_MODULE, HIDDEN_FILE, Resolver, Unresolved, is_path, split_package
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,6 +149,8 @@ class Modules:
             reason, advice = "it is a builtin of Node", "make the context with node=True"
         elif not self.resolver.roots:
             reason = "the context has no module_paths"
+        elif reason == HIDDEN_FILE:
+            advice = "read it with fs, from a folder in Context(files=...)"
         elif not reason and not is_path(specifier) and ":" not in specifier:
             package = split_package(specifier)[0][:LONGEST_QUOTED]
             advice = f"run `npm install {package}` where module_paths reaches"

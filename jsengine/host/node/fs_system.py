@@ -8,7 +8,7 @@ import stat
 
 from jsengine.api import primitives
 from jsengine.api.outside import FILE, FOLDER, LINK
-from jsengine.host.file_grants import FileGrants, Refused
+from jsengine.host.file_grants import READ_ONLY, FileGrants, Refused
 from jsengine.host.module_files import ModuleFiles, require_room
 
 TYPE_CHECKING = False
@@ -186,7 +186,7 @@ class Actor:
         os.utime(real, (accessed, modified), follow_symlinks=follows_last)
 
     def make_folder(self, path: str, mode: int) -> None:
-        real = self._grants.visible(path, False)
+        real = self._grants.visible(path, False, READ_ONLY)
         if self._grants.is_passage(real) or os.path.lexists(real):
             raise failure(errno.EEXIST)
         os.mkdir(self._grants.writable(path, False), mode & PERMISSION_BITS)

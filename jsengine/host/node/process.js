@@ -62,6 +62,7 @@
     traps[trap] = (target, name) => (adoptVariables(), forward(target, name));
   }
   let env = new Proxy(variables, traps);
+  load("web/disguises").add(env);
 
   function setVariable(target, name, value) {
     const descriptor = { value: `${value}`, writable: true, enumerable: true, configurable: true };

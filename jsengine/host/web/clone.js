@@ -61,6 +61,7 @@
     if (typeof value === "symbol") refuse(`${value.toString()} could not be cloned.`);
     const kind = kindOf(value);
     if (kind === undefined) return value;
+    if (kind === "Proxy" && load("web/disguises").has(value)) return { ...value };
     if (copies.has(value)) return copies.get(value);
     const known = kind === "Object" || kind === "Error" ? interfaceOf(value) : undefined;
     if (known !== undefined && known.copy === undefined) {

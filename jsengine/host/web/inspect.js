@@ -514,6 +514,7 @@
     if (kind === undefined) return showPrimitive(given, state);
     let value = given;
     let proxies = 0;
+    if (kind === "Proxy" && load("web/disguises").has(value)) [value, kind] = [{ ...value }, "Object"];
     for (; kind === "Proxy"; kind = kindOf(value), proxies++) {
       const [target] = internalSlots(value);
       if (target === null) return state.stylize("<Revoked Proxy>", "special");

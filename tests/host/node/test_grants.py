@@ -67,6 +67,13 @@ def test_anything_else_does_not_exist(js, tree, name):
     assert answers() == while_present
 
 
+@pytest.mark.parametrize("start", ["/proc/self/root", "//proc/self/root"])
+def test_the_links_of_processes_are_not_followed(js, tree, start):
+    assert not js.call("fs.existsSync", f"{start}{tree}/read/a")
+    with pytest.raises(JSError, match="outside module_paths"):
+        js.require(f"{start}{tree}/app/main.js")
+
+
 def test_random_paths_reach_nothing_else(js, tree):
     generator = random.Random(1)
     parts = ["..", "..", ".", "", "out", "in", "kept", "secret", "key", "write", "app", "node_modules", ".env"]
@@ -108,6 +115,13 @@ def test_only_rw_folders_change(js, tree, name, paths, more):
         ("EACCES", "ENOENT", "EPERM")
     )
     assert state() == before
+
+
+def test_a_refusal_names_the_grant_that_is_lacking(js, tree):
+    assert '"rw"' in js.call("attempt", "writeFileSync", str(tree / "secret/new"), "")
+    assert '"rw"' in js.call("attempt", "mkdirSync", str(tree / "secret/new"))
+    with pytest.raises(JSError, match="files="):
+        js.require("./.env")
 
 
 def test_removing_a_folder_does_not_follow_its_links(js, tree):

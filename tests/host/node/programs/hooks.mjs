@@ -26,6 +26,9 @@ Module.wrapper[1] = `\nexports.hidden = hidden;${tail}`;
 same(require("./b.js").hidden, 2);
 Module.wrapper[1] = tail;
 
+process.env.TEA = "green";
+same([structuredClone(process.env).TEA, require("util").inspect(process.env)[0]], ["green", "{"]);
+
 let captured = "";
 const { write } = process.stdout;
 process.stdout.write = (text) => (captured += text);
