@@ -206,6 +206,19 @@ def test_standard_input_reaches_the_script(run: Run, monkeypatch: pytest.MonkeyP
         assert run("-e", f"console.log({source})") == (0, "thé\n", "")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="waiting for a pipe blocks there")
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["-e", "process.stdin.resume(); setTimeout(() => process.stdin.pause(), 30)"], 0),
+        (["--time-limit", "0.2", "-e", "require('fs').readFileSync(0)"], 1),
+    ],
+)
+def test_silent_input_holds_up_neither_timers_nor_limits(arguments: list[str], status: int) -> None:
+    with subprocess.Popen([sys.executable, "-m", "jsengine", *arguments], stdin=subprocess.PIPE) as process:
+        assert process.wait(60) == status
+
+
 def test_a_program_in_a_hidden_folder(run: Run) -> None:
     Path(".tools/bin").mkdir(parents=True)
     Path(".tools/lib.js").write_text("module.exports = 'found'")

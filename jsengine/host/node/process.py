@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from jsengine.host.services import Services
 
+INPUT_WAIT_SECONDS = 0.005
+
 
 def write_output(descriptor: int, chunk: str | bytes) -> None:
     stream = sys.stderr if descriptor == 2 else sys.stdout
@@ -29,8 +31,15 @@ def write_output(descriptor: int, chunk: str | bytes) -> None:
         stream.write(data.decode(errors="replace"))
 
 
-def read_input() -> bytes:
+def read_input() -> bytes | None:
+    """None if nothing comes for a moment, so that timers fire and limits hold. Windows cannot wait for a pipe so."""
+    import select
+
     stream: Any = sys.stdin
+    is_own = sys.stdin is not None and sys.stdin is sys.__stdin__
+    if is_own and sys.platform != "win32":
+        if not select.select([stream], [], [], INPUT_WAIT_SECONDS)[0]:
+            return None
     return stream.buffer.read1(1 << 16) if stream else b""
 
 

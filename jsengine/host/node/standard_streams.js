@@ -4,6 +4,7 @@
   const process = load("node/process");
   const system = process._engine.host;
   const TERMINAL_MEMBERS = ["isTTY", "columns", "rows", "hasColors", "getColorDepth", "getWindowSize"];
+  const INPUT_INTERVAL = 10;
   const streams = [];
   const unfinishedLines = [];
 
@@ -75,26 +76,41 @@
     return (streams[descriptor] = Object.assign(stream, { fd: descriptor, _isStdio: true, destroySoon() {}, ref: () => stream, unref: () => stream }));
   }
 
-  let unread;
-  // At most that many bytes, and none at the end.
-  function read(most) {
-    if (!unread?.length) unread = load("node/buffer").Buffer.from(system.readInput());
+  let unread = null;
+  // Whether there is input, or its end.
+  function hasArrived() {
+    const bytes = unread?.length ? null : system.readInput();
+    if (bytes !== null) unread = load("node/buffer").Buffer.from(bytes);
+    return bytes !== null || unread?.length > 0;
+  }
+
+  function take(most) {
     const bytes = unread.subarray(0, most);
     unread = unread.subarray(bytes.length);
     return bytes;
   }
 
+  // At most that many bytes, and none at the end.
+  function read(most) {
+    while (!hasArrived());
+    return take(most);
+  }
+
   function input() {
     if (streams[0]) return streams[0];
     const stream = system.terminalSize(0) ? new (load("node/tty").ReadStream)(0) : new (load("node/stream").Readable)();
-    // Reading blocks, so it waits for a task of its own, by when the reader may have lost interest.
-    const pull = () => {
+    const { setImmediate, setTimeout } = load("web/timers");
+    let isReferenced = true;
+    function pull() {
+      if (stream.destroyed) return;
       if (stream.readableFlowing === false && stream.listenerCount("readable") === 0) return stream.once("resume", pull);
-      const bytes = read(Infinity);
-      if (!stream.destroyed) stream.push(bytes.length > 0 ? bytes : null);
-    };
-    stream._read = () => load("web/timers").setImmediate(() => stream.destroyed || pull());
-    return (streams[0] = Object.assign(stream, { fd: 0, ref: () => stream, unref: () => stream }));
+      if (hasArrived()) return void stream.push(unread.length > 0 ? take(Infinity) : null);
+      const timer = setTimeout(pull, INPUT_INTERVAL);
+      if (!isReferenced) timer.unref();
+    }
+    stream._read = () => setImmediate(pull);
+    const setter = (value) => () => ((isReferenced = value), stream);
+    return (streams[0] = Object.assign(stream, { fd: 0, ref: setter(true), unref: setter(false) }));
   }
 
   return { input, output, read, write };
