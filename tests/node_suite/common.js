@@ -69,16 +69,18 @@ module.exports = {
   expectsError: (expected, count) => counted((error) => !assert.throws(() => { throw error; }, expected), count),
   getArrayBufferViews,
   getBufferSources: (bytes) => [...getArrayBufferViews(bytes), new Uint8Array(bytes).buffer],
-  getTTYfd: () => -1,
+  getTTYfd: () => 1,
   invalidArgTypeHelper: (value) => ` Received ${describe(value)}`,
   mustCall: (action, count) => counted(action, count, false),
   mustCallAtLeast: (action, count) => counted(action, count, true),
-  mustNotCall: (message) => () => assert.fail(message || "It should not have been called"),
+  mustNotCall: (message) => function mustNotCall() { assert.fail(message || "It should not have been called"); },
   mustNotMutateObjectDeep: (value) => value,
   mustSucceed: (action, count) => counted(function (error, ...values) {
     assert.ifError(error);
     return action?.apply(this, values);
   }, count),
+  spawnPromisified: (...values) => require("child_process").spawn(...values),
+  escapePOSIXShell: (parts, ...values) => [String.raw({ raw: parts }, ...values)],
   platformTimeout: (milliseconds) => milliseconds,
   printSkipMessage() {},
   skip,

@@ -2,3 +2,4 @@
 import common from "../common";
 
 export const { hasCrypto, isWindows, mustCall, mustCallAtLeast, mustNotCall, mustSucceed, skip } = common;
+export const { spawnPromisified } = common;

@@ -92,7 +92,7 @@ def run_test(name):
             context.run_until_idle()
             uncaught = [text for text in output if text.startswith("Uncaught")]
             if uncaught:
-                return uncaught[0]
+                return "\n".join(uncaught)
             common.conclude()
         except Exception as error:
             return getattr(error, "stack", None) or repr(error)

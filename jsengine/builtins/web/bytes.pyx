@@ -17,7 +17,7 @@ from jsengine.base.utf8 cimport (
 )
 from jsengine.builtins.define cimport define_method
 from jsengine.heap.core_cells_gen cimport (
-    ArrayBuffer, KIND_DATA_VIEW, KIND_TYPED_ARRAY, Object, String, TypedArray, Value,
+    ArrayBuffer, KIND_ARRAY_BUFFER, KIND_DATA_VIEW, KIND_TYPED_ARRAY, Object, String, TypedArray, Value,
 )
 from jsengine.heap.value cimport (
     NULL_VALUE, TRUE, UNDEFINED, as_double, as_int, from_bool, from_int, from_int64, has_kind, is_int, is_number,
@@ -447,6 +447,17 @@ cdef Value view_length(Isolate* vm, Arguments* args) except NULL nogil:
     return NULL_VALUE if length == OUT_OF_BOUNDS else UNDEFINED if view.tracks_length else from_int64(length)
 
 
+cdef Value pin_buffer(Isolate* vm, Arguments* args) except NULL nogil:
+    """(buffer): it can never be detached from now on."""
+    if has_kind(argument(args, 0), KIND_ARRAY_BUFFER):
+        (<ArrayBuffer*>args.values[0]).views += 1
+    return argument(args, 0)
+
+
+cdef Value is_pinned(Isolate* vm, Arguments* args) except NULL nogil:
+    return from_bool(has_kind(argument(args, 0), KIND_ARRAY_BUFFER) and (<ArrayBuffer*>args.values[0]).views != 0)
+
+
 cdef void define_byte_functions(Isolate* vm, Object* holder) noexcept nogil:
     define_method(vm, holder, "byteLength", byte_length, 2)
     define_method(vm, holder, "encodeText", encode_text, 2)
@@ -467,3 +478,5 @@ cdef void define_byte_functions(Isolate* vm, Object* holder) noexcept nogil:
     define_method(vm, holder, "newBytes", new_bytes, 4)
     define_method(vm, holder, "bytesOf", view_bytes, 1)
     define_method(vm, holder, "viewLength", view_length, 1)
+    define_method(vm, holder, "pinBuffer", pin_buffer, 1)
+    define_method(vm, holder, "isPinned", is_pinned, 1)

@@ -252,10 +252,10 @@
   }
   Object.assign(Assert.prototype, methods);
 
-  const assert = methods.ok;
+  const assert = truthChecker();
   const strict = truthChecker();
-  Object.assign(strict, methods, strictMethods, { strict, Assert });
-  Object.assign(assert, methods, { strict, Assert });
+  Object.assign(strict, methods, strictMethods, { ok: assert, strict, Assert });
+  Object.assign(assert, methods, { ok: assert, strict, Assert });
   for (const each of [assert, strict]) {
     load("node/lazy").defineLazily(each, { AssertionError: () => load("node/assert_error").AssertionError });
   }

@@ -20,6 +20,7 @@
   const isObject = (value) => typeof value === "object" && value !== null;
   const spell = (value) => inspect(value, {
     compact: false, customInspect: false, depth: 1000, maxArrayLength: Infinity, showHidden: false, showProxy: false,
+    [Symbol.for("jsengine.inspect.unmarkedProxies")]: true,
     sorted: true, getters: true,
   });
   const cut = (text, most, isFull) => (text.length > most && !isFull ? `${text.slice(0, most - 3)}...` : text);
@@ -44,7 +45,7 @@
     return `${LEGEND}\n\n+ ${first}\n- ${second}${isMarked ? `\n${" ".repeat(shared + 2)}^` : ""}`;
   }
 
-  function compareLines(first, second, ignoresCommas, isPartial, isFull) {
+  function compareLines(first, second, ignoresCommas, isFull) {
     const { editScript, SHARED, ONLY_ACTUAL } = load("node/difference");
     const areEqual = (one, other) => one === other || (ignoresCommas && (`${one},` === other || one === `${other},`));
     const lines = [];
@@ -59,7 +60,7 @@
           unchanged = [...unchanged.slice(0, LINES_OF_CONTEXT), "...", unchanged.at(-1)];
           hasSkipped = true;
         }
-        lines.push([...unchanged, `${side !== ONLY_ACTUAL ? "-" : isPartial ? " " : "+"} ${line}`].join("\n"));
+        lines.push([...unchanged, `${side !== ONLY_ACTUAL ? "-" : "+"} ${line}`].join("\n"));
         unchanged = [];
       }
       if (side !== ONLY_ACTUAL) position++;
@@ -83,7 +84,7 @@
       const isCut = firstLines.length > MOST_LINES && !isFull;
       body = isCut ? `${SKIPPED}\n${firstLines.slice(0, MOST_LINES).join("\n")}\n...}` : `\n${first}`;
     } else {
-      body = compareLines(firstLines, secondLines, isObject(actual), operator === "partialDeepStrictEqual", isFull);
+      body = compareLines(firstLines, secondLines, isObject(actual), isFull);
     }
     return `${heading || usual}\n${body}\n`;
   }
@@ -145,7 +146,7 @@
     // The message shows the values in full already.
     [Symbol.for("nodejs.util.inspect.custom")](depth, options) {
       const { actual, expected } = this;
-      if (this.diff !== "full") Object.assign(this, { actual: abridged(actual), expected: abridged(expected) });
+      Object.assign(this, { actual: abridged(actual), expected: abridged(expected) });
       try {
         return inspect(this, { ...options, customInspect: false, depth: 0 });
       } finally {

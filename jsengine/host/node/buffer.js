@@ -1,14 +1,15 @@
 // https://nodejs.org/api/buffer.html. The work on bytes and text is native; this has the arguments' many forms.
 // Small buffers are cut from a shared pool, as the documentation says, which spares each an ArrayBuffer of its own.
+// The pool is pinned, or transferring one buffer would empty the others.
 "use strict";
 (host, load) => {
   const natives = load("natives");
   const { byteLength: textLength, encodeText, writeText, readText, newBytes, kindOf } = natives;
   const { indexOfBytes, compareBytes, copyBytes } = natives;
   const { UTF8, LATIN1, ASCII, UTF16, BASE64, BASE64URL, HEX, findEncoding, encodingNumber } = load("node/encodings");
+  const { MAX_STRING_LENGTH, readChecked } = load("node/encodings");
   const errors = () => load("node/errors");
   const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
-  const MAX_STRING_LENGTH = 2 ** 29 - 24;
   const MOST_BYTES_PER_CHARACTER = 3;
   const POOL_ALIGNMENT = 8;
   const BYTES = ["Buffer", "Uint8Array"];
@@ -47,7 +48,7 @@
   let hasWarned = false;
 
   function warnOfConstructor() {
-    const caller = load("node/call_sites").callSites(Buffer, 1)[0]?.getFileName();
+    const caller = load("node/call_sites").callSites(Buffer, 1)[0]?.getFileName?.();
     if (hasWarned || /[\\/]node_modules[\\/]/.test(caller)) return;
     hasWarned = true;
     const advice = "Buffer() is deprecated due to security and usability issues. " +
@@ -78,7 +79,7 @@
   function reserve(size) {
     if (size >= Buffer.poolSize >>> 1) return false;
     if (poolUsed + size > poolBytes.length) {
-      poolBytes = new Uint8Array((pool = new ArrayBuffer(Buffer.poolSize)));
+      poolBytes = new Uint8Array((pool = natives.pinBuffer(new ArrayBuffer(Buffer.poolSize))));
       poolUsed = 0;
     }
     return true;
@@ -182,7 +183,7 @@
   }
 
   Object.assign(Buffer, {
-    poolSize: 8192,
+    poolSize: 65536,
     from,
     copyBytesFrom,
     of: (...items) => new Species(items),
@@ -267,20 +268,12 @@
 
   // Text
 
-  function read(buffer, start, end, encoding) {
-    if (end - start > MAX_STRING_LENGTH * (encoding === UTF16 ? 2 : 1)) {
-      const message = `Cannot create a string longer than 0x${MAX_STRING_LENGTH.toString(16)} characters`;
-      throw errors().coded(Error, "ERR_STRING_TOO_LONG", message);
-    }
-    return readText(buffer, start, end, encoding);
-  }
-
   function toString(encoding, start, end) {
     const length = this.length;
     start = start > 0 ? Math.trunc(start) : 0;
     end = end === undefined || end > length ? length : Math.trunc(end) || 0;
     if (end <= start) return "";
-    return read(this, start, end, encoding === undefined ? UTF8 : encodingNumber(encoding));
+    return readChecked(this, start, end, encoding === undefined ? UTF8 : encodingNumber(encoding));
   }
 
   function write(text, start, length, encoding) {
@@ -302,7 +295,7 @@
     prototype[`${name}Slice`] = function (start = 0, end = this.length) {
       if (start < 0 || start > this.length) throw errors().ERR_BUFFER_OUT_OF_BOUNDS();
       if (end < 0 || end > this.length) throw errors().coded(RangeError, "ERR_OUT_OF_RANGE", "Index out of range");
-      return read(this, +start, +end, encoding);
+      return readChecked(this, +start, +end, encoding);
     };
     prototype[`${name}Write`] = function (text, start = 0, length = this.length - start) {
       if (start < 0 || start > this.length) throw errors().ERR_BUFFER_OUT_OF_BOUNDS("offset");

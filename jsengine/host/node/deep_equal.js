@@ -8,6 +8,7 @@
   const isObject = (value) => typeof value === "object" && value !== null;
   const isEnumerable = (value, key) => Object.prototype.propertyIsEnumerable.call(value, key);
   const tagOf = (value) => Object.prototype.toString.call(value);
+  const typeOfItems = Object.getOwnPropertyDescriptor(getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag).get;
   const isError = (value) => kindOf(value) === "Error" || value instanceof Error;
   const hasSameBytes = (first, second) => compareBytes(first, 0, undefined, second, 0, undefined) === 0;
   const bytesOf = (view) => new Uint8Array(view.buffer ?? view, view.byteOffset ?? 0, view.byteLength);
@@ -68,6 +69,7 @@
         case "Array":
           return this.isPartial ? this.#subsequence(actual, expected) : this.#items(actual, expected);
         case "TypedArray":
+          if (typeOfItems.call(actual) !== typeOfItems.call(expected)) return false;
           if (this.isPartial) return this.#subsequence(actual, expected);
           if (!this.isLoose || !tagOf(actual).includes("Float")) return hasSameBytes(actual, expected);
           return actual.length === expected.length && actual.every((item, index) => item === expected[index]);
@@ -114,7 +116,7 @@
       for (let index = 0; index < expected.length; index++) {
         const item = expected[index];
         if (!this.values(actual[index], item)) return false;
-        if (item !== undefined || this.isLoose) continue;
+        if (item !== undefined && actual[index] !== undefined) continue;
         if (hasOwn(actual, index) !== hasOwn(expected, index)) return false;
         // The array may be far longer than the number of its items.
         if (!hasOwn(expected, index)) return this.#properties(actual, expected, "Object");

@@ -6,7 +6,7 @@
 
   class Domain extends EventEmitter {
     members = [];
-    #report = (error) => this.emit("error", error);
+    #report = (error) => this.emit("error", error || load("node/errors").ERR_UNHANDLED_ERROR());
     #setActive() { load("node/process").domain = domain.active = entered.at(-1) ?? null; }
     enter() {
       entered.push(this);

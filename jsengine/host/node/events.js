@@ -16,6 +16,21 @@
     EventEmitter.init.call(this, options);
   }
 
+  // The table of a stream has its usual names from the start and keeps them, so that all streams' have one shape.
+  function StreamEvents() {
+    this.close = undefined;
+    this.error = undefined;
+    this.prefinish = undefined;
+    this.finish = undefined;
+    this.drain = undefined;
+    this.data = undefined;
+    this.end = undefined;
+    this.readable = undefined;
+    this.unpipe = undefined;
+  }
+  StreamEvents.prototype = { __proto__: null };
+  const STREAM_EVENTS = new Set(Object.keys(new StreamEvents()));
+
   const emptyTable = () => ({ __proto__: null });
   const asList = (entry) => (entry === undefined ? [] : typeof entry === "function" ? [entry] : [...entry]);
   const unwrapped = (listener) => listener.listener ?? listener;
@@ -76,7 +91,8 @@
 
   function forgetType(emitter, type) {
     emitter._eventsCount--;
-    delete emitter._events[type];
+    if (emitter._events instanceof StreamEvents && STREAM_EVENTS.has(type)) emitter._events[type] = undefined;
+    else delete emitter._events[type];
   }
 
   function firingOnce(emitter, type, listener) {
@@ -225,7 +241,7 @@
     },
 
     eventNames() {
-      return this._eventsCount > 0 ? Reflect.ownKeys(this._events) : [];
+      return this._eventsCount > 0 ? Reflect.ownKeys(this._events).filter((type) => this._events[type] !== undefined) : [];
     },
   });
   EventEmitter.prototype.on = EventEmitter.prototype.addListener;
@@ -430,5 +446,6 @@
       }
     },
   };
+  Object.defineProperty(EventEmitter, Symbol.for("jsengine.StreamEvents"), { value: StreamEvents });
   return Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
 };

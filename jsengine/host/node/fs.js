@@ -72,7 +72,7 @@
     unwatchFile() {},
     _toUnixTimestamp: (time) => load("node/fs_arguments").secondsOf(time),
   });
-  fs.exists[PROMISIFIED] = async (path) => operations().exists(path);
+  fs.exists[PROMISIFIED] = async function exists(path) { return operations().exists(path); };
   fs.realpath.native = (...values) => fs.realpath(...values);
   fs.realpathSync.native = (...values) => operations().realpath(...values);
 

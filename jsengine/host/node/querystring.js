@@ -4,9 +4,13 @@
   const DEFAULT_MOST_KEYS = 1000;
   const ESCAPE = /%([0-9a-f]{2})/gi;
 
+  // Node takes whatever follows a surrogate for its other half.
+  const asPair = (units) => String.fromCharCode(0xd800 | (units.charCodeAt(0) & 0x3ff), 0xdc00 | (units.charCodeAt(1) & 0x3ff));
+
   function escape(value) {
+    const text = typeof value === "object" ? String(value) : value + "";
     try {
-      return encodeURIComponent(typeof value === "object" ? String(value) : value + "");
+      return encodeURIComponent(text.isWellFormed() ? text : text.replace(/[\ud800-\udfff][^]/g, asPair));
     } catch (error) {
       throw error instanceof URIError ? load("node/errors").coded(URIError, "ERR_INVALID_URI", "URI malformed") : error;
     }

@@ -22,7 +22,9 @@
 
   function functionKey([sequence, introducer, number, modifier, last]) {
     const isNumbered = "~^$".includes(last);
-    const bits = (modifier ?? (isNumbered ? 1 : number || 1)) - 1;
+    // A single digit before a letter is the modifier.
+    const hasNumber = isNumbered || number.length > 1;
+    const bits = (modifier ?? (hasNumber ? 1 : number || 1)) - 1;
     const isLowerCase = /[a-e]/.test(last);
     const name = isNumbered ? BY_NUMBER[number]
       : introducer === "[[" ? /[A-E]/.test(last) && `f${parseInt(last, 16) - 9}`
@@ -33,7 +35,7 @@
       ctrl: !!(bits & 4) || last === "^" || (isLowerCase && introducer === "O"),
       meta: !!(bits & 10),
       shift: !!(bits & 1) || last === "$" || last === "Z" || (isLowerCase && introducer === "["),
-      code: introducer + (isNumbered ? number : "") + last,
+      code: introducer + (hasNumber ? number : "") + last,
     };
   }
 

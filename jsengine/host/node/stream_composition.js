@@ -58,7 +58,7 @@
 
   // Calls a function with an iterable of what is written to the duplex. It gives an iterable, a promise or a duplex.
   function fromFunction(body, name) {
-    const controller = new (load("web/events").AbortController)();
+    const controller = new (load("web/abort").AbortController)();
     let next = Promise.withResolvers();
     async function* written() {
       for (;;) {

@@ -7,11 +7,12 @@
     const { Buffer } = load("node/buffer");
     const { toBuffer } = load("node/stream_lifecycle");
     const asBytes = (chunk) => toBuffer(chunk) ?? Buffer.from(chunk instanceof ArrayBuffer ? chunk : String(chunk));
-    return Buffer.concat(await Array.fromAsync(stream, asBytes));
+    const whole = Buffer.concat(await Array.fromAsync(stream, asBytes));
+    return whole.length === whole.buffer.byteLength ? whole : Buffer.from(new Uint8Array(whole).buffer);
   }
 
-  const bytes = async (stream) => new Uint8Array(await buffer(stream));
-  const arrayBuffer = async (stream) => (await bytes(stream)).buffer;
+  const arrayBuffer = async (stream) => (await buffer(stream)).buffer;
+  const bytes = async (stream) => new Uint8Array(await arrayBuffer(stream));
 
   async function text(stream) {
     const decoder = new (load("web/encoding").TextDecoder)();

@@ -5,6 +5,7 @@
   const EventEmitter = load("node/events");
   const { nextTick } = load("web/timers");
   const errors = () => load("node/errors");
+  const StreamEvents = EventEmitter[Symbol.for("jsengine.StreamEvents")];
   // Holds what `destroy` was given while `_construct` was still under way.
   const POSTPONED = Symbol("postponed destruction");
   const defaultMarks = { bytes: 64 * 1024, objects: 16 };
@@ -153,6 +154,10 @@
   function initializeStream(stream, options, hooks) {
     if (options) {
       for (const name of hooks) if (typeof options[name] === "function") stream[`_${name}`] = options[name];
+    }
+    if (stream._events === undefined) {
+      stream._events = new StreamEvents();
+      stream._eventsCount = 0;
     }
     Stream.call(stream, options);
     if (typeof stream._construct === "function") {

@@ -19,7 +19,7 @@
 
   // Calls `transform` on up to `concurrency` chunks at a time, and yields the results in order.
   async function* runAhead(stream, transform, outerSignal, concurrency, mostQueued) {
-    const signal = load("web/events").AbortSignal.any(outerSignal ? [outerSignal] : []);
+    const signal = load("web/abort").AbortSignal.any(outerSignal ? [outerSignal] : []);
     const results = new Queue();
     let [wakeReader, wakeWriter] = [ignore, ignore];
     let running = 0;
@@ -114,7 +114,7 @@
     if (signal?.aborted) {
       await load("node/stream_promises").finished(stream.once("error", ignore).destroy(abortedBy(signal)));
     }
-    const controller = new (load("web/events").AbortController)();
+    const controller = new (load("web/abort").AbortController)();
     const watch = signal && load("node/events").addAbortListener(signal, () => controller.abort());
     try {
       for await (const chunk of stream) {

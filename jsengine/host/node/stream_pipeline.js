@@ -83,7 +83,7 @@
     }
 
     get #signal() {
-      return (this.#controller ??= new (load("web/events").AbortController)()).signal;
+      return (this.#controller ??= new (load("web/abort").AbortController)()).signal;
     }
 
     #note(error, isLast) {

@@ -3,7 +3,7 @@
 "use strict";
 (host, load) => {
   const { readText, copyBytes } = load("natives");
-  const { UTF8, UTF16, BASE64, BASE64URL, NAMES, encodingNumber } = load("node/encodings");
+  const { UTF8, UTF16, BASE64, BASE64URL, NAMES, encodingNumber, readChecked } = load("node/encodings");
   const errors = () => load("node/errors");
   const STATE = Symbol("state");
   const LONGEST_CHARACTER = 4;
@@ -22,7 +22,7 @@
 
   const utf8Length = (lead) => (lead >= 0xf8 ? 1 : lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 1);
 
-  function unfinishedCount(bytes, encoding) {
+  function unfinishedCount(bytes, encoding, wereHeld) {
     const length = bytes.length;
     if (encoding === UTF8) {
       for (let count = 1; count < LONGEST_CHARACTER && count <= length; count++) {
@@ -32,7 +32,7 @@
     } else if (encoding === UTF16) {
       const odd = length % 2;
       const endsInHighSurrogate = (bytes[length - odd - 1] & 0xfc) === 0xd8;
-      return endsInHighSurrogate ? odd + 2 : odd;
+      return endsInHighSurrogate && (!odd || (length === 3 && wereHeld > 0)) ? odd + 2 : odd;
     }
     return encoding === BASE64 || encoding === BASE64URL ? length % 3 : 0;
   }
@@ -52,10 +52,10 @@
         bytes = new Uint8Array(state.heldCount + chunk.byteLength);
         copyBytes(chunk, 0, undefined, bytes, copyBytes(state.held, 0, state.heldCount, bytes, 0));
       }
-      state.heldCount = unfinishedCount(bytes, state.encoding);
+      state.heldCount = unfinishedCount(bytes, state.encoding, state.heldCount);
       const end = bytes.length - state.heldCount;
       if (state.heldCount > 0) copyBytes(bytes, end, undefined, state.held, 0);
-      return readText(bytes, 0, end, state.encoding);
+      return readChecked(bytes, 0, end, state.encoding);
     },
 
     end(chunk) {

@@ -186,7 +186,7 @@
     stripVTControlCharacters: (text) => load("web/terminal").stripEscapes(errors().check.string(text, "str")),
     styleText,
     toUSVString: (text) => `${text}`.toWellFormed(),
-    transferableAbortController: () => new (load("web/events").AbortController)(),
+    transferableAbortController: () => new (load("web/abort").AbortController)(),
     transferableAbortSignal: (signal) => errors().check.signal(signal ?? null, "signal"),
   };
   load("node/lazy").defineLazily(util, {

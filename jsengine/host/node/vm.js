@@ -162,7 +162,7 @@
     createScript: (code, options) => new Script(code, options),
     isContext,
     runInContext: (code, sandbox, options) => run(`${code}`, sandbox ?? null, options),
-    runInNewContext: (code, sandbox, options) => run(`${code}`, createContext(sandbox), options),
+    runInNewContext: function (code, sandbox, options) { return run(`${code}`, createContext(sandbox), options); },
     runInThisContext: (code, options) => run(`${code}`, undefined, options),
   };
 };

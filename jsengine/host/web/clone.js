@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html#structured-cloning
 "use strict";
 (host, load) => {
-  const { kindOf, internalSlots, viewLength } = load("natives");
+  const { kindOf, internalSlots, isPinned, viewLength } = load("natives");
   const ERROR_TYPES = [Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
   function refuse(message) {
@@ -93,6 +93,7 @@
   // A transfer has two steps, so that nothing is lost if the value cannot be cloned: this gives the `heir`, and what
   // `commit` then does cannot fail.
   function startTransfer(object) {
+    if (isPinned(object)) refuse("An ArrayBuffer that Buffers share, or the host is viewing, cannot be transferred.");
     if (kindOf(object) === "ArrayBuffer") return { heir: copyBuffer(object), commit: () => object.transfer(0) };
     return (interfaceOf(object)?.transfer ?? (() => refuse("The object cannot be transferred.")))(object);
   }

@@ -231,7 +231,5 @@
   return {
     Event, CustomEvent, EventTarget, LISTENERS_CHANGED, fire, getHandler, hasListeners, listenersOf, reinitialize,
     setHandler,
-    get AbortController() { return load("web/abort").AbortController; },
-    get AbortSignal() { return load("web/abort").AbortSignal; },
   };
 };

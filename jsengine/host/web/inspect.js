@@ -375,6 +375,9 @@
       case "Arguments":
         return { prefix: "[Arguments]" };
     }
+    if ((names.tag || names.name) === "URL" && load("web/url").isUrl(value)) {
+      return { base: value.href };
+    }
     if (kind === "Error" || isInstance(value, Error)) {
       const text = load("web/inspect_error").describeError(value, names, keys, state, (each) => show(each, state, level));
       return { base: text.replaceAll("\n", newline(state)) };
@@ -444,7 +447,11 @@
         if (!line.includes("\n")) return line;
       }
     }
-    return `${start}${newline(state)}  ${lines.join(`,${newline(state)}  `)}${newline(state)}${close}`;
+    // `join` would copy the text of the innermost values again at each level.
+    const indent = newline(state);
+    let text = `${start}${indent}  ${lines[0] ?? ""}`;
+    for (let index = 1; index < lines.length; index++) text += `,${indent}  ${lines[index]}`;
+    return text + indent + close;
   }
 
   // Objects
@@ -528,7 +535,7 @@
       return state.stylize(`[Circular *${state.circular.indexOf(value) + 1}]`, "special");
     }
     const text = showObject(value, kind, state, level);
-    if (proxies === 0) return text;
+    if (proxies === 0 || state[Symbol.for("jsengine.inspect.unmarkedProxies")]) return text;
     return state.stylize("Proxy(", "special").repeat(proxies) + text + state.stylize(")", "special").repeat(proxies);
   }
 

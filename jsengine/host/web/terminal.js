@@ -25,7 +25,8 @@
   const styles = {
     __proto__: null,
     special: "cyan", number: "yellow", bigint: "yellow", boolean: "yellow", undefined: "grey", null: "bold",
-    string: "green", symbol: "green", date: "magenta", regexp: "red", module: "underline",
+    string: "green", symbol: "green", date: "magenta", module: "underline",
+    regexp: function regexp(text) { return load("web/regexp_colors").colorRegExp(text, regexp.colors); },
   };
 
   // An operating system command up to its terminator, a control sequence, or a short escape.

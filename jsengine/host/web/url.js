@@ -12,7 +12,7 @@
   const PROTOCOLS_WITH_ORIGINS = ["https:", "http:", "wss:", "ws:", "ftp:"];
   // Those of the URL that was last parsed.
   const offsets = new Int32Array(8);
-  let linkParameters, listOf, markQueryStale;
+  let isUrl, linkParameters, listOf, markQueryStale;
 
   class URLSearchParams {
     // Names and values by turns.
@@ -157,6 +157,7 @@
     }
 
     static {
+      isUrl = (value) => #href in value;
       markQueryStale = (url) => { url.#isQueryStale = true; };
     }
 
@@ -289,5 +290,5 @@
     "href", "origin", "protocol", "username", "password", "host", "hostname", "port", "pathname", "search",
     "searchParams", "hash",
   ]);
-  return { URL, URLSearchParams };
+  return { URL, URLSearchParams, isUrl };
 };

@@ -109,7 +109,7 @@ cdef int require_attached(Isolate* vm, ArrayBuffer* buffer) except -1 nogil:
 
 cdef int require_no_views(Isolate* vm, ArrayBuffer* buffer) except -1 nogil:
     if buffer.views:
-        throw_type_error(vm, "Cannot detach or resize an ArrayBuffer while the host is viewing it")
+        throw_type_error(vm, "Cannot detach or resize an ArrayBuffer while the host is viewing it, or Buffers share it")
     return 0
 
 
