@@ -11,6 +11,7 @@ import jsengine
 from benchmarks import peers
 
 CASES = Path(__file__).with_name("cases.js").resolve()
+WARMING_UP = "for (let sum = 0, end = Date.now() + 1000; Date.now() < end; ) sum += Math.sqrt(sum);"
 IN_NODE = """
 const clock = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e3;
 require(process.argv[1])(process.argv.slice(2), clock, () => false).then((rows) => console.log(JSON.stringify(rows)));
@@ -22,13 +23,16 @@ elsewhere = 0.0
 def is_compiling() -> bool:
     """Whether other threads have done much since the last call."""
     global elsewhere
+    # The compiler needs the GIL.
+    time.sleep(0.003)
     before, elsewhere = elsewhere, time.process_time() - time.thread_time()
-    return elsewhere - before > 0.001
+    return elsewhere - before > 0.0002
 
 
 texts = sys.argv[1:]
 theirs = json.loads(subprocess.check_output([peers.program("node"), "-e", IN_NODE, CASES, *texts]))
 with jsengine.Context(module_paths=[CASES.parent]) as context:
+    context.eval(WARMING_UP)
     context["measure"] = context.require(CASES)
     ours = context.call("measure", texts, lambda: time.process_time() * 1e3, is_compiling)
 

@@ -11,7 +11,7 @@ const zlib = require("zlib");
 // Long enough to include collections.
 const BATCH_MILLISECONDS = 12;
 // A case is over when so many batches in a row have been no faster than the best.
-const PATIENCE = 6;
+const PATIENCE = 12;
 const cases = new Map();
 
 // Each case gets a loop of its own, so that the optimizer sees one operation in it.

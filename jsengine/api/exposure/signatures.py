@@ -254,7 +254,8 @@ def analyze(function: Any, name: str, bound: int = 0, scope: Scope | None = None
     """`bound` counts the leading parameters that no script supplies."""
     if isinstance(function, MethodType):
         return analyze(function.__func__, name, bound + 1, scope)
-    if isinstance(function, FunctionType) and not function.__dict__.keys() & {"__wrapped__", "__signature__"}:
+    is_plain = isinstance(function, FunctionType) or type(function).__name__ == "cython_function_or_method"
+    if is_plain and not function.__dict__.keys() & {"__wrapped__", "__signature__"}:
         signature = _analyze_function(function, name, bound)
     else:
         signature = _analyze_any(function, name, bound)

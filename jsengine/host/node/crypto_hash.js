@@ -4,6 +4,8 @@
   const { Hasher, findAlgorithm } = load("web/digests");
   const { toMessage, toSecret, output, hashNamed } = load("node/crypto_data");
   const { inheritWhenUsed, OPTIONS } = load("node/crypto_stream");
+  const { encodeText, latin1ToBase64 } = load("natives");
+  const { LATIN1 } = load("node/encodings");
   const errors = () => load("node/errors");
   // The Hasher, and null after the digest.
   const HASHER = Symbol("hasher");
@@ -31,7 +33,14 @@
     return hash[HASHER];
   }
 
-  const digestOf = (hasher, length, encoding) => (encoding === "hex" ? hasher.hex(length) : output(hasher.bytes(length), encoding));
+  let Buffer;
+
+  function digestOf(hasher, length, encoding) {
+    if (encoding === "hex") return hasher.hex(length);
+    if (encoding === "base64") return latin1ToBase64(hasher.binary(length));
+    if (encoding !== undefined) return output(hasher.bytes(length), encoding);
+    return encodeText(hasher.binary(length), LATIN1, (Buffer ??= load("node/buffer").Buffer).prototype);
+  }
 
   function Hash(name, options) {
     if (!(this instanceof Hash)) return new Hash(name, options);
@@ -44,8 +53,8 @@
   function Hmac(name, key, options) {
     if (!(this instanceof Hmac)) return new Hmac(name, key, options);
     if (typeof name !== "string") errors().check.string(name, "hmac");
-    const secret = toSecret(key, "key", options?.encoding);
-    this[HASHER] = new Hasher(findAlgorithm(name) ?? hashNamed(name), typeof key === "string" ? secret : new Uint8Array(secret));
+    const secret = typeof key === "string" && !options?.encoding ? key : toSecret(key, "key", options?.encoding);
+    this[HASHER] = new Hasher(findAlgorithm(name) ?? hashNamed(name), secret);
     this[OPTIONS] = options;
   }
 

@@ -2,8 +2,8 @@
 // A short message is gathered here and hashed in one call. That is fastest, and a snapshot can hold it half fed.
 "use strict";
 (host, load) => {
-  const { encodeText, readText, copyBytes, byteLength, writeText } = load("natives");
-  const UTF8 = 0, HEX = 6;
+  const { encodeText, readText, copyBytes, byteLength } = load("natives");
+  const UTF8 = 0, LATIN1 = 1, HEX = 6;
   const MOST_GATHERED = 2 ** 16;
   const MOST_HKDF_BLOCKS = 255;
   const NO_BYTES = new Uint8Array(0);
@@ -36,80 +36,60 @@
     return algorithm && (algorithm.isUsual || host.isAvailable(algorithm.name)) ? algorithm : undefined;
   }
 
-  // Its data is text, which is taken as UTF-8, or a Uint8Array. With a `key`, it is an HMAC.
+  // Data is text, which is taken as UTF-8, or a Uint8Array. This gives its bytes as a Latin-1 string.
+  function toBinary(data) {
+    if (typeof data !== "string") return readText(data, 0, undefined, LATIN1);
+    return byteLength(data, UTF8) === data.length ? data : readText(encodeText(data, UTF8), 0, undefined, LATIN1);
+  }
+
+  // With a `key`, it is an HMAC.
   class Hasher {
     #algorithm;
     #key;
-    // What has not yet gone to Python: either `#text`, or the first `#length` of `#bytes`.
-    #text = "";
-    #bytes = NO_BYTES;
-    #length = 0;
+    // What has not yet gone to Python.
+    #gathered = "";
     #control = null;
 
     constructor(algorithm, key = null) {
       this.#algorithm = algorithm;
-      this.#key = key;
-    }
-
-    #gather(data, size) {
-      if (this.#length + size > this.#bytes.length) {
-        const larger = new Uint8Array(Math.max(this.#length + size, 2 * this.#bytes.length));
-        larger.set(this.#bytes);
-        this.#bytes = larger;
-      }
-      if (typeof data === "string") writeText(this.#bytes, data, this.#length, undefined, UTF8);
-      else this.#bytes.set(data, this.#length);
-      this.#length += size;
-    }
-
-    get #gathered() {
-      if (this.#length === 0) return this.#text;
-      return this.#length === this.#bytes.length ? this.#bytes : this.#bytes.subarray(0, this.#length);
+      this.#key = key === null ? null : key.length > algorithm.blockSize ? new Hasher(algorithm).update(key).binary() : toBinary(key);
     }
 
     #handOver() {
       this.#control ??= host.start(this.#algorithm.name, this.#key);
-      if (this.#length > 0 || this.#text) this.#control("update", this.#gathered);
-      this.#text = "";
-      this.#length = 0;
+      if (this.#gathered) this.#control("update", this.#gathered);
+      this.#gathered = "";
       return this.#control;
     }
 
     update(data) {
-      const isText = typeof data === "string";
-      if (this.#length + this.#text.length + data.length > MOST_GATHERED) this.#handOver();
-      if (data.length >= MOST_GATHERED) {
-        this.#handOver()("update", isText ? encodeText(data, UTF8) : data);
-      } else if (isText && this.#length === 0) {
-        this.#text += data.toWellFormed();
-      } else {
-        if (this.#text) this.#gather(this.#text, byteLength(this.#text, UTF8));
-        this.#text = "";
-        this.#gather(data, isText ? byteLength(data, UTF8) : data.length);
-      }
+      if (data.length >= MOST_GATHERED) this.#handOver()("update", typeof data === "string" ? encodeText(data, UTF8) : data);
+      else if ((this.#gathered += toBinary(data)).length > MOST_GATHERED) this.#handOver();
       return this;
     }
 
     copy() {
-      const copy = new Hasher(this.#algorithm, this.#key).update(this.#gathered);
-      if (this.#control) copy.#control = this.#control("copy", null);
+      const copy = new Hasher(this.#algorithm);
+      copy.#key = this.#key;
+      copy.#gathered = this.#gathered;
+      copy.#control = this.#control?.("copy", null) ?? null;
       return copy;
     }
 
-    get #takesOneCall() {
-      return this.#control === null && this.#algorithm.isUsual;
+    // The digest's bytes as a Latin-1 string.
+    binary(length = this.#algorithm.size) {
+      if (this.#control === null && !this.#algorithm.isExtendable) {
+        return host.digest(this.#algorithm.name, this.#key, this.#gathered, false);
+      }
+      return toBinary(withMemory(length, () => this.#handOver()("digest", length)));
     }
 
     hex(length) {
-      if (!this.#takesOneCall) return readText(this.bytes(length), 0, undefined, HEX);
-      const { name } = this.#algorithm;
-      return this.#key ? host.authenticate(name, this.#key, this.#gathered) : host.digest(name, this.#gathered);
+      if (this.#control !== null || this.#algorithm.isExtendable) return readText(this.bytes(length), 0, undefined, HEX);
+      return host.digest(this.#algorithm.name, this.#key, this.#gathered, true);
     }
 
-    bytes(length = this.#algorithm.size) {
-      if (this.#takesOneCall) return encodeText(this.hex(), HEX);
-      return withMemory(length, () => this.#handOver()("digest", length));
-    }
+    bytes(length) { return encodeText(this.binary(length), LATIN1); }
   }
 
   // Counts memory that Python is about to take against the limit, until the work's result or promise has settled.

@@ -1,4 +1,7 @@
-"""Hashes, HMAC and the key derivations that are built on them, from hashlib. Algorithms have hashlib's names."""
+"""Hashes, HMAC and the key derivations that are built on them, from hashlib. Algorithms have hashlib's names.
+
+A string stands for the bytes of its Latin-1.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ from functools import partial
 
 from jsengine.api import primitives
 from jsengine.api.errors import script_error
+from jsengine.host.web.short_digests import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,26 +29,17 @@ MOST_SCRYPT_WORK = 1 << 23
 CONSTRUCTORS = {name: getattr(hashlib, name) for name in hashlib.algorithms_guaranteed}
 
 
-def new_hash(algorithm: str, key: Any) -> Any:
+def new_hash(algorithm: str, key: str | None) -> Any:
     if key is not None:
-        return hmac.new(bytes(key), digestmod=algorithm)
+        return hmac.new(key.encode("latin-1"), digestmod=algorithm)
     return CONSTRUCTORS[algorithm]() if algorithm in CONSTRUCTORS else hashlib.new(algorithm)
 
 
 def feed(state: Any, data: Any) -> None:
-    with memoryview(data.encode() if type(data) is str else data) as view:
+    with memoryview(data.encode("latin-1") if type(data) is str else data) as view:
         for start in range(0, len(view), STEP_BYTES):
             primitives.check_limits()
             state.update(view[start : start + STEP_BYTES])
-
-
-def digest(algorithm: str, data: Any) -> str:
-    """In hex, since a short string crosses faster than bytes do. `data` is text or bytes, and not long."""
-    return CONSTRUCTORS[algorithm](data.encode() if type(data) is str else data).hexdigest()
-
-
-def authenticate(algorithm: str, key: Any, data: Any) -> str:
-    return hmac.digest(key, data.encode() if type(data) is str else data, algorithm).hex()
 
 
 def controls(state: Any) -> Callable[[str, Any], Any]:
@@ -58,7 +53,7 @@ def controls(state: Any) -> Callable[[str, Any], Any]:
     return control
 
 
-def start(algorithm: str, key: Any) -> object:
+def start(algorithm: str, key: str | None) -> object:
     """A function that takes ("update", data), ("copy", None) or ("digest", length)."""
     return controls(new_hash(algorithm, key))
 
@@ -112,7 +107,6 @@ def scrypt(password: bytes, salt: bytes, n: int, r: int, p: int, length: int, ma
 def lend(services: Services) -> dict[str, object]:
     return {
         "digest": digest,
-        "authenticate": authenticate,
         "start": start,
         "isAvailable": is_available,
         "pbkdf2": pbkdf2,
