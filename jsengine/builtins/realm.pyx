@@ -69,7 +69,7 @@ cdef void make_globals(Isolate* vm, Realm* realm) noexcept nogil:
     cdef int number
     cdef Box* box
     shape.flags |= SHAPE_GLOBAL | SHAPE_SPECIAL_PROPERTIES
-    store(vm, shape, &shape.table, copy_table(vm, NULL, 0, 128))
+    store(vm, shape, &shape.table, copy_table(vm, NULL, 0, 256))
     store(vm, realm, &realm.global_object, holder)
     store(vm, realm, &realm.lexicals, new_object(vm, KIND_OBJECT, NULL))
     private_shape(vm, realm.lexicals)

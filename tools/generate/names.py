@@ -1,13 +1,16 @@
 """The property keys that the engine's source mentions, as permanent cells that all isolates share.
 
 `NAME_length` is the string "length", `SYMBOL_iterator` is Symbol.iterator, and `PRIVATE_stack` is a private symbol
-that no script can name. Writing one anywhere from objects/ upwards declares it.
+that no script can name. Writing one anywhere from objects/ upwards declares it. The names of the globals are
+permanent too, so that a new context need not intern them.
 """
 
 import re
 from collections.abc import Iterator
 
+from jsengine.host import NODE_GLOBALS, WEB_GLOBALS
 from tools.build.sources import PACKAGE
+from tools.generate.intrinsics import ENTRIES
 
 MENTION = re.compile(r"\b(NAME_\w+|(?:SYMBOL|PRIVATE)_[a-z]\w*)")
 BELOW_THE_HEAP = ("base", "syntax", "regexp", "bytecode", "heap")
@@ -28,5 +31,7 @@ def generate() -> Iterator[tuple[str, str]]:
     declarations = "".join(f"cdef Key {key}\n" for key in keys)
     yield "objects/names_gen.pxd", f"from jsengine.heap.core_cells_gen cimport Key\n{declarations}"
     definitions = "".join(f"{definition(key)}\n" for key in keys)
+    global_names = [*(name for _, _, name in ENTRIES if name), *WEB_GLOBALS, *NODE_GLOBALS]
+    definitions += "".join(f'permanent_name("{name}")\n' for name in global_names)
     cimports = "from jsengine.objects.atoms cimport permanent_name, permanent_symbol\n"
     yield "objects/names_gen.pyx", cimports + definitions

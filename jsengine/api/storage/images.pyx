@@ -39,6 +39,7 @@ from jsengine.objects.intrinsics_gen cimport (
     ROOT_ASYNC_WAITS, ROOT_COMPILED_SOURCES, ROOT_NUMBER_STRINGS, ROOT_REGEXP_CACHE,
 )
 from jsengine.objects.isolate cimport Arguments, Isolate, get_root, handle_value, new_handle, set_root, store
+from jsengine.runtime.behaviours.internal_methods cimport is_extensible
 from jsengine.runtime.execution.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.operations.calls cimport call_function
 from jsengine.runtime.operations.properties cimport has_own_property
@@ -338,7 +339,9 @@ cdef int switch_host_globals(ContextState context, Isolate* vm, object old_names
     for name in sorted(set(old_names).symmetric_difference(new_names)):
         if name in old_names:
             withdraw_host_global(vm, js_key(context, vm, name))
-        elif not has_own_property(vm, vm.realm.global_object, js_key(context, vm, name)):
+        elif is_extensible(vm, vm.realm.global_object) and not has_own_property(
+            vm, vm.realm.global_object, js_key(context, vm, name)
+        ):
             offer_host_global(vm, js_key(context, vm, name))
     return 0
 
