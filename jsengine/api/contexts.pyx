@@ -29,9 +29,9 @@ from jsengine.objects.atoms cimport text_key
 from jsengine.objects.function cimport new_native_function
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Isolate, handle_value, new_handle
-from jsengine.objects.names_gen cimport NAME_self
-from jsengine.objects.object cimport is_callable
-from jsengine.objects.property_table cimport CONFIGURABLE, ENUMERABLE, HIDDEN_ATTRIBUTES
+from jsengine.objects.names_gen cimport NAME_onerror, NAME_onunhandledrejection, NAME_self
+from jsengine.objects.object cimport add_property, is_callable, new_accessor
+from jsengine.objects.property_table cimport CONFIGURABLE, HIDDEN_ATTRIBUTES, IS_ACCESSOR
 from jsengine.runtime.behaviours.internal_methods cimport (
     Descriptor, data_descriptor, define_own_property, delete_property, get_own_property,
 )
@@ -76,6 +76,9 @@ cdef Value access_host_global(Isolate* vm, Arguments* args) except NULL nogil:
     cdef Object* holder = vm.realm.global_object
     cdef Descriptor current
     if args.count:
+        # Their script is what calls these two.
+        if name == NAME_onerror or name == NAME_onunhandledrejection:
+            call_python(vm, create_host_global, name)
         define_global(vm, <Object*>args.this if is_object(args.this) else holder, name, args.values[0])
         return UNDEFINED
     cdef Value value = call_python(vm, create_host_global, name)
@@ -85,9 +88,11 @@ cdef Value access_host_global(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef int offer_host_global(Isolate* vm, Key name) except -1 nogil:
+    """The name must be new."""
     cdef Value accessor = <Value>new_native_function(vm, access_host_global, name, 0, 0)
-    cdef Descriptor descriptor = Descriptor(NULL, accessor, accessor, CONFIGURABLE, CONFIGURABLE | ENUMERABLE)
-    return define_own_property(vm, vm.realm.global_object, name, &descriptor)
+    cdef Value pair = <Value>new_accessor(vm, accessor, accessor)
+    add_property(vm, vm.realm.global_object, name, pair, IS_ACCESSOR | CONFIGURABLE)
+    return 0
 
 
 cdef int withdraw_host_global(Isolate* vm, Key name) except -1 nogil:

@@ -10,6 +10,7 @@ from libc.string cimport memcpy, memset
 
 from jsengine.base.platform cimport trailing_zeros64
 from jsengine.base.system cimport library_of
+from jsengine.builtins.web.bytes cimport PINNED_VIEW
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.collections_cells_gen cimport KIND_ORDERED_TABLE, OrderedTable
 from jsengine.heap.core_cells_gen cimport (
@@ -215,7 +216,7 @@ cdef Reference write_bytes_of(HeapWriter* writer, ArrayBuffer* buffer) except -1
             return refuse(writer, buffer)
         set_external(writer, &cell, &buffer.storage, place)
         set_pointer(writer, &cell, &buffer.data, place + (<char*>buffer.data - <char*>storage.data))
-        (<ArrayBuffer*>copy_in(writer, &cell)).views = 0
+        (<ArrayBuffer*>copy_in(writer, &cell)).views &= PINNED_VIEW
     return <Reference>(<ArrayBuffer*>copy_in(writer, &cell)).data
 
 

@@ -5,6 +5,10 @@ from libc.stdint cimport uint8_t
 from jsengine.heap.core_cells_gen cimport Object, String, Value
 from jsengine.objects.isolate cimport Isolate
 
+cdef enum:
+    # Among an ArrayBuffer's `views`, one that never ends, and that a snapshot keeps.
+    PINNED_VIEW = 1 << 30
+
 # The argument, flat; it is not converted.
 cdef String* get_string(Isolate* vm, Value text) except NULL nogil
 # With U+FFFD for what is malformed.

@@ -450,7 +450,7 @@ cdef Value view_length(Isolate* vm, Arguments* args) except NULL nogil:
 cdef Value pin_buffer(Isolate* vm, Arguments* args) except NULL nogil:
     """(buffer): it can never be detached from now on."""
     if has_kind(argument(args, 0), KIND_ARRAY_BUFFER):
-        (<ArrayBuffer*>args.values[0]).views += 1
+        (<ArrayBuffer*>args.values[0]).views |= PINNED_VIEW
     return argument(args, 0)
 
 

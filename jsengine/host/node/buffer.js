@@ -410,6 +410,7 @@
     set INSPECT_MAX_BYTES(count) { inspectedBytes = errors().check.number(count, "INSPECT_MAX_BYTES", 0); },
     get atob() { return load("web/encoding").atob; },
     get btoa() { return load("web/encoding").btoa; },
+    resolveObjectURL: (url) => load("web/blob").objectUrls.get(`${url}`),
     get Blob() { return load("web/blob").Blob; },
     get File() { return load("web/blob").File; },
   };

@@ -29,7 +29,7 @@
     this.unpipe = undefined;
   }
   StreamEvents.prototype = { __proto__: null };
-  const STREAM_EVENTS = new Set(Object.keys(new StreamEvents()));
+  const STREAM_EVENTS = new Set(Reflect.ownKeys(new StreamEvents()));
 
   const emptyTable = () => ({ __proto__: null });
   const asList = (entry) => (entry === undefined ? [] : typeof entry === "function" ? [entry] : [...entry]);

@@ -7,12 +7,17 @@
   const { finished, isNodeStream, hasReadableSide, isReadable, isIterable, isWebReadable, isWebPair, isWebStream } = kinds;
   const errors = load("node/errors");
   const SOURCES = ["Readable", "Iterable", "AsyncIterable", "ReadableStream", "TransformStream"];
+  const ignore = () => {};
   const isPremature = (error) => error?.code === "ERR_STREAM_PREMATURE_CLOSE";
+
+  async function* chunksOf(source) {
+    yield* load("node/stream_iteration").iterate(source, {});
+  }
 
   function asIterable(source) {
     if (isWebPair(source)) return source.readable;
     if (isIterable(source)) return source;
-    if (hasReadableSide(source)) return load("node/stream_iteration").iterate(source, {});
+    if (hasReadableSide(source)) return chunksOf(source);
     throw errors.ERR_INVALID_ARG_TYPE("val", SOURCES.slice(0, 3), source);
   }
 
@@ -51,7 +56,7 @@
     try {
       for await (const chunk of iterable) {
         await writer.ready;
-        writer.write(chunk).catch(() => {});
+        writer.write(chunk).catch(ignore);
       }
       await writer.ready;
       if (endsTarget) await writer.close();
@@ -95,11 +100,9 @@
       this.#controller?.abort();
       if (!isLast) return;
       if (!this.#error) this.#cleanups.forEach((cleanup) => cleanup());
-      nextTick(() => {
-        const callback = this.#callback;
-        this.#callback = null;
-        callback?.(this.#error, this.#result);
-      });
+      // What the destroyed streams go on to emit is no part of the outcome.
+      if (this.#callback) nextTick(this.#callback, this.#error, this.#result);
+      this.#callback = null;
     }
 
     #newReporter() {
@@ -165,7 +168,10 @@
       } else {
         throw errors.ERR_INVALID_RETURN_VALUE("AsyncIterable or Promise", "destination", outcome);
       }
-      this.#cleanups.push(this.#destroyUnlessDone(stream, false, true));
+      // The callback hears of its errors.
+      stream.on("error", ignore);
+      this.#destroyers.push((error) => error && stream.destroy(error));
+      this.#cleanups.push(() => stream.removeListener("error", ignore));
       return stream;
     }
 

@@ -2,6 +2,7 @@
 "use strict";
 (host, load) => {
   const STEP_BYTES = 2 ** 20;
+  const STATE_BYTES = 4096;
   const NO_BYTES = new Uint8Array(0);
   const failure = (code, message) => Object.assign(new Error(message), { code });
 
@@ -14,7 +15,11 @@
   }
 
   class Cipher {
-    #control;
+    // What the host needs to start, and its function while the work is under way. A snapshot cannot hold that.
+    #settings;
+    #started = null;
+    // Stands in the memory meter for the state that Python keeps.
+    #ballast = new ArrayBuffer(STATE_BYTES);
     #encrypts;
     // 1 for the modes that need no whole blocks.
     #blockSize;
@@ -25,9 +30,13 @@
     tag = NO_BYTES;
 
     constructor(family, mode, key, iv, encrypts) {
-      this.#control = host.start(family, mode, key, iv, encrypts);
+      this.#settings = [family, mode, new Uint8Array(key), new Uint8Array(iv), encrypts];
       this.#encrypts = encrypts;
       this.#blockSize = mode !== "cbc" && mode !== "ecb" ? 1 : family === "aes" ? 16 : 8;
+    }
+
+    #control(action, data) {
+      return (this.#started ??= host.start(...this.#settings))(action, data);
     }
 
     #inSteps(action, data) {
@@ -67,9 +76,13 @@
     }
 
     final() {
-      const rest = this.#lastBlock();
-      this.tag = this.#control("final", this.tag);
-      return rest;
+      try {
+        const rest = this.#lastBlock();
+        this.tag = this.#control("final", this.tag);
+        return rest;
+      } finally {
+        this.#started = this.#settings = null;
+      }
     }
   }
 

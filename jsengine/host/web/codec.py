@@ -80,8 +80,9 @@ class Codec:
 
 class Deflater(Codec):
     def __init__(self, format: str, options: dict[str, Any]) -> None:
-        settings = {name: int(options[name]) for name in ("level", "memLevel", "strategy") if name in options}
-        self.stream = zlib.compressobj(wbits=window_bits(format, options), **settings, **dictionary_of(format, options))
+        settings: dict[str, Any] = dictionary_of(format, options)
+        settings |= {name: int(options[name]) for name in ("level", "memLevel", "strategy") if name in options}
+        self.stream = zlib.compressobj(wbits=window_bits(format, options), **settings)
 
     def convert(self, data: bytes, flush: int) -> bytes:
         self.has_ended = flush == zlib.Z_FINISH

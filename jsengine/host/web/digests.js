@@ -5,6 +5,7 @@
   const { encodeText, readText, copyBytes, byteLength } = load("natives");
   const UTF8 = 0, LATIN1 = 1, HEX = 6;
   const MOST_GATHERED = 2 ** 16;
+  const STATE_BYTES = 2048;
   const MOST_HKDF_BLOCKS = 255;
   const NO_BYTES = new Uint8Array(0);
 
@@ -49,14 +50,21 @@
     // What has not yet gone to Python.
     #gathered = "";
     #control = null;
+    // Stands in the memory meter for the state that Python keeps.
+    #ballast = null;
 
     constructor(algorithm, key = null) {
       this.#algorithm = algorithm;
       this.#key = key === null ? null : key.length > algorithm.blockSize ? new Hasher(algorithm).update(key).binary() : toBinary(key);
     }
 
+    #adopt(control) {
+      this.#control = control;
+      this.#ballast = new ArrayBuffer(STATE_BYTES);
+    }
+
     #handOver() {
-      this.#control ??= host.start(this.#algorithm.name, this.#key);
+      if (this.#control === null) this.#adopt(host.start(this.#algorithm.name, this.#key));
       if (this.#gathered) this.#control("update", this.#gathered);
       this.#gathered = "";
       return this.#control;
@@ -72,7 +80,7 @@
       const copy = new Hasher(this.#algorithm);
       copy.#key = this.#key;
       copy.#gathered = this.#gathered;
-      copy.#control = this.#control?.("copy", null) ?? null;
+      if (this.#control !== null) copy.#adopt(this.#control("copy", null));
       return copy;
     }
 

@@ -54,7 +54,7 @@
     }
   }
 
-  // The `on` attributes are plain variables, so that assigning one loads nothing. They run before the listeners.
+  // The `on` attributes are plain variables, and run before the listeners.
   function announce(event, values, cancellingResult) {
     const handler = globalThis[`on${event.type}`];
     try {
@@ -104,10 +104,11 @@
     },
   };
 
+  load("web/timers").setUncaughtHandler(announceUncaught);
   defineInterface(ErrorEvent, ["type", "message", "filename", "lineno", "colno", "error"]);
   defineInterface(PromiseRejectionEvent, ["type", "promise", "reason"]);
   return {
-    ErrorEvent, PromiseRejectionEvent, addEventListener, announceUncaught, dispatchEvent, removeEventListener,
+    ErrorEvent, PromiseRejectionEvent, addEventListener, dispatchEvent, removeEventListener,
     reportError, target, onerror: null, onunhandledrejection: null, onrejectionhandled: null,
   };
 };

@@ -94,7 +94,10 @@
 
   function constructorOf(value) {
     for (let holder = value; holder !== null; holder = parentOf(holder)) {
-      const constructor = ownValue(holder, "constructor");
+      // Hardening libraries turn these two into accessors.
+      const constructor = holder === Object.prototype ? Object
+        : holder === Function.prototype ? Function
+        : ownValue(holder, "constructor");
       if (typeof constructor === "function" && constructor.name !== "" && isInstance(value, constructor)) {
         return constructor;
       }
@@ -379,7 +382,9 @@
       return { base: value.href };
     }
     if (kind === "Error" || isInstance(value, Error)) {
-      const text = load("web/inspect_error").describeError(value, names, keys, state, (each) => show(each, state, level));
+      // A stack that is no string may lead back to its error.
+      const showStack = (stack) => show(stack, { ...state, ancestors: [...state.ancestors, value] }, level);
+      const text = load("web/inspect_error").describeError(value, names, keys, state, showStack);
       return { base: text.replaceAll("\n", newline(state)) };
     }
     return { prefix: names.name === "Object" && !names.tag ? "" : title(names, "Object") };

@@ -16,7 +16,7 @@
     const stack = quietly(() => error.stack);
     if (typeof stack === "string" && stack) return stack;
     const summary = quietly(() => Error.prototype.toString.call(error)) ?? Object.prototype.toString.call(error);
-    return stack && stack !== error ? `${summary}\n    ${show(stack).replaceAll("\n", "\n    ")}` : summary;
+    return stack ? `${summary}\n    ${show(stack).replaceAll("\n", "\n    ")}` : summary;
   }
 
   // Drops the keys whose values the stack shows already, and adds those that matter though they are not enumerable.

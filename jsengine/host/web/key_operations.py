@@ -145,7 +145,9 @@ def load_private(data: bytes, is_pem: bool, passphrase: bytes | None) -> Any:
         return load(data, None, unsafe_skip_rsa_key_validation=True)
     except TypeError:
         if not passphrase:
-            raise script_error("Passphrase required for encrypted key", "TypeError", code="ERR_MISSING_PASSPHRASE") from None
+            raise script_error(
+                "Passphrase required for encrypted key", "TypeError", code="ERR_MISSING_PASSPHRASE"
+            ) from None
     blocks = re.findall(rb"-----BEGIN ENCRYPTED PRIVATE KEY-----([^-]*)", data) if is_pem else None
     for der in [data] if blocks is None else map(base64.b64decode, blocks):
         if passphrase_work(der) > MOST_PASSPHRASE_ROUNDS:
@@ -213,7 +215,9 @@ def key_from_jwk(jwk: dict[str, Any]) -> Any:
         public = rsa.RSAPublicNumbers(number("e"), number("n"))
         if "d" not in jwk:
             return public.public_key()
-        numbers = rsa.RSAPrivateNumbers(public_numbers=public, **{own: number(name) for name, own in RSA_MEMBERS.items()})
+        numbers = rsa.RSAPrivateNumbers(
+            public_numbers=public, **{own: number(name) for name, own in RSA_MEMBERS.items()}
+        )
         return numbers.private_key(unsafe_skip_rsa_key_validation=True)
     if jwk["kty"] == "EC":
         curve = CURVES[JWK_CURVES[jwk["crv"]]]
@@ -270,12 +274,16 @@ class Keys:
         """A key from its bare bytes."""
         if kind != "ec":
             private_class, public_class = KINDS[kind]
-            return describe(private_class.from_private_bytes(data) if type == "private" else public_class.from_public_bytes(data))
+            return describe(
+                private_class.from_private_bytes(data) if type == "private" else public_class.from_public_bytes(data)
+            )
         if type == "private":
             return describe(ec.derive_private_key(int.from_bytes(data, "big"), CURVES[curve or ""]))
         return describe(ec.EllipticCurvePublicKey.from_encoded_point(CURVES[curve or ""], data))
 
-    def encode(self, der: bytes, type: str, format: str, is_pem: bool = False, passphrase: bytes | None = None) -> bytes:
+    def encode(
+        self, der: bytes, type: str, format: str, is_pem: bool = False, passphrase: bytes | None = None
+    ) -> bytes:
         return serialize(self.key(der, type), Encoding.PEM if is_pem else Encoding.DER, format, passphrase)
 
     def from_jwk(self, **jwk: Any) -> object:
@@ -294,7 +302,9 @@ class Keys:
             raise ValueError(f"A new key may have at most {MOST_GENERATED_BITS} bits")
         return describe(run_aside(partial(rsa.generate_private_key, exponent, bits)))
 
-    def sign(self, der: bytes, type: str, data: bytes, hash: str | None, scheme: int, salt: int, is_flat: bool) -> bytes:
+    def sign(
+        self, der: bytes, type: str, data: bytes, hash: str | None, scheme: int, salt: int, is_flat: bool
+    ) -> bytes:
         """A flat signature is its two numbers side by side, as in IEEE P1363, and not DER."""
         key = self.key(der, type)
         signature = key.sign(data, *signing_arguments(key, hash, scheme, salt, True))
@@ -303,14 +313,24 @@ class Keys:
         return signature
 
     def verify(
-        self, der: bytes, type: str, data: bytes, hash: str | None, scheme: int, salt: int, is_flat: bool, signature: bytes
+        self,
+        der: bytes,
+        type: str,
+        data: bytes,
+        hash: str | None,
+        scheme: int,
+        salt: int,
+        is_flat: bool,
+        signature: bytes,
     ) -> bool:
         key = public_part(self.key(der, type))
         if is_flat and kind_of(key) == "ec":
             size = field_size(key)
             if len(signature) != 2 * size:
                 return False
-            signature = utils.encode_dss_signature(*(int.from_bytes(signature[at : at + size], "big") for at in (0, size)))
+            signature = utils.encode_dss_signature(
+                *(int.from_bytes(signature[at : at + size], "big") for at in (0, size))
+            )
         try:
             key.verify(signature, data, *signing_arguments(key, hash, scheme, salt, False))
         except InvalidSignature:

@@ -145,4 +145,9 @@ def characters(encoding: str) -> str:
 
 
 def lend(services: Services) -> dict[str, object]:
-    return {"findEncoding": lambda label: ENCODING_OF_LABEL.get(label), "index": index, "characters": characters}
+    # Reading the signature of anything but a plain function would import `inspect`.
+    return {
+        "findEncoding": lambda label: ENCODING_OF_LABEL.get(label),
+        "index": lambda name: index(name),
+        "characters": characters,
+    }

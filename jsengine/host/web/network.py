@@ -127,7 +127,7 @@ def failure(error: BaseException) -> Exception:
             return script_error(f"TLS failed: {cause.reason}", code="EPROTO")
         if isinstance(cause, socket.gaierror):
             return script_error("getaddrinfo ENOTFOUND: the host's name is not known", code="ENOTFOUND")
-        if isinstance(cause, ConnectionError) and cause.errno in errno.errorcode:
+        if isinstance(cause, ConnectionError) and cause.errno and cause.errno in errno.errorcode:
             code = errno.errorcode[cause.errno].removeprefix("WSA")
             return script_error(f"{code}: {os.strerror(cause.errno)}", code=code)
     if isinstance(error, httpx.TimeoutException):

@@ -33,10 +33,13 @@
 
     static { serialOf = (entry) => entry.#serial; }
 
+    get id() { return this.#serial; }
     get name() { return this.#name; }
     get entryType() { return this.#type; }
     get startTime() { return this.#start; }
     get duration() { return this.#duration; }
+    // There is never a navigation.
+    get navigationId() { return this.#serial && 0; }
 
     toJSON() {
       const { detail } = this;

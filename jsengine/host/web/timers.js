@@ -12,6 +12,7 @@
   // Counted here, so that a context from a snapshot gives out no number that its scripts already hold.
   let lastId = 0;
   const warned = new Set();
+  const uncaughtHandlers = [];
 
   function requireFunction(callback) {
     if (typeof callback === "function") return;
@@ -214,7 +215,11 @@
     queueMicrotask: load("natives").queueMicrotask,
     getAsyncContext,
     setAsyncContext,
-    setUncaughtHandler,
+    // Both `process` and the global object's events have one. The first that returns true has dealt with the error.
+    setUncaughtHandler(handler) {
+      uncaughtHandlers.push(handler);
+      setUncaughtHandler((error, promise) => uncaughtHandlers.some((each) => each(error, promise)));
+    },
     performance: { now: () => host.now(), get timeOrigin() { return host.timeOrigin(); } },
   };
 

@@ -133,7 +133,9 @@
 
     cancel(reason) {
       const fail = (error) => this.errorWritable(error);
-      return this.finish(() => resolvedWith(this.cancelAlgorithm(reason)), this.writable, () => fail(reason), fail);
+      // The transformer's own `cancel` may error the stream while it is starting, which has to be over by the verdict.
+      const run = () => (this.cancelAlgorithm === fulfilled ? FULFILLED : resolvedWith(this.cancelAlgorithm(reason)));
+      return this.finish(run, this.writable, () => fail(reason), fail);
     }
   }
 

@@ -253,6 +253,8 @@
   const toMatched = (input) => (input instanceof URL ? input.href : toInput(input));
   const toBase = (baseURL) => (baseURL === undefined ? baseURL : toText(baseURL));
 
+  let compiled;
+
   class URLPattern {
     #components;
 
@@ -262,13 +264,20 @@
       this.#components = compileAll(toInput(input), hasBase ? toBase(baseOrOptions) : undefined, !!ignoreCase);
     }
 
+    static {
+      compiled = (pattern) => {
+        if (isObject(pattern) && #components in pattern) return pattern.#components;
+        throw new TypeError("Illegal invocation");
+      };
+    }
+
     test(input = undefined, baseURL = undefined) {
-      const components = this.#components, texts = componentsToMatch(toMatched(input), toBase(baseURL));
+      const components = compiled(this), texts = componentsToMatch(toMatched(input), toBase(baseURL));
       return texts !== null && COMPONENTS.every((name) => components[name].regExp.test(texts[name] ?? ""));
     }
 
     exec(input = undefined, baseURL = undefined) {
-      const components = this.#components, inputs = [toMatched(input)];
+      const components = compiled(this), inputs = [toMatched(input)];
       if (baseURL !== undefined) inputs.push(toBase(baseURL));
       const texts = componentsToMatch(inputs[0], inputs[1]), result = { inputs };
       for (const name of COMPONENTS) {
@@ -280,15 +289,15 @@
       return result;
     }
 
-    get protocol() { return this.#components.protocol.pattern; }
-    get username() { return this.#components.username.pattern; }
-    get password() { return this.#components.password.pattern; }
-    get hostname() { return this.#components.hostname.pattern; }
-    get port() { return this.#components.port.pattern; }
-    get pathname() { return this.#components.pathname.pattern; }
-    get search() { return this.#components.search.pattern; }
-    get hash() { return this.#components.hash.pattern; }
-    get hasRegExpGroups() { return COMPONENTS.some((name) => this.#components[name].hasRegExpGroups); }
+    get protocol() { return compiled(this).protocol.pattern; }
+    get username() { return compiled(this).username.pattern; }
+    get password() { return compiled(this).password.pattern; }
+    get hostname() { return compiled(this).hostname.pattern; }
+    get port() { return compiled(this).port.pattern; }
+    get pathname() { return compiled(this).pathname.pattern; }
+    get search() { return compiled(this).search.pattern; }
+    get hash() { return compiled(this).hash.pattern; }
+    get hasRegExpGroups() { return COMPONENTS.some((name) => compiled(this)[name].hasRegExpGroups); }
   }
 
   defineInterface(URLPattern, [...COMPONENTS, "hasRegExpGroups"]);
