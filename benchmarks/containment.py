@@ -20,6 +20,7 @@ import jsengine
 from jsengine import inspector
 from jsengine.api.testing.faults import longest_uninterrupted, time_interrupts
 from tests.containment.contexts import NO_WASM
+from tests.containment.library_runaways import LIBRARY_RUNAWAYS, start_and_wait
 from tests.containment.runaways import MEMORY_LIMIT, RUNAWAYS, limited_context
 from tests.workers import run_in_workers
 
@@ -36,17 +37,17 @@ def resident_megabytes(field: str = "VmRSS") -> float:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
-def stop_runaway(source: str, time_limit: float) -> str:
+def stop_runaway(source: str, time_limit: float, node: bool = False) -> str:
     """The longest processor time between two looks at the limits is how late the stop would be at worst."""
     # LLVM's own memory is not the script's, so it is loaded first.
     inspector.optimize(jsengine.Context().eval("function next(n) { return n + 1 } next(0); next"))
-    js = limited_context(time_limit)
+    js = limited_context(time_limit, node=node)
     js["identity"], js["apply"], js["fail"] = lambda value: value, lambda function: function(), lambda: 1 / 0
     js["later"] = partial(asyncio.sleep, 0)
     before, started = resident_megabytes(), time.monotonic()
     time_interrupts()
     try:
-        js.call("eval", source)
+        start_and_wait(js, source) if node else js.call("eval", source)
         outcome = "returned"
     except (jsengine.Error, TypeError, RecursionError) as error:
         outcome = getattr(error, "name", type(error).__name__)
@@ -105,7 +106,8 @@ def slowest_builtins(operand: str, megabytes: int) -> str:
 
 def runaways(time_limit: float) -> dict[str, Callable[[], str]]:
     sources = {item["name"]: item["js"] for item in json.loads(EMBEDDING_RUNAWAYS.read_text("utf-8"))} | RUNAWAYS
-    return {name: partial(stop_runaway, source, time_limit) for name, source in sources.items()}
+    library = {name: partial(stop_runaway, source, time_limit, True) for name, source in LIBRARY_RUNAWAYS.items()}
+    return {name: partial(stop_runaway, source, time_limit) for name, source in sources.items()} | library
 
 
 STEADY_ALLOCATION = """

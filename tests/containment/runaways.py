@@ -205,8 +205,9 @@ DEPTH = {
 RUNAWAYS = SLOW_TURNS | LONGEST_PASSES | LONG_OPERATIONS | GROWTH | DEPTH
 
 
-def limited_context(time_limit: float, memory_limit: int = MEMORY_LIMIT) -> jsengine.Context:
-    return jsengine.Context(time_limit=time_limit, memory_limit=memory_limit, console=lambda level, text: None)
+def limited_context(time_limit: float, memory_limit: int = MEMORY_LIMIT, node: bool = False) -> jsengine.Context:
+    limits = {"time_limit": time_limit, "memory_limit": memory_limit}
+    return jsengine.Context(**limits, node=node, console=lambda level, text: None)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import partial
 from operator import methodcaller
 from typing import Protocol
 
-from tests.containment import awkward, faults, fuzzing, runaways
+from tests.containment import awkward, faults, fuzzing, library_runaways, runaways
 from tests.workers import run_in_workers
 
 PATIENCE_SECONDS = 120
@@ -23,6 +23,7 @@ SEARCHES: dict[str, Callable[[int], Iterable[Case]]] = {
     "awkward": awkward.cases,
     "faults": faults.cases,
     "runaways": runaways.cases,
+    "library": library_runaways.cases,
     **{target: partial(fuzzing.cases, target) for target in fuzzing.TARGETS},
 }
 

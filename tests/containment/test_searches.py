@@ -28,5 +28,6 @@ def test_parsers_survive_mutated_text(target: str) -> None:
     assert list(findings([fuzzing.Mutations(target, 0)])) == []
 
 
-def test_runaway_scripts_stop() -> None:
-    assert list(findings(choose_cases("runaways", 0))) == []
+@pytest.mark.parametrize("search", ["runaways", "library"])
+def test_runaway_scripts_stop(search: str) -> None:
+    assert list(findings(choose_cases(search, 0))) == []

@@ -87,6 +87,9 @@ module.exports = {
   skipIf32Bits() {},
   skipIfDumbTerminal() {},
 
+  // So that what the test throws may reach a listener for "uncaughtException".
+  runAsTask: (path) => void setImmediate(() => require(path)),
+
   conclude() {
     process.emit?.("exit", 0);
     for (const check of finalChecks) check();

@@ -6,10 +6,11 @@ import tempfile
 from pathlib import Path
 
 import jsengine
+from tests.suites import SUITES
 
-ROOT = Path(os.environ.get("NODE_TEST_DIR") or Path.home() / ".cache" / "jsengine" / "node-test") / "test"
+ROOT = Path(os.environ.get("NODE_TEST_DIR") or SUITES["node-test"].root) / "test"
 HERE = Path(__file__).parent
-HOW_TO_GET = f"Clone denoland/node_test into {ROOT.parent} and check out c5baef08"
+HOW_TO_GET = "Node's tests are missing: run `python -m tests.suites node-test`"
 TIME_LIMIT = 20
 
 # How the names of each module's tests go on after "test-".
@@ -29,6 +30,9 @@ MODULES = {
     "zlib": "zlib",
 }
 INTERNALS = re.compile(r"--expose.internals|internalBinding|process\.binding|(require\(|from )'(node:)?internal/")
+# These fill gigabytes.
+GIGABYTES = re.compile(r"4gb|rangeerror|max-?length|long-running|test-string-decoder\.js|-big|huge|over-max")
+BARRED = re.compile(r"is not allowed: scripts reach no|open 'node'|Skipped: (Windows only|Requires Amaro)")
 STAND_INS = {
     "../common": "common.js",
     "../common/index.mjs": "common.mjs",
@@ -68,6 +72,11 @@ def read_expected_failures():
     return dict(line.split(": ", 1) for line in lines)
 
 
+def is_barred(failure):
+    """Whether it failed at what no script may do, or skipped itself as being for another system."""
+    return bool(BARRED.search(failure))
+
+
 def stand_in(specifier, referrer):
     return (HERE / STAND_INS[specifier]).read_text("utf-8") if specifier in STAND_INS else None
 
@@ -88,7 +97,10 @@ def run_test(name):
         try:
             context.expose(context.collect_garbage, "gc")
             common = context.require("../common")
-            (context.import_module if name.endswith(".mjs") else context.require)(str(path))
+            if name.endswith(".mjs"):
+                context.import_module(str(path))
+            else:
+                common.runAsTask(str(path))
             context.run_until_idle()
             uncaught = [text for text in output if text.startswith("Uncaught")]
             if uncaught:

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jsengine
+from tests.suites import SUITES
 from tests.workers import Lost, run_in_workers
 
-ROOT = Path(os.environ.get("WPT_DIR") or Path.home() / ".cache/jsengine/node-test/test/fixtures/wpt")
+ROOT = Path(os.environ.get("WPT_DIR") or SUITES["node-test"].root / "test/fixtures/wpt")
 HERE = Path(__file__).parent
 SECONDS_PER_FILE = 120
 # The folders of each API. Its expected failures are in a file of its name.
@@ -24,7 +25,7 @@ APIS = {
     "compression": ["compression"],
     "FileAPI": ["FileAPI/blob", "FileAPI/file"],
     "events": ["dom/events", "dom/abort"],
-    "html": ["html/webappapis"],
+    "html": ["html/webappapis", "webmessaging"],
     "performance": ["hr-time", "performance-timeline", "user-timing"],
     "webidl": ["webidl"],
     "wasm-webapi": ["wasm/webapi"],
@@ -33,10 +34,12 @@ APIS = {
 }
 OUT_OF_SCOPE = re.compile(
     r"tentative|shadowrealm|crash|owning-type|\.sub\.|send-file-formdata|(replacement|unsupported)-encodings\.any"
-    r"|droppedentriescount|urlpattern\.https|wasm/webapi/(abort|contenttype|status)"
+    r"|droppedentriescount|urlpattern\.https|wasm/webapi/(abort|contenttype|historical|idlharness|status)"
 )
 # These are named for a window, and need none.
 WINDOWLESS = re.compile(r"url/(IdnaTestV2.*|toascii)\.window\.js|compression/.*-detach\.window\.js")
+# These need a page; or have an ASCII host with "xn--", which the URL Standard has since ceased to check.
+SUBTESTS_OUT_OF_SCOPE = re.compile(r"url/(.*\(using <a.*|[ -~]*(?i:xn--)[ -~]*)")
 # The name of the subtest that stands for a file's own failure.
 WHOLE_FILE = "(the file)"
 META = re.compile(r"^// META: ?(\w+)=(.*)$", re.M)
@@ -92,6 +95,7 @@ def run_file(path: str) -> Result:
             js.call("finishTests", "single_test" in source)
         except (jsengine.Error, OSError) as error:
             outcomes.append((WHOLE_FILE, str(error)))
+    outcomes = [each for each in outcomes if not SUBTESTS_OUT_OF_SCOPE.fullmatch(f"{path}: {each[0]}")]
     failures = {ascii(name)[1:-1].strip(): reason for name, reason in outcomes if reason is not None}
     return Result(path, len(outcomes), failures)
 
