@@ -21,7 +21,8 @@ def compare_with_node(path: Path, size: int, filters: Sequence[str] = ()) -> Non
         if ours.result(case, size) != theirs.result(case, size):
             sys.exit(f"The engines disagree on {case}")
         rounds = [[family.best_time() * 1000 / size for family in (ours, theirs)] for _ in range(3)]
-        our_time, their_time = map(min, zip(*rounds, strict=True))
+        # A round in which entering the engine was held up comes out too quick, or even negative.
+        our_time, their_time = map(statistics.median, zip(*rounds, strict=True))
         ratios.append(their_time / our_time)
         print_row(f"  {case}", [f"{our_time:.0f}", f"{their_time:.0f}", f"{ratios[-1]:.1f}"])
     print_row("  geometric mean", ["", "", f"{statistics.geometric_mean(ratios):.1f}"])

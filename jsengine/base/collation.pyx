@@ -39,6 +39,14 @@ cdef enum Hindrance:
     HINDERED_BY_LIMITS
     HINDERED_BY_MARKS
 
+ctypedef fused LeftUnit:
+    uint8_t
+    uint16_t
+
+ctypedef fused RightUnit:
+    uint8_t
+    uint16_t
+
 # A UCharIterator, and what follows it here.
 cdef struct TextIterator:
     const void* context
@@ -107,36 +115,47 @@ cdef void free_weights(void* weights) noexcept nogil:
     free(weights)
 
 
-cdef inline uint32_t weight_at(const AsciiWeights* weights, Text text, uint32_t index) noexcept nogil:
-    cdef uint16_t unit = text_at(text, index)
+cdef inline uint32_t weight_of(const AsciiWeights* weights, uint16_t unit) noexcept nogil:
     return weights.primary[unit] if unit <= 0xFF else 0
 
 
-cdef inline bint stands_alone(Text text, uint32_t index) noexcept nogil:
-    """Whether what follows cannot make another letter of the one there, as a ring does of "a" in Swedish."""
-    return index + 1 == text.length or text_at(text, index + 1) < 0x80
-
-
-cdef inline int compare_ascii(const AsciiWeights* weights, Text left, Text right) noexcept nogil:
-    cdef uint32_t index, left_weight, right_weight, shared = min(left.length, right.length)
+cdef inline int compare_units(
+    const AsciiWeights* weights, const LeftUnit* left, size_t left_length, const RightUnit* right, size_t right_length
+) noexcept nogil:
+    cdef size_t index, shared = min(left_length, right_length)
+    cdef uint32_t left_weight, right_weight
     cdef int order = 0
-    for index in range(min(shared, <uint32_t>SHORT_TEXT)):
-        left_weight, right_weight = weight_at(weights, left, index), weight_at(weights, right, index)
-        if left_weight == 0 or right_weight == 0:
+    for index in range(min(shared, <size_t>SHORT_TEXT)):
+        left_weight = weight_of(weights, left[index])
+        if left_weight == 0:
             return UNDECIDED
+        if left[index] == right[index]:
+            continue
+        right_weight = weight_of(weights, right[index])
         if left_weight != right_weight:
-            if not stands_alone(left, index) or not stands_alone(right, index):
+            # What follows may make another letter of this one, as a ring does of "a" in Swedish.
+            if right_weight == 0 or (index + 1 < left_length and left[index + 1] >= 0x80):
                 return UNDECIDED
-            return -1 if left_weight < right_weight else 1
-        if order == 0 and text_at(left, index) != text_at(right, index):
-            order = weights.lower_case if text_at(left, index) > text_at(right, index) else -weights.lower_case
+            if index + 1 < right_length and right[index + 1] >= 0x80:
+                return UNDECIDED
+            return 2 * (left_weight > right_weight) - 1
+        if order == 0:
+            order = weights.lower_case if left[index] > right[index] else -weights.lower_case
     if shared > SHORT_TEXT:
         return UNDECIDED
-    if left.length == right.length:
+    if left_length == right_length:
         return order
-    if weight_at(weights, left if left.length > shared else right, shared) == 0:
-        return UNDECIDED
-    return 1 if left.length > shared else -1
+    if left_length > shared:
+        return 1 if weight_of(weights, left[shared]) else UNDECIDED
+    return -1 if weight_of(weights, right[shared]) else UNDECIDED
+
+
+cdef inline int compare_with_text(
+    const AsciiWeights* weights, const LeftUnit* left, size_t length, Text right
+) noexcept nogil:
+    if right.wide:
+        return compare_units(weights, left, length, <const uint16_t*>right.data, right.length)
+    return compare_units(weights, left, length, <const uint8_t*>right.data, right.length)
 
 
 # Long texts
@@ -264,19 +283,21 @@ cdef inline const uint16_t* units_of(Text text, uint16_t* room) noexcept nogil:
     return room
 
 
+cdef int compare_short_texts(void* collator, Text left, Text right) noexcept nogil:
+    cdef uint16_t[SHORT_TEXT] left_units, right_units
+    return ucol_strcoll(collator, units_of(left, left_units), left.length, units_of(right, right_units), right.length)
+
+
 cdef int collate_texts(
     Limits* limits, void* collator, const AsciiWeights* weights, Text left, Text right, int* order
 ) except -1 nogil:
-    cdef uint16_t[SHORT_TEXT] left_units, right_units
-    if left.wide or right.wide:
-        order[0] = compare_ascii(weights, left, right)
+    if left.wide:
+        order[0] = compare_with_text(weights, <const uint16_t*>left.data, left.length, right)
     else:
-        order[0] = compare_ascii(weights, Text(left.data, left.length, False), Text(right.data, right.length, False))
+        order[0] = compare_with_text(weights, <const uint8_t*>left.data, left.length, right)
     if order[0] != UNDECIDED:
         return 0
     if left.length > SHORT_TEXT or right.length > SHORT_TEXT:
         return compare_long_texts(limits, collator, left, right, order)
-    order[0] = ucol_strcoll(
-        collator, units_of(left, left_units), left.length, units_of(right, right_units), right.length
-    )
+    order[0] = compare_short_texts(collator, left, right)
     return 0

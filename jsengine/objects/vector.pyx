@@ -26,10 +26,16 @@ cdef inline size_t vector_size(size_t capacity) noexcept nogil:
 
 cdef inline Vector* fill(void* cell, size_t start, size_t capacity, Value filler) noexcept nogil:
     cdef Vector* vector = <Vector*>cell
-    cdef size_t index
+    cdef Value* item = vector.items + start
+    cdef Value* end = vector.items + capacity
     vector.capacity = capacity
-    for index in range(start, capacity):
-        vector.items[index] = filler
+    # Four at a time become vector stores.
+    while item + 4 <= end:
+        item[0] = item[1] = item[2] = item[3] = filler
+        item += 4
+    while item < end:
+        item[0] = filler
+        item += 1
     return vector
 
 

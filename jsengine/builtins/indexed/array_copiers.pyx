@@ -9,6 +9,7 @@ from jsengine.builtins.indexed.array_like cimport (
     new_array_to_fill, set_array_like_length, this_array_like,
 )
 from jsengine.builtins.indexed.array_mutators cimport splice_delete_count
+from jsengine.builtins.indexed.merge_sort cimport reverse_values
 from jsengine.heap.core_cells_gen cimport Array, Object, Value
 from jsengine.heap.value cimport HOLE, UNDEFINED, as_double, from_int64, is_object
 from jsengine.objects.array cimport MAX_DENSE_LENGTH, array_push, is_fast_array, new_array_with_capacity
@@ -185,7 +186,12 @@ cdef Value to_reversed(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-array.prototype.toreversed
     cdef Object* source = this_array_like(vm, args)
     cdef int64_t index, length = array_like_length(vm, source)
-    cdef Array* result = new_array_to_fill(vm, length)
+    cdef Array* result
+    if is_packed_until(source, length):
+        result = copy_into_array(vm, (<Array*>source).items, length, source.flags)
+        reverse_values(vm, result.vector, result.items, length)
+        return <Value>result
+    result = new_array_to_fill(vm, length)
     for index in range(length - 1, -1, -1):
         poll_isolate(vm, 1)
         array_push(vm, result, element_at(vm, source, index))

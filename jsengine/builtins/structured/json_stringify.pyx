@@ -264,9 +264,16 @@ cdef bint write_properties(JsonWriter* writer, Object* holder) except -1 nogil:
     cdef bint any_written = False
     cdef uint32_t index
     cdef Key key
+    cdef Value value
+    cdef bint is_in_slots = has_simple_properties(holder) and names.capacity == holder.shape.count
     for index in range(names.capacity):
-        key = string_key(vm, <String*>names.items[index])
-        any_written |= write_property_member(writer, holder, key, get_property(vm, holder, key), not any_written)
+        # Any change to a dictionary's layout makes it forget its keys.
+        if is_in_slots and holder.shape.enumerable_keys == names:
+            key, value = <Key>names.items[index], slot_address(holder, index)[0]
+        else:
+            key = string_key(vm, <String*>names.items[index])
+            value = get_property(vm, holder, key)
+        any_written |= write_property_member(writer, holder, key, value, not any_written)
     return any_written
 
 

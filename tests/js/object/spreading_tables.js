@@ -25,3 +25,19 @@ const tagged = { a: 1, b: 2 };
 delete tagged.a;
 new Tagged(tagged);
 assert(!Tagged.has({ ...tagged }));
+
+// JSON reads a table straight from its slots only while no toJSON has changed it.
+const changes = [
+  (table) => delete table.key70,
+  (table) => Object.keys(table).slice(0, 69).forEach((key) => delete table[key]),
+  (table) => Object.defineProperty(table, "key70", { get: () => "got" }),
+  (table) => (table.key70 = "set", table.added = 1),
+];
+for (const change of changes) {
+  const make = () => {
+    const table = Object.fromEntries(Array.from({ length: 80 }, (_, index) => [`key${index}`, index]));
+    table.key5 = { toJSON: () => (change(table), Object.keys(table), 5) };
+    return table;
+  };
+  assertEqual(JSON.stringify(make()), JSON.stringify(new Proxy(make(), {})));
+}
