@@ -123,3 +123,12 @@ cases.util = () => {
   inspect(new Set([1]));
   return async () => (assert.deepStrictEqual([1], [1]), [format("%o", new Map()), await later(1, "x")]);
 };
+cases["a string that is being built, and a switch over strings"] = () => {
+  let built = "";
+  const names = Array.from({ length: 40 }, (_, index) => `name${index}`);
+  const choose = Function("name", `switch (name) { ${names.map((name, n) => `case "${name}": return ${n};`).join("")} }`);
+  const append = () => names.forEach((name) => (built += name + choose(name)));
+  append();
+  const start = built;
+  return () => (append(), [start, built]);
+};

@@ -1,6 +1,6 @@
 """The Function constructor and Function.prototype: https://tc39.es/ecma262/#sec-function-objects"""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint32_t
 
 from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.base.unicode cimport is_id_continue
@@ -8,21 +8,23 @@ from jsengine.builtins.define cimport define_constructor, define_intrinsic_funct
 from jsengine.builtins.indexed.array_like cimport copy_into_array
 from jsengine.bytecode.format cimport FUNCTION_CONSTRUCTOR, FUNCTION_STRICT, FunctionTemplate, template_source
 from jsengine.heap.core_cells_gen cimport (
-    Array, Function, KIND_FUNCTION, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, String, Value,
+    Array, Function, KIND_FUNCTION, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, Shape, String, Value, Vector,
 )
 from jsengine.heap.value cimport (
-    UNDEFINED, as_double, from_bool, from_int, from_number, has_kind, is_nullish, is_number, is_string,
+    UNDEFINED, as_double, as_int, from_bool, from_int, from_number, has_kind, is_int, is_nullish, is_number, is_string,
 )
 from jsengine.objects.atoms cimport EMPTY_STRING, permanent_name
 from jsengine.objects.function cimport reify_function
 from jsengine.objects.intrinsics_gen cimport (
     FUNCTION_APPLY, FUNCTION_CALL, FUNCTION_FUNCTION, FUNCTION_HAS_INSTANCE, FUNCTION_PROTOTYPE, THROW_TYPE_ERROR,
 )
-from jsengine.objects.isolate cimport Arguments, Isolate, argument, set_intrinsic
+from jsengine.objects.isolate cimport Arguments, Isolate, argument, set_intrinsic, store
 from jsengine.objects.names_gen cimport NAME_arguments, NAME_caller, NAME_length, NAME_name, SYMBOL_hasInstance
-from jsengine.objects.object cimport add_property, is_callable, lock_object, new_accessor
+from jsengine.objects.object cimport add_property, is_callable, lock_object, new_accessor, set_shape
 from jsengine.objects.property_table cimport CONFIGURABLE, IS_ACCESSOR
+from jsengine.objects.shape cimport SHAPE_LAZY_FUNCTION, shape_with
 from jsengine.objects.string cimport concatenate, new_string, text_of
+from jsengine.objects.vector cimport new_vector
 from jsengine.runtime.behaviours.bound_function cimport new_bound_function
 from jsengine.runtime.errors cimport format_message, throw_type_error
 from jsengine.runtime.execution.evaluate cimport create_dynamic_function
@@ -76,6 +78,8 @@ cdef Value remaining_length(Isolate* vm, Object* target, size_t given) except NU
     if not has_own_property(vm, target, NAME_length):
         return from_int(0)
     cdef Value length = get_property(vm, target, NAME_length)
+    if is_int(length):
+        return from_int(max(<int64_t>as_int(length) - <int64_t>given, 0))
     if not is_number(length):
         return from_int(0)
     cdef double remaining = as_double(to_integer_or_infinity(vm, length)) - given
@@ -88,10 +92,23 @@ cdef Value bind(Isolate* vm, Arguments* args) except NULL nogil:
         return throw_type_error(vm, "Bind must be called on a function")
     cdef size_t given = args.count - 1 if args.count > 0 else 0
     cdef Object* bound = <Object*>new_bound_function(vm, args.this, argument(args, 0), args.values + 1, given)
-    add_property(vm, bound, NAME_length, remaining_length(vm, <Object*>args.this, given), CONFIGURABLE)
-    cdef Value name = get_property(vm, <Object*>args.this, NAME_name)
+    cdef Function* target = <Function*>args.this
+    cdef FunctionTemplate* template
+    cdef Value length, name
+    if target.kind == KIND_FUNCTION and target.shape.flags & SHAPE_LAZY_FUNCTION:
+        # Most are bound once, and never need properties of their own.
+        template = <FunctionTemplate*>target.code.template
+        length = from_int(template.length - min(<size_t>template.length, given))
+        name = <Value>new_string(vm, template.name)
+    else:
+        length = remaining_length(vm, <Object*>target, given)
+        name = get_property(vm, <Object*>target, NAME_name)
     name = <Value>concatenate(vm, <String*>BOUND_PREFIX, <String*>name if is_string(name) else EMPTY_STRING)
-    add_property(vm, bound, NAME_name, name, CONFIGURABLE)
+    cdef Vector* slots = new_vector(vm, 2, length)
+    slots.items[1] = name
+    store(vm, bound, &bound.overflow, slots)
+    cdef Shape* with_length = shape_with(vm, bound.shape, NAME_length, CONFIGURABLE)
+    set_shape(vm, bound, shape_with(vm, with_length, NAME_name, CONFIGURABLE))
     return <Value>bound
 
 

@@ -24,3 +24,13 @@ const OnAxis = Point.bind(null, 0);
 assertEqual({ ...new OnAxis(5) }, { x: 0, y: 5, target: Point });
 assert(new Point() instanceof OnAxis);
 assertThrows(TypeError, () => new ((() => {}).bind())());
+
+// A function whose own properties were never read binds like one whose were.
+for (const make of [() => function named(a, b, c) {}, () => (a) => a, () => class Kind { constructor(a, b) {} }]) {
+  const read = make();
+  Object.keys(read), read.name;
+  for (const given of [[], [0, 1], [0, 1, 2, 3, 4]]) {
+    const [fresh, known] = [make(), read].map((target) => Object.getOwnPropertyDescriptors(target.bind(...given)));
+    assertEqual(fresh, known);
+  }
+}
