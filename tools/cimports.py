@@ -22,7 +22,8 @@ COMPILER_PARTS = re.compile(r"jsengine\.(jit\.(graph|building|passes|lowering)|b
 LIBC = {
     "libc.stdint": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t INT32_MAX "
     "INT32_MIN INT64_MAX INT64_MIN UINT16_MAX UINT32_MAX UINT64_MAX SIZE_MAX",
-    "libc.string": "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strlen strncmp strrchr strstr",
+    "libc.string": "memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strlen strncmp strrchr strspn "
+    "strstr",
     "libc.stdlib": "bsearch calloc free getenv malloc qsort realloc",
     "libc.stdio": "fprintf fputs snprintf stderr",
     "libc.math": "INFINITY NAN ceil copysign fabs floor fmod isfinite isinf isnan ldexp signbit sqrt trunc",

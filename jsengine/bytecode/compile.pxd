@@ -17,6 +17,9 @@ cdef enum CompileGoal:
     COMPILE_MODULE
     # A script that may `await` at its top level. If it does, it is FUNCTION_ASYNC, and promises its completion value.
     COMPILE_AWAITING_SCRIPT
+    COMPILE_CELL  # likewise: see GOAL_CELL
+    # May be added to any of those. A filename that ends in .ts, .mts or .cts says the same.
+    COMPILE_TYPESCRIPT = 1 << 4
 
 cdef enum:
     COMPILE_MESSAGE_SIZE = 256

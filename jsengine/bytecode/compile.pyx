@@ -1,15 +1,15 @@
 """The entry points of the compiler."""
 
 from libc.stdint cimport uint32_t
-from libc.string cimport memset
+from libc.string cimport memset, strlen, strspn
 
 from jsengine.base.limits cimport EXCESS_STACK, Limits
-from jsengine.base.text cimport Text, text_copy, text_slice
+from jsengine.base.text cimport Text, ascii_text, text_at, text_copy, text_equals, text_slice
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, template_retain, template_source
 from jsengine.bytecode.unit cimport TemplateDetails, bytecode_details, generate_unit, parse_unit
 from jsengine.syntax.parser cimport (
-    GOAL_AWAITING_SCRIPT, GOAL_COMMONJS, GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT,
-    ParseGoal, ParseRequest, ParseResult, free_parse_result,
+    GOAL_AWAITING_SCRIPT, GOAL_CELL, GOAL_COMMONJS, GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_EXPRESSION_CELL,
+    GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT, ParseGoal, ParseRequest, ParseResult, free_parse_result,
 )
 from jsengine.syntax.source cimport Source, source_retain
 
@@ -44,27 +44,55 @@ cdef ParseRequest new_request(Source* source, ParseGoal goal) noexcept nogil:
     return request
 
 
-cdef int compile_awaiting_script(Limits* limits, Source* source, Compiled* result) except -1 nogil:
-    """A script may still use `await` as a name. If neither reading parses, the one that got further was meant."""
-    cdef ParseRequest request = new_request(source, GOAL_AWAITING_SCRIPT)
-    cdef Compiled classic
+cdef int compile_either(
+    Limits* limits, Source* source, ParseGoal first, ParseGoal second, Compiled* result
+) except -1 nogil:
+    """If neither reading parses, the one that got further was meant."""
+    cdef ParseRequest request = new_request(source, first)
+    cdef Compiled other
     compile_request(limits, &request, result)
     if result.template == NULL:
-        request.goal = GOAL_SCRIPT
-        compile_request(limits, &request, &classic)
-        if classic.template != NULL or classic.error_position > result.error_position:
-            result[0] = classic
+        request.goal = second
+        compile_request(limits, &request, &other)
+        if other.template != NULL or other.error_position > result.error_position:
+            result[0] = other
     return 0
+
+
+cdef bint ends_with(Text text, const char* ending) noexcept nogil:
+    cdef Text tail = ascii_text(ending)
+    return text.length >= tail.length and text_equals(text_slice(text, text.length - tail.length, text.length), tail)
+
+
+cdef bint names_typescript(Text name) noexcept nogil:
+    """A module that is imported with a query or a fragment is named by its URL."""
+    cdef uint32_t end = 0
+    if ends_with(text_slice(name, 0, min(name.length, <uint32_t>strlen("file:"))), "file:"):
+        while end < name.length and text_at(name, end) not in (c'?', c'#'):
+            end += 1
+        name = text_slice(name, 0, end)
+    return ends_with(name, ".ts") or ends_with(name, ".mts") or ends_with(name, ".cts")
+
+
+cdef bint starts_with_brace(const Source* source) noexcept nogil:
+    return source.bytes[strspn(<const char*>source.bytes, " \t\r\n")] == c'{'
 
 
 cdef int compile_source(Limits* limits, Source* source, CompileGoal goal, Compiled* result) except -1 nogil:
     cdef ParseRequest request = new_request(source, GOAL_SCRIPT)
+    source.is_typescript = goal & COMPILE_TYPESCRIPT or names_typescript(source.filename)
+    goal = <CompileGoal>(goal & ~COMPILE_TYPESCRIPT)
     if goal == COMPILE_MODULE:
         request.goal = GOAL_MODULE
     elif goal == COMPILE_INDIRECT_EVAL:
         request.goal = GOAL_EVAL
     elif goal == COMPILE_AWAITING_SCRIPT:
-        return compile_awaiting_script(limits, source, result)
+        # A script may still use `await` as a name.
+        return compile_either(limits, source, GOAL_AWAITING_SCRIPT, GOAL_SCRIPT, result)
+    elif goal == COMPILE_CELL:
+        if starts_with_brace(source):
+            return compile_either(limits, source, GOAL_EXPRESSION_CELL, GOAL_CELL, result)
+        request.goal = GOAL_CELL
     return compile_request(limits, &request, result)
 
 
@@ -90,6 +118,7 @@ cdef int compile_dynamic_function(
 
 cdef int compile_commonjs(Limits* limits, Source* source, Compiled* result) except -1 nogil:
     cdef ParseRequest request = new_request(source, GOAL_COMMONJS)
+    source.is_typescript = names_typescript(source.filename)
     return compile_request(limits, &request, result)
 
 

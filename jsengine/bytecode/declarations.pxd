@@ -2,7 +2,7 @@
 
 from jsengine.bytecode.codegen cimport Codegen
 from jsengine.bytecode.compile cimport ModuleInterface
-from jsengine.syntax.ast cimport ModuleSyntax, Scope, Variable
+from jsengine.syntax.ast cimport ModuleSyntax, Node, Scope, Variable
 
 cdef bint is_global_declaration(Codegen* gen, Variable* variable) noexcept nogil
 # These store the accumulator in a variable that the current code declares: a global, and any other.
@@ -12,3 +12,4 @@ cdef int write_declared_variable(Codegen* gen, Variable* variable) except -1 nog
 cdef int declare_script_variables(Codegen* gen) except -1 nogil
 cdef int declare_module_variables(Codegen* gen) except -1 nogil
 cdef ModuleInterface* describe_module(Codegen* gen, ModuleSyntax* module, Scope* scope) except NULL nogil
+cdef int generate_cell_import(Codegen* gen, Node* node) except -1 nogil

@@ -2,31 +2,36 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.arena cimport arena_allocate
 from jsengine.bytecode.analysis cimport count_nodes
-from jsengine.bytecode.closures cimport instantiate_function, instantiate_functions
+from jsengine.bytecode.closures cimport declared_name, instantiate_function, instantiate_functions
 from jsengine.bytecode.codegen cimport (
-    Codegen, generate_undefined, invoke_helper, push_accumulator, push_flag, push_name,
+    Codegen, generate_undefined, invoke_helper, push_accumulator, push_flag, push_name, push_register, synthetic_name,
 )
 from jsengine.bytecode.compile cimport (
     MODULE_EXPORT_INDIRECT, MODULE_EXPORT_LOCAL, MODULE_EXPORT_NAMESPACE, MODULE_EXPORT_STAR, MODULE_IMPORT,
     MODULE_IMPORT_NAMESPACE, ModuleAttribute, ModuleEntryKind, ModuleInterface, ModuleInterfaceEntry,
     ModuleRequestEntry,
 )
-from jsengine.bytecode.constants_gen cimport FIRST_PARAMETER_REGISTER
-from jsengine.bytecode.emitter cimport Label, bind_label, load_accumulator
-from jsengine.bytecode.expressions cimport generate_constant
+from jsengine.bytecode.constants_gen cimport FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, SCOPE_REGISTER
+from jsengine.bytecode.emitter cimport Label, bind_label, load_accumulator, mark_position
+from jsengine.bytecode.expressions cimport generate_constant, push_value
 from jsengine.bytecode.format cimport Constant
 from jsengine.bytecode.helper_ids_gen cimport (
     HELPER_CHECK_GLOBALS, HELPER_DECLARE_EVAL_VARIABLE, HELPER_DECLARE_GLOBAL_FUNCTION, HELPER_DECLARE_GLOBAL_LEXICALS,
-    HELPER_DECLARE_GLOBAL_VARIABLES, HELPER_SET_BINDING, HelperId,
+    HELPER_DECLARE_GLOBAL_VARIABLES, HELPER_IMPORT_MODULE, HELPER_OPEN_CELL, HELPER_READ_CELL_IMPORT,
+    HELPER_SET_BINDING, HelperId,
 )
 from jsengine.bytecode.instructions_gen cimport emit_jump_if_truthy, emit_return
 from jsengine.bytecode.pool cimport persist_name, set_list_constant, set_string_constant
-from jsengine.bytecode.variables cimport open_variable_scope, push_variable, start_variable, write_variable
+from jsengine.bytecode.suspension cimport await_accumulator
+from jsengine.bytecode.variables cimport (
+    open_variable_scope, push_variable, start_variable, store_static_reference, write_variable,
+)
 from jsengine.syntax.ast cimport (
-    EntrySyntax, LOCATION_GLOBAL, LOCATION_HOISTED, LOCATION_REGISTER, ModuleSyntax, Node, RequestSyntax, SYNTAX_EVAL,
-    Scope, VARIABLE_FUNCTION, VARIABLE_HIDDEN, VARIABLE_ONLY_ANNEX_B, Variable, is_constant_variable,
-    is_lexical_variable,
+    EntrySyntax, LOCATION_GLOBAL, LOCATION_HOISTED, LOCATION_REGISTER, ModuleSyntax, NODE_OBJECT, NODE_PROPERTY,
+    NODE_STAR, NODE_STRING, Node, NodeKind, RequestSyntax, SYNTAX_CELL, SYNTAX_EVAL, Scope, VARIABLE_FUNCTION,
+    VARIABLE_HIDDEN, VARIABLE_ONLY_ANNEX_B, VARIABLE_USED, Variable, is_constant_variable, is_lexical_variable,
 )
 from jsengine.syntax.source cimport source_allocate
 
@@ -53,7 +58,7 @@ cdef bint is_global_declaration(Codegen* gen, Variable* variable) noexcept nogil
 cdef int define_global_function(Codegen* gen, Variable* variable) except -1 nogil:
     cdef int first = push_accumulator(gen)
     push_name(gen, variable.name)
-    push_flag(gen, gen.function.kind == SYNTAX_EVAL)
+    push_flag(gen, gen.function.kind == SYNTAX_EVAL or gen.function.flags & SYNTAX_CELL != 0)
     return invoke_helper(gen, HELPER_DECLARE_GLOBAL_FUNCTION, first)
 
 
@@ -121,12 +126,67 @@ cdef int declare_eval_variables(Codegen* gen) except -1 nogil:
     return 0
 
 
+cdef int declare_cell_variables(Codegen* gen) except -1 nogil:
+    """Its lexical declarations take effect only as they are reached: see runtime/execution/cells.pyx."""
+    cdef int first
+    if count_globals(gen, ~GLOBAL_BLOCK_FUNCTIONS) != 0:
+        first = push_global_names(gen, GLOBAL_LETS | GLOBAL_CONSTANTS)
+        push_global_names(gen, GLOBAL_FUNCTIONS | GLOBAL_VARS)
+        invoke_helper(gen, HELPER_OPEN_CELL, first)
+    instantiate_functions(gen, gen.function.scope)
+    return declare_globals(gen, HELPER_DECLARE_GLOBAL_VARIABLES, GLOBAL_VARS | GLOBAL_BLOCK_FUNCTIONS, True)
+
+
+cdef int generate_cell_import(Codegen* gen, Node* node) except -1 nogil:
+    """As `await import(...)`, so each binding is a copy. One that TypeScript does not use may be a type."""
+    cdef Node* specifier = node.left
+    cdef int first = push_register(gen, FUNCTION_REGISTER)
+    push_register(gen, SCOPE_REGISTER)
+    push_value(gen, node.right)
+    push_value(gen, import_options(gen, node.test))
+    mark_position(gen.out, node.right.start)
+    invoke_helper(gen, HELPER_IMPORT_MODULE, first)
+    await_accumulator(gen)
+    cdef int namespace = push_accumulator(gen)
+    while specifier != NULL:
+        load_accumulator(gen.out, namespace)
+        if not specifier.flags & NODE_STAR:
+            first = push_accumulator(gen)
+            push_name(gen, declared_name(gen, specifier.left.name if specifier.left != NULL else NULL))
+            push_name(gen, node.right.name)
+            push_flag(gen, gen.source.is_typescript and not specifier.right.data.variable.flags & VARIABLE_USED)
+            mark_position(gen.out, specifier.start)
+            invoke_helper(gen, HELPER_READ_CELL_IMPORT, first)
+        store_static_reference(gen, specifier.right)
+        specifier = specifier.next
+    return 0
+
+
+cdef Node* synthetic_node(Codegen* gen, NodeKind kind, Node* left) except NULL nogil:
+    cdef Node* node = <Node*>arena_allocate(gen.arena, sizeof(Node))
+    node.kind = kind
+    node.left = left
+    if kind == NODE_OBJECT:
+        node.data.count = count_nodes(left)
+    return node
+
+
+cdef Node* import_options(Codegen* gen, Node* attributes) except NULL nogil:
+    """`{ with: attributes }`"""
+    cdef Node* member = synthetic_node(gen, NODE_PROPERTY, synthetic_node(gen, NODE_STRING, NULL))
+    member.left.name = synthetic_name(gen, "with")
+    member.right = synthetic_node(gen, NODE_OBJECT, attributes)
+    return synthetic_node(gen, NODE_OBJECT, member)
+
+
 cdef int declare_script_variables(Codegen* gen) except -1 nogil:
     # https://tc39.es/ecma262/#sec-globaldeclarationinstantiation
     # https://tc39.es/ecma262/#sec-evaldeclarationinstantiation
     cdef bint is_eval = gen.function.kind == SYNTAX_EVAL
     cdef int first
     open_variable_scope(gen, gen.function.scope)
+    if gen.function.flags & SYNTAX_CELL:
+        return declare_cell_variables(gen)
     if eval_variables(gen) != NULL:
         declare_eval_variables(gen)
     if count_globals(gen, ~GLOBAL_BLOCK_FUNCTIONS) != 0:

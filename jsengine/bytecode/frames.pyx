@@ -34,6 +34,7 @@ from jsengine.bytecode.operators cimport name_given_by
 from jsengine.bytecode.pool cimport number_constant, pool_blank_site, pool_string, set_list_constant
 from jsengine.bytecode.statements cimport generate_statement
 from jsengine.bytecode.suspension cimport suspend_new_generator
+from jsengine.bytecode.typescript cimport define_parameter_properties
 from jsengine.bytecode.variables cimport (
     VARIABLE_PLACED, open_variable_scope, place_variable, push_variable, read_variable, write_variable,
 )
@@ -205,9 +206,13 @@ cdef int open_function_scope(Codegen* gen, Variable* brand) except -1 nogil:
     initialize_from(gen, function.own_name, FUNCTION_REGISTER)
     if brand != NULL:
         stamp_brand(gen, brand)
-    if function.kind == SYNTAX_BASE_CONSTRUCTOR:
+    cdef bint is_base = function.kind == SYNTAX_BASE_CONSTRUCTOR
+    if is_base and function.parameter_properties == NULL:
         initialize_instance(gen, function.field_initializer, THIS_REGISTER)
     bind_parameters(gen)
+    if is_base and function.parameter_properties != NULL:
+        define_parameter_properties(gen, THIS_REGISTER)
+        initialize_instance(gen, function.field_initializer, THIS_REGISTER)
     if function.body_scope != function.scope:
         open_variable_scope(gen, function.body_scope)
     return instantiate_functions(gen, function.body_scope)

@@ -25,6 +25,7 @@ from jsengine.bytecode.instructions_gen cimport (
 from jsengine.bytecode.literals cimport append_elements, generate_array_literal
 from jsengine.bytecode.pool cimport pool_blank_site, set_list_constant, set_string_constant, special_constant
 from jsengine.bytecode.references cimport check_optional_link, generate_member
+from jsengine.bytecode.typescript cimport define_parameter_properties
 from jsengine.bytecode.unit cimport EvalSite
 from jsengine.bytecode.variables cimport (
     load_dynamic_reference, push_variable, read_variable, resolve_dynamic_reference, write_variable,
@@ -205,6 +206,7 @@ cdef int generate_super_call(Codegen* gen, Node* node) except -1 nogil:
     bind_label(gen.out, &unbound)
     load_accumulator(gen.out, instance)
     write_variable(gen, this.data.variable)
+    define_parameter_properties(gen, instance)
     initialize_instance(gen, active_function.next, instance)
     return load_accumulator(gen.out, instance)
 

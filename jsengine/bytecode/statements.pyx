@@ -17,6 +17,7 @@ from jsengine.bytecode.control cimport (
     begin_protected_range, begin_try_finally, direct_exit_label, end_block, end_finalizer, generate_exit, pop_control,
     push_control,
 )
+from jsengine.bytecode.declarations cimport generate_cell_import
 from jsengine.bytecode.emitter cimport Label, bind_label, copy_register, load_accumulator, mark_position
 from jsengine.bytecode.expressions cimport (
     generate_constant, generate_effect, generate_into, generate_named_value, generate_value, push_value,
@@ -31,13 +32,14 @@ from jsengine.bytecode.operators cimport generate_branch, generate_plain_assignm
 from jsengine.bytecode.pool cimport set_list_constant, set_string_constant, special_constant
 from jsengine.bytecode.references cimport assign_accumulator
 from jsengine.bytecode.suspension cimport await_accumulator
+from jsengine.bytecode.typescript cimport generate_alias, generate_namespace
 from jsengine.bytecode.variables cimport is_plain_register, store_static_reference, write_variable
 from jsengine.syntax.ast cimport (
-    NODE_BLOCK, NODE_BREAK, NODE_CLASS_DECLARATION, NODE_CONDITIONAL, NODE_CONTINUE, NODE_DECLARATION, NODE_DO_WHILE,
-    NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_FOR, NODE_FOR_IN, NODE_FOR_OF,
-    NODE_FUNCTION_DECLARATION, NODE_IF, NODE_INITIALIZE_MEMBER, NODE_LABELLED, NODE_RETURN, NODE_STRING, NODE_SWITCH,
-    NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node, SYNTAX_ASYNC, SYNTAX_GENERATOR, VARIABLE_AWAIT_USING,
-    VARIABLE_USING, VARIABLE_VAR, Variable,
+    NODE_ALIAS, NODE_BLOCK, NODE_BREAK, NODE_CLASS_DECLARATION, NODE_CONDITIONAL, NODE_CONTINUE, NODE_DECLARATION,
+    NODE_DO_WHILE, NODE_ERASED, NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_FOR, NODE_FOR_IN,
+    NODE_FOR_OF, NODE_FUNCTION_DECLARATION, NODE_IF, NODE_IMPORT, NODE_INITIALIZE_MEMBER, NODE_LABELLED, NODE_NAMESPACE,
+    NODE_RETURN, NODE_STRING, NODE_SWITCH, NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node, SYNTAX_ASYNC, SYNTAX_CELL,
+    SYNTAX_GENERATOR, VARIABLE_AWAIT_USING, VARIABLE_USING, VARIABLE_VAR, Variable,
 )
 
 cdef enum:
@@ -321,7 +323,7 @@ cdef int generate_statement(Codegen* gen, Node* node) except -1 nogil:
     cdef int first = gen.next_register
     cdef uint8_t kind = node.kind
     enter_node(gen)
-    if kind not in (NODE_BLOCK, NODE_FUNCTION_DECLARATION):
+    if kind not in (NODE_BLOCK, NODE_FUNCTION_DECLARATION, NODE_ERASED):
         mark_position(gen.out, node.start)
     if kind == NODE_EXPRESSION_STATEMENT:
         if gen.completion != 0:
@@ -376,6 +378,13 @@ cdef int generate_statement(Codegen* gen, Node* node) except -1 nogil:
     elif kind == NODE_EXPORT_VALUE:
         generate_named_value(gen, node.right, declared_name(gen, NULL))
         write_variable(gen, node.left.data.variable)
+    elif kind == NODE_IMPORT:
+        if gen.function.flags & SYNTAX_CELL:
+            generate_cell_import(gen, node)
+    elif kind == NODE_NAMESPACE:
+        generate_namespace(gen, node)
+    elif kind == NODE_ALIAS:
+        generate_alias(gen, node)
     gen.next_register = first
     return 0
 

@@ -18,8 +18,8 @@ from jsengine.bytecode.emitter cimport (
 )
 from jsengine.bytecode.format cimport FALSE_BITS, HOLE_BITS
 from jsengine.bytecode.helper_ids_gen cimport (
-    FAULT_CONSTANT_ASSIGNMENT, HELPER_CREATE_EVAL_VARIABLES, HELPER_DELETE_GLOBAL, HELPER_GET_BINDING,
-    HELPER_GLOBAL_THIS, HELPER_HAS_BINDING, HELPER_INITIALIZE_GLOBAL, HELPER_SET_BINDING,
+    FAULT_CONSTANT_ASSIGNMENT, HELPER_CREATE_EVAL_VARIABLES, HELPER_DEFINE_CELL_LEXICAL, HELPER_DELETE_GLOBAL,
+    HELPER_GET_BINDING, HELPER_GLOBAL_THIS, HELPER_HAS_BINDING, HELPER_INITIALIZE_GLOBAL, HELPER_SET_BINDING,
 )
 from jsengine.bytecode.instructions_gen cimport (
     emit_call_helper, emit_check_initialized, emit_delete, emit_jump, emit_jump_if_nullish, emit_jump_if_truthy,
@@ -28,11 +28,12 @@ from jsengine.bytecode.instructions_gen cimport (
     emit_store_slot,
 )
 from jsengine.bytecode.pool cimport pool_global_load_site, pool_global_site, pool_global_store_site, pool_string
+from jsengine.bytecode.typescript cimport load_namespace_member, store_namespace_member
 from jsengine.syntax.ast cimport (
     LOCATION_GLOBAL, LOCATION_HOISTED, LOCATION_MODULE, LOCATION_REGISTER, LOCATION_SLOT, NODE_CHECKS_HOLE,
-    NODE_DYNAMIC, NODE_INITIALIZES, NODE_THIS, Name, Node, SCOPE_EXTENDED_BY_EVAL, SCOPE_WITH, Scope, VARIABLE_ASSIGNED,
-    VARIABLE_FUNCTION_NAME, VARIABLE_IMPORT, VARIABLE_NEEDS_HOLE, VARIABLE_VAR, Variable, is_constant_variable,
-    is_lexical_variable,
+    NODE_DYNAMIC, NODE_INITIALIZES, NODE_THIS, Name, Node, SCOPE_EXTENDED_BY_EVAL, SCOPE_WITH, SYNTAX_CELL, Scope,
+    VARIABLE_ASSIGNED, VARIABLE_FUNCTION_NAME, VARIABLE_IMPORT, VARIABLE_MEMBER, VARIABLE_NEEDS_HOLE, VARIABLE_VAR,
+    Variable, is_constant_variable, is_lexical_variable,
 )
 
 
@@ -42,7 +43,7 @@ cdef void place_variable(Variable* variable, int register) noexcept nogil:
 
 
 cdef int start_variable(Codegen* gen, Variable* variable) except -1 nogil:
-    if variable.location == LOCATION_GLOBAL or variable.location == LOCATION_HOISTED:
+    if variable.location in (LOCATION_GLOBAL, LOCATION_HOISTED) or variable.kind == VARIABLE_MEMBER:
         return 0
     cdef bint in_register = variable.location == LOCATION_REGISTER
     cdef bint is_cleared = in_register and gen.next_register == gen.register_count
@@ -148,6 +149,8 @@ cdef int load_global(Codegen* gen, Node* node, bint for_typeof) except -1 nogil:
 cdef int load_static_reference(Codegen* gen, Node* node, bint for_typeof) except -1 nogil:
     if node.data.variable.location == LOCATION_GLOBAL:
         return load_global(gen, node, for_typeof)
+    if unlikely(node.data.variable.kind == VARIABLE_MEMBER):
+        return load_namespace_member(gen, node)
     read_variable(gen, node.data.variable)
     if not node.flags & NODE_CHECKS_HOLE or (node.kind == NODE_THIS and gen.this_is_bound):
         return 0
@@ -162,7 +165,10 @@ cdef int store_global(Codegen* gen, Node* node) except -1 nogil:
         return emit_store_global(gen.out, pool_global_store_site(gen, node.name))
     cdef int first = push_accumulator(gen)
     push_name(gen, node.name)
-    return invoke_helper(gen, HELPER_INITIALIZE_GLOBAL, first)
+    if not gen.function.flags & SYNTAX_CELL:
+        return invoke_helper(gen, HELPER_INITIALIZE_GLOBAL, first)
+    push_flag(gen, is_constant_variable(node.data.variable))
+    return invoke_helper(gen, HELPER_DEFINE_CELL_LEXICAL, first)
 
 
 cdef int store_static_reference(Codegen* gen, Node* node) except -1 nogil:
@@ -170,6 +176,8 @@ cdef int store_static_reference(Codegen* gen, Node* node) except -1 nogil:
     cdef int value
     if variable.location == LOCATION_GLOBAL:
         return store_global(gen, node)
+    if unlikely(variable.kind == VARIABLE_MEMBER):
+        return store_namespace_member(gen, node)
     if node.flags & NODE_INITIALIZES:
         return write_variable(gen, variable)
     if node.flags & NODE_CHECKS_HOLE and variable.kind != VARIABLE_IMPORT:

@@ -75,6 +75,7 @@ cdef Reference write_source(ImageDraft* draft, const Source* source) except -1 n
     record_copy(draft, source, record.copy)
     (<Source*>copy_of(&record)).text = source.text
     (<Source*>copy_of(&record)).filename = source.filename
+    (<Source*>copy_of(&record)).is_typescript = source.is_typescript
     # This finds all the line marks, after which no thread changes them.
     source_locate(<Source*>source, source.text.length, &last_line, &last_column)
     (<Source*>copy_of(&record)).mark_count = source.mark_count

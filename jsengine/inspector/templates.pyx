@@ -8,7 +8,7 @@ from jsengine.api.values.outbound cimport python_text
 from jsengine.base.limits cimport Limits, check_stack, init_standalone_limits
 from jsengine.base.text cimport Text, ascii_text, text_slice
 from jsengine.bytecode.compile cimport (
-    COMPILE_MODULE, COMPILE_SCRIPT, CompileGoal, Compiled, compile_error_message, compile_source,
+    COMPILE_MODULE, COMPILE_SCRIPT, COMPILE_TYPESCRIPT, CompileGoal, Compiled, compile_error_message, compile_source,
 )
 from jsengine.bytecode.format cimport (
     Bytecode, CONSTANT_BIGINT, CONSTANT_FUNCTION, CONSTANT_NUMBER, CONSTANT_SPECIAL, CONSTANT_STRING, Constant,
@@ -121,11 +121,13 @@ cdef bint try_compiling_source(Limits* limits, Text text, CompileGoal goal, Comp
         return finished
 
 
-def compile_text(str text, bint module):
+def compile_text(str text, bint module, bint typescript=False):
     cdef Limits limits
     cdef Compiled compiled
     cdef bytes units = text.encode("utf-16-le", "surrogatepass")
     cdef CompileGoal goal = COMPILE_MODULE if module else COMPILE_SCRIPT
+    if typescript:
+        goal = <CompileGoal>(goal | COMPILE_TYPESCRIPT)
     init_standalone_limits(&limits)
     if not try_compiling_source(&limits, Text(<char*>units, len(units) // 2, True), goal, &compiled):
         raise RecursionError("the source is nested too deeply to compile")

@@ -15,11 +15,14 @@ cdef struct Name:
     Text text  # wide only if it has to be; a private name includes its #
     uint32_t hash  # the scanner's own, not text_hash
     uint8_t token  # the keyword it spells, or TOKEN_IDENTIFIER
-    uint32_t mark  # the parser's
+    uint8_t word  # what it means to TypeScript: a Word
+    uint8_t is_erased  # the parser's: it names a type, or something that is only described
     Variable* binding  # the parser's: the innermost declaration in an open scope
     const void* stored  # the parser's
+    void* namespaces  # the parser's
     void* user  # these two are zero, and free for the generator
     uint32_t user_index
+    uint32_t mark  # the parser's
 
 
 cdef enum Operator:
@@ -126,10 +129,19 @@ cdef enum NodeKind:
     NODE_INITIALIZE_MEMBER  # data.target: the NODE_PROPERTY of a field or static block. Only in class initializers
 
     # Linking is described by ModuleSyntax; these remain for their statements and for tools.
-    NODE_IMPORT  # does nothing; left [NODE_SPECIFIER]; right: the module; test [NODE_PROPERTY], its attributes
+    NODE_IMPORT  # only a cell runs it; left [NODE_SPECIFIER]; right: the module; test [NODE_PROPERTY], its attributes
     NODE_EXPORT  # body?: a statement to run; otherwise as NODE_IMPORT. NODE_STAR, NODE_IS_DEFAULT
     NODE_EXPORT_VALUE  # the body of `export default`: initializes the binding left with right, named "default"
     NODE_SPECIFIER  # left? as right; NODE_STAR, NODE_IS_DEFAULT
+
+    # TypeScript's own.
+    NODE_ERASED  # does nothing
+    NODE_ALIAS  # `import left = right`; does nothing unless the variable is used
+    # Also an enum. right: gives the object; left?: the binding, if this declares it; data.scope; body [statements and
+    # the next two]. `test` is the parser's.
+    NODE_NAMESPACE
+    NODE_NAMESPACE_MEMBER  # name, right
+    NODE_ENUM_MEMBER  # name, right?
 
 
 cdef enum NodeFlag:
@@ -194,6 +206,7 @@ cdef enum VariableKind:
     VARIABLE_CATCH  # a catch parameter that is a plain identifier
     VARIABLE_BLOCK_FUNCTION  # declared by a function in a block or module
     VARIABLE_LET  # classes and catch patterns too
+    VARIABLE_MEMBER  # of an enum or namespace: the slot holds the object, whose property of that name it is
     VARIABLE_CONST, VARIABLE_USING, VARIABLE_AWAIT_USING, VARIABLE_IMPORT  # assignment throws
     VARIABLE_HIDDEN  # this, new.target and the other variables that FunctionNode, Scope and NODE_PROPERTY point to
     VARIABLE_PRIVATE_FIELD  # the slot holds a private symbol
@@ -245,7 +258,7 @@ cdef struct Variable:
 cdef enum ScopeKind:
     SCOPE_SCRIPT, SCOPE_MODULE, SCOPE_EVAL
     SCOPE_FUNCTION  # the parameters, and the body too unless the parameters contain expressions
-    SCOPE_BODY  # the body of such a function, or a static block
+    SCOPE_BODY  # the body of such a function, a static block or a namespace
     SCOPE_BLOCK, SCOPE_SWITCH, SCOPE_CATCH, SCOPE_WITH
     SCOPE_CLASS  # private names, brands and computed field keys
     SCOPE_HOME  # wraps one method: see FunctionNode.home_scope
@@ -312,6 +325,9 @@ cdef enum SyntaxFlag:
     # The arguments object aliases the parameters, which are then all in slots. A sloppy function with simple parameters
     # lacks this when aliasing could not be observed; its object still has an ordinary `callee`.
     SYNTAX_MAPS_ARGUMENTS = 1 << 10
+    SYNTAX_CELL = 1 << 11  # a script whose declarations replace any of the same name
+    SYNTAX_CALLS_SUPER = 1 << 12  # in its own code, not in an arrow function
+    SYNTAX_SIGNATURE = 1 << 13  # the parser's: it may be a TypeScript overload; once parsed, it had no body
 
 
 # A function, or the top level of a script, module or eval.
@@ -346,6 +362,7 @@ cdef struct FunctionNode:
     Variable* arguments  # may be a VARIABLE_VAR of that name
     # For a base or default constructor, the NODE_HIDDEN of the field initializer, as in NODE_SUPER_CALL.
     Node* field_initializer
+    Node* parameter_properties  # [NODE_IDENTIFIER]: the parameters that a TypeScript constructor makes fields of
 
 
 cdef struct ClassNode:
@@ -369,6 +386,7 @@ cdef struct RequestSyntax:
     Node* attributes  # [NODE_PROPERTY] of two NODE_STRINGs
     uint32_t index  # in ModuleSyntax.requests, where equal requests may repeat
     uint32_t position
+    bint is_needed  # the parser's: TypeScript drops a request that only supplied types
 
 
 # One import or export entry of the specification.

@@ -12,9 +12,9 @@ from jsengine.syntax.ast cimport (
     NODE_INITIALIZE_MEMBER, NODE_PRIVATE_NAME, NODE_PROPERTY, NODE_STATIC, Name, Node, SCOPE_BLOCK, SCOPE_BODY,
     SCOPE_CLASS, SCOPE_FUNCTION, SCOPE_HOME, SCOPE_OF_CONSTRUCTOR, SYNTAX_ASYNC, SYNTAX_BASE_CONSTRUCTOR,
     SYNTAX_DEFAULT_CONSTRUCTOR, SYNTAX_DERIVED_CONSTRUCTOR, SYNTAX_GENERATOR, SYNTAX_INITIALIZER, SYNTAX_METHOD,
-    SYNTAX_SIMPLE_PARAMETERS, Scope, SyntaxKind, VARIABLE_CAPTURED, VARIABLE_CONST, VARIABLE_HAS_GETTER,
-    VARIABLE_HAS_SETTER, VARIABLE_LET, VARIABLE_PRIVATE_ACCESSOR, VARIABLE_PRIVATE_FIELD, VARIABLE_PRIVATE_METHOD,
-    VARIABLE_STATIC, VARIABLE_USED, Variable, VariableKind,
+    SYNTAX_SIGNATURE, SYNTAX_SIMPLE_PARAMETERS, Scope, SyntaxKind, VARIABLE_CAPTURED, VARIABLE_CONST,
+    VARIABLE_HAS_GETTER, VARIABLE_HAS_SETTER, VARIABLE_LET, VARIABLE_PRIVATE_ACCESSOR, VARIABLE_PRIVATE_FIELD,
+    VARIABLE_PRIVATE_METHOD, VARIABLE_STATIC, VARIABLE_USED, Variable, VariableKind,
 )
 from jsengine.syntax.expressions cimport parse_assignment, parse_left_hand_side, reject_pattern_only_syntax
 from jsengine.syntax.functions cimport add_constructor_references, enter_function_code, new_function_node, parse_method
@@ -33,8 +33,14 @@ from jsengine.syntax.state cimport (
 from jsengine.syntax.statements cimport parse_statements
 from jsengine.syntax.tokens cimport (
     TOKEN_ASSIGN, TOKEN_CONSTRUCTOR, TOKEN_EXTENDS, TOKEN_HIDDEN_FIELDS, TOKEN_HIDDEN_OTHER, TOKEN_HIDDEN_THIS,
-    TOKEN_LEFT_BRACE, TOKEN_LEFT_PARENTHESIS, TOKEN_PROTOTYPE, TOKEN_RIGHT_BRACE, TOKEN_SEMICOLON, TOKEN_STATIC, Token,
+    TOKEN_LEFT_BRACE, TOKEN_LEFT_PARENTHESIS, TOKEN_LESS, TOKEN_PROTOTYPE, TOKEN_RIGHT_BRACE, TOKEN_SEMICOLON,
+    TOKEN_STATIC, Token, WORD_IMPLEMENTS,
 )
+from jsengine.syntax.typescript.members cimport (
+    MODIFIER_AMBIENT, MODIFIER_STATIC, accept_index_signature, parse_modifiers, skip_ambient_value,
+    skip_implemented_types,
+)
+from jsengine.syntax.typescript.types cimport skip_annotation, skip_type_parameters, word_of
 
 # A synthetic function, which gains a statement for each field or static block as the class is read.
 cdef struct Initializer:
@@ -127,6 +133,10 @@ cdef int declare_private_name(Parser* parser, Node* member) except -1 nogil:
     return 0
 
 
+cdef inline bint is_signature(const Node* method) noexcept nogil:
+    return method.right.data.function.flags & SYNTAX_SIGNATURE != 0
+
+
 cdef int parse_constructor(Parser* parser, ClassBuilder* builder, Node* member, uint32_t flags) except -1 nogil:
     cdef ClassNode* definition = builder.definition
     if member.op != MEMBER_METHOD:
@@ -135,10 +145,12 @@ cdef int parse_constructor(Parser* parser, ClassBuilder* builder, Node* member, 
         reject_at(parser, member.left.start, "Class constructor may not be a generator")
     if flags & SYNTAX_ASYNC:
         reject_at(parser, member.left.start, "Class constructor may not be an async method")
+    member.op = MEMBER_CONSTRUCTOR
+    member.right = parse_method(parser, member, member.start, flags, constructor_kind(definition))
+    if is_signature(member):
+        return 0
     if definition.constructor != NULL:
         reject_at(parser, member.left.start, "A class may only have one constructor")
-    member.op = MEMBER_CONSTRUCTOR
-    member.right = parse_method(parser, member, member.start, 0, constructor_kind(definition))
     adopt_constructor(parser, builder, member.right.data.function)
     return 0
 
@@ -166,35 +178,49 @@ cdef bint accept_static(Parser* parser) except -1 nogil:
     return True
 
 
-cdef Node* parse_class_member(Parser* parser, ClassBuilder* builder) except NULL nogil:
-    cdef Node* member = new_node(parser, NODE_PROPERTY, parser.token.start)
-    cdef bint is_static = accept_static(parser)
+cdef int parse_field(Parser* parser, ClassBuilder* builder, Node* member) except -1 nogil:
+    member.op = MEMBER_FIELD
+    if is_key_named(member, TOKEN_CONSTRUCTOR):
+        reject_at(parser, member.left.start, "Classes may not have a field named 'constructor'")
+    if member.flags & NODE_COMPUTED:
+        member.data.variable = add_hidden_slot(parser, parser.scope, TOKEN_HIDDEN_OTHER)
+    builder.definition.field_count += not member.flags & NODE_STATIC
+    if parser.typescript:
+        skip_annotation(parser)
+    return parse_initialized_member(parser, builder, member)
+
+
+cdef bint parse_class_member(Parser* parser, ClassBuilder* builder, Node* member) except -1 nogil:
+    """False if TypeScript only describes it."""
+    cdef int modifiers = parse_modifiers(parser) if parser.typescript else MODIFIER_STATIC * accept_static(parser)
+    cdef bint is_static = modifiers & MODIFIER_STATIC
     cdef uint32_t start = parser.token.start
+    if parser.typescript and accept_index_signature(parser):
+        return False
     if is_static:
         member.flags |= NODE_STATIC
         if parser.token.kind == TOKEN_LEFT_BRACE:
             member.op = MEMBER_STATIC_BLOCK
             parse_initialized_member(parser, builder, member)
-            return finish_node(parser, member)
-    cdef uint32_t flags = parse_member_head(parser, member, True)
-    if member.op == MEMBER_VALUE:
-        member.op = MEMBER_FIELD
+            return True
+    cdef uint32_t flags = parse_member_head(parser, member, True) | (SYNTAX_SIGNATURE if parser.typescript else 0)
+    if member.op == MEMBER_VALUE and modifiers & MODIFIER_AMBIENT:
+        skip_ambient_value(parser)
+        expect_semicolon(parser)
+        return False
     if is_static and is_key_named(member, TOKEN_PROTOTYPE):
         reject_at(parser, member.left.start, "Classes may not have a static property named 'prototype'")
-    if member.left.kind == NODE_PRIVATE_NAME:
-        declare_private_name(parser, member)
-    if member.op == MEMBER_FIELD:
-        if is_key_named(member, TOKEN_CONSTRUCTOR):
-            reject_at(parser, member.left.start, "Classes may not have a field named 'constructor'")
-        if member.flags & NODE_COMPUTED:
-            member.data.variable = add_hidden_slot(parser, parser.scope, TOKEN_HIDDEN_OTHER)
-        builder.definition.field_count += not is_static
-        parse_initialized_member(parser, builder, member)
+    if member.op == MEMBER_VALUE:
+        parse_field(parser, builder, member)
     elif not is_static and is_key_named(member, TOKEN_CONSTRUCTOR):
         parse_constructor(parser, builder, member, flags)
     else:
         member.right = parse_method(parser, member, start, flags, SYNTAX_METHOD)
-    return finish_node(parser, member)
+    if member.op != MEMBER_FIELD and is_signature(member):
+        return False
+    if member.left.kind == NODE_PRIVATE_NAME:
+        declare_private_name(parser, member)
+    return True
 
 
 cdef int add_default_constructor(Parser* parser, ClassBuilder* builder) except -1 nogil:
@@ -235,6 +261,8 @@ cdef int connect_initializers(Parser* parser, ClassBuilder* builder) except -1 n
 cdef int parse_class_body(Parser* parser, ClassNode* definition, uint32_t start) except -1 nogil:
     cdef ClassBuilder builder
     cdef Node** tail = &definition.members
+    cdef Node* member
+    cdef size_t references
     memset(&builder, 0, sizeof(ClassBuilder))
     builder.definition = definition
     builder.start = start
@@ -242,12 +270,24 @@ cdef int parse_class_body(Parser* parser, ClassNode* definition, uint32_t start)
     definition.body_scope = open_scope(parser, SCOPE_CLASS)
     expect_token(parser, TOKEN_LEFT_BRACE)
     while not accept_token(parser, TOKEN_RIGHT_BRACE):
-        if not accept_token(parser, TOKEN_SEMICOLON):
-            tail = append_node(tail, parse_class_member(parser, &builder))
+        if accept_token(parser, TOKEN_SEMICOLON):
+            continue
+        member = new_node(parser, NODE_PROPERTY, parser.token.start)
+        references = parser.references.size
+        if parse_class_member(parser, &builder, member):
+            tail = append_node(tail, finish_node(parser, member))
+        else:
+            parser.references.size = references
     if definition.constructor == NULL:
         add_default_constructor(parser, &builder)
     connect_initializers(parser, &builder)
     return close_scope(parser)
+
+
+cdef inline bint lacks_name(const Parser* parser) noexcept nogil:
+    if parser.token.kind in (TOKEN_EXTENDS, TOKEN_LEFT_BRACE):
+        return True
+    return parser.typescript and (parser.token.kind == TOKEN_LESS or word_of(&parser.token) == WORD_IMPLEMENTS)
 
 
 cdef int parse_class(Parser* parser, Node* node, bint needs_name) except -1 nogil:
@@ -259,13 +299,17 @@ cdef int parse_class(Parser* parser, Node* node, bint needs_name) except -1 nogi
     parser.code.flags |= CONTEXT_STRICT
     next_token(parser)
     definition.scope = open_scope(parser, SCOPE_BLOCK)
-    if needs_name or parser.token.kind not in (TOKEN_EXTENDS, TOKEN_LEFT_BRACE):
+    if needs_name or not lacks_name(parser):
         node.left = parse_binding_identifier(parser)
         definition.name = node.left.name
         definition.binding = bind_variable(parser, definition.name, VARIABLE_CONST, node.left.start)
+    if parser.typescript:
+        skip_type_parameters(parser)
     if accept_token(parser, TOKEN_EXTENDS):
         definition.heritage = parse_left_hand_side(parser)
         reject_pattern_only_syntax(parser, pattern_only)
+    if parser.typescript:
+        skip_implemented_types(parser)
     parse_class_body(parser, definition, node.start)
     end_dead_zone(parser, NULL)
     close_scope(parser)

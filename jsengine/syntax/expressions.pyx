@@ -16,7 +16,7 @@ from jsengine.syntax.ast cimport (
     NODE_PRIVATE_IN, NODE_PRIVATE_MEMBER, NODE_PRIVATE_NAME, NODE_SEQUENCE, NODE_SUPER_CALL, NODE_SUPER_MEMBER,
     NODE_TAGGED_TEMPLATE, NODE_THIS, NODE_UNARY, NODE_UPDATE, NODE_YIELD, Node, NodeKind, OPERATOR_ADD,
     OPERATOR_BIT_NOT, OPERATOR_COALESCE, OPERATOR_DECREMENT, OPERATOR_DELETE, OPERATOR_INCREMENT, OPERATOR_NEGATE,
-    OPERATOR_NOT, OPERATOR_PLUS, OPERATOR_TYPEOF, OPERATOR_VOID, Operator,
+    OPERATOR_NOT, OPERATOR_PLUS, OPERATOR_TYPEOF, OPERATOR_VOID, Operator, SYNTAX_CALLS_SUPER,
 )
 from jsengine.syntax.functions cimport go_back_to_arrow, parse_arrow_function, starts_arrow_function
 from jsengine.syntax.parser cimport CONTEXT_MODULE, CONTEXT_NEW_TARGET, CONTEXT_SUPER_CALL, CONTEXT_SUPER_PROPERTY
@@ -25,23 +25,27 @@ from jsengine.syntax.primaries cimport (
     note_await, parse_element, parse_identifier_name, parse_plain_identifier, parse_primary, parse_private_name,
     parse_template,
 )
-from jsengine.syntax.scanner cimport accept_token, at_statement_end, expect_token, follows_newline, next_token
+from jsengine.syntax.scanner cimport (
+    accept_token, at_statement_end, expect_token, follows_newline, next_token, seek_token,
+)
 from jsengine.syntax.scopes cimport new_hidden_reference, note_direct_eval
 from jsengine.syntax.state cimport (
     CODE_AWAITS, CODE_CONTEXT_MASK, CODE_IN_PARAMETERS, CODE_YIELDS, Parser, append_node, finish_node, in_strict_code,
     new_node, reject_at, reject_name, reject_token,
 )
 from jsengine.syntax.tokens cimport (
-    TOKEN_ADD, TOKEN_AND, TOKEN_ARROW, TOKEN_ASSIGN, TOKEN_ASSIGN_AND, TOKEN_ASSIGN_COALESCE, TOKEN_ASYNC, TOKEN_AWAIT,
-    TOKEN_BIT_AND, TOKEN_BIT_NOT, TOKEN_BIT_OR, TOKEN_BIT_XOR, TOKEN_COALESCE, TOKEN_COLON, TOKEN_COMMA,
+    TOKEN_ADD, TOKEN_AND, TOKEN_ARROW, TOKEN_AS, TOKEN_ASSIGN, TOKEN_ASSIGN_AND, TOKEN_ASSIGN_COALESCE, TOKEN_ASYNC,
+    TOKEN_AWAIT, TOKEN_BIT_AND, TOKEN_BIT_NOT, TOKEN_BIT_OR, TOKEN_BIT_XOR, TOKEN_COALESCE, TOKEN_COLON, TOKEN_COMMA,
     TOKEN_DECREMENT, TOKEN_DELETE, TOKEN_DOT, TOKEN_EQUAL, TOKEN_EVAL, TOKEN_EXPONENT, TOKEN_HIDDEN_FIELDS,
     TOKEN_HIDDEN_FUNCTION, TOKEN_HIDDEN_HOME, TOKEN_HIDDEN_NEW_TARGET, TOKEN_HIDDEN_THIS, TOKEN_IDENTIFIER, TOKEN_IN,
     TOKEN_INCREMENT, TOKEN_LEFT_BRACKET, TOKEN_LEFT_PARENTHESIS, TOKEN_LESS, TOKEN_MULTIPLY, TOKEN_NEW, TOKEN_NOT,
     TOKEN_OR, TOKEN_PRIVATE_NAME, TOKEN_QUESTION, TOKEN_QUESTION_DOT, TOKEN_REMAINDER, TOKEN_RIGHT_BRACKET,
-    TOKEN_RIGHT_PARENTHESIS, TOKEN_SHIFT_LEFT, TOKEN_SHIFT_RIGHT_UNSIGNED, TOKEN_STRICT_NOT_EQUAL, TOKEN_SUBTRACT,
-    TOKEN_SUPER, TOKEN_TARGET, TOKEN_TEMPLATE_END, TOKEN_TEMPLATE_PART, TOKEN_TYPEOF, TOKEN_VOID, TOKEN_YIELD,
-    TokenKind,
+    TOKEN_RIGHT_PARENTHESIS, TOKEN_SATISFIES, TOKEN_SHIFT_LEFT, TOKEN_SHIFT_RIGHT_UNSIGNED, TOKEN_STRICT_NOT_EQUAL,
+    TOKEN_SUBTRACT, TOKEN_SUPER, TOKEN_TARGET, TOKEN_TEMPLATE_END, TOKEN_TEMPLATE_PART, TOKEN_TYPEOF, TOKEN_VOID,
+    TOKEN_YIELD, TokenKind,
 )
+from jsengine.syntax.typescript.ambiguities cimport has_return_type, skip_type_prefix, skip_type_suffix
+from jsengine.syntax.typescript.types cimport skip_type, skip_type_arguments
 
 cdef enum:
     PRECEDENCE_COALESCE = 1
@@ -65,6 +69,8 @@ cdef void fill_precedences() noexcept nogil:
     set_precedence(TOKEN_BIT_AND, TOKEN_BIT_AND, PRECEDENCE_BIT_AND)
     set_precedence(TOKEN_EQUAL, TOKEN_STRICT_NOT_EQUAL, PRECEDENCE_EQUALITY)
     set_precedence(TOKEN_LESS, TOKEN_IN, PRECEDENCE_RELATION)
+    set_precedence(TOKEN_AS, TOKEN_AS, PRECEDENCE_RELATION)
+    set_precedence(TOKEN_SATISFIES, TOKEN_SATISFIES, PRECEDENCE_RELATION)
     set_precedence(TOKEN_SHIFT_LEFT, TOKEN_SHIFT_RIGHT_UNSIGNED, PRECEDENCE_SHIFT)
     set_precedence(TOKEN_ADD, TOKEN_SUBTRACT, PRECEDENCE_SUM)
     set_precedence(TOKEN_MULTIPLY, TOKEN_REMAINDER, PRECEDENCE_PRODUCT)
@@ -109,6 +115,12 @@ cdef Node* parse_assignment(Parser* parser, bint allow_in) except NULL nogil:
     return node
 
 
+cdef Node* parse_last_operand(Parser* parser, uint32_t start, bint allow_in) except NULL nogil:
+    if unlikely(parser.consequent_start == start):
+        parser.consequent_start = parser.token.start
+    return parse_assignment(parser, allow_in)
+
+
 cdef Node* parse_assignment_or_pattern(Parser* parser, bint allow_in) except NULL nogil:
     cdef uint32_t start = parser.token.start, first = parser.token.kind
     cdef uint32_t pattern_only = parser.pattern_only_position, arrow_count = parser.arrow_count
@@ -134,9 +146,11 @@ cdef Node* parse_assignment_or_pattern(Parser* parser, bint allow_in) except NUL
                 parser.code.function.property_count += 1
         node = start_operation(parser, NODE_ASSIGN, start, node)
         node.op = kind - TOKEN_ASSIGN
-        node.right = parse_assignment(parser, allow_in)
+        node.right = parse_last_operand(parser, start, allow_in)
         finish_node(parser, node)
-    elif kind == TOKEN_ARROW:
+    elif kind == TOKEN_ARROW or (
+        unlikely(kind == TOKEN_COLON) and parser.typescript and has_return_type(parser, node, start, first)
+    ):
         if not (node.flags & NODE_PARENTHESIZED or node.kind == NODE_IDENTIFIER or first == TOKEN_ASYNC):
             reject_at(parser, start, "Malformed arrow function parameter list")
         parser.pattern_only_position = pattern_only
@@ -150,10 +164,17 @@ cdef Node* parse_assignment_or_pattern(Parser* parser, bint allow_in) except NUL
 
 cdef Node* parse_conditional(Parser* parser, Node* test, uint32_t start, bint allow_in) except NULL nogil:
     cdef Node* node = start_operation(parser, NODE_CONDITIONAL, start, NULL)
+    cdef uint32_t outer_consequent = parser.consequent_start
+    if parser.typescript and parser.token.kind in (TOKEN_COLON, TOKEN_COMMA, TOKEN_RIGHT_PARENTHESIS):
+        # It is an optional parameter.
+        seek_token(parser, node.position)
+        return test
     node.test = test
+    parser.consequent_start = parser.token.start
     node.left = parse_assignment(parser, True)
+    parser.consequent_start = outer_consequent
     expect_token(parser, TOKEN_COLON)
-    node.right = parse_assignment(parser, allow_in)
+    node.right = parse_last_operand(parser, start, allow_in)
     return finish_node(parser, node)
 
 
@@ -167,7 +188,7 @@ cdef Node* parse_yield(Parser* parser, bint allow_in) except NULL nogil:
         node.flags |= NODE_DELEGATES
     elif parser.token.kind in (TOKEN_RIGHT_PARENTHESIS, TOKEN_RIGHT_BRACKET, TOKEN_COMMA, TOKEN_COLON, TOKEN_IN):
         return finish_node(parser, node)
-    node.left = parse_assignment(parser, allow_in)
+    node.left = parse_last_operand(parser, node.start, allow_in)
     return finish_node(parser, node)
 
 
@@ -186,6 +207,12 @@ cdef Node* parse_binary(Parser* parser, Node* left, uint32_t start, int lowest, 
         precedence = precedences[kind]
         if precedence < lowest or (kind == TOKEN_IN and not allow_in):
             break
+        if unlikely(kind > TOKEN_IN):
+            if not parser.typescript or follows_newline(&parser.token):
+                break
+            next_token(parser)
+            skip_type(parser)
+            continue
         if kind == TOKEN_EXPONENT and left.kind in (NODE_UNARY, NODE_AWAIT) and not left.flags & NODE_PARENTHESIZED:
             reject_at(parser, start, "Unary operator used immediately before exponentiation expression. "
                       "Parenthesis must be used to disambiguate operator precedence")
@@ -224,13 +251,21 @@ cdef inline Node* parse_unary(Parser* parser, bint allow_private_name) except NU
         if parser.token.kind != TOKEN_IN:
             reject_name(parser, start, "Unexpected identifier '%'", node.name)
         return node
+    elif unlikely(kind == TOKEN_LESS) and parser.typescript:
+        return parse_type_assertion(parser)
     else:
         node = parse_primary_or_new(parser)
-    if starts_suffix(parser.token.kind):
+    if starts_suffix(parser.token.kind) or (parser.typescript and may_start_type_suffix(parser.token.kind)):
         node = parse_suffixes(parser, node, start, True)
     if unlikely(parser.token.kind in (TOKEN_INCREMENT, TOKEN_DECREMENT)) and not follows_newline(&parser.token):
         return parse_postfix_operator(parser, node, start)
     return node
+
+
+cdef Node* parse_type_assertion(Parser* parser) except NULL nogil:
+    check_stack(parser.limits)
+    skip_type_prefix(parser)
+    return parse_unary(parser, False)
 
 
 cdef Node* parse_postfix_operator(Parser* parser, Node* target, uint32_t start) except NULL nogil:
@@ -304,6 +339,10 @@ cdef inline bint starts_suffix(uint32_t kind) noexcept nogil:
     )
 
 
+cdef inline bint may_start_type_suffix(uint32_t kind) noexcept nogil:
+    return kind in (TOKEN_NOT, TOKEN_LESS, TOKEN_SHIFT_LEFT)
+
+
 cdef Node* parse_left_hand_side(Parser* parser) except NULL nogil:
     cdef uint32_t start = parser.token.start
     return parse_suffixes(parser, parse_primary_or_new(parser), start, True)
@@ -346,6 +385,7 @@ cdef Node* parse_super(Parser* parser) except NULL nogil:
     cdef Node** tail = append_node(&node.left, new_hidden_reference(parser, NODE_THIS, TOKEN_HIDDEN_THIS, start))
     if kind == TOKEN_LEFT_PARENTHESIS and parser.code.flags & CONTEXT_SUPER_CALL:
         node.kind = NODE_SUPER_CALL
+        parser.code.function.flags |= SYNTAX_CALLS_SUPER
         tail = append_node(tail, new_hidden_reference(parser, NODE_NEW_TARGET, TOKEN_HIDDEN_NEW_TARGET, start))
         tail = append_node(tail, new_hidden_reference(parser, NODE_HIDDEN, TOKEN_HIDDEN_FUNCTION, start))
         append_node(tail, new_hidden_reference(parser, NODE_HIDDEN, TOKEN_HIDDEN_FIELDS, start))
@@ -372,6 +412,9 @@ cdef int parse_arguments(Parser* parser, Node* call) except -1 nogil:
         tail = append_node(tail, parse_element(parser, call))
         call.data.count += 1
         if parser.token.kind != TOKEN_RIGHT_PARENTHESIS and not accept_token(parser, TOKEN_COMMA):
+            if parser.typescript and parser.token.kind in (TOKEN_COLON, TOKEN_QUESTION) and is_async_call(call):
+                turn_out_parameters(parser, call)
+                return 0
             reject_at(parser, parser.previous_end - 1, "missing ) after argument list")
     return next_token(parser)
 
@@ -425,6 +468,8 @@ cdef Node* parse_suffixes(Parser* parser, Node* node, uint32_t start, bint allow
                 reject_at(parser, parser.token.start, "Invalid optional chain from new expression")
             in_chain = True
             next_token(parser)
+            if parser.typescript and parser.token.kind == TOKEN_LESS:
+                skip_type_arguments(parser)
             kind = parser.token.kind
         if kind == TOKEN_LEFT_PARENTHESIS and allow_calls:
             node = parse_call(parser, node, start, optional)
@@ -440,6 +485,8 @@ cdef Node* parse_suffixes(Parser* parser, Node* node, uint32_t start, bint allow
             node = outer
         elif optional or accept_token(parser, TOKEN_DOT):
             node = parse_member(parser, node, start)
+        elif parser.typescript and may_start_type_suffix(kind) and skip_type_suffix(parser):
+            continue
         else:
             break
         if optional:

@@ -21,6 +21,7 @@ cdef int go_back_to_arrow(Parser* parser, uint32_t start, bint nested) except -1
 cdef Node* parse_arrow_function(Parser* parser, bint allow_in) except NULL nogil
 cdef Node* parse_function_expression(Parser* parser) except NULL nogil
 # `default_name` is bound if the function has no name, which is an error if that is NULL.
+# An overload gives a NODE_ERASED.
 cdef Node* parse_function_declaration(Parser* parser, Name* default_name) except NULL nogil
 # From the parameters on. `kind` is for a member that is no accessor.
 cdef Node* parse_method(

@@ -5,35 +5,39 @@ and its tree thrown away. When it is parsed again, the summaries of its inner fu
 """
 
 from libc.stdint cimport uint32_t
-from libc.string cimport memset
 
 from jsengine.base.arena cimport Arena, arena_allocate, arena_rewind
 from jsengine.base.buffer cimport Buffer, buffer_extend
 from jsengine.base.limits cimport check_stack
+from jsengine.base.platform cimport unlikely
 from jsengine.syntax.ast cimport (
-    FunctionNode, MEMBER_GETTER, MEMBER_SETTER, NODE_DEFAULT, NODE_FUNCTION, NODE_FUNCTION_DECLARATION, NODE_HIDDEN,
-    NODE_IDENTIFIER, NODE_RETURN, Name, Node, SCOPE_BODY, SCOPE_FUNCTION, SCOPE_HOME, SCOPE_ONLY_PARAMETERS,
-    SYNTAX_ARROW, SYNTAX_ASYNC, SYNTAX_BASE_CONSTRUCTOR, SYNTAX_BINDS_OWN_NAME, SYNTAX_DEFAULT_CONSTRUCTOR,
-    SYNTAX_DERIVED_CONSTRUCTOR, SYNTAX_EXPRESSION_BODY, SYNTAX_FUNCTION, SYNTAX_GENERATOR, SYNTAX_GETTER,
-    SYNTAX_HAS_REST, SYNTAX_INITIALIZER, SYNTAX_METHOD, SYNTAX_PARAMETER_EXPRESSIONS, SYNTAX_SETTER,
-    SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT, Scope, SyntaxKind, VARIABLE_PARAMETER, Variable,
+    FunctionNode, MEMBER_GETTER, MEMBER_SETTER, NODE_DEFAULT, NODE_ERASED, NODE_FUNCTION, NODE_FUNCTION_DECLARATION,
+    NODE_HIDDEN, NODE_IDENTIFIER, NODE_RETURN, Name, Node, SCOPE_BODY, SCOPE_FUNCTION, SCOPE_HOME,
+    SCOPE_ONLY_PARAMETERS, SYNTAX_ARROW, SYNTAX_ASYNC, SYNTAX_BASE_CONSTRUCTOR, SYNTAX_BINDS_OWN_NAME,
+    SYNTAX_CALLS_SUPER, SYNTAX_DEFAULT_CONSTRUCTOR, SYNTAX_DERIVED_CONSTRUCTOR, SYNTAX_EXPRESSION_BODY, SYNTAX_FUNCTION,
+    SYNTAX_GENERATOR, SYNTAX_GETTER, SYNTAX_HAS_REST, SYNTAX_INITIALIZER, SYNTAX_METHOD, SYNTAX_PARAMETER_EXPRESSIONS,
+    SYNTAX_SETTER, SYNTAX_SIGNATURE, SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT, Scope, SyntaxKind, VARIABLE_PARAMETER,
+    Variable,
 )
-from jsengine.syntax.expressions cimport parse_assignment
+from jsengine.syntax.expressions cimport parse_last_operand
 from jsengine.syntax.names cimport hidden_name, intern_ascii_name
 from jsengine.syntax.parser cimport (
     CONTEXT_MODULE, CONTEXT_NEW_TARGET, CONTEXT_NO_ARGUMENTS, CONTEXT_NO_IN, CONTEXT_STRICT, CONTEXT_SUPER_CALL,
     CONTEXT_SUPER_PROPERTY, GOAL_DYNAMIC_FUNCTION,
 )
 from jsengine.syntax.patterns cimport parse_binding_element, parse_binding_identifier, parse_binding_rest
-from jsengine.syntax.primaries cimport check_identifier, parse_identifier
-from jsengine.syntax.scanner cimport accept_token, expect_token, follows_newline, next_token, peek_token, seek_token
+from jsengine.syntax.primaries cimport check_identifier, parse_identifier, starts_parameters
+from jsengine.syntax.scanner cimport (
+    accept_token, expect_semicolon, expect_token, follows_newline, next_token, peek_token, seek_token,
+)
 from jsengine.syntax.scopes cimport (
     PendingReference, add_reference, close_scope, declare_binding, declare_function, end_dead_zone,
     leave_function_references, new_hidden_reference, open_scope, reference_at, reference_count,
 )
 from jsengine.syntax.state cimport (
     CODE_AWAITS, CODE_CONTEXT_MASK, CODE_IN_PARAMETERS, CODE_ONLY_CHECKED, CODE_RESERVES_AWAIT, CODE_RETURNS,
-    CODE_YIELDS, CodeState, Parser, append_node, finish_node, in_strict_code, new_node, reject_at, reject_token,
+    CODE_YIELDS, CodeState, Parser, append_node, finish_node, in_strict_code, is_remembered, new_node, reject_at,
+    reject_token, remember_position,
 )
 from jsengine.syntax.statements cimport parse_body
 from jsengine.syntax.storage cimport find_inner_summary, replay_summary, summarize_function
@@ -41,8 +45,12 @@ from jsengine.syntax.summary cimport FunctionSummary
 from jsengine.syntax.tokens cimport (
     TOKEN_ARROW, TOKEN_ASYNC, TOKEN_COMMA, TOKEN_ELLIPSIS, TOKEN_END, TOKEN_FUNCTION, TOKEN_HIDDEN_FIELDS,
     TOKEN_HIDDEN_FUNCTION, TOKEN_HIDDEN_NEW_TARGET, TOKEN_HIDDEN_THIS, TOKEN_IDENTIFIER, TOKEN_LEFT_BRACE,
-    TOKEN_LEFT_PARENTHESIS, TOKEN_MULTIPLY, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_PARENTHESIS, Token,
+    TOKEN_LEFT_PARENTHESIS, TOKEN_LESS, TOKEN_MULTIPLY, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_PARENTHESIS, Token,
 )
+from jsengine.syntax.typescript.ambiguities cimport starts_generic_arrow
+from jsengine.syntax.typescript.members cimport parse_typed_parameter, skip_this_parameter
+from jsengine.syntax.typescript.namespaces cimport merge_namespaces
+from jsengine.syntax.typescript.types cimport skip_annotation, skip_return_annotation, skip_type_parameters
 
 
 cdef FunctionNode* new_function_node(Parser* parser, SyntaxKind kind, uint32_t flags, uint32_t start) except NULL nogil:
@@ -92,16 +100,26 @@ cdef int parse_parameter_list(Parser* parser, FunctionNode* function) except -1 
     cdef Node* parameter
     cdef Variable* last
     cdef bint counts_for_length = True
+    cdef Node** properties = &function.parameter_properties
+    if parser.typescript:
+        skip_type_parameters(parser)
     expect_token(parser, TOKEN_LEFT_PARENTHESIS)
+    if parser.typescript:
+        skip_this_parameter(parser)
     while parser.token.kind != TOKEN_RIGHT_PARENTHESIS:
         last = parser.scope.last_variable
         if parser.token.kind == TOKEN_ELLIPSIS:
             function.flags |= SYNTAX_HAS_REST
             parameter = parse_binding_rest(parser, VARIABLE_PARAMETER)
+            if parser.typescript:
+                skip_annotation(parser)
             if parser.token.kind != TOKEN_RIGHT_PARENTHESIS:
                 reject_at(parser, parameter.start, "Rest parameter must be last formal parameter")
         else:
-            parameter = parse_binding_element(parser, VARIABLE_PARAMETER)
+            if parser.typescript:
+                parameter = parse_typed_parameter(parser, function, &properties)
+            else:
+                parameter = parse_binding_element(parser, VARIABLE_PARAMETER)
             function.parameter_count += 1
             counts_for_length = counts_for_length and parameter.kind != NODE_DEFAULT
             function.length += counts_for_length
@@ -115,7 +133,8 @@ cdef int parse_parameter_list(Parser* parser, FunctionNode* function) except -1 
     if parser.request.goal == GOAL_DYNAMIC_FUNCTION and function.start == 0:
         if parser.token.start != parser.request.parameters_end:
             reject_at(parser, parser.token.start, "Arg string terminates parameters early")
-    return next_token(parser)
+    next_token(parser)
+    return skip_return_annotation(parser) if parser.typescript else 0
 
 
 cdef int parse_parameters(Parser* parser, FunctionNode* function, uint32_t outer_flags) except -1 nogil:
@@ -124,7 +143,7 @@ cdef int parse_parameters(Parser* parser, FunctionNode* function, uint32_t outer
     parser.code.flags |= CODE_IN_PARAMETERS
     if function.kind == SYNTAX_ARROW:
         parser.code.flags |= outer_flags & (CODE_YIELDS | CODE_AWAITS | CODE_RESERVES_AWAIT)
-    if function.kind == SYNTAX_ARROW and parser.token.kind != TOKEN_LEFT_PARENTHESIS:
+    if function.kind == SYNTAX_ARROW and not starts_parameters(parser):
         function.parameters = parse_binding_identifier(parser)
         function.parameter_count = function.length = 1
         declare_binding(parser, function.parameters, VARIABLE_PARAMETER)
@@ -145,6 +164,9 @@ cdef int check_signature(Parser* parser, FunctionNode* function, bint became_str
     cdef bint lenient = function.flags & (SYNTAX_STRICT | SYNTAX_SIMPLE_PARAMETERS) == SYNTAX_SIMPLE_PARAMETERS
     if parser.code.duplicate_parameter and not (lenient and function.kind == SYNTAX_FUNCTION):
         reject_at(parser, parser.code.duplicate_parameter, "Duplicate parameter name not allowed in this context")
+    if function.parameter_properties != NULL and function.kind == SYNTAX_DERIVED_CONSTRUCTOR:
+        if not function.flags & SYNTAX_CALLS_SUPER:
+            reject_at(parser, function.start, "A constructor with parameter properties must itself call super()")
     if became_strict:
         parser.code.flags = CONTEXT_STRICT
         if function.name != NULL:
@@ -161,6 +183,11 @@ cdef int parse_parameters_and_body(Parser* parser, FunctionNode* function, uint3
     if function.kind in (SYNTAX_BASE_CONSTRUCTOR, SYNTAX_DERIVED_CONSTRUCTOR):
         add_constructor_references(parser, function)
     parse_parameters(parser, function, outer_flags)
+    if unlikely(function.flags & SYNTAX_SIGNATURE):
+        if parser.token.kind != TOKEN_LEFT_BRACE:
+            expect_semicolon(parser)
+            return close_scope(parser)
+        function.flags &= ~SYNTAX_SIGNATURE
     if function.kind == SYNTAX_ARROW:
         if follows_newline(&parser.token):
             reject_token(parser)
@@ -172,7 +199,7 @@ cdef int parse_parameters_and_body(Parser* parser, FunctionNode* function, uint3
     if function.kind == SYNTAX_ARROW and parser.token.kind != TOKEN_LEFT_BRACE:
         function.flags |= SYNTAX_EXPRESSION_BODY
         function.body = new_node(parser, NODE_RETURN, parser.token.start)
-        function.body.left = parse_assignment(parser, not outer_flags & CONTEXT_NO_IN)
+        function.body.left = parse_last_operand(parser, function.start, not outer_flags & CONTEXT_NO_IN)
         finish_node(parser, function.body)
     else:
         expect_token(parser, TOKEN_LEFT_BRACE)
@@ -186,7 +213,7 @@ cdef int parse_parameters_and_body(Parser* parser, FunctionNode* function, uint3
 
 
 cdef void forget_tree(FunctionNode* function) noexcept nogil:
-    function.parameters = function.body = function.field_initializer = NULL
+    function.parameters = function.body = function.field_initializer = function.parameter_properties = NULL
     function.scope = function.body_scope = NULL
     function.this_variable = function.new_target = function.active_function = NULL
     function.own_name = function.arguments = NULL
@@ -215,14 +242,19 @@ cdef int parse_function(
         parser.code.summary = summary
         parse_parameters_and_body(parser, function, outer_flags)
         parser.code = outer
-        if not keep:
+        if unlikely(function.flags & SYNTAX_SIGNATURE):
+            parser.references.size = first_reference * sizeof(PendingReference)
+        elif not keep:
             summary = summarize_function(
                 parser, function, outer_flags & CODE_CONTEXT_MASK, name_start, first_reference, first_summary
             )
+        if not keep:
             forget_tree(function)
             parser.last_scope = last_scope
             arena_rewind(&parser.tree, &mark)
         parser.summaries.size = first_summary
+        if unlikely(function.flags & SYNTAX_SIGNATURE):
+            return 0
     if not keep:
         function.summary = summary
         if outer.flags & CODE_ONLY_CHECKED:
@@ -258,7 +290,7 @@ cdef FunctionNode* parse_function_keywords(Parser* parser) except NULL nogil:
 cdef Node* parse_function_expression(Parser* parser) except NULL nogil:
     cdef FunctionNode* function = parse_function_keywords(parser)
     cdef uint32_t flags = parser.code.flags, name_start = 0
-    if parser.token.kind != TOKEN_LEFT_PARENTHESIS:
+    if not starts_parameters(parser):
         # The name belongs to the function itself, so its own kind decides about `yield` and `await`.
         name_start = parser.token.start
         parser.code.flags = flags & (CONTEXT_STRICT | CONTEXT_MODULE) | operators_of(function.flags)
@@ -273,7 +305,7 @@ cdef Node* parse_function_declaration(Parser* parser, Name* default_name) except
     cdef Node* node = new_node(parser, NODE_FUNCTION_DECLARATION, parser.token.start)
     cdef FunctionNode* function = parse_function_keywords(parser)
     cdef uint32_t name_start = 0
-    if parser.token.kind != TOKEN_LEFT_PARENTHESIS:
+    if not starts_parameters(parser):
         name_start = parser.token.start
         node.left = parse_binding_identifier(parser)
         function.name = node.left.name
@@ -283,8 +315,14 @@ cdef Node* parse_function_declaration(Parser* parser, Name* default_name) except
     else:
         reject_at(parser, node.start, "Function statements require a function name")
     node.data.function = function
-    declare_function(parser, node, not function.flags & (SYNTAX_ASYNC | SYNTAX_GENERATOR))
+    if parser.typescript:
+        function.flags |= SYNTAX_SIGNATURE
     parse_function(parser, function, name_start, parser.scope.start, True)
+    if function.flags & SYNTAX_SIGNATURE:
+        node.kind = NODE_ERASED
+        node.left = NULL
+    else:
+        declare_function(parser, node, not function.flags & (SYNTAX_ASYNC | SYNTAX_GENERATOR))
     return finish_node(parser, node)
 
 
@@ -304,19 +342,21 @@ cdef Node* parse_method(
 
 
 cdef bint starts_arrow_function(Parser* parser) except -1 nogil:
-    cdef size_t offset = parser.token.start - parser.start
     cdef Token following
-    if offset // 8 < parser.known_arrows.size and parser.known_arrows.data[offset // 8] >> offset % 8 & 1:
+    if is_remembered(parser, &parser.known_arrows, parser.token.start):
         return True
     if parser.token.kind != TOKEN_ASYNC:
         return False
     peek_token(parser, 1, &following)
-    return following.kind >= TOKEN_IDENTIFIER and not follows_newline(&following)
+    if follows_newline(&following):
+        return False
+    if following.kind == TOKEN_LESS and parser.typescript:
+        return starts_generic_arrow(parser)
+    return following.kind >= TOKEN_IDENTIFIER
 
 
 cdef int go_back_to_arrow(Parser* parser, uint32_t start, bint nested) except -1 nogil:
     cdef Buffer* summaries = &parser.summaries
-    cdef size_t offset = start - parser.start, missing
     while parser.references.size and reference_at(parser, reference_count(parser) - 1).position >= start:
         parser.references.size -= sizeof(PendingReference)
     while summaries.size and (<FunctionSummary**>(summaries.data + summaries.size))[-1].start >= start:
@@ -325,10 +365,7 @@ cdef int go_back_to_arrow(Parser* parser, uint32_t start, bint nested) except -1
         parser.last_scope = parser.last_scope.next
     if nested:
         # Otherwise arrows nested in parameters would each double the work.
-        if offset // 8 >= parser.known_arrows.size:
-            missing = offset // 8 + 1 - parser.known_arrows.size
-            memset(buffer_extend(&parser.known_arrows, missing), 0, missing)
-        parser.known_arrows.data[offset // 8] |= 1 << offset % 8
+        remember_position(parser, &parser.known_arrows, start)
     return seek_token(parser, start)
 
 
@@ -372,6 +409,11 @@ cdef Node* parse_commonjs_function(Parser* parser) except NULL nogil:
     function.length = function.parameter_count
     parse_body(parser, &function.body, TOKEN_END)
     function.end = parser.length
+    tail = &function.body
+    while tail[0] != NULL:
+        tail = &tail[0].next
+    tail[0] = parser.export_assignment
+    merge_namespaces(parser)
     close_scope(parser)
     parser.code = outer
     leave_function_references(parser, 0, 0)

@@ -3,28 +3,32 @@
 from libc.stdint cimport UINT32_MAX, uint32_t
 
 from jsengine.base.arena cimport arena_allocate
-from jsengine.base.limits cimport check_stack, poll
+from jsengine.base.limits cimport poll
 from jsengine.base.text cimport is_lead_surrogate, is_trail_surrogate, text_code_point_at
 from jsengine.syntax.ast cimport (
-    EntrySyntax, ModuleSyntax, NODE_EXPORT, NODE_EXPORT_VALUE, NODE_IDENTIFIER, NODE_IMPORT, NODE_IS_DEFAULT,
-    NODE_PROPERTY, NODE_SPECIFIER, NODE_STAR, NODE_STRING, Name, Node, RequestSyntax, VARIABLE_CONST, VARIABLE_EXPORTED,
-    VARIABLE_IMPORT, VARIABLE_NEEDS_HOLE, VARIABLE_USED, Variable,
+    EntrySyntax, ModuleSyntax, NODE_ERASED, NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_IDENTIFIER,
+    NODE_IMPORT, NODE_IS_DEFAULT, NODE_PROPERTY, NODE_SPECIFIER, NODE_STAR, NODE_STRING, Name, Node, RequestSyntax,
+    SYNTAX_ASYNC, SYNTAX_CELL, VARIABLE_CONST, VARIABLE_EXPORTED, VARIABLE_IMPORT, VARIABLE_NEEDS_HOLE, VARIABLE_USED,
+    Variable,
 )
 from jsengine.syntax.classes cimport parse_class_declaration
 from jsengine.syntax.expressions cimport parse_assignment
 from jsengine.syntax.functions cimport parse_function_declaration, starts_async_function
 from jsengine.syntax.literals cimport parse_string_literal
 from jsengine.syntax.names cimport intern_ascii_name
-from jsengine.syntax.patterns cimport parse_binding_identifier
+from jsengine.syntax.patterns cimport parse_binding_identifier, visit_bound_names
 from jsengine.syntax.primaries cimport parse_identifier_name
 from jsengine.syntax.scanner cimport accept_token, expect_semicolon, expect_token, next_token, peek_token, seek_token
 from jsengine.syntax.scopes cimport declare_binding
 from jsengine.syntax.state cimport Parser, append_node, finish_node, new_node, reject_at, reject_name, reject_token
-from jsengine.syntax.statements cimport parse_statement_or_declaration
+from jsengine.syntax.statements cimport parse_directives, parse_statement_or_declaration, starts_exportable_declaration
 from jsengine.syntax.tokens cimport (
-    TOKEN_AS, TOKEN_CLASS, TOKEN_COLON, TOKEN_COMMA, TOKEN_CONST, TOKEN_DEFAULT, TOKEN_DOT, TOKEN_END, TOKEN_EXPORT,
-    TOKEN_FROM, TOKEN_FUNCTION, TOKEN_IDENTIFIER, TOKEN_IMPORT, TOKEN_LEFT_BRACE, TOKEN_LEFT_PARENTHESIS, TOKEN_LET,
-    TOKEN_MULTIPLY, TOKEN_RIGHT_BRACE, TOKEN_STRING, TOKEN_VAR, TOKEN_WITH, Token,
+    TOKEN_AS, TOKEN_CLASS, TOKEN_COLON, TOKEN_COMMA, TOKEN_DEFAULT, TOKEN_DOT, TOKEN_END, TOKEN_EXPORT, TOKEN_FROM,
+    TOKEN_FUNCTION, TOKEN_IDENTIFIER, TOKEN_IMPORT, TOKEN_LEFT_BRACE, TOKEN_LEFT_PARENTHESIS, TOKEN_MULTIPLY,
+    TOKEN_RIGHT_BRACE, TOKEN_STRING, TOKEN_WITH, Token,
+)
+from jsengine.syntax.typescript.declarations cimport (
+    accept_type_specifier, is_only_a_type, parse_typescript_statement, skip_abstract, starts_typescript_statement,
 )
 
 cdef struct ModuleBuilder:
@@ -101,14 +105,17 @@ cdef int parse_attributes(Parser* parser, Node* declaration) except -1 nogil:
     return 0
 
 
-cdef int parse_request(Parser* parser, ModuleBuilder* builder, Node* declaration, EntrySyntax* entries) except -1 nogil:
+cdef int parse_request(
+    Parser* parser, ModuleBuilder* builder, Node* declaration, EntrySyntax* entries, bint is_bare
+) except -1 nogil:
     """The module specifier and its attributes, which are the request of `entries` and all after it."""
     cdef RequestSyntax* request = <RequestSyntax*>arena_allocate(&parser.tree, sizeof(RequestSyntax))
     declaration.right = parse_string_literal(parser, True)
     if accept_token(parser, TOKEN_WITH):
         parse_attributes(parser, declaration)
     request[0] = RequestSyntax(
-        NULL, declaration.right.name, declaration.test, parser.result.module.request_count, declaration.right.start
+        NULL, declaration.right.name, declaration.test, parser.result.module.request_count, declaration.right.start,
+        is_bare,
     )
     parser.result.module.request_count += 1
     builder.requests[0] = request
@@ -134,6 +141,8 @@ cdef int parse_named_imports(Parser* parser, ModuleBuilder* builder, Node** tail
     cdef Node* specifier
     expect_token(parser, TOKEN_LEFT_BRACE)
     while not accept_token(parser, TOKEN_RIGHT_BRACE):
+        if parser.typescript and accept_type_specifier(parser):
+            continue
         specifier = new_node(parser, NODE_SPECIFIER, parser.token.start)
         specifier.left = parse_export_name(parser)
         if not accept_token(parser, TOKEN_AS):
@@ -166,10 +175,11 @@ cdef Node* parse_import(Parser* parser, ModuleBuilder* builder) except NULL nogi
     cdef Node* node = new_node(parser, NODE_IMPORT, parser.token.start)
     cdef EntrySyntax** first = builder.imports
     next_token(parser)
-    if parser.token.kind != TOKEN_STRING:
+    cdef bint is_bare = parser.token.kind == TOKEN_STRING
+    if not is_bare:
         parse_import_clause(parser, builder, &node.left)
         expect_token(parser, TOKEN_FROM)
-    parse_request(parser, builder, node, first[0])
+    parse_request(parser, builder, node, first[0], is_bare)
     expect_semicolon(parser)
     return finish_node(parser, node)
 
@@ -186,7 +196,7 @@ cdef int parse_star_export(Parser* parser, ModuleBuilder* builder, Node* node) e
     else:
         entry = add_entry(parser, &builder.star_exports, NULL, node.start)
     expect_token(parser, TOKEN_FROM)
-    parse_request(parser, builder, node, entry)
+    parse_request(parser, builder, node, entry, False)
     return expect_semicolon(parser)
 
 
@@ -198,6 +208,8 @@ cdef int parse_named_exports(Parser* parser, ModuleBuilder* builder, Node* node)
     not_local.kind = TOKEN_END
     next_token(parser)
     while not accept_token(parser, TOKEN_RIGHT_BRACE):
+        if parser.typescript and accept_type_specifier(parser):
+            continue
         if parser.token.kind < TOKEN_IDENTIFIER:
             not_local = parser.token
         specifier = new_node(parser, NODE_SPECIFIER, parser.token.start)
@@ -209,11 +221,28 @@ cdef int parse_named_exports(Parser* parser, ModuleBuilder* builder, Node* node)
         if parser.token.kind != TOKEN_RIGHT_BRACE:
             expect_token(parser, TOKEN_COMMA)
     if accept_token(parser, TOKEN_FROM):
-        parse_request(parser, builder, node, first[0])
+        parse_request(parser, builder, node, first[0], False)
     elif not_local.kind != TOKEN_END:
         parser.token = not_local
         reject_token(parser)
     return expect_semicolon(parser)
+
+
+cdef Node* parse_default_value(Parser* parser, Name* name, uint32_t start) except NULL nogil:
+    cdef Node* node = new_node(parser, NODE_EXPORT_VALUE, parser.token.start)
+    cdef Node* value = parse_assignment(parser, True)
+    expect_semicolon(parser)
+    finish_node(parser, node)
+    if parser.code.function.flags & SYNTAX_CELL:
+        node.kind = NODE_EXPRESSION_STATEMENT
+        node.left = value
+        return node
+    node.right = value
+    node.left = new_node(parser, NODE_IDENTIFIER, start)
+    node.left.name = name
+    declare_binding(parser, node.left, VARIABLE_CONST)
+    node.left.data.variable.initialized_at = node.end
+    return node
 
 
 cdef int parse_default_export(Parser* parser, ModuleBuilder* builder, Node* node) except -1 nogil:
@@ -223,33 +252,21 @@ cdef int parse_default_export(Parser* parser, ModuleBuilder* builder, Node* node
     if name.binding != NULL:
         reject_name(parser, parser.token.start, "Duplicate export of '%'", name)
     next_token(parser)
+    if parser.typescript:
+        skip_abstract(parser)
     if parser.token.kind == TOKEN_FUNCTION or starts_async_function(parser):
         node.body = parse_function_declaration(parser, name)
     elif parser.token.kind == TOKEN_CLASS:
         node.body = parse_class_declaration(parser, name)
     else:
-        node.body = new_node(parser, NODE_EXPORT_VALUE, parser.token.start)
-        node.body.left = new_node(parser, NODE_IDENTIFIER, node.start)
-        node.body.left.name = name
-        node.body.right = parse_assignment(parser, True)
-        expect_semicolon(parser)
-        declare_binding(parser, node.body.left, VARIABLE_CONST)
-        node.body.left.data.variable.initialized_at = finish_node(parser, node.body).end
+        node.body = parse_default_value(parser, name, node.start)
+    if node.body.kind in (NODE_ERASED, NODE_EXPRESSION_STATEMENT):
+        return 0
     return add_export(parser, builder, node.body.left.name, name, node.start)
 
 
-cdef int export_bound_names(Parser* parser, ModuleBuilder* builder, Node* node) except -1 nogil:
-    """Exports every name that a declaration, or any part of one, binds."""
-    cdef Node* part = node.left
-    check_stack(parser.limits)
-    if node.kind == NODE_IDENTIFIER:
-        return add_export(parser, builder, node.name, node.name, node.start)
-    if node.kind == NODE_PROPERTY:
-        return export_bound_names(parser, builder, node.right)
-    while part != NULL:
-        export_bound_names(parser, builder, part)
-        part = part.next
-    return 0
+cdef int export_bound_name(Parser* parser, Node* identifier, void* builder) except -1 nogil:
+    return add_export(parser, <ModuleBuilder*>builder, identifier.name, identifier.name, identifier.start)
 
 
 cdef Node* parse_export(Parser* parser, ModuleBuilder* builder) except NULL nogil:
@@ -262,12 +279,57 @@ cdef Node* parse_export(Parser* parser, ModuleBuilder* builder) except NULL nogi
         parse_named_exports(parser, builder, node)
     elif kind == TOKEN_DEFAULT:
         parse_default_export(parser, builder, node)
-    elif kind in (TOKEN_VAR, TOKEN_LET, TOKEN_CONST, TOKEN_FUNCTION, TOKEN_CLASS) or starts_async_function(parser):
+    elif starts_exportable_declaration(parser):
         node.body = parse_statement_or_declaration(parser)
-        export_bound_names(parser, builder, node.body)
+        visit_bound_names(parser, node.body, export_bound_name, builder)
     else:
         reject_token(parser)
     return finish_node(parser, node)
+
+
+cdef void drop_type_exports(EntrySyntax** link, Node* statement) noexcept nogil:
+    """`export { T }` and `export default T`, where the name has turned out to be only a type's."""
+    cdef Name* erased_default = NULL
+    cdef Node* value
+    while statement != NULL:
+        if statement.kind == NODE_EXPORT and statement.body != NULL and statement.body.kind == NODE_EXPORT_VALUE:
+            value = statement.body.right
+            if value.kind == NODE_IDENTIFIER and is_only_a_type(value.name):
+                erased_default = statement.body.left.name
+                statement.body = NULL
+        statement = statement.next
+    while link[0] != NULL:
+        if link[0].request == NULL and (is_only_a_type(link[0].import_name) or link[0].import_name == erased_default):
+            link[0] = link[0].next
+        else:
+            link = &link[0].next
+
+
+cdef void need_requests(EntrySyntax* entry) noexcept nogil:
+    while entry != NULL:
+        entry.request.is_needed = True
+        entry = entry.next
+
+
+cdef void drop_type_imports(ModuleSyntax* module) noexcept nogil:
+    cdef EntrySyntax** link = &module.imports
+    cdef RequestSyntax** requests = &module.requests
+    while link[0] != NULL:
+        if link[0].variable.flags & VARIABLE_USED:
+            link = &link[0].next
+        else:
+            link[0] = link[0].next
+    need_requests(module.imports)
+    need_requests(module.indirect_exports)
+    need_requests(module.star_exports)
+    module.request_count = 0
+    while requests[0] != NULL:
+        if requests[0].is_needed:
+            requests[0].index = module.request_count
+            module.request_count += 1
+            requests = &requests[0].next
+        else:
+            requests[0] = requests[0].next
 
 
 cdef int reject_duplicate_exports(Parser* parser, EntrySyntax* exports) except -1 nogil:
@@ -324,16 +386,44 @@ cdef bint starts_import_declaration(Parser* parser) except -1 nogil:
     return following.kind not in (TOKEN_LEFT_PARENTHESIS, TOKEN_DOT)
 
 
-cdef int parse_module_items(Parser* parser, Node** tail) except -1 nogil:
-    cdef ModuleSyntax* module = &parser.result.module
-    cdef ModuleBuilder builder = ModuleBuilder(&module.requests, &module.imports, &module.star_exports, NULL, NULL)
-    builder.exports_tail = &builder.exports
+cdef void start_module(ModuleBuilder* builder, ModuleSyntax* module) noexcept nogil:
+    builder[0] = ModuleBuilder(&module.requests, &module.imports, &module.star_exports, NULL, &builder.exports)
+
+
+cdef Node* parse_item(Parser* parser, ModuleBuilder* builder) except NULL nogil:
+    if parser.typescript and starts_typescript_statement(parser):
+        return parse_typescript_statement(parser, False)
+    if parser.token.kind == TOKEN_EXPORT:
+        return parse_export(parser, builder)
+    if starts_import_declaration(parser):
+        return parse_import(parser, builder)
+    return parse_statement_or_declaration(parser)
+
+
+cdef int parse_cell_items(Parser* parser, Node** tail) except -1 nogil:
+    cdef ModuleBuilder builder
+    cdef Node* statements = NULL
+    cdef Node** statements_tail = parse_directives(parser, &statements)
+    cdef Node* item
+    start_module(&builder, &parser.result.module)
     while parser.token.kind != TOKEN_END:
-        if parser.token.kind == TOKEN_EXPORT:
-            tail = append_node(tail, parse_export(parser, &builder))
-        elif starts_import_declaration(parser):
-            tail = append_node(tail, parse_import(parser, &builder))
+        item = parse_item(parser, &builder)
+        if item.kind == NODE_IMPORT:
+            parser.code.function.flags |= SYNTAX_ASYNC
+            tail = append_node(tail, item)
         else:
-            tail = append_node(tail, parse_statement_or_declaration(parser))
+            statements_tail = append_node(statements_tail, item)
+    tail[0] = statements
+    return 0
+
+
+cdef int parse_module_items(Parser* parser, Node** body) except -1 nogil:
+    cdef ModuleBuilder builder
+    cdef Node** tail = body
+    start_module(&builder, &parser.result.module)
+    while parser.token.kind != TOKEN_END:
+        tail = append_node(tail, parse_item(parser, &builder))
+    if parser.typescript:
+        drop_type_exports(&builder.exports, body[0])
     reject_duplicate_exports(parser, builder.exports)
     return sort_exports(parser, builder.exports)

@@ -14,7 +14,7 @@ from jsengine.syntax.ast cimport Name
 from jsengine.syntax.state cimport Parser
 from jsengine.syntax.tokens cimport (
     TOKEN_AS, TOKEN_HIDDEN_THIS, TOKEN_IDENTIFIER, TOKEN_INSTANCEOF, TOKEN_PRIVATE_NAME, TOKEN_STRICT_RESERVED,
-    TokenKind,
+    TokenKind, WORD_NONE,
 )
 
 cdef enum:
@@ -28,27 +28,42 @@ cdef struct Keyword:
     uint32_t hash
     uint8_t length
     uint8_t token
+    uint8_t word
     uint8_t characters[LONGEST_KEYWORD]
 
 cdef Keyword[KEYWORD_TABLE_SIZE] keywords
 cdef const char** HIDDEN_SPELLINGS = [".this", ".new.target", ".function", ".home", ".fields", ".hidden"]
 
 
-cdef void add_keywords(const char* words, int token, int step) noexcept nogil:
-    """Each word ends with a space. Their tokens start at `token` and go up by `step`."""
+cdef Keyword* enter_keyword(const char** words) noexcept nogil:
+    """The entry of the first word, which ends with a space. Moves on to the next."""
     cdef Keyword keyword
-    cdef uint32_t index
+    memset(&keyword, 0, sizeof(Keyword))
+    keyword.length = strchr(words[0], c' ') - words[0]
+    keyword.token = TOKEN_IDENTIFIER
+    memcpy(keyword.characters, words[0], keyword.length)
+    words[0] += keyword.length + 1
+    keyword.hash = hash_name(keyword.characters, keyword.length)
+    cdef uint32_t index = keyword.hash % KEYWORD_TABLE_SIZE
+    while keywords[index].length and keywords[index].hash != keyword.hash:
+        index = (index + 1) % KEYWORD_TABLE_SIZE
+    if not keywords[index].length:
+        keywords[index] = keyword
+    return &keywords[index]
+
+
+cdef void add_keywords(const char* words, int token, int step) noexcept nogil:
+    """Their tokens start at `token` and go up by `step`."""
     while words[0]:
-        memset(&keyword, 0, sizeof(Keyword))
-        keyword.length = strchr(words, c' ') - words
-        keyword.token = token
-        memcpy(keyword.characters, words, keyword.length)
-        keyword.hash = index = hash_name(keyword.characters, keyword.length)
-        while keywords[index % KEYWORD_TABLE_SIZE].length:
-            index += 1
-        keywords[index % KEYWORD_TABLE_SIZE] = keyword
-        words += keyword.length + 1
+        enter_keyword(&words).token = token
         token += step
+
+
+cdef void add_typescript_words(const char* words) noexcept nogil:
+    cdef int word = WORD_NONE
+    while words[0]:
+        word += 1
+        enter_keyword(&words).word = word
 
 
 cdef void fill_keywords() noexcept nogil:
@@ -58,26 +73,31 @@ cdef void fill_keywords() noexcept nogil:
         TOKEN_INSTANCEOF, 1,
     )
     add_keywords(
-        "as async constructor from get meta of __proto__ prototype set target using eval arguments await yield let "
-        "static ",
+        "as async constructor from get meta of __proto__ prototype satisfies set target using eval arguments await "
+        "yield let static ",
         TOKEN_AS, 1,
     )
     add_keywords("implements interface package private protected public ", TOKEN_STRICT_RESERVED, 0)
     add_keywords(".this .new.target .function .home .fields .hidden ", TOKEN_HIDDEN_THIS, 1)
+    add_typescript_words(
+        "global type interface namespace module declare abstract accessor public private protected override readonly "
+        "implements keyof unique infer asserts is out "
+    )
 
 
 fill_keywords()
 
 
-cdef uint8_t token_of(const Name* name) noexcept nogil:
+cdef void classify_name(Name* name) noexcept nogil:
     cdef uint32_t index = name.hash
     cdef Keyword* keyword = &keywords[index % KEYWORD_TABLE_SIZE]
     while keyword.length:
         if keyword.hash == name.hash and name_spells(name, Text(&keyword.characters[0], keyword.length, False)):
-            return keyword.token
+            name.token, name.word = keyword.token, keyword.word
+            return
         index += 1
         keyword = &keywords[index % KEYWORD_TABLE_SIZE]
-    return TOKEN_PRIVATE_NAME if name.text.length and text_at(name.text, 0) == c'#' else TOKEN_IDENTIFIER
+    name.token = TOKEN_PRIVATE_NAME if name.text.length and text_at(name.text, 0) == c'#' else TOKEN_IDENTIFIER
 
 
 cdef int reenter_name(Parser* parser, Name* name) except -1 nogil:
@@ -121,7 +141,7 @@ cdef Name* add_name(Parser* parser, Text text, uint32_t hash, uint32_t index) ex
     cdef Name* name = <Name*>arena_allocate(&parser.result.names, sizeof(Name) + size)
     name.text = Text(memcpy(name + 1, text.data, size), text.length, text.wide)
     name.hash = hash
-    name.token = token_of(name)
+    classify_name(name)
     parser.names[index] = name
     parser.name_count += 1
     if parser.name_count * 2 > parser.name_mask:

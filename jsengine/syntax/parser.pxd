@@ -21,6 +21,9 @@ cdef enum ParseGoal:
     # Likewise, but the source is only the body, of a function with the five parameters that CommonJS has.
     GOAL_COMMONJS
     GOAL_AWAITING_SCRIPT  # a script with `await` as an operator; it is SYNTAX_ASYNC if it uses that at its top level
+    # Likewise, with SYNTAX_CELL. It may `return` and `import`, and `export` means nothing. Its imports come first.
+    GOAL_CELL
+    GOAL_EXPRESSION_CELL  # one that is a single expression, even if it starts with a brace
 
 # What the code around a direct eval or a function allows. Callers only pass it on.
 cdef enum ParseContext:

@@ -5,12 +5,17 @@ from jsengine.syntax.ast cimport (
 )
 from jsengine.syntax.state cimport Parser
 
+ctypedef int (*NameVisitor)(Parser* parser, Node* identifier, void* detail) except -1 nogil
 
 cdef Node* parse_binding_identifier(Parser* parser) except NULL nogil
 # These three declare the names they bind as `kind`.
 cdef Node* parse_binding_target(Parser* parser, VariableKind kind) except NULL nogil
 cdef Node* parse_binding_element(Parser* parser, VariableKind kind) except NULL nogil
 cdef Node* parse_binding_rest(Parser* parser, VariableKind kind) except NULL nogil
+# The target itself, unless `=` follows.
+cdef Node* parse_default(Parser* parser, Node* target, VariableKind kind) except NULL nogil
+# Calls `visit` with each NODE_IDENTIFIER that a declaration, or any part of one, binds.
+cdef int visit_bound_names(Parser* parser, Node* node, NameVisitor visit, void* detail) except -1 nogil
 # Turns an array or object literal into an assignment pattern.
 cdef int convert_to_pattern(Parser* parser, Node* literal) except -1 nogil
 # Marks an expression as assigned, or rejects it. For the web's sake, sloppy code may assign to a call in some places.

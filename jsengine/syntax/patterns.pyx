@@ -134,6 +134,19 @@ cdef Node* parse_object_binding(Parser* parser, VariableKind kind) except NULL n
     return finish_node(parser, node)
 
 
+cdef int visit_bound_names(Parser* parser, Node* node, NameVisitor visit, void* detail) except -1 nogil:
+    cdef Node* part = node.left
+    check_stack(parser.limits)
+    if node.kind == NODE_IDENTIFIER:
+        return visit(parser, node, detail)
+    if node.kind == NODE_PROPERTY:
+        return visit_bound_names(parser, node.right, visit, detail)
+    while part != NULL:
+        visit_bound_names(parser, part, visit, detail)
+        part = part.next
+    return 0
+
+
 cdef int require_simple_target(Parser* parser, Node* target, bint allow_call, const char* message) except -1 nogil:
     # https://tc39.es/ecma262/#sec-static-semantics-assignmenttargettype
     if target.kind == NODE_IDENTIFIER:

@@ -8,7 +8,10 @@ from jsengine.syntax.expressions cimport parse_assignment_or_pattern
 from jsengine.syntax.scanner cimport next_token
 from jsengine.syntax.scopes cimport new_reference
 from jsengine.syntax.state cimport Parser, reject_token
-from jsengine.syntax.tokens cimport TOKEN_ELLIPSIS, TOKEN_EVAL, TOKEN_IDENTIFIER, TOKEN_INSTANCEOF, Token, TokenKind
+from jsengine.syntax.tokens cimport (
+    TOKEN_BIGINT, TOKEN_ELLIPSIS, TOKEN_EVAL, TOKEN_IDENTIFIER, TOKEN_INSTANCEOF, TOKEN_LEFT_BRACKET,
+    TOKEN_LEFT_PARENTHESIS, TOKEN_LESS, TOKEN_NUMBER, TOKEN_PRIVATE_NAME, TOKEN_STRING, Token, TokenKind,
+)
 
 
 cdef Node* parse_primary(Parser* parser) except NULL nogil
@@ -58,6 +61,16 @@ cdef inline Node* parse_element(Parser* parser, Node* container) except NULL nog
     if unlikely(parser.token.kind == TOKEN_ELLIPSIS):
         return parse_spread(parser, container)
     return parse_assignment_or_pattern(parser, True)
+
+
+cdef inline bint starts_property_key(uint32_t kind) noexcept nogil:
+    return kind >= TOKEN_INSTANCEOF or kind in (
+        TOKEN_STRING, TOKEN_NUMBER, TOKEN_BIGINT, TOKEN_LEFT_BRACKET, TOKEN_PRIVATE_NAME
+    )
+
+
+cdef inline bint starts_parameters(const Parser* parser) noexcept nogil:
+    return parser.token.kind == TOKEN_LEFT_PARENTHESIS or (parser.token.kind == TOKEN_LESS and parser.typescript)
 
 
 cdef inline bint is_key_named(const Node* member, TokenKind token) noexcept nogil:

@@ -10,7 +10,9 @@ from jsengine.syntax.ast cimport (
     SYNTAX_ASYNC, SYNTAX_GENERATOR, SYNTAX_METHOD,
 )
 from jsengine.syntax.classes cimport parse_class_expression
-from jsengine.syntax.expressions cimport parse_assignment, parse_assignment_or_pattern, parse_expression
+from jsengine.syntax.expressions cimport (
+    parse_assignment, parse_assignment_or_pattern, parse_expression, turn_out_parameters,
+)
 from jsengine.syntax.functions cimport parse_function_expression, parse_method, starts_async_function
 from jsengine.syntax.literals cimport (
     parse_numeric_literal, parse_regexp_literal, parse_string_literal, parse_template_string, scan_template,
@@ -26,9 +28,10 @@ from jsengine.syntax.tokens cimport (
     TOKEN_ARGUMENTS, TOKEN_ARROW, TOKEN_ASSIGN, TOKEN_ASSIGN_DIVIDE, TOKEN_ASYNC, TOKEN_AWAIT, TOKEN_BIGINT,
     TOKEN_CLASS, TOKEN_COLON, TOKEN_COMMA, TOKEN_DIVIDE, TOKEN_DOT, TOKEN_ELLIPSIS, TOKEN_END, TOKEN_EVAL, TOKEN_FALSE,
     TOKEN_FUNCTION, TOKEN_GET, TOKEN_HIDDEN_THIS, TOKEN_IDENTIFIER, TOKEN_IMPORT, TOKEN_IN, TOKEN_INSTANCEOF,
-    TOKEN_LEFT_BRACE, TOKEN_LEFT_BRACKET, TOKEN_LEFT_PARENTHESIS, TOKEN_META, TOKEN_MULTIPLY, TOKEN_NULL, TOKEN_NUMBER,
-    TOKEN_OF, TOKEN_PRIVATE_NAME, TOKEN_PROTO, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_BRACKET, TOKEN_RIGHT_PARENTHESIS,
-    TOKEN_SET, TOKEN_STRING, TOKEN_TEMPLATE_END, TOKEN_TEMPLATE_PART, TOKEN_THIS, TOKEN_TRUE, TOKEN_YIELD, Token,
+    TOKEN_LEFT_BRACE, TOKEN_LEFT_BRACKET, TOKEN_LEFT_PARENTHESIS, TOKEN_META, TOKEN_MULTIPLY, TOKEN_NOT, TOKEN_NULL,
+    TOKEN_NUMBER, TOKEN_OF, TOKEN_PRIVATE_NAME, TOKEN_PROTO, TOKEN_QUESTION, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_BRACKET,
+    TOKEN_RIGHT_PARENTHESIS, TOKEN_SET, TOKEN_STRING, TOKEN_TEMPLATE_END, TOKEN_TEMPLATE_PART, TOKEN_THIS, TOKEN_TRUE,
+    TOKEN_YIELD, Token,
 )
 
 
@@ -129,6 +132,8 @@ cdef Node* parse_parenthesized(Parser* parser) except NULL nogil:
         if parser.token.kind in (TOKEN_RIGHT_PARENTHESIS, TOKEN_ELLIPSIS):
             parameters_only = parser.token
             node = new_node(parser, NODE_EMPTY, start)
+            if parser.typescript:
+                return turn_out_parameters(parser, node)
             if parser.token.kind == TOKEN_ELLIPSIS:
                 parse_spread(parser, node)
             if parser.token.kind == TOKEN_COMMA:
@@ -143,6 +148,8 @@ cdef Node* parse_parenthesized(Parser* parser) except NULL nogil:
             node = finish_node(parser, sequence)
         if not accept_token(parser, TOKEN_COMMA):
             break
+    if parser.token.kind in (TOKEN_COLON, TOKEN_QUESTION) and parser.typescript:
+        return turn_out_parameters(parser, node)
     expect_token(parser, TOKEN_RIGHT_PARENTHESIS)
     if parameters_only.kind != TOKEN_END and parser.token.kind != TOKEN_ARROW:
         parser.token = parameters_only
@@ -194,10 +201,10 @@ cdef int parse_property_key(Parser* parser, Node* member, bint in_class) except 
     return 0
 
 
-cdef inline bint starts_property_key(uint32_t kind) noexcept nogil:
-    return kind >= TOKEN_INSTANCEOF or kind in (
-        TOKEN_STRING, TOKEN_NUMBER, TOKEN_BIGINT, TOKEN_LEFT_BRACKET, TOKEN_PRIVATE_NAME
-    )
+cdef inline int skip_optional_mark(Parser* parser, bint in_class) except -1 nogil:
+    if in_class and parser.typescript and parser.token.kind in (TOKEN_QUESTION, TOKEN_NOT):
+        next_token(parser)
+    return 0
 
 
 cdef int parse_member_head(Parser* parser, Node* member, bint in_class) except -1 nogil:
@@ -211,13 +218,15 @@ cdef int parse_member_head(Parser* parser, Node* member, bint in_class) except -
         if first != TOKEN_ASYNC or follows_newline(&parser.token) or not (
             parser.token.kind == TOKEN_MULTIPLY or starts_property_key(parser.token.kind)
         ):
-            member.op = MEMBER_METHOD if parser.token.kind == TOKEN_LEFT_PARENTHESIS else MEMBER_VALUE
+            skip_optional_mark(parser, in_class)
+            member.op = MEMBER_METHOD if starts_parameters(parser) else MEMBER_VALUE
             return 0
         flags = SYNTAX_ASYNC
     if accept_token(parser, TOKEN_MULTIPLY):
         flags |= SYNTAX_GENERATOR
     member.op = MEMBER_METHOD
     parse_property_key(parser, member, in_class)
+    skip_optional_mark(parser, in_class)
     return flags
 
 

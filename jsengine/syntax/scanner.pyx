@@ -280,6 +280,8 @@ cdef int scan_rare(Parser* parser) except -1 nogil:
         return set_token(parser, TOKEN_END, 0)
     if parser.bytes[start] == c'`':
         return scan_template(parser)
+    if parser.bytes[start] == c'@' and parser.typescript:
+        return reject_at(parser, start, "Decorators are not supported")
     if parser.bytes[start] == c'#' and character_classes[parser.bytes[start + 1]] == CLASS_LETTER:
         return scan_word(parser, start + 1)
     return scan_unusual_word(parser, start + (parser.bytes[start] == c'#'))

@@ -31,6 +31,7 @@ cdef struct Source:
     Source* outer
     int64_t references
     SourceHome* home  # NULL if it is an allocation of its own
+    bint is_typescript  # set before it is first parsed
     # The rest changes only under lock_sources.
     uint32_t mark_count  # those found so far
     LineMark* line_marks  # for evenly spaced positions, so that their size is known from the start

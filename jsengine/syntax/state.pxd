@@ -1,7 +1,7 @@
 """The state of one parse, and its errors.
 
 Every parsing function starts at the current token and leaves the first token that it did not use as the current one.
-The first error ends the parse, so nothing is restored on the way out.
+The first error ends the parse, so nothing is restored on the way out. Only TypeScript's types are read on a guess.
 """
 
 from libc.stdint cimport uint32_t, uint8_t
@@ -44,8 +44,17 @@ cdef struct CodeState:
     uint32_t loop_depth
     uint32_t duplicate_parameter  # a position, or zero
 
+# All the blocks of one TypeScript namespace or enum.
+cdef struct Namespace:
+    const void* owner  # the Namespace that exports it, or else the Scope that declares it
+    Namespace* namesake  # the next in Name.namespaces
+    Namespace* earlier
+    Node* blocks  # NODE_NAMESPACEs, linked through `test`
+    Node* exports  # [NODE_IDENTIFIER]
+
 cdef struct Parser:
     Token token
+    bint typescript
     uint32_t previous_end
     uint32_t length
     const uint8_t* bytes
@@ -67,6 +76,17 @@ cdef struct Parser:
     uint32_t eager_position  # a function that starts here looks as if it is called at once
     uint32_t arrow_count
     Buffer known_arrows  # a bit for each position from `start`: where reading an expression first would be wasted
+
+    # For TypeScript.
+    bint is_guessing  # an error then only sets `guessed_wrong`
+    bint guessed_wrong
+    uint32_t type_argument_depth
+    uint32_t consequent_start  # an expression that starts here ends at the colon of a conditional
+    Buffer plain_colons  # like known_arrows: those that turned out to start no return type
+    uint32_t possible_tag  # just after the latest `<` that came before an operand, or zero
+    Namespace* open_namespace
+    Namespace* last_namespace
+    Node* export_assignment  # the statement for `export =`, which runs last
 
     Name** names  # an open-addressed table
     uint32_t name_mask
@@ -102,6 +122,13 @@ cdef inline Node** append_node(Node** tail, Node* node) noexcept nogil:
     tail[0] = node
     return &node.next
 
+
+cdef inline bint is_remembered(const Parser* parser, const Buffer* bits, uint32_t position) noexcept nogil:
+    cdef size_t offset = position - parser.start
+    return offset // 8 < bits.size and bits.data[offset // 8] >> offset % 8 & 1
+
+
+cdef int remember_position(Parser* parser, Buffer* bits, uint32_t position) except -1 nogil
 
 # These record a syntax error and fail. A % in the message stands for the name.
 cdef int reject_at(Parser* parser, uint32_t position, const char* message) except -1 nogil

@@ -1,9 +1,10 @@
-"""The wording of syntax errors."""
+"""The wording of syntax errors, and sets of positions."""
 
 from libc.stdint cimport uint16_t, uint32_t
-from libc.string cimport strlen, strncmp
+from libc.string cimport memset, strlen, strncmp
 
 from jsengine.base.arena cimport arena_allocate
+from jsengine.base.buffer cimport Buffer, buffer_extend
 from jsengine.base.text cimport Text, ascii_text, text_copy, text_slice
 from jsengine.syntax.ast cimport Name, Node
 from jsengine.syntax.tokens cimport (
@@ -12,9 +13,21 @@ from jsengine.syntax.tokens cimport (
 )
 
 
+cdef int remember_position(Parser* parser, Buffer* bits, uint32_t position) except -1 nogil:
+    cdef size_t offset = position - parser.start, missing
+    if offset // 8 >= bits.size:
+        missing = offset // 8 + 1 - bits.size
+        memset(buffer_extend(bits, missing), 0, missing)
+    bits.data[offset // 8] |= 1 << offset % 8
+    return 0
+
+
 cdef int reject_with_texts(
     Parser* parser, uint32_t position, const char* message, Text* texts, int count
 ) except -1 nogil:
+    if parser.is_guessing:
+        parser.guessed_wrong = True
+        return -1
     cdef size_t length = strlen(message)
     cdef int index
     for index in range(count):

@@ -8,3 +8,7 @@ from jsengine.syntax.tokens cimport TokenKind
 cdef int parse_body(Parser* parser, Node** tail, TokenKind closer) except -1 nogil
 cdef int parse_statements(Parser* parser, Node** tail, TokenKind closer) except -1 nogil
 cdef Node* parse_statement_or_declaration(Parser* parser) except NULL nogil
+# Returns the new end of the list.
+cdef Node** parse_directives(Parser* parser, Node** tail) except NULL nogil
+# Whether `export` may come before it.
+cdef bint starts_exportable_declaration(Parser* parser) except -1 nogil

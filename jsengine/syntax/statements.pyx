@@ -7,11 +7,12 @@ from jsengine.base.text cimport ascii_text, text_equals, text_slice
 from jsengine.syntax.ast cimport (
     FunctionNode, NODE_ASSIGNED, NODE_AWAITS, NODE_BLOCK, NODE_BREAK, NODE_CASE, NODE_CATCH, NODE_CONTINUE,
     NODE_DEBUGGER, NODE_DECLARATION, NODE_DECLARATOR, NODE_DIRECTIVE, NODE_DO_WHILE, NODE_EMPTY,
-    NODE_EXPRESSION_STATEMENT, NODE_FOR, NODE_FOR_IN, NODE_FOR_OF, NODE_IDENTIFIER, NODE_IF, NODE_LABELLED, NODE_RETURN,
-    NODE_STRING, NODE_SWITCH, NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node, NodeKind, SCOPE_BLOCK, SCOPE_CATCH,
-    SCOPE_EVAL, SCOPE_HAS_AWAIT_USING, SCOPE_HAS_USING, SCOPE_SCRIPT, SCOPE_SWITCH, SCOPE_WITH, SYNTAX_GENERATOR,
-    SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT, Scope, VARIABLE_AWAIT_USING, VARIABLE_CATCH, VARIABLE_CONST, VARIABLE_LET,
-    VARIABLE_UNDECLARED, VARIABLE_USING, VARIABLE_VAR, Variable, VariableKind,
+    NODE_EXPRESSION_STATEMENT, NODE_FOR, NODE_FOR_IN, NODE_FOR_OF, NODE_FUNCTION_DECLARATION, NODE_IDENTIFIER, NODE_IF,
+    NODE_LABELLED, NODE_RETURN, NODE_STRING, NODE_SWITCH, NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node, NodeKind,
+    SCOPE_BLOCK, SCOPE_CATCH, SCOPE_EVAL, SCOPE_HAS_AWAIT_USING, SCOPE_HAS_USING, SCOPE_SCRIPT, SCOPE_SWITCH,
+    SCOPE_WITH, SYNTAX_CELL, SYNTAX_GENERATOR, SYNTAX_SIMPLE_PARAMETERS, SYNTAX_STRICT, Scope, VARIABLE_AWAIT_USING,
+    VARIABLE_CATCH, VARIABLE_CONST, VARIABLE_LET, VARIABLE_UNDECLARED, VARIABLE_USING, VARIABLE_VAR, Variable,
+    VariableKind,
 )
 from jsengine.syntax.classes cimport parse_class_declaration
 from jsengine.syntax.expressions cimport (
@@ -35,10 +36,12 @@ from jsengine.syntax.tokens cimport (
     TOKEN_ASSIGN, TOKEN_ASYNC, TOKEN_AWAIT, TOKEN_BREAK, TOKEN_CASE, TOKEN_CATCH, TOKEN_CLASS, TOKEN_COLON, TOKEN_COMMA,
     TOKEN_CONST, TOKEN_CONTINUE, TOKEN_DEBUGGER, TOKEN_DEFAULT, TOKEN_DO, TOKEN_ELSE, TOKEN_ESCAPED_KEYWORD,
     TOKEN_FINALLY, TOKEN_FOR, TOKEN_FUNCTION, TOKEN_HIDDEN_OTHER, TOKEN_IDENTIFIER, TOKEN_IF, TOKEN_IN,
-    TOKEN_LEFT_BRACE, TOKEN_LEFT_BRACKET, TOKEN_LEFT_PARENTHESIS, TOKEN_LEGACY_OCTAL, TOKEN_LET, TOKEN_OF, TOKEN_RETURN,
-    TOKEN_RIGHT_BRACE, TOKEN_RIGHT_PARENTHESIS, TOKEN_SEMICOLON, TOKEN_STRING, TOKEN_SWITCH, TOKEN_THROW, TOKEN_TRY,
-    TOKEN_USING, TOKEN_VAR, TOKEN_WHILE, TOKEN_WITH, Token, TokenKind,
+    TOKEN_LEFT_BRACE, TOKEN_LEFT_BRACKET, TOKEN_LEFT_PARENTHESIS, TOKEN_LEGACY_OCTAL, TOKEN_LET, TOKEN_NOT, TOKEN_OF,
+    TOKEN_RETURN, TOKEN_RIGHT_BRACE, TOKEN_RIGHT_PARENTHESIS, TOKEN_SEMICOLON, TOKEN_STRING, TOKEN_SWITCH, TOKEN_THROW,
+    TOKEN_TRY, TOKEN_USING, TOKEN_VAR, TOKEN_WHILE, TOKEN_WITH, Token, TokenKind,
 )
+from jsengine.syntax.typescript.declarations cimport parse_typescript_statement, starts_typescript_statement
+from jsengine.syntax.typescript.types cimport skip_annotation
 
 cdef const char* MISPLACED_LEXICAL = "Lexical declaration cannot appear in a single-statement context"
 cdef const char* MISPLACED_FUNCTION = (
@@ -47,7 +50,7 @@ cdef const char* MISPLACED_FUNCTION = (
 )
 
 
-cdef int parse_body(Parser* parser, Node** tail, TokenKind closer) except -1 nogil:
+cdef Node** parse_directives(Parser* parser, Node** tail) except NULL nogil:
     # https://tc39.es/ecma262/#sec-directive-prologues-and-the-use-strict-directive
     cdef FunctionNode* function = parser.code.function
     cdef Token token
@@ -71,7 +74,11 @@ cdef int parse_body(Parser* parser, Node** tail, TokenKind closer) except -1 nog
                 reject_at(parser, octal_position, "Octal escape sequences are not allowed in strict mode.")
             function.flags |= SYNTAX_STRICT
             parser.code.flags |= CONTEXT_STRICT
-    return parse_statements(parser, tail, closer)
+    return tail
+
+
+cdef int parse_body(Parser* parser, Node** tail, TokenKind closer) except -1 nogil:
+    return parse_statements(parser, parse_directives(parser, tail), closer)
 
 
 cdef int parse_statements(Parser* parser, Node** tail, TokenKind closer) except -1 nogil:
@@ -113,9 +120,17 @@ cdef bint is_followed_by_using(Parser* parser) except -1 nogil:
     return following.kind == TOKEN_USING and not follows_newline(&following)
 
 
+cdef bint starts_exportable_declaration(Parser* parser) except -1 nogil:
+    if parser.token.kind in (TOKEN_VAR, TOKEN_LET, TOKEN_CONST, TOKEN_FUNCTION, TOKEN_CLASS):
+        return True
+    return starts_async_function(parser) or (parser.typescript and starts_typescript_statement(parser))
+
+
 cdef Node* parse_statement_or_declaration(Parser* parser) except NULL nogil:
     cdef uint32_t kind = parser.token.kind
     cdef int declared
+    if parser.typescript and starts_typescript_statement(parser):
+        return parse_typescript_statement(parser, False)
     if kind in (TOKEN_CONST, TOKEN_LET, TOKEN_USING, TOKEN_AWAIT):
         declared = declaration_kind(parser, False)
         if declared != VARIABLE_UNDECLARED:
@@ -213,7 +228,7 @@ cdef Node* parse_legacy_function(Parser* parser) except NULL nogil:
     if in_strict_code(parser):
         reject_declaration(parser)
     cdef Node* node = parse_function_declaration(parser, NULL)
-    if node.data.function.flags & SYNTAX_GENERATOR:
+    if node.kind == NODE_FUNCTION_DECLARATION and node.data.function.flags & SYNTAX_GENERATOR:
         reject_at(parser, node.start, "Generators can only be declared at the top level or inside a block.")
     return node
 
@@ -248,7 +263,8 @@ cdef Node* parse_block(Parser* parser) except NULL nogil:
 
 cdef int start_using(Parser* parser, VariableKind kind) except -1 nogil:
     cdef Scope* scope = parser.scope
-    if scope.kind in (SCOPE_SCRIPT, SCOPE_EVAL, SCOPE_SWITCH):
+    cdef bint is_script = scope.kind == SCOPE_SCRIPT and not scope.function.flags & SYNTAX_CELL
+    if is_script or scope.kind in (SCOPE_EVAL, SCOPE_SWITCH):
         reject_at(parser, parser.token.start, "Using declarations are not allowed at the top level of a script or case")
     scope.flags |= SCOPE_HAS_USING
     if kind == VARIABLE_AWAIT_USING:
@@ -273,6 +289,10 @@ cdef Node* parse_declaration(Parser* parser, VariableKind kind, bint in_for) exc
         if kind >= VARIABLE_USING and parser.token.kind < TOKEN_IDENTIFIER:
             reject_token(parser)
         declarator.left = parse_binding_target(parser, kind)
+        if parser.typescript:
+            if not follows_newline(&parser.token):
+                accept_token(parser, TOKEN_NOT)
+            skip_annotation(parser)
         if accept_token(parser, TOKEN_ASSIGN):
             declarator.right = parse_assignment(parser, not in_for)
         elif not (in_for and parser.token.kind in (TOKEN_IN, TOKEN_OF)):
@@ -536,6 +556,8 @@ cdef Node* parse_catch(Parser* parser) except NULL nogil:
         else:
             node.left = parse_binding_target(parser, VARIABLE_LET)
             end_dead_zone(parser, NULL)
+        if parser.typescript:
+            skip_annotation(parser)
         expect_token(parser, TOKEN_RIGHT_PARENTHESIS)
     node.body = parse_block(parser)
     close_scope(parser)

@@ -39,7 +39,7 @@ cdef enum TokenKind:
     # Identifiers, from here on. One written with an escape is a TOKEN_IDENTIFIER whatever its Name's token.
     TOKEN_IDENTIFIER
     TOKEN_AS, TOKEN_ASYNC, TOKEN_CONSTRUCTOR, TOKEN_FROM, TOKEN_GET, TOKEN_META, TOKEN_OF, TOKEN_PROTO, TOKEN_PROTOTYPE
-    TOKEN_SET, TOKEN_TARGET, TOKEN_USING
+    TOKEN_SATISFIES, TOKEN_SET, TOKEN_TARGET, TOKEN_USING
     # These are restricted in some places.
     TOKEN_EVAL, TOKEN_ARGUMENTS, TOKEN_AWAIT
     # These are reserved in strict code.
@@ -48,6 +48,15 @@ cdef enum TokenKind:
     # Never scanned: the names of hidden variables.
     TOKEN_HIDDEN_THIS, TOKEN_HIDDEN_NEW_TARGET, TOKEN_HIDDEN_FUNCTION, TOKEN_HIDDEN_HOME, TOKEN_HIDDEN_FIELDS
     TOKEN_HIDDEN_OTHER  # one that is never looked up by name
+
+
+# Identifiers that mean something to TypeScript alone. Their order matters too.
+cdef enum Word:
+    WORD_NONE
+    WORD_GLOBAL, WORD_TYPE, WORD_INTERFACE, WORD_NAMESPACE, WORD_MODULE
+    WORD_DECLARE, WORD_ABSTRACT, WORD_ACCESSOR
+    WORD_PUBLIC, WORD_PRIVATE, WORD_PROTECTED, WORD_OVERRIDE, WORD_READONLY
+    WORD_IMPLEMENTS, WORD_KEYOF, WORD_UNIQUE, WORD_INFER, WORD_ASSERTS, WORD_IS, WORD_OUT
 
 
 cdef enum TokenFlag:

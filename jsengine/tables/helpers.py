@@ -40,6 +40,12 @@ HELPERS = (
         ("set_binding", "value owner name strict_flag", "SetMutableBinding of an object environment; gives value"),
     ),
     *helpers_of(
+        "execution.cells",
+        ("open_cell", "lexical_list variable_list", "let a cell declare these, whatever has declared them before"),
+        ("define_cell_lexical", "value name constant_flag", "make or replace a global let or const; gives value"),
+        ("read_cell_import", "namespace name specifier optional_flag", "that export, which must exist unless optional"),
+    ),
+    *helpers_of(
         "execution.evaluate",
         ("call_eval", "callee receiver arguments function scope site", "a direct eval if callee is %eval%, or a call"),
     ),
@@ -74,6 +80,7 @@ HELPERS = (
         ("check_destructurable", "value", "throw if value is nullish"),
         ("get_iterator", "iterable", "call the @@iterator method and check that it gives an object"),
         ("check_iterator_result", "result", "throw unless result is an object; gives result"),
+        ("define_enum_member", "owner name value", "add it, and a number's name; gives the next member's default"),
         ("create_fault", "fault name", "the error that FAULTS lists"),
     ),
     *helpers_of(

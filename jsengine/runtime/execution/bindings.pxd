@@ -1,6 +1,6 @@
 """The helpers behind global declarations, eval variables and `with`. tables/helpers.py says what each does."""
 
-from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.core_cells_gen cimport Key, Value
 from jsengine.objects.isolate cimport Isolate
 
 cdef Value helper_check_globals(Isolate* vm, Value lexicals, Value functions, Value variables) except NULL nogil
@@ -18,3 +18,9 @@ cdef Value helper_to_object(Isolate* vm, Value value) except NULL nogil
 cdef Value helper_has_binding(Isolate* vm, Value owner, Value name) except NULL nogil
 cdef Value helper_get_binding(Isolate* vm, Value owner, Value name, Value strict) except NULL nogil
 cdef Value helper_set_binding(Isolate* vm, Value value, Value owner, Value name, Value strict) except NULL nogil
+
+ctypedef int (*DeclarationCheck)(Isolate* vm, Key name) except -1 nogil
+
+# Calls it with each name in a list.
+cdef int check_each(Isolate* vm, Value names, DeclarationCheck check) except -1 nogil
+cdef int throw_redeclaration(Isolate* vm, Key name) except -1 nogil

@@ -5,7 +5,7 @@ Names here are identifiers from a function's constants: interned, and never arra
 
 from libc.stdint cimport uint32_t
 
-from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Key, Object, Value, Vector
+from jsengine.heap.core_cells_gen cimport Box, KIND_OBJECT, Key, Object, Value, Vector
 from jsengine.heap.value cimport FALSE, TRUE, UNDEFINED, from_bool, is_object
 from jsengine.objects.box cimport set_box
 from jsengine.objects.isolate cimport Isolate, poll_isolate
@@ -22,8 +22,6 @@ from jsengine.runtime.operations.conversions cimport to_boolean, to_object
 from jsengine.runtime.operations.properties cimport (
     create_data_property, define_property_or_throw, get_property, has_own_property, put_value,
 )
-
-ctypedef int (*DeclarationCheck)(Isolate* vm, Key name) except -1 nogil
 
 
 cdef int throw_redeclaration(Isolate* vm, Key name) except -1 nogil:
@@ -118,7 +116,10 @@ cdef Value helper_declare_global_variables(Isolate* vm, Value names, Value delet
 
 
 cdef Value helper_initialize_global(Isolate* vm, Value value, Value name) except NULL nogil:
-    set_box(vm, find_global_lexical(vm, <Key>name), value)
+    cdef Box* box = find_global_lexical(vm, <Key>name)
+    # A cell may have taken the name while the script was waiting.
+    if box != NULL:
+        set_box(vm, box, value)
     return value
 
 

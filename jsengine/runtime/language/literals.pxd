@@ -12,4 +12,5 @@ cdef Value helper_spread_elements(Isolate* vm, Value array, Value iterable) exce
 cdef Value helper_check_destructurable(Isolate* vm, Value value) except NULL nogil
 cdef Value helper_get_iterator(Isolate* vm, Value iterable) except NULL nogil
 cdef Value helper_check_iterator_result(Isolate* vm, Value result) except NULL nogil
+cdef Value helper_define_enum_member(Isolate* vm, Value owner, Value name, Value value) except NULL nogil
 cdef Value helper_create_fault(Isolate* vm, Value fault, Value name) except NULL nogil

@@ -3,7 +3,9 @@
 from libc.stdint cimport uint32_t
 
 from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value, Vector
-from jsengine.heap.value cimport HOLE, NULL_VALUE, UNDEFINED, as_int, is_nullish, is_object, is_string
+from jsengine.heap.value cimport (
+    HOLE, NULL_VALUE, UNDEFINED, as_double, as_int, from_number, is_nullish, is_number, is_object, is_string,
+)
 from jsengine.objects.array cimport array_push, new_array_with_capacity, set_item
 from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.names_gen cimport NAME_raw, SYMBOL_iterator
@@ -19,7 +21,7 @@ from jsengine.runtime.operations.calls cimport call0
 from jsengine.runtime.operations.conversions cimport to_key
 from jsengine.runtime.operations.enumeration cimport has_simple_properties
 from jsengine.runtime.operations.iteration cimport append_iterable, require_iterator_result
-from jsengine.runtime.operations.properties cimport copy_data_properties, get_value_property
+from jsengine.runtime.operations.properties cimport copy_data_properties, get_value_property, put_value
 from jsengine.runtime.stack_trace cimport describe_culprit
 
 # The items of a template's constant: the cached object, and then a pair for each string.
@@ -117,6 +119,13 @@ cdef Value helper_get_iterator(Isolate* vm, Value iterable) except NULL nogil:
 
 cdef Value helper_check_iterator_result(Isolate* vm, Value result) except NULL nogil:
     return require_iterator_result(vm, result)
+
+
+cdef Value helper_define_enum_member(Isolate* vm, Value owner, Value name, Value value) except NULL nogil:
+    put_value(vm, owner, to_key(vm, name), value, True)
+    if not is_string(value):
+        put_value(vm, owner, to_key(vm, value), name, True)
+    return from_number(as_double(value) + 1) if is_number(value) else UNDEFINED
 
 
 cdef Value helper_create_fault(Isolate* vm, Value fault, Value name) except NULL nogil:

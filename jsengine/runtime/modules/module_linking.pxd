@@ -26,3 +26,4 @@ cdef Array* exported_names(Isolate* vm, Module* module, bint* is_complete) excep
 cdef int settle_importers(Isolate* vm, Module* foreign) except -1 nogil
 # Before a module with provisional imports runs, throws for one that turned out not to exist.
 cdef int check_imports(Isolate* vm, Module* module) except -1 nogil
+cdef Value throw_missing_export(Isolate* vm, String* specifier, String* name, bint is_ambiguous) except NULL nogil

@@ -12,7 +12,7 @@ from jsengine.bytecode.compile cimport (
     MODULE_EXPORT_INDIRECT, MODULE_EXPORT_NAMESPACE, MODULE_EXPORT_STAR, MODULE_IMPORT, MODULE_IMPORT_NAMESPACE,
     ModuleInterface, ModuleInterfaceEntry, ModuleRequestEntry, template_module_interface,
 )
-from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.bytecode.format cimport FunctionTemplate, template_source
 from jsengine.heap.collections_cells_gen cimport Collection
 from jsengine.heap.core_cells_gen cimport Array, Box, Scope, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
@@ -256,10 +256,18 @@ cdef Value require_export(Isolate* vm, Module* module, uint32_t number, bint sub
     cdef Value box = find_import(vm, module, number, subscribes)
     if not is_nullish(box):
         return box
+    # What TypeScript exports again may be a type, of which nothing is left.
+    if box == UNDEFINED and entry.kind == MODULE_EXPORT_INDIRECT:
+        if template_source(<FunctionTemplate*>module.body.code.template).is_typescript:
+            return HOLE
     cdef String* name = intern_text(vm, entry.import_name)
     cdef String* specifier = intern_text(vm, interface_of_module(module).requests[entry.request].specifier)
+    return throw_missing_export(vm, specifier, name, box == NULL_VALUE)
+
+
+cdef Value throw_missing_export(Isolate* vm, String* specifier, String* name, bint is_ambiguous) except NULL nogil:
     cdef const char* message = "The requested module '%t' does not provide an export named '%t'"
-    if box == NULL_VALUE:
+    if is_ambiguous:
         message = "The requested module '%t' contains conflicting star exports for name '%t'"
     return throw_syntax_error(vm, message, specifier, name)
 
