@@ -21,12 +21,14 @@ from jsengine.api.values.handles import JSArray, JSBuffer, JSFunction, JSObject,
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jsengine import inspector as inspector
+    from jsengine.api.cell import Cell
     from jsengine.api.script import Script
     from jsengine.api.snapshot import Snapshot
 
 __version__ = "0.1.0"
 __all__ = [
     "BigInt",
+    "Cell",
     "ClosedError",
     "Context",
     "Error",
@@ -51,12 +53,24 @@ __all__ = [
 
 Context._host_package = _host
 
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext jsengine` calls, to add `%%js` and `%%ts`."""
+    from jsengine.cli.notebook import register_magics
+
+    register_magics(shell)
+
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """These are imported on first use, which keeps them out of every other program's start."""
         if name == "inspector":
             return __import__(f"{__name__}.{name}", fromlist=[name])
+        if name == "Cell":
+            from jsengine.api.cell import Cell
+
+            return Cell
         if name in ("Script", "Snapshot"):
             from jsengine.api import snapshot
 

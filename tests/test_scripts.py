@@ -9,7 +9,7 @@ import jsengine
 from tests.modes import MODES, recording_if_asked
 
 TESTS = Path(__file__).parent
-SCRIPTS = sorted(path.relative_to(TESTS / "js").as_posix() for path in (TESTS / "js").rglob("*.js"))
+SCRIPTS = sorted(path.relative_to(TESTS / "js").as_posix() for path in (TESTS / "js").rglob("*.[jt]s"))
 
 
 @pytest.mark.parametrize("mode_name", MODES)

@@ -3,8 +3,16 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.api.entry cimport ContextState, Tally
+from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.promises_cells_gen cimport CallState, Promise, TimerQueue
 from jsengine.objects.isolate cimport Isolate
+
+# How a result crosses to Python.
+cdef enum ResultForm:
+    RESULT_HANDLE  # as `eval` gives it
+    RESULT_COPY
+    RESULT_COPY_IF_POSSIBLE
+    RESULT_OPAQUE  # a handle that crosses back as exactly that value
 
 
 cdef class Call:
@@ -38,7 +46,9 @@ cdef class Pending:
     cdef readonly bint is_for_idleness
     cdef readonly bint is_watching
     cdef readonly bint left_jobs
-    cdef bint copies
+    cdef ResultForm form
+    # Whether, once it has its result, it goes on for what the call has left to do soon.
+    cdef public bint lingers
     cdef object module
     # What visits.begin needs, if the isolate was not free to start the call.
     cdef readonly tuple start
@@ -47,6 +57,7 @@ cdef class Pending:
     cdef public object former_home
     cdef public bint is_over
     cdef public object on_over
+    cdef public double lingers_until
     cdef public object result
     cdef public object error
 
@@ -71,4 +82,7 @@ cdef Pending new_pending(ContextState context, Call call, double deadline)
 # Makes the running call wait for the promise.
 cdef int watch_promise(Pending pending, Isolate* vm, Promise* promise) except -1
 # The value of a promise that has settled, unless this raises its reason. With a module, that one's namespace.
-cdef object result_of(ContextState context, Isolate* vm, Promise* promise, bint copies, object module)
+cdef object result_of(ContextState context, Isolate* vm, Promise* promise, ResultForm form, object module)
+cdef object result_in_form(ContextState context, Isolate* vm, Value value, ResultForm form)
+# Whether the running call is no part of another, and has timers or host tasks.
+cdef bint leaves_work(ContextState context, Isolate* vm) except -1

@@ -38,6 +38,8 @@ class Pending:
     home: Any
     former_home: Any
     is_over: bool
+    lingers: bool
+    lingers_until: float
     on_over: Callable[[], object] | None
     result: object
     error: BaseException | None

@@ -11,14 +11,14 @@ from jsengine.api.entry cimport ContextState, Embedder, IsolateCore, Tally, embe
 from jsengine.api.exposure.links cimport link_target, new_quiet_link
 from jsengine.api.values.handles cimport Handle, JSPromise, object_handle, opaque_handle
 from jsengine.api.values.outbound cimport python_copy, python_value
-from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.core_cells_gen cimport Object, Value
 from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.heap.promises_cells_gen cimport CallState, KIND_CALL_STATE, Promise, TimerQueue
-from jsengine.heap.value cimport has_kind
+from jsengine.heap.value cimport has_kind, is_object
 from jsengine.objects.isolate cimport Isolate, handle_value, store
 from jsengine.runtime.errors cimport throw_value
 from jsengine.runtime.execution.jobs cimport (
-    JOB_ANSWER_CALL, current_scope, discard_jobs, enter_task_scope, new_job, next_job,
+    JOB_ANSWER_CALL, current_scope, discard_jobs, enter_task_scope, new_job, next_job, queue_needs_attention,
 )
 from jsengine.runtime.execution.promise cimport PROMISE_PENDING, PROMISE_REJECTED, add_reaction
 from jsengine.runtime.execution.timers cimport (
@@ -170,11 +170,28 @@ cdef int watch_promise(Pending pending, Isolate* vm, Promise* promise) except -1
     return 0
 
 
-cdef object result_of(ContextState context, Isolate* vm, Promise* promise, bint copies, object module):
+cdef object result_of(ContextState context, Isolate* vm, Promise* promise, ResultForm form, object module):
     if promise.state == PROMISE_REJECTED:
         throw_value(vm, promise.result)
     if module is not None:
         return object_handle(context, vm, get_module_namespace(vm, <Module*>handle_value(vm, (<Handle>module).handle)))
-    if copies:
-        return python_copy(context, vm, promise.result, "result", 0)
-    return python_value(context, vm, promise.result)
+    return result_in_form(context, vm, promise.result, form)
+
+
+cdef object result_in_form(ContextState context, Isolate* vm, Value value, ResultForm form):
+    if form == RESULT_HANDLE:
+        return python_value(context, vm, value)
+    if form == RESULT_OPAQUE:
+        return opaque_handle(context, vm, value)
+    try:
+        return python_copy(context, vm, value, "result", 0)
+    except (TypeError, RecursionError):
+        if form == RESULT_COPY or not is_object(value):
+            raise
+    return object_handle(context, vm, <Object*>value)
+
+
+cdef bint leaves_work(ContextState context, Isolate* vm) except -1:
+    if context.depth > 1 or not queue_needs_attention(vm):
+        return False
+    return current_scope(vm).state.timers != NULL or (context.core.call is not None and (<Call>context.core.call).tasks)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from types import EllipsisType
     from typing import Any, ClassVar, TypeVar
 
+    from jsengine.api.cell import Cell
     from jsengine.api.hosting import Host, HostServices
     from jsengine.api.snapshot import Snapshot
     from jsengine.api.values.handles import Handle, JSObject
@@ -205,16 +206,34 @@ class Context(ContextCore):
         return exposed
 
     async def eval_async(
-        self, source: str, *, filename: str = "<script>", time_limit: float | EllipsisType | None = ...
+        self,
+        source: str,
+        *,
+        filename: str = "<script>",
+        time_limit: float | EllipsisType | None = ...,
+        typescript: bool = False,
     ) -> Any:
         """Like `eval`, but allows top-level `await`, and awaits a promised result. It leaves the asyncio loop free."""
-        result = self._start_eval(source, filename, time_limit)
+        result = self._start_eval(source, filename, time_limit, typescript)
         return await self._services().loop.wait_asynchronously(result) if type(result) is Pending else result
 
     async def call_async(self, name: str, /, *arguments: object, time_limit: float | EllipsisType | None = ...) -> Any:
         """Like `call`, but leaves the asyncio loop free. Cancelling it stops the script."""
         result = self._start_call(name, arguments, time_limit)
         return await self._services().loop.wait_asynchronously(result) if type(result) is Pending else result
+
+    def run_cell(self, source: str, *, typescript: bool = False, time_limit: float | EllipsisType | None = ...) -> Cell:
+        """Runs source as a REPL does, with top-level `await` and `import`, and declarations that may be made again.
+
+        The Cell has a copy of its value, what it wrote to the console, and its error, which is not raised.
+        """
+        return self._services().cells.run(self, source, typescript, time_limit)
+
+    async def run_cell_async(
+        self, source: str, *, typescript: bool = False, time_limit: float | EllipsisType | None = ...
+    ) -> Cell:
+        """Like `run_cell`, but leaves the asyncio loop free. Cancelling it stops the script."""
+        return await self._services().cells.run_asynchronously(self, source, typescript, time_limit)
 
     def _module_loader_for(self, specifier: Path) -> Callable[[], Handle]:
         name = os.fspath(specifier)

@@ -7,7 +7,9 @@ Everything else that a context offers comes from the host, whose globals start a
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
-from jsengine.api.calls cimport Pending, new_pending, result_of, running_call, watch_promise
+from jsengine.api.calls cimport (
+    Pending, RESULT_COPY, RESULT_HANDLE, ResultForm, new_pending, result_of, running_call, watch_promise,
+)
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS
 from jsengine.api.entry cimport (
     ContextState, IsolateCore, Operation, Turn, call_python, drain_jobs, embedder_of, new_turn, perform, start_running,
@@ -20,6 +22,7 @@ from jsengine.api.values.outbound cimport python_copy, python_key, python_string
 from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.builtins.intl.environment cimport HOST_LOADS_ICU, HOST_LOCALE, HostSetting, set_setting_reader
 from jsengine.builtins.realm cimport new_realm
+from jsengine.bytecode.compile cimport COMPILE_AWAITING_SCRIPT, COMPILE_SCRIPT, CompileGoal
 from jsengine.heap.core_cells_gen cimport Callable, Key, NativeFunction, Object, Realm, String, Value
 from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.heap.promises_cells_gen cimport Promise
@@ -36,7 +39,7 @@ from jsengine.runtime.behaviours.internal_methods cimport (
     Descriptor, data_descriptor, define_own_property, delete_property, get_own_property,
 )
 from jsengine.runtime.errors cimport throw_reference_error, throw_type_error
-from jsengine.runtime.execution.evaluate cimport evaluate_script
+from jsengine.runtime.execution.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.execution.globals cimport find_global_lexical, get_global, set_global
 from jsengine.runtime.execution.jobs cimport put_promise_jobs_first
 from jsengine.runtime.execution.promise cimport PROMISE_PENDING, to_promise
@@ -116,39 +119,48 @@ cdef object create_realm(ContextState context, Isolate* vm, object global_names,
     define_global(vm, context.realm.global_object, NAME_self, <Value>context.realm.global_object)
 
 
-cdef Value evaluate_detachably(Isolate* vm, Text text, Text filename) except NULL nogil:
+cdef Value evaluate_detachably(Isolate* vm, Text text, Text filename, CompileGoal goal) except NULL nogil:
     start_running(vm)
     try:
-        return evaluate_script(vm, text, filename)
+        return run_global_code(vm, compile_code(vm, text, filename, goal))
     finally:
         stop_running(vm)
 
 
-cdef Value evaluate_text(Isolate* vm, object source, object filename) except NULL:
+cdef Value evaluate_text(Isolate* vm, object source, object filename, CompileGoal goal) except NULL:
     cdef Text text = js_text(vm, source)
-    return evaluate_detachably(vm, text, js_text(vm, filename))
+    return evaluate_detachably(vm, text, js_text(vm, filename), goal)
 
 
 cdef object evaluate(ContextState context, Isolate* vm, object source, void* filename):
-    return python_value(context, vm, evaluate_text(vm, source, <object>filename))
+    return python_value(context, vm, evaluate_text(vm, source, <object>filename, COMPILE_SCRIPT))
+
+
+cdef object evaluate_typescript(ContextState context, Isolate* vm, object source, void* filename):
+    return python_value(context, vm, evaluate_text(vm, source, <object>filename, goal_in(COMPILE_SCRIPT, True)))
 
 
 cdef object evaluate_for_effect(ContextState context, Isolate* vm, object source, void* filename):
-    evaluate_text(vm, source, <object>filename)
+    evaluate_text(vm, source, <object>filename, COMPILE_SCRIPT)
 
 
-cdef object await_result(ContextState context, Isolate* vm, Promise* promise, bint copies, object module):
+cdef Pending wait_for(ContextState context, Isolate* vm, Promise* promise, ResultForm form):
+    cdef Pending pending = new_pending(context, running_call(vm), embedder_of(vm).deadline)
+    pending.is_nested = context.depth > 1
+    pending.form = form
+    watch_promise(pending, vm, promise)
+    return pending
+
+
+cdef object await_result(ContextState context, Isolate* vm, Promise* promise, ResultForm form, object module):
     """The result if promise jobs alone can settle it, or else a Pending."""
     promise.handled = True
     if embedder_of(vm).depth == 1:
         drain_jobs(context, vm)
     if promise.state != PROMISE_PENDING:
-        return result_of(context, vm, promise, copies, module)
-    cdef Pending pending = new_pending(context, running_call(vm), embedder_of(vm).deadline)
-    pending.is_nested = context.depth > 1
-    pending.copies = copies
+        return result_of(context, vm, promise, form, module)
+    cdef Pending pending = wait_for(context, vm, promise, form)
     pending.module = module
-    watch_promise(pending, vm, promise)
     return pending
 
 
@@ -180,7 +192,7 @@ cdef object call_by_name(ContextState context, Isolate* vm, object name, void* a
     cdef PythonArguments given = PythonArguments(PySequence_Fast_ITEMS(<object>arguments), len(<tuple>arguments))
     cdef Value value = call_with_arguments(context, vm, callee, this, &given)
     if is_object(value) and is_thenable(vm, value):
-        return await_result(context, vm, to_promise(vm, value), True, None)
+        return await_result(context, vm, to_promise(vm, value), RESULT_COPY, None)
     return python_copy(context, vm, value, "result", 0)
 
 
@@ -196,7 +208,7 @@ cdef object load_and_run(ContextState context, Isolate* vm, object load, void* u
     cdef Handle module = load()
     cdef Promise* promise = run_module_detachably(vm, <Module*>handle_value(vm, module.handle))
     put_promise_jobs_first(vm)
-    return await_result(context, vm, promise, False, module)
+    return await_result(context, vm, promise, RESULT_HANDLE, module)
 
 
 cdef object read_global(ContextState context, Isolate* vm, object name, void* unused):
@@ -307,12 +319,12 @@ cdef class ContextCore(ContextState):
         else:
             image.restore(self, global_names)
 
-    def eval(self, source, *, filename=DEFAULT_FILENAME, time_limit=...):
+    def eval(self, source, *, filename=DEFAULT_FILENAME, time_limit=..., bint typescript=False):
         """Runs a classic script and its promise jobs, and returns its completion value; objects come as handles.
 
         `time_limit` replaces the context's for this call.
         """
-        return run_source(self, evaluate, source, filename, time_limit)
+        return run_source(self, evaluate_typescript if typescript else evaluate, source, filename, time_limit)
 
     def call(self, name, /, *arguments, time_limit=...):
         """Calls the function with that global or dotted name, and returns a copy of its result.
@@ -351,8 +363,9 @@ cdef class ContextCore(ContextState):
         result = perform(self, load_and_run, load, NULL, NULL)
         return self._services().loop.wait(result) if type(result) is Pending else result
 
-    def _start_eval(self, source, filename, time_limit):
-        return load_flights().start_script(self, source, checked_filename(source, filename), time_limit)
+    def _start_eval(self, source, filename, time_limit, bint typescript):
+        goal = goal_in(COMPILE_AWAITING_SCRIPT, typescript)
+        return load_flights().start_script(self, source, checked_filename(source, filename), goal, time_limit)
 
     def _start_call(self, name, tuple arguments, time_limit):
         check_function_name(name)

@@ -2,12 +2,28 @@
 
 # A longer line of source is cut down to the part around the error.
 EXCERPT_WIDTH = 120
+# How the filenames of cells start. A traceback's frame in one has its column and line under that name in its globals.
+CELL_PREFIX = "<cell "
+CELL_PLACE = "__cell_place__"
+
+
+def excerpt(before: str, after: str) -> str:
+    """A line of source, and under it a caret where `after` starts."""
+    if len(before) + len(after) > EXCERPT_WIDTH:
+        before = before[-EXCERPT_WIDTH // 2 :]
+    line = (before + after)[:EXCERPT_WIDTH].replace("\t", " ")
+    return f"    {line}\n    {' ' * len(before)}^"
 
 
 class Error(Exception):
     """The base of all of jsengine's exceptions."""
 
     __module__ = "jsengine"
+    # What a cell adds to its text, to say where it happened.
+    _place = ""
+
+    def __str__(self) -> str:
+        return super().__str__() + self._place
 
 
 class JSError(Error):
@@ -30,7 +46,7 @@ class JSError(Error):
         return ": ".join(filter(None, (self.name, self.message)))
 
     def __str__(self) -> str:
-        return self._summary()
+        return self._summary() + self._place
 
     def __reduce__(self) -> tuple[object, ...]:
         state = {name: value for name, value in vars(self).items() if name != "_thrown"}
@@ -52,10 +68,11 @@ class JSSyntaxError(JSError):
         self.text = text
 
     def __str__(self) -> str:
-        start = max(0, self.column - EXCERPT_WIDTH // 2) if len(self.text) > EXCERPT_WIDTH else 0
-        excerpt = self.text[start : start + EXCERPT_WIDTH].replace("\t", " ")
-        caret = "^".rjust(self.column - start)
-        return f"{self._summary()} ({self.filename}:{self.line}:{self.column})\n    {excerpt}\n    {caret}"
+        # Columns count UTF-16 code units.
+        units = self.text.encode("utf-16-le", "surrogatepass")[: 2 * (self.column - 1)]
+        before = units.decode("utf-16-le", "surrogatepass")
+        place = f"{self.filename}:{self.line}:{self.column}"
+        return f"{self._summary()} ({place})\n{excerpt(before, self.text[len(before) :])}"
 
 
 class TimeLimitError(Error):

@@ -9,6 +9,8 @@ from jsengine.objects.isolate cimport Isolate
 cdef object exception_for(ContextState context, Isolate* vm, Value thrown)
 # The value that a script catches for a Python exception that is no stop.
 cdef Value error_for(ContextState context, Isolate* vm, object error) except NULL
+# What scripts may see of its message.
+cdef str message_for_scripts(ContextState context, object error)
 # Leaves it pending in the isolate.
 cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept
 cdef int report_rejection(ContextState context, Isolate* vm, Promise* promise) except -1

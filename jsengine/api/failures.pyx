@@ -12,6 +12,7 @@ from jsengine.api.exposure.links cimport link_target, new_link
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
 from jsengine.api.values.inbound cimport js_string, js_value
 from jsengine.api.values.outbound cimport python_string, python_text, python_value
+from jsengine.base.text cimport Text, text_slice
 from jsengine.builtins.fundamental.error cimport error_frames
 from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
 from jsengine.heap.promises_cells_gen cimport Promise
@@ -42,8 +43,8 @@ from jsengine.syntax.source cimport source_line_at
 from types import TracebackType
 
 from jsengine.api.errors import (
-    HIDDEN_MESSAGE, LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError, MemoryLimitError, Terminated,
-    TimeLimitError, is_stop, refusal_error,
+    CELL_PLACE, CELL_PREFIX, EXCERPT_WIDTH, HIDDEN_MESSAGE, LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError,
+    MemoryLimitError, Terminated, TimeLimitError, is_stop, refusal_error,
 )
 from jsengine.api.markers import Verbatim
 
@@ -127,21 +128,30 @@ cdef object text_property(Isolate* vm, Value owner, Key key):
     return python_string(vm, <String*>value) if is_string(value) else None
 
 
-cdef object traceback_at(str filename, str name, int line, object inner):
-    python_frame = empty_frame(filename.encode(errors="replace"), name.encode(errors="replace"), line, {})
+cdef object traceback_at(str filename, str name, int line, dict notes, object inner):
+    python_frame = empty_frame(filename.encode(errors="replace"), name.encode(errors="replace"), line, notes)
     return TracebackType(inner, python_frame, 0, line)
+
+
+cdef tuple place_in_cell(str filename, Text line, uint32_t column):
+    """The filename and the column, and enough of the line before and after that for an excerpt."""
+    cdef uint32_t middle = min(column - 1, line.length), reach = EXCERPT_WIDTH
+    before = python_text(text_slice(line, middle - min(middle, reach), middle))
+    return filename, column, before, python_text(text_slice(line, middle, min(middle + reach, line.length)))
 
 
 cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
     name = python_string(vm, frame_function_name(vm, frame))
     if is_wasm_frame(frame):
         # The module's own name is left out, since Python would open a file that had it.
-        return traceback_at("<wasm>", name or "wasm-function[%d]" % as_int(frame.offset), 1, inner)
+        return traceback_at("<wasm>", name or "wasm-function[%d]" % as_int(frame.offset), 1, {}, inner)
     cdef FrameLocation place = locate_frame(frame)
     filename = python_text(place.source.filename)
-    if source_line_at(place.source, place.position).length > LONGEST_PRINTED_LINE:
+    cdef Text line = source_line_at(place.source, place.position)
+    notes = {CELL_PLACE: place_in_cell(filename, line, place.column)} if filename.startswith(CELL_PREFIX) else {}
+    if line.length > LONGEST_PRINTED_LINE:
         filename = f"{filename} (column {place.column})"
-    return traceback_at(filename, name or "<anonymous>", place.line, inner)
+    return traceback_at(filename, name or "<anonymous>", place.line, notes, inner)
 
 
 cdef object traceback_for(Isolate* vm, Value thrown, object inner):

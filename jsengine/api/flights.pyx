@@ -10,8 +10,8 @@ from libc.math cimport INFINITY
 from libc.string cimport memset
 
 from jsengine.api.calls cimport (
-    Call, Pending, listed_state, new_call, new_pending, result_of, running_call, tidy_call, timer_queue_of,
-    unlinked_running_call, watch_promise,
+    Call, Pending, RESULT_COPY, RESULT_COPY_IF_POSSIBLE, RESULT_HANDLE, ResultForm, leaves_work, listed_state, new_call,
+    new_pending, result_of, running_call, tidy_call, timer_queue_of, unlinked_running_call, watch_promise,
 )
 from jsengine.api.contexts cimport find_callee, seconds_of
 from jsengine.api.cpython cimport (
@@ -28,6 +28,7 @@ from jsengine.api.values.handles cimport Handle
 from jsengine.api.values.inbound cimport js_arguments, js_text
 from jsengine.base.alarm cimport hurry_alarms
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
+from jsengine.bytecode.compile cimport COMPILE_CELL, COMPILE_TYPESCRIPT
 from jsengine.heap.collector cimport set_stack_base, stack_base_of
 from jsengine.heap.promises_cells_gen cimport CallState, Promise
 from jsengine.heap.value cimport UNDEFINED
@@ -155,6 +156,7 @@ cdef int prepare(Flight flight, Isolate* vm, tuple start) except -1:
     elif work.kind == WORK_SCRIPT:
         work.source = js_text(vm, subject)
         work.filename = js_text(vm, detail)
+        work.goal = start[3]
     else:
         module = subject()
         flight.start = (start[0], subject, module)
@@ -345,9 +347,20 @@ cdef int leave_or_hand_over(ContextState context, Entrance* entrance) except -1:
 
 # Starting a call
 
+cdef inline bint is_cell(tuple start) except -1:
+    return start[0] == WORK_SCRIPT and <int>start[3] & ~COMPILE_TYPESCRIPT == COMPILE_CELL
+
+
+cdef inline ResultForm form_for(tuple start) except *:
+    if start[0] == WORK_CALL:
+        return RESULT_COPY
+    return RESULT_COPY_IF_POSSIBLE if is_cell(start) else RESULT_HANDLE
+
+
 cdef Pending pending_for(ContextState context, Call call, tuple start, double deadline):
     cdef Pending pending = new_pending(context, call, deadline)
-    pending.copies = start[0] == WORK_CALL
+    pending.form = form_for(start)
+    pending.lingers = is_cell(start)
     return pending
 
 
@@ -366,10 +379,10 @@ cdef object run_first_turn(ContextState context, Isolate* vm, tuple start, char*
     cdef Promise* promise = flight.work.outcome
     fail_if_thrown(vm)
     module = flight.start[2] if flight.work.kind == WORK_MODULE else None
-    if promise.state != PROMISE_PENDING and next_job(vm) == NULL:
+    if promise.state != PROMISE_PENDING and next_job(vm) == NULL and not (leaves_work(context, vm) and is_cell(start)):
         if embedder.depth == 1 and queue_needs_attention(vm):
             drain_jobs(context, vm)
-        return result_of(context, vm, promise, flight.work.kind == WORK_CALL, module)
+        return result_of(context, vm, promise, form_for(start), module)
     flight.pending = pending_for(context, running_call(vm), start, embedder.deadline)
     flight.pending.is_nested = context.depth > 1
     note_outcome(flight, vm, promise)
@@ -404,8 +417,8 @@ def start_call(ContextState context, name, tuple arguments, time_limit):
     return start_work(context, (<int>WORK_CALL, name, arguments), time_limit)
 
 
-def start_script(ContextState context, source, filename, time_limit):
-    return start_work(context, (<int>WORK_SCRIPT, source, filename), time_limit)
+def start_script(ContextState context, source, filename, goal, time_limit):
+    return start_work(context, (<int>WORK_SCRIPT, source, filename, goal), time_limit)
 
 
 def start_module(ContextState context, load):

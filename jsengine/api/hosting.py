@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from collections.abc import Awaitable
+    from types import EllipsisType
 
     from jsengine.api.calls import Call, Pending
+    from jsengine.api.cell import Cell
     from jsengine.api.context import Context
     from jsengine.api.markers import Verbatim
     from jsengine.api.options import Options
@@ -30,6 +32,9 @@ class HostServices(Protocol):
 
     @property
     def loop(self) -> HostLoop: ...
+
+    @property
+    def cells(self) -> HostCells: ...
 
     def create_global(self, context: Context, name: str) -> object: ...
 
@@ -58,6 +63,14 @@ class HostServices(Protocol):
         """The functions that were lent, by the names under which another context's `lent_function` finds its own."""
 
     def lent_function(self, name: str) -> Verbatim: ...
+
+
+class HostCells(Protocol):
+    def run(self, context: Context, source: str, typescript: bool, time_limit: float | EllipsisType | None) -> Cell: ...
+
+    async def run_asynchronously(
+        self, context: Context, source: str, typescript: bool, time_limit: float | EllipsisType | None
+    ) -> Cell: ...
 
 
 class HostLoop(Protocol):

@@ -1,7 +1,7 @@
 # jsengine: python
 """What the host's services need of the engine beyond what handles offer: turns, promises and the heap."""
 
-from jsengine.api.calls cimport result_of
+from jsengine.api.calls cimport RESULT_COPY, RESULT_HANDLE, result_of
 from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, entered_isolate
 from jsengine.api.entry cimport (
@@ -17,6 +17,7 @@ from jsengine.builtins.web.bytes cimport define_byte_functions
 from jsengine.builtins.web.introspection cimport define_introspection_functions
 from jsengine.builtins.web.promises cimport define_promise_functions
 from jsengine.builtins.web.url cimport define_url_functions
+from jsengine.bytecode.compile cimport COMPILE_SCRIPT
 from jsengine.heap.collector cimport heap_statistics
 from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Object, Value
 from jsengine.heap.promises_cells_gen cimport Promise
@@ -98,7 +99,7 @@ cdef object read_outcome(ContextState context, Isolate* vm, object handle, void*
     promise.handled = True
     if promise.state == PROMISE_PENDING:
         return STILL_PENDING
-    return result_of(context, vm, promise, <object>copies, None)
+    return result_of(context, vm, promise, RESULT_COPY if <object>copies else RESULT_HANDLE, None)
 
 
 def promise_outcome(Handle promise, copies):
@@ -161,7 +162,7 @@ def call_opaquely(Handle function, *arguments):
 
 
 cdef object evaluate_and_hold(ContextState context, Isolate* vm, object source, void* filename):
-    return opaque_handle(context, vm, evaluate_text(vm, source, <object>filename))
+    return opaque_handle(context, vm, evaluate_text(vm, source, <object>filename, COMPILE_SCRIPT))
 
 
 def evaluate_opaquely(ContextState context, str source, str filename):

@@ -20,18 +20,19 @@ if TYPE_CHECKING:
 class Script:
     """A classic script, compiled. It runs in any context of any isolate, and in several threads at once.
 
-    Source that does not parse raises JSSyntaxError here. `filename` names it in stacks.
+    Source that does not parse raises JSSyntaxError here. `filename` names it in stacks. It is TypeScript if
+    `typescript` or the filename's extension says so.
     """
 
     __module__ = "jsengine"
     __slots__ = ("__weakref__", "_compiled")
 
-    def __init__(self, source: str, filename: str = "<script>") -> None:
+    def __init__(self, source: str, filename: str = "<script>", typescript: bool = False) -> None:
         for text in source, filename:
             if not isinstance(text, str):
                 raise TypeError(f"Source text and its filename must be str, not {type(text).__name__}")
         with Context(jit=False, memory_limit=None) as context:
-            self._compiled = compile_script(context, source, filename)
+            self._compiled = compile_script(context, source, filename, typescript)
 
     @classmethod
     def from_file(cls, path: Path) -> Script:
@@ -69,7 +70,7 @@ class Script:
         return self._compiled.run(context, time_limit)
 
     def _pack(self) -> bytes:
-        return stored.pack("Script", script_image(self._compiled), [self.filename])
+        return stored.pack("Script", script_image(self._compiled), [self._compiled.source])
 
     def save(self, path: Path) -> None:
         """Writes it atomically, with the bytecode of every function that has run so far."""

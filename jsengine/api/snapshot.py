@@ -72,7 +72,8 @@ class Snapshot:
         """The scripts that made it."""
         if self._scripts is None:
             # The image keeps only the code that its heap can still run.
-            self._scripts = tuple(Script(source.text, source.filename) for source in self._image.sources())
+            sources = self._image.sources()
+            self._scripts = tuple(Script(source.text, source.filename, source.is_typescript) for source in sources)
         return self._scripts
 
     def function(self, name: str, **context_options: Any) -> SnapshotFunction:

@@ -261,7 +261,7 @@ def has_result(Pending pending):
 
 
 cdef object read_result(ContextState context, Isolate* vm, object pending, void* unused):
-    return result_of(context, vm, promise_of(pending, vm), (<Pending>pending).copies, (<Pending>pending).module)
+    return result_of(context, vm, promise_of(pending, vm), (<Pending>pending).form, (<Pending>pending).module)
 
 
 def result(Pending pending):

@@ -7,21 +7,27 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import jsengine
-from jsengine.api import primitives
-from jsengine.cli.entries import AsyncEntry, as_expression, complete, declared_names, is_unfinished, syntax_error
+from jsengine.cli.entries import complete, is_unfinished
 from jsengine.cli.running import describe_error
+from jsengine.host.services import services_of
 
-FILENAME = "<repl>"
 PROMPT, CONTINUATION = "> ", "... "
 HELP = """Enter JavaScript; `await` and `import` work at the top level, and `_` is the last result.
 Tab completes names, and Ctrl-C stops a script or the timers.
 .exit  leaves, as Ctrl-D does"""
+# Gives the function that sets the last result. An entry that assigns `_` has the name to itself from then on.
+DEFINE_LAST_RESULT = """(() => {
+  let last;
+  const define = (attributes) => Object.defineProperty(globalThis, "_", { configurable: true, ...attributes });
+  define({ get: () => last, set: (value) => define({ value, writable: true }) });
+  return (result) => void (last = result);
+})()"""
 
 
 class Session:
     def __init__(self, context: jsengine.Context) -> None:
         self.context = context
-        self.names: set[str] = set()
+        self.keep_result = context.eval(DEFINE_LAST_RESULT)
         self.has_entry = threading.Event()
 
     def run_timers(self) -> None:
@@ -38,22 +44,12 @@ class Session:
                 print(describe_error(self.context, error))
                 self.has_entry.set()
 
-    def evaluate(self, source: str) -> object:
-        source = as_expression(source)
-        needs_module = "await" in source or "import" in source
-        if needs_module and not syntax_error(source, module=True):
-            entry = self.context.eval(AsyncEntry(source).script, filename=FILENAME)
-            result = primitives.call_opaquely(self.context.eval("list => list[0]"), entry.result())
-        else:
-            result = primitives.evaluate_opaquely(self.context, source, FILENAME)
-        self.names.update(declared_names(source))
-        return result
-
     def run_entry(self, source: str) -> None:
         try:
-            result = self.evaluate(source)
-            if "_" not in self.names:
-                self.context.globals["_"] = result
+            # A promise is shown and not awaited, and timers fire while the prompt waits.
+            cells = services_of(self.context).cells
+            result = cells.evaluate(self.context, source, typescript=False, time_limit=..., copies=False, waits=False)
+            self.keep_result(result)
             print(self.context._services().inspect(self.context, result))
         except jsengine.Error as error:
             if isinstance(error, jsengine.Terminated) and error.exit_code is not None:
@@ -80,7 +76,7 @@ def make_editor(session: Session) -> Callable[[], str]:
 
     class NameCompleter(Completer):
         def get_completions(self, document: Any, event: Any) -> Iterator[Completion]:
-            word, names = complete(session.context, document.text_before_cursor, session.names)
+            word, names = complete(session.context, document.text_before_cursor)
             return (Completion(name, -len(word)) for name in names)
 
     keys = KeyBindings()

@@ -74,7 +74,7 @@ def run_file(context: Context, path: str) -> None:
     modules.resolver.files.programs.add(name)
     modules.main = name
     format = modules.declared_format(name)
-    if format != MODULE and not name.endswith(".cjs") and not needs_commonjs(source):
+    if format != MODULE and not name.endswith((".cjs", ".cts")) and not needs_commonjs(source):
         run_text(context, source, path)
     elif format != COMMONJS and modules.compile(context, name, "require") is None:
         context._run_module(lambda: modules.module_named(context, name, None))

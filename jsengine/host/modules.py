@@ -26,7 +26,12 @@ if TYPE_CHECKING:
     from jsengine.api.values.handles import Handle, JSFunction, JSObject
 
 MODULE, COMMONJS, JSON, WASM, BUILTIN = "module", "commonjs", "json", "wasm", "builtin"
-FORMAT_OF_EXTENSION = {"mjs": MODULE, "cjs": COMMONJS, "node": COMMONJS, "json": JSON, "wasm": WASM}
+FORMAT_OF_EXTENSION = {
+    **dict.fromkeys(("mjs", "mts"), MODULE),
+    **dict.fromkeys(("cjs", "cts", "node"), COMMONJS),
+    "json": JSON,
+    "wasm": WASM,
+}
 USES_COMMONJS = r"""\bmodule\s*[.\[]\W*exports\b|\bexports\s*(\.\w+\s*=|\[|,)|\brequire\s*\(|typeof exports"""
 NOT_FOUND_CODES = {"import": "ERR_MODULE_NOT_FOUND", "require": "MODULE_NOT_FOUND"}
 LONGEST_QUOTED = 300

@@ -33,7 +33,9 @@ if TYPE_CHECKING:
 
     Manifest = dict[str, Any]
 
-EXTENSIONS = ("", ".js", ".json", ".mjs", ".cjs")
+EXTENSIONS = ("", ".js", ".json", ".mjs", ".cjs", ".ts")
+# TypeScript names a module by the file that it would be compiled to.
+SOURCE_EXTENSIONS = {"js": "ts", "mjs": "mts", "cjs": "cts"}
 MANIFEST_MEMBERS = ("name", "type", "main", "exports", "imports", "browser")
 LONGEST_SPECIFIER = 4096
 # What `false` stands for in the `browser` field.
@@ -220,7 +222,8 @@ class Resolver:
         for extension in EXTENSIONS:
             if found := self.files.file(path + extension):
                 return found
-        return None
+        stem, _, extension = path.rpartition(".")
+        return self.files.file(f"{stem}.{SOURCE_EXTENSIONS[extension]}") if extension in SOURCE_EXTENSIONS else None
 
     def _as_path(self, folder: str, relative: str) -> str | None:
         path = joined(folder, relative)

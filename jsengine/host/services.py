@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from jsengine.api.context import Context
     from jsengine.api.options import Options
     from jsengine.api.values.handles import Handle
+    from jsengine.host.cells import Cells, Output
     from jsengine.host.loop.event_loop import EventLoop
     from jsengine.host.modules import Modules
     from jsengine.host.node.fs_system import FileSystem
@@ -79,6 +80,14 @@ class Services:
             self._started.setdefault("files", FileSystem(self.options))
         return self._started["files"]
 
+    @property
+    def cells(self) -> Cells:
+        if "cells" not in self._started:
+            from jsengine.host.cells import Cells
+
+            self._started.setdefault("cells", Cells())
+        return self._started["cells"]
+
     # Scripts and globals
 
     def script(self, context: Context, name: str) -> Any:
@@ -118,13 +127,19 @@ class Services:
 
     # Output
 
+    def cell_output(self) -> Output | None:
+        """That of the cell whose work is running, which takes the place of the console."""
+        return self._started["cells"].current_output() if "cells" in self._started else None
+
     def has_own_output(self) -> bool:
         """Whether `process.stdout` may pass bytes to the process's. If not, it gives lines to `write`."""
         return self.options.console is None
 
     def write(self, level: str, text: str) -> None:
         console = self.options.console or print_line
-        if callable(console):
+        if output := self.cell_output():
+            output.write(text + "\n")
+        elif callable(console):
             console(level, text)
         else:
             console.log(LOGGING_LEVELS[level], "%s", text)

@@ -8,8 +8,8 @@ from jsengine.base.text cimport is_lead_surrogate, is_trail_surrogate, text_code
 from jsengine.syntax.ast cimport (
     EntrySyntax, ModuleSyntax, NODE_ERASED, NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_IDENTIFIER,
     NODE_IMPORT, NODE_IS_DEFAULT, NODE_PROPERTY, NODE_SPECIFIER, NODE_STAR, NODE_STRING, Name, Node, RequestSyntax,
-    SYNTAX_ASYNC, SYNTAX_CELL, VARIABLE_CONST, VARIABLE_EXPORTED, VARIABLE_IMPORT, VARIABLE_NEEDS_HOLE, VARIABLE_USED,
-    Variable,
+    SYNTAX_ASYNC, SYNTAX_CELL, Scope, VARIABLE_CONST, VARIABLE_EXPORTED, VARIABLE_IMPORT, VARIABLE_NEEDS_HOLE,
+    VARIABLE_USED, Variable,
 )
 from jsengine.syntax.classes cimport parse_class_declaration
 from jsengine.syntax.expressions cimport parse_assignment
@@ -311,7 +311,8 @@ cdef void need_requests(EntrySyntax* entry) noexcept nogil:
         entry = entry.next
 
 
-cdef void drop_type_imports(ModuleSyntax* module) noexcept nogil:
+cdef void drop_type_imports(ModuleSyntax* module, Scope* scope) noexcept nogil:
+    cdef Variable** variables = &scope.variables
     cdef EntrySyntax** link = &module.imports
     cdef RequestSyntax** requests = &module.requests
     while link[0] != NULL:
@@ -319,6 +320,11 @@ cdef void drop_type_imports(ModuleSyntax* module) noexcept nogil:
             link = &link[0].next
         else:
             link[0] = link[0].next
+    while variables[0] != NULL:
+        if variables[0].kind == VARIABLE_IMPORT and not variables[0].flags & VARIABLE_USED:
+            variables[0] = variables[0].next
+        else:
+            variables = &variables[0].next
     need_requests(module.imports)
     need_requests(module.indirect_exports)
     need_requests(module.star_exports)

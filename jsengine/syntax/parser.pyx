@@ -77,7 +77,7 @@ cdef FunctionNode* parse_program(Parser* parser) except NULL nogil:
     merge_namespaces(parser)
     close_scope(parser)
     if goal == GOAL_MODULE and parser.typescript:
-        drop_type_imports(&parser.result.module)
+        drop_type_imports(&parser.result.module, program.scope)
     return program
 
 

@@ -88,8 +88,10 @@ def test_unfinished_entries() -> None:
         (["let {a, b: [c = 2], ...d} = await {a: '🚀', b: []}, e", "[a, c, d, e]"], "[ '🚀', 2, {}, undefined ]"),
         (["class A {}; function f() {}; await 0", "[A, f]"], "[ [class A], [Function: f] ]"),
         (["import one, { two as b } from 'm'; import * as all from 'm'", "[one, b, all.two]"], "[ 1, 2, 2 ]"),
-        (["await 0; Promise.resolve(1)"], "Promise { 1 }"),
-        (["await 0; var x"], "undefined"),
+        (["Promise.resolve(1)"], "Promise { 1 }"),
+        (["const a = 1", "const a = await 2n", "a"], "2n"),
+        (["var _ = 5", "1", "_"], "5"),
+        (["var x = await 0"], "undefined"),
         (["await Promise.reject(5)"], "Uncaught 5"),
     ],
 )
@@ -102,6 +104,6 @@ def test_entries(entries: list[str], shown: str, capsys: pytest.CaptureFixture[s
 
 def test_completion_runs_no_getters(js: jsengine.Context) -> None:
     js.eval("let box = { inner: { value: 1 }, get trap() { for (;;); } }")
-    assert complete(js, "f(box.inner.val", set()) == ("val", ["value", "valueOf"])
-    assert complete(js, "box.trap.", set()) == ("", [])
-    assert complete(js, "bo", {"box"}) == ("bo", ["box"])
+    assert complete(js, "f(box.inner.val") == ("val", ["value", "valueOf"])
+    assert complete(js, "box.trap.") == ("", [])
+    assert complete(js, "bo") == ("bo", ["box"])

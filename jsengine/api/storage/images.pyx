@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport malloc
 
-from jsengine.api.contexts cimport enter_new_realm, offer_host_global, seconds_of, withdraw_host_global
+from jsengine.api.contexts cimport enter_new_realm, goal_in, offer_host_global, seconds_of, withdraw_host_global
 from jsengine.api.cpython cimport PyBytes_FromStringAndSize, PyMemoryView_GET_BUFFER
 from jsengine.api.entry cimport ContextState, Turn, call_python, new_turn, perform, start_running, stop_running
 from jsengine.api.exposure.links cimport find_wrapper, queue_dead_link
@@ -17,7 +17,7 @@ from jsengine.api.values.inbound cimport js_key, js_string, js_text, js_value
 from jsengine.api.values.outbound cimport python_key, python_string, python_text, python_value
 from jsengine.base.text cimport Text
 from jsengine.builtins.intl.environment cimport forget_environment
-from jsengine.bytecode.compile cimport COMPILE_SCRIPT
+from jsengine.bytecode.compile cimport COMPILE_SCRIPT, CompileGoal
 from jsengine.bytecode.format cimport FunctionTemplate, template_memory, template_source
 from jsengine.heap.collector cimport collect_all
 from jsengine.heap.core_cells_gen cimport (
@@ -118,6 +118,10 @@ cdef class ScriptText:
     def filename(self):
         return python_text(self.source.filename)
 
+    @property
+    def is_typescript(self):
+        return self.source.is_typescript
+
 
 cdef ScriptText hold_source(Source* source):
     cdef ScriptText held = ScriptText.__new__(ScriptText)
@@ -149,23 +153,25 @@ cdef CompiledScript hold_template(FunctionTemplate* template):
     return script
 
 
-cdef Code* compile_detachably(Isolate* vm, Text text, Text filename) except NULL nogil:
+cdef Code* compile_detachably(Isolate* vm, Text text, Text filename, CompileGoal goal) except NULL nogil:
     start_running(vm)
     try:
-        return compile_code(vm, text, filename, COMPILE_SCRIPT)
+        return compile_code(vm, text, filename, goal)
     finally:
         stop_running(vm)
 
 
-cdef object compile_text(ContextState context, Isolate* vm, object source, void* filename):
+cdef object compile_text(ContextState context, Isolate* vm, object source, void* detail):
+    filename, typescript = <tuple>detail
     cdef Text text = js_text(vm, source)
-    cdef Code* code = compile_detachably(vm, text, js_text(vm, <object>filename))
+    cdef Code* code = compile_detachably(vm, text, js_text(vm, filename), goal_in(COMPILE_SCRIPT, typescript))
     return hold_template(<FunctionTemplate*>code.template)
 
 
-def compile_script(ContextState context, str source, str filename):
+def compile_script(ContextState context, str source, str filename, bint typescript):
     """The result does not depend on the context, which only lends its limits and its errors."""
-    return perform(context, compile_text, source, <void*>filename, NULL)
+    detail = filename, typescript
+    return perform(context, compile_text, source, <void*>detail, NULL)
 
 
 cdef Value run_template(Isolate* vm, FunctionTemplate* template) except NULL nogil:

@@ -89,7 +89,7 @@ def lent_functions(context: Context) -> dict[str, object]:
 def pack(context: Context, sources: tuple[ScriptText, ...], journal: bytes | memoryview) -> bytes:
     global_names = context._host_package.global_names(context._options)
     image = context_image(context, sources, global_names, lent_functions(context))
-    return stored.pack("Snapshot", image, [source.filename for source in sources], journal)
+    return stored.pack("Snapshot", image, sources, journal)
 
 
 def pack_stage(context: Context, scripts: Sequence[Script], stage: Stage, base: Snapshot | None) -> bytes:

@@ -11,7 +11,7 @@ import os
 from jsengine import __version__
 from jsengine._built import DIGEST
 from jsengine.api.errors import FormatError
-from jsengine.api.storage.images import Image, Storage, checksum, locate_scripts
+from jsengine.api.storage.images import Image, ScriptText, Storage, checksum, locate_scripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,12 +30,18 @@ HEADER_SIZE = HEADER_WORDS * WORD
 THIS_BUILD = checksum(f"{__version__} {DIGEST}".encode())
 
 
-def pack(kind: str, image: bytes, filenames: Sequence[str], journal: bytes | memoryview = b"") -> bytes:
+def pack(kind: str, image: bytes, sources: Sequence[ScriptText], journal: bytes | memoryview = b"") -> bytes:
     import json
 
     scripts = [
-        {"filename": filename, "offset": offset, "size": size, "encoding": "utf-16-le" if wide else "latin-1"}
-        for filename, (offset, size, wide) in zip(filenames, locate_scripts(image), strict=True)
+        {
+            "filename": source.filename,
+            "typescript": source.is_typescript,
+            "offset": offset,
+            "size": size,
+            "encoding": "utf-16-le" if wide else "latin-1",
+        }
+        for source, (offset, size, wide) in zip(sources, locate_scripts(image), strict=True)
     ]
     manifest = json.dumps({"scripts": scripts, "journal_size": len(journal)}).encode()
     manifest += b" " * (-len(manifest) % WORD)
@@ -95,11 +101,15 @@ class StoredForm:
     def journal(self) -> memoryview:
         return self._view[self.size - self.manifest()["journal_size"] :]
 
-    def sources(self) -> list[tuple[str, str]]:
-        """The text and the filename of each script."""
+    def sources(self) -> list[tuple[str, str, bool]]:
+        """The text and the filename of each script, and whether it is TypeScript."""
         image = self._view[self._image_offset() :]
         return [
-            (str(image[script["offset"] :][: script["size"]], script["encoding"], "surrogatepass"), script["filename"])
+            (
+                str(image[script["offset"] :][: script["size"]], script["encoding"], "surrogatepass"),
+                script["filename"],
+                script.get("typescript", False),
+            )
             for script in self.manifest()["scripts"]
         ]
 

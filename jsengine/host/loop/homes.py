@@ -38,6 +38,8 @@ class Home:
         # Those of the waits that have yet to enter the isolate, and those that are for no promise.
         self.unbegun: deque[Pending] = deque()
         self.idle_waits: list[Pending] = []
+        # Those that have their result, and go on for what their call has left to do soon.
+        self.lingering_waits: list[Pending] = []
         # When its latest wait began, which is when the clocks of the dormant calls that it runs start again.
         self.waiting_since = 0.0
 

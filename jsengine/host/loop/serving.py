@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # After this long a visit ends, so that its thread or loop can see to other things.
 VISIT_SECONDS = 0.001
+# A cell waits for the timers that are due this soon after its end.
+LINGERING_SECONDS = 1.0
 NEVER_SETTLES = "The promise will never settle: no job, timer or host function is left that could do it"
 
 
@@ -182,7 +184,14 @@ class Visit:
 
     def _hand_over(self, wait: Pending) -> None:
         try:
-            self.ledger.end_wait(wait, visits.result(wait))
+            result = visits.result(wait)
+            if wait.lingers and not wait.is_nested:
+                now = monotonic_time()
+                # A timer that repeats must not use up the time limit.
+                wait.result, wait.lingers_until = result, now + min(LINGERING_SECONDS, (wait.deadline - now) / 2)
+                wait.home.lingering_waits.append(wait)
+            else:
+                self.ledger.end_wait(wait, result)
         except Exception as error:
             self.ledger.end_wait(wait, error=error)
             if isinstance(error, TimeLimitError) and not wait.is_nested:
@@ -192,7 +201,7 @@ class Visit:
         if call.is_answered:
             call.is_answered = False
             for wait in tuple(call.waits):
-                if visits.has_result(wait):
+                if visits.has_result(wait) and not wait.lingers_until:
                     self.attempt(call, self._hand_over, wait)
         elif call.finished_tasks:
             if self._has_time(call):
@@ -248,6 +257,8 @@ class Visit:
                 continue
             if home.idle_waits:
                 self._end_idle_waits()
+            if home.lingering_waits:
+                self._end_lingering_waits(home)
             if home is not self.host_loop and not home.waits:
                 return True
             if monotonic_time() > end:
@@ -285,6 +296,15 @@ class Visit:
         if not (self.ledger.has_tasks_to_finish() if self.context._is_closing else self.has_prospects(False)):
             for wait in tuple(self.home.idle_waits):
                 self.ledger.end_wait(wait)
+
+    def _end_lingering_waits(self, home: Home) -> None:
+        for wait in home.lingering_waits:
+            call = wait.call
+            if wait.is_over or call.tasks or visits.has_parked_work(call):
+                continue
+            if not visits.count_timers(self.context)[1] or visits.first_due(self.context, call) > wait.lingers_until:
+                self.ledger.end_wait(wait, wait.result)
+        home.lingering_waits = [wait for wait in home.lingering_waits if not wait.is_over]
 
     def end_hopeless_waits(self) -> None:
         assert self.home is not None

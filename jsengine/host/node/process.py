@@ -58,7 +58,9 @@ def lend(services: Services) -> dict[str, object]:
         return None
 
     def write_own_output(descriptor: int, chunk: str | bytes) -> None:
-        if services.has_own_output():
+        if output := services.cell_output():
+            output.write(chunk)
+        elif services.has_own_output():
             write_output(descriptor, chunk)
 
     def memory_usage() -> tuple[float, float]:
@@ -77,7 +79,7 @@ def lend(services: Services) -> dict[str, object]:
         "seconds": lambda: outside.steady_seconds("process.hrtime"),
         "cpuSeconds": lambda: outside.ask("process.cpuUsage", time.thread_time),
         "memoryUsage": lambda: outside.ask("process.memoryUsage", memory_usage),
-        "hasOwnOutput": lambda: services.has_own_output(),
+        "hasOwnOutput": lambda: services.has_own_output() or services.cell_output() is not None,
         "writeOutput": write_own_output,
         "writeLine": lambda level, text: services.write(level, text),
         "readInput": lambda: read_input() if options.command else b"",

@@ -1,6 +1,7 @@
 """One stretch of a call's work for the host, in a form that can run on a side stack."""
 
 from jsengine.base.text cimport Text
+from jsengine.bytecode.compile cimport CompileGoal
 from jsengine.heap.core_cells_gen cimport Value, Vector
 from jsengine.heap.promises_cells_gen cimport Promise, TimerQueue
 from jsengine.objects.isolate cimport Isolate
@@ -21,6 +22,7 @@ cdef struct Work:
     Vector* arguments
     Text source
     Text filename
+    CompileGoal goal
     TimerQueue* timers
     Promise* outcome
 

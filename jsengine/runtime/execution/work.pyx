@@ -1,7 +1,6 @@
 """Starting a call, and going on with its jobs and timers."""
 
 from jsengine.base.platform cimport keep_alive
-from jsengine.bytecode.compile cimport COMPILE_AWAITING_SCRIPT
 from jsengine.heap.core_cells_gen cimport Object, Value
 from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.heap.promises_cells_gen cimport Promise
@@ -26,7 +25,7 @@ cdef Value begin_work(Isolate* vm, Work* work) except NULL nogil:
     if work.kind == WORK_CALL:
         return call_function(vm, work.callee, work.this, work.arguments.items, work.arguments.capacity)
     if work.kind == WORK_SCRIPT:
-        return run_global_code(vm, compile_code(vm, work.source, work.filename, COMPILE_AWAITING_SCRIPT))
+        return run_global_code(vm, compile_code(vm, work.source, work.filename, work.goal))
     cdef Promise* promise = run_module(vm, <Module*>work.callee)
     put_promise_jobs_first(vm)
     return <Value>promise

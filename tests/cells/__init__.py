@@ -1,0 +1,1 @@
+"""Cells: `run_cell`, and the notebook magics."""
