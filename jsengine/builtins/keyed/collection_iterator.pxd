@@ -3,14 +3,10 @@
 from jsengine.heap.collections_cells_gen cimport Collection
 from jsengine.heap.core_cells_gen cimport Object, Value
 from jsengine.objects.isolate cimport Isolate
+from jsengine.runtime.data.bulk_iteration cimport CollectionView
 from jsengine.runtime.operations.iteration cimport Iteration
 
 cdef void install_collection_iterator(Isolate* vm) noexcept nogil
-
-cdef enum CollectionView:
-    COLLECTION_KEYS  # which are also a Set's values
-    COLLECTION_VALUES
-    COLLECTION_ENTRIES
 
 cdef Value new_collection_iterator(Isolate* vm, Collection* collection, CollectionView view) noexcept nogil
 # If the iteration is an untouched one over all of a collection like the empty `target`, copies that and ends it.

@@ -14,6 +14,7 @@ from jsengine.objects.intrinsics_gen cimport (
 from jsengine.objects.isolate cimport Isolate, intrinsic, set_intrinsic, store
 from jsengine.objects.object cimport new_object_with_shape
 from jsengine.objects.shape cimport root_shape
+from jsengine.runtime.data.bulk_iteration cimport COLLECTION_ENTRIES, COLLECTION_KEYS, COLLECTION_VALUES, CollectionView
 from jsengine.runtime.data.ordered_table cimport TableCursor, TableEntry, advance_cursor, copy_collection, start_cursor
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.operations.iteration cimport Iteration

@@ -3,9 +3,7 @@
 from libc.stdint cimport int64_t
 
 from jsengine.builtins.define cimport define_accessor, define_method, define_value, require_new, require_this
-from jsengine.builtins.keyed.collection_iterator cimport (
-    COLLECTION_ENTRIES, COLLECTION_KEYS, COLLECTION_VALUES, copy_from_iterator, new_collection_iterator,
-)
+from jsengine.builtins.keyed.collection_iterator cimport copy_from_iterator, new_collection_iterator
 from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP
 from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, Value
 from jsengine.heap.value cimport HOLE, UNDEFINED, from_bool, from_int, from_int64, has_kind, is_nullish, is_object
@@ -15,6 +13,7 @@ from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument
 from jsengine.objects.names_gen cimport NAME_Map, NAME_Object, NAME_add, NAME_set
 from jsengine.objects.object cimport is_callable
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES
+from jsengine.runtime.data.bulk_iteration cimport COLLECTION_ENTRIES, COLLECTION_KEYS, COLLECTION_VALUES
 from jsengine.runtime.data.ordered_table cimport (
     TableCursor, TableEntry, advance_cursor, clear_collection, collection_delete, collection_get, collection_has,
     collection_put, new_collection, start_cursor,

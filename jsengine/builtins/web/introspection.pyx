@@ -3,7 +3,6 @@
 from libc.stdint cimport uint32_t
 
 from jsengine.builtins.define cimport define_method
-from jsengine.builtins.keyed.collection_iterator cimport COLLECTION_ENTRIES
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR, FunctionTemplate
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS
 from jsengine.heap.builtins_cells_gen cimport CallSite, KIND_CALL_SITE
@@ -35,6 +34,7 @@ from jsengine.objects.names_gen cimport (
 from jsengine.objects.object cimport new_object_with_shape
 from jsengine.objects.string cimport new_string
 from jsengine.runtime.behaviours.internal_methods cimport append_named_keys
+from jsengine.runtime.data.bulk_iteration cimport COLLECTION_ENTRIES
 from jsengine.runtime.execution.promise cimport PROMISE_PENDING
 from jsengine.runtime.operations.conversions cimport to_object
 from jsengine.runtime.stack_format cimport FrameLocation, captured_frame, locate_frame

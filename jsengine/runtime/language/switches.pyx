@@ -3,15 +3,15 @@
 from libc.stdint cimport uint32_t
 
 from jsengine.base.platform cimport unlikely
-from jsengine.heap.collections_cells_gen cimport Collection, KIND_MAP
+from jsengine.heap.collections_cells_gen cimport Collection
 from jsengine.heap.core_cells_gen cimport Value, Vector
 from jsengine.heap.value cimport HOLE, UNDEFINED, from_int, is_string
 from jsengine.objects.isolate cimport Isolate, store
-from jsengine.runtime.data.ordered_table cimport collection_get, collection_put, new_collection
+from jsengine.runtime.data.ordered_table cimport collection_get, collection_put, new_internal_map
 
 
 cdef Collection* index_cases(Isolate* vm, Vector* cases) except NULL nogil:
-    cdef Collection* numbers = new_collection(vm, KIND_MAP)
+    cdef Collection* numbers = new_internal_map(vm)
     cdef uint32_t index
     # Backwards, since the first of equal cases wins.
     for index in reversed(range(1, cases.capacity)):

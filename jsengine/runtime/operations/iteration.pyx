@@ -21,6 +21,7 @@ from jsengine.objects.property_table cimport find_slot
 from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_SPECIAL_PROPERTIES
 from jsengine.objects.vector cimport copy_values
 from jsengine.objects.watchpoint cimport new_watchpoint
+from jsengine.runtime.data.bulk_iteration cimport append_in_bulk
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.operations.calls cimport call0
 from jsengine.runtime.operations.conversions cimport to_boolean
@@ -162,6 +163,11 @@ cdef Array* append_remaining(Isolate* vm, Array* array, Iteration* iteration) ex
             array_push(vm, array, value)
         return array
     check_recursion(vm)
+    value = step(vm, iteration.iterator)
+    if value == HOLE:
+        return array
+    array_push(vm, array, value)
+    append_in_bulk(vm, array, iteration.iterator)
     value = step(vm, iteration.iterator)
     while value != HOLE:
         array_push(vm, array, value)
