@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 SCRIPTS_FOLDER = os.path.dirname(__file__)
 STRICT = '"use strict";'
+# Scripts call `load` on hot paths, so only the first call for a name comes to Python.
+REMEMBERING = "(load, loaded = { __proto__: null }) => (name) => loaded[name] ??= load(name)"
 LOGGING_LEVELS = {"debug": 10, "log": 20, "info": 20, "warn": 30, "error": 40}
 
 
@@ -103,8 +105,14 @@ class Services:
         builtins = mentioned_builtins(data)
         source = data.decode().replace(STRICT, f"{STRICT} ({', '.join(builtins)}) =>", 1)
         create = context.eval(source, filename=f"jsengine:{name}")(*primitives.original_globals(context, builtins))
-        load = Verbatim(self._lend("loader")["load"])
-        return primitives.retained(context, name, create(Verbatim(self._lend(name)), load))
+        return primitives.retained(context, name, create(Verbatim(self._lend(name)), self._loader(context)))
+
+    def _loader(self, context: Context) -> Any:
+        load = primitives.retained(context, "loader")
+        if load is None:
+            remembering = context.eval(REMEMBERING, filename="jsengine:loader")
+            load = primitives.retained(context, "loader", remembering(Verbatim(self._lend("loader")["load"])))
+        return load
 
     def _lend(self, group: str) -> dict[str, Any]:
         if group not in self._lent:
