@@ -248,6 +248,15 @@
   EventEmitter.prototype.off = EventEmitter.prototype.removeListener;
   Object.defineProperty(EventEmitter.prototype, CAPTURES, { value: false, writable: true });
 
+  const { emit } = EventEmitter.prototype;
+
+  // `stream.emit("data", chunk)`, which is called for every chunk.
+  function emitData(stream, chunk) {
+    const listener = stream._events.data;
+    if (typeof listener === "function" && stream.emit === emit && !stream[CAPTURES]) listener.call(stream, chunk);
+    else stream.emit("data", chunk);
+  }
+
   // Listens to an emitter or an EventTarget, and returns the function that stops it.
   function listen(source, type, listener) {
     if (typeof source?.on === "function") {
@@ -446,6 +455,6 @@
       }
     },
   };
-  Object.defineProperty(EventEmitter, Symbol.for("jsengine.StreamEvents"), { value: StreamEvents });
+  Object.defineProperty(EventEmitter, Symbol.for("jsengine.streams"), { value: { StreamEvents, emitData } });
   return Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
 };

@@ -5,7 +5,7 @@
   const EventEmitter = load("node/events");
   const { nextTick } = load("web/timers");
   const errors = () => load("node/errors");
-  const StreamEvents = EventEmitter[Symbol.for("jsengine.StreamEvents")];
+  const { StreamEvents, emitData } = EventEmitter[Symbol.for("jsengine.streams")];
   // Holds what `destroy` was given while `_construct` was still under way.
   const POSTPONED = Symbol("postponed destruction");
   const defaultMarks = { bytes: 64 * 1024, objects: 16 };
@@ -245,7 +245,7 @@
   };
 
   return {
-    Stream, sharedMethods, initializeState, initializeStream, destroy, fail, combineErrors, toBuffer, notAChunk,
-    checkEncoding, defineAccessors, inherit, prependListener, getDefaultHighWaterMark, setDefaultHighWaterMark,
+    Stream, emitData, sharedMethods, initializeState, initializeStream, destroy, fail, combineErrors, toBuffer,
+    notAChunk, checkEncoding, defineAccessors, inherit, prependListener, getDefaultHighWaterMark, setDefaultHighWaterMark,
   };
 };

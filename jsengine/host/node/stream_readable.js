@@ -5,7 +5,7 @@
   const { Queue } = load("node/queue");
   const { nextTick } = load("web/timers");
   const lifecycle = load("node/stream_lifecycle");
-  const { Stream, fail, toBuffer } = lifecycle;
+  const { Stream, emitData, fail, toBuffer } = lifecycle;
   const errors = () => load("node/errors");
   const HOOKS = ["read", "destroy", "construct"];
   const HIGHEST_MARK = 2 ** 30;
@@ -142,7 +142,7 @@
     #deliver(chunk) {
       if (this.awaitDrainWriters !== null) this.stopAwaitingDrain();
       this.dataEmitted = true;
-      this.#stream.emit("data", chunk);
+      emitData(this.#stream, chunk);
     }
 
     stopAwaitingDrain() {

@@ -87,6 +87,14 @@
 
     cancel(reason) { return this.stream === null ? rejected(released()) : this.stream.cancel(reason); }
 
+    // The promise of the next result, if a chunk is waiting; else null.
+    readAtOnce() {
+      const { stream } = this, { controller } = stream;
+      if (stream.status !== READABLE || !controller.hasChunk) return null;
+      stream.isDisturbed = true;
+      return resolvedWith({ value: controller.takeChunk(), done: false });
+    }
+
     // Only a reader that a script holds needs the error, which is dear to make.
     release(isPublic = false) {
       const { stream } = this;
@@ -199,15 +207,18 @@
   class DefaultControllerState extends ControllerState {
     sizeAlgorithm = sizeOfOne;
 
+    get hasChunk() { return this.queue.length > 0; }
+
+    takeChunk() {
+      const chunk = this.queue.shift();
+      this.afterDequeue();
+      return chunk;
+    }
+
     pull(request) {
-      if (this.queue.length === 0) {
-        this.stream.reader.requests.push(request);
-        this.pullIfNeeded();
-      } else {
-        const chunk = this.queue.shift();
-        this.afterDequeue();
-        request.chunk(chunk);
-      }
+      if (this.hasChunk) return request.chunk(this.takeChunk());
+      this.stream.reader.requests.push(request);
+      this.pullIfNeeded();
     }
 
     enqueue(chunk) {
@@ -331,6 +342,10 @@
     read() {
       if (!ReadableStreamDefaultReader.#isReader(this)) return rejected(wrongThis("ReadableStreamDefaultReader"));
       if (this.#state.stream === null) return rejected(released());
+      return this.#state.readAtOnce() ?? this.#readLater();
+    }
+
+    #readLater() {
       const request = new PromisedRead();
       this.#state.read(request);
       return request.deferred.promise;
@@ -423,7 +438,8 @@
 
     next() {
       if (!isObject(this) || !(#reader in this)) return rejected(wrongThis("ReadableStreamAsyncIterator"));
-      return this.#inTurn(StreamIterator.#read);
+      const isFree = this.#unsettled === 0 && this.#reader.stream !== null;
+      return (isFree ? this.#reader.readAtOnce() : null) ?? this.#inTurn(StreamIterator.#read);
     }
 
     return(value) {

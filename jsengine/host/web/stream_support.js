@@ -6,7 +6,7 @@
 (host, load) => {
   const { defineInterface, isObject, toCallback, toDictionary, wrongType } = load("web/webidl");
   const { markHandled } = load("natives");
-  const { apply } = Reflect;
+  const bind = Function.prototype.call.bind(Function.prototype.bind);
   const FULFILLED = Promise.resolve();
 
   const ignore = () => {};
@@ -94,11 +94,13 @@
   const optionalCallback = (value, name) => (value === undefined ? value : toCallback(value, `"${name}"`));
 
   // The algorithm for a method of an underlying source, sink or transformer: it always gives a promise.
-  function algorithmFor(method, receiver) {
+  // The method gets `count` arguments.
+  function algorithmFor(method, receiver, count = 1) {
     if (method === undefined) return fulfilled;
-    return (...values) => {
+    const invoke = bind(method, receiver);
+    return (first, second) => {
       try {
-        const result = apply(method, receiver, values);
+        const result = count === 1 ? invoke(first) : count === 2 ? invoke(first, second) : invoke();
         return isObject(result) ? toPromise(result) : FULFILLED;
       } catch (error) {
         return rejected(error);

@@ -156,7 +156,7 @@
       const start = callback("start"), transform = callback("transform"), { writableType } = members;
       if (readableType !== undefined || writableType !== undefined) throw new RangeError("A transformer has no types");
       const state = new TransformState(
-        transform && algorithmFor(transform, transformer), algorithmFor(flush, transformer),
+        transform && algorithmFor(transform, transformer, 2), algorithmFor(flush, transformer),
         algorithmFor(cancel, transformer), forWritable, forReadable,
       );
       this.#readable = readables.shellOf(state.readable);
@@ -190,7 +190,8 @@
   // The { readable, writable } of one of the engine's own transforms. Each function gets the TransformState last.
   function createTransform(transform, flush, cancel, highWaterMark) {
     const state = new TransformState(
-      algorithmFor(transform), algorithmFor(flush), algorithmFor(cancel), toStrategy(), toStrategy({ highWaterMark }),
+      algorithmFor(transform, undefined, 2), algorithmFor(flush), algorithmFor(cancel), toStrategy(),
+      toStrategy({ highWaterMark }),
     );
     state.shell = state;
     state.started.resolve();

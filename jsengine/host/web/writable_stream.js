@@ -266,9 +266,9 @@
       if (sink !== undefined && !isObject(sink)) throw wrongType("The sink", "an object");
       strategy = toStrategy(strategy);
       const members = toDictionary(sink);
-      const algorithm = (name) => algorithmFor(optionalCallback(members[name], name), sink);
-      const abort = algorithm("abort"), close = algorithm("close"), start = optionalCallback(members.start, "start");
-      const { type } = members, write = algorithm("write");
+      const algorithm = (name, count) => algorithmFor(optionalCallback(members[name], name), sink, count);
+      const abort = algorithm("abort"), close = algorithm("close", 0), start = optionalCallback(members.start, "start");
+      const { type } = members, write = algorithm("write", 2);
       if (type !== undefined) throw new RangeError("A sink cannot have a type");
       const state = new StreamState(write, close, abort, highWaterMarkOf(strategy, 1), sizeAlgorithmOf(strategy));
       this.#state = state;
