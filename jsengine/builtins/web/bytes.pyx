@@ -5,7 +5,7 @@ A view is any typed array, DataView or buffer, counted in bytes. Offsets are cla
 its start or its end. Where the web and Node's Buffer differ, the numbered encodings behave as Buffer's do.
 """
 
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport INT32_MAX, INT64_MAX, int32_t, int64_t, uint16_t, uint32_t, uint8_t
 from libc.string cimport memcmp, memcpy, memmove
 
 from jsengine.base.platform cimport likely
@@ -421,6 +421,14 @@ cdef Value new_bytes(Isolate* vm, Arguments* args) except NULL nogil:
     return <Value>new_buffer_view(vm, KIND_TYPED_ARRAY, prototype, ELEMENT_UINT8, buffer, offset, length)
 
 
+cdef Value zeroed_bytes(Isolate* vm, Arguments* args) except NULL nogil:
+    """(prototype, length): likewise, over a buffer of its own."""
+    cdef size_t length = clamp_offset(argument(args, 1), INT64_MAX, 0)
+    cdef Object* prototype = prototype_or_default(vm, argument(args, 0))
+    cdef ArrayBuffer* buffer = new_array_buffer(vm, length)
+    return <Value>new_buffer_view(vm, KIND_TYPED_ARRAY, prototype, ELEMENT_UINT8, buffer, 0, length)
+
+
 cdef Value view_bytes(Isolate* vm, Arguments* args) except NULL nogil:
     """(source): a Uint8Array of a buffer's or view's bytes, which is empty if they are gone; null for anything else."""
     cdef Value source = argument(args, 0)
@@ -476,6 +484,7 @@ cdef void define_byte_functions(Isolate* vm, Object* holder) noexcept nogil:
     define_method(vm, holder, "compareBytes", compare_bytes, 6)
     define_method(vm, holder, "copyBytes", copy_bytes, 5)
     define_method(vm, holder, "newBytes", new_bytes, 4)
+    define_method(vm, holder, "zeroedBytes", zeroed_bytes, 2)
     define_method(vm, holder, "bytesOf", view_bytes, 1)
     define_method(vm, holder, "viewLength", view_length, 1)
     define_method(vm, holder, "pinBuffer", pin_buffer, 1)

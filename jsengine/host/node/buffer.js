@@ -4,7 +4,7 @@
 "use strict";
 (host, load) => {
   const natives = load("natives");
-  const { byteLength: textLength, encodeText, writeText, readText, newBytes, kindOf } = natives;
+  const { byteLength: textLength, encodeText, writeText, readText, newBytes, zeroedBytes, kindOf } = natives;
   const { indexOfBytes, compareBytes, copyBytes } = natives;
   const { UTF8, LATIN1, ASCII, UTF16, BASE64, BASE64URL, HEX, findEncoding, encodingNumber } = load("node/encodings");
   const { MAX_STRING_LENGTH, readChecked } = load("node/encodings");
@@ -17,7 +17,7 @@
     Object.getPrototypeOf(Uint8Array.prototype),
     Symbol.toStringTag,
   ).get;
-  const fillBytes = Uint8Array.prototype.fill;
+  const { fill: fillBytes, indexOf: indexOfByte } = Uint8Array.prototype;
   let inspectedBytes = 50;
 
   const isBytes = (value) => value instanceof Uint8Array || typedArrayName.call(value) === "Uint8Array";
@@ -91,7 +91,7 @@
     return buffer;
   }
 
-  const allocateAlone = (size) => newBytes(prototype, new ArrayBuffer(size), 0, size);
+  const allocateAlone = (size) => zeroedBytes(prototype, size);
   const allocate = (size) => (size > 0 && reserve(size) ? cutFromPool(size) : allocateAlone(size));
 
   function fromText(text, encoding) {
@@ -209,6 +209,7 @@
   }
 
   function fill(buffer, filler, start, end, encoding) {
+    if (typeof filler === "number" && start === undefined) return fillBytes.call(buffer, filler);
     if (typeof filler === "string" && (start === undefined || typeof start === "string")) {
       [start, end, encoding] = [undefined, undefined, start];
     } else if (typeof filler === "string" && typeof end === "string") {
@@ -230,13 +231,14 @@
 
   function search(buffer, sought, start, encoding, goesBack) {
     if (!(buffer instanceof Uint8Array)) errors().check.bytes(buffer);
+    if (typeof sought === "number" && start === undefined && !goesBack) return indexOfByte.call(buffer, sought & 0xff);
     if (typeof start === "string") [start, encoding] = [undefined, start];
     const length = buffer.byteLength;
     start = Math.trunc(+start);
     if (start !== start) start = goesBack ? length : 0;
     if (start < 0) start += length;
     if (typeof sought === "number") {
-      if (!goesBack) return Uint8Array.prototype.indexOf.call(buffer, sought & 0xff, Math.max(start, 0));
+      if (!goesBack) return indexOfByte.call(buffer, sought & 0xff, Math.max(start, 0));
       return start < 0 ? -1 : Uint8Array.prototype.lastIndexOf.call(buffer, sought & 0xff, start);
     }
     let needle = sought;
@@ -319,6 +321,8 @@
     return `<${this.constructor?.name || "Buffer"} ${[parts.join(" "), properties].filter(Boolean).join(", ")}>`;
   }
 
+  const isOffset = (value) => value === undefined || (typeof value === "number" && value >= 0);
+
   function nonNegative(value, name) {
     value = Math.floor(value) || 0;
     if (value < 0) throw errors().ERR_OUT_OF_RANGE(name, ">= 0", value);
@@ -338,6 +342,10 @@
     },
 
     copy(target, targetStart, start, end) {
+      const areOffsetsPlain = isOffset(targetStart) && isOffset(start) && isOffset(end) && !(start > this.length);
+      if (areOffsetsPlain && this instanceof Uint8Array && target instanceof Uint8Array) {
+        return copyBytes(this, start, end, target, targetStart);
+      }
       if (!ArrayBuffer.isView(this)) throw errors().ERR_INVALID_ARG_TYPE("source", BYTES, this);
       if (!ArrayBuffer.isView(target)) throw errors().ERR_INVALID_ARG_TYPE("target", BYTES, target);
       targetStart = nonNegative(targetStart, "targetStart");

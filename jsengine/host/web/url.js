@@ -14,6 +14,12 @@
   const offsets = new Int32Array(8);
   let isUrl, linkParameters, listOf, markQueryStale;
 
+  function flatten(pairs) {
+    const list = [];
+    for (let index = 0; index < pairs.length; index++) list.push(pairs[index][0], pairs[index][1]);
+    return list;
+  }
+
   class URLSearchParams {
     // Names and values by turns.
     #list;
@@ -22,7 +28,7 @@
     constructor(init = "") {
       if (isObject(init)) {
         const isPlainCopy = #list in init && init[Symbol.iterator] === entries;
-        this.#list = isPlainCopy ? init.#list.slice() : toPairs(init, toText, "Query").flat();
+        this.#list = isPlainCopy ? init.#list.slice() : flatten(toPairs(init, toText, "Query"));
       } else {
         const query = `${init ?? ""}`;
         this.#list = query === "" ? [] : parseQuery(query[0] === "?" ? query.slice(1) : query);

@@ -6,6 +6,7 @@
   const { defineProperty, getOwnPropertyDescriptor, getOwnPropertyNames, getPrototypeOf, hasOwn } = Object;
   const { bytesOf } = load("natives");
   const INSPECT = Symbol.for("nodejs.util.inspect.custom");
+  const iterateArray = Array.prototype.values;
   const NO_OPTIONS = Object.freeze({ __proto__: null });
   // Given to a constructor that scripts may not call.
   const INTERNAL = Symbol("internal");
@@ -84,7 +85,9 @@
     const iterate = source[Symbol.iterator];
     if (iterate !== undefined && iterate !== null) {
       if (typeof iterate !== "function") throw typeError("ERR_ARG_NOT_ITERABLE", `${what} pairs must be iterable`);
-      return toSequence({ [Symbol.iterator]: () => iterate.call(source) }, (item) => {
+      // A method of the caller's own is read only once.
+      const iterable = iterate === iterateArray ? source : { [Symbol.iterator]: () => iterate.call(source) };
+      return toSequence(iterable, (item) => {
         const pair = isObject(item) && item[Symbol.iterator] ? toSequence(item, convert) : [];
         if (pair.length === 2) return pair;
         throw typeError("ERR_INVALID_TUPLE", `Each ${what.toLowerCase()} pair must be an iterable [name, value] tuple`);
