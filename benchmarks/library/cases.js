@@ -71,6 +71,10 @@ for (const [size, length] of [["short", 32], ["long", 1 << 18]]) {
   each(`hash md5 in parts, ${size}`, () => crypto.createHash("md5").update(text).update(bytes).digest("base64").length);
   each(`hash at once, ${size}`, () => crypto.hash("sha256", text).charCodeAt(0));
   each(`hash hmac, ${size}`, () => crypto.createHmac("sha256", "secret").update(text).digest("base64url").length);
+  each(`cipher, ${size}`, () => {
+    const cipher = crypto.createCipheriv("aes-256-gcm", bytes.subarray(0, 32), bytes.subarray(0, 12));
+    return cipher.update(bytes).length + cipher.final().length + cipher.getAuthTag()[0];
+  });
   each(`zlib gzip, ${size}`, () => +(zlib.gzipSync(bytes).length > 0));
   each(`zlib gunzip, ${size}`, () => zlib.gunzipSync(zipped).length);
 }

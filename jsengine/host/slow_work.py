@@ -7,9 +7,10 @@ so callers must bound the work, and only so many such threads may be at it befor
 from __future__ import annotations
 
 import os
-import threading
 
 from jsengine.api import primitives
+from jsengine.api.turn_taking import unpatched
+from jsengine.host.loop.workers import start_thread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,14 +20,18 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_CHECKS = 0.002
 MOST_THREADS = max(os.cpu_count() or 1, 2)
 
+running: set[Worker] = set()
 
-class Worker(threading.Thread):
+
+class Worker:
     def __init__(self, work: Callable[[], Any]) -> None:
-        super().__init__(name="jsengine slow work", daemon=True)
         self.work = work
         self.result: Any = None
         self.error: Exception | None = None
-        self.done = threading.Event()
+        self.is_done = False
+        # Held until then.
+        self.busy = unpatched("allocate_lock")()
+        self.busy.acquire()
 
     def run(self) -> None:
         try:
@@ -34,14 +39,21 @@ class Worker(threading.Thread):
         except Exception as error:
             self.error = error
         finally:
-            self.done.set()
+            running.discard(self)
+            self.is_done = True
+            self.busy.release()
 
     def waits(self) -> Iterator[None]:
         """Starts when there is room, and yields whenever there is nothing to do but wait."""
-        while sum(isinstance(thread, Worker) for thread in threading.enumerate()) >= MOST_THREADS:
+        while len(running) >= MOST_THREADS:
             yield
-        self.start()
-        while not self.done.is_set():
+        running.add(self)
+        try:
+            start_thread(self.run, "jsengine slow work")
+        except RuntimeError:
+            running.discard(self)
+            raise
+        while not self.is_done:
             yield
 
     def outcome(self) -> Any:
@@ -54,7 +66,7 @@ def run_aside(work: Callable[[], Any]) -> Any:
     worker = Worker(work)
     for _ in worker.waits():
         primitives.check_limits()
-        worker.done.wait(SECONDS_BETWEEN_CHECKS)
+        worker.busy.acquire(timeout=SECONDS_BETWEEN_CHECKS)
     return worker.outcome()
 
 
@@ -65,3 +77,7 @@ async def await_aside(work: Callable[[], Any]) -> Any:
     for _ in worker.waits():
         await asyncio.sleep(SECONDS_BETWEEN_CHECKS)
     return worker.outcome()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=running.clear)

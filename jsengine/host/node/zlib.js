@@ -22,7 +22,7 @@
     const pieces = [];
     let length = 0;
     try {
-      for (const piece of codec.push(input, plan.finishFlush)) {
+      for (const piece of codec.push(input, plan.finishFlush, true)) {
         if ((length += piece.length) > plan.maxOutputLength) throw errors().ERR_BUFFER_TOO_LARGE(plan.maxOutputLength);
         pieces.push(piece);
         yield;

@@ -26,6 +26,7 @@
     #given = 0;
     #made = 0;
     #unused = 0;
+    #isClosed = false;
     ended = false;
 
     constructor(format, compresses, options = {}) {
@@ -49,11 +50,16 @@
       this.#weight = weight;
     }
 
-    *push(bytes, flush = NO_FLUSH) {
-      if (this.#step === null) {
-        this.#charge();
-        this.#step = host.start(this.#format, this.#compresses, this.#options);
-      }
+    #takeStep(piece, flush, isAll) {
+      if (this.#step !== null) return this.#step(piece, flush);
+      const outcome = host.start(this.#format, this.#compresses, this.#options, piece, flush, isAll);
+      this.#step = outcome[4];
+      return outcome;
+    }
+
+    // `isAll` promises that this is the only push. Most such inputs take one step, and leave nothing with the host.
+    *push(bytes, flush = NO_FLUSH, isAll = false) {
+      this.#isClosed = false;
       if (this.#compresses && this.ended) return;
       let start = 0;
       do {
@@ -61,11 +67,12 @@
         start += 64 * KIB;
         this.#given += piece.length;
         do {
-          if (this.#step === null) return;
-          [output, hasMore, this.ended, this.#unused] = this.#step(piece, start < bytes.length ? NO_FLUSH : flush);
+          if (this.#isClosed) return;
+          const outcome = start < bytes.length ? this.#takeStep(piece, NO_FLUSH, false) : this.#takeStep(piece, flush, isAll);
+          ({ 0: output, 1: hasMore, 2: this.ended, 3: this.#unused } = outcome);
           piece = NO_BYTES;
           this.#made += output.length;
-          this.#charge();
+          if (this.#step !== null) this.#charge();
           if (output.length) yield output;
         } while (hasMore);
       } while (start < bytes.length);
@@ -78,6 +85,7 @@
       for (let part = this.#ballast; part; part = part.next) part.buffer.transfer(0);
       this.#step = this.#ballast = null;
       this.#weight = 0;
+      this.#isClosed = true;
     }
   }
 

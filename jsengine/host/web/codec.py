@@ -68,9 +68,9 @@ class Codec:
     def convert(self, data: bytes, flush: int) -> bytes:
         raise NotImplementedError
 
-    def step(self, data: bytes, flush: int) -> tuple[bytes, bool, bool, int]:
+    def step(self, data: Any, flush: int) -> tuple[bytes, bool, bool, int]:
         try:
-            output = self.convert(data, flush)
+            output = self.convert(bytes(data), flush)
         except zlib.error as error:
             raise zlib_failure(error) from None
         except self.errors as error:
@@ -188,14 +188,15 @@ CODECS: dict[str, tuple[Any, Any]] = {
 }
 
 
-def start(format: str, compresses: bool, options: dict) -> object:
-    """The function that makes a step."""
+def start(format: str, compresses: bool, options: dict, data: bytes, flush: int, is_all: bool) -> object:
+    """Makes the first step. Its outcome is followed by the function for the next, unless there can be none."""
     given = {name: value for name, value in options.items() if value is not None}
     try:
         codec = CODECS[format][bool(compresses)](format, given)
     except (ValueError, OverflowError, zlib.error) as error:
         raise failure(f"Initialization failed: {error}", -2) from None
-    return codec.step
+    outcome = codec.step(data, flush)
+    return (*outcome, None if is_all and not codec.has_more else codec.step)
 
 
 def lend(services: Services) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 
 from jsengine.api.errors import script_error
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 MISSING = "Ciphers, keys and signatures need the Python package cryptography: pip install 'jsengine-vm[crypto]'"
 
 
+@cache
 def import_with_extra(module: str) -> Any:
     try:
         return import_module(f"jsengine.host.web.{module}")
@@ -23,11 +25,15 @@ def import_with_extra(module: str) -> Any:
         raise script_error(MISSING, code="ERR_FEATURE_UNAVAILABLE_ON_PLATFORM") from None
 
 
-def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Turns each of the library's ways to refuse into an error that has a code."""
+def refusals() -> tuple[type[Exception], ...]:
     from cryptography.exceptions import InternalError, UnsupportedAlgorithm
 
+    return ValueError, TypeError, LookupError, OverflowError, InternalError, UnsupportedAlgorithm
+
+
+def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Turns each of the library's ways to refuse into an error that has a code."""
     try:
         return function(*arguments)
-    except (ValueError, TypeError, LookupError, OverflowError, InternalError, UnsupportedAlgorithm) as error:
+    except refusals() as error:
         raise script_error(str(error), code="ERR_CRYPTO_OPERATION_FAILED") from None

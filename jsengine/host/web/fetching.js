@@ -118,7 +118,8 @@
     const digestsBy = (hash) => listed.filter((match) => match[1].toLowerCase() === hash).map((match) => match[2]);
     const hash = INTEGRITY_HASHES.find((each) => digestsBy(each).length);
     if (hash === undefined) return true;
-    const digest = load("web/transport").digestOf(hash, bytes).toBase64({ alphabet: "base64url", omitPadding: true });
+    const { Hasher, findAlgorithm } = load("web/digests");
+    const digest = new Hasher(findAlgorithm(hash)).update(bytes).bytes().toBase64({ alphabet: "base64url", omitPadding: true });
     return digestsBy(hash).some((each) => each.replaceAll("+", "-").replaceAll("/", "_") === digest);
   }
 

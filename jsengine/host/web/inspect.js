@@ -139,6 +139,7 @@
   // Such as "Map(2)", "Point [Tag]" or "[Set(1): null prototype]".
   function title({ name, tag }, fallback, size = "") {
     if (name === null) return `[${fallback}${size}: null prototype]${tag && tag !== fallback ? ` [${tag}]` : ""}`;
+    if (tag.endsWith(`.${name}`)) return tag + size;
     const position = name.indexOf(tag);
     const next = name[position + tag.length] ?? "";
     const isInName = position >= 0 && next === next.toUpperCase();

@@ -98,11 +98,5 @@
     }
   }
 
-  function digestOf(hash, bytes) {
-    const update = host.startDigest(hash);
-    for (let start = 0; start < bytes.length; start += PIECE_BYTES) update(bytes.subarray(start, start + PIECE_BYTES));
-    return update(NO_BYTES);
-  }
-
-  return { Exchange, declaredLength, digestOf };
+  return { Exchange, declaredLength };
 };

@@ -9,7 +9,6 @@ from jsengine.api.errors import script_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     from jsengine.host.services import Services
@@ -38,23 +37,11 @@ class Remote:
     async def read(self) -> object:
         return await self.exchange.ask(self.exchange.take_chunk)
 
-    def write(self, data: bytes | None) -> object:
-        return self.exchange.ask(self.exchange.put_chunk, data)
+    def write(self, data: Any) -> object:
+        return self.exchange.ask(self.exchange.put_chunk, None if data is None else bytes(data))
 
     def close(self) -> None:
         self.finalizer()
-
-
-def start_digest(name: str) -> Callable[[bytes], bytes]:
-    import hashlib
-
-    state = hashlib.new(name)
-
-    def update(data: bytes) -> bytes:
-        state.update(data)
-        return state.digest()
-
-    return update
 
 
 def lend(services: Services) -> dict[str, object]:
@@ -86,4 +73,4 @@ def lend(services: Services) -> dict[str, object]:
             raise refusal(error.args[0], error.args[1], is_for_fetch) from None
         return {"head": remote.head, "read": remote.read, "write": remote.write, "close": remote.close}
 
-    return {"open": open_exchange, "startDigest": start_digest}
+    return {"open": open_exchange}
