@@ -25,14 +25,17 @@ from jsengine.api.flights cimport (
 from jsengine.api.values.handles cimport Handle, JSPromise, opaque_handle
 from jsengine.api.values.inbound cimport js_value
 from jsengine.base.platform cimport monotonic_seconds
-from jsengine.heap.core_cells_gen cimport ErrorObject, KIND_ERROR, Object, Value, Vector
+from jsengine.heap.core_cells_gen cimport ErrorObject, KIND_ERROR, Object, Realm, Value, Vector
 from jsengine.heap.promises_cells_gen cimport (
     CallState, Job, JobQueue, KIND_CALL_STATE, Promise, TaskScope, Timer, TimerQueue,
 )
 from jsengine.heap.value cimport UNDEFINED, has_kind
-from jsengine.objects.isolate cimport Isolate, handle_value, store
+from jsengine.objects.intrinsics_gen cimport ERROR_PROTOTYPE
+from jsengine.objects.isolate cimport Isolate, handle_value, intrinsic, store
+from jsengine.objects.string cimport new_ascii_string
 from jsengine.objects.vector cimport new_vector
 from jsengine.runtime.data.waiters cimport settle_async_waits
+from jsengine.runtime.errors cimport new_error
 from jsengine.runtime.execution.jobs cimport (
     current_scope, discard_jobs, drop_next_jobs, enter_task_scope, job_queue, next_job, park_jobs,
 )
@@ -317,8 +320,23 @@ def open_task():
     return opaque_handle(context, vm, <Value>promise), call, take_slot(vm, timer_queue_of(context, vm), task)
 
 
-def drop_task(ContextState context, uint32_t ticket):
+def drop_task(Call call, uint32_t ticket):
+    """If the call was stopped, the promise is rejected for the sake of others that share it. True if there are jobs."""
+    cdef ContextState context = call.context
+    cdef Isolate* vm = context.core.vm
+    cdef Promise* promise = <Promise*>(<Vector*>slot_value(context.timers.queue, ticket)).items[<int>TASK_PROMISE]
+    cdef Realm* realm = vm.realm
     free_slot(context.timers.queue, ticket)
+    if call.stop is None:
+        return False
+    vm.realm = context.realm
+    cdef ErrorObject* error = new_error(
+        vm, intrinsic(vm, ERROR_PROTOTYPE), new_ascii_string(vm, "The call that started this host function was stopped")
+    )
+    vm.realm = realm
+    promise.handled = True
+    reject_promise(vm, promise, <Value>error)
+    return next_job(vm) != NULL
 
 
 cdef object settle(ContextState context, Isolate* vm, object outcome, void* ticket):

@@ -322,6 +322,7 @@ class EventLoop:
         for task in tuple(ledger.unsettled):
             ledger.drop_work(context, task.call)
         ledger.untidy_calls.clear()
+        ledger.cancelled_tasks.clear()
         if ledger.tasks is not None:
             ledger.tasks.close()
 

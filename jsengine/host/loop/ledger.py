@@ -51,7 +51,7 @@ class Ledger:
         # Made with the first host task, since it needs asyncio.
         self.tasks: Tasks | None = None
         self.untidy_calls: deque[tuple[Call, bool]] = deque()
-        self.spent_tickets: deque[int] = deque()
+        self.cancelled_tasks: deque[HostTask] = deque()
         self.is_enrolled = False
 
     def enrol(self, context: Context) -> None:
@@ -219,7 +219,7 @@ class Ledger:
         for task in tuple(call.tasks.values()):
             if self.tasks and self.take_task(context, task):
                 self.tasks.cancel(task)
-                self.spent_tickets.append(task.ticket)
+                self.cancelled_tasks.append(task)
         if call.finished_tasks:
             call.finished_tasks.clear()
         self.untidy_calls.append((call, True))
@@ -274,8 +274,10 @@ class Ledger:
 
     def tidy(self, context: Context) -> None:
         """During a visit."""
-        while self.spent_tickets:
-            drop_task(context, self.spent_tickets.popleft())
+        while self.cancelled_tasks:
+            task = self.cancelled_tasks.popleft()
+            if drop_task(task.call, task.ticket) and self.waits:
+                self.wake_all()
         while self.untidy_calls:
             call, drops_timers = self.untidy_calls.popleft()
             tidy(call, drops_timers)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from jsengine.api import visits
 from jsengine.api.errors import Error, TimeLimitError
-from jsengine.api.visits import monotonic_time
+from jsengine.api.visits import monotonic_time, thread_identity
 from jsengine.host.loop.deadlines import NEVER
 from jsengine.host.loop.homes import Home, ThreadHome
 from jsengine.host.loop.ledger import is_arriving, ledger_of, stop_of_type
@@ -76,8 +76,9 @@ class Visit:
     def _revive(self, call: Call) -> None:
         """A call that has returned and has a job to run, thanks to another, gets a share of that one's time."""
         if not (call.tasks or visits.has_timers(call) or visits.has_parked_work(call)):
-            call.home = self.host_loop
             call.clear_tally()
+            if is_dormant(call):
+                call.home = self.host_loop if call.thread == thread_identity() else None
         call.deadline = max(call.deadline, min(monotonic_time() + call.time_limit, self.cause_deadline))
 
     def _deadline_for(self, call: Call) -> float:

@@ -186,13 +186,16 @@ class World:
             asyncio.get_running_loop().call_later(plan.id / 1000, call.cancel)
         [plan.outcome] = await asyncio.gather(call, return_exceptions=True)
 
+    async def until(self, condition: Callable[[], bool]) -> None:
+        patience = time.monotonic() + AMPLE_SECONDS
+        while not condition():
+            assert time.monotonic() < patience, self.plans
+            await asyncio.sleep(0.002)
+
     async def make_calls_async(self) -> None:
         await asyncio.wait_for(asyncio.gather(*map(self.make_call_async, self.plans)), AMPLE_SECONDS)
         # What calls have left goes on though nobody waits for it.
-        patience = time.monotonic() + AMPLE_SECONDS
-        while not self.is_done():
-            assert time.monotonic() < patience, self.plans
-            await asyncio.sleep(0.002)
+        await self.until(self.is_done)
         assert self.threads <= {threading.get_ident()}
 
     def make_call(self, plan: Plan, sleep: Callable[[float], object] = time.sleep) -> None:
@@ -225,6 +228,25 @@ def with_threads(seed: int) -> None:
     world.check()
 
 
+def with_a_loop_for_each_thread(seed: int) -> None:
+    """Half of the threads have one, which lasts until all work is done."""
+    world = World(seed, can_cancel=False)
+
+    async def call_and_stay(plan: Plan) -> None:
+        await world.make_call_async(plan)
+        await world.until(lambda: plan.fate != "returns" or len(plan.trace) == len(plan.expected_trace()))
+
+    def run(plan: Plan) -> None:
+        # A thread's loop would take over what an earlier call of that thread has left.
+        each_has_a_thread.wait()
+        asyncio.run(call_and_stay(plan)) if plan.id % 2 else world.make_call(plan)
+
+    each_has_a_thread = threading.Barrier(len(world.plans))
+    with ThreadPoolExecutor(len(world.plans)) as pool:
+        list(pool.map(run, world.plans))
+    world.check()
+
+
 def with_gevent(seed: int) -> None:
     import gevent
 
@@ -241,7 +263,13 @@ def with_gevent(seed: int) -> None:
         pool.submit(run).result()
 
 
-DRIVERS = {"asyncio": with_asyncio, "uvloop": with_uvloop, "threads": with_threads, "gevent": with_gevent}
+DRIVERS = {
+    "asyncio": with_asyncio,
+    "uvloop": with_uvloop,
+    "threads": with_threads,
+    "mixed": with_a_loop_for_each_thread,
+    "gevent": with_gevent,
+}
 
 
 def search(seconds: float = 60, first_seed: float = 0) -> None:

@@ -1,6 +1,8 @@
 """Scripts that compute for an asyncio loop. None here could end unless the loop went on beside it."""
 
 import asyncio
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -120,6 +122,20 @@ def test_failures_of_a_long_script() -> None:
     with pytest.raises(MemoryLimitError):
         asyncio.run(js.eval_async(warm_up + "for (const all = [];;) all.push(new ArrayBuffer(1 << 20))"))
     assert asyncio.run(js.eval_async("1 + 1")) == 2
+
+
+def test_a_fork_or_an_exit_in_the_middle_of_a_script() -> None:
+    program = """if True:
+        import asyncio, os, jsengine
+        js, loop = jsengine.Context(), asyncio.new_event_loop()
+        call = loop.create_task(js.eval_async("for (;;) Array(100).fill({})"))
+        loop.run_until_complete(asyncio.sleep(0.05))
+        if hasattr(os, "fork") and os.fork() == 0:
+            print(repr(js).count("closed"), flush=True)
+            os._exit(0)
+        os.wait() if hasattr(os, "fork") else print(1)"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout) == (0, "1\n")
 
 
 def test_ending_the_loop_stops_the_script(js: Context) -> None:

@@ -68,6 +68,14 @@ def test_cancelling_a_call_leaves_the_others(js: Context) -> None:
     assert asyncio.run(main()) == "b"
 
 
+def test_a_stopped_calls_host_promise_is_rejected_for_those_who_share_it(js: Context) -> None:
+    js["rest"] = asyncio.sleep
+    js.eval("let shared; sleep(1e8); const get = () => (shared ??= rest(1000)).catch(error => error.message)")
+    first, second = js.call_async("get", time_limit=0.5), js.call_async("get")
+    message = "The call that started this host function was stopped"
+    assert outcomes(first, second) == [TimeLimitError, message] and js.call("get") == message
+
+
 def test_work_that_outlives_its_call_keeps_its_variables(js: Context) -> None:
     entries = expose_audit(js)
 
