@@ -10,8 +10,8 @@ from libc.math cimport INFINITY
 from libc.string cimport memset
 
 from jsengine.api.calls cimport (
-    Call, Pending, RESULT_COPY, RESULT_COPY_IF_POSSIBLE, RESULT_HANDLE, ResultForm, leaves_work, listed_state, new_call,
-    new_pending, result_of, running_call, tidy_call, timer_queue_of, unlinked_running_call, watch_promise,
+    Call, Pending, RESULT_COPY, RESULT_COPY_IF_POSSIBLE, RESULT_HANDLE, ResultForm, end_turn, leaves_work, listed_state,
+    new_call, new_pending, result_of, running_call, tidy_call, timer_queue_of, unlinked_running_call, watch_promise,
 )
 from jsengine.api.contexts cimport find_callee, seconds_of
 from jsengine.api.cpython cimport (
@@ -35,7 +35,7 @@ from jsengine.heap.value cimport UNDEFINED
 from jsengine.objects.isolate cimport Isolate, handle_value
 from jsengine.objects.vector cimport EMPTY_VECTOR, new_checked_vector
 from jsengine.runtime.execution.jobs cimport (
-    current_scope, enter_task_scope, new_task_scope, next_job, queue_needs_attention, unpark_jobs,
+    current_scope, enter_task_scope, job_queue, new_task_scope, next_job, queue_needs_attention, unpark_jobs,
 )
 from jsengine.runtime.execution.promise cimport PROMISE_PENDING
 from jsengine.runtime.execution.side_stack cimport SideStack, free_side_stack, new_side_stack, resume_side_stack
@@ -239,7 +239,7 @@ cdef bint carry_on(Flight flight, object variables, bint is_new) except -1:
     cdef char* outer_base = stack_base_of(&vm.heap)
     try:
         if is_new:
-            if isolate.embedder.depth == 1 and flight.switch.call == <void*>None:
+            if isolate.embedder.depth == 1 and flight.switch.scope == NULL:
                 # No frame of the visit holds a value, but their stale words would keep garbage.
                 enter_isolate(vm, frame_base())
             if flight.pending is not None:
@@ -324,8 +324,12 @@ cdef Flight new_flight(Call call, WorkKind kind, object home):
 
 cdef bint run_flight(Flight flight, double deadline) except -1:
     cdef Entrance switch
+    cdef Isolate* vm = flight.context.core.vm
+    if flight.home is not None and embedder_of(vm).depth == 1 and job_queue(vm).scope != NULL:
+        # The visit has done something on its own account. Nothing would pin its scope during a flight.
+        end_turn(<ContextState>embedder_of(vm).context, vm)
     variables = switch_to_call(flight.call, flight.context, &switch, deadline)
-    unpark_jobs(flight.context.core.vm, current_scope(flight.context.core.vm).state)
+    unpark_jobs(vm, current_scope(vm).state)
     flight.switch, flight.has_switched = switch, True
     try:
         return carry_on(flight, variables, True)

@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -112,6 +113,21 @@ def test_a_synchronous_use_waits_for_the_script(js: Context) -> None:
         return js["last"], await call
 
     assert asyncio.run(main()) == ("set", "spun")
+
+
+def test_collections_in_a_script_that_follows_a_cancellation(js: Context) -> None:
+    async def main() -> object:
+        cancelled = asyncio.ensure_future(js.call_async("sleep", 1e8))
+        await asyncio.sleep(0.002)
+        work = "for (let i = 0; i < 2e4; i++) globalThis.kept = Array(100).fill(i); spin(5)"
+        running = asyncio.ensure_future(js.eval_async(f"await new Promise(done => setTimeout(done)); {work}"))
+        await asyncio.sleep(0)
+        cancelled.cancel()
+        # The timer is then due in the visit that drops the cancelled call's.
+        time.sleep(0.003)
+        return await running
+
+    assert asyncio.run(main()) == "spun"
 
 
 def test_failures_of_a_long_script() -> None:
