@@ -125,7 +125,7 @@ cdef int destructure_array(Codegen* gen, Node* pattern, int source, Node* culpri
     return 0
 
 
-cdef int take_property(Codegen* gen, Node* member, int source, int excluded) except -1 nogil:
+cdef int take_property(Codegen* gen, Node* member, int source, int excluded, Node* culprit) except -1 nogil:
     """`excluded` is the register of an array that collects the keys for a rest property, or zero."""
     cdef AssignmentTarget target
     cdef Name* name
@@ -137,7 +137,7 @@ cdef int take_property(Codegen* gen, Node* member, int source, int excluded) exc
         emit_append_element(gen.out, excluded)
     prepare_element(gen, member.right, &target)
     if name != NULL:
-        mark_position(gen.out, member.start)
+        mark_culprit(gen.out, member.start, culprit.start, culprit.end)
         emit_get_property(gen.out, source, pool_property_site(gen, name))
     else:
         load_accumulator(gen.out, key)
@@ -164,7 +164,7 @@ cdef bint starts_with_load(Node* member) noexcept nogil:
     return target.kind == NODE_IDENTIFIER and not target.flags & NODE_DYNAMIC
 
 
-cdef int destructure_object(Codegen* gen, Node* pattern, int source) except -1 nogil:
+cdef int destructure_object(Codegen* gen, Node* pattern, int source, Node* culprit) except -1 nogil:
     # https://tc39.es/ecma262/#sec-runtime-semantics-destructuringassignmentevaluation
     cdef Node* member = pattern.left
     cdef int excluded = 0
@@ -180,7 +180,7 @@ cdef int destructure_object(Codegen* gen, Node* pattern, int source) except -1 n
         if member.kind == NODE_REST:
             take_rest_properties(gen, member, source, excluded)
         else:
-            take_property(gen, member, source, excluded)
+            take_property(gen, member, source, excluded, culprit)
         gen.next_register = first
         member = member.next
     return 0
@@ -192,6 +192,6 @@ cdef int generate_pattern(Codegen* gen, Node* pattern, int source, Node* culprit
     if pattern.kind == NODE_ARRAY_PATTERN:
         destructure_array(gen, pattern, source, culprit)
     else:
-        destructure_object(gen, pattern, source)
+        destructure_object(gen, pattern, source, culprit if culprit != NULL else pattern)
     gen.next_register = first
     return 0

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t
 
-from jsengine.heap.core_cells_gen cimport Function, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport Function, Key, String, Value, Vector
 from jsengine.heap.value cimport UNDEFINED
 from jsengine.objects.isolate cimport Frame, Isolate
 
@@ -47,3 +47,5 @@ cdef inline bint is_wasm_frame(CapturedFrame* frame) noexcept nogil:
 cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil
 # How the source names what the running instruction calls or iterates, or else the value itself: for %v-free messages.
 cdef String* describe_culprit(Isolate* vm, Value value, bint callee) except NULL nogil
+# For a property of null or undefined, which a pattern may have been reading.
+cdef Value throw_nullish_base(Isolate* vm, Value base, Key key) except NULL nogil

@@ -3,10 +3,10 @@
 from libc.stdint cimport uint32_t
 
 from jsengine.base.platform cimport unlikely
-from jsengine.base.text cimport Text
+from jsengine.base.text cimport Text, ascii_text, text_at
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport FunctionTemplate, template_culprit_at
-from jsengine.heap.core_cells_gen cimport Coroutine, Function, KIND_FUNCTION, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport Coroutine, Function, KIND_FUNCTION, Key, String, Value, Vector
 from jsengine.heap.value cimport FALSE, HOLE, TRUE, UNDEFINED, as_double, from_int, has_kind, is_number, is_string
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.intrinsics_gen cimport ERROR_CONSTRUCTOR
@@ -15,7 +15,7 @@ from jsengine.objects.names_gen cimport NAME_stackTraceLimit
 from jsengine.objects.string cimport new_string
 from jsengine.objects.vector cimport new_vector
 from jsengine.runtime.behaviours.internal_methods cimport Descriptor, ordinary_get_own_property
-from jsengine.runtime.errors cimport format_message
+from jsengine.runtime.errors cimport format_message, throw_type_error
 from jsengine.runtime.execution.coroutine cimport AwaiterWalk, next_awaiter, start_awaiter_walk
 
 cdef enum:
@@ -96,10 +96,24 @@ cdef Vector* capture_stack(Isolate* vm, Value above) noexcept nogil:
     return captured
 
 
+cdef Text running_culprit(Isolate* vm, bint callee) noexcept nogil:
+    if vm.frame == NULL:
+        return ascii_text("")
+    return template_culprit_at(<FunctionTemplate*>vm.frame.code.template, current_offset(vm.frame), callee)
+
+
+cdef Value throw_nullish_base(Isolate* vm, Value base, Key key) except NULL nogil:
+    cdef Text culprit = running_culprit(vm, False)
+    if culprit.length == 0:
+        return throw_type_error(vm, "Cannot read properties of %v (reading '%k')", base, key)
+    # A pattern is its own culprit where no expression gave its value.
+    cdef Value named = base if text_at(culprit, 0) == c'{' else <Value>new_string(vm, culprit)
+    cdef String* reason = format_message(vm, "'%v' as it is %v.", named, base)
+    return throw_type_error(vm, "Cannot destructure property '%k' of %t", key, reason)
+
+
 cdef String* describe_culprit(Isolate* vm, Value value, bint callee) except NULL nogil:
-    cdef Text text
-    if vm.frame != NULL:
-        text = template_culprit_at(<FunctionTemplate*>vm.frame.code.template, current_offset(vm.frame), callee)
-        if text.length:
-            return new_string(vm, text)
+    cdef Text text = running_culprit(vm, callee)
+    if text.length:
+        return new_string(vm, text)
     return format_message(vm, '"%v"' if is_string(value) else "%v", value, NULL)

@@ -4,9 +4,9 @@ The transcendental functions are the C library's. Each realm has its own xoroshi
 """
 
 from libc.math cimport (
-    INFINITY, M_E, M_LN10, M_LN2, M_LOG10E, M_LOG2E, M_PI, M_SQRT1_2, M_SQRT2, acos, acosh, asin, asinh, atan, atan2,
-    atanh, cbrt, ceil, copysign, cos, cosh, exp, expm1, fabs, floor, isfinite, isnan, log, log10, log1p, log2, signbit,
-    sin, sinh, sqrt, tan, tanh, trunc,
+    INFINITY, M_E, M_LN10, M_LN2, M_LOG10E, M_LOG2E, M_PI, M_SQRT1_2, M_SQRT2, NAN, acos, acosh, asin, asinh, atan,
+    atan2, atanh, cbrt, ceil, copysign, cos, cosh, exp, expm1, fabs, floor, isfinite, isnan, log, log10, log1p, log2,
+    signbit, sin, sinh, sqrt, tan, tanh, trunc,
 )
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -17,10 +17,13 @@ from jsengine.base.digits cimport (
 from jsengine.base.platform cimport double_bits, leading_zeros32, unlikely
 from jsengine.base.system cimport fill_with_entropy, in_forked_child
 from jsengine.builtins.define cimport define_intrinsic_object, define_method, define_value
-from jsengine.heap.core_cells_gen cimport NativeFunction, Object, Realm, Value
-from jsengine.heap.value cimport as_double, as_int, from_double, from_int, from_int64, from_number, is_int, is_number
+from jsengine.heap.core_cells_gen cimport NativeFunction, Object, Realm, Value, Vector
+from jsengine.heap.value cimport (
+    UNDEFINED, as_double, as_int, from_double, from_int, from_int64, from_number, is_int, is_number,
+)
 from jsengine.objects.intrinsics_gen cimport MATH_OBJECT
 from jsengine.objects.isolate cimport Arguments, Isolate, argument
+from jsengine.objects.vector cimport new_checked_vector
 from jsengine.runtime.data.typed_elements cimport double_to_half, half_to_double
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.operations.conversions cimport to_number, to_uint32
@@ -44,9 +47,6 @@ cdef struct PreciseSum:
     double special
 
 cdef const double RANDOM_UNIT = 1.0 / 9007199254740992.0
-# Terms are scaled by powers of 2**600, which is exact, to stay below a size whose squares could overflow.
-cdef const double HYPOT_SCALE = 4.149515568880993e180
-cdef const double HYPOT_LARGE = 1e140
 
 cdef UnaryEntry[<int>MATH_TANH + 1] UNARY
 UNARY[<int>MATH_ACOS] = UnaryEntry("acos", &acos)
@@ -178,19 +178,37 @@ cdef Value math_fround(Isolate* vm, Arguments* args) except NULL nogil:
     return from_number(<float>as_double(number_argument(vm, args, 0)))
 
 
-cdef Value math_hypot(Isolate* vm, Arguments* args) except NULL nogil:
-    # https://tc39.es/ecma262/#sec-math.hypot
-    cdef double scale = HYPOT_SCALE, total = 0, magnitude
-    cdef bint infinite = False
+cdef Vector* numbers_of(Isolate* vm, Arguments* args) except NULL nogil:
+    cdef Vector* numbers = new_checked_vector(vm, args.count, UNDEFINED)
     cdef size_t index
     for index in range(args.count):
-        magnitude = fabs(as_double(number_argument(vm, args, index)))
-        infinite |= magnitude == INFINITY
-        while not infinite and magnitude * scale > HYPOT_LARGE:
-            scale /= HYPOT_SCALE
-            total = total / HYPOT_SCALE / HYPOT_SCALE
-        total += (magnitude * scale) * (magnitude * scale)
-    return from_number(INFINITY if infinite else sqrt(total) / scale)
+        numbers.items[index] = number_argument(vm, args, index)
+    return numbers
+
+
+cdef Value math_hypot(Isolate* vm, Arguments* args) except NULL nogil:
+    # https://tc39.es/ecma262/#sec-math.hypot
+    cdef Value* values = args.values
+    cdef double largest = 0, total = 0, lost = 0, magnitude, term
+    cdef bint has_nan = False
+    cdef size_t index
+    for index in range(args.count):
+        if not is_number(args.values[index]):
+            values = numbers_of(vm, args).items
+            break
+    for index in range(args.count):
+        magnitude = fabs(as_double(values[index]))
+        has_nan |= isnan(magnitude) != 0
+        largest = magnitude if magnitude > largest else largest
+    if largest == INFINITY or largest == 0 or has_nan:
+        return from_number(NAN if has_nan and largest != INFINITY else largest)
+    # Kahan's sum of the squares relative to the largest cannot overflow, and rounds as in other engines.
+    for index in range(args.count):
+        magnitude = as_double(values[index]) / largest
+        term = magnitude * magnitude - lost
+        lost = (total + term) - total - term
+        total += term
+    return from_number(sqrt(total) * largest)
 
 
 cdef Value math_imul(Isolate* vm, Arguments* args) except NULL nogil:

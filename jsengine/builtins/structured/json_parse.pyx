@@ -13,7 +13,7 @@ from libc.string cimport strlen
 
 from jsengine.base.number_text cimport CHARACTERS_PER_POLL_UNIT, decimal_text_to_number, digit_value, exact_power_of_ten
 from jsengine.base.platform cimport likely, unlikely
-from jsengine.base.text cimport Text, text_at, text_slice
+from jsengine.base.text cimport Text, ascii_text, text_at, text_equals, text_slice
 from jsengine.base.text_search cimport POLL_STRIDE, poll_at, poll_text
 from jsengine.builtins.structured.json_text cimport JsonUnit, skip_json_plain
 from jsengine.heap.core_cells_gen cimport Array, Key, Object, Shape, String, Value, Vector
@@ -75,12 +75,24 @@ cdef Value throw_at(JsonParser* parser, const void* at, const char* message) exc
     return throw_syntax_error(parser.vm, "%s JSON at position %s", message, where)
 
 
+cdef bint is_stringified_by_mistake(Text source) noexcept nogil:
+    """Whether it is what becomes of an argument that was no text at all."""
+    cdef (const char*)[4] spellings = ["undefined", "NaN", "Infinity", "[object Object]"]
+    cdef const char* spelling
+    for spelling in spellings:
+        if text_equals(source, ascii_text(spelling)):
+            return True
+    return False
+
+
 cdef Value throw_unexpected(JsonParser* parser, const void* at) except NULL nogil:
     cdef StringBuilder excerpt
     cdef Text source = parser.source
     cdef uint32_t position = position_of(parser, at), start = 0, end = source.length
     if position == source.length:
         return throw_syntax_error(parser.vm, "Unexpected end of JSON input")
+    if is_stringified_by_mistake(source):
+        return throw_syntax_error(parser.vm, '"%t" is not valid JSON', new_string(parser.vm, source))
     if source.length > WHOLE_EXCERPT_LENGTH:
         start = position - min(position, <uint32_t>EXCERPT_RADIUS)
         end = min(<uint32_t>(position + EXCERPT_RADIUS), source.length)

@@ -24,16 +24,16 @@ from jsengine.heap.value cimport (
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.atoms cimport EMPTY_STRING, string_key
 from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
-from jsengine.objects.names_gen cimport NAME_toJSON
+from jsengine.objects.names_gen cimport NAME_constructor, NAME_name, NAME_toJSON
 from jsengine.objects.object cimport add_property, is_callable, new_object, new_plain_object, slot_address
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport SHAPE_DICTIONARY
 from jsengine.objects.string cimport concatenate, flatten, text_of
 from jsengine.objects.string_builder cimport (
-    StringBuilder, append_string, append_text, append_unit, finish_string, reserve_units, start_string,
+    StringBuilder, append_ascii, append_string, append_text, append_unit, finish_string, reserve_units, start_string,
 )
 from jsengine.objects.vector cimport copy_values, new_checked_vector
-from jsengine.runtime.errors cimport throw_type_error
+from jsengine.runtime.errors cimport format_message, peek_property, throw_type_error
 from jsengine.runtime.operations.calls cimport call1, call2
 from jsengine.runtime.operations.conversions cimport key_to_value, to_number, to_string
 from jsengine.runtime.operations.enumeration cimport enumerable_own_keys, has_simple_properties
@@ -55,9 +55,12 @@ cdef const uint64_t ADDRESS_SCRAMBLER = 0x9E3779B97F4A7C15ULL
 cdef struct Ancestor:
     Object* holder
     Ancestor* branches[2]
+    Ancestor* parent
+    Key key
 
 cdef struct JsonWriter:
     Isolate* vm
+    Ancestor* innermost
     Value replacer  # NULL if there is none
     Vector* allowed_keys  # NULL if all are
     Text gap
@@ -295,15 +298,54 @@ cdef bint write_elements(JsonWriter* writer, Object* holder) except -1 nogil:
     return length != 0
 
 
+cdef String* describe_step(Isolate* vm, Key key) except NULL nogil:
+    return format_message(vm, "index %k" if is_index_key(key) else "property '%k'", key, NULL)
+
+
+cdef int append_ancestor(StringBuilder* text, const Ancestor* ancestor, bint is_start) except -1 nogil:
+    cdef Value constructor = peek_property(text.vm, ancestor.holder, NAME_constructor)
+    cdef Value name = peek_property(text.vm, <Object*>constructor, NAME_name) if is_object(constructor) else UNDEFINED
+    if is_start:
+        append_ascii(text, "\n    --> starting at ")
+    else:
+        append_string(text, format_message(text.vm, "\n    |     %t -> ", describe_step(text.vm, ancestor.key), NULL))
+    if not is_string(name):
+        return append_ascii(text, "object with constructor 'Object'")
+    return append_string(text, format_message(text.vm, "object with constructor '%v'", name, NULL))
+
+
+cdef const Ancestor* child_towards(const Ancestor* ancestor, const Ancestor* descendant) noexcept nogil:
+    while descendant.parent != ancestor:
+        descendant = descendant.parent
+    return descendant
+
+
+cdef Value throw_circular(Isolate* vm, const Ancestor* start, const Ancestor* last, Key key) except NULL nogil:
+    """Shows the first three and the last of the objects in the circle."""
+    cdef StringBuilder text
+    cdef const Ancestor* shown = start
+    start_string(&text, vm)
+    append_ancestor(&text, start, True)
+    for _ in range(2):
+        if shown != last:
+            shown = child_towards(shown, last)
+            append_ancestor(&text, shown, False)
+    if shown != last:
+        append_ascii(&text, "" if last.parent == shown else "\n    |     ...")
+        append_ancestor(&text, last, False)
+    cdef String* path = finish_string(&text)
+    return throw_type_error(
+        vm, "Converting circular structure to JSON%t\n    --- %t closes the circle", path, describe_step(vm, key)
+    )
+
+
 cdef Ancestor** place_among_ancestors(JsonWriter* writer, Key key, Object* holder) except NULL nogil:
     """Throws if it is one of them already."""
     cdef Ancestor** link = &writer.ancestors
     cdef uint64_t path = <uint64_t>holder * ADDRESS_SCRAMBLER
     while link[0]:
         if unlikely(link[0].holder == holder):
-            throw_type_error(
-                writer.vm, "Converting circular structure to JSON\n    --- property '%k' closes the circle", key
-            )
+            throw_circular(writer.vm, link[0], writer.innermost, key)
         link = &link[0].branches[path >> 63]
         path <<= 1
     return link
@@ -322,11 +364,13 @@ cdef int write_composite(JsonWriter* writer, Key key, Value value) except -1 nog
     append_unit(&writer.output, c'[' if is_list else c'{')
     ancestor.holder = holder
     ancestor.branches[0] = ancestor.branches[1] = NULL
-    place[0] = &ancestor
+    ancestor.parent, ancestor.key = writer.innermost, key
+    place[0] = writer.innermost = &ancestor
     writer.depth += 1
     cdef bint any_written = write_elements(writer, holder) if is_list else write_properties(writer, holder)
     writer.depth -= 1
     place[0] = NULL
+    writer.innermost = ancestor.parent
     if any_written and writer.gap.length:
         write_indentation(writer)
     return append_unit(&writer.output, c']' if is_list else c'}')

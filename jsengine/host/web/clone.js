@@ -53,7 +53,7 @@
       case "String": case "Number": case "Boolean": case "BigInt":
         return Object(internalSlots(value)[0]);
       default:
-        return refuse(`${typeof value === "function" ? value : `#<${kind}>`} cannot be cloned`);
+        return refuse(`${typeof value === "function" ? value : `#<${kind}>`} could not be cloned.`);
     }
   }
 

@@ -40,6 +40,7 @@ from jsengine.runtime.operations.calls cimport call0, call1, require_callable
 from jsengine.runtime.operations.chains cimport count_chain_step
 from jsengine.runtime.operations.conversions cimport integer_key, primitive_prototype, to_length, to_object
 from jsengine.runtime.operations.enumeration cimport has_simple_properties
+from jsengine.runtime.stack_trace cimport throw_nullish_base
 
 
 cdef Value load_by_entry(Isolate* vm, CacheEntry* entry, Value holder, Value receiver) except NULL nogil:
@@ -109,7 +110,7 @@ cdef Value get_value_property(Isolate* vm, Value base, Key key) except NULL nogi
     if is_object(base):
         return get_property(vm, <Object*>base, key)
     if is_nullish(base):
-        throw_type_error(vm, "Cannot read properties of %v (reading '%k')", base, key)
+        throw_nullish_base(vm, base, key)
     cdef String* string = <String*>base
     if is_string(base) and key == NAME_length:
         return from_int(string.length)

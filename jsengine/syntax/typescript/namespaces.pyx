@@ -40,9 +40,14 @@ cdef Namespace* find_namespace(Parser* parser, Name* name, bint is_member) excep
     """The record that all the blocks of this name share."""
     cdef const void* owner = <void*>parser.open_namespace if is_member else <void*>parser.scope
     cdef Namespace* namespace = <Namespace*>name.namespaces
+    cdef bint has_new_owner = not is_member or parser.open_namespace.blocks == NULL
     while namespace != NULL and namespace.owner != owner:
         poll(parser.limits, 1)
-        namespace = namespace.namesake
+        # The latest come first, and none that is older than its owner can be the one.
+        if has_new_owner and (namespace.blocks == NULL or namespace.blocks.start < parser.scope.start):
+            namespace = NULL
+        else:
+            namespace = namespace.namesake
     if namespace == NULL:
         namespace = <Namespace*>arena_allocate(&parser.tree, sizeof(Namespace))
         namespace.owner = owner

@@ -23,6 +23,17 @@ assertEqual(JSON.stringify(list), "[1,null]");
 const cycle = { child: {} };
 cycle.child.parent = cycle;
 assertThrows(TypeError, () => JSON.stringify(cycle), "property 'parent' closes the circle");
+{
+  const ring = new (class Ring {})();
+  ring.list = [{ a: { b: [ring] } }];
+  assertThrows(TypeError, () => JSON.stringify({ ring }), `
+    --> starting at object with constructor 'Ring'
+    |     property 'list' -> object with constructor 'Array'
+    |     index 0 -> object with constructor 'Object'
+    |     ...
+    |     property 'b' -> object with constructor 'Array'
+    --- index 0 closes the circle`);
+}
 const twice = [];
 let chain = cycle.child.parent = [twice, twice];
 assertEqual(JSON.stringify(cycle), '{"child":{"parent":[[],[]]}}');

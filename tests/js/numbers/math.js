@@ -8,6 +8,7 @@ assertEqual([Math.pow(1, Infinity), Math.pow(NaN, 0)], [NaN, 1]);
 for (let root = -200; root <= 200; root++) assertEqual(Math.cbrt(root * root * root), root);
 
 assertEqual([Math.hypot(), Math.hypot(1, 2, 2), Math.hypot(NaN, Infinity), Math.hypot(1, NaN)], [0, 3, Infinity, NaN]);
+assertEqual(Math.hypot("3", { valueOf: () => -4 }, null), 5);
 for (const scale of [2 ** -1070, 2 ** -500, 2 ** 500, 2 ** 1020]) assertEqual(Math.hypot(3 * scale, 4 * scale), 5 * scale);
 
 assertEqual([65519.99, 65520, 2 ** -25, 2 ** -25 * 1.001, 1 + 2 ** -11, 1 + 3 * 2 ** -11].map(Math.f16round),
