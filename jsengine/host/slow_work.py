@@ -7,6 +7,7 @@ so callers must bound the work, and only so many such threads may be at it befor
 from __future__ import annotations
 
 import os
+import time
 
 from jsengine.api import primitives
 from jsengine.api.turn_taking import unpatched
@@ -29,6 +30,7 @@ class Worker:
         self.result: Any = None
         self.error: Exception | None = None
         self.is_done = False
+        self.seconds = 0.0
         # Held until then.
         self.busy = unpatched("allocate_lock")()
         self.busy.acquire()
@@ -39,6 +41,7 @@ class Worker:
         except Exception as error:
             self.error = error
         finally:
+            self.seconds = time.thread_time()
             running.discard(self)
             self.is_done = True
             self.busy.release()
@@ -67,6 +70,7 @@ def run_aside(work: Callable[[], Any]) -> Any:
     for _ in worker.waits():
         primitives.check_limits()
         worker.busy.acquire(timeout=SECONDS_BETWEEN_CHECKS)
+    primitives.charge_cpu(worker.seconds)
     return worker.outcome()
 
 

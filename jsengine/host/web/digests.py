@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from jsengine.host.services import Services
 
 STEP_BYTES = 1 << 21
-# Work is counted in rounds of HMAC, of a few hundred nanoseconds each. This much is done without a thread.
+# Work is counted in rounds of HMAC, of about this long each.
+SECONDS_PER_ROUND = 3e-7
+# This much is done without a thread.
 BRIEF_WORK = 1 << 13
 # Beyond this, PBKDF2 runs in Python: several times slower, but nothing of it goes on after a stop.
 MOST_UNSTOPPABLE_WORK = 1 << 22
@@ -67,7 +69,11 @@ def do_work(work: Callable[[], bytes], amount: int, may_await: bool) -> object:
         return work()
     from jsengine.host import slow_work
 
-    return slow_work.await_aside(work) if may_await else slow_work.run_aside(work)
+    if not may_await:
+        return slow_work.run_aside(work)
+    # In advance, since the call will not be running when the thread ends.
+    primitives.charge_cpu(amount * SECONDS_PER_ROUND)
+    return slow_work.await_aside(work)
 
 
 def pbkdf2_in_steps(algorithm: str, password: bytes, salt: bytes, rounds: int, length: int) -> bytes:
