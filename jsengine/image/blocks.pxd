@@ -31,6 +31,7 @@ cdef enum BlockKind:
     BLOCK_PAGE  # old cells of one size class
     BLOCK_LARGE_CELL
     BLOCK_STORAGE  # what an External owns
+    BLOCK_MAPPED  # the same for a WebAssembly memory: a MappedRecord, then a RunRecord for each part not zero
 
 # Offsets count from the start of the image. The bitmap lies after the contents, which are padded to a whole word.
 cdef struct BlockHeader:
@@ -44,6 +45,15 @@ cdef struct ImageHeader:
     uint64_t block_count
     uint64_t heap_bytes  # what a copy of the heap counts against a memory limit
     BlockHeader[0] blocks
+
+cdef struct MappedRecord:
+    uint64_t size
+    uint64_t wanted
+
+# Its bytes follow it.
+cdef struct RunRecord:
+    uint64_t offset
+    uint64_t size
 
 cdef struct IsolateRecord:
     Reference contents  # the cell that the embedder saved

@@ -4,9 +4,9 @@ The layout tables say where the pointers are. A native pointer is stored relativ
 into that; every other needs a rule here, so a new kind of cell is refused until it has one. The heap does not change.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from jsengine.base.platform cimport trailing_zeros64
 from jsengine.base.system cimport library_of
@@ -27,9 +27,13 @@ from jsengine.heap.spaces cimport (
 )
 from jsengine.heap.text_cells_gen cimport KIND_REGEXP_DATA, RegExpData
 from jsengine.heap.value cimport has_kind, is_cell
+from jsengine.heap.wasm_cells_gen cimport (
+    KIND_WASM_CONTEXT, KIND_WASM_MEMORY, KIND_WASM_MODULE, KIND_WASM_REFERENCE, WasmContext, WasmMemory, WasmModule,
+    WasmReference,
+)
 from jsengine.image.blocks cimport (
-    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_STORAGE, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK,
-    Reference, RootRecord, engine_library, make_reference, referenced_block,
+    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_MAPPED, BLOCK_PAGE, BLOCK_STORAGE, IsolateRecord, LIBRARY_BLOCK, MappedRecord,
+    REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord, RunRecord, engine_library, make_reference, referenced_block,
 )
 from jsengine.image.draft cimport (
     ImageDraft, add_block, append_reference, append_to_block, draft_address, draft_block, find_copy, is_linked,
@@ -42,6 +46,10 @@ from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.property_table cimport has_hash_index
 from jsengine.objects.string cimport STRING_EXTENSIBLE
 from jsengine.runtime.data.array_buffer cimport SharedMemory, free_buffer_bytes, release_shared_memory
+from jsengine.runtime.data.mapped_memory cimport WANTED_BYTES, release_mapped_memory
+
+cdef enum:
+    RUN_BYTES = 4096
 
 cdef struct HeapWriter:
     ImageDraft* draft
@@ -202,6 +210,24 @@ cdef Reference write_shared_memory(HeapWriter* writer, External* storage) except
     return place
 
 
+cdef Reference write_mapped_memory(HeapWriter* writer, External* storage) except -1 nogil:
+    cdef char* start = <char*>storage.data
+    cdef MappedRecord head = MappedRecord(storage.size, (<SharedMemory*>start).data[<int>WANTED_BYTES])
+    cdef RunRecord run = RunRecord(RUN_BYTES, RUN_BYTES)
+    cdef Reference place = find_copy(writer.draft, start)
+    if place:
+        return place
+    place = append_to_block(writer.draft, add_block(writer.draft, BLOCK_MAPPED), &head, sizeof(head))
+    record_copy(writer.draft, start, place)
+    # The first run would have only the header.
+    while run.offset < storage.size:
+        if start[run.offset] or memcmp(start + run.offset, start + run.offset + 1, RUN_BYTES - 1):
+            append_to_block(writer.draft, referenced_block(place), &run, sizeof(run))
+            append_to_block(writer.draft, referenced_block(place), start + run.offset, RUN_BYTES)
+        run.offset += RUN_BYTES
+    return place
+
+
 cdef Reference write_bytes_of(HeapWriter* writer, ArrayBuffer* buffer) except -1 nogil:
     """Where the copy of an attached buffer's first byte is."""
     cdef External* storage = buffer.storage
@@ -210,6 +236,8 @@ cdef Reference write_bytes_of(HeapWriter* writer, ArrayBuffer* buffer) except -1
     if is_unwritten(writer, place_of(&cell, &buffer.data)):
         if storage.release == <void*>release_shared_memory:
             place = write_shared_memory(writer, storage)
+        elif storage.release == <void*>release_mapped_memory:
+            place = write_mapped_memory(writer, storage)
         elif storage.release == <void*>free_buffer_bytes:
             place = add_storage(writer, buffer.data, buffer.byte_length)
         else:
@@ -224,6 +252,29 @@ cdef int write_view(HeapWriter* writer, CellCopy* cell, TypedArray* view) except
     if view.data == NULL or view.buffer.data == NULL:
         return set_pointer(writer, cell, &view.data, 0)
     return set_pointer(writer, cell, &view.data, write_bytes_of(writer, view.buffer) + view.byte_offset)
+
+
+cdef int write_wasm_cell(HeapWriter* writer, CellCopy* cell) except -1 nogil:
+    """wasm/revival.pyx makes again what is dropped here."""
+    cdef WasmModule* module = <WasmModule*>cell.original
+    cdef WasmMemory* memory = <WasmMemory*>cell.original
+    cdef WasmContext* context
+    cdef Reference place
+    if cell.original.kind == KIND_WASM_MODULE:
+        set_external(writer, cell, &module.source, add_storage(writer, module.source.data, module.source.size))
+        set_pointer(writer, cell, &module.storage, 0)
+    elif cell.original.kind == KIND_WASM_MEMORY:
+        place = write_mapped_memory(writer, memory.storage)
+        set_external(writer, cell, &memory.storage, place)
+        set_pointer(writer, cell, &memory.base, place + (memory.base - <uint8_t*>memory.storage.data))
+    elif cell.original.kind == KIND_WASM_REFERENCE:
+        (<WasmReference*>copy_in(writer, cell)).entry = NULL
+    elif cell.original.kind == KIND_WASM_CONTEXT:
+        context = <WasmContext*>copy_in(writer, cell)
+        context.memory_base, context.tail_row = NULL, NULL
+        context.limits = context.entries = context.module = NULL
+        memset(&context.caught, 0, <char*>(context + 1) - <char*>&context.caught)
+    return 0
 
 
 cdef bint has_hashes(Cell* cell) noexcept nogil:
@@ -249,6 +300,9 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
     elif original.kind == KIND_ARRAY_BUFFER or original.kind == KIND_SHARED_ARRAY_BUFFER:
         if (<ArrayBuffer*>original).data != NULL:
             write_bytes_of(writer, <ArrayBuffer*>original)
+        else:
+            set_pointer(writer, cell, &(<ArrayBuffer*>original).storage, 0)
+            (<ArrayBuffer*>copy_in(writer, cell)).views = 0
     elif original.kind == KIND_TYPED_ARRAY or original.kind == KIND_DATA_VIEW:
         write_view(writer, cell, <TypedArray*>original)
     elif original.kind == KIND_REGEXP_DATA:
@@ -266,6 +320,8 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
         realm = <Realm*>copy_in(writer, cell)
         realm.random_low = realm.random_high = realm.random_era = 0
         realm.embedder = NULL
+    else:
+        write_wasm_cell(writer, cell)
     return 0
 
 

@@ -16,10 +16,10 @@ from jsengine.heap.heap cimport Heap, allocate_old, resize_external
 from jsengine.heap.pages cimport PAGE_BYTES, hold_page_reserve
 from jsengine.heap.spaces cimport add_filled_page, push_cell, spaces_of
 from jsengine.image.blocks cimport (
-    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader, FIXED_BLOCK_COUNT, FixedBlock,
-    ImageHeader, IsolateRecord, LIBRARY_BLOCK, REVIVALS_BLOCK, ROOTS_BLOCK, Reference, RootRecord, SOURCES_BLOCK,
-    TEMPLATE_BLOCK, WORDS_PER_BITMAP_WORD, block_contents, engine_library, listed_count, referenced_block,
-    referenced_offset,
+    ATOMS_BLOCK, BLOCK_LARGE_CELL, BLOCK_MAPPED, BLOCK_PAGE, BLOCK_SOURCE, BLOCK_STORAGE, BlockHeader,
+    FIXED_BLOCK_COUNT, FixedBlock, ImageHeader, IsolateRecord, LIBRARY_BLOCK, MappedRecord, REVIVALS_BLOCK, ROOTS_BLOCK,
+    Reference, RootRecord, RunRecord, SOURCES_BLOCK, TEMPLATE_BLOCK, WORDS_PER_BITMAP_WORD, block_contents,
+    engine_library, listed_count, referenced_block, referenced_offset,
 )
 from jsengine.interpreter.handover cimport grant_first_budget
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
@@ -27,6 +27,7 @@ from jsengine.objects.function cimport release_code_unit
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.property_table cimport rehash_properties
 from jsengine.objects.shape cimport rehash_transitions
+from jsengine.runtime.data.mapped_memory cimport map_memory, release_mapped_memory
 from jsengine.runtime.data.ordered_table cimport rehash_entries
 from jsengine.syntax.source cimport Source, SourceHome, source_release, source_retain
 
@@ -104,17 +105,33 @@ cdef FunctionTemplate* image_template(const LoadedImage* image) noexcept nogil:
 
 # Heaps
 
+cdef char* load_mapped_memory(const ImageHeader* header, size_t number) noexcept nogil:
+    cdef const MappedRecord* head = <const MappedRecord*>block_contents(header, number)
+    cdef const RunRecord* run = <const RunRecord*>(head + 1)
+    cdef char* start = <char*>map_memory(head.size, head.wanted)
+    while start != NULL and <const char*>run < <const char*>head + header.blocks[number].size:
+        memcpy(start + run.offset, run + 1, run.size)
+        run = <const RunRecord*>(<const char*>(run + 1) + run.size)
+    return start
+
+
 cdef bint allocate_storage(const ImageHeader* header, char** addresses) noexcept nogil:
     """All of it, or none."""
     cdef size_t number, earlier
     for number in range(header.block_count):
         if header.blocks[number].kind == BLOCK_STORAGE:
             addresses[number] = <char*>malloc(max(header.blocks[number].size, <uint64_t>1))
-            if addresses[number] == NULL:
-                for earlier in range(number):
-                    if header.blocks[earlier].kind == BLOCK_STORAGE:
-                        free(addresses[earlier])
-                return False
+        elif header.blocks[number].kind == BLOCK_MAPPED:
+            addresses[number] = load_mapped_memory(header, number)
+        else:
+            continue
+        if addresses[number] == NULL:
+            for earlier in range(number):
+                if header.blocks[earlier].kind == BLOCK_STORAGE:
+                    free(addresses[earlier])
+                elif header.blocks[earlier].kind == BLOCK_MAPPED:
+                    release_mapped_memory(addresses[earlier])
+            return False
     return True
 
 
@@ -178,7 +195,7 @@ cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
     install_engine_hooks()
     allocate_cells(header, addresses, &vm.heap)
     for index in range(<size_t>FIXED_BLOCK_COUNT, header.block_count):
-        if header.blocks[index].kind != BLOCK_SOURCE:
+        if header.blocks[index].kind not in (BLOCK_SOURCE, BLOCK_MAPPED):
             memcpy(addresses[index], block_contents(header, index), header.blocks[index].size)
             relocate_block(header, addresses, index)
     reserve_atoms(vm, listed_count(header, ATOMS_BLOCK))

@@ -11,13 +11,16 @@ from jsengine.heap.core_cells_gen cimport Array, Callable, KIND_NATIVE_FUNCTION,
 from jsengine.heap.value cimport (
     NULL_VALUE, UNDEFINED, as_double, as_int, from_double, from_int, from_number, has_kind, is_cell, is_int, is_number,
 )
-from jsengine.heap.wasm_cells_gen cimport WasmContext, WasmReference, WasmStruct, WasmType
+from jsengine.heap.wasm_cells_gen cimport (
+    KIND_WASM_SUSPENDING, WasmContext, WasmReference, WasmStruct, WasmSuspending, WasmType,
+)
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.function cimport new_native_function
+from jsengine.objects.intrinsics_gen cimport WASM_SUSPEND_ERROR_PROTOTYPE
 from jsengine.objects.isolate cimport Arguments, Isolate, TERMINATION, argument, check_recursion, store
 from jsengine.objects.string cimport text_of
-from jsengine.runtime.errors cimport catch_exception, throw_type_error
+from jsengine.runtime.errors cimport catch_exception, throw_error, throw_type_error
 from jsengine.runtime.operations.bigint cimport bigint_from_int64, bigint_low_bits, to_bigint
 from jsengine.runtime.operations.calls cimport enter_callee
 from jsengine.runtime.operations.conversions cimport number_to_string, to_number, to_uint32
@@ -29,6 +32,7 @@ from jsengine.wasm.numbers_gen cimport (
     WASM_HELPER_CALL_GUARDED, WASM_HELPER_CALL_IMPORT, WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES,
 )
 from jsengine.wasm.strings cimport call_string_builtin
+from jsengine.wasm.suspension cimport call_import_outside, is_on_own_stack
 from jsengine.wasm.types cimport (
     ValueType, WASM_ANYREF, WASM_DEFINED, WASM_EXNREF, WASM_EXTERNREF, WASM_F32, WASM_F64, WASM_FUNCREF, WASM_I31REF,
     WASM_I32, WASM_I64, WASM_NON_NULL, WASM_V128, heap_type, is_subtype, member_type, top_type,
@@ -233,7 +237,7 @@ cdef int scatter_results(Isolate* vm, Value returned, WasmType* type, uint64_t* 
     return 0
 
 
-cdef inline int run_import(Isolate* vm, WasmReference* callee, uint64_t* words) except -1 nogil:
+cdef Value invoke_import(Isolate* vm, WasmReference* callee, uint64_t* words) except NULL nogil:
     cdef WasmType* type = callee.type
     cdef uint64_t* row = <uint64_t*>words[0] if type.passing else words
     cdef uint32_t index, stride = SLOT_WORDS if type.passing else 1
@@ -244,8 +248,15 @@ cdef inline int run_import(Isolate* vm, WasmReference* callee, uint64_t* words) 
         values[index] = <Value>row[index * stride]
     for index in range(type.parameter_count):
         values[index] = pass_from_wasm(vm, <uint64_t>values[index], member_type(type, index))
-    cdef Arguments args = Arguments(<Callable*>callee.imported, UNDEFINED, UNDEFINED, values, type.parameter_count)
-    cdef Value returned = enter_callee(vm, &args)
+    cdef Value function = callee.imported
+    if unlikely(has_kind(function, KIND_WASM_SUSPENDING)):
+        function = (<WasmSuspending*>function).function
+    cdef Arguments args = Arguments(<Callable*>function, UNDEFINED, UNDEFINED, values, type.parameter_count)
+    return enter_callee(vm, &args)
+
+
+cdef int deliver_results(Isolate* vm, WasmReference* callee, Value returned, uint64_t* words) except -1 nogil:
+    cdef WasmType* type = callee.type
     if type.result_count == 1:
         pass_to_wasm(vm, returned, result_type(type, 0), words)
     elif type.result_count:
@@ -259,10 +270,14 @@ cdef int64_t call_import(WasmContext* context, WasmReference* callee, uint64_t* 
     cdef Isolate* vm = isolate_of(context)
     cdef WasmCall* call = <WasmCall*>vm.wasm_call
     call.exit = frame
-    if likely(is_cell(callee.imported)):
-        run_import(vm, callee, words)
-    else:
+    if unlikely(is_int(callee.imported)):
         call_string_builtin(context, as_int(callee.imported), words)
+    elif unlikely(is_on_own_stack(vm)):
+        call_import_outside(vm, callee, words)
+    elif unlikely(has_kind(callee.imported, KIND_WASM_SUSPENDING)):
+        throw_error(vm, WASM_SUSPEND_ERROR_PROTOTYPE, "trying to suspend without WebAssembly.promising", NULL, NULL)
+    else:
+        deliver_results(vm, callee, invoke_import(vm, callee, words), words)
     call.exit = NULL
     keep_alive(callee)
     return 0

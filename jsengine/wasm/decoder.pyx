@@ -12,11 +12,12 @@ from jsengine.backend.code_space cimport free_code_space
 from jsengine.base.arena cimport ArenaChunk, arena_allocate, arena_free, arena_init
 from jsengine.base.buffer cimport buffer_append, buffer_free
 from jsengine.base.limits cimport EXCESS_MEMORY
+from jsengine.base.platform cimport keep_alive
 from jsengine.heap.core_cells_gen cimport External
 from jsengine.heap.heap cimport ensure_room, new_external, resize_external
 from jsengine.heap.wasm_cells_gen cimport KIND_WASM_MODULE, WasmModule
 from jsengine.objects.intrinsics_gen cimport WASM_MODULE_PROTOTYPE
-from jsengine.objects.isolate cimport Isolate, intrinsic
+from jsengine.objects.isolate cimport Isolate, intrinsic, store
 from jsengine.objects.object cimport new_object
 from jsengine.wasm.definitions cimport read_types
 from jsengine.wasm.module cimport (
@@ -30,6 +31,7 @@ from jsengine.wasm.reader cimport (
     WasmReader, reject_module, take_byte, take_bytes, take_count, take_definition, take_heap_type, take_index,
     take_mutability, take_name, take_number, take_reference_type, take_u32, take_u64, take_value_type,
 )
+from jsengine.wasm.revival cimport list_for_revival
 from jsengine.wasm.stack_frames cimport delist_module
 from jsengine.wasm.steps cimport (
     CODE_END, CODE_F64_CONST, CODE_GLOBAL_GET, CODE_I32_CONST, CODE_REF_FUNC, CODE_REF_NULL, CODE_V128_CONST,
@@ -87,6 +89,7 @@ cdef struct Decoder:
     WasmReader reader
     WasmModule* owner
     DecodedModule* module
+    bint is_known_valid
     uint32_t bodies
     uint32_t data_segments
 
@@ -376,7 +379,7 @@ cdef int read_code(Decoder* decoder, WasmReader* reader, DecodedModule* module) 
         reject_module(reader, "function and code section have inconsistent lengths")
     for index in range(first, module.function_count):
         take_bytes(reader, take_count(reader, MAX_BODY_BYTES), &module.functions[index].body)
-    return validate_functions(reader.vm, module, first, module.function_count, NULL)
+    return 0 if decoder.is_known_valid else validate_functions(reader.vm, module, first, module.function_count, NULL)
 
 
 cdef int read_data(Decoder* decoder, WasmReader* reader, DecodedModule* module) except -1 nogil:
@@ -443,10 +446,12 @@ cdef int read_sections(Decoder* decoder, WasmReader* reader, DecodedModule* modu
     return 0
 
 
-cdef int read_module(Isolate* vm, WasmModule* owner) except -1 nogil:
+cdef int read_module(Isolate* vm, WasmModule* owner, bint is_known_valid) except -1 nogil:
     cdef DecodedModule* module = decoded_module(owner)
     cdef const uint8_t* start = module.binary.data
-    cdef Decoder decoder = Decoder(WasmReader(vm, start, start, start + module.binary.size), owner, module, 0, 0)
+    cdef Decoder decoder = Decoder(
+        WasmReader(vm, start, start, start + module.binary.size), owner, module, is_known_valid, 0, 0
+    )
     cdef WasmReader* reader = &decoder.reader
     if module.binary.size < 4 or memcmp(start, <const char*>b"\0asm", 4) != 0:
         reject_module(reader, "magic header not detected")
@@ -479,7 +484,7 @@ cdef void release_module(void* data) noexcept nogil:
 cdef void meter_module(Isolate* vm, WasmModule* module) noexcept nogil:
     cdef DecodedModule* decoded = decoded_module(module)
     cdef size_t code_bytes = decoded.code.used + decoded.optimized_bytes
-    resize_external(&vm.heap, module.storage, sizeof(DecodedModule) + decoded.binary.size + code_bytes)
+    resize_external(&vm.heap, module.storage, sizeof(DecodedModule) + code_bytes)
 
 
 cdef size_t module_table_bytes(const External* storage) noexcept nogil:
@@ -496,22 +501,44 @@ cdef size_t module_table_bytes(const External* storage) noexcept nogil:
     return total
 
 
-cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size, WasmOptions options) except NULL nogil:
-    cdef WasmReader nowhere = WasmReader(vm, data, data, data)
-    if size > MAX_MODULE_BYTES:
-        reject_module(&nowhere, "the module exceeds the engine's limit")
+cdef void release_source(void* data) noexcept nogil:
+    free(data)
+
+
+cdef void* allocate_outside(Isolate* vm, size_t size) except NULL nogil:
     ensure_room(&vm.heap, size)
-    cdef DecodedModule* decoded = <DecodedModule*>malloc(sizeof(DecodedModule) + size)
-    if decoded == NULL:
+    cdef void* block = malloc(size + 1)
+    if block == NULL:
         vm.heap.limits.exceed(&vm.heap.limits, EXCESS_MEMORY)
+    return block
+
+
+cdef int decode_source(Isolate* vm, WasmModule* module, bint is_known_valid) except -1 nogil:
+    cdef DecodedModule* decoded = <DecodedModule*>allocate_outside(vm, sizeof(DecodedModule))
     memset(decoded, 0, sizeof(DecodedModule))
-    decoded.binary = WasmSpan(<const uint8_t*>memcpy(decoded + 1, data, size), size)
+    decoded.binary = WasmSpan(<const uint8_t*>module.source.data, module.source.size)
     decoded.start = -1
     arena_init(&decoded.arena, &vm.heap.limits)
     decoded.definitions.limits = decoded.computations.limits = &vm.heap.limits
     decoded.pieces.limits = decoded.sites.limits = &vm.heap.limits
+    store(vm, module, &module.storage, new_external(&vm.heap, decoded, release_module, sizeof(DecodedModule)))
+    read_module(vm, module, is_known_valid)
+    keep_alive(module)
+    return 0
+
+
+cdef int decode_again(Isolate* vm, WasmModule* module) except -1 nogil:
+    return decode_source(vm, module, True)
+
+
+cdef WasmModule* decode_module(Isolate* vm, const uint8_t* data, size_t size, WasmOptions options) except NULL nogil:
+    cdef WasmReader nowhere = WasmReader(vm, data, data, data)
+    if size > MAX_MODULE_BYTES:
+        reject_module(&nowhere, "the module exceeds the engine's limit")
+    cdef void* copy = allocate_outside(vm, size)
     cdef WasmModule* module = <WasmModule*>new_object(vm, KIND_WASM_MODULE, intrinsic(vm, WASM_MODULE_PROTOTYPE))
-    module.storage = new_external(&vm.heap, decoded, release_module, sizeof(DecodedModule) + size)
+    module.source = new_external(&vm.heap, memcpy(copy, data, size) if size else copy, release_source, size)
     module.has_builtins, module.string_module = options.has_builtins, options.string_module
-    read_module(vm, module)
+    decode_source(vm, module, False)
+    list_for_revival(vm, module)
     return module

@@ -9,4 +9,7 @@ from jsengine.wasm.module cimport WasmSpan
 cdef WasmContext* link_wasm_imports(Isolate* vm, WasmModule* module, Value imports) except NULL nogil
 # Initializes a linked context and runs its start function.
 cdef WasmInstance* start_wasm_instance(Isolate* vm, WasmContext* context, Object* prototype) except NULL nogil
+# What a module needs before it has a context, and then what leads from that to things outside the heap.
+cdef int prepare_code(Isolate* vm, WasmModule* owner) except -1 nogil
+cdef int connect_context(Isolate* vm, WasmContext* context) except -1 nogil
 cdef String* wasm_name(Isolate* vm, WasmSpan name) except NULL nogil

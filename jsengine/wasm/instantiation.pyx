@@ -13,8 +13,9 @@ from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Key, Object, String, Valu
 from jsengine.heap.heap cimport allocate, allocate_old, ensure_cell_room
 from jsengine.heap.value cimport TRUE, UNDEFINED, from_int, has_kind, is_bigint, is_number, is_object
 from jsengine.heap.wasm_cells_gen cimport (
-    KIND_WASM_CONTEXT, KIND_WASM_GLOBAL, KIND_WASM_INSTANCE, KIND_WASM_MEMORY, KIND_WASM_REFERENCE, KIND_WASM_TABLE,
-    KIND_WASM_TAG, WasmContext, WasmGlobal, WasmInstance, WasmMemory, WasmModule, WasmReference, WasmTable, WasmTag,
+    KIND_WASM_CONTEXT, KIND_WASM_GLOBAL, KIND_WASM_INSTANCE, KIND_WASM_MEMORY, KIND_WASM_REFERENCE,
+    KIND_WASM_SUSPENDING, KIND_WASM_TABLE, KIND_WASM_TAG, WasmContext, WasmGlobal, WasmInstance, WasmMemory, WasmModule,
+    WasmReference, WasmTable, WasmTag,
 )
 from jsengine.objects.atoms cimport string_key
 from jsengine.objects.intrinsics_gen cimport (
@@ -43,6 +44,7 @@ from jsengine.wasm.module cimport (
 )
 from jsengine.wasm.numbers_gen cimport WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES
 from jsengine.wasm.reader cimport take_code_point
+from jsengine.wasm.revival cimport list_for_revival
 from jsengine.wasm.stack_frames cimport enlist_module
 from jsengine.wasm.store cimport (
     function_reference, new_wasm_global, new_wasm_memory, new_wasm_table, read_wasm_global, type_of_global,
@@ -72,25 +74,37 @@ cdef int require_machine_code(Isolate* vm) except -1 nogil:
     return 0
 
 
+cdef int prepare_code(Isolate* vm, WasmModule* owner) except -1 nogil:
+    if decoded_module(owner).entries == NULL:
+        require_machine_code(vm)
+        compile_first_calls(vm, decoded_module(owner))
+        enlist_module(vm, owner)
+        meter_module(vm, owner)
+    return 0
+
+
+cdef int connect_context(Isolate* vm, WasmContext* context) except -1 nogil:
+    cdef DecodedModule* module = decoded_module(context.owner)
+    context.limits, context.helpers, context.module, context.entries = vm, wasm_helpers(), module, module.entries
+    store(vm, context, &context.tail_row, new_bytes(vm, module.most_parameters * WASM_SLOT_BYTES))
+    store(vm, context, &context.guard, new_guard(vm, context))
+    return 0
+
+
 cdef WasmContext* new_context(Isolate* vm, WasmModule* owner) except NULL nogil:
     cdef DecodedModule* module = decoded_module(owner)
     cdef uint32_t index, count = computed_item(module, computation_count(module))
-    if module.entries == NULL:
-        require_machine_code(vm)
-        compile_first_calls(vm, module)
-        enlist_module(vm, owner)
-        meter_module(vm, owner)
+    prepare_code(vm, owner)
     ensure_cell_room(&vm.heap, count * sizeof(Value))
     cdef WasmContext* context = <WasmContext*>allocate_old(
         &vm.heap, KIND_WASM_CONTEXT, sizeof(WasmContext) + count * sizeof(Value)
     )
-    context.item_count, context.limits, context.helpers = count, vm, wasm_helpers()
-    context.module, context.entries = module, module.entries
+    context.item_count = count
     store(vm, context, &context.owner, owner)
-    store(vm, context, &context.tail_row, new_bytes(vm, module.most_parameters * WASM_SLOT_BYTES))
-    store(vm, context, &context.guard, new_guard(vm, context))
+    connect_context(vm, context)
     for index in range(module.type_count):
         set_context_item(vm, context, type_item(module, index), module.types[index].shared)
+    list_for_revival(vm, context)
     return context
 
 
@@ -127,7 +141,9 @@ cdef int require_link(Isolate* vm, bint holds, WasmLink* link, const char* compl
 
 
 cdef Value imported_function(Isolate* vm, WasmContext* context, WasmLink* link, Value value) except NULL nogil:
-    require_link(vm, is_callable(value), link, "function import requires a callable")
+    require_link(
+        vm, is_callable(value) or has_kind(value, KIND_WASM_SUSPENDING), link, "function import requires a callable"
+    )
     cdef WasmReference* reference = exported_reference(value)
     if reference == NULL:
         reference = function_reference(vm, context, link.index)

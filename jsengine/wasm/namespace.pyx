@@ -21,7 +21,7 @@ from jsengine.objects.function cimport new_native_function
 from jsengine.objects.intrinsics_gen cimport (
     WASM_COMPILE_ERROR_CONSTRUCTOR, WASM_COMPILE_ERROR_PROTOTYPE, WASM_INSTANCE_CONSTRUCTOR, WASM_INSTANCE_PROTOTYPE,
     WASM_LINK_ERROR_CONSTRUCTOR, WASM_MODULE_CONSTRUCTOR, WASM_MODULE_PROTOTYPE, WASM_NAMESPACE,
-    WASM_RUNTIME_ERROR_CONSTRUCTOR,
+    WASM_RUNTIME_ERROR_CONSTRUCTOR, WASM_SUSPEND_ERROR_CONSTRUCTOR,
 )
 from jsengine.objects.isolate cimport Arguments, Entry, Isolate, argument, intrinsic, poll_isolate
 from jsengine.objects.object cimport change_prototype, new_plain_object
@@ -44,6 +44,7 @@ from jsengine.wasm.interfaces cimport (
 )
 from jsengine.wasm.module cimport WasmCustomSection, WasmLink, decoded_module
 from jsengine.wasm.streaming cimport define_streaming
+from jsengine.wasm.suspension cimport define_suspension_interfaces
 
 cdef const char** KIND_NAMES = ["function", "table", "memory", "global", "tag"]
 
@@ -260,6 +261,8 @@ cdef void install_namespace(Isolate* vm) noexcept nogil:
 
     define_store_interfaces(vm)
     define_exception_interfaces(vm)
+    define_suspension_interfaces(vm)
     define_error(vm, holder, "CompileError", WASM_COMPILE_ERROR_CONSTRUCTOR)
     define_error(vm, holder, "LinkError", WASM_LINK_ERROR_CONSTRUCTOR)
     define_error(vm, holder, "RuntimeError", WASM_RUNTIME_ERROR_CONSTRUCTOR)
+    define_error(vm, holder, "SuspendError", WASM_SUSPEND_ERROR_CONSTRUCTOR)

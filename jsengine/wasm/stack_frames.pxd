@@ -4,7 +4,6 @@ from libc.stdint cimport uint32_t
 
 from jsengine.heap.wasm_cells_gen cimport WasmModule
 from jsengine.objects.isolate cimport Isolate
-from jsengine.wasm.calls cimport return_address
 from jsengine.wasm.module cimport DecodedModule
 
 # What a frame pointer points at, on both architectures.

@@ -7,7 +7,6 @@ Names come from https://webassembly.github.io/spec/core/appendix/custom.html, wh
 from libc.stdint cimport UINT32_MAX, uint32_t
 
 from jsengine.base.number_text cimport digit_character
-from jsengine.base.platform cimport stack_pointer
 from jsengine.base.text cimport Text, ascii_text, text_equals
 from jsengine.heap.core_cells_gen cimport Function, Value, Vector
 from jsengine.heap.value cimport UNDEFINED, as_int, from_int
@@ -78,7 +77,7 @@ cdef uint32_t position_in(DecodedModule* module, WasmPiece* piece, char* address
 
 
 cdef inline bint is_on_stack(StackWalk* walk, FrameRecord* record) noexcept nogil:
-    return <size_t>walk.record <= <size_t>record < <size_t>walk.call and <char*>record > stack_pointer()
+    return <size_t>walk.record <= <size_t>record < <size_t>walk.call
 
 
 cdef bint next_wasm_frame(Isolate* vm, StackWalk* walk, CapturedFrame* frame) noexcept nogil:

@@ -1,16 +1,11 @@
-"""A memory reserves addresses for all that it may grow to. Before its bytes lie the bounds that compiled code checks.
-Where addresses are limited it takes only those that it uses, far from everything else, so that it can grow in place.
+"""Before a memory's bytes lie the bounds that compiled code checks.
 
 A table's elements never move either, though growth replaces them: optimized loops may hold any address near them.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
-from jsengine.base.platform cimport atomic_add
-from jsengine.base.reserve cimport system_can_spare
-from jsengine.base.system cimport (
-    addresses_are_limited, make_writable, map_pages, map_pages_at, reserve_pages, unmap_pages,
-)
+from jsengine.builtins.web.bytes cimport PINNED_VIEW
 from jsengine.heap.collector cimport collect_all
 from jsengine.heap.core_cells_gen cimport (
     ArrayBuffer, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, Value, Vector,
@@ -25,9 +20,8 @@ from jsengine.objects.intrinsics_gen cimport ARRAY_BUFFER_PROTOTYPE, SHARED_ARRA
 from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate, store
 from jsengine.objects.object cimport new_object
 from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_old_vector
-from jsengine.runtime.data.array_buffer cimport (
-    FIXED_LENGTH, MAX_BYTE_LENGTH, SharedMemory, detach_array_buffer, release_shared_memory,
-)
+from jsengine.runtime.data.array_buffer cimport MAX_BYTE_LENGTH, SharedMemory, detach_array_buffer
+from jsengine.runtime.data.mapped_memory cimport extend_memory, map_memory, release_mapped_memory
 from jsengine.runtime.errors cimport throw_range_error
 from jsengine.runtime.operations.integrity cimport INTEGRITY_FROZEN, set_integrity_level
 from jsengine.wasm.module cimport (
@@ -37,18 +31,8 @@ from jsengine.wasm.numbers_gen cimport WASM_MEMORY_BOUNDS, WASM_PAGE_BYTES
 from jsengine.wasm.types cimport ValueType, is_reference_type
 
 cdef enum:
-    # A multiple of every system's page size. It begins with a SharedMemory, which lists those who wait.
+    # A multiple of every system's page size. It begins with the mapping's header.
     PREFIX_BYTES = WASM_PAGE_BYTES
-    # Places 8 GiB apart, from 32 TiB on. Systems put programs below that or above 64 TiB.
-    LONELY_SHIFT = 33
-    LONELY_PLACES = 4096
-
-cdef int64_t lonely_places_tried
-
-
-cdef void release_memory(void* reservation) noexcept nogil:
-    """A snapshot tells by this function that it cannot hold the bytes."""
-    release_shared_memory(reservation)
 
 
 cdef inline size_t bytes_in(uint64_t pages) noexcept nogil:
@@ -66,44 +50,6 @@ cdef void set_pages(Isolate* vm, WasmMemory* memory, uint32_t pages) noexcept no
     for extent in range(WASM_MEMORY_BOUNDS):
         (<int64_t*>memory.base)[-1 - extent] = <int64_t>bytes_in(pages) - extent
     resize_external(&vm.heap, memory.storage, PREFIX_BYTES + bytes_in(pages))
-
-
-cdef uint8_t* map_lonely_pages(size_t size) noexcept nogil:
-    cdef size_t place
-    cdef void* start
-    if not system_can_spare(size):
-        return NULL
-    for _ in range(LONELY_PLACES):
-        place = LONELY_PLACES + atomic_add(&lonely_places_tried, 1) % LONELY_PLACES
-        start = map_pages_at(<void*>(place << LONELY_SHIFT), size)
-        if start != NULL:
-            return <uint8_t*>start
-    return <uint8_t*>map_pages(size)
-
-
-cdef SharedMemory* map_memory(size_t size, size_t reserved) noexcept nogil:
-    """The first word of its data says how much is mapped. NULL if the system refuses."""
-    cdef uint8_t* start = NULL if addresses_are_limited() else <uint8_t*>reserve_pages(reserved)
-    if start == NULL:
-        start, reserved = map_lonely_pages(size), size
-    elif not make_writable(start, size):
-        unmap_pages(start, reserved)
-        return NULL
-    cdef SharedMemory* header = <SharedMemory*>start
-    if header != NULL:
-        header.references, header.max_byte_length, header.is_mapped, header.data[0] = 1, FIXED_LENGTH, True, reserved
-    return header
-
-
-cdef bint extend_memory(WasmMemory* memory, size_t growth) noexcept nogil:
-    cdef SharedMemory* header = <SharedMemory*>(memory.base - <int>PREFIX_BYTES)
-    cdef uint8_t* end = memory.base + bytes_in(memory.pages)
-    if end < <uint8_t*>header + header.data[0]:
-        return make_writable(end, growth)
-    if not system_can_spare(growth) or map_pages_at(end, growth) == NULL:
-        return False
-    header.data[0] += growth
-    return True
 
 
 cdef void free_garbage(Isolate* vm) noexcept nogil:
@@ -124,7 +70,7 @@ cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds boun
     if start == NULL:
         throw_range_error(vm, "WebAssembly.Memory(): could not allocate memory")
     cdef WasmMemory* memory = <WasmMemory*>new_object(vm, KIND_WASM_MEMORY, prototype)
-    memory.storage = new_external(&vm.heap, start, release_memory, 0)
+    memory.storage = new_external(&vm.heap, start, release_mapped_memory, 0)
     memory.base, memory.maximum, memory.is_shared = start + <int>PREFIX_BYTES, bounds.maximum, bounds.is_shared
     memory.has_maximum, memory.is_64_bit = bounds.has_maximum, bounds.is_64_bit
     set_pages(vm, memory, bounds.minimum)
@@ -133,13 +79,14 @@ cdef WasmMemory* new_wasm_memory(Isolate* vm, Object* prototype, WasmBounds boun
 
 cdef bint grow_wasm_memory(Isolate* vm, WasmMemory* memory, uint64_t pages) except -1 nogil:
     cdef ArrayBuffer* buffer
+    cdef SharedMemory* header = <SharedMemory*>memory.storage.data
     cdef uint32_t views
     if pages > page_limit(memory.is_64_bit, memory.has_maximum, memory.maximum) - memory.pages:
         return False
     ensure_room(&vm.heap, bytes_in(pages))
-    if pages and not extend_memory(memory, bytes_in(pages)):
+    if pages and not extend_memory(header, memory.storage.size, bytes_in(pages)):
         free_garbage(vm)
-        if not extend_memory(memory, bytes_in(pages)):
+        if not extend_memory(header, memory.storage.size, bytes_in(pages)):
             return False
     set_pages(vm, memory, memory.pages + pages)
     buffer, memory.buffer = memory.buffer, NULL
@@ -161,7 +108,7 @@ cdef ArrayBuffer* wasm_memory_buffer(Isolate* vm, WasmMemory* memory) except NUL
     buffer.storage, buffer.data = memory.storage, memory.base
     buffer.byte_length = buffer.max_byte_length = min(bytes_in(memory.pages), <size_t>MAX_BYTE_LENGTH)
     # The memory is a view too, so no script can transfer its buffer.
-    buffer.views = 1
+    buffer.views = PINNED_VIEW
     if memory.is_shared:
         set_integrity_level(vm, <Object*>buffer, INTEGRITY_FROZEN)
     store(vm, memory, &memory.buffer, buffer)

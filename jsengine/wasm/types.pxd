@@ -102,6 +102,8 @@ cdef int top_type(ValueType reference) noexcept nogil
 cdef bint is_subtype(ValueType type, ValueType wanted) noexcept nogil
 # Sets `shared` in a recursive group of definitions. Gives a cell that keeps those alive.
 cdef Vector* share_types(Isolate* vm, WasmDefinition* definitions, uint32_t first, uint32_t end) except NULL nogil
+# In a copy of a snapshot, whose strings have new hashes.
+cdef int rehash_types(Isolate* vm) except -1 nogil
 # The final type with these members, in a group of its own. The code WASM_DEFINED stands for `defined`.
 cdef WasmType* lone_type(
     Isolate* vm, int form, WasmCodes parameters, WasmCodes results, WasmType* defined

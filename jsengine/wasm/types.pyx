@@ -13,6 +13,7 @@ from jsengine.heap.core_cells_gen cimport String, Value, Vector
 from jsengine.heap.heap cimport allocate_old, ensure_cell_room
 from jsengine.heap.value cimport HOLE, as_double, from_int, from_int64
 from jsengine.heap.wasm_cells_gen cimport KIND_WASM_TYPE, WasmType
+from jsengine.heap.weak_cells_gen cimport EphemeronTable
 from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.intrinsics_gen cimport ROOT_WASM_TYPES, ROOT_WASM_TYPE_COUNT
 from jsengine.objects.isolate cimport Isolate, get_root, poll_isolate, set_root, store
@@ -184,6 +185,19 @@ cdef Vector* share_types(Isolate* vm, WasmDefinition* definitions, uint32_t firs
     for index in range(first, end):
         definitions[index].shared = <WasmType*>group.items[1 + index - first]
     return group
+
+
+cdef int rehash_types(Isolate* vm) except -1 nogil:
+    cdef WeakCollection* groups = <WeakCollection*>get_root(vm, ROOT_WASM_TYPES)
+    cdef EphemeronTable* old = groups.table if groups != NULL else NULL
+    cdef size_t index
+    if old == NULL:
+        return 0
+    groups.table = NULL
+    for index in range(0, old.capacity, 2):
+        if old.items[index] != HOLE:
+            weak_table_put(vm, groups, old.items[index], old.items[index + 1])
+    return 0
 
 
 cdef WasmType* lone_type(

@@ -1,6 +1,5 @@
 """What the parts of the validator share: its stacks, and writing steps."""
 
-from libc.math cimport floor
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.buffer cimport Buffer, buffer_extend

@@ -75,7 +75,9 @@ def test_permissions_are_not_inherited(tmp_path: Path) -> None:
     (tmp_path / "one.cjs").write_text("exports.value = 1")
     (tmp_path / "two.cjs").write_text("exports.value = 2")
     snapshot = Snapshot(
-        "const load = require, one = load('./one.cjs'), get = fetch", module_paths=[tmp_path], fetch=["http://127.0.0.1"]
+        "const load = require, one = load('./one.cjs'), get = fetch",
+        module_paths=[tmp_path],
+        fetch=["http://127.0.0.1"],
     )
     js = Context(snapshot=snapshot)
     assert js.eval("one.value") == 1
@@ -138,13 +140,9 @@ def test_in_a_shared_isolate() -> None:
         ("setTimeout(() => {}, 1000)", "a pending timer"),
         ("setInterval(() => {})", "a pending timer"),
         ("Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0)", "a pending Atomics.waitAsync"),
-        ("var kept = new WebAssembly.Module(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]))", "a WebAssembly module"),
-        ("var kept = new WebAssembly.Memory({ initial: 1 })", "a WebAssembly memory"),
     ],
 )
 def test_what_cannot_be_saved_is_named(source: str, named: str) -> None:
-    if "WebAssembly" in source and Context().eval("typeof WebAssembly") == "undefined":
-        pytest.skip("this build has no WebAssembly")
     with pytest.raises(TypeError, match=named):
         Snapshot(source)
 

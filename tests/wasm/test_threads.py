@@ -72,8 +72,3 @@ def test_invalid_modules(js: jsengine.Context, text: str) -> None:
 def test_a_shared_memory_needs_a_maximum(js: jsengine.Context) -> None:
     with pytest.raises(jsengine.JSError, match="TypeError"):
         js.eval("new WebAssembly.Memory({ initial: 1, shared: true })")
-
-
-def test_a_snapshot_refuses_a_shared_memory_s_buffer() -> None:
-    with pytest.raises(TypeError):
-        jsengine.Snapshot("var buffer = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer")

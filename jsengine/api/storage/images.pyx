@@ -44,6 +44,7 @@ from jsengine.runtime.execution.evaluate cimport compile_code, run_global_code
 from jsengine.runtime.operations.calls cimport call_function
 from jsengine.runtime.operations.properties cimport has_own_property
 from jsengine.syntax.source cimport Source, SourceHome, release_source_home, source_release, source_retain
+from jsengine.wasm.revival cimport revive_wasm
 
 cimport cython
 
@@ -229,7 +230,7 @@ cdef str describe_refused(Isolate* vm, Cell* cell):
     if cell.kind == KIND_ARRAY_BUFFER:
         return "an ArrayBuffer whose memory belongs to something else"
     name = next(layout.name for number, layout in kinds().values() if number == cell.kind)
-    return f"a WebAssembly {name.removeprefix('Wasm').lower()}" if name.startswith("Wasm") else f"a {name}"
+    return "a suspended call of WebAssembly" if name == "WasmSuspension" else f"a {name}"
 
 
 cdef bytes write_image(tuple sources, FunctionTemplate* template, Isolate* vm, Value contents):
@@ -361,6 +362,7 @@ cdef object restore_context(ContextState context, Isolate* vm, object image, voi
     if contents == NULL:
         raise refusal_error()
     enter_new_realm(context, vm, <Realm*>contents.items[<int>SAVED_REALM])
+    revive_wasm(vm)
     for index in range(<size_t>FIRST_SAVED_PAIR, contents.count, 2):
         context.retained[python_string(vm, <String*>contents.items[index])] = new_handle(vm, contents.items[index + 1])
     # The context's own options say which globals the host offers.

@@ -26,7 +26,7 @@ cdef struct SharedMemory:
     int64_t max_byte_length
     SpinLock lock
     uint8_t is_sent  # another isolate may have it
-    uint8_t is_mapped  # it begins the pages of a WebAssembly memory, and `data` holds only their size
+    uint8_t is_mapped  # it begins the pages of a WebAssembly memory, and `data` holds only their sizes
     void* waiters
     uint64_t[0] data
 

@@ -34,12 +34,12 @@ TYPE = Layout(
     tail="Value ancestors",
     counted=True,
 )
-# `anchor` never moves and holds the module, so that memory outside the heap can lead back to it. `string_module` is
-# where it imports string constants from, or NULL.
+# `source` owns its bytes, and `storage` all that is made of them. `anchor` never moves and holds the module, so that
+# memory outside the heap can lead back to it. `string_module` is where it imports string constants from, or NULL.
 MODULE = Layout(
     "WasmModule",
     OBJECT,
-    "External* storage; Vector* anchor; Array* types; String* string_module; uint8_t has_builtins",
+    "External* source; External* storage; Vector* anchor; Array* types; String* string_module; uint8_t has_builtins",
 )
 INSTANCE = Layout("WasmInstance", OBJECT, "Object* exports")
 MEMORY = Layout(
@@ -64,6 +64,8 @@ TAG = Layout("WasmTag", OBJECT, "WasmType* type; uint8_t is_for_scripts")
 # `payload` has a field for each parameter of the tag. `trace` is an error made along with it, or NULL.
 EXCEPTION = Layout("WasmException", OBJECT, "WasmTag* tag; WasmStruct* payload; Object* trace")
 SUSPENDING = Layout("WasmSuspending", OBJECT, "Value function")
+# A call through `promising`. `result` is set when it ends, unless it throws.
+SUSPENSION = Layout("WasmSuspension", CELL, "External* strand; Value promise; Value result")
 # wasm/aggregates.pxd draws the fields.
 STRUCT = Layout("WasmStruct", OBJECT, "WasmType* type", tail="Value fields")
 ARRAY = Layout("WasmArray", OBJECT, "WasmType* type; uint64_t length", tail="uint8_t elements")
@@ -74,6 +76,6 @@ GROUP = Group(
     range(192, 216),
     (
         *(CONTEXT, REFERENCE, TYPE, MODULE, INSTANCE, MEMORY, TABLE, GLOBAL, TAG, EXCEPTION, SUSPENDING),
-        *(STRUCT, ARRAY, REFERENCE_ARRAY),
+        *(SUSPENSION, STRUCT, ARRAY, REFERENCE_ARRAY),
     ),
 )
