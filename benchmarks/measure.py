@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from benchmarks import families, kernels, workloads
+from benchmarks import families, kernels, tables, workloads
 from benchmarks.boundary import CROSSINGS
 from benchmarks.engines import ENGINES, Engine, Unsupported
 from benchmarks.startup import FOOTPRINTS, time_until_ready
@@ -109,6 +109,7 @@ GROUPS = {
     "kernels": Group("Warm kernels, microseconds", list(kernels.KERNELS), kernels.warm_time, needs_workloads=False),
     "loops": Group("Typed-array loops, microseconds", list(kernels.LOOPS), kernels.warm_time, needs_workloads=False),
     "boundary": Group("Boundary, microseconds", [FIRST_EVAL, *CROSSINGS], crossing_cost, needs_workloads=False),
+    "tables": Group("A table of 100,000 rows, ms", list(tables.TABLES), tables.table_time, needs_workloads=False),
     "ready": Group("Import and have ready, ms", workloads.LIBRARIES, partial(time_until_ready, imported=False)),
     "snapshot": Group("Have ready once imported, ms", workloads.LIBRARIES, partial(time_until_ready, imported=True)),
     "families": Group("Families, microseconds", list(families.ITEMS), families.family_time, needs_workloads=False),
