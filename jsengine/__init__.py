@@ -7,6 +7,7 @@ from jsengine import host as _host
 from jsengine.api.context import Context, Isolate
 from jsengine.api.errors import (
     ClosedError,
+    CrashError,
     Error,
     FormatError,
     JSError,
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from jsengine.api.cell import Cell
     from jsengine.api.script import Script
     from jsengine.api.snapshot import Snapshot
+    from jsengine.sandbox.reviving import Uncopied
+    from jsengine.sandbox.sandbox import Sandbox
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,6 +34,7 @@ __all__ = [
     "Cell",
     "ClosedError",
     "Context",
+    "CrashError",
     "Error",
     "FormatError",
     "Isolate",
@@ -43,10 +47,12 @@ __all__ = [
     "JSSymbol",
     "JSSyntaxError",
     "MemoryLimitError",
+    "Sandbox",
     "Script",
     "Snapshot",
     "Terminated",
     "TimeLimitError",
+    "Uncopied",
     "to_python",
     "undefined",
 ]
@@ -75,6 +81,10 @@ if not TYPE_CHECKING:
             from jsengine.api import snapshot
 
             return globals().setdefault(name, getattr(snapshot, name))
+        if name in ("Sandbox", "Uncopied"):
+            from jsengine.sandbox import reviving, sandbox
+
+            return globals().setdefault(name, getattr(sandbox if name == "Sandbox" else reviving, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -41,6 +41,19 @@ def test_user_rules(capsys: pytest.CaptureFixture[str]) -> None:
     assert outcomes == ["500 cents off", "JSError", "TimeLimitError", "MemoryLimitError", "0 cents off"]
 
 
+def test_customer_rules(capsys: pytest.CaptureFixture[str]) -> None:
+    example("customer_rules", "__main__")
+    outcomes = re.findall(r"^\w+: ([^:\n]*)", capsys.readouterr().out, re.M)
+    assert outcomes == ["4.99 off", "JSError", "TimeLimitError", "ValueError", "JSSyntaxError"]
+
+
+def test_tool_loop(capsys: pytest.CaptureFixture[str]) -> None:
+    example("tool_loop", "__main__")
+    output = capsys.readouterr().out
+    assert output.startswith("TypeError: ") and "order.customer.name.trim());\n" in output
+    assert "{ name: 'ada', cents: 1500 }" in output and output.endswith("Write to 'bo@example.com'.\n")
+
+
 def test_async_plugin(capsys: pytest.CaptureFixture[str]) -> None:
     example("async_plugin", "__main__")
     assert capsys.readouterr().out == "tea: 3, milk: 1, jam: KeyError\n"

@@ -40,7 +40,7 @@ def imported_names(node: ast.AST) -> Iterator[str]:
             yield from imported_names(child)
 
 
-@pytest.mark.parametrize("layer", ["api", "host", "cli"])
+@pytest.mark.parametrize("layer", ["api", "host", "sandbox", "cli"])
 def test_python_modules_import_in_no_cycle(layer: str) -> None:
     modules = {
         ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path

@@ -15,7 +15,7 @@ from tools.generate import generate_all
 
 LAYERS = (
     "tables base backend syntax regexp bytecode heap objects runtime ic interpreter builtins image baseline wasm jit "
-    "api host inspector cli"
+    "api host sandbox inspector cli"
 ).split()
 # The compilers' own words, such as Node and Block, which nothing else may be offered.
 COMPILER_PARTS = re.compile(r"jsengine\.(jit\.(graph|building|passes|lowering)|backend\.(low|workspace))\b")

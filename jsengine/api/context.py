@@ -34,6 +34,14 @@ MIN_MEMORY_LIMIT = 1 << 20
 MAX_MEMORY_LIMIT = 1 << 60
 
 
+def exposed_name(exposed: object, name: str | None) -> str:
+    if name is None:
+        name = getattr(exposed, "__name__", "") if callable(exposed) else ""
+        if not name.isidentifier():
+            raise TypeError(f"expose() needs a name for {exposed!r}")
+    return name
+
+
 class Isolate(IsolateCore):
     """One heap, which contexts may share. One thread is inside it at a time.
 
@@ -194,16 +202,24 @@ class Context(ContextCore):
             name, members, readonly = None, name, readonly if members is None else members
         if exposed is None or isinstance(exposed, str | int | float | bytes):
             raise TypeError("expose() takes a function, a class or an object; bind values with context[name] = value")
-        if name is None:
-            name = getattr(exposed, "__name__", "") if callable(exposed) else ""
-            if not name.isidentifier():
-                raise TypeError(f"expose() needs a name for {exposed!r}")
+        name = exposed_name(exposed, name)
         if isinstance(exposed, type) or not callable(exposed) or members is not None or readonly:
             from jsengine.api.exposure.classes import Exposure
 
             exposure = Exposure(members, readonly, construct)
         self._expose(name, exposed, exposure)
+        self._note_exposed(name)
         return exposed
+
+    def _note_exposed(self, name: str) -> None:
+        vars(self).setdefault("_exposed_names", {})[name] = None
+
+    def declarations(self) -> str:
+        """A `.d.ts` text for all that is exposed, from its annotations and docstrings."""
+        from jsengine.api.declarations.bound import bound_things
+        from jsengine.api.declarations.writer import declare
+
+        return declare(*bound_things(self, [*vars(self).get("_exposed_names", ())]), self._converters)
 
     async def eval_async(
         self,

@@ -13,6 +13,8 @@ cdef Value evaluate_text(Isolate* vm, object source, object filename, CompileGoa
 cdef object checked_filename(object source, object filename)
 # Makes the running call wait for the promise.
 cdef Pending wait_for(ContextState context, Isolate* vm, Promise* promise, ResultForm form)
+# The copy of a call's result, or else a Pending.
+cdef object awaited_copy(ContextState context, Isolate* vm, Value value)
 # The function with that global or dotted name, and its `this`.
 cdef Value find_callee(Isolate* vm, object name, Value* this) except NULL
 cdef Promise* run_module_detachably(Isolate* vm, Module* module) except NULL nogil

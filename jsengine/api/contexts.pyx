@@ -23,10 +23,13 @@ from jsengine.base.text cimport Text, text_at, text_slice
 from jsengine.builtins.intl.environment cimport HOST_LOADS_ICU, HOST_LOCALE, HostSetting, set_setting_reader
 from jsengine.builtins.realm cimport new_realm
 from jsengine.bytecode.compile cimport COMPILE_AWAITING_SCRIPT, COMPILE_SCRIPT, CompileGoal
-from jsengine.heap.core_cells_gen cimport Callable, Key, NativeFunction, Object, Realm, String, Value
+from jsengine.heap.core_cells_gen cimport (
+    Callable, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, Realm, String, Value,
+)
+from jsengine.heap.host_cells_gen cimport KIND_HOST_INSTANCE
 from jsengine.heap.modules_cells_gen cimport Module
 from jsengine.heap.promises_cells_gen cimport Promise
-from jsengine.heap.value cimport HOLE, UNDEFINED, is_object
+from jsengine.heap.value cimport HOLE, UNDEFINED, has_kind, is_object
 from jsengine.jit.tiering cimport install_optimizer
 from jsengine.objects.atoms cimport text_key
 from jsengine.objects.function cimport new_native_function
@@ -190,7 +193,10 @@ cdef object call_by_name(ContextState context, Isolate* vm, object name, void* a
     cdef Value this
     cdef Value callee = find_callee(vm, name, &this)
     cdef PythonArguments given = PythonArguments(PySequence_Fast_ITEMS(<object>arguments), len(<tuple>arguments))
-    cdef Value value = call_with_arguments(context, vm, callee, this, &given)
+    return awaited_copy(context, vm, call_with_arguments(context, vm, callee, this, &given))
+
+
+cdef object awaited_copy(ContextState context, Isolate* vm, Value value):
     if is_object(value) and is_thenable(vm, value):
         return await_result(context, vm, to_promise(vm, value), RESULT_COPY, None)
     return python_copy(context, vm, value, "result", 0)
@@ -218,7 +224,10 @@ cdef object read_global(ContextState context, Isolate* vm, object name, void* un
 
 cdef object write_global(ContextState context, Isolate* vm, object name, void* item):
     cdef Key key = js_key(context, vm, name)
-    assign_global(vm, key, js_value(context, vm, <object>item, f"global {name}", 0))
+    cdef Value value = js_value(context, vm, <object>item, f"global {name}", 0)
+    assign_global(vm, key, value)
+    if (has_kind(value, KIND_NATIVE_FUNCTION) or has_kind(value, KIND_HOST_INSTANCE)) and isinstance(name, str):
+        context._note_exposed(name)
 
 
 cdef int assign_global(Isolate* vm, Key key, Value value) except -1 nogil:

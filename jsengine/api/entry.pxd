@@ -225,6 +225,7 @@ cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL
 cdef int stop_for(Isolate* vm, StopCause cause) except -1 nogil
 # The Python object of the current realm, or else of the one that was entered.
 cdef ContextState running_context(Isolate* vm)
+cdef void request_stop(IsolateCore isolate, StopCause cause) noexcept
 cdef bint is_closed(ContextState context) noexcept
 # These two are safe at any time, from any thread.
 cdef void release_handle(IsolateCore isolate, uint32_t handle) noexcept

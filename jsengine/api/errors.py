@@ -100,6 +100,12 @@ class ClosedError(Error):
     __module__ = "jsengine"
 
 
+class CrashError(Error):
+    """A Sandbox's process died, or had to be killed."""
+
+    __module__ = "jsengine"
+
+
 class FormatError(Error, ValueError):
     """A stored Script or Snapshot is truncated, altered, of a later format, or something else altogether."""
 
@@ -117,6 +123,14 @@ REVEALED_ERRORS = (ValueError, TypeError, LookupError, ArithmeticError)
 # What scripts see of any other.
 HIDDEN_MESSAGE = "The host function failed"
 LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, Terminated)
+
+
+def visible_message(error: BaseException, revealed: tuple[type[BaseException], ...]) -> str:
+    """An exception's text may hold SQL, paths or keys, so only the types that are `revealed` show theirs."""
+    try:
+        return str(error) if isinstance(error, (Error, revealed)) else HIDDEN_MESSAGE
+    except Exception:
+        return ""
 
 
 def is_stop(error: BaseException) -> bool:

@@ -14,3 +14,4 @@ cdef str message_for_scripts(ContextState context, object error)
 # Leaves it pending in the isolate.
 cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept
 cdef int report_rejection(ContextState context, Isolate* vm, Promise* promise) except -1
+cdef object traceback_at(str filename, str name, int line, dict notes, object inner)

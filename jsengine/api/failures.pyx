@@ -43,8 +43,8 @@ from jsengine.syntax.source cimport source_line_at
 from types import TracebackType
 
 from jsengine.api.errors import (
-    CELL_PLACE, CELL_PREFIX, EXCERPT_WIDTH, HIDDEN_MESSAGE, LIMIT_ERRORS, ClosedError, Error, JSError, JSSyntaxError,
-    MemoryLimitError, Terminated, TimeLimitError, is_stop, refusal_error,
+    CELL_PLACE, CELL_PREFIX, EXCERPT_WIDTH, LIMIT_ERRORS, ClosedError, JSError, JSSyntaxError, MemoryLimitError,
+    Terminated, TimeLimitError, is_stop, refusal_error, visible_message,
 )
 from jsengine.api.markers import Verbatim
 
@@ -235,15 +235,12 @@ cdef int prototype_for(str name) noexcept:
 
 
 cdef str message_for_scripts(ContextState context, object error):
-    """An exception's text may hold SQL, paths or keys, so only the types that the context names show theirs."""
     if type(error) is RecursionError:
         return "Maximum call stack size exceeded"
     try:
-        if isinstance(error, (Error, context._options.reveal_errors)):
-            return str(error)
-    except Exception:
+        return visible_message(error, context._options.reveal_errors)
+    except RecursionError:
         return ""
-    return HIDDEN_MESSAGE
 
 
 cdef Value error_for(ContextState context, Isolate* vm, object error) except NULL:

@@ -68,6 +68,8 @@ class Options:
     command: tuple[str, ...] = ()
     fetch: frozenset[str] = frozenset()
     http_client: Any = None
+    # In a sandbox, whose parent makes its requests.
+    open_exchange: Any = None
     locale = DEFAULT_LOCALE
     timezone: str | None = None
 

@@ -31,6 +31,7 @@ cdef void set_view_wrapper(WrapView function) noexcept
 cdef Value wrap_exposed(ContextState context, Isolate* vm, object exposed, str name, object exposure) except NULL
 # Raises unless the class has been exposed.
 cdef Value exposed_constructor(ContextState context, Isolate* vm, object cls) except NULL
+cdef object rules_of_class(ContextState context, Isolate* vm, object cls)
 cdef HostObject* new_wrapper_of(
     ContextState context, Isolate* vm, object wrapped, int kind, Object* prototype, External* rules
 ) except NULL

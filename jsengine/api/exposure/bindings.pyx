@@ -309,6 +309,10 @@ cdef inline External* rules_of(Object* prototype) noexcept:
     return <External*>get_private(prototype, PRIVATE_hostRules)
 
 
+cdef object rules_of_class(ContextState context, Isolate* vm, object cls):
+    return link_target(rules_of(prototype_of(context, vm, cls)))
+
+
 cdef Value exposed_constructor(ContextState context, Isolate* vm, object cls) except NULL:
     if cls not in context.retained:
         raise Unconvertible(f"the class {cls.__name__}, which has not been exposed")
@@ -317,7 +321,7 @@ cdef Value exposed_constructor(ContextState context, Isolate* vm, object cls) ex
 
 cdef int settle_rules(ContextState context, Isolate* vm, object rules) except -1:
     bases = [base for base in rules.cls.__mro__[1:] if base in context.retained]
-    rules.settle([link_target(rules_of(prototype_of(context, vm, base))) for base in bases])
+    rules.settle([rules_of_class(context, vm, base) for base in bases])
     return 0
 
 
@@ -364,7 +368,7 @@ cdef Object* create_class(ContextState context, Isolate* vm, object cls, str nam
 
 cdef Value expose_class(ContextState context, Isolate* vm, object cls, str name, object exposure) except NULL:
     if cls in context.retained:
-        rules = link_target(rules_of(prototype_of(context, vm, cls)))
+        rules = rules_of_class(context, vm, cls)
         if rules.exposure == exposure:
             return exposed_constructor(context, vm, cls)
         rules.exposure = exposure

@@ -149,7 +149,8 @@ class Signature:
     def arrange(self, values: list[object], options: Any, position: int) -> tuple[list[object], dict[str, object]]:
         """`values` are not copied yet, and may be `undefined`. `options` is the last argument if it is a plain object.
 
-        It came at `position`, and is among the values too if there is a parameter there.
+        That is a handle, or a dict of its entries. It came at `position`, and is among the values too if there is a
+        parameter there.
         """
         named: dict[str, object] = {}
         if options is not None:
@@ -157,7 +158,7 @@ class Signature:
                 self.read_hints()
             from jsengine.api.values.handles import defined_entries
 
-            entries = defined_entries(options)
+            entries = options if isinstance(options, dict) else defined_entries(options)
             if self._means_keywords(entries, position):
                 values, named = values[:position], self._take_keywords(entries, values[:position], position)
         # A default may be a marker that only leaving the argument out sets off, as a pydantic Field is.
@@ -252,6 +253,8 @@ class Member:
 
 def analyze(function: Any, name: str, bound: int = 0, scope: Scope | None = None) -> Signature:
     """`bound` counts the leading parameters that no script supplies."""
+    if isinstance(function, Signature):
+        return function
     if isinstance(function, MethodType):
         return analyze(function.__func__, name, bound + 1, scope)
     is_plain = isinstance(function, FunctionType) or type(function).__name__ == "cython_function_or_method"

@@ -40,6 +40,10 @@ class DateValue:
         self.fold = fold
 
 
+# What adapters make, and a sandbox's child is given as it is.
+ADAPTED_TYPES = (DateValue, Rows, times.TemporalValue)
+
+
 def date_value(value: datetime, converters: object) -> DateValue:
     is_local = value.utcoffset() is None
     # Not the subclass's subtraction: that of pandas overflows after 292 years.
@@ -190,6 +194,15 @@ def simplified(value: object, converters: Converters | None) -> object:
     except KeyError:
         adapter = _adapter_of_class[cls] = _choose_adapter(cls)
     return value if adapter is None else adapter(value, converters)
+
+
+def plain_key(key: object, converters: Converters | None) -> str | int:
+    simpler = key if converters is None else converters.apply(key)
+    if not isinstance(simpler, str | int) and not hasattr(simpler, "__iter__"):
+        simpler = simplified(simpler, None)
+    if isinstance(simpler, str | int) and not isinstance(simpler, bool):
+        return simpler
+    raise Unconvertible(f"a key of type {type(key).__name__}, where an object's keys are str or int")
 
 
 def container_kind(value: object) -> type | None:

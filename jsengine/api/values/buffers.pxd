@@ -23,6 +23,8 @@ cdef inline bint is_buffer_kind(int kind) noexcept nogil:
 # Empty if it is detached or out of bounds.
 cdef BufferExtent buffer_extent(Object* source) noexcept
 cdef object copy_buffer(Object* source)
+# That of the typed array for a memoryview of `source`.
+cdef int element_type_of(object source, object view) except -1
 # A copy, unless it `shares` or the source is a writable memoryview.
 cdef Value js_typed_array(ContextState context, Isolate* vm, object source, bint shares) except NULL
 # Until it is finished, an export keeps the buffer from being freed, detached or resized. Any thread may finish one.

@@ -162,12 +162,7 @@ cdef Key js_key(ContextState context, Isolate* vm, object key) except NULL:
     if isinstance(key, int) and not isinstance(key, bool):
         digits = int.__repr__(key)
         return text_key(vm, js_text(vm, digits))
-    simpler = key if context._converters is None else context._converters.apply(key)
-    if not isinstance(simpler, (str, int)) and not hasattr(simpler, "__iter__"):
-        simpler = adapters().simplified(simpler, None)
-    if isinstance(simpler, (str, int)) and not isinstance(simpler, bool):
-        return js_key(context, vm, simpler)
-    raise Unconvertible(f"a key of type {type(key).__name__}, where an object's keys are str or int")
+    return js_key(context, vm, adapters().plain_key(key, context._converters))
 
 
 cdef double time_at_wall_clock(Isolate* vm, int64_t local, bint is_later) except? -1:
@@ -384,7 +379,7 @@ cdef class Importer:
             return result
         if type(value) not in UNADAPTED_TYPES:
             simpler = adapters().simplified(value, self.converters)
-            if simpler is not value:
+            if simpler is not value or type(value) in adapters().ADAPTED_TYPES:
                 return self.simplified(simpler, source)
         if isinstance(value, int):
             if isinstance(value, ForcedBigInt):

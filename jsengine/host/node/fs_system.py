@@ -178,7 +178,10 @@ class Actor:
         os.fsync(self._descriptor(number))
 
     def set_mode(self, target: str | int, mode: int) -> None:
-        os.chmod(self._grants.writable(self._path_of(target)), mode & PERMISSION_BITS)
+        real = self._grants.writable(self._path_of(target))
+        # A sandbox may change no mode, and yet should be able to copy files.
+        if os.stat(real).st_mode & 0o7777 != mode & PERMISSION_BITS:
+            os.chmod(real, mode & PERMISSION_BITS)
 
     def set_times(self, target: str | int, accessed: float, modified: float, follows_last: bool) -> None:
         follows_last = follows_last or os.utime not in os.supports_follow_symlinks

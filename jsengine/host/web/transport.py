@@ -9,8 +9,10 @@ from jsengine.api.errors import script_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
+    from jsengine.api.options import Options
     from jsengine.host.services import Services
     from jsengine.host.web.network import Exchange, Network
 
@@ -44,8 +46,8 @@ class Remote:
         self.finalizer()
 
 
-def lend(services: Services) -> dict[str, object]:
-    origins, client = services.options.fetch, services.options.http_client
+def exchange_opener(options: Options, collect_garbage: Callable[[], object]) -> Callable[..., object]:
+    origins, client = options.fetch, options.http_client
     network: Network | None = None
 
     def open_exchange(
@@ -64,7 +66,7 @@ def lend(services: Services) -> dict[str, object]:
         network = network or Network(origins, client)
         if network.is_full:
             # Responses that scripts have dropped unread still hold their connections.
-            primitives.collect_garbage(primitives.current_context())
+            collect_garbage()
         try:
             if len(url) + sum(len(name) + len(value) for name, value in pairs) > MOST_HEAD_CHARACTERS:
                 raise Refused("the URL and headers take more than 1 MiB", "HPE_HEADER_OVERFLOW")
@@ -73,4 +75,10 @@ def lend(services: Services) -> dict[str, object]:
             raise refusal(error.args[0], error.args[1], is_for_fetch) from None
         return {"head": remote.head, "read": remote.read, "write": remote.write, "close": remote.close}
 
-    return {"open": open_exchange}
+    return open_exchange
+
+
+def lend(services: Services) -> dict[str, object]:
+    options = services.options
+    open_exchange = exchange_opener(options, lambda: primitives.collect_garbage(primitives.current_context()))
+    return {"open": options.open_exchange or open_exchange}

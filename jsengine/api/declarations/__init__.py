@@ -1,0 +1,1 @@
+"""`declarations()`: what is exposed, as TypeScript sees it."""

@@ -1,0 +1,1 @@
+"""A context in a child process. The parent trusts nothing that the child sends."""
