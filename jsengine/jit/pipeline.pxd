@@ -28,7 +28,6 @@ cdef struct Compilation:
 
 # Before the first job is submitted. Threads that get here at once write the same values.
 cdef void prepare_optimizer() noexcept nogil
-cdef bint has_quick_back_end() noexcept nogil
 # False if the function is left to the interpreter, for the workspace's `refusal`. Free the workspace either way.
 cdef bint run_compilation(Compilation* work, char* request, size_t size, Stage last_stage) noexcept nogil
 # Gives the job a copy of the code, and the details.

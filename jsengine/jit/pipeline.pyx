@@ -9,7 +9,7 @@ from libc.string cimport memcpy, memset, strstr
 from jsengine.backend.executable cimport map_executable
 from jsengine.backend.jobs cimport CompileJob, JOB_COMPILED, JOB_REFUSED, JobState
 from jsengine.backend.low.llvm_text cimport print_llvm_text
-from jsengine.backend.low.x86_function cimport generate_x86_code, runs_x86_code
+from jsengine.backend.low.quick cimport generate_quick_code
 from jsengine.backend.workspace cimport free_workspace, run_in_workspace, write_text
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport thread_seconds
@@ -124,7 +124,7 @@ cdef void generate_code(Compilation* work) noexcept nogil:
         if is_logged("ir"):
             fputs(work.text.data, stderr)
     else:
-        work.code = generate_x86_code(lowering.function)
+        work.code = generate_quick_code(lowering.function)
     work.details = unit_details(lowering, 0 if is_thorough else lowering.function.instruction_count, has_bulk_loops)
 
 
@@ -141,10 +141,6 @@ cdef void run_stages(void* data) noexcept nogil:
         return
     optimize_graph(&work.graph)
     generate_code(work)
-
-
-cdef bint has_quick_back_end() noexcept nogil:
-    return runs_x86_code()
 
 
 cdef bint run_compilation(Compilation* work, char* request, size_t size, Stage last_stage) noexcept nogil:

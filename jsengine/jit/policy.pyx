@@ -14,6 +14,7 @@ from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
     release_compile_job, submit_compile_job, submit_quick_job,
 )
+from jsengine.backend.low.quick cimport has_quick_back_end
 from jsengine.base.platform cimport atomic_add, monotonic_seconds
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.baseline.policy cimport age_baseline_code
@@ -26,7 +27,7 @@ from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.interpreter.frames cimport SUSPEND_UNITS
 from jsengine.jit.exit_format cimport ExitEvidence, ExitHeader, UnitDetails, exit_evidence, unit_exit
 from jsengine.jit.observation cimport Observation, RunningLoop, TierObserver
-from jsengine.jit.pipeline cimport has_quick_back_end, prepare_optimizer, run_quick_job
+from jsengine.jit.pipeline cimport prepare_optimizer, run_quick_job
 from jsengine.jit.request cimport bytecode_of, make_request
 from jsengine.jit.spots cimport (
     AT_ENTRY, drop_cold_units, drop_if_invalid, drop_units, is_loop_spot, resumption_at, spot_at,

@@ -1,11 +1,9 @@
-"""Writing x86-64 instructions, with labels and a pool of constants that follows the code."""
+"""Writing x86-64 instructions."""
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from jsengine.backend.low.allocator cimport NO_PLACE
-from jsengine.backend.workspace cimport TextBuffer, WordList, WordTable, Workspace, reserve_text
-from jsengine.base.platform cimport unlikely
+from jsengine.backend.low.writer cimport CodeWriter
 
 cdef enum X86Register:
     RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15
@@ -14,7 +12,6 @@ cdef enum X86Register:
 cdef enum X86Condition:
     IF_OVERFLOW, IF_NO_OVERFLOW, IF_BELOW, IF_NOT_BELOW, IF_EQUAL, IF_UNEQUAL, IF_NOT_ABOVE, IF_ABOVE, IF_SIGN
     IF_NO_SIGN, IF_PARITY, IF_NO_PARITY, IF_LESS, IF_AT_LEAST, IF_AT_MOST, IF_GREATER
-    ALWAYS
 
 # The digit by which one opcode stands for several operations.
 cdef enum X86Digit:
@@ -91,33 +88,21 @@ cdef struct X86Operand:
     int shift
     int32_t offset  # or the label
 
-# A label is a number from 1 on.
-cdef struct X86Writer:
-    Workspace* space
-    TextBuffer code
-    WordList labels
-    WordList references
-    WordTable pool_labels
-    WordList pool
-
-cdef uint32_t new_label(X86Writer* w) noexcept nogil
-cdef void bind_label(X86Writer* w, uint32_t label) noexcept nogil
 # Four bytes that become the label's distance from their end, plus the addend.
-cdef void put_reference(X86Writer* w, uint32_t label, int32_t addend) noexcept nogil
-cdef X86Operand in_pool(X86Writer* w, uint64_t bits) noexcept nogil
+cdef void put_reference(CodeWriter* w, uint32_t label, int32_t addend) noexcept nogil
+cdef X86Operand in_pool(CodeWriter* w, uint64_t bits) noexcept nogil
 # An immediate may follow, but not if the operand is at a label.
-cdef void put_instruction(X86Writer* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil
-cdef void put_arithmetic(X86Writer* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil
+cdef void put_instruction(CodeWriter* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil
+cdef void put_arithmetic(CodeWriter* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil
 cdef void put_with_immediate(
-    X86Writer* w, int digit, bint is_wide, X86Operand operand, int32_t immediate
+    CodeWriter* w, int digit, bint is_wide, X86Operand operand, int32_t immediate
 ) noexcept nogil
 # For an opcode whose last bits are the register.
-cdef void put_short_form(X86Writer* w, int opcode, bint is_wide, int register) noexcept nogil
+cdef void put_short_form(CodeWriter* w, int opcode, bint is_wide, int register) noexcept nogil
 # It leaves the flags alone.
-cdef void put_constant(X86Writer* w, int register, uint64_t bits) noexcept nogil
-cdef void put_jump(X86Writer* w, int condition, uint32_t label) noexcept nogil
-cdef void align_code(X86Writer* w, size_t boundary) noexcept nogil
-cdef void finish_code(X86Writer* w) noexcept nogil
+cdef void put_constant(CodeWriter* w, int register, uint64_t bits) noexcept nogil
+cdef void put_jump(CodeWriter* w, int condition, uint32_t label) noexcept nogil
+cdef void align_code(CodeWriter* w, size_t boundary) noexcept nogil
 
 
 cdef inline X86Operand in_register(int number) noexcept nogil:
@@ -130,10 +115,3 @@ cdef inline X86Operand in_memory(int base, int32_t offset) noexcept nogil:
 
 cdef inline X86Operand at_label(uint32_t label) noexcept nogil:
     return X86Operand(AT_A_LABEL, 0, NO_PLACE, 0, label)
-
-
-cdef inline void put_bytes(X86Writer* w, uint64_t bits, int count) noexcept nogil:
-    if unlikely(w.code.capacity - w.code.size < sizeof(bits)):
-        reserve_text(w.space, &w.code, sizeof(bits))
-    memcpy(w.code.data + w.code.size, &bits, sizeof(bits))
-    w.code.size += count

@@ -1,11 +1,11 @@
 # cython: infer_types=True
-"""The encodings are those of Intel's manual, volume 2. A reference to a label is patched when all are known."""
+"""The encodings are those of Intel's manual, volume 2."""
 
 from libc.stdint cimport int32_t, int64_t, int8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from jsengine.backend.low.allocator cimport NO_PLACE
-from jsengine.backend.workspace cimport append_word, look_up_word, put_word
+from jsengine.backend.low.emitter cimport ALWAYS
+from jsengine.backend.low.writer cimport CodeWriter, pool_label, put_bytes, refer_to
 
 cdef enum:
     REX = 0x40
@@ -23,30 +23,16 @@ cdef extern from *:
     const uint64_t* NOPS "JS_NOPS"
 
 
-cdef uint32_t new_label(X86Writer* w) noexcept nogil:
-    append_word(w.space, &w.labels, 0)
-    return w.labels.count
-
-
-cdef void bind_label(X86Writer* w, uint32_t label) noexcept nogil:
-    w.labels.items[label - 1] = w.code.size
-
-
-cdef void put_reference(X86Writer* w, uint32_t label, int32_t addend) noexcept nogil:
-    append_word(w.space, &w.references, <uint64_t>label << 32 | w.code.size)
+cdef void put_reference(CodeWriter* w, uint32_t label, int32_t addend) noexcept nogil:
+    refer_to(w, label)
     put_bytes(w, <uint32_t>addend, 4)
 
 
-cdef X86Operand in_pool(X86Writer* w, uint64_t bits) noexcept nogil:
-    cdef size_t label = <size_t>look_up_word(&w.pool_labels, bits)
-    if label == 0:
-        label = new_label(w)
-        put_word(w.space, &w.pool_labels, bits, <void*>label)
-        append_word(w.space, &w.pool, bits)
-    return at_label(label)
+cdef X86Operand in_pool(CodeWriter* w, uint64_t bits) noexcept nogil:
+    return at_label(pool_label(w, bits))
 
 
-cdef void put_instruction(X86Writer* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil:
+cdef void put_instruction(CodeWriter* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil:
     cdef int prefix = opcode >> 24, mode = 2, base = operand.base
     cdef int rex = is_wide << 3 | (register & 8) >> 1 | (base & 8) >> 3
     cdef bint has_index = operand.index != NO_PLACE
@@ -78,19 +64,19 @@ cdef void put_instruction(X86Writer* w, int opcode, bint is_wide, int register, 
     put_bytes(w, <uint32_t>operand.offset, mode * mode)
 
 
-cdef void put_arithmetic(X86Writer* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil:
+cdef void put_arithmetic(CodeWriter* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil:
     put_instruction(w, digit << 3 | 3, is_wide, register, operand)
 
 
 cdef void put_with_immediate(
-    X86Writer* w, int digit, bint is_wide, X86Operand operand, int32_t immediate
+    CodeWriter* w, int digit, bint is_wide, X86Operand operand, int32_t immediate
 ) noexcept nogil:
     cdef bint is_short = immediate == <int8_t>immediate
     put_instruction(w, 0x83 if is_short else 0x81, is_wide, digit, operand)
     put_bytes(w, <uint32_t>immediate, 1 if is_short else 4)
 
 
-cdef void put_short_form(X86Writer* w, int opcode, bint is_wide, int register) noexcept nogil:
+cdef void put_short_form(CodeWriter* w, int opcode, bint is_wide, int register) noexcept nogil:
     if is_wide or register & 8:
         put_bytes(w, REX | is_wide << 3 | (register & 8) >> 3, 1)
     if opcode >> 8:
@@ -98,12 +84,12 @@ cdef void put_short_form(X86Writer* w, int opcode, bint is_wide, int register) n
     put_bytes(w, opcode & 0xFF | register & 7, 1)
 
 
-cdef void put_constant(X86Writer* w, int register, uint64_t bits) noexcept nogil:
+cdef void put_constant(CodeWriter* w, int register, uint64_t bits) noexcept nogil:
     put_short_form(w, 0xB8, bits >> 32 != 0, register)
     put_bytes(w, bits, 8 if bits >> 32 else 4)
 
 
-cdef void put_jump(X86Writer* w, int condition, uint32_t label) noexcept nogil:
+cdef void put_jump(CodeWriter* w, int condition, uint32_t label) noexcept nogil:
     cdef int64_t bound = w.labels.items[label - 1], distance = bound - <int64_t>(w.code.size + 2)
     if bound and distance == <int8_t>distance:
         put_bytes(w, (0xEB if condition == ALWAYS else 0x70 | condition) | (distance & 0xFF) << 8, 2)
@@ -115,20 +101,7 @@ cdef void put_jump(X86Writer* w, int condition, uint32_t label) noexcept nogil:
     put_reference(w, label, 0)
 
 
-cdef void align_code(X86Writer* w, size_t boundary) noexcept nogil:
+cdef void align_code(CodeWriter* w, size_t boundary) noexcept nogil:
     while w.code.size % boundary:
         length = min(boundary - w.code.size % boundary, <size_t>LONGEST_NOP)
         put_bytes(w, NOPS[length], length)
-
-
-cdef void finish_code(X86Writer* w) noexcept nogil:
-    cdef int32_t distance
-    align_code(w, sizeof(uint64_t))
-    for bits in w.pool.items[:w.pool.count]:
-        bind_label(w, <size_t>look_up_word(&w.pool_labels, bits))
-        put_bytes(w, bits, sizeof(uint64_t))
-    for reference in w.references.items[:w.references.count]:
-        place = w.code.data + <uint32_t>reference
-        memcpy(&distance, place, sizeof(distance))
-        distance += w.labels.items[(reference >> 32) - 1] - (<uint32_t>reference + sizeof(distance))
-        memcpy(place, &distance, sizeof(distance))

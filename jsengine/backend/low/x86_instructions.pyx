@@ -1,29 +1,33 @@
 # cython: infer_types=True
 """A value is in a register, in a slot or, if it is a constant, in the instruction or the pool."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport int32_t, int64_t
 
-from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, FIRST_SLOT, place_of
+from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, place_of
+from jsengine.backend.low.emitter cimport (
+    ALWAYS, Emitter, commit_result, exit_label, is_in_register, is_wide, load_register, register_for, register_of,
+    slot_offset,
+)
 from jsengine.backend.low.ir cimport (
     IS_AT_MOST, IS_EQUAL, IS_GREATER, IS_LESS, IS_UNEQUAL, IS_UNORDERED, LOW_ABSOLUTE, LOW_ADD, LOW_AND,
-    LOW_AREA_ADDRESS, LOW_BITS_OF_SINGLE, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT, LOW_DIVIDE,
-    LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MOVE,
-    LOW_MULTIPLY, LOW_NEGATE, LOW_OR, LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SELECT,
-    LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT,
-    LOW_STORE, LOW_SUBTRACT, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_REMAINDER, LOW_ZERO_EXTEND, LowExit,
-    LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_WORD, storage_shift,
+    LOW_BITS_OF_SINGLE, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT, LOW_DIVIDE, LOW_FLOAT, LOW_INT32,
+    LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR,
+    LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SELECT, LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT,
+    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT, LOW_STORE, LOW_SUBTRACT, LOW_TEST,
+    LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_REMAINDER, LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS,
+    SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_WORD, storage_shift,
 )
+from jsengine.backend.low.writer cimport bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
-    ALWAYS, DIGIT_ADD, DIGIT_AND, DIGIT_CMP, DIGIT_DIV, DIGIT_IDIV, DIGIT_OR, DIGIT_SAR, DIGIT_SHL, DIGIT_SHR,
-    DIGIT_SUB, DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY, IF_OVERFLOW,
-    IF_PARITY, IF_UNEQUAL, IN_A_REGISTER, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR, X86_CMOV,
-    X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA,
-    X86_MAXSD, X86_MINSD, X86_MOV, X86_MOVAPS, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSXD, X86_MOVSX_BYTE,
-    X86_MOVSX_HALF, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD, X86_SET, X86_SHIFT,
-    X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD,
-    X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE, X86_UCOMISD, X86_UNARY, X86_XORPS, bind_label, in_memory, in_pool,
-    in_register, new_label, put_arithmetic, put_bytes, put_constant, put_instruction, put_jump, put_short_form,
-    put_with_immediate,
+    DIGIT_ADD, DIGIT_AND, DIGIT_CMP, DIGIT_DIV, DIGIT_IDIV, DIGIT_OR, DIGIT_SAR, DIGIT_SHL, DIGIT_SHR, DIGIT_SUB,
+    DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY, IF_OVERFLOW, IF_PARITY,
+    IF_UNEQUAL, IN_A_REGISTER, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR, X86_CMOV, X86_CVTSD2SS,
+    X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA, X86_MAXSD, X86_MINSD,
+    X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSXD, X86_MOVSX_BYTE, X86_MOVSX_HALF, X86_MOVZX_BYTE,
+    X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD, X86_SET, X86_SHIFT, X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE,
+    X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD, X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE,
+    X86_UCOMISD, X86_UNARY, X86_XORPS, in_memory, in_pool, in_register, put_arithmetic, put_constant, put_instruction,
+    put_jump, put_short_form, put_with_immediate,
 )
 
 cdef enum:
@@ -33,75 +37,14 @@ cdef enum:
     QUIETLY = 8
 
 
-cdef inline bint is_wide(LowValue* value) noexcept nogil:
-    return value.type != LOW_INT32
-
-
-cdef inline bint is_in_register(LowValue* value) noexcept nogil:
-    return 0 <= place_of(value) < FIRST_SLOT
-
-
 cdef bint is_immediate(LowValue* value) noexcept nogil:
     return value.is_constant and (value.type == LOW_INT32 or <int64_t>value.bits == <int32_t>value.bits)
 
 
-cdef X86Operand operand_of(X86Function* x, LowValue* value) noexcept nogil:
+cdef X86Operand operand_of(Emitter* x, LowValue* value) noexcept nogil:
     if value.is_constant:
         return in_pool(&x.writer, value.bits)
-    place = place_of(value)
-    return in_register(place) if place < FIRST_SLOT else in_memory(RSP, x.slots_start + (place - FIRST_SLOT) * 8)
-
-
-cdef void load_register(X86Function* x, int register, LowValue* value) noexcept nogil:
-    if place_of(value) == register:
-        return
-    if register >= FIRST_FLOAT_REGISTER:
-        opcode = X86_MOVAPS if is_in_register(value) else X86_MOVSD
-        put_instruction(&x.writer, opcode, False, register, operand_of(x, value))
-    elif value.is_constant:
-        put_constant(&x.writer, register, value.bits)
-    else:
-        put_instruction(&x.writer, X86_MOV, is_wide(value), register, operand_of(x, value))
-
-
-cdef int register_of(X86Function* x, LowValue* value, int scratch) noexcept nogil:
-    if is_in_register(value):
-        return place_of(value)
-    load_register(x, scratch, value)
-    return scratch
-
-
-cdef int register_for(LowValue* result) noexcept nogil:
-    """Where to compute it, before `commit_result`."""
-    if is_in_register(result):
-        return place_of(result)
-    return FLOAT_SCRATCH if result.type == LOW_FLOAT else <int>RAX
-
-
-cdef void commit_result(X86Function* x, LowValue* result, int register) noexcept nogil:
-    if place_of(result) == register:
-        return
-    if register < FIRST_FLOAT_REGISTER:
-        put_instruction(&x.writer, X86_STORE, True, register, operand_of(x, result))
-    elif is_in_register(result):
-        put_instruction(&x.writer, X86_MOVAPS, False, place_of(result), in_register(register))
-    else:
-        put_instruction(&x.writer, X86_STORE_SD, False, register, operand_of(x, result))
-
-
-cdef void emit_move(X86Function* x, LowValue* target, LowValue* source) noexcept nogil:
-    if place_of(target) == place_of(source):
-        return
-    if is_in_register(target):
-        load_register(x, place_of(target), source)
-    else:
-        commit_result(x, target, register_of(x, source, register_for(target)))
-
-
-cdef uint32_t exit_label(X86Function* x, LowExit* exit) noexcept nogil:
-    if exit.label == 0:
-        exit.label = new_label(&x.writer)
-    return exit.label
+    return in_register(place_of(value)) if is_in_register(value) else in_memory(RSP, slot_offset(x, value))
 
 
 cdef int integer_condition(int relation, bint is_swapped) noexcept nogil:
@@ -115,7 +58,7 @@ cdef int integer_condition(int relation, bint is_swapped) noexcept nogil:
     return conditions[rank >> 1] ^ rank & 1
 
 
-cdef int compare_floats(X86Function* x, int relation, LowValue* left, LowValue* right) noexcept nogil:
+cdef int compare_floats(Emitter* x, int relation, LowValue* left, LowValue* right) noexcept nogil:
     w = &x.writer
     if relation in (IS_LESS, IS_AT_MOST):
         left, right = right, left
@@ -132,7 +75,7 @@ cdef int compare_floats(X86Function* x, int relation, LowValue* left, LowValue* 
     return IF_ABOVE if relation in (IS_LESS, IS_GREATER) else IF_NOT_BELOW
 
 
-cdef int emit_test(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef int emit_x86_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, left, right = &x.writer, instruction.inputs[0], instruction.inputs[1]
     if left.type == LOW_FLOAT:
         return compare_floats(x, instruction.relation, left, right) ^ instruction.is_negated
@@ -157,9 +100,9 @@ cdef int emit_test(X86Function* x, LowInstruction* instruction) noexcept nogil:
     return integer_condition(instruction.relation, is_swapped) ^ instruction.is_negated
 
 
-cdef void emit_select(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_select(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, yes, no = &x.writer, instruction.result, instruction.inputs[2], instruction.inputs[3]
-    condition, target = emit_test(x, instruction), register_for(result)
+    condition, target = emit_x86_test(x, instruction), register_for(x, result)
     if place_of(yes) == target:
         yes, no, condition = no, yes, condition ^ 1
     load_register(x, target, no)
@@ -173,9 +116,9 @@ cdef void emit_select(X86Function* x, LowInstruction* instruction) noexcept nogi
     commit_result(x, result, target)
 
 
-cdef int start_binary(X86Function* x, LowInstruction* instruction, bint is_commutative) noexcept nogil:
+cdef int start_binary(Emitter* x, LowInstruction* instruction, bint is_commutative) noexcept nogil:
     """Gives a register that has the first input and may be overwritten. The inputs may have changed places."""
-    inputs, target = instruction.inputs, register_for(instruction.result)
+    inputs, target = instruction.inputs, register_for(x, instruction.result)
     if is_commutative and (place_of(inputs[1]) == target or inputs[0].is_constant):
         inputs[0], inputs[1] = inputs[1], inputs[0]
     if place_of(inputs[1]) == target and place_of(inputs[0]) != target:
@@ -192,9 +135,9 @@ cdef int integer_digit(int operation) noexcept nogil:
     return DIGIT_AND if operation == LOW_AND else DIGIT_OR if operation == LOW_OR else DIGIT_XOR
 
 
-cdef void emit_integer(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_integer(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, operation = &x.writer, instruction.result, instruction.operation
-    left, right, target = instruction.inputs[0], instruction.inputs[1], register_for(result)
+    left, right, target = instruction.inputs[0], instruction.inputs[1], register_for(x, result)
     if operation == LOW_ADD and is_immediate(right) and is_in_register(left) and place_of(left) != target:
         put_instruction(w, X86_LEA, is_wide(result), target, in_memory(place_of(left), right.bits))
         commit_result(x, result, target)
@@ -216,9 +159,9 @@ cdef void emit_integer(X86Function* x, LowInstruction* instruction) noexcept nog
     commit_result(x, result, target)
 
 
-cdef void emit_shift(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_shift(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, count = &x.writer, instruction.result, instruction.inputs[1]
-    cdef int operation = instruction.operation, target = register_for(result)
+    cdef int operation = instruction.operation, target = register_for(x, result)
     cdef int digit = DIGIT_SHL if operation == LOW_SHIFT_LEFT else DIGIT_SAR
     digit = DIGIT_SHR if operation == LOW_SHIFT_RIGHT_UNSIGNED else digit
     if not count.is_constant:
@@ -230,7 +173,7 @@ cdef void emit_shift(X86Function* x, LowInstruction* instruction) noexcept nogil
     commit_result(x, result, target)
 
 
-cdef void emit_division(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_division(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result = &x.writer, instruction.result
     cdef bint is_signed = instruction.operation != LOW_UNSIGNED_REMAINDER
     load_register(x, RCX, instruction.inputs[1])
@@ -247,13 +190,13 @@ cdef void emit_division(X86Function* x, LowInstruction* instruction) noexcept no
     commit_result(x, result, RAX)
 
 
-cdef void emit_float(X86Function* x, LowInstruction* instruction, int opcode) noexcept nogil:
+cdef void emit_float(Emitter* x, LowInstruction* instruction, int opcode) noexcept nogil:
     target = start_binary(x, instruction, opcode in (X86_ADDSD, X86_MULSD))
     put_instruction(&x.writer, opcode, False, target, operand_of(x, instruction.inputs[1]))
     commit_result(x, instruction.result, target)
 
 
-cdef void emit_extreme(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_extreme(Emitter* x, LowInstruction* instruction) noexcept nogil:
     """The processor's own gives its second operand for a NaN or for two zeros."""
     w, target = &x.writer, start_binary(x, instruction, True)
     other = in_register(register_of(x, instruction.inputs[1], OTHER_FLOAT_SCRATCH))
@@ -273,12 +216,12 @@ cdef void emit_extreme(X86Function* x, LowInstruction* instruction) noexcept nog
     commit_result(x, instruction.result, target)
 
 
-cdef void clear_float(X86Function* x, int register) noexcept nogil:
+cdef void clear_float(Emitter* x, int register) noexcept nogil:
     """A conversion keeps its target's upper half, and so would wait for whatever wrote it last."""
     put_instruction(&x.writer, X86_XORPS, False, register, in_register(register))
 
 
-cdef void emit_float_in_place(X86Function* x, int operation, int target, LowValue* source) noexcept nogil:
+cdef void emit_float_in_place(Emitter* x, int operation, int target, LowValue* source) noexcept nogil:
     w = &x.writer
     load_register(x, target, source)
     if operation == LOW_SQUARE_ROOT:
@@ -293,9 +236,9 @@ cdef void emit_float_in_place(X86Function* x, int operation, int target, LowValu
         put_bytes(w, operation - LOW_ROUND_EVEN | QUIETLY, 1)
 
 
-cdef void emit_unary(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_unary(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, source, operation = &x.writer, instruction.result, instruction.inputs[0], instruction.operation
-    target = register_for(result)
+    target = register_for(x, result)
     if operation <= LOW_ROUND_INWARD:
         emit_float_in_place(x, operation, target, source)
     elif operation == LOW_LEADING_ZEROS:
@@ -330,7 +273,7 @@ cdef void emit_unary(X86Function* x, LowInstruction* instruction) noexcept nogil
     commit_result(x, result, target)
 
 
-cdef X86Operand address_of(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nogil:
     """It leaves RCX free."""
     base, index, shift = instruction.inputs[0], instruction.inputs[1], storage_shift(instruction.storage)
     address = in_memory(RSP if base == NULL else register_of(x, base, RAX), instruction.offset)
@@ -346,18 +289,18 @@ cdef X86Operand address_of(X86Function* x, LowInstruction* instruction) noexcept
     return in_memory(RAX, 0)
 
 
-cdef void emit_load(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_load(Emitter* x, LowInstruction* instruction) noexcept nogil:
     cdef int[8] opcodes = [
         X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_HALF, X86_MOVZX_HALF, X86_MOV, X86_MOV, X86_CVTSS2SD, X86_MOVSD
     ]
-    address, target = address_of(x, instruction), register_for(instruction.result)
+    address, target = address_of(x, instruction), register_for(x, instruction.result)
     if instruction.storage == STORED_SINGLE:
         clear_float(x, target)
     put_instruction(&x.writer, opcodes[instruction.storage], instruction.storage == STORED_WORD, target, address)
     commit_result(x, instruction.result, target)
 
 
-cdef void emit_store(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_store(Emitter* x, LowInstruction* instruction) noexcept nogil:
     cdef int[8] opcodes = [
         X86_STORE_BYTE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_HALF, X86_STORE, X86_STORE, X86_STORE_SS, X86_STORE_SD
     ]
@@ -375,28 +318,20 @@ cdef void emit_store(X86Function* x, LowInstruction* instruction) noexcept nogil
     put_instruction(w, opcodes[storage], storage == STORED_WORD, register, address)
 
 
-cdef void emit_computation(X86Function* x, LowInstruction* instruction) noexcept nogil:
+cdef void emit_x86_computation(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, operation = &x.writer, instruction.result, instruction.operation
     cdef int[3] float_opcodes = [X86_ADDSD, X86_SUBSD, X86_MULSD]
-    if operation == LOW_MOVE:
-        emit_move(x, result, instruction.inputs[0])
-    elif operation == LOW_LOAD:
+    if operation == LOW_LOAD:
         emit_load(x, instruction)
     elif operation == LOW_STORE:
         emit_store(x, instruction)
-    elif operation == LOW_GUARD:
-        condition = emit_test(x, instruction)
-        put_jump(w, condition ^ 1, exit_label(x, instruction.exit))
     elif operation == LOW_TEST:
-        condition = emit_test(x, instruction)
+        condition = emit_x86_test(x, instruction)
         put_instruction(w, X86_SET + condition, False, 0, in_register(RAX))
-        put_instruction(w, X86_MOVZX_BYTE, False, register_for(result), in_register(RAX))
-        commit_result(x, result, register_for(result))
+        put_instruction(w, X86_MOVZX_BYTE, False, register_for(x, result), in_register(RAX))
+        commit_result(x, result, register_for(x, result))
     elif operation == LOW_SELECT:
         emit_select(x, instruction)
-    elif operation == LOW_AREA_ADDRESS:
-        put_instruction(w, X86_LEA, True, register_for(result), in_memory(RSP, instruction.offset))
-        commit_result(x, result, register_for(result))
     elif operation >= LOW_NEGATE:
         emit_unary(x, instruction)
     elif operation in (LOW_MAXIMUM, LOW_MINIMUM):

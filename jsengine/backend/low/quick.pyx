@@ -1,0 +1,283 @@
+# cython: infer_types=True
+"""Frames, calls, jumps and exits. Hot blocks come first, then cold ones, then a stub for each exit.
+
+A stub goes to code that all share, which stores the registers below the frame. So the handler finds both registers and
+slots in one array of words, and an exit costs two instructions however many values it has.
+"""
+
+from libc.stdint cimport uint64_t
+
+from jsengine.backend.low.allocator cimport (
+    FIRST_FLOAT_REGISTER, FIRST_SLOT, NO_PLACE, allocate_places, place_of, place_passed_values,
+)
+from jsengine.backend.low.arm_frames cimport describe_arm
+from jsengine.backend.low.emitter cimport (
+    ALWAYS, Emitter, MOST_ARGUMENTS, commit_result, exit_label, is_in_register, load_register, register_for,
+    register_of,
+)
+from jsengine.backend.low.ir cimport (
+    LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE,
+    LOW_PARAMETER, LOW_RETURN, LOW_SWITCH, LowBlock, LowBlockList, LowExit, LowFunction, LowInstruction, LowValue,
+)
+from jsengine.backend.low.writer cimport bind_label, finish_code, new_label
+from jsengine.backend.low.x86_frames cimport describe_x86
+from jsengine.backend.workspace cimport (
+    TextBuffer, WordList, append_to, append_word, has_bit, refuse, reserve_text, take_zeroed,
+)
+from jsengine.base.platform cimport trailing_zeros64
+
+
+cdef extern from * nogil:
+    """
+    #if defined(__x86_64__) && !defined(_WIN32)
+    #define JS_IS_X86 1
+    #define JS_HAS_QUICK_BACK_END __builtin_cpu_supports("sse4.1")
+    #elif defined(__aarch64__)
+    #define JS_IS_X86 0
+    #define JS_HAS_QUICK_BACK_END 1
+    #else
+    #define JS_IS_X86 0
+    #define JS_HAS_QUICK_BACK_END 0
+    #endif
+    """
+    int JS_IS_X86, JS_HAS_QUICK_BACK_END
+
+cdef enum:
+    DUMP_BYTES = FIRST_SLOT * 8
+    # A frame is not checked against the stack's bound until it has been made, so it must fit the margin below that.
+    LARGEST_FRAME = 16384
+
+
+cdef bint has_quick_back_end() noexcept nogil:
+    return JS_HAS_QUICK_BACK_END != 0
+
+
+cdef uint64_t kept_registers(Emitter* x) noexcept nogil:
+    return x.allocation.used_registers & x.processor.file.kept_by_calls
+
+
+cdef uint64_t registers_to_save(Emitter* x, LowInstruction* call) noexcept nogil:
+    cdef uint64_t saved = 0, candidates = x.allocation.used_registers & ~kept_registers(x)
+    while candidates:
+        register = trailing_zeros64(candidates)
+        candidates &= candidates - 1
+        if register != place_of(call.result) and has_bit(x.allocation.occupancy[register], call.position + 1):
+            saved |= 1ULL << register
+    return saved
+
+
+cdef void move_saved_registers(Emitter* x, uint64_t saved, bint stores) noexcept nogil:
+    while saved:
+        register = trailing_zeros64(saved)
+        saved &= saved - 1
+        x.processor.transfer(&x.writer, register, x.save_offsets[register], stores)
+
+
+cdef bint is_awaited(const int* targets, int* sources, int count, int register) noexcept nogil:
+    for index in range(count):
+        if sources[index] == register and targets[index] != register:
+            return True
+    return False
+
+
+cdef void pass_integers(Emitter* x, LowValue** values, int count) noexcept nogil:
+    """A register is written once no other move waits to read it. What is left then forms cycles."""
+    cdef int[<int>MOST_ARGUMENTS] sources
+    cdef const int* targets = x.processor.file.arguments
+    cdef int target
+    for index in range(count):
+        sources[index] = place_of(values[index]) if is_in_register(values[index]) else NO_PLACE
+    for round in range(count + 1):
+        for index in range(count):
+            source, target = sources[index], targets[index]
+            if source == NO_PLACE or source == target:
+                continue
+            if not is_awaited(targets, sources, count, target):
+                x.processor.copy(&x.writer, target, source)
+                sources[index] = NO_PLACE
+            elif round == count:
+                x.processor.swap(&x.writer, target, source)
+                sources[index] = NO_PLACE
+                for other in range(count):
+                    sources[other] = source if sources[other] == target else sources[other]
+    for index in range(count):
+        if not is_in_register(values[index]):
+            load_register(x, targets[index], values[index])
+
+
+cdef void emit_call(Emitter* x, LowInstruction* call) noexcept nogil:
+    cdef (LowValue*)[<int>MOST_ARGUMENTS] integers
+    cdef (LowValue*)[2] floats
+    cdef int integer_count = 0, float_count = 0
+    saved, callee = registers_to_save(x, call), call.inputs[0]
+    move_saved_registers(x, saved, True)
+    for argument in call.inputs[1:call.input_count]:
+        if argument.type == LOW_FLOAT:
+            floats[float_count] = argument
+            float_count += 1
+        else:
+            integers[integer_count] = argument
+            integer_count += 1
+    if float_count == 2:
+        load_register(x, x.processor.float_scratch, floats[1])
+    if float_count:
+        load_register(x, FIRST_FLOAT_REGISTER, floats[0])
+    if float_count == 2:
+        x.processor.copy(&x.writer, FIRST_FLOAT_REGISTER + 1, x.processor.float_scratch)
+    if not callee.is_constant:
+        load_register(x, x.processor.scratch, callee)
+    pass_integers(x, integers, integer_count)
+    x.processor.call(&x.writer, callee.bits, call.result.type == LOW_INT32)
+    commit_result(x, call.result, FIRST_FLOAT_REGISTER if call.result.type == LOW_FLOAT else x.processor.result)
+    move_saved_registers(x, saved, False)
+
+
+cdef void emit_prologue(Emitter* x) noexcept nogil:
+    cdef uint64_t saved = 0
+    for block in x.function.blocks.items[:x.function.blocks.count]:
+        instruction = block.first
+        while instruction != NULL:
+            saved |= registers_to_save(x, instruction) if instruction.operation == LOW_CALL else 0
+            instruction = instruction.next
+    x.slots_start = x.function.area_bytes
+    x.frame_bytes = x.slots_start + x.allocation.slot_count * 8
+    for register in range(<int>FIRST_SLOT):
+        if saved >> register & 1:
+            x.save_offsets[register] = x.frame_bytes
+            x.frame_bytes += 8
+    if x.frame_bytes > LARGEST_FRAME:
+        refuse(x.function.space, "its frame is too large")
+    x.processor.enter(x, kept_registers(x))
+
+
+cdef void emit_parameter(Emitter* x, LowInstruction* parameter) noexcept nogil:
+    """There are two, and the second waits in a scratch register if the first takes its own."""
+    cdef int second = x.processor.file.arguments[1], aside = x.processor.other_scratch
+    cdef bint is_displaced = place_of(x.function.blocks.items[0].first.result) == second
+    if parameter.offset == 0 and is_displaced:
+        x.processor.copy(&x.writer, aside, second)
+    if parameter.offset == 0:
+        commit_result(x, parameter.result, x.processor.file.arguments[0])
+    else:
+        commit_result(x, parameter.result, aside if is_displaced else second)
+
+
+cdef bint only_jumps(LowBlock* block) noexcept nogil:
+    instruction = block.first
+    while instruction.operation == LOW_MOVE and place_of(instruction.result) == place_of(instruction.inputs[0]):
+        instruction = instruction.next
+    return instruction.operation == LOW_JUMP and not block.is_loop_header
+
+
+cdef LowBlock* final_target(LowBlock* block) noexcept nogil:
+    while only_jumps(block):
+        block = block.successors.items[0]
+    return block
+
+
+cdef void emit_switch(Emitter* x, LowBlock* block) noexcept nogil:
+    labels = WordList(NULL, 0, 0)
+    for successor in block.successors.items[:block.successors.count]:
+        append_word(x.function.space, &labels, final_target(successor).label)
+    x.processor.jump_by_table(x, register_of(x, block.last.inputs[0], x.processor.other_scratch), labels)
+
+
+cdef void emit_end(Emitter* x, LowBlock* block, LowBlock* following) noexcept nogil:
+    w, end = &x.writer, block.last
+    if end.operation == LOW_RETURN:
+        load_register(x, x.processor.result, end.inputs[0])
+        x.processor.leave(x, kept_registers(x), x.frame_bytes)
+    elif end.operation == LOW_LEAVE:
+        x.processor.jump(w, ALWAYS, exit_label(x, end.exit))
+    elif end.operation == LOW_SWITCH:
+        emit_switch(x, block)
+    else:
+        otherwise = final_target(block.successors.items[block.successors.count - 1])
+        if end.operation == LOW_BRANCH:
+            taken, condition = final_target(block.successors.items[0]), x.processor.test(x, end)
+            if taken == following or (otherwise.is_cold and otherwise != following):
+                taken, otherwise, condition = otherwise, taken, condition ^ 1
+            x.processor.jump(w, condition, taken.label)
+        if otherwise != following:
+            x.processor.jump(w, ALWAYS, otherwise.label)
+
+
+cdef void emit_move(Emitter* x, LowValue* target, LowValue* source) noexcept nogil:
+    if place_of(target) != place_of(source):
+        commit_result(x, target, register_of(x, source, register_for(x, target)))
+
+
+cdef void emit_instruction(Emitter* x, LowInstruction* instruction) noexcept nogil:
+    operation, result = instruction.operation, instruction.result
+    if operation == LOW_MOVE:
+        emit_move(x, result, instruction.inputs[0])
+    elif operation == LOW_CALL:
+        emit_call(x, instruction)
+    elif operation == LOW_PARAMETER:
+        emit_parameter(x, instruction)
+    elif operation == LOW_GUARD:
+        x.processor.jump(&x.writer, x.processor.test(x, instruction) ^ 1, exit_label(x, instruction.exit))
+    elif operation == LOW_AREA_ADDRESS:
+        x.processor.frame_address(&x.writer, register_for(x, result), instruction.offset)
+        commit_result(x, result, register_for(x, result))
+    else:
+        x.processor.compute(x, instruction)
+
+
+cdef void emit_block(Emitter* x, LowBlock* block, LowBlock* following) noexcept nogil:
+    if block.is_loop_header and not block.is_cold:
+        x.processor.align_loop(&x.writer)
+    bind_label(&x.writer, block.label)
+    instruction = block.first
+    while instruction != block.last:
+        emit_instruction(x, instruction)
+        instruction = instruction.next
+    emit_end(x, block, following)
+
+
+cdef void emit_exits(Emitter* x) noexcept nogil:
+    w, f, processor, shared = &x.writer, x.function, &x.processor, new_label(&x.writer)
+    cdef const int* arguments = processor.file.arguments
+    wanted = place_passed_values(f, x.slots_start // 8)
+    for exit in (<LowExit**>f.exits.items)[:f.exits.count]:
+        if exit.label:
+            bind_label(w, exit.label)
+            processor.put_value(w, processor.scratch, exit.number)
+            processor.jump(w, ALWAYS, shared)
+    bind_label(w, shared)
+    processor.lower_stack(w, DUMP_BYTES)
+    for register in range(<int>FIRST_SLOT):
+        if wanted >> register & 1:
+            processor.transfer(w, register, register * 8, True)
+    processor.put_value(w, arguments[0], <uint64_t>f.exit_context)
+    processor.copy(w, arguments[1], processor.scratch)
+    processor.frame_address(w, arguments[2], DUMP_BYTES)
+    processor.frame_address(w, arguments[3], 0)
+    processor.call(w, <uint64_t>f.exit_handler, False)
+    processor.leave(x, kept_registers(x), x.frame_bytes + DUMP_BYTES)
+
+
+cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
+    cdef LowBlockList order = LowBlockList(NULL, 0, 0)
+    x = <Emitter*>take_zeroed(f.space, sizeof(Emitter))
+    x.function, x.writer.space = f, f.space
+    if JS_IS_X86:
+        describe_x86(&x.processor)
+    else:
+        describe_arm(&x.processor)
+    reserve_text(f.space, &x.writer.code, f.instruction_count * 8)
+    allocate_places(f, &x.processor.file, &x.allocation)
+    emit_prologue(x)
+    for is_cold in range(2):
+        for block in f.blocks.items[:f.blocks.count]:
+            if block.is_cold == is_cold and not only_jumps(block):
+                block.label = new_label(&x.writer)
+                append_to(f.space, &order, block)
+    append_to(f.space, &order, NULL)
+    for index in range(order.count - 1):
+        emit_block(x, order.items[index], order.items[index + 1])
+    emit_exits(x)
+    finish_code(&x.writer, x.processor.patch)
+    if x.writer.code.size > x.processor.largest_code:
+        refuse(f.space, "its jumps are too long")
+    return x.writer.code

@@ -1,0 +1,5 @@
+"""x86-64 as a Processor, in the calling convention of System V."""
+
+from jsengine.backend.low.emitter cimport Processor
+
+cdef void describe_x86(Processor* processor) noexcept nogil
