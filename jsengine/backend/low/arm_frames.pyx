@@ -12,7 +12,7 @@ from jsengine.backend.low.arm_encoding cimport (
 from jsengine.backend.low.arm_instructions cimport emit_arm_computation, emit_arm_test
 from jsengine.backend.low.emitter cimport ALWAYS, Emitter, Processor
 from jsengine.backend.low.ir cimport STORED_DOUBLE, STORED_WORD
-from jsengine.backend.low.writer cimport CodeWriter, bind_label, new_label, put_bytes, refer_to
+from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher, bind_label, new_label, put_bytes, refer_to
 from jsengine.backend.workspace cimport WordList
 
 
@@ -119,5 +119,5 @@ cdef void describe_arm(Processor* processor) noexcept nogil:
         RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &INTEGER_REGISTERS[0], KEPT_BY_CALLS), ARM_SCRATCH,
         OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value, copy, swap, transfer, frame_address,
         emit_arm_computation, emit_arm_test, put_arm_jump, jump_by_table, call, enter, leave, lower_stack, align_loop,
-        patch_arm,
+        <ReferencePatcher>patch_arm,
     )

@@ -5,7 +5,7 @@ from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
 
 from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, NO_PLACE, RegisterFile
 from jsengine.backend.low.emitter cimport Emitter, Processor
-from jsengine.backend.low.writer cimport CodeWriter, bind_label, new_label, put_bytes
+from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher, bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
     DIGIT_ADD, DIGIT_CALL, DIGIT_CMP, DIGIT_JUMP, DIGIT_SUB, IF_NOT_BELOW, IN_MEMORY, R10, R11, R12, R13, R14, R15, R8,
     R9, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, X86Operand, X86_INDIRECT, X86_LEA, X86_MOV, X86_MOVAPS, X86_MOVSD,
@@ -109,5 +109,5 @@ cdef void describe_x86(Processor* processor) noexcept nogil:
     processor[0] = Processor(
         RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &ARGUMENT_REGISTERS[0], kept), RAX, RCX, FLOAT_SCRATCH,
         RAX, INT32_MAX, put_value, copy, swap, transfer, frame_address, emit_x86_computation, emit_x86_test, put_jump,
-        jump_by_table, call, enter, leave, lower_stack, align_loop, patch,
+        jump_by_table, call, enter, leave, lower_stack, align_loop, <ReferencePatcher>patch,
     )

@@ -62,7 +62,7 @@ ISOLATE = struct(
     "String** atoms",
     "StopReason stop_reason",
     "bint jit",
-    "bint eager_jit",  # a test mode: optimize every function at once
+    "uint32_t eager_jit",  # a test mode: optimize every function at once, with these back ends
     "bint forces_exits",  # another, besides that one: compiled code takes exits that it need not
     "bint eager_baseline",  # another: give every function baseline code at once
     "uint32_t baseline_memory",  # a handle on the owner of the pages that new baseline code goes on
