@@ -1,7 +1,10 @@
-"""Marks for tests that some systems cannot run."""
+"""What some systems lack, and marks for the tests that they cannot run."""
 
+import platform
 import sys
 
 import pytest
+
+HAS_QUICK_BACK_END = sys.platform != "win32" and platform.machine() in ("x86_64", "aarch64", "arm64")
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals, a pty or tzset")

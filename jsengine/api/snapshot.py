@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from jsengine.api.context import Path
-    from jsengine.api.snapshot_function import SnapshotFunction
+    from jsengine.api.storage.function import SnapshotFunction
 
 
 class Snapshot:
@@ -81,7 +81,7 @@ class Snapshot:
 
         It keeps a `Context(snapshot=self, **context_options)` for each thread that calls it.
         """
-        from jsengine.api.snapshot_function import SnapshotFunction
+        from jsengine.api.storage.function import SnapshotFunction
 
         return SnapshotFunction(self, name, context_options)
 

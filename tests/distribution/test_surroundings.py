@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import HAS_QUICK_BACK_END
+
 HOT_FUNCTION = """
 import jsengine
 from jsengine import inspector
@@ -54,8 +56,9 @@ def run_python(*parts: str) -> str:
     return result.stdout.strip()
 
 
-def test_without_llvmlite_scripts_are_not_optimized() -> None:
-    assert run_python("import sys; sys.modules['llvmlite'] = None", HOT_FUNCTION) in ("interpreted", "baseline")
+def test_without_llvmlite_only_the_quick_back_end_optimizes() -> None:
+    tier = run_python("import sys; sys.modules['llvmlite'] = None", HOT_FUNCTION)
+    assert (tier == "optimized") == HAS_QUICK_BACK_END
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")

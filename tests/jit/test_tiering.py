@@ -1,7 +1,6 @@
 """When code is compiled and dropped, and how the compiler's thread lives with the rest of the process."""
 
 import os
-import platform
 import subprocess
 import sys
 import textwrap
@@ -14,12 +13,11 @@ import jsengine
 from jsengine import inspector
 from tests.inspector.test_recording import events_of
 from tests.modes import BACK_END_MODES, MODES
-from tests.systems import posix_only
+from tests.systems import HAS_QUICK_BACK_END, posix_only
 
 SUM = "function sum(a) { let s = 0; for (let i = 0; i < a.length; i++) s += a[i]; return s }"
 HEAT_SUM = "for (let i = 0, a = Array(200).fill(1); i < 2000; i++) sum(a)"
 PATIENCE_SECONDS = 120
-HAS_QUICK_BACK_END = sys.platform != "win32" and platform.machine() == "x86_64"
 # Leaves the compiler's thread at work.
 BUSY = """
 import os, sys, jsengine

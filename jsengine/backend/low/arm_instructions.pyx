@@ -71,12 +71,12 @@ cdef void emit_select(Emitter* x, LowInstruction* instruction, int target) noexc
     put_arm(&x.writer, opcode | condition << 12, type == LOW_WORD, target, yes, no)
 
 
-cdef void put_shift(CodeWriter* w, int operation, bint is_wide, int target, int source, int count) noexcept nogil:
-    cdef int last = 63 if is_wide else 31
-    cdef uint32_t opcode = (ARM_SBFM if operation == LOW_SHIFT_RIGHT else ARM_UBFM) | (is_wide != 0) << 22
+cdef void put_shift(CodeWriter* w, int operation, bint wide, int target, int source, int count) noexcept nogil:
+    cdef int last = 63 if wide else 31
+    cdef uint32_t opcode = (ARM_SBFM if operation == LOW_SHIFT_RIGHT else ARM_UBFM) | (wide != 0) << 22
     if operation == LOW_SHIFT_LEFT:
         count, last = -count & last, last - count
-    put_arm(w, opcode | count << 16 | last << 10, is_wide, target, source, 0)
+    put_arm(w, opcode | count << 16 | last << 10, wide, target, source, 0)
 
 
 cdef void emit_with_registers(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:

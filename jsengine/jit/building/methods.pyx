@@ -6,6 +6,7 @@ from libc.stdint cimport INT32_MAX
 from jsengine.backend.low.ir cimport IS_AT_LEAST, IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_UNEQUAL
 from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET
 from jsengine.heap.core_cells_gen cimport KIND_ARRAY, KIND_PROXY, KIND_STRING, KIND_TYPED_ARRAY
+from jsengine.heap.host_cells_gen cimport KIND_HOST_LIST
 from jsengine.jit.building.assembler cimport (
     are_same, as_int32, compare, compare_with, differ, end_way, enters_way, insist, load_field, no_values, open_choice,
     open_fast_path, or_else_constant, require, require_kind_of, store_field, store_indexed, untouched_elements,
@@ -107,6 +108,7 @@ cdef Node* inline_array_is_array(Graph* g, Invocation* call) noexcept nogil:
         require(g, emit1(g, DO_IS_CELL, value))
         kind = load_field(g, FIELD_KIND, value)
         insist(g, compare_with(g, kind, IS_UNEQUAL, KIND_PROXY))
+        insist(g, compare_with(g, kind, IS_UNEQUAL, KIND_HOST_LIST))
         end_way(g, choice, compare_with(g, kind, IS_EQUAL, KIND_ARRAY))
     return or_else_constant(g, choice, bool_node(g, False))
 

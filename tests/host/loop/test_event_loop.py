@@ -223,23 +223,23 @@ def test_a_synchronous_wait_inside_asyncio_points_to_call_async(js: Context) -> 
 
 @pytest.mark.parametrize("stopper", ["cancel", "time limit", "close"])
 def test_stopping_a_call_cancels_its_host_tasks_and_timers(js: Context, stopper: str) -> None:
-    events = []
+    started, cancelled = asyncio.Event(), asyncio.Event()
 
     @js.expose
     async def slow() -> None:
+        started.set()
         try:
             await asyncio.sleep(1000)
         finally:
-            events.append("cancelled")
+            cancelled.set()
 
     async def main() -> None:
         call = asyncio.ensure_future(js.eval_async("sleep(1e8); slow()", time_limit=0.5 if "time" in stopper else 60))
-        await asyncio.sleep(0.01)
+        await asyncio.wait_for(started.wait(), 60)
         {"cancel": call.cancel, "close": lambda: js.close(wait=False)}.get(stopper, list)()
         with pytest.raises({"cancel": asyncio.CancelledError, "close": ClosedError}.get(stopper, TimeLimitError)):
             await call
-        await asyncio.sleep(0.01)
-        assert events == ["cancelled"]
+        await asyncio.wait_for(cancelled.wait(), 60)
 
     asyncio.run(main())
     if stopper != "close":
