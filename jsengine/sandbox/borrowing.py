@@ -102,7 +102,7 @@ class Promised:
         return asyncio.wrap_future(self.future).__await__()
 
 
-def revive_column(cells: Any, cell_format: str | None, has_times: bool, is_local: bool) -> rows.Column:
+def revive_column(cells: Any, cell_format: Any, has_times: bool, is_local: bool) -> rows.Column:
     return rows.Column(memoryview(cells).cast(cell_format) if cell_format else cells, has_times, is_local)
 
 

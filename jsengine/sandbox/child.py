@@ -59,7 +59,9 @@ class Packages:
         return self.specs.get(name)
 
     def paths(self) -> list[str]:
-        paths = [path for spec in self.specs.values() for path in spec.submodule_search_locations or [spec.origin]]
+        paths: list[str] = []
+        for spec in self.specs.values():
+            paths += spec.submodule_search_locations or filter(None, [spec.origin])
         # Wheels keep their shared libraries beside them.
         return [*jsengine.__path__, *(f"{path}{suffix}" for path in paths for suffix in ("", ".libs"))]
 

@@ -279,7 +279,7 @@ class Call:
         if len(self.link.calls) > 1 and not self.is_nested:
             blocked = [call for call in list(self.link.calls) if call.thread == get_ident() and call.alarm is not None]
             blocked = [call for call in blocked if not call.is_over]
-        sockets = blocked and [call.line.socket for call in (self, *blocked)]
+        sockets = [call.line.socket for call in (self, *blocked)] if blocked else []
         if not (wait_for_any(sockets, seconds) if sockets else self.line.wait(seconds)):
             self._watch_silence()
             return False

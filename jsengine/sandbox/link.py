@@ -17,6 +17,7 @@ from jsengine.sandbox.wire import Damage
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
+    from typing import Any
 
     from jsengine.sandbox.conversation import Call
     from jsengine.sandbox.lending import Lender, Task
@@ -172,7 +173,7 @@ class Link:
             raise self.blame(trouble) from None
         return dict(zip(USAGE_NAMES, answer[1:], strict=True))
 
-    def _read_control(self) -> list[object]:
+    def _read_control(self) -> list[Any]:
         for _ in range(USAGE_SIZE):
             if (message := self.control.take()) is not None:
                 try:

@@ -6,6 +6,7 @@ from jsengine.api.context import Context
 from jsengine.api.errors import Terminated
 from jsengine.api.values.handles import to_python
 from jsengine.host.loop.homes import ThreadHome
+from jsengine.host.services import services_of
 from jsengine.sandbox import internals, protocol
 
 TYPE_CHECKING = False
@@ -29,7 +30,7 @@ def stop_thread(context: Context, thread: int) -> None:
     """Stops that thread's call, if it is running or waiting, and no other."""
     internals.terminate_if_inside(context, thread)
     if context._wait_count:
-        ledger = context._services().loop.ledger
+        ledger = services_of(context).loop.ledger
         for wait in tuple(ledger.waits):
             if isinstance(wait.home, ThreadHome) and wait.home.thread == thread:
                 ledger.stop_call(context, wait.call, Terminated("The script was terminated"))

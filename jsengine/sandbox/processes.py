@@ -43,7 +43,7 @@ START_SECONDS = 60
 END_SECONDS = 5
 
 
-def start_python(module: str, stdin: object, stderr: int) -> subprocess.Popen[bytes]:
+def start_python(module: str, stdin: int | socket.socket, stderr: int) -> subprocess.Popen[bytes]:
     if getattr(sys, "frozen", False) or not sys.executable:
         raise Error("A Sandbox needs a Python to start, and sys.executable is none in this program")
     # Relative entries are the working folder, where a stray file could stand in for a library.
@@ -52,7 +52,7 @@ def start_python(module: str, stdin: object, stderr: int) -> subprocess.Popen[by
     arguments = ["-c", BOOTSTRAP.format(module), os.path.dirname(PACKAGE_FOLDER), json.dumps(search_path)]
     return subprocess.Popen(
         [sys.executable, *flags, *arguments],
-        stdin=stdin,  # type: ignore[arg-type]
+        stdin=stdin if isinstance(stdin, int) else stdin.fileno(),
         stdout=subprocess.DEVNULL,
         stderr=stderr,
         env={name: os.environ[name] for name in LOADER_VARIABLES if name in os.environ},

@@ -176,6 +176,7 @@ def _hints_in_source(function: FunctionType, this: str, parameters: dict[str, Hi
     except (OSError, SyntaxError):
         return {}
     hints: dict[str, Hint] = {}
+    target: ast.expr
     for node in ast.walk(tree):
         if isinstance(node, ast.AnnAssign):
             target, hint = node.target, hint_of(ast.unparse(node.annotation), names)
