@@ -66,8 +66,14 @@ cdef int guess_generic_arrow(Parser* parser) except -1 nogil:
     return guess_type_parameters(parser)
 
 
+cdef int guess_generic_call(Parser* parser) except -1 nogil:
+    next_token(parser)
+    return guess_type_arguments(parser)
+
+
 cdef bint starts_generic_arrow(Parser* parser) except -1 nogil:
-    return try_reading(parser, guess_generic_arrow, False)
+    """Like `async(x)`, `async<T>(x)` is a call until an arrow or an annotation shows otherwise."""
+    return try_reading(parser, guess_generic_arrow, False) and not try_reading(parser, guess_generic_call, False)
 
 
 cdef int guess_return_type(Parser* parser) except -1 nogil:

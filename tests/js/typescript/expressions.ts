@@ -131,3 +131,11 @@ Promise.all([
   (async (...rest: number[]) => 5)(),
   (true ? async (x): Promise<number> => await x : null)(6),
 ]).then((results) => assertEqual(results, [1, 2, 3, 4, 5, 6]));
+
+{
+  const async = <T>(value: T) => [value];
+  assertEqual(async<number>(function () { return 1; }).length, 1);
+  assertEqual(async<number>(2), [2]);
+  const arrows = [async <T>(x) => x, async <T>(x: T) => x, async <T>(x?): Promise<T> => x, async <T>({ x }: T, ...y: T[]) => x];
+  assert(arrows.every((arrow) => arrow({}) instanceof Promise));
+}
