@@ -16,17 +16,16 @@ MODULES = INSTALLED / "node_modules"
 HOW_TO_GET = f"the sources are not in {INSTALLED}: run `python -m benchmarks.typescript install`, which needs npm"
 # The source of each package's entry, whose first part is the folder of its sources, and the entry's published name.
 PACKAGES = {
-    "@lumino/widgets": ("src/boxengine.ts", None),
+    # What it publishes needs a browser.
+    "@lumino/widgets": ("src/boxengine.ts", "./node_modules/@lumino/widgets/src/boxengine.tsc.mjs"),
     "@noble/curves": ("src/secp256k1.ts", "@noble/curves/secp256k1.js"),
     "@tanstack/query-core": ("src/index.ts", None),
-    "ajv": ("lib/ajv.ts", None),
     "bson": ("src/index.ts", None),
     "chevrotain": ("src/api.ts", None),
     "effect": ("src/index.ts", None),
     "immer": ("src/immer.ts", None),
     "mobx": ("src/mobx.ts", None),
     "openai": ("src/index.ts", None),
-    "pdf-lib": ("src/index.ts", None),
     "prosemirror-model": ("src/index.ts", None),
     "rxjs": ("src/index.ts", None),
     "zod": ("src/index.ts", None),

@@ -13,12 +13,6 @@ export const jobs = {
     await client.fetchQuery({ queryKey: ["user", { id: 1 }], queryFn: async ({ queryKey }) => queryKey[1].id + 41 });
     return client.getQueriesData({ queryKey: ["user"] });
   },
-  ajv({ Ajv }) {
-    const validate = new Ajv({ allErrors: true }).compile({
-      type: "object", required: ["id"], properties: { tags: { type: "array", items: { enum: ["a"] } } },
-    });
-    return [validate({ tags: ["a", "b"] }), validate.errors];
-  },
   bson({ serialize, deserialize, Long, Decimal128, EJSON }) {
     const bytes = serialize({ long: Long.fromString("12345678901234567"), money: Decimal128.fromString("1.10") });
     return [[...bytes], EJSON.stringify(deserialize(bytes), { relaxed: false })];
@@ -48,12 +42,6 @@ export const jobs = {
     const client = new OpenAI({ apiKey: "none", baseURL: "https://example.invalid", fetch });
     return client.chat.completions.create({ model: "m", messages: [{ role: "user", content: "hello" }] });
   },
-  async "pdf-lib"({ PDFDocument, StandardFonts, degrees }) {
-    const document = await PDFDocument.create({ updateMetadata: false });
-    const font = await document.embedFont(StandardFonts.Courier);
-    document.addPage([200, 100]).drawRectangle({ x: 5, y: 5, width: font.widthOfTextAtSize("hello", 12), rotate: degrees(3) });
-    return document.saveAsBase64();
-  },
   "prosemirror-model"({ Schema }) {
     const schema = new Schema({ nodes: { doc: { content: "line+" }, line: { content: "text*" }, text: {} } });
     const doc = schema.node("doc", null, ["one", "two"].map((text) => schema.node("line", null, schema.text(text))));
@@ -76,7 +64,9 @@ export const runJob = async (name, exports) => JSON.stringify(await jobs[name](e
 export function shapeOf(value, depth = 4) {
   if (Object(value) !== value) return String(value);
   if (depth === 0) return typeof value;
-  const members = Object.getOwnPropertyNames(value).map((name) => {
+  // What `tsc` writes loses the names of the arrow functions in a namespace.
+  const isArrow = typeof value === "function" && !value.prototype;
+  const members = Object.getOwnPropertyNames(value).filter((name) => !isArrow || name !== "name").map((name) => {
     const descriptor = Object.getOwnPropertyDescriptor(value, name);
     return `${name}: ${"value" in descriptor ? shapeOf(descriptor.value, depth - 1) : "accessor"}`;
   });

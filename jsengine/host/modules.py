@@ -206,7 +206,8 @@ class Modules:
         if self.resolver.file(name) is None:
             return None
         declared = self.resolver.package_scope(os.path.dirname(name))[1].get("type")
-        return declared if declared in (MODULE, COMMONJS) else None
+        # TypeScript that is meant for CommonJS is written with `import` and `export` too.
+        return declared if declared == MODULE or (declared == COMMONJS and not name.endswith(".ts")) else None
 
     def compile(self, context: Context, name: str, mode: str) -> JSFunction | None:
         """The function of a file that is CommonJS, or None for an ES module.

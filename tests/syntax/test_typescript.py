@@ -142,6 +142,15 @@ def test_commonjs(tmp_path: Path) -> None:
     assert js.require("./both").kind == js.require("./both.js").kind == "js"
 
 
+def test_either_syntax_in_a_package_of_commonjs(tmp_path: Path) -> None:
+    js = write_files(tmp_path, {
+        "package.json": '{"type": "commonjs"}',
+        "a.ts": "import b from './b'; export const n: number = b.n + 1",
+        "b.ts": "exports.n = <number>1",
+    })  # fmt: skip
+    assert js.import_module("./a.ts").n == js.require("./a.ts").n == 2
+
+
 def test_the_command_line(tmp_path: Path) -> None:
     (tmp_path / "a.ts").write_text("import { EOL } from 'os';\nenum E { A = 1 }\nconsole.log(E.A);\n(<any>EOL).a.b")
     command = [sys.executable, "-m", "jsengine", str(tmp_path / "a.ts")]
