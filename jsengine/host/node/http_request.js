@@ -125,7 +125,7 @@
     }
 
     write(chunk, callback) {
-      if (!this.start()) return callback();
+      if (!this.start() || this.isOver) return callback();
       if (!this.hasBodyToWrite && chunk?.length) {
         const message = "The body is longer than its Content-Length";
         return callback(errors().coded(Error, "ERR_HTTP_CONTENT_LENGTH_MISMATCH", message));
@@ -144,7 +144,9 @@
       if (request.destroyed) return;
       const response = (request.res = newResponse(this.socket, head, this.joinDuplicateHeaders));
       response.req = request;
-      response.once("end", () => nextTick(() => request.destroy()));
+      // The answer may overtake the news that the body has been sent.
+      const close = () => nextTick(() => request.destroy());
+      response.once("end", () => (request.writableEnded && !request.writableFinished ? request.once("finish", close) : close()));
       this.socket.noteTraffic(0, 0);
       if (!request.emit("response", response)) response.resume();
       this.pull();

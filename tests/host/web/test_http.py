@@ -216,3 +216,16 @@ def test_a_handler_can_be_called_without_a_server(allowed: Server) -> None:
         await once(response, "finish");
         return text(socket.end())"""
     assert run(allowed, steps) == "HTTP/1.1 201 Created\r\nA: 1\r\n\r\n/made"
+
+
+def test_an_answer_that_overtakes_the_end_of_its_request(allowed: Server) -> None:
+    assert run(
+        allowed,
+        """const request = http.request(`${url}/echo`, { method: "POST", headers: { "content-length": 3 } });
+        const final = request._final;
+        request._final = (callback) => final.call(request, () => responseEnded.then(() => setImmediate(callback)));
+        const responseEnded = responseTo(request).then(text), events = eventsOf(request, () => {});
+        request.write("tea");
+        const error = await new Promise((resolve) => request.end(resolve));
+        return [error?.code ?? null, (await events).filter((type) => !type.startsWith("response"))]""",
+    ) == [None, ["socket", "finish", "close"]]
