@@ -216,6 +216,7 @@ cdef int drain_jobs(ContextState context, Isolate* vm) except -1
 cdef bint report_rejections(ContextState context, Isolate* vm) except -1
 # What `call_python` does on the thread's own stack. NULL if it threw.
 cdef Value guard_callback(Isolate* vm, Callback callback, void* detail) noexcept
+cdef void charge_cpu_seconds(Embedder* embedder, double seconds) noexcept nogil
 cdef void start_attending(Embedder* embedder) noexcept nogil
 cdef void stop_attending(Embedder* embedder) noexcept nogil
 # Only between `start_running` and `stop_running`.

@@ -660,7 +660,7 @@ cdef void start_attending(Embedder* embedder) noexcept nogil:
     meter.mark = thread_seconds()
 
 
-cdef inline void charge(Embedder* embedder, double seconds) noexcept nogil:
+cdef void charge_cpu_seconds(Embedder* embedder, double seconds) noexcept nogil:
     embedder.tally.cpu_seconds += seconds
     (<ContextState>embedder.context).cpu_seconds = (<ContextState>embedder.context).cpu_seconds + seconds
 
@@ -670,7 +670,7 @@ cdef void read_meter(Embedder* embedder) noexcept nogil:
     cdef double reading = thread_seconds()
     if meter.mark != 0:
         meter.run_seconds += reading - meter.mark
-        charge(embedder, reading - meter.mark)
+        charge_cpu_seconds(embedder, reading - meter.mark)
     else:
         # It was not to be timed, and a later sample will stand for it.
         meter.run_seconds = 0
@@ -685,7 +685,7 @@ cdef void stop_attending(Embedder* embedder) noexcept nogil:
         read_meter(embedder)
         meter.mark = 0
         if meter.runs_to_skip < 0 or meter.run_seconds > SAMPLE_SECONDS:
-            charge(embedder, (meter.runs_skipped - max(meter.runs_to_skip, 0)) * min(
+            charge_cpu_seconds(embedder, (meter.runs_skipped - max(meter.runs_to_skip, 0)) * min(
                 meter.run_seconds, 2 * meter.typical_seconds, SAMPLE_SECONDS
             ))
             meter.typical_seconds = min(meter.run_seconds + 3 * meter.typical_seconds, 4 * SAMPLE_SECONDS) / 4

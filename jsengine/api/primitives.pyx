@@ -5,8 +5,8 @@ from jsengine.api.calls cimport RESULT_COPY, RESULT_HANDLE, result_of
 from jsengine.api.contexts cimport evaluate_text
 from jsengine.api.cpython cimport PySequence_Fast_ITEMS, entered_isolate
 from jsengine.api.entry cimport (
-    ContextState, Embedder, Operation, Turn, default_turn, embedder_of, holds_isolate, is_free, perform,
-    running_context,
+    ContextState, Embedder, Operation, Turn, charge_cpu_seconds, default_turn, embedder_of, holds_isolate, is_free,
+    perform, running_context,
 )
 from jsengine.api.exposure.pacing cimport collect_both_heaps
 from jsengine.api.values.handles cimport Handle, PythonArguments, call_with_arguments, object_handle, opaque_handle
@@ -61,9 +61,7 @@ def check_limits():
 def charge_cpu(double seconds):
     """For a builtin that has another thread compute: counts that against the call that it serves."""
     cdef Isolate* vm = <Isolate*>entered_isolate()
-    cdef ContextState context = <ContextState>embedder_of(vm).context
-    embedder_of(vm).tally.cpu_seconds += seconds
-    context.cpu_seconds += seconds
+    charge_cpu_seconds(embedder_of(vm), seconds)
     embedder_of(vm).meter.next_reading = 0
     poll_isolate(vm, POLL_INTERVAL)
 

@@ -10,13 +10,15 @@ from libc.stdlib cimport free
 
 from jsengine.backend.executable cimport unmap_executable
 from jsengine.base.platform cimport atomic_add, atomic_load_pointer, monotonic_seconds
-from jsengine.base.reserve cimport claim_margin, release_margin, vital_zeroed
+from jsengine.base.reserve cimport claim_margin, release_margin, system_can_spare, vital_zeroed
 from jsengine.base.system cimport (
     Monitor, detach_thread, enter_monitor, init_monitor, leave_monitor, notify_monitor, start_thread, wait_in_monitor,
 )
 
 cdef enum:
     THREAD_STACK_BYTES = 32 << 20
+    # With its stack and the arena that malloc maps for it. Under a tight limit on addresses, scripts need those more.
+    THREAD_BYTES = THREAD_STACK_BYTES + (128 << 20)
     IDLE_SECONDS = 2
     MOST_QUICK_THREADS = 8
     # LLVM ends the process if it is refused memory, so it runs only while the system has this much. Loading takes more.
@@ -98,6 +100,8 @@ cdef void* serve_llvm_jobs(void* unused) noexcept nogil:
 
 
 cdef void add_thread(Lane* lane) noexcept nogil:
+    if not system_can_spare(THREAD_BYTES):
+        return
     cdef void* thread = start_thread(serve_llvm_jobs if lane == &queue.llvm else serve_quick_jobs, THREAD_STACK_BYTES)
     if thread != NULL:
         detach_thread(thread)

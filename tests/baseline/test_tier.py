@@ -9,7 +9,8 @@ import jsengine
 from jsengine import inspector
 from tests.modes import MODES
 
-WARM_UP = "for (let i = 0; i < 5000; i++) "
+# Enough calls of a small function for the baseline tier, and too few for the optimizer.
+WARM_UP = "for (let i = 0; i < 1500; i++) "
 MIB = 1 << 20
 
 
@@ -94,7 +95,7 @@ def test_copy_of_a_snapshot_compiles_again() -> None:
     snapshot = jsengine.Snapshot(f"function warm(o) {{ return o.x }}; {WARM_UP} warm({{x: i}})")
     with jsengine.Context(snapshot=snapshot) as js:
         assert inspector.tier(js.eval("warm")) == "interpreted"
-        assert js.eval(f"{WARM_UP} warm({{x: i}})") == 4999
+        assert js.eval(f"{WARM_UP} warm({{x: i}})") == 1499
         assert inspector.tier(js.eval("warm")) == "baseline"
 
 

@@ -16,7 +16,7 @@ cdef inline bint is_view_kind(int kind) noexcept nogil:
     return KIND_HOST_LIST <= kind <= KIND_HOST_SET
 
 
-# `name` may be None. What a function returns that `is_verbatim` is kept from the context's converters.
+# `name` may be None. One that `is_verbatim` is the engine's own: its results are kept from the context's converters.
 cdef Value wrap_function(
     ContextState context, Isolate* vm, object function, object name, bint is_verbatim
 ) except NULL

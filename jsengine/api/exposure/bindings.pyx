@@ -11,12 +11,13 @@ from jsengine.api.cpython cimport (
     PY_VECTORCALL_ARGUMENTS_OFFSET, PyObject, PyObject_Vectorcall, PyObject_VectorcallMethod, Py_DECREF, Py_INCREF,
     set_entered_isolate,
 )
-from jsengine.api.entry cimport ContextState, call_python
+from jsengine.api.entry cimport ContextState, call_python, charge_cpu_seconds, embedder_of
 from jsengine.api.exposure.links cimport find_wrapper, link_target, new_link, pin_wrapper, remember_wrapper
 from jsengine.api.values.handles cimport Handle, object_handle
 from jsengine.api.values.inbound cimport js_key, js_text, js_value
 from jsengine.api.values.outbound cimport python_copy, python_value
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport monotonic_seconds, unlikely
+from jsengine.base.system cimport thread_seconds
 from jsengine.builtins.define cimport require_new
 from jsengine.heap.core_cells_gen cimport (
     Callable, External, KIND_ERROR, KIND_NATIVE_FUNCTION, KIND_OBJECT, KIND_TYPED_ARRAY, Key, NativeFunction, Object,
@@ -53,6 +54,7 @@ cdef enum:
     # The most that a call passes without making a list, its receiver and rules included.
     DIRECT_ARGUMENTS = 12
 
+cdef const double SLOW_BUILTIN_SECONDS = 30e-6
 cdef WrapView view_wrapper = NULL
 
 
@@ -71,6 +73,7 @@ cdef class Binding:
     cdef object rules
     cdef bint takes_rules
     cdef bint is_verbatim
+    cdef bint is_slow
     # The rest is what the signature says at the first call.
     cdef bint is_prepared
     cdef size_t most_arguments
@@ -197,15 +200,32 @@ cdef object call_on_receiver(ContextState context, Isolate* vm, Binding binding,
     return call_binding(context, vm, binding, args, rules, receiver)
 
 
+cdef object call_builtin(ContextState context, Isolate* vm, Binding binding, Arguments* args):
+    """What the engine's own functions compute counts against the CPU limit, once they prove worth reading its clock."""
+    cdef bint is_first = not binding.is_prepared, is_metered = binding.is_slow
+    # Scripts that the function runs are charged as they go.
+    cdef double started = thread_seconds() - context.cpu_seconds if is_metered else monotonic_seconds()
+    try:
+        return call_binding(context, vm, binding, args, None, None)
+    finally:
+        if is_metered:
+            charge_cpu_seconds(embedder_of(vm), max(thread_seconds() - context.cpu_seconds - started, 0.0))
+        else:
+            binding.is_slow = not is_first and monotonic_seconds() - started > SLOW_BUILTIN_SECONDS
+
+
 cdef Value invoke_function(ContextState context, Isolate* vm, void* detail) except NULL:
     cdef Arguments* args = <Arguments*>detail
     cdef Binding binding = binding_of(args.callee)
     if binding.receiver_kind:
         result = call_on_receiver(context, vm, binding, args)
+    elif unlikely(binding.is_verbatim):
+        result = call_builtin(context, vm, binding, args)
+        # The functions that a builtin returns are builtins too.
+        if context._converters is not None or type(result) is tuple or type(result) is dict or callable(result):
+            result = Verbatim(await_verbatim(result) if type(result) is CoroutineType else result)
     else:
         result = call_binding(context, vm, binding, args, None, None)
-    if unlikely(binding.is_verbatim) and context._converters is not None:
-        result = Verbatim(await_verbatim(result) if type(result) is CoroutineType else result)
     return js_value(context, vm, result, binding.result_place, 0)
 
 

@@ -1,4 +1,4 @@
-"""Random uses of Intl in 34 locales must give what they do in Node 26, which is `$NODE26` or else `node`.
+"""Random uses of Intl in 34 locales must give what they do in Node 26, which `python -m benchmarks.peers` installs.
 
 INTL_RANDOM_SEEDS sets how many times 2,000 of them are tried.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import jsengine
-from tests.builtins.temporal.test_against_node import NODE, run_in_node
+from tests.builtins.temporal.test_against_node import needs_node, run_in_node
 
 GENERATOR = Path(__file__).with_name("expressions.js").read_text("utf-8")
 # Where Node departs from ECMA-402: the expressions, and the members of their results that may differ, or else all.
@@ -42,11 +42,12 @@ def differing_members(ours, theirs):
     return {name for name, _ in json.loads(ours).items() ^ json.loads(theirs).items()}
 
 
+@needs_node
 @pytest.mark.parametrize("seed", range(int(os.environ.get("INTL_RANDOM_SEEDS", "2"))))
 def test_random_expressions(js, seed):
     import icu4py
 
-    if not NODE or run_in_node("parseInt(process.versions.icu)") != icu4py.icu_version_info[0]:
+    if run_in_node("parseInt(process.versions.icu)") != icu4py.icu_version_info[0]:
         pytest.skip("needs a Node with the same version of ICU")
     code = f"{GENERATOR}; expressions({seed}, 2000).map((expression) => [expression, outcome(expression)])"
     pairs = zip(jsengine.to_python(js.eval(code)), run_in_node(code), strict=True)

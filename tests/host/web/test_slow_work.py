@@ -10,6 +10,8 @@ from jsengine import Context, TimeLimitError
     [
         "crypto.hash('sha512', bytes)",
         "require('zlib').gzipSync(bytes)",
+        "require('zlib').gunzipSync(globalThis.packed ??= require('zlib').gzipSync(bytes, { level: 1 }))",
+        "crypto.createCipheriv('des-ede3', 'k'.repeat(24), null).update(bytes)",
         "crypto.pbkdf2Sync('a', 'b', 5e4, 20, 'sha1')",
         "await require('util').promisify(crypto.pbkdf2)('a', 'b', 5e4, 20, 'sha1')",
     ],
