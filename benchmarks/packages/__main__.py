@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 
-from benchmarks import packages
+from benchmarks import packages, peers
 from benchmarks.packages import EXPECTED, HERE, INSTALLED, JOBS, SCRATCH
 
 TIMEOUT_SECONDS = 300
@@ -72,7 +72,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--expect", action="store_true", help="write what Node gives to expected.json")
     parser.add_argument("--time", action="store_true", help="time whole processes beside Node's")
     parser.add_argument("--cpu", action="store_true", help="with --time: count processor time, for a busy machine")
-    parser.add_argument("--node", default="node", metavar="PATH", help="Node 26")
     parser.add_argument("-r", "--repeat", type=int, default=3, help="with --time: the best of this many processes")
     options = parser.parse_args()
     if unknown := set(options.names).difference(JOBS):
@@ -86,7 +85,7 @@ def main() -> int:
         return install()
     if not packages.are_installed():
         sys.exit(packages.HOW_TO_GET)
-    engine, node = [sys.executable, str(HERE / "run_job.py")], [options.node, str(HERE / "run_job.mjs")]
+    engine, node = [sys.executable, str(HERE / "run_job.py")], [str(peers.PROGRAMS["node"]), str(HERE / "run_job.mjs")]
     shutil.rmtree(SCRATCH, ignore_errors=True)
     SCRATCH.mkdir()
     names, failed, ratios = options.names or JOBS, [], []
