@@ -66,6 +66,7 @@ cdef struct Embedder:
     void* context
     Turn turn  # of the running call
     double deadline  # that one's, or an earlier one that a host function has set
+    double paused_seconds  # in a debugger, so far; they put off every deadline
     StopCause stop_cause
     bint running
     bint is_attended  # `stop_running` has more to do than to clear `running`
@@ -89,7 +90,7 @@ cdef struct SideRun:
     Value result
     double slice_end  # infinite on a worker
 
-# What to go back to on leaving.
+# What to go back to on leaving. The deadlines are less the isolate's `paused_seconds`.
 cdef struct Entrance:
     Realm* realm
     void* context
@@ -121,6 +122,7 @@ cdef class IsolateCore:
     cdef dict held_promises
     cdef object stop_error
     cdef object recorder
+    cdef object tracer
     # The running call's record, if it has one; the flights.Flight that has the isolate; who waits for it, in order.
     cdef object call
     cdef readonly object _flight

@@ -277,6 +277,7 @@ cdef int wait_for_isolate(ContextState context, double deadline) except -1:
 
     cdef IsolateCore isolate = context.core
     cdef double remaining
+    deadline -= isolate.embedder.paused_seconds
     sleeper = Sleeper()
     isolate.queue.append(sleeper)
     try:
@@ -284,7 +285,7 @@ cdef int wait_for_isolate(ContextState context, double deadline) except -1:
             if take_turn(isolate, sleeper):
                 own_isolate(&isolate.embedder)
                 break
-            remaining = deadline - monotonic_seconds()
+            remaining = deadline + isolate.embedder.paused_seconds - monotonic_seconds()
             if remaining <= 0:
                 raise TimeLimitError("The time limit passed while another call was using the isolate")
             # The script may need the loop that this very wait is blocking.
@@ -415,7 +416,7 @@ cdef void interrupt_call(ContextState context, Entrance* entrance, Turn turn) no
     entrance.interrupts_call = True
     entrance.scope = job_queue(context.core.vm).scope
     entrance.call = <void*>context.core.call
-    entrance.turn = embedder.turn
+    entrance.turn = Turn(embedder.turn.deadline - embedder.paused_seconds, embedder.turn.time_limit)
     entrance.tally = embedder.tally
     Py_INCREF(context.core.call)
     context.core.call = None
@@ -429,7 +430,7 @@ cdef void resume_call(ContextState context, Entrance* entrance) noexcept:
     context.core.call = <object>entrance.call
     Py_DECREF(<PyObject*>entrance.call)
     enter_task_scope(context.core.vm, entrance.scope)
-    embedder.turn = entrance.turn
+    embedder.turn = Turn(entrance.turn.deadline + embedder.paused_seconds, entrance.turn.time_limit)
     embedder.tally = entrance.tally
 
 
@@ -448,8 +449,10 @@ cdef inline void step_in(ContextState context, Entrance* entrance, Turn turn, ch
         embedder.gil_due = 0
         embedder.turn = turn
         embedder.tally = Tally(0, 0)
-    elif embedder.context != <void*>context:
-        interrupt_call(context, entrance, Turn(embedder.deadline, turn.time_limit))
+    else:
+        entrance.deadline -= embedder.paused_seconds
+        if embedder.context != <void*>context:
+            interrupt_call(context, entrance, Turn(embedder.deadline, turn.time_limit))
     embedder.context = <void*>context
     embedder.depth += 1
     context.depth += 1
@@ -501,6 +504,7 @@ cdef int step_out(ContextState context, Entrance* entrance) except -1:
             unlock_isolate(context.core)
         else:
             vm.realm = entrance.realm
+            embedder.deadline += embedder.paused_seconds
             if entrance.interrupts_call:
                 resume_call(context, entrance)
     if unlikely(is_closed(context)) and entrance.is_outermost:
@@ -526,10 +530,13 @@ cdef inline Turn turn_or_default(ContextState context, const Turn* turn) noexcep
 cdef object perform(ContextState context, Operation operation, object subject, void* detail, const Turn* turn):
     cdef Turn current = turn_or_default(context, turn)
     cdef Entrance entrance
+    cdef double paused_seconds
     if unlikely(context.core is None or context._task_count):
         admit(context, &current)
     if not take_lock_quickly(context):
+        paused_seconds = context.core.embedder.paused_seconds
         take_lock(context, current.deadline)
+        current.deadline += context.core.embedder.paused_seconds - paused_seconds
     step_in(context, &entrance, current, frame_base())
     cdef Isolate* vm = context.core.vm
     try:

@@ -5,6 +5,8 @@ EXCERPT_WIDTH = 120
 # How the filenames of cells start. A traceback's frame in one has its column and line under that name in its globals.
 CELL_PREFIX = "<cell "
 CELL_PLACE = "__cell_place__"
+# In the globals of a frame that a source map has moved: where it is in the script, and where in the original.
+MAPPED_PLACE = "jsengine mapped place"
 
 
 def excerpt(before: str, after: str) -> str:

@@ -1,9 +1,12 @@
 """Exceptions from JavaScript to Python and back. One that returns to its own language is the same object again."""
 
+from libc.stdint cimport uint32_t
+
 from jsengine.api.entry cimport ContextState
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.objects.isolate cimport Isolate
+from jsengine.syntax.source cimport Source
 
 # The Python exception for a value that a script threw.
 cdef object exception_for(ContextState context, Isolate* vm, Value thrown)
@@ -15,3 +18,5 @@ cdef str message_for_scripts(ContextState context, object error)
 cdef void throw_python_exception(ContextState context, Isolate* vm, object error) noexcept
 cdef int report_rejection(ContextState context, Isolate* vm, Promise* promise) except -1
 cdef object traceback_at(str filename, str name, int line, dict notes, object inner)
+# The source_maps.Origin of a line and column that count from 1, or None.
+cdef object find_origin(ContextState context, Source* source, uint32_t line, uint32_t column)

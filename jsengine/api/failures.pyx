@@ -1,12 +1,12 @@
 # jsengine: python
 """Exceptions from JavaScript to Python and back."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from jsengine.api.cpython cimport PyErr_GivenExceptionMatches, PyErr_SetObject, entered_isolate, set_raise_pending
 from jsengine.api.entry cimport (
     CAUSE_CANCEL, CAUSE_CLOSE, CAUSE_CPU, CAUSE_EXCEPTION, CAUSE_TERMINATE, CAUSE_TIME, ContextState, IsolateCore,
-    embedder_of,
+    embedder_of, running_context,
 )
 from jsengine.api.exposure.links cimport link_target, new_link
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
@@ -38,13 +38,13 @@ from jsengine.runtime.stack_format cimport (
     FrameLocation, captured_frame, captured_frame_count, frame_function_name, locate_frame,
 )
 from jsengine.runtime.stack_trace cimport CapturedFrame, is_wasm_frame
-from jsengine.syntax.source cimport source_line_at
+from jsengine.syntax.source cimport Source, source_line_at
 
 from types import TracebackType
 
 from jsengine.api.errors import (
-    CELL_PLACE, CELL_PREFIX, EXCERPT_WIDTH, LIMIT_ERRORS, ClosedError, JSError, JSSyntaxError, MemoryLimitError,
-    Terminated, TimeLimitError, is_stop, refusal_error, visible_message,
+    CELL_PLACE, CELL_PREFIX, EXCERPT_WIDTH, LIMIT_ERRORS, MAPPED_PLACE, ClosedError, JSError, JSSyntaxError,
+    MemoryLimitError, Terminated, TimeLimitError, is_stop, refusal_error, visible_message,
 )
 from jsengine.api.markers import Verbatim
 
@@ -52,6 +52,9 @@ cdef enum:
     # Python prints the whole line of each frame, which in a minified file is the whole file.
     LONGEST_PRINTED_LINE = 400
     MAX_TRACEBACK_FRAMES = 100
+    NO_SOURCE_MAP = 1
+
+cdef uint64_t last_map_serial = NO_SOURCE_MAP
 
 # Reading a thrown object's properties may throw in turn. That exception is not described.
 cdef set describing = set()
@@ -140,6 +143,22 @@ cdef tuple place_in_cell(str filename, Text line, uint32_t column):
     return filename, column, before, python_text(text_slice(line, middle, min(middle + reach, line.length)))
 
 
+cdef object find_origin(ContextState context, Source* source, uint32_t line, uint32_t column):
+    global last_map_serial
+    if source.map_serial == NO_SOURCE_MAP:
+        return None
+    text = ""
+    if source.map_serial == 0 or not context._services().source_maps.has(source.map_serial):
+        text = python_text(source.text)
+    if source.map_serial == 0:
+        if "sourceMappingURL=" not in text:
+            source.map_serial = NO_SOURCE_MAP
+            return None
+        source.map_serial = last_map_serial = last_map_serial + 1
+    found = context._services().source_maps.get(source.map_serial, python_text(source.filename), text)
+    return found and found.origin_of(line - 1, column - 1)
+
+
 cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
     name = python_string(vm, frame_function_name(vm, frame))
     if is_wasm_frame(frame):
@@ -147,6 +166,12 @@ cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
         return traceback_at("<wasm>", name or "wasm-function[%d]" % as_int(frame.offset), 1, {}, inner)
     cdef FrameLocation place = locate_frame(frame)
     filename = python_text(place.source.filename)
+    origin = find_origin(running_context(vm), place.source, place.line, place.column)
+    if origin is not None:
+        original = f"{origin.source.name}:{origin.line + 1}:{origin.column + 1}"
+        places = f"{filename}:{place.line}:{place.column}", original
+        notes = {"__name__": "<script>", "__loader__": origin.source, MAPPED_PLACE: places}
+        return traceback_at(origin.source.name, name or "<anonymous>", origin.line + 1, notes, inner)
     cdef Text line = source_line_at(place.source, place.position)
     notes = {CELL_PLACE: place_in_cell(filename, line, place.column)} if filename.startswith(CELL_PREFIX) else {}
     if line.length > LONGEST_PRINTED_LINE:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from jsengine.api.context import Context
     from jsengine.api.markers import Verbatim
     from jsengine.api.options import Options
+    from jsengine.api.source_maps import SourceMap
     from jsengine.api.values.handles import Handle, JSPromise
 
 
@@ -35,6 +36,9 @@ class HostServices(Protocol):
 
     @property
     def cells(self) -> HostCells: ...
+
+    @property
+    def source_maps(self) -> HostSourceMaps: ...
 
     def create_global(self, context: Context, name: str) -> object: ...
 
@@ -63,6 +67,12 @@ class HostServices(Protocol):
         """The functions that were lent, by the names under which another context's `lent_function` finds its own."""
 
     def lent_function(self, name: str) -> Verbatim: ...
+
+
+class HostSourceMaps(Protocol):
+    def has(self, serial: int) -> bool: ...
+
+    def get(self, serial: int, filename: str, text: str) -> SourceMap | None: ...
 
 
 class HostCells(Protocol):

@@ -78,30 +78,38 @@ cdef void remember_function(Isolate* vm, Code* code) noexcept nogil:
     vm.baseline_functions = new_handle(vm, <Value>weak_append(vm, functions, code))
 
 
-cdef bint drop_if_cold(Isolate* vm, Code* code) noexcept nogil:
+cdef bint drop_if_idle(Isolate* vm, Code* code, uint32_t periods) noexcept nogil:
     """A call that is still running keeps its code alive, and its callers may count on a direct entry."""
     cdef BaselineCode* baseline = code.baseline
     baseline.idle_periods = baseline.idle_periods + 1 if code.budget == baseline.last_budget else 0
     baseline.last_budget = code.budget
-    if baseline.idle_periods < MOST_IDLE_PERIODS or shared_direct_entry() == NULL:
+    if baseline.idle_periods < periods or shared_direct_entry() == NULL:
         return False
     code.baseline, code.direct_entry = NULL, shared_direct_entry()
     grant_first_budget(vm, code)
     return True
 
 
-cdef void age_baseline_code(Isolate* vm) noexcept nogil:
+cdef void drop_idle_functions(Isolate* vm, uint32_t periods) noexcept nogil:
     if not vm.baseline_functions:
         return
     cdef WeakVector* functions = <WeakVector*>handle_value(vm, vm.baseline_functions)
     cdef size_t index, kept = 0
     for index in range(functions.used):
-        if functions.items[index] != HOLE and drop_if_cold(vm, <Code*>functions.items[index]):
+        if functions.items[index] != HOLE and drop_if_idle(vm, <Code*>functions.items[index], periods):
             functions.items[index] = HOLE
         kept += functions.items[index] != HOLE
     if kept == 0 and vm.baseline_memory:
         drop_handle(vm, vm.baseline_memory)
         vm.baseline_memory = 0
+
+
+cdef void age_baseline_code(Isolate* vm) noexcept nogil:
+    drop_idle_functions(vm, MOST_IDLE_PERIODS)
+
+
+cdef void drop_baseline_code(Isolate* vm) noexcept nogil:
+    drop_idle_functions(vm, 0)
 
 
 cdef void review_baseline(Isolate* vm, Code* code) noexcept nogil:

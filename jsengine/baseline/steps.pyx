@@ -7,7 +7,7 @@ The others are generated from the functions that the handlers inline.
 from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport likely, unlikely
 from jsengine.baseline.steps_gen cimport shared_step
 from jsengine.bytecode.constants_gen cimport FIRST_PARAMETER_REGISTER, THIS_REGISTER
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
@@ -57,7 +57,7 @@ cdef Value step_loop(Isolate* vm, Value acc, Value* regs, uint32_t offset) excep
     save_position(regs, ip)
     acc = interrupt_in_loop(vm, frame, header)
     # An optimized loop that has run leaves no budget, and the interpreter should see why it ended.
-    if vm.frame == frame and frame.pc == header and frame.code.baseline == baseline and frame.code.budget > 0:
+    if vm.frame == frame and frame.pc == header and NULL != frame.code.baseline == baseline and frame.code.budget > 0:
         return acc
     vm.handed_back = acc
     return NULL
@@ -117,6 +117,14 @@ cdef Value step_test_type(Isolate* vm, Value acc, Value* regs, uint32_t offset) 
     return acc
 
 
+cdef inline Value come_back(Isolate* vm, uint32_t first_watch, Value result) except NULL nogil:
+    """From a call. If a debugger has changed its plans meanwhile, it may want to stop in the caller."""
+    if likely(vm.first_watch == first_watch):
+        return result
+    vm.frame.registers[vm.frame.pc[-1]] = vm.handed_back = result
+    return NULL
+
+
 cdef inline Value call_from(
     Isolate* vm, Value* regs, Instruction* ip, Value callee, Value this, Value* values, size_t count
 ) except NULL nogil:
@@ -124,7 +132,8 @@ cdef inline Value call_from(
     if unlikely(not is_callable(callee)):
         throw_not_callable(vm, callee)
     cdef Arguments args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
-    return copy_result(regs, ip, enter_callee(vm, &args))
+    cdef uint32_t first_watch = vm.first_watch
+    return come_back(vm, first_watch, copy_result(regs, ip, enter_callee(vm, &args)))
 
 
 cdef Value construct_from(
@@ -133,7 +142,8 @@ cdef Value construct_from(
     save_end(regs, ip)
     if unlikely(not is_constructor(callee)):
         throw_not_constructor(vm, callee)
-    return copy_result(regs, ip, <Value>construct(vm, callee, new_target, values, count))
+    cdef uint32_t first_watch = vm.first_watch
+    return come_back(vm, first_watch, copy_result(regs, ip, <Value>construct(vm, callee, new_target, values, count)))
 
 
 cdef Value step_call(Isolate* vm, Value acc, Value* regs, uint32_t offset) except NULL nogil:
@@ -177,8 +187,9 @@ cdef Value enter_indirectly(
     cdef Value[<int>MOST_DIRECT_ARGUMENTS] values
     cdef Arguments args = Arguments(<Callable*>callee, regs[<int>THIS_REGISTER], new_target, &values[0], count)
     memcpy(values, regs + <int>FIRST_PARAMETER_REGISTER, count * sizeof(Value))
+    cdef uint32_t first_watch = vm.first_watch
     cdef Value result = enter_callee(vm, &args)
-    return result if new_target == UNDEFINED or is_object(result) else args.this
+    return come_back(vm, first_watch, result if new_target == UNDEFINED or is_object(result) else args.this)
 
 
 cdef InstructionStep step_for(int opcode) noexcept nogil:

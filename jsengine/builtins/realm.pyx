@@ -85,13 +85,13 @@ cdef void make_globals(Isolate* vm, Realm* realm) noexcept nogil:
             box.flags = (number + 1) << BOX_INTRINSIC_SHIFT
 
 
-cdef void install_engine_hooks() noexcept nogil:
+cdef void install_engine_hooks(Isolate* vm) noexcept nogil:
     hooks.install_intrinsic = install_group
-    install_interpreter()
+    install_interpreter(vm)
 
 
 cdef Realm* new_realm(Isolate* vm) noexcept nogil:
-    install_engine_hooks()
+    install_engine_hooks(vm)
     cdef Realm* realm = <Realm*>allocate_old(&vm.heap, KIND_REALM, sizeof(Realm) + INTRINSIC_COUNT * sizeof(Value))
     realm.intrinsic_count = INTRINSIC_COUNT
     vm.realm = realm

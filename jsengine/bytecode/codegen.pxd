@@ -12,6 +12,7 @@ from jsengine.base.platform cimport unlikely
 from jsengine.bytecode.emitter cimport Emitter, Label
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.bytecode.helper_ids_gen cimport Fault, HelperId
+from jsengine.bytecode.notes cimport NOTE_END, NOTE_EXPRESSION, NoteKind
 from jsengine.syntax.ast cimport FunctionNode, Name, Node, Scope, Variable
 from jsengine.syntax.source cimport Source
 
@@ -84,6 +85,20 @@ cdef inline int enter_node(Codegen* gen) except -1 nogil:
     return poll(gen.limits, 1)
 
 
+cdef inline int take_note(Codegen* gen, NoteKind kind, void* subject) except -1 nogil:
+    return write_note(gen, kind, subject) if unlikely(gen.out.notes != NULL) else 0
+
+
+cdef inline int end_note(Codegen* gen) except -1 nogil:
+    return take_note(gen, NOTE_END, NULL)
+
+
+cdef inline int enter_expression(Codegen* gen, Node* node) except -1 nogil:
+    enter_node(gen)
+    return take_note(gen, NOTE_EXPRESSION, node)
+
+
+cdef int write_note(Codegen* gen, NoteKind kind, void* subject) except -1 nogil
 # Each of these fills the next register and returns it. All but the first two overwrite the accumulator.
 cdef int push_accumulator(Codegen* gen) except -1 nogil
 cdef int push_register(Codegen* gen, int source) except -1 nogil

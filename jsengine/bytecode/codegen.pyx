@@ -3,16 +3,25 @@
 from libc.stdint cimport int32_t, uint32_t
 
 from jsengine.base.arena cimport arena_allocate
+from jsengine.base.buffer cimport buffer_append
 from jsengine.base.text cimport Text, ascii_text, text_copy
 from jsengine.bytecode.constants_gen cimport UNDEFINED_REGISTER
-from jsengine.bytecode.emitter cimport copy_register, load_accumulator, mark_position, store_accumulator
+from jsengine.bytecode.emitter cimport copy_register, emitted_units, load_accumulator, mark_position, store_accumulator
 from jsengine.bytecode.format cimport FALSE_BITS, TRUE_BITS
 from jsengine.bytecode.helper_ids_gen cimport Fault, HELPER_CREATE_FAULT, HelperId
 from jsengine.bytecode.instructions_gen cimport (
     emit_call_helper, emit_get_property, emit_load_constant, emit_load_int, emit_load_special, emit_throw,
 )
+from jsengine.bytecode.notes cimport NOTE_EXPRESSION, NOTE_RETURN, Note, NoteKind
 from jsengine.bytecode.pool cimport pool_property_site, pool_string
 from jsengine.syntax.ast cimport Name
+
+
+cdef int write_note(Codegen* gen, NoteKind kind, void* subject) except -1 nogil:
+    cdef Note note = Note(kind, emitted_units(gen.out), subject, gen.scope, gen.out.mirror)
+    if not gen.out.reachable and kind in (NOTE_EXPRESSION, NOTE_RETURN):
+        return 0
+    return buffer_append(gen.out.notes, &note, sizeof(Note))
 
 
 cdef int push_accumulator(Codegen* gen) except -1 nogil:

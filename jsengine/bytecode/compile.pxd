@@ -9,7 +9,9 @@ from libc.stdint cimport uint16_t, uint32_t
 from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate
+from jsengine.syntax.parser cimport ParseGoal, ParseRequest
 from jsengine.syntax.source cimport Source
+from jsengine.syntax.summary cimport ScopeInfo
 
 cdef enum CompileGoal:
     COMPILE_SCRIPT
@@ -78,6 +80,10 @@ cdef int compile_source(Limits* limits, Source* source, CompileGoal goal, Compil
 cdef int compile_direct_eval(
     Limits* limits, Source* source, FunctionTemplate* caller, uint32_t site, Compiled* result
 ) except -1 nogil
+# Likewise, over the scope that is described. `context` is a ParseContext.
+cdef int compile_in_scope(
+    Limits* limits, Source* source, const ScopeInfo* scope, uint32_t context, Compiled* result
+) except -1 nogil
 # A script that gives the one function that the source spells, whose parameters must end at `parameters_end`.
 cdef int compile_dynamic_function(
     Limits* limits, Source* source, uint32_t parameters_end, Compiled* result
@@ -85,4 +91,6 @@ cdef int compile_dynamic_function(
 # A script that gives the function of CommonJS's five parameters whose body is the source.
 cdef int compile_commonjs(Limits* limits, Source* source, Compiled* result) except -1 nogil
 cdef const ModuleInterface* template_module_interface(FunctionTemplate* template) noexcept nogil
+cdef ParseRequest new_request(Source* source, ParseGoal goal) noexcept nogil
+cdef ParseRequest request_for_function(FunctionTemplate* template) noexcept nogil
 cdef Bytecode* compile_lazy_function(Limits* limits, FunctionTemplate* template) except NULL nogil

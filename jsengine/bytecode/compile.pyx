@@ -6,12 +6,13 @@ from libc.string cimport memset, strlen, strspn
 from jsengine.base.limits cimport EXCESS_STACK, Limits
 from jsengine.base.text cimport Text, ascii_text, text_at, text_copy, text_equals, text_slice
 from jsengine.bytecode.format cimport Bytecode, FunctionTemplate, template_retain, template_source
-from jsengine.bytecode.unit cimport TemplateDetails, bytecode_details, generate_unit, parse_unit
+from jsengine.bytecode.unit cimport EvalSite, TemplateDetails, bytecode_details, generate_unit, parse_unit
 from jsengine.syntax.parser cimport (
     GOAL_AWAITING_SCRIPT, GOAL_CELL, GOAL_COMMONJS, GOAL_DYNAMIC_FUNCTION, GOAL_EVAL, GOAL_EXPRESSION_CELL,
     GOAL_FUNCTION, GOAL_MODULE, GOAL_SCRIPT, ParseGoal, ParseRequest, ParseResult, free_parse_result,
 )
 from jsengine.syntax.source cimport Source, source_retain
+from jsengine.syntax.summary cimport ScopeInfo
 
 
 cdef void describe_syntax_error(ParseResult* parsed, Compiled* result) noexcept nogil:
@@ -24,12 +25,13 @@ cdef void describe_syntax_error(ParseResult* parsed, Compiled* result) noexcept 
 cdef int compile_request(Limits* limits, ParseRequest* request, Compiled* result) except -1 nogil:
     cdef ParseResult parsed
     result.template = NULL
+    request.source.goal, request.source.parameters_end = request.goal, request.parameters_end
     try:
         parse_unit(limits, request, &parsed)
         if parsed.function == NULL:
             describe_syntax_error(&parsed, result)
         else:
-            result.template = generate_unit(limits, request.source, &parsed, NULL)
+            result.template = generate_unit(limits, request.source, &parsed, NULL, NULL)
             template_retain(result.template)
     finally:
         free_parse_result(&parsed)
@@ -99,12 +101,18 @@ cdef int compile_source(Limits* limits, Source* source, CompileGoal goal, Compil
 cdef int compile_direct_eval(
     Limits* limits, Source* source, FunctionTemplate* caller, uint32_t site, Compiled* result
 ) except -1 nogil:
-    cdef ParseRequest request = new_request(source, GOAL_EVAL)
-    request.outer = bytecode_details(caller).eval_sites[site].scope
-    request.context = bytecode_details(caller).eval_sites[site].context
+    cdef EvalSite place = bytecode_details(caller).eval_sites[site]
     if source.outer == NULL:
         source.outer = template_source(caller)
         source_retain(source.outer)
+    return compile_in_scope(limits, source, place.scope, place.context, result)
+
+
+cdef int compile_in_scope(
+    Limits* limits, Source* source, const ScopeInfo* scope, uint32_t context, Compiled* result
+) except -1 nogil:
+    cdef ParseRequest request = new_request(source, GOAL_EVAL)
+    request.outer, request.context = scope, context
     return compile_request(limits, &request, result)
 
 
@@ -122,17 +130,22 @@ cdef int compile_commonjs(Limits* limits, Source* source, Compiled* result) exce
     return compile_request(limits, &request, result)
 
 
-cdef Bytecode* compile_lazy_function(Limits* limits, FunctionTemplate* template) except NULL nogil:
-    cdef ParseResult parsed
+cdef ParseRequest request_for_function(FunctionTemplate* template) noexcept nogil:
     cdef ParseRequest request = new_request(template_source(template), GOAL_FUNCTION)
     request.summary = (<TemplateDetails*>template.lazy).summary
     request.outer = (<TemplateDetails*>template.lazy).outer
+    return request
+
+
+cdef Bytecode* compile_lazy_function(Limits* limits, FunctionTemplate* template) except NULL nogil:
+    cdef ParseResult parsed
+    cdef ParseRequest request = request_for_function(template)
     try:
         parse_unit(limits, &request, &parsed)
         if parsed.function == NULL:
             # The function was checked when it was skipped, so this cannot be; but the host must survive even that.
             limits.exceed(limits, EXCESS_STACK)
-        return generate_unit(limits, request.source, &parsed, template).bytecode
+        return generate_unit(limits, request.source, &parsed, template, NULL).bytecode
     finally:
         free_parse_result(&parsed)
 

@@ -22,6 +22,7 @@ cdef struct Emitter:
     Buffer code
     Buffer handlers
     PositionWriter positions
+    Buffer* notes  # NULL unless a debugger wants them
     bint reachable
     int32_t last  # the offset of the latest instruction, while the next one is sure to run only after it
     uint16_t mirror  # a register that equals the accumulator, or SINK_REGISTER

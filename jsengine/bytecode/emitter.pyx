@@ -9,6 +9,7 @@ from jsengine.bytecode.format cimport Handler
 from jsengine.bytecode.instructions_gen cimport (
     OPCODE_HAS_COPY, OPCODE_UNITS, emit_add, emit_jump_if_equal, emit_load_register, emit_move, emit_store_register,
 )
+from jsengine.bytecode.notes cimport cut_notes
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_JUMP, OP_LOAD_REGISTER, OP_LOOP
 from jsengine.bytecode.peephole cimport jump_distance, set_jump_distance
 from jsengine.bytecode.positions cimport PositionEntry, position_writer_free, position_writer_init, write_position
@@ -43,13 +44,18 @@ cdef void start_block(Emitter* out) noexcept nogil:
     out.mirror = SINK_REGISTER
 
 
+cdef void take_back_last(Emitter* out) noexcept nogil:
+    out.code.size = out.last * sizeof(uint16_t)
+    cut_notes(out.notes, out.last)
+
+
 cdef void drop_jump_to_next(Emitter* out, Label* label) noexcept nogil:
     if out.last == NO_INSTRUCTION or label.latest_jump != <uint32_t>out.last + 1:
         return
     cdef uint16_t* jump = unit_at(out, out.last)
     if jump[0] == OP_JUMP:
         label.latest_jump = jump_distance(jump)
-        out.code.size = out.last * sizeof(uint16_t)
+        take_back_last(out)
 
 
 cdef void bind_label(Emitter* out, Label* label) noexcept nogil:
@@ -115,7 +121,7 @@ cdef int store_accumulator(Emitter* out, uint16_t destination) except -1 nogil:
 cdef void discard_accumulator(Emitter* out) noexcept nogil:
     if out.last != NO_INSTRUCTION and unit_at(out, out.last)[0] == OP_LOAD_REGISTER:
         if out.positions.latest.offset <= <uint32_t>out.last:
-            out.code.size = out.last * sizeof(uint16_t)
+            take_back_last(out)
             start_block(out)
 
 

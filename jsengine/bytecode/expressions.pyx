@@ -6,7 +6,8 @@ from jsengine.bytecode.analysis cimport fold_constant, is_int32_constant, might_
 from jsengine.bytecode.classes cimport generate_class
 from jsengine.bytecode.closures cimport generate_closure
 from jsengine.bytecode.codegen cimport (
-    Codegen, allocate_register, enter_node, generate_undefined, invoke_helper, push_register,
+    Codegen, allocate_register, enter_expression, enter_node, generate_undefined, invoke_helper, push_register,
+    take_note,
 )
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, SCOPE_REGISTER, UNDEFINED_REGISTER
 from jsengine.bytecode.emitter cimport (
@@ -20,6 +21,7 @@ from jsengine.bytecode.literals cimport (
     generate_array_literal, generate_bigint_literal, generate_object_literal, generate_regexp_literal,
     generate_template_literal,
 )
+from jsengine.bytecode.notes cimport NOTE_EXPRESSION
 from jsengine.bytecode.operators cimport (
     generate_assignment, generate_binary, generate_branch, generate_logical, generate_unary, generate_update,
     push_postfix_update,
@@ -91,7 +93,7 @@ cdef int generate_value(Codegen* gen, Node* node) except -1 nogil:
     cdef Constant constant
     cdef int first = gen.next_register
     cdef uint8_t kind = node.kind
-    enter_node(gen)
+    enter_expression(gen, node)
     if kind in (NODE_NUMBER, NODE_NULL, NODE_TRUE, NODE_FALSE, NODE_IDENTIFIER, NODE_UNARY, NODE_BINARY):
         if fold_constant(gen, node, &constant):
             return generate_constant(gen, &constant)
@@ -173,7 +175,7 @@ cdef int generate_effect(Codegen* gen, Node* node) except -1 nogil:
     cdef Label otherwise = Label(0), done = Label(0)
     cdef int first = gen.next_register
     cdef uint8_t kind = node.kind
-    enter_node(gen)
+    enter_expression(gen, node)
     if kind == NODE_ASSIGN:
         generate_assignment(gen, node, False)
     elif kind == NODE_UPDATE:
@@ -206,12 +208,13 @@ cdef int generate_effect(Codegen* gen, Node* node) except -1 nogil:
 
 cdef int generate_into(Codegen* gen, Node* node, int destination) except -1 nogil:
     if is_plain_register(node):
+        take_note(gen, NOTE_EXPRESSION, node)
         return copy_register(gen.out, node.data.variable.index, destination)
     cdef Label otherwise = Label(0), done = Label(0)
     if node.kind != NODE_CONDITIONAL:
         generate_value(gen, node)
         return store_accumulator(gen.out, destination)
-    enter_node(gen)
+    enter_expression(gen, node)
     while node.kind == NODE_CONDITIONAL:
         generate_branch(gen, node.test, False, &otherwise)
         generate_into(gen, node.left, destination)

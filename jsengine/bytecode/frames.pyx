@@ -8,7 +8,7 @@ from jsengine.bytecode.classes cimport stamp_brand
 from jsengine.bytecode.closures cimport instantiate_functions
 from jsengine.bytecode.codegen cimport (
     CONTROL_BARRIER, Codegen, Control, allocate_register, generate_undefined, invoke_helper, invoke_helper_on,
-    push_accumulator, push_integer, push_register, synthetic_name,
+    push_accumulator, push_integer, push_register, synthetic_name, take_note,
 )
 from jsengine.bytecode.constants_gen cimport (
     CALL_SITE_WORDS, FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
@@ -30,6 +30,7 @@ from jsengine.bytecode.instructions_gen cimport (
     emit_return,
 )
 from jsengine.bytecode.invocations cimport initialize_instance
+from jsengine.bytecode.notes cimport NOTE_RETURN
 from jsengine.bytecode.operators cimport name_given_by
 from jsengine.bytecode.pool cimport number_constant, pool_blank_site, pool_string, set_list_constant
 from jsengine.bytecode.statements cimport generate_statement
@@ -66,6 +67,7 @@ cdef int settle_promise(Codegen* gen, HelperId helper) except -1 nogil:
 
 
 cdef int leave_function(Codegen* gen) except -1 nogil:
+    take_note(gen, NOTE_RETURN, NULL)
     if settles_promise(gen.function):
         settle_promise(gen, HELPER_RESOLVE_ASYNC)
     return emit_return(gen.out)
@@ -256,6 +258,7 @@ cdef int generate_derived_body(Codegen* gen) except -1 nogil:
     if not gen.this_is_bound:
         mark_position(gen.out, gen.function.end - 1)
         emit_check_initialized(gen.out, pool_string(gen, synthetic_name(gen, "super")))
+    take_note(gen, NOTE_RETURN, NULL)
     emit_return(gen.out)
     if barrier.exits == NULL:
         return 0
@@ -263,6 +266,7 @@ cdef int generate_derived_body(Codegen* gen) except -1 nogil:
     first = push_accumulator(gen)
     push_variable(gen, gen.function.this_variable)
     invoke_helper(gen, HELPER_DERIVED_RESULT, first)
+    take_note(gen, NOTE_RETURN, NULL)
     return emit_return(gen.out)
 
 

@@ -2,7 +2,9 @@
 
 from libc.stdint cimport uint32_t
 
-from jsengine.bytecode.codegen cimport CONTROL_BREAK, CONTROL_CONTINUE, Codegen, Control, push_accumulator
+from jsengine.bytecode.codegen cimport (
+    CONTROL_BREAK, CONTROL_CONTINUE, Codegen, Control, end_note, push_accumulator, take_note,
+)
 from jsengine.bytecode.control cimport BlockState, add_resource, begin_block, end_block, pop_control, push_control
 from jsengine.bytecode.emitter cimport (
     begin_loop, discard_accumulator, end_loop, load_accumulator, mark_culprit, mark_position,
@@ -15,6 +17,7 @@ from jsengine.bytecode.iterating cimport (
     IterationGuard, begin_iteration_guard, end_iteration_guard, open_async_iteration, open_sync_iteration,
     step_async_iteration,
 )
+from jsengine.bytecode.notes cimport NOTE_CLAUSE
 from jsengine.bytecode.operators cimport generate_branch
 from jsengine.bytecode.references cimport assign_accumulator
 from jsengine.bytecode.statements cimport generate_statement, reset_completion
@@ -38,12 +41,24 @@ cdef int close_loop(Codegen* gen, Node* node, uint32_t header) except -1 nogil:
     return end_loop(gen.out, header)
 
 
+cdef int leave_unless(Codegen* gen, Node* test, Control* loop) except -1 nogil:
+    take_note(gen, NOTE_CLAUSE, test)
+    generate_branch(gen, test, False, &loop.label)
+    return end_note(gen)
+
+
+cdef int generate_clause(Codegen* gen, Node* node) except -1 nogil:
+    take_note(gen, NOTE_CLAUSE, node)
+    generate_effect(gen, node)
+    return end_note(gen)
+
+
 cdef int generate_do_while(Codegen* gen, Node* node) except -1 nogil:
     cdef Control control
     push_control(gen, &control, CONTROL_BREAK, node)
     cdef uint32_t header = begin_loop(gen.out)
     generate_loop_body(gen, node)
-    generate_branch(gen, node.test, False, &control.label)
+    leave_unless(gen, node.test, &control)
     close_loop(gen, node, header)
     pop_control(gen, &control)
     return 0
@@ -56,12 +71,12 @@ cdef int repeat_while(Codegen* gen, Node* node, bint copies_scope) except -1 nog
         emit_clone_scope(gen.out)
     cdef uint32_t header = begin_loop(gen.out)
     if node.test != NULL:
-        generate_branch(gen, node.test, False, &control.label)
+        leave_unless(gen, node.test, &control)
     generate_loop_body(gen, node)
     if copies_scope:
         emit_clone_scope(gen.out)
     if node.right != NULL:
-        generate_effect(gen, node.right)
+        generate_clause(gen, node.right)
     close_loop(gen, node, header)
     pop_control(gen, &control)
     return 0
@@ -77,7 +92,7 @@ cdef int generate_for(Codegen* gen, Node* node) except -1 nogil:
         generate_statement(gen, start)
         copies_scope = start.op == VARIABLE_LET and node.data.scope != NULL and node.data.scope.slot_count != 0
     elif start != NULL:
-        generate_effect(gen, start)
+        generate_clause(gen, start)
     repeat_while(gen, node, copies_scope)
     return end_block(gen, &block)
 
@@ -89,7 +104,9 @@ cdef int load_subject(Codegen* gen, Node* node) except -1 nogil:
         generate_statement(gen, node.left)
     if node.data.scope != NULL:
         open_variable_scope(gen, node.data.scope)
+    take_note(gen, NOTE_CLAUSE, node.right)
     generate_value(gen, node.right)
+    end_note(gen)
     if node.data.scope != NULL:
         close_variable_scope(gen, node.data.scope)
     gen.next_register = first
@@ -134,7 +151,9 @@ cdef int generate_for_in(Codegen* gen, Node* node) except -1 nogil:
     cdef int enumerator = push_accumulator(gen)
     push_control(gen, &control, CONTROL_BREAK, node)
     cdef uint32_t header = begin_loop(gen.out)
+    take_note(gen, NOTE_CLAUSE, node.left)
     emit_for_in_next(gen.out, enumerator, &control.label)
+    end_note(gen)
     generate_turn(gen, node)
     close_loop(gen, node, header)
     pop_control(gen, &control)
@@ -149,6 +168,7 @@ cdef int generate_for_of(Codegen* gen, Node* node) except -1 nogil:
     cdef int iteration = open_async_iteration(gen) if is_async else open_sync_iteration(gen)
     push_control(gen, &control, CONTROL_BREAK, node)
     cdef uint32_t header = begin_loop(gen.out)
+    take_note(gen, NOTE_CLAUSE, node.left)
     if is_async:
         step_async_iteration(gen, iteration, &control.label)
         begin_iteration_guard(gen, &guard)
@@ -156,6 +176,7 @@ cdef int generate_for_of(Codegen* gen, Node* node) except -1 nogil:
         # The iteration knows when a step has thrown, so the guard may cover it, and the value folds into the step.
         begin_iteration_guard(gen, &guard)
         emit_iterator_step(gen.out, iteration, &control.label)
+    end_note(gen)
     generate_turn(gen, node)
     close_loop(gen, node, header)
     end_iteration_guard(gen, &guard, iteration, is_async)

@@ -9,7 +9,7 @@ from libc.stdint cimport uint16_t, uint8_t
 from jsengine.base.text cimport ascii_text, text_equals
 from jsengine.bytecode.analysis cimport fold_constant, is_truthy_constant
 from jsengine.bytecode.closures cimport generate_assigned_closure
-from jsengine.bytecode.codegen cimport Codegen, enter_node, generate_undefined, push_accumulator
+from jsengine.bytecode.codegen cimport Codegen, enter_expression, generate_undefined, push_accumulator
 from jsengine.bytecode.constants_gen cimport CALL_SITE_WORDS, TYPEOF_FUNCTION
 from jsengine.bytecode.destructuring cimport generate_pattern
 from jsengine.bytecode.emitter cimport (
@@ -346,7 +346,7 @@ cdef int branch_on_logical(Codegen* gen, Node* node, bint sense, Label* target) 
 
 cdef int generate_branch(Codegen* gen, Node* node, bint sense, Label* target) except -1 nogil:
     cdef Constant constant
-    enter_node(gen)
+    enter_expression(gen, node)
     if node.kind == NODE_UNARY and node.op == OPERATOR_NOT:
         return generate_branch(gen, node.left, not sense, target)
     if node.kind == NODE_LOGICAL and node.op != OPERATOR_COALESCE:

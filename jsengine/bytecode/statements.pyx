@@ -8,10 +8,10 @@ from jsengine.bytecode.analysis cimport count_nodes, fold_constant, is_int32_con
 from jsengine.bytecode.classes cimport generate_class, initialize_class_member
 from jsengine.bytecode.closures cimport declared_name, hoist_block_function
 from jsengine.bytecode.codegen cimport (
-    CONTROL_BREAK, CONTROL_CONTINUE, CONTROL_RETURN, Codegen, Control, enter_node, generate_undefined, invoke_helper,
-    invoke_helper_on_accumulator, push_accumulator, push_register,
+    CONTROL_BREAK, CONTROL_CONTINUE, CONTROL_RETURN, Codegen, Control, end_note, enter_expression, enter_node,
+    generate_undefined, invoke_helper, invoke_helper_on_accumulator, push_accumulator, push_register, take_note,
 )
-from jsengine.bytecode.constants_gen cimport UNDEFINED_REGISTER
+from jsengine.bytecode.constants_gen cimport SINK_REGISTER, UNDEFINED_REGISTER
 from jsengine.bytecode.control cimport (
     BlockState, FinallyBlock, ProtectedRange, add_resource, begin_block, begin_catching, begin_finalizer,
     begin_protected_range, begin_try_finally, direct_exit_label, end_block, end_finalizer, generate_exit, pop_control,
@@ -25,9 +25,10 @@ from jsengine.bytecode.expressions cimport (
 from jsengine.bytecode.format cimport Constant, UNDEFINED_BITS
 from jsengine.bytecode.helper_ids_gen cimport HELPER_FIND_CASE, HELPER_TO_OBJECT
 from jsengine.bytecode.instructions_gen cimport (
-    emit_jump, emit_jump_if_strict_equal, emit_load_special, emit_switch, emit_throw,
+    emit_jump, emit_jump_if_strict_equal, emit_load_special, emit_move, emit_switch, emit_throw,
 )
 from jsengine.bytecode.loops cimport generate_loop
+from jsengine.bytecode.notes cimport NOTE_CAUGHT, NOTE_CLAUSE, NOTE_FOLDED_JUMP, NOTE_STATEMENT
 from jsengine.bytecode.operators cimport generate_branch, generate_plain_assignment
 from jsengine.bytecode.pool cimport set_list_constant, set_string_constant, special_constant
 from jsengine.bytecode.references cimport assign_accumulator
@@ -35,11 +36,11 @@ from jsengine.bytecode.suspension cimport await_accumulator
 from jsengine.bytecode.typescript cimport generate_alias, generate_namespace
 from jsengine.bytecode.variables cimport is_plain_register, store_static_reference, write_variable
 from jsengine.syntax.ast cimport (
-    NODE_ALIAS, NODE_BLOCK, NODE_BREAK, NODE_CLASS_DECLARATION, NODE_CONDITIONAL, NODE_CONTINUE, NODE_DECLARATION,
-    NODE_DO_WHILE, NODE_ERASED, NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_FOR, NODE_FOR_IN,
-    NODE_FOR_OF, NODE_FUNCTION_DECLARATION, NODE_IF, NODE_IMPORT, NODE_INITIALIZE_MEMBER, NODE_LABELLED, NODE_NAMESPACE,
-    NODE_RETURN, NODE_STRING, NODE_SWITCH, NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node, SYNTAX_ASYNC, SYNTAX_CELL,
-    SYNTAX_GENERATOR, VARIABLE_AWAIT_USING, VARIABLE_USING, VARIABLE_VAR, Variable,
+    NODE_ALIAS, NODE_BLOCK, NODE_BREAK, NODE_CLASS_DECLARATION, NODE_CONDITIONAL, NODE_CONTINUE, NODE_DEBUGGER,
+    NODE_DECLARATION, NODE_DO_WHILE, NODE_ERASED, NODE_EXPORT, NODE_EXPORT_VALUE, NODE_EXPRESSION_STATEMENT, NODE_FOR,
+    NODE_FOR_IN, NODE_FOR_OF, NODE_FUNCTION_DECLARATION, NODE_IF, NODE_IMPORT, NODE_INITIALIZE_MEMBER, NODE_LABELLED,
+    NODE_NAMESPACE, NODE_RETURN, NODE_STRING, NODE_SWITCH, NODE_THROW, NODE_TRY, NODE_WHILE, NODE_WITH, Node,
+    SYNTAX_ASYNC, SYNTAX_CELL, SYNTAX_GENERATOR, VARIABLE_AWAIT_USING, VARIABLE_USING, VARIABLE_VAR, Variable,
 )
 
 cdef enum:
@@ -67,6 +68,7 @@ cdef int generate_declaration(Codegen* gen, Node* node) except -1 nogil:
     cdef int first = gen.next_register
     while declarator != NULL:
         poll(gen.limits, 1)
+        take_note(gen, NOTE_CLAUSE, declarator)
         if declarator.right == NULL:
             if node.op != VARIABLE_VAR:
                 emit_load_special(gen.out, UNDEFINED_BITS)
@@ -78,6 +80,7 @@ cdef int generate_declaration(Codegen* gen, Node* node) except -1 nogil:
             store_static_reference(gen, declarator.left)
         else:
             generate_plain_assignment(gen, declarator.left, declarator.right, False)
+        end_note(gen)
         gen.next_register = first
         declarator = declarator.next
     return 0
@@ -100,10 +103,15 @@ cdef int generate_if(Codegen* gen, Node* node) except -1 nogil:
     reset_completion(gen)
     while node != NULL and node.kind == NODE_IF:
         jump = label_of_lone_jump(gen, node.left)
+        take_note(gen, NOTE_CLAUSE, node)
         if jump != NULL:
+            take_note(gen, NOTE_FOLDED_JUMP, node.left)
             generate_branch(gen, node.test, True, jump)
+            end_note(gen)
+            end_note(gen)
         else:
             generate_branch(gen, node.test, False, &otherwise)
+            end_note(gen)
             generate_statement(gen, node.left)
             if node.right != NULL:
                 emit_jump(gen.out, &done)
@@ -261,7 +269,9 @@ cdef int generate_try_catch(Codegen* gen, Node* node) except -1 nogil:
     cdef ProtectedRange protection
     cdef Label done = Label(0)
     begin_protected_range(gen, &protection)
+    take_note(gen, NOTE_CAUGHT, node)
     generate_statement(gen, node.body)
+    end_note(gen)
     begin_catching(gen, &protection, &done)
     generate_catch(gen, node.left)
     bind_label(gen.out, &done)
@@ -303,7 +313,7 @@ cdef int generate_with(Codegen* gen, Node* node) except -1 nogil:
 
 cdef int return_value(Codegen* gen, Node* node) except -1 nogil:
     cdef Label otherwise = Label(0)
-    enter_node(gen)
+    enter_expression(gen, node)
     while node.kind == NODE_CONDITIONAL:
         generate_branch(gen, node.test, False, &otherwise)
         return_value(gen, node.left)
@@ -323,6 +333,7 @@ cdef int generate_statement(Codegen* gen, Node* node) except -1 nogil:
     cdef int first = gen.next_register
     cdef uint8_t kind = node.kind
     enter_node(gen)
+    take_note(gen, NOTE_STATEMENT, node)
     if kind not in (NODE_BLOCK, NODE_FUNCTION_DECLARATION, NODE_ERASED):
         mark_position(gen.out, node.start)
     if kind == NODE_EXPRESSION_STATEMENT:
@@ -385,8 +396,11 @@ cdef int generate_statement(Codegen* gen, Node* node) except -1 nogil:
         generate_namespace(gen, node)
     elif kind == NODE_ALIAS:
         generate_alias(gen, node)
+    elif kind == NODE_DEBUGGER:
+        # A debugger needs an instruction to stop at.
+        emit_move(gen.out, UNDEFINED_REGISTER, SINK_REGISTER)
     gen.next_register = first
-    return 0
+    return end_note(gen)
 
 
 cdef int generate_statements(Codegen* gen, Node* node) except -1 nogil:

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.base.buffer cimport Buffer
 from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
 from jsengine.bytecode.compile cimport ModuleInterface
@@ -35,8 +36,9 @@ cdef inline BytecodeDetails* bytecode_details(FunctionTemplate* template) noexce
 
 
 # Generates a parsed function and all the inner ones whose trees are at hand. `template` is NULL for top-level code.
+# `notes`, unless NULL, gets the Notes of them all, and then no jump is threaded and no instruction fused.
 cdef FunctionTemplate* generate_unit(
-    Limits* limits, Source* source, ParseResult* parsed, FunctionTemplate* template
+    Limits* limits, Source* source, ParseResult* parsed, FunctionTemplate* template, Buffer* notes
 ) except NULL nogil
 # Parses with the checks that the parser leaves to its caller.
 cdef int parse_unit(Limits* limits, ParseRequest* request, ParseResult* parsed) except -1 nogil

@@ -7,7 +7,7 @@ of two threads that compile the same function the first to finish wins.
 from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from jsengine.base.buffer cimport Buffer, buffer_free, buffer_init
+from jsengine.base.buffer cimport Buffer, buffer_append, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport atomic_store_pointer
 from jsengine.bytecode.closures cimport create_template
@@ -17,6 +17,7 @@ from jsengine.bytecode.declarations cimport describe_module
 from jsengine.bytecode.emitter cimport Emitter, emitted_units, emitter_free, emitter_init, emitter_restart
 from jsengine.bytecode.format cimport Bytecode, Constant, FunctionTemplate, Handler
 from jsengine.bytecode.frames cimport generate_function
+from jsengine.bytecode.notes cimport NOTE_FUNCTION, Note
 from jsengine.bytecode.peephole cimport run_peephole_pass
 from jsengine.bytecode.positions cimport PositionCheckpoint
 from jsengine.regexp.validate cimport validate_regexp
@@ -74,12 +75,16 @@ cdef Bytecode* pack_function(Codegen* gen, Bytecode header) except NULL nogil:
     details.positions.entries = <uint8_t*>take_contents(&out.positions.entries, &cursor)
     details.positions.checkpoint_count = out.positions.checkpoints.size // sizeof(PositionCheckpoint)
     details.positions.checkpoints = <PositionCheckpoint*>take_contents(&out.positions.checkpoints, &cursor)
-    run_peephole_pass(bytecode.units, bytecode.length)
+    if out.notes == NULL:
+        run_peephole_pass(bytecode.units, bytecode.length)
     return bytecode
 
 
-cdef Bytecode* compile_function(Codegen* gen, FunctionNode* function, Variable* brand) except NULL nogil:
+cdef Bytecode* compile_function(
+    Codegen* gen, FunctionNode* function, FunctionTemplate* template, Variable* brand
+) except NULL nogil:
     cdef Bytecode header
+    cdef Note note
     emitter_restart(gen.out)
     gen.stamp += 1
     gen.function_stamp = gen.stamp
@@ -90,6 +95,9 @@ cdef Bytecode* compile_function(Codegen* gen, FunctionNode* function, Variable* 
     gen.next_register = gen.register_count = FIRST_PARAMETER_REGISTER
     gen.completion = gen.coroutine = gen.dispose_stack = 0
     generate_function(gen, brand, &header)
+    if gen.out.notes != NULL:
+        note = Note(NOTE_FUNCTION, 0, function, template, gen.coroutine)
+        buffer_append(gen.out.notes, &note, sizeof(Note))
     return pack_function(gen, header)
 
 
@@ -105,11 +113,11 @@ cdef FunctionTemplate* compile_tree(Codegen* gen, ParseResult* parsed, FunctionT
     if template == NULL:
         template = create_template(gen, parsed.function, NULL)
         gen.pending = NULL
-    cdef Bytecode* bytecode = compile_function(gen, parsed.function, NULL)
+    cdef Bytecode* bytecode = compile_function(gen, parsed.function, template, NULL)
     while gen.pending != NULL:
         inner = gen.pending
         gen.pending = inner.next
-        inner.template.bytecode = compile_function(gen, inner.node, inner.brand)
+        inner.template.bytecode = compile_function(gen, inner.node, inner.template, inner.brand)
     if parsed.function.kind == SYNTAX_MODULE:
         (<BytecodeDetails*>bytecode.details).module = describe_module(gen, &parsed.module, parsed.function.scope)
     publish(template, bytecode)
@@ -117,7 +125,7 @@ cdef FunctionTemplate* compile_tree(Codegen* gen, ParseResult* parsed, FunctionT
 
 
 cdef FunctionTemplate* generate_unit(
-    Limits* limits, Source* source, ParseResult* parsed, FunctionTemplate* template
+    Limits* limits, Source* source, ParseResult* parsed, FunctionTemplate* template, Buffer* notes
 ) except NULL nogil:
     cdef Codegen gen
     cdef Emitter out
@@ -127,6 +135,7 @@ cdef FunctionTemplate* generate_unit(
     gen.arena = &parsed.tree
     gen.out = &out
     emitter_init(&out, limits)
+    out.notes = notes
     buffer_init(&gen.constants, limits)
     buffer_init(&gen.eval_sites, limits)
     try:

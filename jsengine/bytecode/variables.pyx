@@ -10,7 +10,7 @@ from jsengine.base.limits cimport EXCESS_STACK, poll
 from jsengine.base.platform cimport unlikely
 from jsengine.bytecode.codegen cimport (
     Codegen, allocate_register, generate_fault, generate_undefined, invoke_helper, push_accumulator, push_flag,
-    push_name, push_register, synthetic_name,
+    push_name, push_register, synthetic_name, take_note,
 )
 from jsengine.bytecode.constants_gen cimport UNDEFINED_REGISTER
 from jsengine.bytecode.emitter cimport (
@@ -27,6 +27,7 @@ from jsengine.bytecode.instructions_gen cimport (
     emit_load_slot, emit_load_special, emit_pop_scope, emit_push_scope, emit_store_box, emit_store_global,
     emit_store_slot,
 )
+from jsengine.bytecode.notes cimport NOTE_SCOPE
 from jsengine.bytecode.pool cimport pool_global_load_site, pool_global_site, pool_global_store_site, pool_string
 from jsengine.bytecode.typescript cimport load_namespace_member, store_namespace_member
 from jsengine.syntax.ast cimport (
@@ -75,14 +76,14 @@ cdef int open_variable_scope(Codegen* gen, Scope* scope) except -1 nogil:
     if scope.flags & SCOPE_EXTENDED_BY_EVAL and scope.object != NULL:
         invoke_helper(gen, HELPER_CREATE_EVAL_VARIABLES, gen.next_register)
         write_variable(gen, scope.object)
-    return 0
+    return take_note(gen, NOTE_SCOPE, NULL)
 
 
 cdef int close_variable_scope(Codegen* gen, Scope* scope) except -1 nogil:
     if scope.slot_count != 0:
         emit_pop_scope(gen.out)
     gen.scope = scope.parent
-    return 0
+    return take_note(gen, NOTE_SCOPE, NULL)
 
 
 cdef int pop_scopes_to(Codegen* gen, uint32_t depth) except -1 nogil:

@@ -6,9 +6,9 @@ import os
 import sys
 
 import jsengine
-from jsengine.cli.opening import make_context, open_context
+from jsengine.cli.opening import make_context, open_context, open_debugger
 from jsengine.cli.running import EXIT_ERROR, run_program
-from jsengine.cli.settings import make_parser, parse, parse_plainly
+from jsengine.cli.settings import Settings, make_parser, parse, parse_plainly
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +42,11 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=f"jsengine {jsengine.__version__}")
     settings = parse(parser, arguments)
     context = open_context(parser, settings)
+    with open_debugger(parser, settings, context):
+        return run_or_prompt(context, settings)
+
+
+def run_or_prompt(context: jsengine.Context, settings: Settings) -> int:
     if not settings.has_program():
         if sys.stdin.isatty():
             from jsengine.cli.repl import run_repl

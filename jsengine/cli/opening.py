@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 
 import jsengine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
+    from contextlib import AbstractContextManager
 
     from jsengine.cli.settings import Settings
 
@@ -52,3 +54,20 @@ def open_context(parser: ArgumentParser, settings: Settings) -> jsengine.Context
         return make_context(settings)
     except (ValueError, NotADirectoryError) as error:
         parser.error(str(error))
+
+
+def open_debugger(
+    parser: ArgumentParser, settings: Settings, context: jsengine.Context
+) -> AbstractContextManager[object]:
+    if settings.debugger_port is None:
+        from contextlib import nullcontext
+
+        return nullcontext()
+    from jsengine.inspector import serve
+
+    try:
+        server = serve(context, settings.debugger_port, settings.inspect_brk is not None)
+    except (OSError, ValueError, jsengine.Error) as error:
+        parser.error(f"cannot start the debugger: {error}")
+    print(f"Debugger listening on {server.url}", file=sys.stderr, flush=True)
+    return server

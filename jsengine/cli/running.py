@@ -7,6 +7,7 @@ import sys
 
 from jsengine import Context, Error, JSError, JSSyntaxError, Terminated
 from jsengine.api import primitives
+from jsengine.api.errors import MAPPED_PLACE
 from jsengine.api.files import decode_source, read_source
 from jsengine.api.modules import source_module
 from jsengine.host.modules import COMMONJS, MODULE, commonjs, further_error
@@ -30,15 +31,27 @@ def raise_uncaught(error: BaseException) -> None:
     raise error
 
 
+def with_original_places(text: str, error: Error) -> str:
+    entry = error.__traceback__
+    while entry is not None:
+        if places := entry.tb_frame.f_globals.get(MAPPED_PLACE):
+            text = f"{text}\n".replace(f"{places[0]})", f"{places[1]})").replace(f"{places[0]}\n", f"{places[1]}\n")[
+                :-1
+            ]
+        entry = entry.tb_next
+    return text
+
+
 def describe_error(context: Context, error: Error) -> str:
     if isinstance(error, JSSyntaxError):
         return str(error)
     if not isinstance(error, JSError):
         return f"{type(error).__name__}: {error}"
     try:
-        return f"Uncaught {context._services().inspect(context, error._thrown) if error._thrown else error.stack}"
+        text = context._services().inspect(context, error._thrown) if error._thrown else error.stack
     except Error:
-        return f"Uncaught {error.stack}"
+        text = error.stack
+    return f"Uncaught {with_original_places(text, error)}"
 
 
 def run_text(context: Context, source: str, filename: str) -> object:
@@ -107,16 +120,21 @@ def run_steps(context: Context, settings: Settings) -> int:
     standard_input = decode_source(sys.stdin.buffer.read(), "<stdin>") if "-" in settings.files else ""
     # One turn, so that the time limit is for them all.
     turn = primitives.current_turn(context)
+
+    def run_step(step: Callable[[], Any]) -> Any:
+        # A debugger must get in while the program waits, and may pause it for any time.
+        return primitives.run_turn(context, step, *turn) if settings.debugger_port is None else step()
+
     for step in steps_of(context, settings, standard_input):
         try:
-            primitives.run_turn(context, step, *turn)
+            run_step(step)
         except JSError as error:
             hooks = process_hooks(context)
             # The event loop has offered its errors to the listeners already.
             if step == context.run_until_idle or not (hooks and error._thrown and hooks.handleUncaught(error._thrown)):
                 raise
     hooks = process_hooks(context)
-    return primitives.run_turn(context, hooks.finish, *turn) if hooks else 0
+    return run_step(hooks.finish) if hooks else 0
 
 
 def run_program(context: Context, settings: Settings) -> int:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 SCRIPT_EXTENSIONS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 GRANT_OPTIONS = ("--allow-fetch", "--allow-read", "--allow-write", "--env")
 CODE_OPTIONS = {"-e": "eval", "-p": "print"}
+DEBUGGER_OPTIONS = ("--inspect", "--inspect-brk")
+DEBUGGER_PORT = 9229
 SIZE_SHIFTS = {"": 0, "k": 10, "m": 20, "g": 30}
 
 
@@ -32,7 +34,13 @@ class Settings:
         self.allow_write: list[str] = []
         self.env: list[str] = []
         self.perf_map = False
+        self.inspect: int | None = None
+        self.inspect_brk: int | None = None
         self.output = "report.html"
+
+    @property
+    def debugger_port(self) -> int | None:
+        return self.inspect if self.inspect_brk is None else self.inspect_brk
 
     def has_program(self) -> bool:
         return bool(self.files) or self.eval is not None or self.print is not None
@@ -61,6 +69,9 @@ def make_parser(name: str, description: str, epilog: str | None = None) -> Argum
     parser = ArgumentParser(name, "%(prog)s [OPTION…] [FILE…] [--] [ARGUMENT…]", description, epilog)
     parser.add_argument("-e", "--eval", metavar="CODE", help="run this code, after any files")
     parser.add_argument("-p", "--print", metavar="CODE", help="like -e, and print its value")
+    for option, purpose in zip(DEBUGGER_OPTIONS, ("let a debugger attach", "wait for one to attach"), strict=True):
+        text = f"{purpose}; write {option}=PORT for another port than {DEBUGGER_PORT}"
+        parser.add_argument(option, type=int, nargs="?", const=DEBUGGER_PORT, metavar="=PORT", help=text)
     add_context_arguments(parser)
     return parser
 
@@ -102,7 +113,10 @@ def parse(parser: ArgumentParser, arguments: list[str]) -> Settings:
             settings.files.append(argument)
             index += 1
         elif argument.startswith("-") and (count := count_own_arguments(parser, argument, bool(settings.files))):
-            options += arguments[index : index + count]
+            # A port must be joined to its option, which a file may follow.
+            options += (
+                [f"{argument}={DEBUGGER_PORT}"] if argument in DEBUGGER_OPTIONS else arguments[index : index + count]
+            )
             index += count
         else:
             break

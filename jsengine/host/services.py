@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from jsengine.host.loop.event_loop import EventLoop
     from jsengine.host.modules import Modules
     from jsengine.host.node.fs_system import FileSystem
+    from jsengine.host.source_maps import SourceMaps
 
 SCRIPTS_FOLDER = os.path.dirname(__file__)
 STRICT = '"use strict";'
@@ -54,6 +55,8 @@ class Services:
         self._script_of_global = script_of_global
         # If set, gets the errors that nobody caught in place of the console.
         self.on_uncaught: Callable[[BaseException], None] | None = None
+        # A debugger's, which hears of them too.
+        self.uncaught_watcher: Callable[[BaseException, str], None] | None = None
         self._started: dict[str, Any] = {}
         # The Python functions that scripts have been given, by group and by name.
         self._lent: dict[str, dict[str, Any]] = {}
@@ -89,6 +92,14 @@ class Services:
 
             self._started.setdefault("cells", Cells())
         return self._started["cells"]
+
+    @property
+    def source_maps(self) -> SourceMaps:
+        if "source maps" not in self._started:
+            from jsengine.host.source_maps import SourceMaps
+
+            self._started.setdefault("source maps", SourceMaps(self.options))
+        return self._started["source maps"]
 
     # Scripts and globals
 
@@ -156,6 +167,8 @@ class Services:
         return self.script(context, "web/inspect").inspect(value)
 
     def report(self, context: Context, error: BaseException, where: str = "") -> None:
+        if self.uncaught_watcher:
+            self.uncaught_watcher(error, where)
         if self.on_uncaught:
             self.on_uncaught(error)
         else:

@@ -192,7 +192,7 @@ cdef Value restore_heap(const LoadedImage* image, Isolate* vm) noexcept nogil:
     if not (hold_page_reserve(header.heap_bytes // PAGE_BYTES) and allocate_storage(header, addresses)):
         free(addresses)
         return NULL
-    install_engine_hooks()
+    install_engine_hooks(vm)
     allocate_cells(header, addresses, &vm.heap)
     for index in range(<size_t>FIXED_BLOCK_COUNT, header.block_count):
         if header.blocks[index].kind not in (BLOCK_SOURCE, BLOCK_MAPPED):

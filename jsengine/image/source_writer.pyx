@@ -76,6 +76,8 @@ cdef Reference write_source(ImageDraft* draft, const Source* source) except -1 n
     (<Source*>copy_of(&record)).text = source.text
     (<Source*>copy_of(&record)).filename = source.filename
     (<Source*>copy_of(&record)).is_typescript = source.is_typescript
+    (<Source*>copy_of(&record)).goal = source.goal
+    (<Source*>copy_of(&record)).parameters_end = source.parameters_end
     # This finds all the line marks, after which no thread changes them.
     source_locate(<Source*>source, source.text.length, &last_line, &last_column)
     (<Source*>copy_of(&record)).mark_count = source.mark_count

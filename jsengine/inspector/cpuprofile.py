@@ -3,7 +3,9 @@
 https://chromedevtools.github.io/devtools-protocol/tot/Profiler/#type-Profile
 """
 
-from itertools import accumulate, pairwise
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate, count, pairwise
 from typing import Any
 
 from jsengine.inspector.model import SourceFile
@@ -11,25 +13,30 @@ from jsengine.inspector.trace import CallTree, StackNode, Trace
 
 MICROSECONDS = 1e6
 
+# Gives a source's id and URL.
+SourceNamer = Callable[[SourceFile], tuple[str, str]]
 
-def call_frame(node: StackNode, script_ids: dict[SourceFile, int]) -> dict[str, object]:
+
+def call_frame(node: StackNode, name_source: SourceNamer) -> dict[str, object]:
     if node.function is None:
         return {"functionName": node.name, "scriptId": "0", "url": "", "lineNumber": -1, "columnNumber": -1}
     source, _, line, column = node.function.start
+    script_id, url = name_source(source)
     return {
         "functionName": node.name,
-        "scriptId": str(script_ids.setdefault(source, len(script_ids) + 1)),
-        "url": source.filename,
+        "scriptId": script_id,
+        "url": url,
         "lineNumber": line - 1,
         "columnNumber": column - 1,
     }
 
 
-def cpu_profile(trace: Trace) -> dict[str, Any]:
+def cpu_profile(trace: Trace, name_source: SourceNamer | None = None) -> dict[str, Any]:
     tree = CallTree(trace)
-    script_ids: dict[SourceFile, int] = {}
+    numbers = count(1)
+    name_source = cache(name_source or (lambda source: (str(next(numbers)), source.filename)))
     nodes: list[dict[str, Any]] = [
-        {"id": number + 1, "callFrame": call_frame(node, script_ids), "hitCount": 0, "children": []}
+        {"id": number + 1, "callFrame": call_frame(node, name_source), "hitCount": 0, "children": []}
         for number, node in enumerate(tree.nodes)
     ]
     nodes[0]["callFrame"]["functionName"] = "(root)"

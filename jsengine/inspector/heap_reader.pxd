@@ -2,12 +2,15 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.api.entry cimport ContextState
 from jsengine.heap.core_cells_gen cimport Code, Key, Object, Shape, Value
 from jsengine.objects.isolate cimport Isolate
 
 
 cdef class HeapReader:
     cdef Isolate* vm
+    # The context whose source maps are applied, or None.
+    cdef ContextState mapping_context
     # What has been copied, by address.
     cdef dict sources
     cdef dict functions
@@ -17,6 +20,7 @@ cdef class HeapReader:
     # The Place that first gave an object each shape, by its id, among the functions whose sites were read.
     cdef dict origins
 
+    cdef object original_place(self, object origin)
     cdef object place(self, Code* code, uint32_t position)
     cdef object place_at(self, Code* code, uint32_t offset)
     cdef object function(self, Code* code)

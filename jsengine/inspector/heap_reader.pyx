@@ -5,6 +5,7 @@ from libc.stdint cimport uint32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from jsengine.api.failures cimport find_origin
 from jsengine.api.values.outbound cimport python_key, python_text
 from jsengine.bytecode.constants_gen cimport RECEIVER_ARRAY, RECEIVER_STRING
 from jsengine.bytecode.format cimport (
@@ -208,12 +209,20 @@ cdef Value* site_of(Code* code, uint32_t unit) noexcept:
 
 
 cdef class HeapReader:
+    cdef object original_place(self, object origin):
+        if origin.source not in self.sources:
+            self.sources[origin.source] = model.SourceFile(origin.source.name, origin.source.text or "")
+        return self.sources[origin.source].place_at(origin.line + 1, origin.column + 1)
+
     cdef object place(self, Code* code, uint32_t position):
         cdef Source* source = template_source(<FunctionTemplate*>code.template)
         cdef uint32_t line = 0, column = 0
         if <size_t>source not in self.sources:
             self.sources[<size_t>source] = model.SourceFile(python_text(source.filename), python_text(source.text))
         source_locate(source, position, &line, &column)
+        origin = find_origin(self.mapping_context, source, line, column) if self.mapping_context is not None else None
+        if origin is not None:
+            return self.original_place(origin)
         return model.Place(self.sources[<size_t>source], position, line, column)
 
     cdef object place_at(self, Code* code, uint32_t offset):
@@ -222,8 +231,9 @@ cdef class HeapReader:
     cdef object function(self, Code* code):
         cdef FunctionTemplate* template = <FunctionTemplate*>code.template
         if <size_t>template not in self.functions:
-            start = self.place(code, template.start)
-            self.functions[<size_t>template] = model.ScriptFunction(code_name(code), start, template.end)
+            start, last = self.place(code, template.start), self.place(code, max(template.end, 1u) - 1)
+            end = max(last.position if last.source is start.source else len(start.source.text), start.position) + 1
+            self.functions[<size_t>template] = model.ScriptFunction(code_name(code), start, end)
         return self.functions[<size_t>template]
 
     cdef object shape(self, Shape* shape):

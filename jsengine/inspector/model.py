@@ -2,6 +2,8 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 CacheState = Literal["uninitialized", "monomorphic", "polymorphic", "megamorphic"]
@@ -16,6 +18,14 @@ class SourceFile:
     @property
     def name(self) -> str:
         return os.path.basename(self.filename) or self.filename
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        lengths = (len(line.encode("utf-16-le", "surrogatepass")) // 2 + 1 for line in self.text.split("\n"))
+        return list(accumulate(lengths, initial=0))
+
+    def place_at(self, line: int, column: int) -> "Place":
+        return Place(self, self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1, line, column)
 
 
 class Place(NamedTuple):

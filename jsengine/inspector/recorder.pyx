@@ -132,13 +132,14 @@ cdef int read_feedback(HeapReader reader, object found) except -1:
     return 0
 
 
-cdef object detach(ContextState context, Isolate* vm, object unused, void* nothing):
+cdef object detach(ContextState context, Isolate* vm, object applies_maps, void* nothing):
     cdef Recorder recorder = context.core.recorder
     cdef Sampler* sampler = &recorder.sampler
     embedder_of(vm).on_switch = NULL
     context.core.recorder = None
     stop_sampler(sampler)
     cdef HeapReader reader = new_heap_reader(vm)
+    reader.mapping_context = context if applies_maps else None
     try:
         found = trace.Trace(
             read_nodes(reader, sampler), read_samples(sampler), read_collections(sampler), sampler.is_full
@@ -154,7 +155,7 @@ def start_recording(ContextState context not None, double interval):
     perform(context, attach, interval, NULL, NULL)
 
 
-def stop_recording(ContextState context not None):
+def stop_recording(ContextState context not None, bint applies_maps):
     # However long another thread stays inside, the isolate must not be left recording.
     cdef Turn turn = new_turn(context, INFINITY)
-    return perform(context, detach, None, NULL, &turn)
+    return perform(context, detach, applies_maps, NULL, &turn)

@@ -60,7 +60,7 @@ class Recording:
         context, self._context = self._context, None
         assert context is not None
         try:
-            self._trace = stop_recording(context)
+            self._trace = stop_recording(context, True)
         except ClosedError:
             if error is None:
                 raise ClosedError("The context was closed before its recording ended") from None

@@ -12,6 +12,7 @@ from jsengine.bytecode.constants_gen cimport (
     FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
 )
 from jsengine.bytecode.format cimport FUNCTION_DERIVED
+from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED
 from jsengine.bytecode.opcodes_gen cimport (
     Instruction, OP_ADD, OP_APPEND_ELEMENT, OP_BIT_AND, OP_BIT_NOT, OP_BIT_OR, OP_BIT_XOR, OP_CALL, OP_CALL0, OP_CALL1,
     OP_CALL2, OP_CALL3, OP_CALL_HELPER, OP_CALL_WITH_ARRAY, OP_CHECK_CONSTRUCTING, OP_CHECK_INITIALIZED, OP_CLONE_ARRAY,
@@ -68,6 +69,7 @@ from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, PropertySite,
 )
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
+from jsengine.objects.tracer cimport tracer_of
 from jsengine.runtime.errors cimport throw_value
 from jsengine.runtime.operations.calls cimport check_argument_count, construct, create_this, enter_callee
 from jsengine.runtime.operations.operators cimport (
@@ -82,6 +84,8 @@ cdef extern from "dispatch.h" nogil:
     void AT(Opcode opcode) noexcept
     uint16_t* END(Instruction* ip) noexcept
     void DISPATCH(Instruction* ip) noexcept
+    void EXECUTE(int opcode) noexcept
+    void EXPORT_TABLES(void*** plain, void*** tracing) noexcept
     void NEXT(Instruction* ip) noexcept
     void JUMP(Instruction* ip, int32_t distance) noexcept
     void SHARED(int label) noexcept
@@ -98,6 +102,7 @@ cdef enum:
     NAMED_LOAD "NAMED_LOAD"
     RELOAD "RELOAD"
     RETURNED "RETURNED"
+    TRACE "TRACE"
     TRY_BASELINE "TRY_BASELINE"
     JUMP_UNITS = 3
 
@@ -161,13 +166,21 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
     cdef CacheEntry* cached
     cdef BaselineEntry machine_code
     cdef Array* array
-    DISPATCH_TABLE()
+    DISPATCH_TABLE(&vm.handlers)
+    if unlikely(entry == NULL):
+        EXPORT_TABLES(&hooks.handlers, &hooks.tracing_handlers)
+        return UNDEFINED
 
     SHARED(RELOAD)
     regs = vm.frame.registers
     feedback = vm.frame.code.feedback.items
     ip = <Instruction*>vm.frame.pc
     DISPATCH(ip)
+
+    SHARED(TRACE)
+    save_position(regs, ip)
+    acc = tracer_of(vm).trace(vm, acc)
+    EXECUTE(OPCODE_UNFUSED[ip.opcode])
 
     SHARED(TRY_BASELINE)
     machine_code = find_baseline_entry(vm, frame_of(regs).code, <uint16_t*>ip)
@@ -615,7 +628,7 @@ cdef Value dispatch(Isolate* vm, Frame* entry, Value acc) except NULL nogil:
             throw_not_callable(vm, callee)
         if is_unprepared(callee):
             prepare_code(vm, (<Function*>callee).code)
-            DISPATCH(ip)
+            EXECUTE(ip.opcode)
         args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
         acc = enter_callee(vm, &args)
     ip = <Instruction*>frame_of(regs).pc

@@ -14,7 +14,7 @@ cdef struct Resumption:
     Value mode
     Coroutine* coroutine
 
-cdef void install_interpreter() noexcept nogil
+cdef void install_interpreter(Isolate* vm) noexcept nogil
 # Compiles it if need be, and gives it its feedback and the interpreter as its entry.
 cdef int prepare_code(Isolate* vm, Code* code) except -1 nogil
 # A frame for a prepared function, with its fixed registers set and the rest undefined. It becomes `vm.frame`.

@@ -24,6 +24,7 @@ from jsengine.objects.atoms cimport intern_text
 from jsengine.objects.function cimport new_code
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, TERMINATION, check_recursion, store
+from jsengine.objects.tracer cimport is_being_traced, tracer_of
 from jsengine.objects.vector cimport copy_values, new_checked_vector, new_old_vector, new_vector
 from jsengine.runtime.errors cimport catch_exception
 from jsengine.runtime.operations.bigint cimport bigint_from_text
@@ -127,6 +128,8 @@ cdef Value unwind(Isolate* vm, Frame* entry) except NULL nogil:
     """Pops frames until one has a handler, and returns the exception; or pops `entry` too, and fails."""
     cdef Frame* frame
     cdef Handler* handler
+    if unlikely(is_being_traced(vm)) and tracer_of(vm).sees_exceptions and vm.exception != TERMINATION:
+        tracer_of(vm).see_exception(vm)
     while True:
         frame = vm.frame
         handler = find_handler(frame) if vm.exception != TERMINATION else NULL
@@ -238,7 +241,10 @@ cdef Value resume(Isolate* vm, Coroutine* coroutine, int mode, Value value) exce
         vm.realm = realm
 
 
-cdef void install_interpreter() noexcept nogil:
+cdef void install_interpreter(Isolate* vm) noexcept nogil:
+    if vm.handlers == NULL:
+        try_dispatch(vm, NULL, UNDEFINED)
+        vm.handlers = hooks.handlers
     hooks.compile_lazily = <void*>compile_lazily
     hooks.interpret = <void*>interpret
     hooks.resume = resume

@@ -4,6 +4,7 @@ from jsengine.heap.core_cells_gen cimport BaselineCode, Code
 from jsengine.objects.function cimport INITIAL_BUDGET
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate
+from jsengine.objects.tracer cimport tracer_allows_baseline
 
 cdef enum:
     # Compiling costs about as much as it saves in running the whole function this often.
@@ -43,6 +44,9 @@ cdef void grant_first_budget(Isolate* vm, Code* code) noexcept nogil:
 
 
 cdef bint gives_budget_to_baseline(Isolate* vm, Code* code) noexcept nogil:
+    if not tracer_allows_baseline(vm, code):
+        code.budget = INITIAL_BUDGET
+        return True
     if not uses_baseline(vm):
         return False
     cdef bint was_warm = code.flags & CODE_IS_WARM

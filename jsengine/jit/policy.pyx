@@ -35,6 +35,7 @@ from jsengine.jit.spots cimport (
 from jsengine.objects.function cimport INITIAL_BUDGET
 from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, drop_handle, handle_value, new_handle, store
+from jsengine.objects.tracer cimport tracer_allows_optimizing
 from jsengine.objects.vector cimport weak_append
 from jsengine.objects.watchpoint cimport add_dependent, new_watchpoint
 from jsengine.runtime.lifecycle cimport EAGER_LLVM, EAGER_MIXED
@@ -274,7 +275,7 @@ cdef void finish_pending_job(Isolate* vm, JobSlot* slot) noexcept nogil:
 
 cdef void compile_now(Isolate* vm, JobSlot* slot, HotSpot* spot, Function* function) noexcept nogil:
     finish_pending_job(vm, slot)
-    if not spot.refused:
+    if not spot.refused and tracer_allows_optimizing(vm, spot.code):
         start_job(vm, slot, spot, function)
         finish_pending_job(vm, slot)
 
@@ -370,6 +371,8 @@ cdef void add_heat(Isolate* vm, HotSpot* spot, Function* function, uint64_t heat
     cdef TieringState* state = tiering_state(vm)
     cdef JobSlot* slot = first_slot(state)
     drop_if_invalid(spot)
+    if not tracer_allows_optimizing(vm, spot.code):
+        return
     if vm.eager_jit:
         compile_eagerly(vm, spot, function)
         return

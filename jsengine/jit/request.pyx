@@ -35,6 +35,7 @@ from jsengine.objects.lookup cimport (
 from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
 from jsengine.objects.object cimport OBJECT_CONSTRUCTOR, slot_address
 from jsengine.objects.property_table cimport CONFIGURABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes
+from jsengine.objects.tracer cimport tracer_allows_optimizing
 from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
 
 cdef enum:
@@ -109,7 +110,7 @@ cdef Bytecode* bytecode_of(Code* code) noexcept nogil:
 
 
 cdef bint may_open(Walk* walk, Code* code, size_t depth) noexcept nogil:
-    if code.feedback == NULL or depth > DEEPEST_INLINED:
+    if code.feedback == NULL or depth > DEEPEST_INLINED or (depth and not tracer_allows_optimizing(walk.vm, code)):
         return False
     return depth == 0 or (bytecode_of(code).length <= LONGEST_INLINED and walk.count < ENOUGH_CELLS)
 

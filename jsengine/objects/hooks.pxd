@@ -10,6 +10,9 @@ cdef struct Hooks:
     # The interpreter: the Entry of functions that have not run yet and of those it runs, and resuming a coroutine.
     void* compile_lazily
     void* interpret
+    # Its dispatch tables. The second shows each instruction to the isolate's Tracer first.
+    void** handlers
+    void** tracing_handlers
     Value (*resume)(Isolate* vm, Coroutine* coroutine, int mode, Value value) except NULL nogil
 
     void (*install_intrinsic)(Isolate* vm, int number) noexcept nogil

@@ -29,6 +29,7 @@ from jsengine.objects.intrinsics_gen cimport ROOT_COUNT
 from jsengine.objects.isolate cimport Frame, Isolate, STOP_MEMORY
 from jsengine.objects.lookup cimport reset_lookup_caches
 from jsengine.objects.shape cimport new_null_prototype_keeper
+from jsengine.objects.tracer cimport Tracer, tracer_of
 from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
 from jsengine.objects.watchpoint cimport new_watchpoint
 from jsengine.runtime.errors cimport stop_script, throw_range_error
@@ -189,6 +190,9 @@ cdef int interrupt(Limits* limits) except -1 nogil:
     set_alarm(&(<OwnedIsolate*>limits).alarm)
     if limits.memory_used > limits.memory_limit:
         make_room(limits, 0)
+    cdef Tracer* tracer = tracer_of(<Isolate*>limits)
+    if unlikely(tracer != NULL) and tracer.is_wanted:
+        tracer.wake(<Isolate*>limits)
     return ask_host(<Heap*>limits)
 
 

@@ -4,7 +4,7 @@ A source also owns what parsing it leaves behind (every ScopeInfo and FunctionSu
 those keeps a reference to the source and nothing else.
 """
 
-from libc.stdint cimport int64_t, uint32_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.base.limits cimport Limits
 from jsengine.base.text cimport Text
@@ -31,7 +31,11 @@ cdef struct Source:
     Source* outer
     int64_t references
     SourceHome* home  # NULL if it is an allocation of its own
-    bint is_typescript  # set before it is first parsed
+    # These are set before it is first parsed. The last two are its ParseRequest's, for a debugger to repeat it.
+    bint is_typescript
+    uint32_t goal
+    uint32_t parameters_end
+    uint64_t map_serial  # the host's, for its source map; the GIL guards it
     # The rest changes only under lock_sources.
     uint32_t mark_count  # those found so far
     LineMark* line_marks  # for evenly spaced positions, so that their size is known from the start

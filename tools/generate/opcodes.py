@@ -44,6 +44,10 @@ def instructions() -> Iterator[str]:
 
 def dispatch_macros() -> Iterator[str]:
     labels = ", ".join(f"&&at_{enum_name(op.name)}" for op in OPCODES)
+    tables = (
+        f"static void *const handlers[] = {{ {labels} }}; "
+        f"static void *const tracing_handlers[] = {{ [0 ... {len(OPCODES) - 1}] = &&shared_TRACE }}"
+    )
     sizes = ", ".join(f"UNITS_{enum_name(op.name)} = {op.units}" for op in OPCODES)
     fused = " ".join(
         f"AT({enum_name(op.name)}); "
@@ -55,10 +59,10 @@ def dispatch_macros() -> Iterator[str]:
     shortcuts = ", ".join(f"quick_{snake_case(name)}" for name in opcodes.FUSIONS)
     yield 'cdef extern from * nogil:\n    """'
     yield f"    enum {{ {sizes} }};"
-    yield f"    #define DISPATCH_TABLE() int units; static void *const handlers[] = {{ {labels} }}"
+    yield f"    #define DISPATCH_TABLE(choice) int units; void ***const table = (choice); {tables}"
     yield f"    #define FUSED_HANDLERS(ip, acc, regs, feedback, {shortcuts}) {fused}"
     yield '    """'
-    yield "    void DISPATCH_TABLE() noexcept"
+    yield "    void DISPATCH_TABLE(void*** choice) noexcept"
     yield "    void FUSED_HANDLERS(void* ip, ...) noexcept"
 
 

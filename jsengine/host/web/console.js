@@ -24,13 +24,14 @@
   }
 
   // The methods of one console. `write(level, text)` gets each message, and `optionsFor(level)` gives those of `inspect`.
-  function consoleMethods(write, optionsFor = () => undefined, groupIndentation = 2) {
+  function consoleMethods(write, optionsFor = () => undefined, groupIndentation = 2, watchers = []) {
     const counts = new Map();
     const timers = new Map();
     const now = () => load("web/timers").performance.now();
     let indentation = "";
 
     function print(level, values) {
+      watchers[0]?.(level, values);
       const text = format(values, optionsFor(level)).toWellFormed();
       write(level, indentation ? indentation + text.replaceAll("\n", `\n${indentation}`) : text);
     }
@@ -103,11 +104,13 @@
   const write = (level, text) =>
     diversions[level === "warn" || level === "error" ? 2 : 1]?.(text) || host.write(level, text);
 
-  const console = Object.assign(Object.create({}), consoleMethods(write));
+  // A debugger's function, which is told the level and the values of each message.
+  const watchers = [];
+  const console = Object.assign(Object.create({}), consoleMethods(write, undefined, undefined, watchers));
   Object.defineProperty(console, Symbol.toStringTag, { value: "console", configurable: true });
   if (host.hasNode()) {
     const get = () => load("node/console_class").Console;
     Object.defineProperty(console, "Console", { get, enumerable: true, configurable: true });
   }
-  return { console, consoleMethods, diversions };
+  return { console, consoleMethods, diversions, watchers };
 };

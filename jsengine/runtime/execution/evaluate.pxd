@@ -12,6 +12,8 @@ from jsengine.heap.core_cells_gen cimport Code, Value
 from jsengine.objects.isolate cimport Arguments, Isolate
 from jsengine.syntax.source cimport Source
 
+# Takes over the template, or throws the syntax error.
+cdef Code* adopt_compiled(Isolate* vm, Source* source, Compiled* compiled) except NULL nogil
 # Both throw a SyntaxError for bad source. The second runs it as a script, and gives its completion value.
 cdef Code* compile_code(Isolate* vm, Text text, Text filename, CompileGoal goal) except NULL nogil
 cdef Value evaluate_script(Isolate* vm, Text text, Text filename) except NULL nogil

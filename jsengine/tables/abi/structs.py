@@ -44,6 +44,7 @@ ISOLATE = struct(
     "Value* stack_top",
     "Value* stack_end",
     "Value* stack",
+    "void** handlers",  # the interpreter's, by opcode
     "Vector* load_cache",
     "Vector* store_cache",
     "uint32_t load_cache_mask",
@@ -70,6 +71,8 @@ ISOLATE = struct(
     "Value handed_back",  # the accumulator, while baseline code is leaving its frames to the interpreter
     "void* optimizer",
     "void* embedder",
+    "void* tracer",  # see objects/tracer.pxd
+    "uint32_t first_watch",
     "void* wasm_call",  # the innermost WasmCall of runtime/stack_trace.pxd
     "void* wasm_modules",  # belongs to wasm/stack_frames.pyx
 )

@@ -43,13 +43,13 @@ SHAPE = Layout(
 )
 # One isolate's state for one function of the source; all its closures share it. `feedback` is NULL until the first
 # call. The hint of the unit at address p is at `hint_base + p / 2`. `budget` runs down towards the next tier.
-# `direct_entry` is where baseline code calls it, or NULL.
+# `direct_entry` is where baseline code calls it, or NULL. `watch` is the debugger's (objects/tracer.pxd).
 CODE = Layout(
     "Code",
     CELL,
     "int32_t budget; void* entry; void* direct_entry; BaselineCode* baseline; uint16_t* units; Vector* feedback; "
     "uint32_t register_count; uint32_t parameter_count; uint32_t flags; uint32_t closure_count; uint8_t* hint_base; "
-    "Bytes* hints; void* template; External* unit; Value optimized",
+    "Bytes* hints; void* template; External* unit; Value optimized; uint32_t watch",
 )
 # A function's baseline machine code, which `memory` owns, and the cells that it names. It may be entered at `start` and
 # at its `entries` (interpreter/handover.pxd). `misses` counts how often it has met what its feedback had not, and

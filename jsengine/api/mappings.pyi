@@ -1,0 +1,3 @@
+from array import array
+
+def decode_mappings(mappings: str, source_count: int, name_count: int) -> tuple[array[int], array[int]]: ...

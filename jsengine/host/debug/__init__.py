@@ -1,0 +1,1 @@
+"""What the debugger runs inside a context."""

@@ -1,0 +1,1 @@
+"""The debugger: the Chrome DevTools Protocol, coverage and heap snapshots."""
