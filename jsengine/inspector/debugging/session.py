@@ -67,6 +67,8 @@ class Session:
         self.target, self.context = target, target.context
         self._send: Send | None = None
         self._tasks: deque[Callable[[], object]] = deque()
+        # Those of the tasks that ask for a pause, which must not wait for a script that an earlier one has started.
+        self._pauses: list[Callable[[], object]] = []
         self._changed = Condition()
         self._is_serving = self._is_acting = self._is_closed = False
         self._last_command = 0.0
@@ -92,12 +94,12 @@ class Session:
             send(failure(None, error))
             return
         answer = partial(self._answer, message["id"], partial(self._run, message), send)
-        # A script that a command has started must not hold up the command that pauses it.
-        is_urgent = message.get("method") == "Debugger.pause" and self._is_serving and self.debugger.is_enabled
-        if is_urgent or message.get("method") in IMMEDIATE:
+        if message.get("method") in IMMEDIATE:
             answer()
-        else:
-            self._enqueue(answer)
+            return
+        if message.get("method") == "Debugger.pause":
+            self._pauses.append(answer)
+        self._enqueue(answer)
 
     def close(self) -> None:
         self.debugger.is_waiting = False
@@ -118,8 +120,8 @@ class Session:
         self._interrupt_own_script()
 
     def _interrupt_own_script(self) -> None:
-        """The promise jobs that a command has left may keep the session's thread from the next command."""
-        if self._is_acting and self._tasks and not self._is_serving:
+        """A command's script, or its promise jobs, may keep the session's thread from the next command."""
+        if self._pauses or (self._is_acting and self._tasks and not self._is_serving):
             tracer.ask_for_attention(self.context)
 
     # Commands
@@ -174,11 +176,19 @@ class Session:
 
     # Inside the isolate
 
+    def _take(self, task: Callable[[], object]) -> Callable[[], object]:
+        with self._changed:
+            self._tasks.remove(task)
+        if task in self._pauses:
+            self._pauses.remove(task)
+        self._interrupt_own_script()
+        return task
+
     def _serve_one(self) -> None:
         was_serving, self._is_serving = self._is_serving, True
         try:
             if self._tasks:
-                self._tasks.popleft()()
+                self._take(self._tasks[0])()
         finally:
             self._is_serving = was_serving
             self._interrupt_own_script()
@@ -188,6 +198,9 @@ class Session:
             self._serve_one()
 
     def attend(self) -> None:
+        if self._is_serving and self.debugger.current is None:
+            for task in [each for each in self._pauses if each in self._tasks]:
+                self._take(task)()
         if self._tasks and not self._is_serving and self.debugger.current is None:
             with tracer.Interlude(self.context) as interlude:
                 self._serve()

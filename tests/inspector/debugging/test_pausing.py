@@ -150,9 +150,10 @@ def test_pausing_a_script_that_runs(js, server, runaway):
         done()
 
 
-def test_pausing_what_a_command_has_started(client):
+@pytest.mark.parametrize("delay", [0, 0.1])
+def test_pausing_what_a_command_has_started(client, delay):
     number = client.send("Runtime.evaluate", expression="for (;;);")
-    time.sleep(0.1)
+    time.sleep(delay)
     client("Debugger.pause")
     assert client.paused() == 1
     client("Runtime.terminateExecution")
