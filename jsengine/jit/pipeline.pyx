@@ -18,7 +18,7 @@ from jsengine.jit.exit_format cimport UnitDetails
 from jsengine.jit.graph.image cimport open_image, write_function_name
 from jsengine.jit.graph.listing cimport write_graph
 from jsengine.jit.graph.nodes cimport Graph
-from jsengine.jit.graph.numbers_gen cimport DO_ALLOCATE, DO_POLL
+from jsengine.jit.graph.numbers_gen cimport DO_ALLOCATE
 from jsengine.jit.graph.tables_gen cimport fill_optimizer_tables
 from jsengine.jit.graph.verifier cimport verify_graph
 from jsengine.jit.lowering.exits cimport unit_details
@@ -87,19 +87,10 @@ cdef void settle_allocations(Graph* g) noexcept nogil:
         has_changed = remove_unreachable(g)
 
 
-cdef void keep_loops_for_good(Graph* g) noexcept nogil:
-    """The loops of quick code must be able to leave when it has been replaced. Those of thorough code need not."""
-    for block in g.blocks.items[:g.blocks.count]:
-        for node in block.nodes.items[:block.nodes.count]:
-            node.state = NULL if node.op == DO_POLL else node.state
-
-
 cdef void optimize_graph(Graph* g) noexcept nogil:
     run_pass(g, choose_phis)
     run_pass(g, hoist_invariants)
     run_pass(g, simplify)
-    if g.image.request.thorough:
-        keep_loops_for_good(g)
     run_pass(g, settle_allocations)
     run_pass(g, remove_settled_checks)
     run_pass(g, remove_implied_hole_checks)

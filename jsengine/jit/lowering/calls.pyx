@@ -207,6 +207,6 @@ cdef void lower_poll(Lowering* l, Node* poll) noexcept nogil:
     status = low_call(f, LOW_INT32, low_word(f, handler), arguments, 6)
     low_guard(f, negated(failure_test(f, status)), unwinding_exit(l))
     if poll != NULL and poll.state != NULL:
-        # The unit has been replaced.
+        # The unit has been replaced, or dropped for a debugger.
         low_guard(f, test_against(f, status, IS_EQUAL, 0), current_exit(l))
     fall_into(f, done)

@@ -1,6 +1,7 @@
 """Breakpoints, exceptions and pausing, in code of every tier."""
 
 import asyncio
+import threading
 import time
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import jsengine
 from jsengine import inspector
 from tests.inspector.debugging.client import Client, Refusal, in_background
-from tests.modes import MODES
+from tests.modes import ALL_MODES, MODES
 
 SHOP = """function price(item) {
   const cents = item.cents * item.count;
@@ -133,15 +134,21 @@ def test_statements_that_only_jump(js, client, line, values):
 @pytest.mark.parametrize(
     "runaway",
     [
-        "var n = 0; for (globalThis.go = true; go; ) n++",
-        "function f(n) { return go && n ? f(n - 1) + f(n - 1) : 0 }; var go = true; f(99)",
-        "var go = true; (function () { while (go); })()",
+        "var n = 0; while (go) n++",
+        "function f(n) { return go && n ? f(n - 1) + f(n - 1) : 0 }; f(99)",
+        "(function () { while (go); })()",
     ],
 )
-def test_pausing_a_script_that_runs(js, server, runaway):
-    done = in_background(js.eval, runaway)
-    time.sleep(0.2)
-    with Client(server.url) as client:
+@pytest.mark.parametrize("mode", ["default", "eager-llvm"])
+def test_pausing_a_script_that_runs(runaway, mode):
+    with ALL_MODES[mode].active():
+        js = jsengine.Context()
+    has_started = threading.Event()
+    js.expose(has_started.set, "started")
+    done = in_background(js.eval, f"var go = true; started(); {runaway}")
+    has_started.wait()
+    time.sleep(0.3)
+    with js, inspector.serve(js, 0) as server, Client(server.url) as client:
         client("Debugger.enable")
         client("Debugger.pause")
         assert client.paused() == 1
