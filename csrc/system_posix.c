@@ -79,8 +79,10 @@ void *js_start_thread(void *(*run)(void *), size_t stack_size) {
     sigset_t all, previous;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size);
-    /* The thread inherits the mask, so signals go on reaching the threads that wait for them. */
+    /* The thread inherits the mask, so signals go on reaching the threads that wait for them. A fault that is blocked
+       would end the process before faulthandler could say where. */
     sigfillset(&all);
+    sigdelset(&all, SIGSEGV), sigdelset(&all, SIGBUS), sigdelset(&all, SIGILL), sigdelset(&all, SIGFPE);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     int error = pthread_create(&thread, &attributes, run, NULL);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -22,7 +22,6 @@ cdef extern from "Python.h":
     object PyWeakref_NewRef(object target, object callback)
     Py_ssize_t Py_REFCNT(PyObject* value)
     PyTypeObject* Py_TYPE(object value)
-    PyObject* _PyType_Lookup(PyTypeObject* cls, object name)
     object PyObject_GenericGetAttr(object owner, object name)
     object PyObject_Vectorcall(object function, PyObject** arguments, size_t count, PyObject* keywords)
     object PyObject_VectorcallMethod(object name, PyObject** arguments, size_t count, PyObject* keywords)

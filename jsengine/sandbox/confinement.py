@@ -14,6 +14,7 @@ import signal
 import struct
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Iterable, Iterator
 
 from jsengine.sandbox.system_calls import INSTRUCTION, MACHINES, Filters
@@ -36,7 +37,7 @@ SYSTEM_FILES = (
     "/etc/localtime",
     "/proc/cpuinfo",
     "/sys/devices/system/cpu",
-    "/usr/share/zoneinfo",
+    *zoneinfo.TZPATH,
 )
 SITE_FOLDERS = ("site-packages", "dist-packages")
 

@@ -25,8 +25,8 @@ cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL no
     cdef size_t filename_size = (<size_t>filename.length << filename.wide) + 1 & ~<size_t>1
     cdef size_t wide_size = <size_t>text.length * 2 if wide else 0
     cdef size_t marks_size = (text.length // MARK_SPACING + 1) * sizeof(LineMark)
-    cdef size_t size = sizeof(Source) + marks_size + filename_size + wide_size + text.length + PADDING
-    cdef Source* source = <Source*>malloc(size)
+    cdef size_t size = (sizeof(Source) + marks_size + filename_size + wide_size + text.length + PADDING + 7) & -8
+    cdef Source* source = <Source*>malloc(size + SMALLEST_CHUNK)
     cdef size_t index
     cdef const uint16_t* units = <const uint16_t*>text.data
     if source == NULL:
@@ -49,7 +49,10 @@ cdef Source* source_new(Limits* limits, Text text, Text filename) except NULL no
     source.line_marks = <LineMark*>(source + 1)
     source.line_marks[0] = LineMark(1, 0)
     source.mark_count = source.references = 1
-    source.memory = size
+    # A short expression needs no chunk besides this.
+    source.top = <char*>memset(<char*>source + size, 0, SMALLEST_CHUNK)
+    source.end = source.top + <int>SMALLEST_CHUNK
+    source.memory = size + SMALLEST_CHUNK
     return source
 
 

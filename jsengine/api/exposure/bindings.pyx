@@ -45,7 +45,6 @@ cimport cython
 from types import CoroutineType
 
 from jsengine.api.errors import Misuse, Unconvertible
-from jsengine.api.exposure.signatures import analyze
 from jsengine.api.markers import Verbatim, undefined
 
 cdef enum:
@@ -272,6 +271,16 @@ cdef NativeFunction* new_host_function(
     return result
 
 
+cdef object analyze = None
+
+
+cdef object signature_of(object function, str name):
+    global analyze
+    if analyze is None:
+        from jsengine.api.exposure.signatures import analyze
+    return analyze(function, name)
+
+
 cdef Value wrap_function(
     ContextState context, Isolate* vm, object function, object name, bint is_verbatim
 ) except NULL:
@@ -281,7 +290,7 @@ cdef Value wrap_function(
     if name is None:
         name = getattr(function, "__name__", "")
         name = name if isinstance(name, str) and name.isidentifier() else ""
-    signature = analyze(function, str(name))
+    signature = signature_of(function, str(name))
     cdef NativeFunction* result = new_host_function(context, vm, call_host_function, function, signature)
     binding_of(<Callable*>result).is_verbatim = is_verbatim
     remember_wrapper(context, vm, function, <Value>result, <External*>result.captures[<int>BINDING_CAPTURE])
@@ -374,7 +383,8 @@ cdef Object* new_prototype(ContextState context, Isolate* vm, object rules) exce
 cdef Object* create_class(ContextState context, Isolate* vm, object cls, str name, object exposure) except NULL:
     rules = classes().Rules(cls, exposure, False)
     cdef Object* prototype = new_prototype(context, vm, rules)
-    cdef NativeFunction* constructor = new_host_function(context, vm, construct_host_instance, cls, analyze(cls, name))
+    signature = signature_of(cls, name)
+    cdef NativeFunction* constructor = new_host_function(context, vm, construct_host_instance, cls, signature)
     constructor.flags |= OBJECT_CONSTRUCTOR
     binding_of(<Callable*>constructor).rules = rules
     cdef Descriptor descriptor = data_descriptor(<Value>prototype, 0)

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t, uint32_t
 
 from jsengine.api.cpython cimport (
     PyBUF_FORMAT, PyNumber_Index, PyObject, PyObject_GenericGetAttr, PySequence_Fast_ITEMS, PyVectorcall_NARGS,
-    Py_TPFLAGS_HAVE_VECTORCALL, Py_TYPE, _PyType_Lookup,
+    Py_TPFLAGS_HAVE_VECTORCALL, Py_TYPE,
 )
 from jsengine.api.entry cimport (
     ContextState, IsolateCore, Operation, free_if_unused, is_closed, perform, release_handle, run_function,
@@ -395,6 +395,16 @@ cdef class Handle:
         raise TypeError(f"A {type(self).__name__} cannot be pickled or copied; use jsengine.to_python")
 
 
+cdef dict members_by_class = {}
+
+
+cdef bint is_member(object cls, object name) except -1:
+    members = members_by_class.get(cls)
+    if members is None:
+        members = members_by_class[cls] = frozenset(dir(cls))
+    return name in <frozenset>members
+
+
 @cython.no_gc_clear
 cdef class JSSymbol(Handle):
     """A symbol. It can be the key of a property."""
@@ -405,7 +415,7 @@ cdef class JSObject(Handle):
     """A live JavaScript object. Attributes and items are its properties."""
 
     def __getattribute__(self, name):
-        if _PyType_Lookup(Py_TYPE(self), name) != NULL:
+        if is_member(type(self), name):
             return PyObject_GenericGetAttr(self, name)
         value = on_handle(self, read_keys if name == "keys" else read_member, name)
         if value is MISSING:
