@@ -35,7 +35,7 @@ __attribute__((weak)) __thread int js_collection_bans;
 #endif
 
 /* In system.c. */
-void js_stack_extent(char **low, char **high);
+char *js_stack_bottom(void);
 void js_discard_memory(void *start, size_t size);
 void js_around_fork(void (*before)(void), void (*after)(void));
 void js_yield_thread(void);

@@ -127,27 +127,25 @@ static char *claim_stack(char *bottom) {
 }
 #endif
 
-void js_stack_extent(char **low, char **high) {
-    static __thread char *bottom, *top;
-    if (!top) {
+__attribute__((noinline)) static char *find_stack_bottom(void) {
 #ifdef __APPLE__
-        top = pthread_get_stackaddr_np(pthread_self());
-        bottom = top - pthread_get_stacksize_np(pthread_self());
+    return (char *)pthread_get_stackaddr_np(pthread_self()) - pthread_get_stacksize_np(pthread_self());
 #else
-        /* The C library asks /proc about the main thread. Without it, a small stack is the safe guess. */
-        pthread_attr_t attributes;
-        size_t size = 512 << 10;
-        bottom = js_stack_pointer() - size;
-        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-            pthread_attr_getstack(&attributes, (void **)&bottom, &size);
-            pthread_attr_destroy(&attributes);
-        }
-        top = bottom + size;
-        if (js_is_main_thread() && js_stack_pointer() > bottom && js_stack_pointer() < top) bottom = claim_stack(bottom);
-#endif
+    /* The C library asks /proc about the main thread. Without it, a small stack is the safe guess. */
+    pthread_attr_t attributes;
+    size_t size = 512 << 10;
+    char *bottom = js_stack_pointer() - size;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, (void **)&bottom, &size);
+        pthread_attr_destroy(&attributes);
     }
-    *low = bottom;
-    *high = top;
+    return js_is_main_thread() && (size_t)(js_stack_pointer() - bottom) < size ? claim_stack(bottom) : bottom;
+#endif
+}
+
+char *js_stack_bottom(void) {
+    static __thread char *bottom;
+    return bottom ? bottom : (bottom = find_stack_bottom());
 }
 
 /* Time and chance */

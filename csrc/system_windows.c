@@ -74,11 +74,10 @@ void js_in_forked_child(void (*run)(void)) {}
 
 int js_is_main_thread(void) { return 1; }
 
-void js_stack_extent(char **low, char **high) {
+char *js_stack_bottom(void) {
     ULONG_PTR bottom, top;
     GetCurrentThreadStackLimits(&bottom, &top);
-    *low = (char *)bottom + UNUSABLE_STACK;
-    *high = (char *)top;
+    return (char *)bottom + UNUSABLE_STACK;
 }
 
 /* Time and chance */

@@ -1,4 +1,5 @@
 # jsengine: python
+# jsengine: cflags -fno-plt -finline-limit=1000 -fno-tree-slp-vectorize
 """Isolates and contexts as Python holds them: who is inside, for how long, and who has the GIL.
 
 The GIL guards an isolate's lock, so taking it uncontended is two plain stores. A thread that leaves hands the isolate

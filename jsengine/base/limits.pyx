@@ -3,7 +3,7 @@
 from libc.stdint cimport SIZE_MAX
 from libc.stdlib cimport free, realloc
 
-from jsengine.base.platform cimport stack_extent, stack_pointer
+from jsengine.base.platform cimport stack_bottom, stack_pointer
 
 cdef enum:
     # Left below the bound for the deepest chain of unchecked native frames, and for building the RangeError.
@@ -36,9 +36,7 @@ cdef void init_standalone_limits(Limits* limits) noexcept nogil:
 
 
 cdef void bind_stack(Limits* limits) noexcept nogil:
-    cdef char* low
-    cdef char* high
-    stack_extent(&low, &high)
+    cdef char* low = stack_bottom()
     # Windows puts stacks at addresses so low that subtracting MAX_STACK_USE would wrap around.
     cdef Py_ssize_t room = stack_pointer() - (low + <int>STACK_MARGIN)
     limits.stack_bound = stack_pointer() - min(room, <Py_ssize_t>MAX_STACK_USE)

@@ -23,8 +23,8 @@ cdef extern from "platform.h" nogil:
     void atomic_store_pointer "js_atomic_store"(void** place, void* value) noexcept
 
     char* stack_pointer "js_stack_pointer"() noexcept
-    # The running thread's stack.
-    void stack_extent "js_stack_extent"(char** low, char** high) noexcept
+    # The lowest address of the running thread's stack.
+    char* stack_bottom "js_stack_bottom"() noexcept
     void with_registers_spilled "js_with_registers_spilled"(void (*scan)(void*) noexcept nogil, void* data) noexcept
     # Keeps a cell visible to the collector up to here, for code that held only its off-heap data.
     void keep_alive "js_keep_alive"(void* cell) noexcept

@@ -1,4 +1,5 @@
 # jsengine: python
+# jsengine: cflags -fno-plt -finline-limit=1000 -fno-tree-slp-vectorize
 """Python's functions, classes, instances and iterators as scripts see them.
 
 A class's methods and properties go on its prototype once. An instance's attributes come and go, so its wrapper is an

@@ -1,4 +1,5 @@
 # jsengine: python
+# jsengine: cflags -fno-plt -finline-limit=1000 -fno-tree-slp-vectorize
 """The Python objects that stand for JavaScript objects.
 
 Their only Python attributes are special methods, `JSFunction.new` and `JSPromise.result`; every other name is a
@@ -293,7 +294,7 @@ cdef Object* construct_detachably(Isolate* vm, Value callee, Value* values, size
         stop_running(vm)
 
 
-cdef Value call_with_arguments(
+cdef inline Value call_with_arguments(
     ContextState context, Isolate* vm, Value callee, Value this, PythonArguments* arguments
 ) except NULL:
     cdef Value[STACK_ARGUMENTS] few

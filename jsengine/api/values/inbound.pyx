@@ -1,4 +1,5 @@
 # jsengine: python
+# jsengine: cflags -fno-plt -finline-limit=1000 -fno-tree-slp-vectorize
 """Python values into JavaScript.
 
 Containers are copied. Converting one element may run Python code that changes its container, so each is read afresh.

@@ -1,4 +1,5 @@
 # jsengine: python
+# jsengine: cflags -fno-plt -finline-limit=1000 -fno-tree-slp-vectorize
 """JavaScript values into Python.
 
 A small object graph can stand for a huge copy (a sparse array, one string many times over), so a copy's size is
