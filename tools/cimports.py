@@ -18,7 +18,7 @@ LAYERS = (
     "api host sandbox inspector cli"
 ).split()
 # The compilers' own words, such as Node and Block, which nothing else may be offered.
-COMPILER_PARTS = re.compile(r"jsengine\.(jit\.(graph|building|passes|lowering)|backend\.(low|workspace))\b")
+COMPILER_PARTS = re.compile(r"jsengine\.(jit\.(graph|building|passes|lowering)|backend\.(low|workspace)|wasm\.quick)\b")
 LIBC = {
     "libc.stdint": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t INT32_MAX "
     "INT32_MIN INT64_MAX INT64_MIN UINT16_MAX UINT32_MAX UINT64_MAX SIZE_MAX",

@@ -31,12 +31,17 @@ ctypedef JobState (*JobRunner)(CompileJob* job) noexcept nogil
 # want the GIL. The others take turns with LLVM.
 cdef CompileJob* submit_quick_job(JobRunner runner, char* request, size_t size) noexcept nogil
 cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size) noexcept nogil
+# For a runner: copies what it has made into the job.
+cdef JobState deliver_job(
+    CompileJob* job, const char* code, size_t size, const void* details, size_t details_size
+) noexcept nogil
 cdef JobState compile_job_state(CompileJob* job) noexcept nogil
 cdef void release_compile_job(void* job) noexcept nogil
 # These two block, so the caller must not hold the GIL. After the second there are no threads, and jobs are abandoned.
 cdef void wait_for_compile_job(CompileJob* job) noexcept nogil
 cdef void stop_compile_jobs() noexcept nogil
 cdef void resume_compile_jobs(bint in_forked_child) noexcept nogil
+cdef bint is_logged(const char* topic) noexcept nogil
 cdef bint compile_jobs_are_stopped() noexcept nogil
 cdef bint has_unfinished_llvm_jobs() noexcept nogil
 # Adds to the number of threads that are waiting for the GIL, and gives the new number.

@@ -6,9 +6,10 @@ first served.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
+from libc.stdlib cimport free, getenv, malloc
+from libc.string cimport memcpy, strstr
 
-from jsengine.backend.executable cimport unmap_executable
+from jsengine.backend.executable cimport map_executable, unmap_executable
 from jsengine.base.platform cimport atomic_add, atomic_load_pointer, monotonic_seconds
 from jsengine.base.reserve cimport claim_margin, release_margin, system_can_spare, vital_zeroed
 from jsengine.base.system cimport (
@@ -134,6 +135,16 @@ cdef CompileJob* submit_compile_job(JobRunner runner, char* request, size_t size
     return submit_to(&queue.llvm, 1, runner, request, size)
 
 
+cdef JobState deliver_job(
+    CompileJob* job, const char* code, size_t size, const void* details, size_t details_size
+) noexcept nogil:
+    job.code, job.details, job.details_size = map_executable(code, size), <char*>malloc(details_size + 1), details_size
+    if job.code.pages == NULL or job.details == NULL:
+        return JOB_REFUSED
+    memcpy(job.details, details, details_size)
+    return JOB_COMPILED
+
+
 cdef JobState compile_job_state(CompileJob* job) noexcept nogil:
     return <JobState><size_t>atomic_load_pointer(<void**>&job.state)
 
@@ -167,6 +178,11 @@ cdef void resume_compile_jobs(bint in_forked_child) noexcept nogil:
         queue.stops = queue.gil_waiters = queue.quick.unfinished = queue.llvm.unfinished = 0
     else:
         atomic_add(&queue.stops, -1)
+
+
+cdef bint is_logged(const char* topic) noexcept nogil:
+    cdef const char* topics = getenv("JSENGINE_JIT_LOG")
+    return topics != NULL and strstr(topics, topic) != NULL
 
 
 cdef bint compile_jobs_are_stopped() noexcept nogil:

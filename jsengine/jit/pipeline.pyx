@@ -3,11 +3,9 @@
 
 from libc.stdint cimport uint64_t
 from libc.stdio cimport fprintf, fputs, stderr
-from libc.stdlib cimport getenv, malloc
-from libc.string cimport memcpy, memset, strstr
+from libc.string cimport memset
 
-from jsengine.backend.executable cimport map_executable
-from jsengine.backend.jobs cimport CompileJob, JOB_COMPILED, JOB_REFUSED, JobState
+from jsengine.backend.jobs cimport CompileJob, JOB_REFUSED, JobState, deliver_job, is_logged
 from jsengine.backend.low.llvm_text cimport print_llvm_text
 from jsengine.backend.low.quick cimport generate_quick_code
 from jsengine.backend.workspace cimport free_workspace, run_in_workspace, write_text
@@ -48,11 +46,6 @@ cdef void prepare_optimizer() noexcept nogil:
     if not has_tables:
         fill_optimizer_tables()
         has_tables = True
-
-
-cdef bint is_logged(const char* topic) noexcept nogil:
-    cdef const char* topics = getenv("JSENGINE_JIT_LOG")
-    return topics != NULL and strstr(topics, topic) != NULL
 
 
 cdef void run_pass(Graph* g, void (*run)(Graph*) noexcept nogil) noexcept nogil:
@@ -156,12 +149,7 @@ cdef void log_compilation(Compilation* work, CompileJob* job) noexcept nogil:
 
 
 cdef JobState deliver_code(Compilation* work, CompileJob* job, const char* code, size_t size) noexcept nogil:
-    job.code, job.details_size = map_executable(code, size), work.details.count * sizeof(uint64_t)
-    job.details = <char*>malloc(job.details_size)
-    if job.code.pages == NULL or job.details == NULL:
-        return JOB_REFUSED
-    memcpy(job.details, work.details.items, job.details_size)
-    return JOB_COMPILED
+    return deliver_job(job, code, size, work.details.items, work.details.count * sizeof(uint64_t))
 
 
 cdef JobState run_quick_job(CompileJob* job) noexcept nogil:

@@ -1,13 +1,9 @@
 # jsengine: python
 """Where the tier meets Python: running LLVM for a job, and keeping the threads out of a fork and the exit."""
 
-from libc.stdlib cimport malloc
-from libc.string cimport memcpy
-
-from jsengine.backend.executable cimport map_executable
 from jsengine.backend.jobs cimport (
-    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, has_unfinished_llvm_jobs,
-    resume_compile_jobs, stop_compile_jobs, wait_for_compile_job,
+    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, deliver_job,
+    has_unfinished_llvm_jobs, resume_compile_jobs, stop_compile_jobs, wait_for_compile_job,
 )
 from jsengine.backend.workspace cimport TextBuffer, free_workspace
 from jsengine.base.platform cimport monotonic_seconds
@@ -42,14 +38,10 @@ cdef str text_in(TextBuffer text):
 
 
 cdef JobState deliver_wasm(CompileJob* job, object compiled) except *:
-    job.code = map_executable(compiled.code, len(compiled.code))
-    job.details_size = len(compiled.details)
-    job.details = <char*>malloc(job.details_size)
-    if job.code.pages == NULL or job.details == NULL:
-        return JOB_REFUSED
-    memcpy(job.details, <const char*>compiled.details, job.details_size)
-    compiled.announce(<size_t>job.code.start)
-    return JOB_COMPILED
+    cdef JobState outcome = deliver_job(job, compiled.code, len(compiled.code), b"", 0)
+    if outcome == JOB_COMPILED:
+        compiled.announce(<size_t>job.code.start)
+    return outcome
 
 
 cdef JobState compile_job(CompileJob* job, Compilation* work) except *:

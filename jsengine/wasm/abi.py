@@ -1,4 +1,4 @@
-"""What compiled code of both tiers and the runtime agree on.
+"""What compiled code of all tiers and the runtime agree on.
 
 Every function is `i64 (ptr receiver, i64, i64, i64, i64, i64)` in the C convention of Linux, on every system, with an
 i32 zero-extended and a float as its bits. A *wide* function (more parameters, several results, or a vector) takes

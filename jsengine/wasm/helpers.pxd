@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.wasm_cells_gen cimport WasmContext
 from jsengine.objects.isolate cimport Isolate
+from jsengine.wasm.stack_frames cimport FrameRecord
 
 cdef enum:
     BYTES_PER_WORK = 64
@@ -29,6 +30,8 @@ cdef void register_helper(int number, void* function) noexcept nogil
 cdef void** wasm_helpers() noexcept nogil
 # After one of them has failed. Always fails, with the exception that is pending if it was no trap.
 cdef int throw_pending_trap(WasmContext* context) except -1 nogil
+# Never returns. `what` is as for the `trap` helper, and `record` that of a function which the trapping one has called.
+cdef void raise_trap(WasmContext* context, uint64_t what, FrameRecord record) noexcept nogil
 # Scripts can catch the error of a trap, and modules cannot.
 cdef bint is_trap(Value exception) noexcept nogil
 # That part of a segment, or else that trap.

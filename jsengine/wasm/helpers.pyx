@@ -79,7 +79,10 @@ cdef int throw_pending_trap(WasmContext* context) except -1 nogil:
 
 
 cdef void trap(WasmContext* context, uint64_t what, FrameRecord* frame) noexcept nogil:
-    cdef FrameRecord record = FrameRecord(frame, <char*>return_address())
+    raise_trap(context, what, FrameRecord(frame, <char*>return_address()))
+
+
+cdef void raise_trap(WasmContext* context, uint64_t what, FrameRecord record) noexcept nogil:
     cdef DecodedModule* module = <DecodedModule*>context.module
     cdef int kind = what & (1 << WASM_TRAP_KIND_BITS) - 1
     (<WasmCall*>isolate_of(context).wasm_call).exit = &record

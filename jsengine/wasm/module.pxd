@@ -72,8 +72,6 @@ cdef struct WasmFunction:
     bint is_declared  # so ref.func may name it
     WasmSpan body
     uint8_t builtin  # 1 more than the number of the string builtin that it imports, or 0
-    bint is_tried  # by the optimizer
-    bint is_refused
 
 # An import or an export, which has no `module`. `index` counts among things of its kind.
 cdef struct WasmLink:

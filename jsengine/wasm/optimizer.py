@@ -1,4 +1,4 @@
-"""The optimizing tier: a function's steps (wasm/steps.pxd) as LLVM IR, on the compiler's thread.
+"""The top tier: a function's steps (wasm/steps.pxd) as LLVM IR, on the compiler's thread.
 
 Locals, and the values that jumps carry, are stack variables that LLVM turns into registers. The one analysis done here
 is of bounds checks, since only this side knows that a memory never shrinks.
@@ -80,7 +80,6 @@ class Value:
 class Compiled(NamedTuple):
     code: bytes
     name: str
-    details: bytes = b""
 
     def announce(self, address: int) -> None:
         name_code(address, len(self.code), self.name)

@@ -11,12 +11,12 @@ cdef struct FrameRecord:
     FrameRecord* caller
     char* return_address
 
-# A call in baseline code: where its code ends in the piece, and its instruction's offset in the function.
+# A call in baseline or quick code: where its code ends in the piece, and its instruction's offset in the function.
 cdef struct WasmSite:
     uint32_t end
     uint32_t position
 
-# The machine code of a function. One that starts at a loop is called by the baseline code of the same call.
+# The machine code of a function. One that starts at a loop is called by the earlier code of the same call.
 cdef struct WasmPiece:
     char* start
     uint32_t size

@@ -1,5 +1,5 @@
-"""Running code keeps nothing for traces but frame pointers. A return address tells the function, and in
-baseline code the call. A trap there says where it is. Any other frame has the position of its function.
+"""Running code keeps nothing for traces but frame pointers. A return address tells the function, and in baseline
+and quick code the call. A trap there says where it is. Any other frame has the position of its function.
 
 Names come from https://webassembly.github.io/spec/core/appendix/custom.html, which is read only to format a trace.
 """
@@ -80,6 +80,16 @@ cdef inline bint is_on_stack(StackWalk* walk, FrameRecord* record) noexcept nogi
     return <size_t>walk.record <= <size_t>record < <size_t>walk.call
 
 
+cdef FrameRecord* record_above(
+    StackWalk* walk, DecodedModule* module, WasmPiece* piece, FrameRecord* record
+) noexcept nogil:
+    """Passes over the frames in which the same call ran before it moved to a higher tier."""
+    while piece != NULL and piece.starts_at_loop and is_on_stack(walk, record):
+        walk.searched += module.pieces.size // sizeof(WasmPiece)
+        piece, record = piece_returned_to(module, record.return_address), record.caller
+    return record
+
+
 cdef bint next_wasm_frame(Isolate* vm, StackWalk* walk, CapturedFrame* frame) noexcept nogil:
     """Only a record that returns into WebAssembly code points at another."""
     cdef FrameRecord* record = <FrameRecord*>walk.record
@@ -95,8 +105,7 @@ cdef bint next_wasm_frame(Isolate* vm, StackWalk* walk, CapturedFrame* frame) no
             position = position_in(module, piece, record.return_address)
             if record == walk.call.exit and module.trap_position:
                 position = module.trap_position
-            record = record.caller
-            walk.record = record.caller if piece.starts_at_loop and is_on_stack(walk, record) else record
+            walk.record = record_above(walk, module, piece, record.caller)
             frame[0] = CapturedFrame(
                 <Function*>UNDEFINED, <Value>module.cell[0], from_int(piece.function), from_int(position)
             )

@@ -1,28 +1,32 @@
-"""A module has one job at a time. Ticks sample where time goes, and their counts decide which function is next.
+"""A module has one job at a time in each back end. Ticks sample where time goes, and their counts decide what is next.
 
-A function's entry is optimized first. If a baseline call of it still goes on ticking in a loop after that, a version
-that starts at the loop is made too. Optimized code never goes back, and lasts as long as the module.
+A function's entry is compiled first. If a call of it still goes on ticking in a loop after that, a version that starts
+at the loop is made too. Code never goes back to a lower level, and lasts as long as the module.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from jsengine.backend.executable cimport Executable
 from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
-    release_compile_job, submit_compile_job,
+    release_compile_job, submit_compile_job, submit_quick_job,
 )
+from jsengine.backend.low.quick cimport has_quick_back_end
 from jsengine.base.arena cimport arena_allocate
-from jsengine.base.buffer cimport Buffer, buffer_append, buffer_free, buffer_init
+from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend, buffer_free, buffer_init
+from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport keep_alive, on_the_stack
 from jsengine.heap.wasm_cells_gen cimport WasmContext
 from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
+from jsengine.runtime.lifecycle cimport EAGER_LLVM, EAGER_MIXED
 from jsengine.wasm.baseline cimport compile_baseline
 from jsengine.wasm.decoder cimport meter_module
-from jsengine.wasm.module cimport DecodedModule, WasmEntry, WasmFunction, type_of_function
+from jsengine.wasm.helpers cimport isolate_of
+from jsengine.wasm.module cimport DecodedModule, WasmEntry, type_of_function
 from jsengine.wasm.numbers_gen cimport WASM_SLOT_BYTES
-from jsengine.wasm.stack_frames cimport WasmPiece
-from jsengine.wasm.steps cimport WasmRequest
+from jsengine.wasm.quick.batches cimport CompiledFunction, run_quick_wasm_job
+from jsengine.wasm.stack_frames cimport WasmPiece, WasmSite
+from jsengine.wasm.steps cimport WasmRequest, WasmStep
 from jsengine.wasm.types cimport WasmDefinition
 from jsengine.wasm.validator cimport validate_functions
 
@@ -30,26 +34,48 @@ cdef enum:
     # Some tens of microseconds.
     TICK_BUDGET = 16000
     TICK_WORK = 2000
-    # Loading LLVM is not worth it for a module that has run for less than this.
-    MODULE_TICKS = 400
-    FUNCTION_TICKS = 8
-    BYTES_PER_TICK = 24
+    # Starting a thread, and loading LLVM, are not worth it for a module that has run for less than these.
+    MODULE_TICKS_FOR_QUICK = 8
+    MODULE_TICKS_FOR_LLVM = 400
+    QUICK_BYTES_PER_TICK = 1000
+    LLVM_TICKS = 8
+    LLVM_BYTES_PER_TICK = 24
+    # Quick code has so much less to gain from LLVM.
+    QUICK_TICKS_PER_TICK = 4
     # LLVM takes seconds over this much, and a fork or the exit must wait for it.
     MAX_OPTIMIZED_BYTES = 256 * 1024
+    BATCH_BYTES = 32 * 1024
+    # Of the functions that tests have compiled at once.
+    LLVM_SHARE = 5
 
-# What the optimizer is sent, before the function's steps.
+cdef enum Level:
+    QUICK, THOROUGH, LEVELS
+
+cdef enum Standing:
+    ORDERED, INSTALLED, REFUSED
+
 cdef struct Version:
-    Version* next
-    CompileJob* job
+    Version* next  # of its function
+    Version* next_in_lane
+    char* code
     uint32_t function
     uint32_t loop
-    size_t piece  # its place among the module's
+    Level level
+    Standing standing
 
-# Only the first version can be pending.
+cdef struct Lane:
+    Version* waiting
+    Version* running
+    CompileJob* job
+
 cdef struct Tiering:
-    Version* versions
-    bint is_waiting
+    Lane[<int>LEVELS] lanes
+    Version** versions  # by function
+    Buffer finished_jobs
     uint64_t ticks
+    # Where quick code leaves its locals for LLVM's.
+    char* row
+    size_t row_size
 
 cdef JobRunner job_runner
 cdef void (*wait_for_job)(CompileJob*) noexcept nogil
@@ -61,128 +87,239 @@ cdef void install_wasm_tiers(JobRunner runner, void (*wait)(CompileJob*) noexcep
 
 
 cdef Tiering* tiering_of(DecodedModule* module) except NULL nogil:
-    if module.tiering == NULL:
-        module.tiering = arena_allocate(&module.arena, sizeof(Tiering))
-    return <Tiering*>module.tiering
+    cdef Tiering* tiering = <Tiering*>module.tiering
+    if tiering == NULL:
+        tiering = <Tiering*>arena_allocate(&module.arena, sizeof(Tiering))
+        tiering.versions = <Version**>arena_allocate(&module.arena, module.function_count * sizeof(Version*))
+        buffer_init(&tiering.finished_jobs, module.arena.limits)
+        module.tiering = tiering
+    return tiering
 
 
-cdef int submit(WasmContext* context, uint32_t function, uint32_t loop) except -1 nogil:
-    cdef Isolate* vm = <Isolate*>context.limits
-    cdef DecodedModule* module = <DecodedModule*>context.module
-    cdef Tiering* tiering = tiering_of(module)
-    cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
-    cdef WasmRequest request = WasmRequest(<uint64_t>module.entries, <uint64_t>vm, function, loop, 0, False)
-    cdef WasmPiece piece = WasmPiece(NULL, 0, function, 0, 0, 0, loop != 0)
-    if module.memory_count:
-        request.least_pages = module.memories.minimum
-        request.is_memory_fixed = module.memories.has_maximum and module.memories.minimum == module.memories.maximum
-    cdef Buffer message
-    buffer_init(&message, &vm.heap.limits)
-    try:
-        buffer_append(&message, &request, sizeof(WasmRequest))
-        validate_functions(vm, module, function, function + 1, &message)
-        version[0] = Version(tiering.versions, NULL, function, loop, module.pieces.size)
-        buffer_append(&module.pieces, &piece, sizeof(WasmPiece))
-        version.job = submit_compile_job(job_runner, message.data, message.size)
-        message.data = NULL
-    finally:
-        buffer_free(&message)
-    tiering.versions, tiering.is_waiting = version, True
-    module.functions[function].is_tried = True
-    return 0
-
-
-cdef void collect_job(WasmContext* context, Tiering* tiering) noexcept nogil:
-    cdef DecodedModule* module = <DecodedModule*>context.module
-    cdef Version* version = tiering.versions
-    cdef JobState state = compile_job_state(version.job)
-    cdef WasmPiece* piece = <WasmPiece*>(module.pieces.data + version.piece)
-    cdef Executable code
-    tiering.is_waiting = state == JOB_PENDING
-    if state == JOB_COMPILED:
-        code = version.job.code
-        piece.start, piece.size = code.start, code.size - (code.start - <char*>code.pages)
-        if version.loop == 0:
-            module.entries[version.function].code = code.start
-        module.entries[version.function].heat = 0
-        module.optimized_bytes += code.size
-        meter_module(<Isolate*>context.limits, context.owner)
-    elif state == JOB_REFUSED:
-        module.functions[version.function].is_refused = True
-    elif state == JOB_ABANDONED:
-        module.functions[version.function].is_tried = version.loop != 0
-        module.entries[version.function].heat = 0
-        tiering.versions = version.next
-        release_compile_job(version.job)
-
-
-cdef int optimize_at_once(WasmContext* context, uint32_t function, uint32_t loop) except -1 nogil:
-    submit(context, function, loop)
-    cdef Tiering* tiering = tiering_of(<DecodedModule*>context.module)
-    wait_for_job(tiering.versions.job)
-    collect_job(context, tiering)
-    return 0
-
-
-cdef Version* find_version(Tiering* tiering, uint32_t function, uint32_t loop) noexcept nogil:
-    cdef Version* version = tiering.versions
-    while version != NULL and not (version.function == function and version.loop == loop):
+cdef Version* find_version(Tiering* tiering, Level level, uint32_t function, uint32_t loop) noexcept nogil:
+    cdef Version* version = tiering.versions[function]
+    while version != NULL and not (version.level == level and version.loop == loop):
         version = version.next
     return version
 
 
-cdef inline bint is_installed(Tiering* tiering, Version* version) noexcept nogil:
-    return not (tiering.is_waiting and version == tiering.versions) and compile_job_state(version.job) == JOB_COMPILED
+cdef inline bint stands_as(Version* version, Standing standing) noexcept nogil:
+    return version != NULL and version.standing == standing
 
 
-cdef inline uint64_t cost_in_ticks(WasmFunction* function) noexcept nogil:
-    return FUNCTION_TICKS + function.body.size // BYTES_PER_TICK
+# Jobs
+
+cdef int order_version(DecodedModule* module, Level level, uint32_t function, uint32_t loop) except -1 nogil:
+    cdef Tiering* tiering = tiering_of(module)
+    cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
+    version[0] = Version(tiering.versions[function], tiering.lanes[<int>level].waiting, NULL, function, loop, level, ORDERED)
+    tiering.versions[function] = tiering.lanes[<int>level].waiting = version
+    return 0
 
 
-cdef uint32_t best_candidate(DecodedModule* module, uint32_t best) noexcept nogil:
+cdef int write_request(WasmContext* context, Version* version, Buffer* message) except -1 nogil:
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef Tiering* tiering = tiering_of(module)
+    cdef size_t start = message.size
+    buffer_extend(message, sizeof(WasmRequest))
+    validate_functions(isolate_of(context), module, version.function, version.function + 1, message)
+    cdef WasmRequest* request = <WasmRequest*>(message.data + start)
+    cdef size_t row_size = ((<WasmStep*>(request + 1)).a + 1) * WASM_SLOT_BYTES
+    if row_size > tiering.row_size:
+        tiering.row, tiering.row_size = <char*>arena_allocate(&module.arena, 2 * row_size), 2 * row_size
+    request[0] = WasmRequest(
+        <uint64_t>module.entries, <uint64_t>context.limits, <uint64_t>tiering.row, version.function, version.loop,
+        (message.size - start - sizeof(WasmRequest)) // sizeof(WasmStep), 0, False, 0,
+    )
+    request.may_be_optimized = module.functions[version.function].body.size <= MAX_OPTIMIZED_BYTES
+    if module.memory_count:
+        request.least_pages = module.memories.minimum
+        request.is_memory_fixed = module.memories.has_maximum and module.memories.minimum == module.memories.maximum
+    return 0
+
+
+cdef int start_job(WasmContext* context, Level level) except -1 nogil:
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef Lane* lane = &tiering_of(module).lanes[<int>level]
+    cdef Version* last = lane.waiting
+    cdef size_t size = module.functions[last.function].body.size
+    cdef Buffer message
+    buffer_init(&message, <Limits*>context.limits)
+    try:
+        write_request(context, last, &message)
+        while level == QUICK and last.next_in_lane != NULL and size < BATCH_BYTES:
+            last = last.next_in_lane
+            size += module.functions[last.function].body.size
+            write_request(context, last, &message)
+        if level == QUICK:
+            lane.job = submit_quick_job(run_quick_wasm_job, message.data, message.size)
+        else:
+            lane.job = submit_compile_job(job_runner, message.data, message.size)
+        message.data = NULL
+    finally:
+        buffer_free(&message)
+    lane.running, lane.waiting, last.next_in_lane = lane.waiting, last.next_in_lane, NULL
+    return 0
+
+
+cdef int install(DecodedModule* module, Version* version, char* code, CompiledFunction* made) except -1 nogil:
+    cdef WasmPiece piece = WasmPiece(
+        code + made.start, made.size, version.function, module.sites.size // sizeof(WasmSite), made.site_count, 0,
+        version.loop != 0,
+    )
+    if made.size == 0:
+        return 0
+    buffer_append(&module.sites, made + 1, made.site_count * sizeof(WasmSite))
+    buffer_append(&module.pieces, &piece, sizeof(WasmPiece))
+    version.code, version.standing = piece.start, INSTALLED
+    if version.loop == 0:
+        module.entries[version.function].code = piece.start
+    module.entries[version.function].heat = 0
+    return 0
+
+
+cdef void postpone(DecodedModule* module, Version* version) noexcept nogil:
+    cdef Version** link
+    while version != NULL:
+        link = &(<Tiering*>module.tiering).versions[version.function]
+        while link[0] != version:
+            link = &link[0].next
+        link[0], module.entries[version.function].heat = version.next, 0
+        version = version.next_in_lane
+
+
+cdef int collect_job(WasmContext* context, Lane* lane) except -1 nogil:
+    cdef DecodedModule* module = <DecodedModule*>context.module
+    cdef CompileJob* job = lane.job
+    cdef JobState state = compile_job_state(job)
+    cdef Version* version = lane.running
+    if state == JOB_PENDING:
+        return 0
+    if state == JOB_COMPILED:
+        buffer_append(&tiering_of(module).finished_jobs, &job, sizeof(job))
+        module.optimized_bytes += job.code.size
+    else:
+        release_compile_job(job)
+    lane.job = NULL
+    if state == JOB_ABANDONED:
+        postpone(module, version)
+        return 0
+    while version != NULL:
+        version.standing, version = REFUSED, version.next_in_lane
+    if state == JOB_REFUSED:
+        return 0
+    cdef CompiledFunction whole = CompiledFunction(0, job.code.size - (job.code.start - <char*>job.code.pages), 0)
+    cdef CompiledFunction* made = <CompiledFunction*>job.details if lane.running.level == QUICK else &whole
+    version = lane.running
+    while version != NULL:
+        install(module, version, job.code.start, made)
+        version, made = version.next_in_lane, <CompiledFunction*>(<WasmSite*>(made + 1) + made.site_count)
+    meter_module(isolate_of(context), context.owner)
+    return 0
+
+
+cdef int compile_at_once(WasmContext* context, Level level, uint32_t function) except -1 nogil:
+    cdef Lane* lane = &tiering_of(<DecodedModule*>context.module).lanes[<int>level]
+    order_version(<DecodedModule*>context.module, level, function, 0)
+    while lane.job != NULL or lane.waiting != NULL:
+        if lane.job == NULL:
+            start_job(context, level)
+        wait_for_job(lane.job)
+        collect_job(context, lane)
+    return 0
+
+
+# What to compile
+
+cdef inline uint64_t cost_in_ticks(DecodedModule* module, Level level, uint32_t function) noexcept nogil:
+    cdef size_t size = module.functions[function].body.size
+    if level == QUICK:
+        return 1 + size // QUICK_BYTES_PER_TICK
+    cdef bint is_quick = stands_as(find_version(<Tiering*>module.tiering, QUICK, function, 0), INSTALLED)
+    return (LLVM_TICKS + size // LLVM_BYTES_PER_TICK) * (<int>QUICK_TICKS_PER_TICK if is_quick else 1)
+
+
+cdef bint is_ready_for_llvm(DecodedModule* module, uint32_t function) noexcept nogil:
+    cdef Version* quick = find_version(<Tiering*>module.tiering, QUICK, function, 0)
+    if has_quick_back_end() and (quick == NULL or quick.standing == ORDERED):
+        return False
+    return module.functions[function].body.size <= MAX_OPTIMIZED_BYTES
+
+
+cdef uint32_t best_for_llvm(DecodedModule* module, uint32_t best) noexcept nogil:
     """The function that has run longest for what it will cost to compile."""
     cdef uint32_t index
-    cdef WasmFunction* functions = module.functions
+    cdef uint64_t best_cost = cost_in_ticks(module, THOROUGH, best)
     for index in range(module.function_count):
-        if not functions[index].is_tried and functions[index].body.size <= MAX_OPTIMIZED_BYTES and (
-            module.entries[index].heat * cost_in_ticks(&functions[best])
-            > module.entries[best].heat * cost_in_ticks(&functions[index])
+        if module.entries[index].heat and (
+            module.entries[index].heat * best_cost > module.entries[best].heat * cost_in_ticks(module, THOROUGH, index)
+            and is_ready_for_llvm(module, index) and find_version(<Tiering*>module.tiering, THOROUGH, index, 0) == NULL
         ):
-            best = index
+            best, best_cost = index, cost_in_ticks(module, THOROUGH, index)
     return best
 
 
-cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) except -1 nogil:
-    cdef Isolate* vm = <Isolate*>context.limits
+cdef int64_t seek_level(DecodedModule* module, Level level, uint32_t function, uint32_t loop) except -1 nogil:
+    """Gives the code for that loop if there is any, and else may order what is missing."""
+    cdef Tiering* tiering = <Tiering*>module.tiering
+    cdef Version* entry = find_version(tiering, level, function, 0)
+    cdef Version* version = find_version(tiering, level, function, loop)
+    if version != NULL or (entry != NULL and entry.standing != INSTALLED):
+        return <int64_t>version.code if version != NULL and loop else 0
+    if module.entries[function].heat < cost_in_ticks(module, level, function):
+        return 0
+    if level == QUICK:
+        return order_version(module, level, function, loop if entry != NULL else 0)
+    if tiering.lanes[<int>level].job != NULL or tiering.ticks < MODULE_TICKS_FOR_LLVM:
+        return 0
+    if entry != NULL:
+        return order_version(module, level, function, loop)
+    return order_version(module, level, best_for_llvm(module, function), 0) if is_ready_for_llvm(module, function) else 0
+
+
+cdef int64_t tick(WasmContext* context, uint32_t function, uint32_t loop, bint is_quick) except -1 nogil:
+    cdef Isolate* vm = isolate_of(context)
     cdef DecodedModule* module = <DecodedModule*>context.module
-    cdef WasmEntry* entry = &module.entries[function]
-    cdef WasmFunction* details = &module.functions[function]
-    entry.budget = TICK_BUDGET
+    cdef int level
+    module.entries[function].budget = QUICK_BUDGET if is_quick else TICK_BUDGET
     poll_isolate(vm, TICK_WORK)
-    if not vm.jit or details.is_refused or details.body.size > MAX_OPTIMIZED_BYTES:
+    if not vm.jit:
         return 0
     cdef Tiering* tiering = tiering_of(module)
     tiering.ticks += 1
-    entry.heat += 1
-    if tiering.is_waiting:
-        collect_job(context, tiering)
-    cdef Version* version = find_version(tiering, function, loop) if loop and details.is_tried else NULL
-    if version != NULL:
-        return <int64_t>version.job.code.start if is_installed(tiering, version) else 0
-    if tiering.is_waiting or details.is_refused or tiering.ticks < MODULE_TICKS:
-        return 0
-    if entry.heat < cost_in_ticks(details):
-        return 0
-    if not details.is_tried:
-        submit(context, best_candidate(module, function), 0)
-    elif loop:
-        submit(context, function, loop)
+    module.entries[function].heat += 1
+    for level in range(<int>LEVELS):
+        if tiering.lanes[level].job != NULL:
+            collect_job(context, &tiering.lanes[level])
+    is_quick |= not has_quick_back_end() or stands_as(find_version(tiering, QUICK, function, 0), REFUSED)
+    cdef int64_t code = seek_level(module, THOROUGH if is_quick else QUICK, function, loop)
+    for level in range(<int>LEVELS if tiering.ticks >= MODULE_TICKS_FOR_QUICK else 0):
+        if tiering.lanes[level].job == NULL and tiering.lanes[level].waiting != NULL:
+            start_job(context, <Level>level)
+    return code
+
+
+cdef int64_t wasm_tick(WasmContext* context, uint64_t function, uint64_t loop) except -1 nogil:
+    return tick(context, function, loop, False)
+
+
+cdef int64_t wasm_quick_tick(WasmContext* context, uint64_t function, uint64_t loop) except -1 nogil:
+    return tick(context, function, loop, True)
+
+
+cdef int compile_eagerly(WasmContext* context, uint32_t function) except -1 nogil:
+    cdef int choice = isolate_of(context).eager_jit
+    cdef bint is_thorough = choice == EAGER_LLVM or (choice == EAGER_MIXED and function % LLVM_SHARE == 0)
+    if has_quick_back_end():
+        compile_at_once(context, QUICK, function)
+    if is_thorough and is_ready_for_llvm(<DecodedModule*>context.module, function):
+        compile_at_once(context, THOROUGH, function)
     return 0
 
 
 cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil:
     cdef uint32_t function = context.called_function
-    cdef Isolate* vm = <Isolate*>context.limits
+    cdef Isolate* vm = isolate_of(context)
     cdef DecodedModule* module = <DecodedModule*>context.module
     cdef WasmDefinition* type = type_of_function(module, function)
     cdef size_t size = type.parameters.size * WASM_SLOT_BYTES if type.shared.passing else 0
@@ -191,14 +328,20 @@ cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil:
     check_recursion(vm)
     module.entries[function] = WasmEntry(compile_baseline(vm, module, function), TICK_BUDGET, 0)
     meter_module(vm, context.owner)
-    if vm.eager_jit and module.functions[function].body.size <= MAX_OPTIMIZED_BYTES:
-        optimize_at_once(context, function, 0)
+    if vm.eager_jit:
+        compile_eagerly(context, function)
     keep_alive(arguments)
     return <int64_t>module.entries[function].code
 
 
 cdef void release_optimized_code(DecodedModule* module) noexcept nogil:
-    cdef Version* version = (<Tiering*>module.tiering).versions if module.tiering != NULL else NULL
-    while version != NULL:
-        release_compile_job(version.job)
-        version = version.next
+    cdef Tiering* tiering = <Tiering*>module.tiering
+    cdef size_t index
+    if tiering == NULL:
+        return
+    for index in range(<size_t>LEVELS):
+        if tiering.lanes[index].job != NULL:
+            release_compile_job(tiering.lanes[index].job)
+    for index in range(tiering.finished_jobs.size // sizeof(CompileJob*)):
+        release_compile_job((<CompileJob**>tiering.finished_jobs.data)[index])
+    buffer_free(&tiering.finished_jobs)

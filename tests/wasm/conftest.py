@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import pytest
 
 import jsengine
-from tests.modes import MODES
+from tests.modes import ALL_MODES
 from tests.wasm.suite import TIERS
 
 
 @pytest.fixture(params=TIERS)
 def tiered(request: pytest.FixtureRequest) -> Iterator[jsengine.Context]:
-    mode = MODES[TIERS[request.param]]
+    mode = ALL_MODES[TIERS[request.param]]
     with mode.active(), jsengine.Context(jit=mode.jit, time_limit=60, memory_limit=64 << 20) as context:
         yield context
 

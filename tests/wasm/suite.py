@@ -13,7 +13,7 @@ ROOT = Path(os.environ.get("WASM_SPEC_DIR") or CACHE / "wasm-spec")
 TESTS = ROOT / "test"
 CORE, JS_API, LEGACY = TESTS / "core", TESTS / "js-api", TESTS / "legacy" / "exceptions"
 IS_FULL_RUN = os.environ.get("WASM_SPEC_FULL") == "1"
-TIERS = {"baseline": "interpreter", "optimized": "eager-jit"}
+TIERS = {"baseline": "interpreter", "quick": "eager-quick", "optimized": "eager-llvm"}
 
 needs_suite = pytest.mark.skipif(
     not CORE.exists(), reason=f"the suite is not in {ROOT}: run `python -m tests.suites`, or set WASM_SPEC_DIR"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import jsengine
-from tests.modes import MODES
+from tests.modes import ALL_MODES
 from tests.wasm.script import Script
 from tests.wasm.suite import CORE, IS_FULL_RUN, LEGACY, TESTS, TIERS, needs_suite
 
@@ -28,13 +28,13 @@ pytestmark = needs_suite
 
 
 def failures(name: str, mode_name: str) -> list[str]:
-    mode = MODES[mode_name]
+    mode = ALL_MODES[mode_name]
     with mode.active(), jsengine.Context(jit=mode.jit, time_limit=120) as context:
         return Script(context, TESTS / name).run()
 
 
 @pytest.mark.parametrize(
-    ("tier", "name"), [*(("baseline", name) for name in SCRIPTS), *(("optimized", name) for name in OPTIMIZED)]
+    ("tier", "name"), [(tier, name) for tier in TIERS for name in (OPTIMIZED if tier == "optimized" else SCRIPTS)]
 )
 def test_script(tier: str, name: str) -> None:
     assert failures(name, TIERS[tier])[:10] == []

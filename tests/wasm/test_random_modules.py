@@ -12,7 +12,7 @@ import pytest
 import wasmtime
 
 import jsengine
-from tests.modes import MODES
+from tests.modes import ALL_MODES
 from tests.wasm.programs import random_module
 from tests.wasm.suite import TIERS, assemble
 
@@ -66,7 +66,7 @@ def mutants() -> tuple[bytes, ...]:
 @needs_node
 @pytest.mark.parametrize("tier", TIERS)
 def test_results_and_memory(tier: str) -> None:
-    mode = MODES[TIERS[tier]]
+    mode = ALL_MODES[TIERS[tier]]
     with mode.active(), jsengine.Context(jit=mode.jit, time_limit=60) as js:
         js.eval(OBSERVE)
         for seed, (binary, expected) in enumerate(zip(modules(), in_node("observe", modules()), strict=True)):

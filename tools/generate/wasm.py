@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterator
 from importlib.metadata import version
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 
 from tools.build.library import cached
@@ -12,6 +13,7 @@ from tools.build.sources import PACKAGE, read
 from tools.build.toolchain import find_toolchain
 
 SOURCES = ("wasm/abi.py", "wasm/stencil_sources.py", "wasm/operations/*.py", "backend/stencils.py")
+RECIPES = "wasm/quick/recipes.py"
 TABLES = (
     *("tables/layouts/wasm.py", "tables/layouts/core.py"),
     *("tables/abi/structs.py", "tables/abi/model.py", "tables/abi/constants.py"),
@@ -102,6 +104,41 @@ def operation_tables() -> str:
     return verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays])
 
 
+def recipe_tables() -> str:
+    """Names from the low-level IR are numbered here, and a function gives what each stands for."""
+    from jsengine.backend.stencils import c_array
+    from jsengine.tables.abi.structs import RECIPE_LINE
+    from jsengine.wasm.operations import OPERATIONS
+    from jsengine.wasm.quick.recipes import INPUTS, KINDS, recipe_for
+
+    recipes = [*[[]] * min(OPERATIONS), *map(recipe_for, OPERATIONS.values())]
+    lines = [line for recipe in recipes for line in recipe]
+    names = sorted({name for line in lines for name in (line.meaning, line.type) if name})
+    packed, inputs = b"", b""
+    for line in lines:
+        meanings = (names.index(name) if name else 0 for name in (line.meaning, line.type))
+        packed += RECIPE_LINE.packer.pack(line.number, KINDS.index(line.kind), *meanings, len(line.inputs), len(inputs))
+        inputs += bytes(line.inputs)
+    starts = list(accumulate(map(len, recipes), initial=0))
+    arrays = {
+        "WASM_RECIPE_LINES": packed,
+        "WASM_RECIPE_INPUTS": inputs,
+        "WASM_RECIPE_STARTS": struct.pack(f"<{len(starts)}H", *starts),
+    }
+    return "".join(
+        [
+            f"from jsengine.backend.low.ir cimport {', '.join(names)}\n",
+            enum("RECIPE", list(KINDS)),
+            enum("RECIPE", [*(name[1:] for name in INPUTS), "first_line"]),
+            f"cdef enum:\n    RECIPE_MEANING_COUNT = {len(names)}\n",
+            f"    RECIPE_MOST_TERMS = {len(INPUTS) + max(map(len, recipes))}\n",
+            verbatim("\n".join(map(c_array, arrays, arrays.values())), [f"const void* {name}" for name in arrays]),
+            "cdef inline void fill_recipe_meanings(unsigned char* meanings) noexcept nogil:\n",
+            *(f"    meanings[{number}] = {name}\n" for number, name in enumerate(names)),
+        ]
+    )
+
+
 def stencil_tables(architecture: str | None, is_windows: bool) -> str:
     from jsengine.backend.stencils import Stencil, StencilSet, c_array, make_stencils
     from jsengine.wasm import stencil_sources as sources
@@ -135,8 +172,10 @@ def generate() -> Iterator[tuple[str, str]]:
     makers = {
         "numbers": numbers,
         "facts": operation_tables,
+        "recipes": recipe_tables,
         "stencils": lambda: stencil_tables(architecture, is_windows),
     }
     for name, maker in makers.items():
-        made = cached(f"wasm-{name}", ".pxd", inputs, lambda target: target.write_text(maker()))  # noqa: B023
+        key = [*inputs, read(PACKAGE / RECIPES)] if name == "recipes" else inputs
+        made = cached(f"wasm-{name}", ".pxd", key, lambda target: target.write_text(maker()))  # noqa: B023
         yield f"wasm/{name}_gen.pxd", made.read_text()

@@ -16,6 +16,7 @@ cdef struct RegisterFile:
     const int* floats
     const int* arguments
     uint64_t kept_by_calls
+    int frame_pointer
 
 cdef struct Allocation:
     # For each register, a bit for each position at which it holds a value. An instruction reads its inputs at its

@@ -10,8 +10,8 @@ from libc.stdlib cimport qsort
 from libc.string cimport memset
 
 from jsengine.backend.low.ir cimport (
-    LOW_CALL, LOW_FLOAT, LOW_LOAD, LOW_MOVE, LOW_PARAMETER, LowBlock, LowBlockList, LowFunction, LowInstruction,
-    LowState, LowValue,
+    LOW_CALL, LOW_LOAD, LOW_MOVE, LOW_PARAMETER, LowBlock, LowBlockList, LowFunction, LowInstruction, LowState,
+    LowValue, is_float,
 )
 from jsengine.backend.workspace cimport PointerList, Workspace, append_to, take_zeroed
 
@@ -91,7 +91,7 @@ cdef void mention(
     if value.note == NULL:
         value.note = take_zeroed(a.space, sizeof(Life))
         life_of(value).place = life_of(value).wanted = NO_PLACE
-        life_of(value).is_float = value.type == LOW_FLOAT
+        life_of(value).is_float = is_float(value)
     life = <Life*>value.note
     life.weight += weight
     last = life.last
@@ -106,7 +106,7 @@ cdef void note_wishes(Allocator* a, LowInstruction* instruction) noexcept nogil:
     cdef int integers = 0
     if instruction.operation == LOW_CALL:
         for argument in instruction.inputs[1:instruction.input_count]:
-            if argument.type != LOW_FLOAT:
+            if not is_float(argument):
                 if not argument.is_constant and life_of(argument).wanted == NO_PLACE:
                     life_of(argument).wanted = a.file.arguments[integers]
                 integers += 1
@@ -312,6 +312,8 @@ cdef void allocate_places(LowFunction* f, RegisterFile* file, Allocation* result
     a.words = f.instruction_count * 2 // 64 + 1
     a.notes = <BlockNote*>take_zeroed(f.space, f.blocks.count * sizeof(BlockNote))
     a.calls_before = <uint64_t*>take_zeroed(f.space, f.instruction_count * 2 * sizeof(uint64_t))
+    if f.keeps_frame_pointer:
+        result.occupancy[file.frame_pointer] = <uint64_t*>memset(take_zeroed(f.space, a.words * 8), 0xFF, a.words * 8)
     find_occurrences(&a)
     for value in f.values.items[:f.values.count]:
         if value.note != NULL:

@@ -40,6 +40,7 @@ cdef enum ArmOpcode:
     ARM_LSLV = 0x1AC02000
     ARM_LSRV = 0x1AC02400
     ARM_ASRV = 0x1AC02800
+    ARM_RORV = 0x1AC02C00
     ARM_MUL = 0x1B007C00
     ARM_MSUB = 0x1B008000
     ARM_SMULL = 0x1B207C00
@@ -72,6 +73,10 @@ cdef enum ArmOpcode:
     ARM_FMOV_IN = 0x1E670000
     ARM_FCVTZS = 0x1E780000
 
+cdef enum:
+    # Without this bit, an opcode for doubles is that for singles.
+    ARM_OF_DOUBLE = 1 << 22
+
 cdef void put_arm(CodeWriter* w, uint32_t opcode, bint is_wide, int target, int first, int second) noexcept nogil
 # For a logical or an adding opcode. False, with nothing written, if it has no form for that constant.
 cdef bint put_arm_immediate(
@@ -82,7 +87,7 @@ cdef void put_arm_sum(CodeWriter* w, int target, int source, int32_t offset) noe
 cdef void put_arm_value(CodeWriter* w, int register, uint64_t bits) noexcept nogil
 # As for LOW_LOAD, with NO_PLACE for no index. It may use ADDRESS_SCRATCH.
 cdef void put_arm_access(
-    CodeWriter* w, int storage, bint stores, int register, int base, int index, int32_t offset
+    CodeWriter* w, int storage, bint stores, int register, int base, int index, bint is_scaled, int32_t offset
 ) noexcept nogil
 cdef void put_arm_jump(CodeWriter* w, int condition, uint32_t label) noexcept nogil
 cdef uint32_t patch_arm(uint32_t instruction, int32_t distance) noexcept nogil

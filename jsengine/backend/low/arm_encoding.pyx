@@ -90,7 +90,7 @@ cdef void put_arm_value(CodeWriter* w, int register, uint64_t bits) noexcept nog
 
 
 cdef void put_arm_access(
-    CodeWriter* w, int storage, bint stores, int register, int base, int index, int32_t offset
+    CodeWriter* w, int storage, bint stores, int register, int base, int index, bint is_scaled, int32_t offset
 ) noexcept nogil:
     cdef uint32_t shift = storage_shift(storage), how = 3 if storage in (STORED_INT8, STORED_INT16) else 1
     cdef uint32_t opcode = ACCESS | shift << 30 | (0 if stores else how) << 22
@@ -102,7 +102,7 @@ cdef void put_arm_access(
         put_arm_sum(w, ADDRESS_SCRATCH, base, offset)
         base = ADDRESS_SCRATCH
     index = ZERO_REGISTER if index == NO_PLACE else index
-    put_arm(w, opcode | INDEXED | (shift != 0) << 12, False, register, base, index)
+    put_arm(w, opcode | INDEXED | (is_scaled and shift != 0) << 12, False, register, base, index)
 
 
 cdef void put_arm_jump(CodeWriter* w, int condition, uint32_t label) noexcept nogil:

@@ -24,6 +24,7 @@ cdef extern from *:
     const uint32_t RET "0xD65F03C0U"
 
 cdef enum:
+    FRAME_POINTER = 29
     KEPT_BY_CALLS = 0x3FF << 19
     # How far a conditional branch reaches.
     LARGEST_CODE = 1 << 20
@@ -51,7 +52,7 @@ cdef void swap(CodeWriter* w, int one, int other) noexcept nogil:
 
 cdef void transfer(CodeWriter* w, int register, int32_t offset, bint stores) noexcept nogil:
     storage = STORED_WORD if register < FIRST_FLOAT_REGISTER else STORED_DOUBLE
-    put_arm_access(w, storage, stores, register, STACK_POINTER, NO_PLACE, offset)
+    put_arm_access(w, storage, stores, register, STACK_POINTER, NO_PLACE, 0, offset)
 
 
 cdef void frame_address(CodeWriter* w, int register, int32_t offset) noexcept nogil:
@@ -88,7 +89,7 @@ cdef void move_kept(CodeWriter* w, uint64_t kept, bint pushes) noexcept nogil:
     cdef int[12] registers
     cdef int count = 0
     for register in range(<int>LINK_REGISTER + 1):
-        if kept >> register & 1 or register == LINK_REGISTER:
+        if kept >> register & 1:
             registers[count] = register
             count += 1
     registers[count] = ZERO_REGISTER
@@ -99,15 +100,28 @@ cdef void move_kept(CodeWriter* w, uint64_t kept, bint pushes) noexcept nogil:
 
 
 cdef void enter(Emitter* x, uint64_t kept) noexcept nogil:
-    move_kept(&x.writer, kept, True)
+    if x.function.keeps_frame_pointer:
+        put_arm(&x.writer, PUSH_PAIR | LINK_REGISTER << 10, False, FRAME_POINTER, STACK_POINTER, 0)
+        put_arm_sum(&x.writer, FRAME_POINTER, STACK_POINTER, 0)
+    move_kept(&x.writer, kept if x.function.keeps_frame_pointer else kept | 1 << LINK_REGISTER, True)
     x.frame_bytes += x.frame_bytes % 16
     lower_stack(&x.writer, x.frame_bytes)
 
 
 cdef void leave(Emitter* x, uint64_t kept, int32_t bytes) noexcept nogil:
     lower_stack(&x.writer, -bytes)
-    move_kept(&x.writer, kept, False)
-    put_bytes(&x.writer, RET, 4)
+    move_kept(&x.writer, kept if x.function.keeps_frame_pointer else kept | 1 << LINK_REGISTER, False)
+    if x.function.keeps_frame_pointer:
+        put_arm(&x.writer, POP_PAIR | LINK_REGISTER << 10, False, FRAME_POINTER, STACK_POINTER, 0)
+
+
+cdef void go_back(CodeWriter* w) noexcept nogil:
+    put_bytes(w, RET, 4)
+
+
+cdef void go_through(CodeWriter* w, bint returns) noexcept nogil:
+    put_arm_access(w, STORED_WORD, False, ARM_SCRATCH, ARM_SCRATCH, NO_PLACE, 0, 0)
+    put_arm(w, BLR if returns else BR, False, 0, ARM_SCRATCH, 0)
 
 
 cdef void align_loop(CodeWriter* w) noexcept nogil:
@@ -116,8 +130,8 @@ cdef void align_loop(CodeWriter* w) noexcept nogil:
 
 cdef void describe_arm(Processor* processor) noexcept nogil:
     processor[0] = Processor(
-        RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &INTEGER_REGISTERS[0], KEPT_BY_CALLS), ARM_SCRATCH,
-        OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value, copy, swap, transfer, frame_address,
-        emit_arm_computation, emit_arm_test, put_arm_jump, jump_by_table, call, enter, leave, lower_stack, align_loop,
-        <ReferencePatcher>patch_arm,
+        RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &INTEGER_REGISTERS[0], KEPT_BY_CALLS, FRAME_POINTER),
+        ARM_SCRATCH, OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value, copy, swap, transfer,
+        frame_address, emit_arm_computation, emit_arm_test, put_arm_jump, jump_by_table, call, go_through, enter, leave,
+        go_back, lower_stack, align_loop, <ReferencePatcher>patch_arm,
     )

@@ -9,21 +9,21 @@ from jsengine.backend.low.arm_encoding cimport (
     ARM_FABS, ARM_FADD, ARM_FCCMP, ARM_FCMP, ARM_FCSEL, ARM_FCVTZS, ARM_FCVT_FROM_SINGLE, ARM_FCVT_TO_SINGLE, ARM_FDIV,
     ARM_FLOAT_SCRATCH, ARM_FMAX, ARM_FMIN, ARM_FMOV_FROM_SINGLE, ARM_FMOV_IN, ARM_FMOV_OUT, ARM_FMOV_TO_SINGLE,
     ARM_FMUL, ARM_FNEG, ARM_FRINTM, ARM_FRINTN, ARM_FRINTP, ARM_FRINTZ, ARM_FSQRT, ARM_FSUB, ARM_GE, ARM_GT, ARM_HI,
-    ARM_HS, ARM_LE, ARM_LO, ARM_LS, ARM_LSLV, ARM_LSRV, ARM_LT, ARM_MI, ARM_MSUB, ARM_MUL, ARM_NE, ARM_ORR, ARM_REV,
-    ARM_REV_WIDE, ARM_SBFM, ARM_SCRATCH, ARM_SCVTF, ARM_SDIV, ARM_SMULL, ARM_SUB, ARM_SUBS, ARM_SUBS_SXTW, ARM_UBFM,
-    ARM_UDIV, ARM_VC, ARM_VS, OTHER_ARM_FLOAT_SCRATCH, OTHER_ARM_SCRATCH, STACK_POINTER, ZERO_REGISTER, put_arm,
-    put_arm_access, put_arm_immediate, put_arm_jump,
+    ARM_HS, ARM_LE, ARM_LO, ARM_LS, ARM_LSLV, ARM_LSRV, ARM_LT, ARM_MI, ARM_MSUB, ARM_MUL, ARM_NE, ARM_OF_DOUBLE,
+    ARM_ORR, ARM_REV, ARM_REV_WIDE, ARM_RORV, ARM_SBFM, ARM_SCRATCH, ARM_SCVTF, ARM_SDIV, ARM_SMULL, ARM_SUB, ARM_SUBS,
+    ARM_SUBS_SXTW, ARM_UBFM, ARM_UDIV, ARM_VC, ARM_VS, OTHER_ARM_FLOAT_SCRATCH, OTHER_ARM_SCRATCH, STACK_POINTER,
+    ZERO_REGISTER, put_arm, put_arm_access, put_arm_immediate, put_arm_jump,
 )
 from jsengine.backend.low.emitter cimport (
-    Emitter, commit_result, exit_label, is_in_register, is_wide, load_register, register_for, register_of,
+    Emitter, commit_result, exit_label, index_shift, is_in_register, is_wide, load_register, register_for, register_of,
 )
 from jsengine.backend.low.ir cimport (
-    IS_UNEQUAL, IS_UNORDERED, LOW_ADD, LOW_BITS_OF_SINGLE, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT,
-    LOW_DIVIDE, LOW_FLOAT, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MULTIPLY, LOW_NEGATE,
+    IS_UNEQUAL, IS_UNORDERED, LOW_ADD, LOW_BITS_OF_SINGLE, LOW_CHANGE_PRECISION, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY,
+    LOW_CHECKED_SUBTRACT, LOW_DIVIDE, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MULTIPLY, LOW_NEGATE,
     LOW_REINTERPRET, LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_SELECT, LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT,
-    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_STORE, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER,
+    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE, LOW_STORE, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER,
     LOW_UNSIGNED_REMAINDER, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS, STORED_SINGLE,
-    storage_shift,
+    STORED_WORD, is_float,
 )
 from jsengine.backend.low.writer cimport CodeWriter
 
@@ -34,11 +34,15 @@ cdef enum:
 
 
 cdef int first_register(Emitter* x, LowValue* value) noexcept nogil:
-    return register_of(x, value, ARM_FLOAT_SCRATCH if value.type == LOW_FLOAT else ARM_SCRATCH)
+    return register_of(x, value, ARM_FLOAT_SCRATCH if is_float(value) else ARM_SCRATCH)
 
 
 cdef int second_register(Emitter* x, LowValue* value) noexcept nogil:
-    return register_of(x, value, OTHER_ARM_FLOAT_SCRATCH if value.type == LOW_FLOAT else OTHER_ARM_SCRATCH)
+    return register_of(x, value, OTHER_ARM_FLOAT_SCRATCH if is_float(value) else OTHER_ARM_SCRATCH)
+
+
+cdef uint32_t sized_for(LowValue* value, uint32_t opcode) noexcept nogil:
+    return opcode & ~<uint32_t>ARM_OF_DOUBLE if value.type == LOW_SINGLE else opcode
 
 
 cdef void operate(Emitter* x, uint32_t opcode, int target, LowValue* left, LowValue* right) noexcept nogil:
@@ -54,20 +58,25 @@ cdef int emit_arm_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
     ]
     cdef int[6] of_floats = [ARM_EQ, ARM_NE, ARM_MI, ARM_GE, ARM_GT, ARM_LS]
     left, right, relation = instruction.inputs[0], instruction.inputs[1], instruction.relation
-    if left.type != LOW_FLOAT:
+    if instruction.is_indirect:
+        base = second_register(x, right)
+        put_arm_access(&x.writer, STORED_WORD, False, OTHER_ARM_SCRATCH, base, NO_PLACE, False, instruction.offset)
+        put_arm(&x.writer, ARM_SUBS, True, ZERO_REGISTER, first_register(x, left), OTHER_ARM_SCRATCH)
+        return of_integers[relation] ^ instruction.is_negated
+    if not is_float(left):
         operate(x, ARM_ANDS if relation >= SHARES_BITS else ARM_SUBS, ZERO_REGISTER, left, right)
         return of_integers[relation] ^ instruction.is_negated
     first, second = first_register(x, left), second_register(x, right)
-    put_arm(&x.writer, ARM_FCMP, False, 0, first, second)
+    put_arm(&x.writer, sized_for(left, ARM_FCMP), False, 0, first, second)
     if relation == IS_UNEQUAL:
-        put_arm(&x.writer, ARM_FCCMP | ARM_VC << 12, False, ZERO_FLAG, first, second)
+        put_arm(&x.writer, sized_for(left, ARM_FCCMP) | ARM_VC << 12, False, ZERO_FLAG, first, second)
     return (<int>ARM_VS if relation == IS_UNORDERED else of_floats[relation]) ^ instruction.is_negated
 
 
 cdef void emit_select(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:
     condition, type = emit_arm_test(x, instruction), instruction.result.type
     yes, no = first_register(x, instruction.inputs[2]), second_register(x, instruction.inputs[3])
-    opcode = ARM_FCSEL if type == LOW_FLOAT else ARM_CSEL
+    opcode = sized_for(instruction.result, ARM_FCSEL) if is_float(instruction.result) else <uint32_t>ARM_CSEL
     put_arm(&x.writer, opcode | condition << 12, type == LOW_WORD, target, yes, no)
 
 
@@ -81,7 +90,7 @@ cdef void put_shift(CodeWriter* w, int operation, bint wide, int target, int sou
 
 cdef void emit_with_registers(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:
     """The integer operations that have no form for a constant."""
-    cdef uint32_t[4] opcodes = [ARM_LSLV, ARM_ASRV, ARM_LSRV, ARM_SDIV]
+    cdef uint32_t[8] opcodes = [ARM_LSLV, ARM_ASRV, ARM_LSRV, ARM_SDIV, 0, 0, ARM_UDIV, ARM_RORV]
     w, operation, wide = &x.writer, instruction.operation, is_wide(instruction.result)
     first, second = first_register(x, instruction.inputs[0]), second_register(x, instruction.inputs[1])
     if operation == LOW_CHECKED_MULTIPLY:
@@ -120,7 +129,7 @@ cdef void emit_float(Emitter* x, LowInstruction* instruction, int target) noexce
     elif operation != LOW_DIVIDE:
         opcode = ARM_FMAX if operation == LOW_MAXIMUM else ARM_FMIN
     first, second = first_register(x, instruction.inputs[0]), second_register(x, instruction.inputs[1])
-    put_arm(&x.writer, opcode, False, target, first, second)
+    put_arm(&x.writer, sized_for(instruction.result, opcode), False, target, first, second)
 
 
 cdef void emit_unary(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:
@@ -128,7 +137,7 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction, int target) noexce
     w, operation, input = &x.writer, instruction.operation, instruction.inputs[0]
     source = first_register(x, input)
     if operation <= LOW_LEADING_ZEROS:
-        put_arm(w, opcodes[operation - LOW_NEGATE], False, target, source, 0)
+        put_arm(w, sized_for(input, opcodes[operation - LOW_NEGATE]), input.type == LOW_WORD, target, source, 0)
     elif operation == LOW_REVERSE_BYTES:
         put_arm(w, ARM_REV_WIDE if is_wide(input) else ARM_REV, is_wide(input), target, source, 0)
     elif operation == LOW_SIGN_EXTEND:
@@ -136,11 +145,14 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction, int target) noexce
     elif operation in (LOW_ZERO_EXTEND, LOW_LOW_HALF):
         put_arm(w, ARM_ORR, False, target, ZERO_REGISTER, source)
     elif operation == LOW_REINTERPRET:
-        put_arm(w, ARM_FMOV_OUT if input.type == LOW_FLOAT else ARM_FMOV_IN, True, target, source, 0)
+        opcode = sized_for(input, ARM_FMOV_OUT) if is_float(input) else sized_for(instruction.result, ARM_FMOV_IN)
+        put_arm(w, opcode, is_wide(input), target, source, 0)
     elif operation == LOW_TO_FLOAT:
-        put_arm(w, ARM_SCVTF, is_wide(input), target, source, 0)
+        put_arm(w, sized_for(instruction.result, ARM_SCVTF), is_wide(input), target, source, 0)
     elif operation == LOW_TO_INTEGER:
-        put_arm(w, ARM_FCVTZS, is_wide(instruction.result), target, source, 0)
+        put_arm(w, sized_for(input, ARM_FCVTZS), is_wide(instruction.result), target, source, 0)
+    elif operation == LOW_CHANGE_PRECISION:
+        put_arm(w, ARM_FCVT_TO_SINGLE if is_wide(input) else ARM_FCVT_FROM_SINGLE, False, target, source, 0)
     elif operation == LOW_BITS_OF_SINGLE:
         put_arm(w, ARM_FCVT_TO_SINGLE, False, ARM_FLOAT_SCRATCH, source, 0)
         put_arm(w, ARM_FMOV_FROM_SINGLE, False, target, ARM_FLOAT_SCRATCH, 0)
@@ -151,7 +163,7 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction, int target) noexce
 
 cdef void emit_access(Emitter* x, LowInstruction* instruction, int register) noexcept nogil:
     """A value that is stored may be in the second scratch register."""
-    cdef int storage = instruction.storage, shift = storage_shift(storage), base = STACK_POINTER, index = NO_PLACE
+    cdef int storage = instruction.storage, shift = index_shift(instruction), base = STACK_POINTER, index = NO_PLACE
     cdef int32_t offset = instruction.offset
     w, number = &x.writer, instruction.inputs[1]
     if instruction.inputs[0] != NULL:
@@ -164,12 +176,12 @@ cdef void emit_access(Emitter* x, LowInstruction* instruction, int register) noe
         load_register(x, ADDRESS_SCRATCH, number)
         put_arm(w, ARM_ADD | shift << 10, True, ARM_SCRATCH, base, ADDRESS_SCRATCH)
         base = ARM_SCRATCH
-    put_arm_access(w, storage, instruction.operation == LOW_STORE, register, base, index, offset)
+    put_arm_access(w, storage, instruction.operation == LOW_STORE, register, base, index, shift != 0, offset)
 
 
 cdef void emit_store(Emitter* x, LowInstruction* instruction) noexcept nogil:
     register = second_register(x, instruction.inputs[2])
-    if instruction.storage == STORED_SINGLE:
+    if instruction.storage == STORED_SINGLE and is_wide(instruction.inputs[2]):
         put_arm(&x.writer, ARM_FCVT_TO_SINGLE, False, ARM_FLOAT_SCRATCH, register, 0)
         register = ARM_FLOAT_SCRATCH
     emit_access(x, instruction, register)
@@ -183,7 +195,7 @@ cdef void emit_arm_computation(Emitter* x, LowInstruction* instruction) noexcept
     target = register_for(x, result)
     if operation == LOW_LOAD:
         emit_access(x, instruction, target)
-        if instruction.storage == STORED_SINGLE:
+        if instruction.storage == STORED_SINGLE and is_wide(result):
             put_arm(&x.writer, ARM_FCVT_FROM_SINGLE, False, target, target, 0)
     elif operation == LOW_TEST:
         opcode = ARM_CSINC | (emit_arm_test(x, instruction) ^ 1) << 12
@@ -192,7 +204,7 @@ cdef void emit_arm_computation(Emitter* x, LowInstruction* instruction) noexcept
         emit_select(x, instruction, target)
     elif operation >= LOW_NEGATE:
         emit_unary(x, instruction, target)
-    elif result.type == LOW_FLOAT:
+    elif is_float(result):
         emit_float(x, instruction, target)
     else:
         emit_integer(x, instruction, target)

@@ -7,7 +7,7 @@ around calls. Nothing that only moves a value may change the flags.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from jsengine.backend.low.allocator cimport Allocation, FIRST_SLOT, RegisterFile
-from jsengine.backend.low.ir cimport LOW_INT32, LowExit, LowFunction, LowInstruction, LowValue
+from jsengine.backend.low.ir cimport LOW_FLOAT, LOW_WORD, LowExit, LowFunction, LowInstruction, LowValue, storage_shift
 from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher
 from jsengine.backend.workspace cimport WordList
 
@@ -38,9 +38,12 @@ cdef struct Processor:
     void (*jump_by_table)(Emitter* x, int register, WordList labels) noexcept nogil
     # That address, or with none, the one in `scratch`.
     void (*call)(CodeWriter* w, uint64_t address, bint gives_int32) noexcept nogil
+    # Calls, or jumps to, the code whose address is where `scratch` points.
+    void (*go_through)(CodeWriter* w, bint returns) noexcept nogil
     # These save and restore the registers that calls keep. The first rounds the frame up.
     void (*enter)(Emitter* x, uint64_t kept) noexcept nogil
     void (*leave)(Emitter* x, uint64_t kept, int32_t bytes) noexcept nogil
+    void (*go_back)(CodeWriter* w) noexcept nogil
     void (*lower_stack)(CodeWriter* w, int32_t bytes) noexcept nogil
     void (*align_loop)(CodeWriter* w) noexcept nogil
     ReferencePatcher patch
@@ -65,4 +68,8 @@ cdef uint32_t exit_label(Emitter* x, LowExit* exit) noexcept nogil
 
 
 cdef inline bint is_wide(LowValue* value) noexcept nogil:
-    return value.type != LOW_INT32
+    return value.type in (LOW_WORD, LOW_FLOAT)
+
+
+cdef inline int index_shift(LowInstruction* access) noexcept nogil:
+    return 0 if access.is_unscaled else storage_shift(access.storage)

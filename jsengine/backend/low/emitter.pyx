@@ -4,7 +4,7 @@
 from libc.stdint cimport int32_t, uint32_t
 
 from jsengine.backend.low.allocator cimport FIRST_SLOT, place_of
-from jsengine.backend.low.ir cimport LOW_FLOAT, LowExit, LowValue
+from jsengine.backend.low.ir cimport LowExit, LowValue, is_float
 from jsengine.backend.low.writer cimport new_label
 
 
@@ -36,7 +36,7 @@ cdef int register_of(Emitter* x, LowValue* value, int scratch) noexcept nogil:
 cdef int register_for(Emitter* x, LowValue* result) noexcept nogil:
     if is_in_register(result):
         return place_of(result)
-    return x.processor.float_scratch if result.type == LOW_FLOAT else x.processor.scratch
+    return x.processor.float_scratch if is_float(result) else x.processor.scratch
 
 
 cdef void commit_result(Emitter* x, LowValue* result, int register) noexcept nogil:

@@ -1,18 +1,21 @@
-"""A function as machine-level instructions on values of three types. It knows nothing of JavaScript.
+"""A function as machine-level instructions on values of four types. It knows nothing of JavaScript.
 
 It is not in SSA form: a value may be assigned in several places. Blocks are listed in an order in which only the edges
 to loop headers go backwards. A guard leaves the function in the middle of a block, through an *exit*: the function then
 returns what its exit handler does, which is given the exit's number and the values of its state.
+
+What is marked * serves WebAssembly, and only the quick back end takes it.
 """
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
-from jsengine.backend.workspace cimport PointerList, WordTable, Workspace
+from jsengine.backend.workspace cimport PointerList, WordList, WordTable, Workspace
 
 cdef enum LowType:
     LOW_INT32  # its register's upper half is zero
     LOW_WORD
     LOW_FLOAT
+    LOW_SINGLE  # *
 
 cdef enum Storage:
     STORED_INT8, STORED_UINT8, STORED_INT16, STORED_UINT16, STORED_INT32, STORED_WORD, STORED_SINGLE, STORED_DOUBLE
@@ -26,9 +29,10 @@ cdef enum Relation:
 
 cdef enum LowOperation:
     LOW_MOVE
-    # Of two values of the result's type. A shift's count is below the width, and an integer divisor is not 0 or -1.
+    # Of two values of the result's type. A shift's count is below the width, and an integer division cannot fail.
     LOW_ADD, LOW_SUBTRACT, LOW_MULTIPLY, LOW_AND, LOW_OR, LOW_XOR, LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT
     LOW_SHIFT_RIGHT_UNSIGNED, LOW_DIVIDE, LOW_REMAINDER, LOW_UNSIGNED_REMAINDER
+    LOW_UNSIGNED_DIVIDE, LOW_ROTATE_RIGHT  # *
     LOW_MAXIMUM, LOW_MINIMUM  # of floats: NaN if either is, and -0 is below 0
     # Of int32s. They take their exit on overflow.
     LOW_CHECKED_ADD, LOW_CHECKED_SUBTRACT, LOW_CHECKED_MULTIPLY
@@ -37,6 +41,7 @@ cdef enum LowOperation:
     LOW_SIGN_EXTEND, LOW_ZERO_EXTEND, LOW_LOW_HALF, LOW_REINTERPRET, LOW_TO_FLOAT
     LOW_TO_INTEGER  # gives anything if it does not fit
     LOW_BITS_OF_SINGLE, LOW_SINGLE_OF_BITS
+    LOW_CHANGE_PRECISION  # *
     # From `offset` bytes past the first input, or NULL for the function's area, and as many elements as the second
     # says, or NULL for none. A store's value is the third.
     LOW_LOAD, LOW_STORE
@@ -47,6 +52,7 @@ cdef enum LowOperation:
     LOW_TEST, LOW_SELECT, LOW_GUARD
     # The rest end a block. A switch goes to the successor of that number, or else to the last.
     LOW_BRANCH, LOW_JUMP, LOW_SWITCH, LOW_RETURN, LOW_LEAVE
+    LOW_TAIL_CALL  # * and indirect
 
 cdef struct LowValue:
     int type
@@ -94,6 +100,8 @@ cdef struct LowInstruction:
     uint8_t storage
     uint8_t is_volatile
     uint8_t cannot_overflow
+    uint8_t is_unscaled  # * an access counts its index in bytes
+    uint8_t is_indirect  # * see make_indirect
 
 cdef struct LowBlockList:
     LowBlock** items
@@ -120,12 +128,16 @@ cdef struct LowFunction:
     LowValueList values
     PointerList states
     PointerList exits
-    WordTable[3] constants
+    WordTable[4] constants
     uint32_t instruction_count
     # Bytes of its stack frame that the function addresses itself.
     uint32_t area_bytes
     ExitHandler exit_handler
     void* exit_context
+    # * The exit handler then gets that in place of the context.
+    bint keeps_frame_pointer
+    # * The back end adds a word for each indirect call: its `offset`, and below that where its code ends.
+    WordList calls
     # Functions that it calls, and that LLVM may optimize freely. Each is given a pointer that nothing else uses.
     PointerList inner_functions
     uint32_t number
@@ -162,6 +174,8 @@ cdef Test negated(Test test) noexcept nogil
 cdef LowValue* low_truth(LowFunction* f, Test test) noexcept nogil
 cdef LowValue* low_select(LowFunction* f, Test test, LowValue* yes, LowValue* no) noexcept nogil
 cdef void low_guard(LowFunction* f, Test test, LowExit* exit) noexcept nogil
+# The last instruction is to test the word that lies `offset` past its second input, or to call that at its first.
+cdef void make_indirect(LowFunction* f, int32_t offset) noexcept nogil
 cdef void link_low_block(LowFunction* f, LowBlock* successor) noexcept nogil
 cdef void low_jump(LowFunction* f, LowBlock* target) noexcept nogil
 cdef void low_branch(LowFunction* f, Test test, LowBlock* yes, LowBlock* no) noexcept nogil
@@ -169,3 +183,7 @@ cdef void low_branch(LowFunction* f, Test test, LowBlock* yes, LowBlock* no) noe
 cdef void jump_if(LowFunction* f, Test test, LowBlock* target, bint is_likely) noexcept nogil
 cdef void fall_into(LowFunction* f, LowBlock* block) noexcept nogil
 cdef void low_return(LowFunction* f, LowValue* value) noexcept nogil
+
+
+cdef inline bint is_float(LowValue* value) noexcept nogil:
+    return value.type >= LOW_FLOAT

@@ -192,6 +192,10 @@ cdef void low_guard(LowFunction* f, Test test, LowExit* exit) noexcept nogil:
     add_testing(f, LOW_GUARD, NULL, test, 2).exit = exit
 
 
+cdef void make_indirect(LowFunction* f, int32_t offset) noexcept nogil:
+    f.block.last.is_indirect, f.block.last.offset = True, offset
+
+
 cdef void link_low_block(LowFunction* f, LowBlock* successor) noexcept nogil:
     append_to(f.space, &f.block.successors, successor)
     append_to(f.space, &successor.predecessors, f.block)

@@ -28,9 +28,9 @@ cdef const char** INTEGER_PREDICATES = ["eq", "ne", "slt", "sge", "sgt", "sle", 
 cdef const char** FLOAT_PREDICATES = ["oeq", "one", "olt", "oge", "ogt", "ole"]
 # In the order of LowOperation, from LOW_ADD on.
 cdef const char** OPERATION_NAMES = [
-    "add", "sub", "mul", "and", "or", "xor", "shl", "ashr", "lshr", "sdiv", "srem", "urem", "maximum", "minimum",
-    "sadd", "ssub", "smul", "fneg", "fabs", "sqrt", "roundeven", "floor", "ceil", "trunc", "ctlz", "bswap", "sext",
-    "zext", "trunc", "bitcast", "sitofp",
+    "add", "sub", "mul", "and", "or", "xor", "shl", "ashr", "lshr", "sdiv", "srem", "urem", "udiv", "", "maximum",
+    "minimum", "sadd", "ssub", "smul", "fneg", "fabs", "sqrt", "roundeven", "floor", "ceil", "trunc", "ctlz", "bswap",
+    "sext", "zext", "trunc", "bitcast", "sitofp",
 ]
 cdef const char* ATTRIBUTES = 'nounwind "no-builtins"'
 

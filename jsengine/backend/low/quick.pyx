@@ -17,7 +17,8 @@ from jsengine.backend.low.emitter cimport (
 )
 from jsengine.backend.low.ir cimport (
     LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE,
-    LOW_PARAMETER, LOW_RETURN, LOW_SWITCH, LowBlock, LowBlockList, LowExit, LowFunction, LowInstruction, LowValue,
+    LOW_PARAMETER, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit, LowFunction, LowInstruction,
+    LowValue,
 )
 from jsengine.backend.low.writer cimport bind_label, finish_code, new_label
 from jsengine.backend.low.x86_frames cimport describe_x86
@@ -80,13 +81,9 @@ cdef bint is_awaited(const int* targets, int* sources, int count, int register) 
     return False
 
 
-cdef void pass_integers(Emitter* x, LowValue** values, int count) noexcept nogil:
+cdef void move_together(Emitter* x, const int* targets, int* sources, int count) noexcept nogil:
     """A register is written once no other move waits to read it. What is left then forms cycles."""
-    cdef int[<int>MOST_ARGUMENTS] sources
-    cdef const int* targets = x.processor.file.arguments
     cdef int target
-    for index in range(count):
-        sources[index] = place_of(values[index]) if is_in_register(values[index]) else NO_PLACE
     for round in range(count + 1):
         for index in range(count):
             source, target = sources[index], targets[index]
@@ -100,9 +97,16 @@ cdef void pass_integers(Emitter* x, LowValue** values, int count) noexcept nogil
                 sources[index] = NO_PLACE
                 for other in range(count):
                     sources[other] = source if sources[other] == target else sources[other]
+
+
+cdef void pass_integers(Emitter* x, LowValue** values, int count) noexcept nogil:
+    cdef int[<int>MOST_ARGUMENTS] sources
+    for index in range(count):
+        sources[index] = place_of(values[index]) if is_in_register(values[index]) else NO_PLACE
+    move_together(x, x.processor.file.arguments, sources, count)
     for index in range(count):
         if not is_in_register(values[index]):
-            load_register(x, targets[index], values[index])
+            load_register(x, x.processor.file.arguments[index], values[index])
 
 
 cdef void emit_call(Emitter* x, LowInstruction* call) noexcept nogil:
@@ -124,10 +128,14 @@ cdef void emit_call(Emitter* x, LowInstruction* call) noexcept nogil:
         load_register(x, FIRST_FLOAT_REGISTER, floats[0])
     if float_count == 2:
         x.processor.copy(&x.writer, FIRST_FLOAT_REGISTER + 1, x.processor.float_scratch)
-    if not callee.is_constant:
+    if call.is_indirect or not callee.is_constant:
         load_register(x, x.processor.scratch, callee)
     pass_integers(x, integers, integer_count)
-    x.processor.call(&x.writer, callee.bits, call.result.type == LOW_INT32)
+    if call.is_indirect:
+        x.processor.go_through(&x.writer, True)
+        append_word(x.function.space, &x.function.calls, <uint64_t>call.offset << 32 | x.writer.code.size)
+    else:
+        x.processor.call(&x.writer, callee.bits, call.result.type == LOW_INT32)
     commit_result(x, call.result, FIRST_FLOAT_REGISTER if call.result.type == LOW_FLOAT else x.processor.result)
     move_saved_registers(x, saved, False)
 
@@ -150,16 +158,20 @@ cdef void emit_prologue(Emitter* x) noexcept nogil:
     x.processor.enter(x, kept_registers(x))
 
 
-cdef void emit_parameter(Emitter* x, LowInstruction* parameter) noexcept nogil:
-    """There are two, and the second waits in a scratch register if the first takes its own."""
-    cdef int second = x.processor.file.arguments[1], aside = x.processor.other_scratch
-    cdef bint is_displaced = place_of(x.function.blocks.items[0].first.result) == second
-    if parameter.offset == 0 and is_displaced:
-        x.processor.copy(&x.writer, aside, second)
-    if parameter.offset == 0:
-        commit_result(x, parameter.result, x.processor.file.arguments[0])
-    else:
-        commit_result(x, parameter.result, aside if is_displaced else second)
+cdef void emit_parameters(Emitter* x, LowInstruction* parameter) noexcept nogil:
+    """One that is never used may have been given the place of a later one."""
+    cdef int[<int>MOST_ARGUMENTS] sources, targets
+    cdef int count = 0
+    while parameter.operation == LOW_PARAMETER:
+        sources[count], targets[count] = x.processor.file.arguments[parameter.offset], place_of(parameter.result)
+        for earlier in range(count):
+            sources[earlier] = NO_PLACE if targets[earlier] == targets[count] else sources[earlier]
+        if not is_in_register(parameter.result):
+            commit_result(x, parameter.result, sources[count])
+            sources[count] = NO_PLACE
+        count += 1
+        parameter = parameter.next
+    move_together(x, targets, sources, count)
 
 
 cdef bint only_jumps(LowBlock* block) noexcept nogil:
@@ -170,9 +182,14 @@ cdef bint only_jumps(LowBlock* block) noexcept nogil:
 
 
 cdef LowBlock* final_target(LowBlock* block) noexcept nogil:
-    while only_jumps(block):
-        block = block.successors.items[0]
-    return block
+    target = block
+    while only_jumps(target):
+        target = target.successors.items[0]
+    # So that no chain is followed twice.
+    while block != target:
+        following = block.successors.items[0]
+        block.successors.items[0], block = target, following
+    return target
 
 
 cdef void emit_switch(Emitter* x, LowBlock* block) noexcept nogil:
@@ -187,6 +204,12 @@ cdef void emit_end(Emitter* x, LowBlock* block, LowBlock* following) noexcept no
     if end.operation == LOW_RETURN:
         load_register(x, x.processor.result, end.inputs[0])
         x.processor.leave(x, kept_registers(x), x.frame_bytes)
+        x.processor.go_back(w)
+    elif end.operation == LOW_TAIL_CALL:
+        load_register(x, x.processor.scratch, end.inputs[0])
+        pass_integers(x, end.inputs + 1, end.input_count - 1)
+        x.processor.leave(x, kept_registers(x), x.frame_bytes)
+        x.processor.go_through(w, False)
     elif end.operation == LOW_LEAVE:
         x.processor.jump(w, ALWAYS, exit_label(x, end.exit))
     elif end.operation == LOW_SWITCH:
@@ -214,7 +237,8 @@ cdef void emit_instruction(Emitter* x, LowInstruction* instruction) noexcept nog
     elif operation == LOW_CALL:
         emit_call(x, instruction)
     elif operation == LOW_PARAMETER:
-        emit_parameter(x, instruction)
+        if instruction.position == 0:
+            emit_parameters(x, instruction)
     elif operation == LOW_GUARD:
         x.processor.jump(&x.writer, x.processor.test(x, instruction) ^ 1, exit_label(x, instruction.exit))
     elif operation == LOW_AREA_ADDRESS:
@@ -249,12 +273,16 @@ cdef void emit_exits(Emitter* x) noexcept nogil:
     for register in range(<int>FIRST_SLOT):
         if wanted >> register & 1:
             processor.transfer(w, register, register * 8, True)
-    processor.put_value(w, arguments[0], <uint64_t>f.exit_context)
+    if f.keeps_frame_pointer:
+        processor.copy(w, arguments[0], processor.file.frame_pointer)
+    else:
+        processor.put_value(w, arguments[0], <uint64_t>f.exit_context)
     processor.copy(w, arguments[1], processor.scratch)
     processor.frame_address(w, arguments[2], DUMP_BYTES)
     processor.frame_address(w, arguments[3], 0)
     processor.call(w, <uint64_t>f.exit_handler, False)
     processor.leave(x, kept_registers(x), x.frame_bytes + DUMP_BYTES)
+    processor.go_back(w)
 
 
 cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:

@@ -17,6 +17,7 @@ cdef enum X86Condition:
 cdef enum X86Digit:
     DIGIT_ADD = 0
     DIGIT_OR = 1
+    DIGIT_ROR = 1
     DIGIT_CALL = 2
     DIGIT_AND = 4
     DIGIT_JUMP = 4
@@ -47,6 +48,7 @@ cdef enum X86Opcode:
     X86_UNARY = 0xF7
     X86_INDIRECT = 0xFF
     X86_MOVAPS = 0x0F28
+    X86_UCOMISS = 0x0F2E
     X86_CMOV = 0x0F40
     X86_ANDPS = 0x0F54
     X86_ORPS = 0x0F56
@@ -61,6 +63,7 @@ cdef enum X86Opcode:
     X86_UCOMISD = 0x66000F2E
     X86_MOVQ_IN = 0x66000F6E
     X86_MOVQ_OUT = 0x66000F7E
+    X86_ROUNDSS = 0x660F3A0A
     X86_ROUNDSD = 0x660F3A0B
     # An enumeration cannot hold the prefixes F2 and F3, so they lack their highest bit.
     X86_MOVSD = 0x72000F10
@@ -75,6 +78,7 @@ cdef enum X86Opcode:
     X86_MINSD = 0x72000F5D
     X86_DIVSD = 0x72000F5E
     X86_MAXSD = 0x72000F5F
+    X86_MOVSS = 0x73000F10
     X86_STORE_SS = 0x73000F11
     X86_CVTSS2SD = 0x73000F5A
 

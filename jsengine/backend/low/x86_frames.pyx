@@ -80,6 +80,10 @@ cdef void lower_stack(CodeWriter* w, int32_t bytes) noexcept nogil:
 
 cdef void enter(Emitter* x, uint64_t kept) noexcept nogil:
     cdef int above = 8
+    if x.function.keeps_frame_pointer:
+        put_short_form(&x.writer, X86_PUSH, False, RBP)
+        copy(&x.writer, RBP, RSP)
+        above += 8
     for register in range(<int>R15 + 1):
         if kept >> register & 1:
             put_short_form(&x.writer, X86_PUSH, False, register)
@@ -93,7 +97,16 @@ cdef void leave(Emitter* x, uint64_t kept, int32_t bytes) noexcept nogil:
     for register in range(<int>R15, -1, -1):
         if kept >> register & 1:
             put_short_form(&x.writer, X86_POP, False, register)
-    put_bytes(&x.writer, RET, 1)
+    if x.function.keeps_frame_pointer:
+        put_short_form(&x.writer, X86_POP, False, RBP)
+
+
+cdef void go_back(CodeWriter* w) noexcept nogil:
+    put_bytes(w, RET, 1)
+
+
+cdef void go_through(CodeWriter* w, bint returns) noexcept nogil:
+    put_instruction(w, X86_INDIRECT, False, DIGIT_CALL if returns else DIGIT_JUMP, in_memory(RAX, 0))
 
 
 cdef void align_loop(CodeWriter* w) noexcept nogil:
@@ -107,7 +120,8 @@ cdef uint32_t patch(uint32_t addend, int32_t distance) noexcept nogil:
 cdef void describe_x86(Processor* processor) noexcept nogil:
     cdef uint64_t kept = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15
     processor[0] = Processor(
-        RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &ARGUMENT_REGISTERS[0], kept), RAX, RCX, FLOAT_SCRATCH,
-        RAX, INT32_MAX, put_value, copy, swap, transfer, frame_address, emit_x86_computation, emit_x86_test, put_jump,
-        jump_by_table, call, enter, leave, lower_stack, align_loop, <ReferencePatcher>patch,
+        RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &ARGUMENT_REGISTERS[0], kept, RBP), RAX, RCX,
+        FLOAT_SCRATCH, RAX, INT32_MAX, put_value, copy, swap, transfer, frame_address, emit_x86_computation,
+        emit_x86_test, put_jump, jump_by_table, call, go_through, enter, leave, go_back, lower_stack, align_loop,
+        <ReferencePatcher>patch,
     )

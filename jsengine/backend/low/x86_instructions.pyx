@@ -5,29 +5,30 @@ from libc.stdint cimport int32_t, int64_t
 
 from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, place_of
 from jsengine.backend.low.emitter cimport (
-    ALWAYS, Emitter, commit_result, exit_label, is_in_register, is_wide, load_register, register_for, register_of,
-    slot_offset,
+    ALWAYS, Emitter, commit_result, exit_label, index_shift, is_in_register, is_wide, load_register, register_for,
+    register_of, slot_offset,
 )
 from jsengine.backend.low.ir cimport (
     IS_AT_MOST, IS_EQUAL, IS_GREATER, IS_LESS, IS_UNEQUAL, IS_UNORDERED, LOW_ABSOLUTE, LOW_ADD, LOW_AND,
-    LOW_BITS_OF_SINGLE, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT, LOW_DIVIDE, LOW_FLOAT, LOW_INT32,
-    LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR,
-    LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SELECT, LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT,
-    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT, LOW_STORE, LOW_SUBTRACT, LOW_TEST,
-    LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_REMAINDER, LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS,
-    SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_WORD, storage_shift,
+    LOW_BITS_OF_SINGLE, LOW_CHANGE_PRECISION, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT, LOW_DIVIDE,
+    LOW_INT32, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR,
+    LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROTATE_RIGHT, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SELECT, LOW_SHIFT_LEFT,
+    LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT,
+    LOW_STORE, LOW_SUBTRACT, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE, LOW_UNSIGNED_REMAINDER,
+    LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_WORD,
+    is_float,
 )
 from jsengine.backend.low.writer cimport bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
-    DIGIT_ADD, DIGIT_AND, DIGIT_CMP, DIGIT_DIV, DIGIT_IDIV, DIGIT_OR, DIGIT_SAR, DIGIT_SHL, DIGIT_SHR, DIGIT_SUB,
-    DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY, IF_OVERFLOW, IF_PARITY,
-    IF_UNEQUAL, IN_A_REGISTER, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR, X86_CMOV, X86_CVTSD2SS,
-    X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA, X86_MAXSD, X86_MINSD,
-    X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSXD, X86_MOVSX_BYTE, X86_MOVSX_HALF, X86_MOVZX_BYTE,
-    X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD, X86_SET, X86_SHIFT, X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE,
-    X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD, X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE,
-    X86_UCOMISD, X86_UNARY, X86_XORPS, in_memory, in_pool, in_register, put_arithmetic, put_constant, put_instruction,
-    put_jump, put_short_form, put_with_immediate,
+    DIGIT_ADD, DIGIT_AND, DIGIT_CMP, DIGIT_DIV, DIGIT_IDIV, DIGIT_OR, DIGIT_ROR, DIGIT_SAR, DIGIT_SHL, DIGIT_SHR,
+    DIGIT_SUB, DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY, IF_OVERFLOW,
+    IF_PARITY, IF_UNEQUAL, IN_A_REGISTER, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR, X86_CMOV,
+    X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA,
+    X86_MAXSD, X86_MINSD, X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSS, X86_MOVSXD, X86_MOVSX_BYTE,
+    X86_MOVSX_HALF, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD, X86_ROUNDSS, X86_SET, X86_SHIFT,
+    X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD,
+    X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE, X86_UCOMISD, X86_UCOMISS, X86_UNARY, X86_XORPS, in_memory,
+    in_pool, in_register, put_arithmetic, put_constant, put_instruction, put_jump, put_short_form, put_with_immediate,
 )
 
 cdef enum:
@@ -35,6 +36,7 @@ cdef enum:
     CDQ = 0x99
     # For ROUNDSD: no exception if the result is inexact.
     QUIETLY = 8
+    OF_SINGLE = X86_MOVSS - X86_MOVSD
 
 
 cdef bint is_immediate(LowValue* value) noexcept nogil:
@@ -45,6 +47,10 @@ cdef X86Operand operand_of(Emitter* x, LowValue* value) noexcept nogil:
     if value.is_constant:
         return in_pool(&x.writer, value.bits)
     return in_register(place_of(value)) if is_in_register(value) else in_memory(RSP, slot_offset(x, value))
+
+
+cdef int sized_for(LowValue* value, int opcode) noexcept nogil:
+    return opcode + OF_SINGLE if value.type == LOW_SINGLE else opcode
 
 
 cdef int integer_condition(int relation, bint is_swapped) noexcept nogil:
@@ -63,7 +69,7 @@ cdef int compare_floats(Emitter* x, int relation, LowValue* left, LowValue* righ
     if relation in (IS_LESS, IS_AT_MOST):
         left, right = right, left
     register = register_of(x, left, FLOAT_SCRATCH)
-    put_instruction(w, X86_UCOMISD, False, register, operand_of(x, right))
+    put_instruction(w, X86_UCOMISD if is_wide(left) else X86_UCOMISS, False, register, operand_of(x, right))
     if relation == IS_EQUAL:
         put_instruction(w, X86_SET + IF_NO_PARITY, False, 0, in_register(RAX))
         put_instruction(w, X86_SET + IF_EQUAL, False, 0, in_register(RCX))
@@ -77,7 +83,11 @@ cdef int compare_floats(Emitter* x, int relation, LowValue* left, LowValue* righ
 
 cdef int emit_x86_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, left, right = &x.writer, instruction.inputs[0], instruction.inputs[1]
-    if left.type == LOW_FLOAT:
+    if instruction.is_indirect:
+        operand = in_memory(register_of(x, right, RCX), instruction.offset)
+        put_arithmetic(w, DIGIT_CMP, True, register_of(x, left, RAX), operand)
+        return integer_condition(instruction.relation, False) ^ instruction.is_negated
+    if is_float(left):
         return compare_floats(x, instruction.relation, left, right) ^ instruction.is_negated
     cdef bint is_swapped = left.is_constant, tests_bits = instruction.relation >= SHARES_BITS
     if is_swapped:
@@ -106,7 +116,7 @@ cdef void emit_select(Emitter* x, LowInstruction* instruction) noexcept nogil:
     if place_of(yes) == target:
         yes, no, condition = no, yes, condition ^ 1
     load_register(x, target, no)
-    if result.type == LOW_FLOAT:
+    if is_float(result):
         done = new_label(w)
         put_jump(w, condition ^ 1, done)
         load_register(x, target, yes)
@@ -163,7 +173,7 @@ cdef void emit_shift(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, count = &x.writer, instruction.result, instruction.inputs[1]
     cdef int operation = instruction.operation, target = register_for(x, result)
     cdef int digit = DIGIT_SHL if operation == LOW_SHIFT_LEFT else DIGIT_SAR
-    digit = DIGIT_SHR if operation == LOW_SHIFT_RIGHT_UNSIGNED else digit
+    digit = DIGIT_SHR if operation == LOW_SHIFT_RIGHT_UNSIGNED else DIGIT_ROR if operation == LOW_ROTATE_RIGHT else digit
     if not count.is_constant:
         load_register(x, RCX, count)
     load_register(x, target, instruction.inputs[0])
@@ -175,7 +185,7 @@ cdef void emit_shift(Emitter* x, LowInstruction* instruction) noexcept nogil:
 
 cdef void emit_division(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result = &x.writer, instruction.result
-    cdef bint is_signed = instruction.operation != LOW_UNSIGNED_REMAINDER
+    cdef bint is_signed = instruction.operation in (LOW_DIVIDE, LOW_REMAINDER)
     load_register(x, RCX, instruction.inputs[1])
     load_register(x, RAX, instruction.inputs[0])
     put_instruction(w, X86_MOVQ_IN, True, FLOAT_SCRATCH, in_register(RDX))
@@ -184,7 +194,7 @@ cdef void emit_division(Emitter* x, LowInstruction* instruction) noexcept nogil:
     else:
         put_constant(w, RDX, 0)
     put_instruction(w, X86_UNARY, is_wide(result), DIGIT_IDIV if is_signed else DIGIT_DIV, in_register(RCX))
-    if instruction.operation != LOW_DIVIDE:
+    if instruction.operation in (LOW_REMAINDER, LOW_UNSIGNED_REMAINDER):
         put_instruction(w, X86_MOV, True, RAX, in_register(RDX))
     put_instruction(w, X86_MOVQ_OUT, True, FLOAT_SCRATCH, in_register(RDX))
     commit_result(x, result, RAX)
@@ -192,6 +202,7 @@ cdef void emit_division(Emitter* x, LowInstruction* instruction) noexcept nogil:
 
 cdef void emit_float(Emitter* x, LowInstruction* instruction, int opcode) noexcept nogil:
     target = start_binary(x, instruction, opcode in (X86_ADDSD, X86_MULSD))
+    opcode = sized_for(instruction.result, opcode)
     put_instruction(&x.writer, opcode, False, target, operand_of(x, instruction.inputs[1]))
     commit_result(x, instruction.result, target)
 
@@ -202,16 +213,16 @@ cdef void emit_extreme(Emitter* x, LowInstruction* instruction) noexcept nogil:
     other = in_register(register_of(x, instruction.inputs[1], OTHER_FLOAT_SCRATCH))
     cdef bint is_maximum = instruction.operation == LOW_MAXIMUM
     differ, unordered, done = new_label(w), new_label(w), new_label(w)
-    put_instruction(w, X86_UCOMISD, False, target, other)
+    put_instruction(w, X86_UCOMISD if is_wide(instruction.result) else X86_UCOMISS, False, target, other)
     put_jump(w, IF_UNEQUAL, differ)
     put_jump(w, IF_PARITY, unordered)
     put_instruction(w, X86_ANDPS if is_maximum else X86_ORPS, False, target, other)
     put_jump(w, ALWAYS, done)
     bind_label(w, unordered)
-    put_instruction(w, X86_ADDSD, False, target, other)
+    put_instruction(w, sized_for(instruction.result, X86_ADDSD), False, target, other)
     put_jump(w, ALWAYS, done)
     bind_label(w, differ)
-    put_instruction(w, X86_MAXSD if is_maximum else X86_MINSD, False, target, other)
+    put_instruction(w, sized_for(instruction.result, X86_MAXSD if is_maximum else X86_MINSD), False, target, other)
     bind_label(w, done)
     commit_result(x, instruction.result, target)
 
@@ -225,14 +236,15 @@ cdef void emit_float_in_place(Emitter* x, int operation, int target, LowValue* s
     w = &x.writer
     load_register(x, target, source)
     if operation == LOW_SQUARE_ROOT:
-        put_instruction(w, X86_SQRTSD, False, target, in_register(target))
+        put_instruction(w, sized_for(source, X86_SQRTSD), False, target, in_register(target))
     elif operation in (LOW_NEGATE, LOW_ABSOLUTE):
-        mask = in_pool(w, 1ULL << 63 if operation == LOW_NEGATE else ~0ULL >> 1)
+        sign = 1ULL << (63 if is_wide(source) else 31)
+        mask = in_pool(w, sign if operation == LOW_NEGATE else sign - 1)
         put_instruction(w, X86_MOVSD, False, OTHER_FLOAT_SCRATCH, mask)
         opcode = X86_XORPS if operation == LOW_NEGATE else X86_ANDPS
         put_instruction(w, opcode, False, target, in_register(OTHER_FLOAT_SCRATCH))
     else:
-        put_instruction(w, X86_ROUNDSD, False, target, in_register(target))
+        put_instruction(w, X86_ROUNDSD if is_wide(source) else X86_ROUNDSS, False, target, in_register(target))
         put_bytes(w, operation - LOW_ROUND_EVEN | QUIETLY, 1)
 
 
@@ -242,10 +254,11 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction) noexcept nogil:
     if operation <= LOW_ROUND_INWARD:
         emit_float_in_place(x, operation, target, source)
     elif operation == LOW_LEADING_ZEROS:
-        put_constant(w, RCX, 63)
-        put_instruction(w, X86_BSR, False, target, operand_of(x, source))
+        last_bit = 63 if is_wide(source) else 31
+        put_constant(w, RCX, 2 * last_bit + 1)
+        put_instruction(w, X86_BSR, is_wide(source), target, operand_of(x, source))
         put_instruction(w, X86_CMOV + IF_EQUAL, False, target, in_register(RCX))
-        put_with_immediate(w, DIGIT_XOR, False, in_register(target), 31)
+        put_with_immediate(w, DIGIT_XOR, False, in_register(target), last_bit)
     elif operation == LOW_REVERSE_BYTES:
         load_register(x, target, source)
         put_short_form(w, BSWAP, is_wide(result), target)
@@ -257,25 +270,28 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction) noexcept nogil:
         put_instruction(w, X86_MOV, False, target, operand_of(x, source))
     elif operation == LOW_TO_FLOAT:
         clear_float(x, target)
-        put_instruction(w, X86_CVTSI2SD, is_wide(source), target, operand_of(x, source))
+        put_instruction(w, sized_for(result, X86_CVTSI2SD), is_wide(source), target, operand_of(x, source))
     elif operation == LOW_TO_INTEGER:
-        put_instruction(w, X86_CVTTSD2SI, is_wide(result), target, operand_of(x, source))
+        put_instruction(w, sized_for(source, X86_CVTTSD2SI), is_wide(result), target, operand_of(x, source))
+    elif operation == LOW_CHANGE_PRECISION:
+        load_register(x, target, source)
+        put_instruction(w, sized_for(source, X86_CVTSD2SS), False, target, in_register(target))
     elif operation == LOW_BITS_OF_SINGLE:
         clear_float(x, FLOAT_SCRATCH)
         put_instruction(w, X86_CVTSD2SS, False, FLOAT_SCRATCH, operand_of(x, source))
         put_instruction(w, X86_MOVQ_OUT, False, FLOAT_SCRATCH, in_register(target))
-    elif result.type == LOW_FLOAT:
+    elif is_float(result):
         put_instruction(w, X86_MOVQ_IN, is_wide(source), target, operand_of(x, source))
         if operation == LOW_SINGLE_OF_BITS:
             put_instruction(w, X86_CVTSS2SD, False, target, in_register(target))
     else:
-        put_instruction(w, X86_MOVQ_OUT, True, register_of(x, source, FLOAT_SCRATCH), in_register(target))
+        put_instruction(w, X86_MOVQ_OUT, is_wide(source), register_of(x, source, FLOAT_SCRATCH), in_register(target))
     commit_result(x, result, target)
 
 
 cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nogil:
     """It leaves RCX free."""
-    base, index, shift = instruction.inputs[0], instruction.inputs[1], storage_shift(instruction.storage)
+    base, index, shift = instruction.inputs[0], instruction.inputs[1], index_shift(instruction)
     address = in_memory(RSP if base == NULL else register_of(x, base, RAX), instruction.offset)
     if index == NULL:
         return address
@@ -294,9 +310,10 @@ cdef void emit_load(Emitter* x, LowInstruction* instruction) noexcept nogil:
         X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_HALF, X86_MOVZX_HALF, X86_MOV, X86_MOV, X86_CVTSS2SD, X86_MOVSD
     ]
     address, target = address_of(x, instruction), register_for(x, instruction.result)
-    if instruction.storage == STORED_SINGLE:
+    cdef int opcode = X86_MOVSS if instruction.result.type == LOW_SINGLE else opcodes[instruction.storage]
+    if opcode == X86_CVTSS2SD:
         clear_float(x, target)
-    put_instruction(&x.writer, opcodes[instruction.storage], instruction.storage == STORED_WORD, target, address)
+    put_instruction(&x.writer, opcode, instruction.storage == STORED_WORD, target, address)
     commit_result(x, instruction.result, target)
 
 
@@ -310,11 +327,11 @@ cdef void emit_store(Emitter* x, LowInstruction* instruction) noexcept nogil:
         put_instruction(w, X86_STORE_IMMEDIATE, storage == STORED_WORD, 0, address)
         put_bytes(w, value.bits, 4)
         return
-    if storage == STORED_SINGLE:
+    if storage == STORED_SINGLE and is_wide(value):
         clear_float(x, register)
         put_instruction(w, X86_CVTSD2SS, False, register, operand_of(x, value))
     else:
-        register = register_of(x, value, FLOAT_SCRATCH if value.type == LOW_FLOAT else <int>RCX)
+        register = register_of(x, value, FLOAT_SCRATCH if is_float(value) else <int>RCX)
     put_instruction(w, opcodes[storage], storage == STORED_WORD, register, address)
 
 
@@ -336,11 +353,11 @@ cdef void emit_x86_computation(Emitter* x, LowInstruction* instruction) noexcept
         emit_unary(x, instruction)
     elif operation in (LOW_MAXIMUM, LOW_MINIMUM):
         emit_extreme(x, instruction)
-    elif result.type == LOW_FLOAT:
+    elif is_float(result):
         emit_float(x, instruction, X86_DIVSD if operation == LOW_DIVIDE else float_opcodes[operation - LOW_ADD])
-    elif operation in (LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED):
+    elif operation in (LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_ROTATE_RIGHT):
         emit_shift(x, instruction)
-    elif operation in (LOW_DIVIDE, LOW_REMAINDER, LOW_UNSIGNED_REMAINDER):
+    elif LOW_DIVIDE <= operation <= LOW_UNSIGNED_DIVIDE:
         emit_division(x, instruction)
     else:
         emit_integer(x, instruction)

@@ -232,13 +232,27 @@ WASM_STEP = struct(
     "uint32_t d",
 )
 
-# What WebAssembly's optimizer is sent, before the function's steps.
+# What WebAssembly's back ends are sent, before the function's steps.
 WASM_REQUEST = struct(
     "wasm.steps.WasmRequest",
     "uint64_t entries",
     "uint64_t limits",
+    "uint64_t row",
     "uint32_t function",
     "uint32_t loop",
+    "uint32_t step_count",
     "uint32_t least_pages",
     "uint32_t is_memory_fixed",
+    "uint32_t may_be_optimized",
+)
+
+# See wasm/quick/recipes.py.
+RECIPE_LINE = struct(
+    "wasm.steps.RecipeLine",
+    "uint64_t number",
+    "uint8_t kind",
+    "uint8_t meaning",
+    "uint8_t type",
+    "uint8_t input_count",
+    "uint32_t first_input",
 )
