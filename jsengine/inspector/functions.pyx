@@ -30,6 +30,8 @@ from jsengine.objects.isolate cimport Isolate, handle_value
 from jsengine.objects.object cimport is_callable
 from jsengine.objects.shape cimport MAX_SHARED_PROPERTIES
 from jsengine.objects.string cimport text_of
+from jsengine.wasm.stack_frames cimport WasmPiece
+from jsengine.wasm.tiers cimport observe_wasm_code
 
 import json
 from operator import itemgetter
@@ -160,10 +162,15 @@ cdef void name_optimized_code(HotSpot* spot, char* start, size_t size) noexcept 
     perf_map.name_code(<size_t>start, size, f"js:{name}" if spot.offset == AT_ENTRY else f"js:{name}@{spot.offset}")
 
 
+cdef void name_wasm_code(const char* tier, WasmPiece* piece) noexcept with gil:
+    perf_map.name_code(<size_t>piece.start, piece.size, f"{tier.decode()}:function[{piece.function}]")
+
+
 def write_perf_map():
     """From now on, names each piece of code that this process compiles for Linux's perf. Gives the map's path."""
     observe_baseline_code(name_baseline_code)
     observe_optimized_code(name_optimized_code)
+    observe_wasm_code(name_wasm_code)
     return perf_map.open_map()
 
 

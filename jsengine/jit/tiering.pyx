@@ -2,8 +2,8 @@
 """Where the tier meets Python: running LLVM for a job, and keeping the threads out of a fork and the exit."""
 
 from jsengine.backend.jobs cimport (
-    CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_REFUSED, JobState, count_gil_waiters, deliver_job,
-    has_unfinished_llvm_jobs, resume_compile_jobs, stop_compile_jobs, wait_for_compile_job,
+    CompileJob, JOB_ABANDONED, JOB_REFUSED, JobState, count_gil_waiters, deliver_job, has_unfinished_llvm_jobs,
+    resume_compile_jobs, stop_compile_jobs, wait_for_compile_job,
 )
 from jsengine.backend.workspace cimport TextBuffer, free_workspace
 from jsengine.base.platform cimport monotonic_seconds
@@ -37,13 +37,6 @@ cdef str text_in(TextBuffer text):
     return text.data[:text.size].decode() if text.size else ""
 
 
-cdef JobState deliver_wasm(CompileJob* job, object compiled) except *:
-    cdef JobState outcome = deliver_job(job, compiled.code, len(compiled.code), b"", 0)
-    if outcome == JOB_COMPILED:
-        compiled.announce(<size_t>job.code.start)
-    return outcome
-
-
 cdef JobState compile_job(CompileJob* job, Compilation* work) except *:
     from jsengine.backend.worker import Abandoned
     try:
@@ -63,7 +56,7 @@ cdef JobState compile_job(CompileJob* job, Compilation* work) except *:
     job.seconds, job.elapsed = thread_seconds() - started, monotonic_seconds() - clock_started
     if work != NULL:
         return deliver_code(work, job, compiled, len(compiled))
-    return JOB_REFUSED if compiled is None else deliver_wasm(job, compiled)
+    return JOB_REFUSED if compiled is None else deliver_job(job, compiled, len(compiled), b"", 0)
 
 
 cdef void try_job(CompileJob* job, Compilation* work, JobState* outcome) noexcept:

@@ -13,7 +13,6 @@ from functools import cache
 from typing import NamedTuple
 
 from jsengine.backend.llvm import TRIPLE, Effort, optimized_machine_code
-from jsengine.backend.perf_map import name_code
 from jsengine.backend.worker import give_way
 from jsengine.tables.abi.structs import WASM_REQUEST, WASM_STEP
 from jsengine.wasm import abi
@@ -77,19 +76,11 @@ class Value:
     constant: int | None = None
 
 
-class Compiled(NamedTuple):
-    code: bytes
-    name: str
-
-    def announce(self, address: int) -> None:
-        name_code(address, len(self.code), self.name)
-
-
 class Writer:
     def __init__(self, request: bytes) -> None:
         header = WASM_REQUEST.read(request)
         self.entries, self.limits = header["entries"], header["limits"]
-        self.function, self.loop_entry = header["function"], header["loop"]
+        self.loop_entry = header["loop"]
         self.least_bytes, self.is_memory_fixed = header["least_pages"] * abi.PAGE_BYTES, header["is_memory_fixed"]
         self.steps = list(map(Step._make, WASM_STEP.packer.iter_unpack(request[WASM_REQUEST.size :])))
         self.enter = self.steps[0]
@@ -523,10 +514,9 @@ def poll_code() -> bytes:
     return machine_code(POLL, Effort.REGISTERS)
 
 
-def compile_request(request: bytes) -> Compiled | None:
+def compile_request(request: bytes) -> bytes | None:
     writer = Writer(request)
     if writer.is_too_large():
         return None
     text = writer.write()
-    code = machine_code(text, writer.effort(), {"poll": poll_code()} if writer.polls else None)
-    return Compiled(code, f"wasm:function[{writer.function}]")
+    return machine_code(text, writer.effort(), {"poll": poll_code()} if writer.polls else None)

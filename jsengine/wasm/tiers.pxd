@@ -5,11 +5,15 @@ from libc.stdint cimport int64_t, uint64_t
 from jsengine.backend.jobs cimport CompileJob, JobRunner
 from jsengine.heap.wasm_cells_gen cimport WasmContext
 from jsengine.wasm.module cimport DecodedModule
+from jsengine.wasm.stack_frames cimport WasmPiece
 
 cdef enum:
     # In steps. It lasts about as long as the baseline's.
     QUICK_BUDGET = 128000
 
+ctypedef void (*PieceObserver)(const char* tier, WasmPiece* piece) noexcept nogil
+
+cdef void observe_wasm_code(PieceObserver observer) noexcept nogil
 # `wait` blocks until a job has ended.
 cdef void install_wasm_tiers(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil
 # Gives the code of `context.called_function`. `row` is the first word of the call.

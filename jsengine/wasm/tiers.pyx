@@ -78,12 +78,23 @@ cdef struct Tiering:
     size_t row_size
 
 cdef JobRunner job_runner
+cdef PieceObserver piece_observer
 cdef void (*wait_for_job)(CompileJob*) noexcept nogil
 
 
 cdef void install_wasm_tiers(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil:
     global job_runner, wait_for_job
     job_runner, wait_for_job = runner, wait
+
+
+cdef void observe_wasm_code(PieceObserver observer) noexcept nogil:
+    global piece_observer
+    piece_observer = observer
+
+
+cdef void announce_last_piece(DecodedModule* module, const char* tier) noexcept nogil:
+    if piece_observer != NULL:
+        piece_observer(tier, <WasmPiece*>(module.pieces.data + module.pieces.size) - 1)
 
 
 cdef Tiering* tiering_of(DecodedModule* module) except NULL nogil:
@@ -171,6 +182,7 @@ cdef int install(DecodedModule* module, Version* version, char* code, CompiledFu
         return 0
     buffer_append(&module.sites, made + 1, made.site_count * sizeof(WasmSite))
     buffer_append(&module.pieces, &piece, sizeof(WasmPiece))
+    announce_last_piece(module, <const char*>"wasm-quick" if version.level == QUICK else <const char*>"wasm")
     version.code, version.standing = piece.start, INSTALLED
     if version.loop == 0:
         module.entries[version.function].code = piece.start
@@ -327,6 +339,7 @@ cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil:
     cdef void* arguments = memcpy(on_the_stack(size + 1), row, size) if size else NULL
     check_recursion(vm)
     module.entries[function] = WasmEntry(compile_baseline(vm, module, function), TICK_BUDGET, 0)
+    announce_last_piece(module, "wasm-baseline")
     meter_module(vm, context.owner)
     if vm.eager_jit:
         compile_eagerly(context, function)

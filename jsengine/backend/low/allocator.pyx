@@ -1,10 +1,11 @@
 # cython: infer_types=True
-"""Values take registers in the order of how much they are used for the length of their lives.
+"""Values take registers in the order of how much they are used for the root of their lives' length.
 
 A value may stay in a register that calls destroy: the back end saves it around each. So a call on a cold path costs the
 hot one nothing, and an exit finds its values in the same places whichever guard it is taken from.
 """
 
+from libc.math cimport sqrt
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport qsort
 from libc.string cimport memset
@@ -321,7 +322,7 @@ cdef void allocate_places(LowFunction* f, RegisterFile* file, Allocation* result
             find_spans(&a, <Life*>value.note)
     join_moved_values(&a)
     for life in (<Life**>lives.items)[:lives.count]:
-        life.priority = <double>life.weight / (life.length + BRIEF)
+        life.priority = <double>life.weight / sqrt(life.length + BRIEF)
     qsort(lives.items, lives.count, sizeof(Life*), by_priority)
     for life in (<Life**>lives.items)[:lives.count]:
         if life.joined_to == NULL:

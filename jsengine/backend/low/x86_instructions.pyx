@@ -22,8 +22,8 @@ from jsengine.backend.low.writer cimport bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
     DIGIT_ADD, DIGIT_AND, DIGIT_CMP, DIGIT_DIV, DIGIT_IDIV, DIGIT_OR, DIGIT_ROR, DIGIT_SAR, DIGIT_SHL, DIGIT_SHR,
     DIGIT_SUB, DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY, IF_OVERFLOW,
-    IF_PARITY, IF_UNEQUAL, IN_A_REGISTER, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR, X86_CMOV,
-    X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA,
+    IF_PARITY, IF_UNEQUAL, IN_A_REGISTER, IN_MEMORY, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR,
+    X86_CMOV, X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA,
     X86_MAXSD, X86_MINSD, X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSS, X86_MOVSXD, X86_MOVSX_BYTE,
     X86_MOVSX_HALF, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD, X86_ROUNDSS, X86_SET, X86_SHIFT,
     X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD,
@@ -148,10 +148,12 @@ cdef int integer_digit(int operation) noexcept nogil:
 cdef void emit_integer(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, operation = &x.writer, instruction.result, instruction.operation
     left, right, target = instruction.inputs[0], instruction.inputs[1], register_for(x, result)
-    if operation == LOW_ADD and is_immediate(right) and is_in_register(left) and place_of(left) != target:
-        put_instruction(w, X86_LEA, is_wide(result), target, in_memory(place_of(left), right.bits))
-        commit_result(x, result, target)
-        return
+    if operation == LOW_ADD and is_in_register(left) and target not in (place_of(left), place_of(right)):
+        if is_immediate(right) or is_in_register(right):
+            sum = X86Operand(IN_MEMORY, place_of(left), place_of(right), 0, right.bits)
+            put_instruction(w, X86_LEA, is_wide(result), target, sum)
+            commit_result(x, result, target)
+            return
     target = start_binary(x, instruction, operation not in (LOW_SUBTRACT, LOW_CHECKED_SUBTRACT))
     right = instruction.inputs[1]
     if operation not in (LOW_MULTIPLY, LOW_CHECKED_MULTIPLY):
@@ -290,7 +292,7 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction) noexcept nogil:
 
 
 cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nogil:
-    """It leaves RCX free."""
+    """It leaves RCX free for a store of what is in no register."""
     base, index, shift = instruction.inputs[0], instruction.inputs[1], index_shift(instruction)
     address = in_memory(RSP if base == NULL else register_of(x, base, RAX), instruction.offset)
     if index == NULL:
@@ -299,7 +301,7 @@ cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nog
         address.offset += index.bits << shift
         return address
     address.index, address.shift = register_of(x, index, RCX), shift
-    if address.index != RCX:
+    if address.index != RCX or instruction.operation == LOW_LOAD or is_in_register(instruction.inputs[2]):
         return address
     put_instruction(&x.writer, X86_LEA, True, RAX, address)
     return in_memory(RAX, 0)

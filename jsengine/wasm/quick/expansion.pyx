@@ -4,9 +4,10 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.backend.low.ir cimport (
-    IS_AT_MOST, IS_NOT_ABOVE, LOW_ADD, LOW_INT32, LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowExit, LowValue, STORED_WORD,
-    Test, load_word, low_branch, low_call, low_guard, low_immediate, low_jump, low_move, low_test, low_unary,
-    make_indirect, negated, new_low_block, new_low_exit, new_low_value, start_low_block, test_against,
+    IS_AT_MOST, IS_EQUAL, IS_NOT_ABOVE, LOW_ADD, LOW_INT32, LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowExit, LowValue,
+    STORED_WORD, Test, load_word, low_branch, low_call, low_guard, low_immediate, low_jump, low_move, low_test,
+    low_unary, low_word, make_indirect, negated, new_low_block, new_low_exit, new_low_value, start_low_block,
+    test_against,
 )
 from jsengine.backend.workspace cimport refuse
 from jsengine.heap.wasm_cells_gen cimport WasmMemory
@@ -14,7 +15,7 @@ from jsengine.wasm.numbers_gen cimport (
     DO_I32_EQZ, DO_JUMP_IF, DO_JUMP_UNLESS, DO_SELECT_F64, DO_SELECT_I32, MACHINE_I64, WASM_MEMORY_BOUNDS,
     WASM_NO_RESULT, WASM_PAGE_BYTES, WASM_TRAP_KIND_BITS, WASM_TRAP_MEMORY,
 )
-from jsengine.wasm.quick.state cimport NO_LOCAL, Operand, Translation
+from jsengine.wasm.quick.state cimport Local, NO_LOCAL, Operand, Translation
 from jsengine.wasm.quick.terms cimport (
     TERM_ADDRESS, TERM_CONSTANT, TERM_TEST, TERM_VALUE, Term, address_term, binary_term, constant_term, load_term,
     select_term, store_term, test_of, test_term, unary_term, value_of, value_term,
@@ -34,6 +35,7 @@ cdef enum:
 cdef struct Expansion:
     Translation* t
     const RecipeLine* lines
+    Local* subject  # the first operand, if it is a local
     LowBlock* meeting
     LowValue* outcome
     Term[<int>RECIPE_MOST_TERMS] terms
@@ -101,6 +103,18 @@ cdef Term call_helper(Expansion* e, const RecipeLine* line) noexcept nogil:
     return value_term(low_call(f, LOW_WORD, values[0], values + 1, line.input_count - 1))
 
 
+cdef bint is_known_false(Expansion* e, Term* condition) noexcept nogil:
+    """Afterwards it is, since the operation traps otherwise."""
+    if condition.form == TERM_CONSTANT:
+        return condition.bits == 0
+    if e.subject == NULL or e.meeting != NULL or condition.form != TERM_TEST or condition.left != e.subject.value:
+        return False
+    if condition.detail != IS_EQUAL or condition.is_negated or condition.right != low_word(e.t.f, 0):
+        return False
+    e.subject.reach += 1
+    return e.subject.reach > 1
+
+
 cdef void perform_line(Expansion* e, const RecipeLine* line, Term* made) noexcept nogil:
     f, meaning, type = e.t.f, e.t.meanings[line.meaning], e.t.meanings[line.type]
     first, second = input_of(e, line, 0), input_of(e, line, 1)
@@ -122,7 +136,7 @@ cdef void perform_line(Expansion* e, const RecipeLine* line, Term* made) noexcep
         store_term(f, meaning, second[0], first[0])
     elif line.kind == RECIPE_CALL:
         made[0] = call_helper(e, line)
-    elif first.form != TERM_CONSTANT or first.bits:
+    elif not is_known_false(e, first):
         trap_unless(e.t, negated(test_of(f, first[0])), line.number, e.t.step.d)
 
 
@@ -180,6 +194,7 @@ cdef void expand_operation(Translation* t) noexcept nogil:
         refuse(t.space, "it has vectors or atomic accesses")
     e.t, e.lines, e.meeting, e.outcome = t, <const RecipeLine*>WASM_RECIPE_LINES + starts[0], NULL, NULL
     operands = pop_operands(t, facts.operand_count)
+    e.subject = &t.locals[operands.local] if facts.operand_count and operands.local != NO_LOCAL else NULL
     for index in range(facts.operand_count):
         e.terms[index] = operands[index].term
         if facts.operands[index] == MACHINE_I64 and e.terms[index].type == LOW_INT32:

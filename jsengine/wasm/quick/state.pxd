@@ -13,7 +13,7 @@ cdef enum:
     # About a second's. A fork or the exit must wait for it.
     MOST_EFFORT = 200_000_000
 
-# `reach` is how many bytes are known to lie in memory from this address on.
+# `reach` is how many bytes are known to lie in memory from this address on. An i64 with any is known not to be null.
 cdef struct Local:
     LowValue* value
     uint64_t reach

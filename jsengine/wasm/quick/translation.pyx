@@ -233,7 +233,9 @@ cdef void translate_step(Translation* t) noexcept nogil:
         push_term(t, value_term(t.locals[step.a].value), step.a)
     elif step.action in (DO_LOCAL_SET, DO_LOCAL_TEE):
         operand = pop_operands(t, 1)[0]
+        reach = t.locals[operand.local].reach if operand.local != NO_LOCAL else 0
         write_local(t, step.a, operand.term, operand.local == NO_LOCAL)
+        t.locals[step.a].reach = reach
         if step.action == DO_LOCAL_TEE:
             push_term(t, value_term(t.locals[step.a].value), step.a)
     elif step.action == DO_CONSTANT:
@@ -265,7 +267,7 @@ cdef void declare_locals(Translation* t) noexcept nogil:
     t.local_types = <uint8_t*>take_zeroed(t.space, t.enter.a)
     t.body = t.enter + 1
     while t.body.action == DO_LOCALS:
-        memset(t.local_types + count, low_type_of(t, t.body.detail), t.body.a)
+        memset(t.local_types + count, t.body.detail, t.body.a)
         count += t.body.a
         t.body += 1
 
@@ -276,7 +278,7 @@ cdef void start_locals(Translation* t, LowValue** words, const uint64_t* live) n
     for local in range(t.enter.a):
         if not has_bit(live, local):
             continue
-        type = t.local_types[local]
+        type = low_type_of(t, t.local_types[local])
         if t.request.loop or (local < t.enter.b and t.enter.detail):
             term = read_slot(t, words[0], local * WASM_SLOT_BYTES, type)
         else:
@@ -313,7 +315,7 @@ cdef void skip_to_loop(Translation* t) noexcept nogil:
     start_low_block(t.f, new_low_block(t.f, False))
     for local in range(t.enter.a):
         if has_bit(t.labels[t.enter.c].live, local):
-            t.locals[local] = Local(new_low_value(t.f, t.local_types[local]), 0)
+            t.locals[local] = Local(new_low_value(t.f, low_type_of(t, t.local_types[local])), 0)
 
 
 cdef void enter_function(Translation* t) noexcept nogil:
