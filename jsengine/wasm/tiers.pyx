@@ -33,15 +33,16 @@ from jsengine.wasm.validator cimport validate_functions
 cdef enum:
     # Some tens of microseconds.
     TICK_BUDGET = 16000
+    FIRST_BUDGET = 4000
     TICK_WORK = 2000
     # Starting a thread, and loading LLVM, are not worth it for a module that has run for less than these.
-    MODULE_TICKS_FOR_QUICK = 8
-    MODULE_TICKS_FOR_LLVM = 400
+    MODULE_TICKS_FOR_QUICK = 16
+    MODULE_TICKS_FOR_LLVM = 300
     QUICK_BYTES_PER_TICK = 1000
     LLVM_TICKS = 8
     LLVM_BYTES_PER_TICK = 24
     # Quick code has so much less to gain from LLVM.
-    QUICK_TICKS_PER_TICK = 4
+    QUICK_TICKS_PER_TICK = 6
     # LLVM takes seconds over this much, and a fork or the exit must wait for it.
     MAX_OPTIMIZED_BYTES = 256 * 1024
     BATCH_BYTES = 32 * 1024
@@ -123,8 +124,9 @@ cdef inline bint stands_as(Version* version, Standing standing) noexcept nogil:
 cdef int order_version(DecodedModule* module, Level level, uint32_t function, uint32_t loop) except -1 nogil:
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
-    version[0] = Version(tiering.versions[function], tiering.lanes[<int>level].waiting, NULL, function, loop, level, ORDERED)
-    tiering.versions[function] = tiering.lanes[<int>level].waiting = version
+    cdef Lane* lane = &tiering.lanes[<int>level]
+    version[0] = Version(tiering.versions[function], lane.waiting, NULL, function, loop, level, ORDERED)
+    tiering.versions[function] = lane.waiting = version
     return 0
 
 
@@ -243,12 +245,16 @@ cdef int compile_at_once(WasmContext* context, Level level, uint32_t function) e
 
 # What to compile
 
+cdef inline uint64_t patience(DecodedModule* module, uint32_t function) noexcept nogil:
+    cdef bint is_quick = stands_as(find_version(<Tiering*>module.tiering, QUICK, function, 0), INSTALLED)
+    return QUICK_TICKS_PER_TICK if is_quick else 1
+
+
 cdef inline uint64_t cost_in_ticks(DecodedModule* module, Level level, uint32_t function) noexcept nogil:
     cdef size_t size = module.functions[function].body.size
     if level == QUICK:
         return 1 + size // QUICK_BYTES_PER_TICK
-    cdef bint is_quick = stands_as(find_version(<Tiering*>module.tiering, QUICK, function, 0), INSTALLED)
-    return (LLVM_TICKS + size // LLVM_BYTES_PER_TICK) * (<int>QUICK_TICKS_PER_TICK if is_quick else 1)
+    return (LLVM_TICKS + size // LLVM_BYTES_PER_TICK) * patience(module, function)
 
 
 cdef bint is_ready_for_llvm(DecodedModule* module, uint32_t function) noexcept nogil:
@@ -282,11 +288,13 @@ cdef int64_t seek_level(DecodedModule* module, Level level, uint32_t function, u
         return 0
     if level == QUICK:
         return order_version(module, level, function, loop if entry != NULL else 0)
-    if tiering.lanes[<int>level].job != NULL or tiering.ticks < MODULE_TICKS_FOR_LLVM:
+    if tiering.lanes[<int>level].job != NULL or tiering.ticks < MODULE_TICKS_FOR_LLVM * patience(module, function):
         return 0
     if entry != NULL:
-        return order_version(module, level, function, loop)
-    return order_version(module, level, best_for_llvm(module, function), 0) if is_ready_for_llvm(module, function) else 0
+        order_version(module, level, function, loop)
+    elif is_ready_for_llvm(module, function):
+        order_version(module, level, best_for_llvm(module, function), 0)
+    return 0
 
 
 cdef int64_t tick(WasmContext* context, uint32_t function, uint32_t loop, bint is_quick) except -1 nogil:
@@ -338,7 +346,7 @@ cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil:
     # The collector does not look into the row of a tail call.
     cdef void* arguments = memcpy(on_the_stack(size + 1), row, size) if size else NULL
     check_recursion(vm)
-    module.entries[function] = WasmEntry(compile_baseline(vm, module, function), TICK_BUDGET, 0)
+    module.entries[function] = WasmEntry(compile_baseline(vm, module, function), FIRST_BUDGET, 0)
     announce_last_piece(module, "wasm-baseline")
     meter_module(vm, context.owner)
     if vm.eager_jit:
