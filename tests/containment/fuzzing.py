@@ -1,4 +1,4 @@
-"""Mutates source text, patterns and JSON. In a sanitized build, an input that reaches new code joins the corpus."""
+"""Mutates source text, patterns, JSON and WebAssembly. In a sanitized build, what reaches new code is kept."""
 
 import contextlib
 import ctypes
@@ -17,6 +17,7 @@ from jsengine.api.testing.faults import scratch_bytes
 from jsengine.inspector.templates import compile_text
 from tests.bytecode.verifier import verify
 from tests.containment.contexts import ignore
+from tests.containment import modules
 from tests.modes import MODES
 
 TESTS = Path(__file__).parents[1]
@@ -131,13 +132,15 @@ TARGETS: dict[str, tuple[Callable[[], list[str]], Callable[[str], str | None]]] 
     "source": (source_seeds, check_source),
     "pattern": (pattern_seeds, check_pattern),
     "json": (json_seeds, check_json),
+    "wasm": (modules.seeds, modules.check),
 }
 
 
 @functools.cache
 def corpus_of(target: str) -> list[list[str]]:
     """It grows for as long as the process lasts, as the coverage does."""
-    return [TOKEN.findall(text) for text in TARGETS[target][0]() if 0 < len(text) <= LONGEST_INPUT]
+    split = list if target == "wasm" else TOKEN.findall
+    return [split(text) for text in TARGETS[target][0]() if 0 < len(text) <= LONGEST_INPUT]
 
 
 def coverage_counter() -> ctypes.c_uint64:

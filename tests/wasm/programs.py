@@ -7,6 +7,7 @@ from jsengine.wasm.operations import OPERATIONS
 TYPES = ("i32", "i64", "f32", "f64", "v128")
 LOCALS_PER_TYPE = 3
 FUNCTIONS = 5
+MAIN = '(export "main")'
 # A NaN's sign and payload are the engine's choice, so nothing here may show them.
 SHOWING_NAN_BITS = ("reinterpret_f", "copysign", "f32.store", "f64.store", "f32x4", "f64x2")
 CANDIDATES = [
@@ -14,20 +15,26 @@ CANDIDATES = [
     for operation in OPERATIONS.values()
     if operation.code is not None and not any(part in operation.name for part in (*SHOWING_NAN_BITS, "wait", "relaxed"))
 ]
+SCALAR_CANDIDATES = [each for each in CANDIDATES if "x" not in each.signature and "v128" not in each.signature]
+SCALAR_CANDIDATES = [each for each in SCALAR_CANDIDATES if "atomic" not in each.name]
 AGAIN = "(i32.gt_s (local.tee $turns (i32.sub (local.get $turns) (i32.const 1))) (i32.const 0))"
 INTEGERS = (0, 1, -1, 7, 8, 31, 64, 255, 65528, 65535, 2**31 - 1, -(2**31))
 
 
 class Generator:
-    def __init__(self, seed: int) -> None:
+    """Without vectors and atomic accesses, a module is one that the quick back end takes."""
+
+    def __init__(self, seed: int, has_vectors: bool) -> None:
         self.random = random.Random(seed)
+        self.kinds = TYPES if has_vectors else TYPES[:-1]
+        self.candidates = CANDIDATES if has_vectors else SCALAR_CANDIDATES
         self.signatures = [(self.types(8), self.types(3)) for _ in range(FUNCTIONS)]
         self.callable = 0
         self.names = 0
         self.labels: list[tuple[str, str]] = []
 
     def types(self, most: int) -> list[str]:
-        return self.random.choices(TYPES, (4, 2, 1, 1, 1), k=self.random.randint(0, most))
+        return self.random.choices(self.kinds, (4, 2, 1, 1, 1)[: len(self.kinds)], k=self.random.randint(0, most))
 
     def local(self, kind: str) -> str:
         return f"${kind}_{self.random.randrange(LOCALS_PER_TYPE)}"
@@ -44,7 +51,7 @@ class Generator:
         return f"(i32.and {self.value('i32', depth)} (i32.const 0xFFF))"
 
     def operation(self, kind: str | None, depth: int) -> str:
-        suitable = [each for each in CANDIDATES if (each.result and each.result.value_type) == kind]
+        suitable = [each for each in self.candidates if (each.result and each.result.value_type) == kind]
         chosen = self.random.choices(suitable, [0.05 if each.traps - {"alignment"} else 1 for each in suitable])[0]
         operands = [self.value(shape.value_type, depth) for shape in chosen.operands[bool(chosen.access) :]]
         if chosen.lanes:
@@ -106,7 +113,7 @@ class Generator:
         return f"loop {top} {'block ' * count} {switch} {text} end"
 
     def statement(self, depth: int) -> str:
-        roll, kind = self.random.random(), self.random.choice(TYPES)
+        roll, kind = self.random.random(), self.random.choice(self.kinds)
         if roll < 0.15 and self.labels:
             return self.branch(depth)
         if roll < 0.25 and self.callable:
@@ -126,7 +133,7 @@ class Generator:
         return "\n".join(self.statement(depth) for _ in range(self.random.randint(1, 4)))
 
     def function(self, name: str, parameters: list[str], results: list[str], body: str) -> str:
-        declarations = " ".join(f"(local ${kind}_{n} {kind})" for kind in TYPES for n in range(LOCALS_PER_TYPE))
+        declarations = " ".join(f"(local ${kind}_{n} {kind})" for kind in self.kinds for n in range(LOCALS_PER_TYPE))
         copies = " ".join(f"(local.set {self.local(kind)} (local.get {n}))" for n, kind in enumerate(parameters))
         return f"""(func {name} (param {" ".join(parameters)}) (result {" ".join(results)}) {declarations}
             (local $turns i32) (local $state i32) (local $pointer0 i32) (local $pointer1 i32)
@@ -140,11 +147,90 @@ class Generator:
             parts.append(f"(type $t{index} (func (param {' '.join(parameters)}) (result {' '.join(results)})))")
             parts.append(self.function(f"$f{index}", parameters, results, f"{self.statements(3)} {self.statements(2)}"))
         calls = " ".join(self.call(index, 1) for index in range(FUNCTIONS))
-        parts.append(self.function('(export "main")', ["i32", "i64", "f64"], ["i32", "i64", "f32", "f64"], calls))
+        parts.append(self.function(MAIN, ["i32", "i64", "f64"], ["i32", "i64", "f32", "f64"], calls))
         return f"""(module (memory (export "memory") {self.random.choice(("1", "1 1", "1 2 shared"))})
             (global $start (export "start") (mut i32) (i32.const 0))
             (table funcref (elem {" ".join(f"$f{index}" for index in range(FUNCTIONS))})) {" ".join(parts)})"""
 
 
+class ModernGenerator(Generator):
+    """Adds structs, arrays, casts, exceptions, tail calls and a second memory with 64-bit addresses."""
+
+    PRELUDE = """(type $Box (sub (struct (field $i32 (mut i32)) (field $i64 (mut i64)) (field $f32 (mut f32))
+            (field $f64 (mut f64)) (field $next (mut anyref)))))
+        (type $Crate (sub $Box (struct (field (mut i32)) (field (mut i64)) (field (mut f32)) (field (mut f64))
+            (field (mut anyref)) (field i8))))
+        (type $Row (array (mut i16))) (tag $alarm (param i32))"""
+    CLASSES = ("(ref $Box)", "(ref null $Box)", "(ref $Crate)", "(ref $Row)", "i31ref", "(ref eq)", "(ref struct)")
+
+    def box(self, depth: int) -> str:
+        if depth < 0 or self.random.random() < 0.8:
+            return "(local.get $box)"
+        fields = f"{' '.join(self.value(kind, 0) for kind in self.kinds)} {self.reference(depth - 1)}"
+        return self.random.choice((f"(struct.new $Box {fields})", f"(struct.new $Crate {fields} (i32.const 1))"))
+
+    def reference(self, depth: int) -> str:
+        plain = ("(local.get $any)", "(local.get $row)", "(ref.null any)", "(struct.get $Box $next (local.get $box))")
+        return self.random.choice((*plain, self.box(depth), f"(ref.i31 {self.value('i32', 0)})"))
+
+    def index(self, depth: int) -> str:
+        return f"(i32.and {self.value('i32', depth)} (i32.const {7 if self.random.random() < 0.99 else 15}))"
+
+    def far_address(self, depth: int) -> str:
+        return f"(i64.and {self.value('i64', depth)} (i64.const {0xFF if self.random.random() < 0.99 else -1}))"
+
+    def value(self, kind: str, depth: int) -> str:
+        roll, depth = self.random.random(), depth - 1
+        if depth < 0 or roll > 0.25:
+            return super().value(kind, depth + 1)
+        if kind == "i64" and roll < 0.1:
+            return f"(i64.load16_s $far offset=3 {self.far_address(depth)})"
+        if kind != "i32" or roll < 0.08:
+            return f"(struct.get $Box ${kind} {self.box(depth)})"
+        if roll < 0.13:
+            return f"(array.get_{self.random.choice('su')} $Row (local.get $row) {self.index(depth)})"
+        if roll < 0.2:
+            return f"(ref.test {self.random.choice(self.CLASSES)} {self.reference(depth)})"
+        call = self.call(self.random.randrange(self.callable), depth) if self.callable else ""
+        throw = f"(if {self.value('i32', depth)} (then (throw $alarm {self.value('i32', depth)})))"
+        return f"(block (result i32) (try_table (catch $alarm 0) {call} {throw}) {self.value('i32', depth)})"
+
+    def statement(self, depth: int) -> str:
+        roll, kind = self.random.random(), self.random.choice(self.kinds)
+        if roll > 0.3:
+            return super().statement(depth)
+        if roll < 0.07:
+            return f"(struct.set $Box ${kind} {self.box(depth)} {self.value(kind, depth)})"
+        if roll < 0.11:
+            return f"(struct.set $Box $next (local.get $box) {self.reference(depth)})"
+        if roll < 0.15:
+            return f"(array.set $Row (local.get $row) {self.index(depth)} {self.value('i32', depth)})"
+        if roll < 0.18:
+            return f"(i32.store $far {self.far_address(depth)} {self.value('i32', depth)})"
+        if roll < 0.24:
+            return f"(local.set $any {self.reference(depth)})"
+        if roll < 0.245:
+            return f"(local.set $box (ref.cast (ref null $Box) {self.reference(depth)}))"
+        cast = f"(br_on_cast 0 anyref (ref $Box) {self.reference(depth)})"
+        return f"(local.set $box (block (result (ref null $Box)) (drop {cast}) {self.box(depth)}))"
+
+    def function(self, name: str, parameters: list[str], results: list[str], body: str) -> str:
+        start = "(local.set $box (struct.new_default $Box)) (local.set $row (array.new_default $Row (i32.const 8)))"
+        for index, (wanted, given) in enumerate(self.signatures[: self.callable]):
+            if given == results and name != MAIN:
+                arguments = " ".join(self.value(kind, 1) for kind in wanted)
+                body += f"(if {self.value('i32', 1)} (then (return_call $f{index} {arguments})))"
+        declarations = "(local $box (ref null $Box)) (local $row (ref null $Row)) (local $any anyref)"
+        text = super().function(name, parameters, results, f"{start} {body}")
+        return text.replace("(local $turns i32)", f"{declarations} (local $turns i32)")
+
+    def module(self) -> str:
+        return f"{super().module().removesuffix(')')} (memory $far i64 1) {self.PRELUDE})"
+
+
 def random_module(seed: int) -> str:
-    return Generator(seed).module()
+    return Generator(seed, has_vectors=seed % 2 == 0).module()
+
+
+def modern_module(seed: int) -> str:
+    return ModernGenerator(seed, has_vectors=False).module()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 import pytest
 
 import jsengine
+from tests.modes import ALL_MODES
 from tests.wasm.suite import assemble, instantiate
 
 PAGE = 65536
@@ -178,6 +179,44 @@ def test_running_loop_moves_to_optimized_code(monkeypatch: pytest.MonkeyPatch) -
         turns, seed, lane = instantiate(js, text).run(0.25)
     assert (seed, lane) == (0.25, 3 * turns)
     assert [bool(entry) for entry in loop_entries] == [False, True]
+
+
+def test_running_loop_climbs_through_every_tier(monkeypatch: pytest.MonkeyPatch, capfd: pytest.CaptureFixture) -> None:
+    from jsengine.wasm import optimizer
+
+    write = optimizer.Writer.write
+    monkeypatch.setenv("JSENGINE_JIT_LOG", "units")
+    monkeypatch.setattr(
+        optimizer.Writer, "write", lambda writer: write(writer).replace("123001", "0" if writer.loop_entry else "1")
+    )
+    text = """(type $Box (struct (field i32))) (func (export "run") (param $a f32) (param $b f64) (result i64 f32 f64 i32 i32)
+        (local $turns i64) (local $thrice i32) (local $box (ref null $Box))
+        (local.set $box (struct.new $Box (i32.const 7)))
+        (loop
+          (local.set $box (struct.new $Box (struct.get $Box 0 (local.get $box))))
+          (loop
+            (local.set $turns (i64.add (local.get $turns) (i64.const 1)))
+            (local.set $thrice (i32.sub (local.get $thrice) (i32.const 3)))
+            (br_if 0 (i32.and (local.get $thrice) (i32.const 15))))
+          (br_if 0 (i32.const 123001)))
+        (local.get $turns) (local.get $a) (local.get $b) (local.get $thrice) (struct.get $Box 0 (local.get $box)))"""
+    with jsengine.Context(time_limit=60) as js:
+        turns, *others, thrice, kept = instantiate(js, text).run(0.5, 0.25)
+    assert (others, (thrice + 3 * turns) % 2**32, kept) == ([0.5, 0.25], 0, 7)
+    assert re.search(r"@0: quick.*@[1-9]: quick", capfd.readouterr().err, re.S)
+
+
+def test_a_function_of_a_megabyte_gets_quick_code(
+    monkeypatch: pytest.MonkeyPatch, capfd: pytest.CaptureFixture
+) -> None:
+    turn = "(if (i32.and (local.get 0) (i32.const 1)) (then (local.set 1 (i32.add (local.get 1) (local.get 0)))))"
+    monkeypatch.setenv("JSENGINE_JIT_LOG", "units")
+    with ALL_MODES["eager-quick"].active(), jsengine.Context() as js:
+        run = instantiate(
+            js, f'(func (export "run") (param i32) (result i32) (local i32) {turn * 70_000} local.get 1)'
+        ).run
+        assert run(3) == 210_000
+    assert ": quick" in capfd.readouterr().err
 
 
 def test_a_call_that_has_moved_is_one_frame(monkeypatch: pytest.MonkeyPatch) -> None:

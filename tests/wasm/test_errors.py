@@ -6,8 +6,9 @@ import traceback
 import pytest
 
 import jsengine
+from tests.modes import ALL_MODES
 from tests.wasm import binary
-from tests.wasm.suite import assemble, instantiate
+from tests.wasm.suite import TIERS, assemble, instantiate
 
 FAILURES = {
     "trap": "unreachable",
@@ -75,11 +76,13 @@ def test_python_traceback(js: jsengine.Context) -> None:
     assert [frame.name for frame in frames if frame.filename == "<wasm>"] == ["wasm-function[1]", "fail"]
 
 
-def test_offsets_are_those_of_the_instructions() -> None:
+@pytest.mark.parametrize("tier", ["baseline", "quick"])
+def test_offsets_are_those_of_the_instructions(tier: str) -> None:
     code = assemble("""(module (func $divide (param i32) nop (drop (i32.div_u (i32.const 1) (local.get 0))))
         (func (export "run") (call $divide (i32.const 1)) (call $divide (i32.const 0))
           (call $divide (i32.const 2))))""")
-    with jsengine.Context(jit=False) as js:
+    mode = ALL_MODES[TIERS[tier]]
+    with mode.active(), jsengine.Context(jit=mode.jit) as js:
         js["bytes"] = code
         stack = stack_of(js, "new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.run()")
     division, call = (int(offset, 16) for offset in re.findall(r"\]:(0x\w+)", stack))

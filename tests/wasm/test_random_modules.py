@@ -6,14 +6,16 @@ import random
 import re
 import shutil
 import subprocess
+from collections.abc import Callable
 from functools import cache
 
 import pytest
 import wasmtime
 
 import jsengine
+from benchmarks import peers
 from tests.modes import ALL_MODES
-from tests.wasm.programs import random_module
+from tests.wasm.programs import modern_module, random_module
 from tests.wasm.suite import TIERS, assemble
 
 SEEDS = range(int(os.environ.get("WASM_RANDOM_MODULES", "12")))
@@ -33,18 +35,16 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="node is missin
 
 
 @cache
-def modules() -> tuple[bytes, ...]:
-    return tuple(assemble(random_module(seed)) for seed in SEEDS)
+def modules(make: Callable[[int], str] = random_module) -> tuple[bytes, ...]:
+    return tuple(assemble(make(seed)) for seed in SEEDS)
 
 
 @cache
-def in_node(function: str, binaries: tuple[bytes, ...]) -> list[object]:
+def in_node(function: str, binaries: tuple[bytes, ...], node: str = "node") -> list[object]:
     script = f"""{OBSERVE}; const lines = require("fs").readFileSync(0, "latin1").split("\\n");
         console.log(JSON.stringify(lines.map((line) => {function}(Buffer.from(line, "hex")))))"""
     text = "\n".join(binary.hex() for binary in binaries)
-    return json.loads(
-        subprocess.run(["node", "-e", script], input=text.encode(), capture_output=True, check=True).stdout
-    )
+    return json.loads(subprocess.run([node, "-e", script], input=text.encode(), capture_output=True, check=True).stdout)
 
 
 @cache
@@ -63,13 +63,17 @@ def mutants() -> tuple[bytes, ...]:
     return tuple(made)
 
 
-@needs_node
 @pytest.mark.parametrize("tier", TIERS)
-def test_results_and_memory(tier: str) -> None:
-    mode = ALL_MODES[TIERS[tier]]
+@pytest.mark.parametrize(
+    ("make", "node"), [(random_module, "node"), (modern_module, str(peers.PROGRAMS["node"]))], ids=["2.0", "3.0"]
+)
+def test_results_and_memory(tier: str, make: Callable[[int], str], node: str) -> None:
+    if not shutil.which(node):
+        pytest.skip(f"{node} is missing; `python -m benchmarks.peers` installs Node 26")
+    mode, binaries = ALL_MODES[TIERS[tier]], modules(make)
     with mode.active(), jsengine.Context(jit=mode.jit, time_limit=60) as js:
         js.eval(OBSERVE)
-        for seed, (binary, expected) in enumerate(zip(modules(), in_node("observe", modules()), strict=True)):
+        for seed, (binary, expected) in enumerate(zip(binaries, in_node("observe", binaries, node), strict=True)):
             assert js.call("observe", binary) == expected, f"seed {seed}"
 
 
