@@ -206,16 +206,16 @@ def test_running_loop_climbs_through_every_tier(monkeypatch: pytest.MonkeyPatch,
     assert re.search(r"@0: quick.*@[1-9]: quick", capfd.readouterr().err, re.S)
 
 
-def test_a_function_of_a_megabyte_gets_quick_code(
+def test_a_function_too_large_for_llvm_gets_quick_code(
     monkeypatch: pytest.MonkeyPatch, capfd: pytest.CaptureFixture
 ) -> None:
     turn = "(if (i32.and (local.get 0) (i32.const 1)) (then (local.set 1 (i32.add (local.get 1) (local.get 0)))))"
     monkeypatch.setenv("JSENGINE_JIT_LOG", "units")
     with ALL_MODES["eager-quick"].active(), jsengine.Context() as js:
         run = instantiate(
-            js, f'(func (export "run") (param i32) (result i32) (local i32) {turn * 70_000} local.get 1)'
+            js, f'(func (export "run") (param i32) (result i32) (local i32) {turn * 25_000} local.get 1)'
         ).run
-        assert run(3) == 210_000
+        assert run(3) == 75_000
     assert ": quick" in capfd.readouterr().err
 
 
