@@ -5,6 +5,10 @@ from jsengine.backend.jobs cimport compile_jobs_are_stopped, count_gil_waiters
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport sleep_seconds
 
+
+cdef extern from "libraries.h" nogil:
+    void* js_open_library(const char* path) noexcept
+
 cdef const double PAUSE_SECONDS = 50e-6
 # Calls that end just after they give up the GIL would leave the compiler no time at all. So it keeps the GIL for this
 # share of the time that it last waited, within a bound.
@@ -17,6 +21,13 @@ cdef bint has_loop = False
 
 class Abandoned(BaseException):
     """The process is about to fork or exit."""
+
+
+def load_without_gil(bytes path) -> None:
+    """ctypes keeps the GIL while it loads a library, but finds this one loaded. Any failure is left for it to report."""
+    cdef const char* text = path
+    with nogil:
+        js_open_library(text)
 
 
 def share_gil_with_a_loop() -> None:

@@ -40,7 +40,7 @@ cdef str text_in(TextBuffer text):
 cdef JobState compile_job(CompileJob* job, Compilation* work) except *:
     from jsengine.backend.worker import Abandoned
     try:
-        from jsengine.jit.startup import load_compiler
+        from jsengine.backend.startup import load_compiler
         compiler = load_compiler("jsengine.backend.llvm" if work != NULL else "jsengine.wasm.optimizer", is_exiting)
         if compiler is None:
             return JOB_REFUSED

@@ -16,8 +16,8 @@ from jsengine._built import LIBRARY
 from jsengine.api.testing.faults import scratch_bytes
 from jsengine.inspector.templates import compile_text
 from tests.bytecode.verifier import verify
-from tests.containment.contexts import ignore
 from tests.containment import modules
+from tests.containment.contexts import ignore
 from tests.modes import MODES
 
 TESTS = Path(__file__).parents[1]

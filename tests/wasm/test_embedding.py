@@ -189,7 +189,8 @@ def test_running_loop_climbs_through_every_tier(monkeypatch: pytest.MonkeyPatch,
     monkeypatch.setattr(
         optimizer.Writer, "write", lambda writer: write(writer).replace("123001", "0" if writer.loop_entry else "1")
     )
-    text = """(type $Box (struct (field i32))) (func (export "run") (param $a f32) (param $b f64) (result i64 f32 f64 i32 i32)
+    text = """(type $Box (struct (field i32)))
+        (func (export "run") (param $a f32) (param $b f64) (result i64 f32 f64 i32 i32)
         (local $turns i64) (local $thrice i32) (local $box (ref null $Box))
         (local.set $box (struct.new $Box (i32.const 7)))
         (loop

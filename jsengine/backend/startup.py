@@ -1,16 +1,22 @@
 """Loads LLVM and what uses it, on the compiler's thread, without keeping the GIL from anyone for long."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from types import FrameType, ModuleType
 
-from jsengine.backend.worker import Abandoned, give_way
+from jsengine.backend.worker import Abandoned, give_way, load_without_gil
 
 
 def has_code_generator() -> bool:
     try:
+        from llvmlite import utils
+
+        load_without_gil(
+            os.fsencode(os.path.join(os.path.dirname(utils.__file__), "binding", utils.get_library_name()))
+        )
         from jsengine.backend.llvm import is_supported
     except (ImportError, OSError):
         return False
