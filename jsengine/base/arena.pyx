@@ -3,7 +3,9 @@
 from jsengine.base.limits cimport Limits, metered_allocate, metered_free
 
 cdef enum:
-    FIRST_CHUNK_SIZE = 8 * 1024
+    # The C library keeps blocks up to this size at hand for each thread.
+    FIRST_CHUNK_SIZE = 1024
+    SECOND_CHUNK_SIZE = 8 * 1024
     LARGEST_CHUNK_SIZE = 64 * 1024
 
 
@@ -14,7 +16,7 @@ cdef void arena_init(Arena* arena, Limits* limits) noexcept nogil:
 cdef int arena_grow(Arena* arena, size_t size) except -1 nogil:
     cdef size_t usual = FIRST_CHUNK_SIZE
     if arena.chunk != NULL:
-        usual = min(arena.chunk.size * 2, <size_t>LARGEST_CHUNK_SIZE)
+        usual = min(max(arena.chunk.size * 2, <size_t>SECOND_CHUNK_SIZE), <size_t>LARGEST_CHUNK_SIZE)
     size = max(size + sizeof(ArenaChunk), usual)
     cdef ArenaChunk* chunk = <ArenaChunk*>metered_allocate(arena.limits, size)
     chunk[0] = ArenaChunk(arena.chunk, size)

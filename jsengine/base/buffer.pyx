@@ -20,5 +20,6 @@ cdef int buffer_append(Buffer* buffer, const void* data, size_t size) except -1 
 
 
 cdef void buffer_free(Buffer* buffer) noexcept nogil:
-    metered_free(buffer.limits, buffer.data, buffer.capacity)
+    if buffer.data != NULL:
+        metered_free(buffer.limits, buffer.data, buffer.capacity)
     buffer_init(buffer, buffer.limits)
