@@ -17,6 +17,7 @@ from benchmarks.startup import FOOTPRINTS, time_until_ready
 
 FIRST_EVAL = "import-and-eval"
 JOB_CALLS = 20
+FIRST_CALLS = 200
 WARM_UP_SECONDS = 2
 WARM_SECONDS = 1
 PEAK_SECONDS, PEAK_WINDOW, PEAK_TOLERANCE = 6, 15, 1.25
@@ -47,6 +48,14 @@ def library_job(name: str, make: Callable[[], Engine]) -> float:
     if [workloads.digest(output) for output in outputs[: len(expected)]] != expected:
         sys.exit("wrong output")
     return elapsed * 1e3
+
+
+def first_calls(name: str, make: Callable[[], Engine]) -> float:
+    run = loaded(make, workloads.library_files(name)).function("run")
+    started = time.perf_counter()
+    for seed in range(1, FIRST_CALLS + 1):
+        run(seed)
+    return (time.perf_counter() - started) * 1e3
 
 
 def timed_calls(name: str, make: Callable[[], Engine], seconds: float) -> list[tuple[float, float]]:
@@ -103,6 +112,7 @@ class Group:
 GROUPS = {
     "load": Group("Import and load, ms", workloads.LIBRARIES, library_load),
     "job": Group(f"Import, load and {JOB_CALLS} calls, ms", workloads.LIBRARIES, library_job),
+    "first": Group(f"The first {FIRST_CALLS} calls, ms", workloads.LIBRARIES, first_calls),
     "warm": Group("One warm call, ms", workloads.LIBRARIES, warm_call),
     "peak": Group("Time to peak speed, ms", workloads.LIBRARIES, time_to_peak),
     "octane": Group("Octane 2, score", list(workloads.OCTANE), octane_score, higher_is_better=True),
