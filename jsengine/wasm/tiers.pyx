@@ -15,7 +15,7 @@ from jsengine.backend.low.quick cimport has_quick_back_end
 from jsengine.base.arena cimport arena_allocate
 from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits
-from jsengine.base.platform cimport keep_alive, on_the_stack
+from jsengine.base.platform cimport keep_alive, monotonic_seconds, on_the_stack
 from jsengine.heap.wasm_cells_gen cimport WasmContext
 from jsengine.objects.isolate cimport Isolate, check_recursion, poll_isolate
 from jsengine.runtime.lifecycle cimport EAGER_LLVM, EAGER_MIXED
@@ -41,8 +41,9 @@ cdef enum:
     QUICK_BYTES_PER_TICK = 1000
     LLVM_TICKS = 8
     LLVM_BYTES_PER_TICK = 24
-    # Quick code has so much less to gain from LLVM.
+    # Quick code has so much less to gain from LLVM, which rests for so many times as long as it last worked.
     QUICK_TICKS_PER_TICK = 6
+    LLVM_REST = 2
     # LLVM takes seconds over this much, and a fork or the exit must wait for it.
     MAX_OPTIMIZED_BYTES = 256 * 1024
     BATCH_BYTES = 32 * 1024
@@ -68,6 +69,7 @@ cdef struct Lane:
     Version* waiting
     Version* running
     CompileJob* job
+    double rests_until
 
 cdef struct Tiering:
     Lane[<int>LEVELS] lanes
@@ -212,6 +214,7 @@ cdef int collect_job(WasmContext* context, Lane* lane) except -1 nogil:
     if state == JOB_COMPILED:
         buffer_append(&tiering_of(module).finished_jobs, &job, sizeof(job))
         module.optimized_bytes += job.code.size
+        lane.rests_until = monotonic_seconds() + job.seconds * <int>LLVM_REST
     else:
         release_compile_job(job)
     lane.job = NULL
@@ -289,6 +292,8 @@ cdef int64_t seek_level(DecodedModule* module, Level level, uint32_t function, u
     if level == QUICK:
         return order_version(module, level, function, loop if entry != NULL else 0)
     if tiering.lanes[<int>level].job != NULL or tiering.ticks < MODULE_TICKS_FOR_LLVM * patience(module, function):
+        return 0
+    if patience(module, function) > 1 and monotonic_seconds() < tiering.lanes[<int>level].rests_until:
         return 0
     if entry != NULL:
         order_version(module, level, function, loop)
