@@ -17,12 +17,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-14, windows-2022]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2022]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - run: pipx run "cibuildwheel>=3,<4" --output-dir dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v7
+      - run: pipx run "cibuildwheel>=4.4,<5" --output-dir dist
+      - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.os }}
           path: dist
@@ -30,14 +30,14 @@ jobs:
   sdist:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: pipx run build --sdist
       - name: Install it, and compare its version with the tag
         working-directory: dist
         run: |
           version=$(pipx run --spec ./*.tar.gz jsengine --version)
           test "$GITHUB_REF_TYPE" != tag || test "$version" = "jsengine ${GITHUB_REF_NAME#v}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist
@@ -51,7 +51,7 @@ jobs:
       contents: write
       id-token: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

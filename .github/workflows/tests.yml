@@ -18,7 +18,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/install
       - run: .ci/lint
 
@@ -27,15 +27,15 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04]
-        python: ["3.10", "3.11", "3.12", "3.13"]
+        python: ["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
         include:
           - { os: ubuntu-24.04-arm, python: "3.13" }
-          - { os: macos-14, python: "3.13" }
+          - { os: macos-15, python: "3.13" }
           - { os: windows-2022, python: "3.13" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/install
         with:
           python: ${{ matrix.python }}
@@ -46,7 +46,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - run: .ci/distributions
@@ -64,7 +64,7 @@ jobs:
       CXX: ${{ matrix.compilers.cpp }}
       JSENGINE_REQUIRE_SUITES: "1"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/install
       - run: python -m tests.suites test262 wasm-spec node-test
       - run: .ci/run

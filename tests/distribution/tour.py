@@ -27,6 +27,9 @@ def main() -> None:
         while inspector.tier(function) != "optimized":
             assert function(1000) == 499500 and time.monotonic() < deadline
         assert function(1000) == 499500
+    with jsengine.Context(node=True) as js:
+        js.eval("const zlib = require('zlib'), hash = require('crypto').createHash('sha1')")
+        assert js.eval("hash.update(zlib.gunzipSync(zlib.gzipSync('a'))).digest('hex')").startswith("86f7e437")
     print(f"jsengine {jsengine.__version__} works, from {jsengine.__file__}")
 
 
