@@ -39,6 +39,7 @@ cdef Value read_slot(Isolate* vm, Object* holder, uint32_t slot) noexcept nogil
 cdef int store_past_end(Isolate* vm, Array* array, Value index, Value value) except -1 nogil
 cdef int push_item(Isolate* vm, Array* array, Value value) except -1 nogil
 cdef Value pop_item(Isolate* vm, Array* array) noexcept nogil
+cdef Array* new_array_of_holes(Isolate* vm, Value length) except NULL nogil
 cdef Array* new_array_to_map(Isolate* vm, Value length) except NULL nogil
 cdef Array* array_of_constants(Isolate* vm, Vector* constants) noexcept nogil
 cdef Function* closure_of_constant(Isolate* vm, Code* outer, uint32_t slot, Scope* scope) noexcept nogil

@@ -22,7 +22,9 @@ from jsengine.interpreter.operations cimport (
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
 from jsengine.jit.observation cimport Observation
 from jsengine.jit.policy cimport observation_of, review_compiled_code
-from jsengine.objects.array cimport array_push, new_array_from_values, new_array_with_capacity, resize_items
+from jsengine.objects.array cimport (
+    array_push, new_array_from_values, new_array_of_length, new_array_with_capacity, resize_items,
+)
 from jsengine.objects.function cimport new_closure
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
 from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite, megamorphic_entry
@@ -183,6 +185,10 @@ cdef Value pop_item(Isolate* vm, Array* array) noexcept nogil:
     cdef Value last = array.items[array.count]
     array.items[array.count] = HOLE
     return UNDEFINED if last == HOLE else last
+
+
+cdef Array* new_array_of_holes(Isolate* vm, Value length) except NULL nogil:
+    return new_array_of_length(vm, as_int(length), vm.realm.array_prototype)
 
 
 cdef Array* new_array_to_map(Isolate* vm, Value length) except NULL nogil:

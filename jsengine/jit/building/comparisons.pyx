@@ -1,7 +1,7 @@
 # cython: infer_types=True
 """Each tries what its feedback has seen first, and then the runtime."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from jsengine.backend.low.ir cimport IS_AT_LEAST, IS_AT_MOST, IS_EQUAL, IS_GREATER, IS_LESS
 from jsengine.bytecode.constants_gen cimport (
@@ -23,17 +23,19 @@ from jsengine.jit.building.walker cimport never_ran, or_else_runtime, runtime2
 from jsengine.jit.graph.folding cimport unit_of
 from jsengine.jit.graph.image cimport copied_kind, copy_of, is_intact
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, bool_node, emit1, emit2, emit_comparison, emit_node, is_constant_cell, nodes_of, value_node, word_node,
+    Graph, Node, bool_node, emit1, emit2, emit_comparison, emit_node, input_of, is_constant_cell, nodes_of, value_node,
+    word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_FLOAT, DO_BOTH, DO_COMPARE_FLOAT, DO_CONSTANT, DO_EITHER, DO_EQUALS_STRING, DO_INHERITS, DO_IS_BOOLEAN,
-    DO_IS_NULLISH, DO_IS_NUMBER, DO_IS_OBJECT, DO_IS_STRING, TYPE_COMPARED_BY_CONTENT, TYPE_NUMBER, TYPE_STRING,
+    DO_IS_NULLISH, DO_IS_NUMBER, DO_IS_OBJECT, DO_IS_STRING, DO_RUNTIME, TYPE_COMPARED_BY_CONTENT, TYPE_NUMBER,
+    TYPE_STRING,
 )
 from jsengine.jit.graph.tables_gen cimport (
-    RUN_HAS_TYPE, RUN_INSTANCE_OF, RUN_IS_ORDERED, RUN_LOOSELY_EQUAL, RUN_STRICTLY_EQUAL,
+    RUN_HAS_TYPE, RUN_INSTANCE_OF, RUN_IS_ORDERED, RUN_LOOSELY_EQUAL, RUN_STRICTLY_EQUAL, RUN_TYPE_OF,
 )
 from jsengine.objects.object cimport OBJECT_CALLABLE
-from jsengine.runtime.operations.operators cimport ORDER_EQUAL, ORDER_GREATER, ORDER_LESS
+from jsengine.runtime.operations.operators cimport ORDER_EQUAL, ORDER_GREATER, ORDER_LESS, type_name
 
 
 cdef Node* compare_as_int32s(Graph* g, Node* left, int relation, Node* right) noexcept nogil:
@@ -73,12 +75,28 @@ cdef Node* equal_as_numbers(Graph* g, Node* left, Node* right) noexcept nogil:
     return compare_as_int32s(g, left, IS_EQUAL, right)
 
 
+cdef inline bint is_type_name(Node* node) noexcept nogil:
+    return node.op == DO_RUNTIME and node.data == <int64_t>RUN_TYPE_OF
+
+
+cdef Node* equal_as_type_names(Graph* g, Node* left, Node* right) noexcept nogil:
+    """There is only one cell for each."""
+    if is_type_name(right):
+        return are_same(g, left, right)
+    for name in range(TYPEOF_FUNCTION + 1 if right.op == DO_CONSTANT else 0):
+        if right.data == <int64_t>type_name(name) and right.type == TYPE_STRING:
+            return translate_type_test(g, input_of(left, 0), name)
+    return NULL
+
+
 cdef Node* equal_by_content(Graph* g, Node* left, Node* right) noexcept nogil:
     result = compare_as_units(g, left, IS_EQUAL, right)
-    if result != NULL:
-        return result
     if left.op == DO_CONSTANT and left.type == TYPE_STRING:
         left, right = right, left
+    if result == NULL and is_type_name(left):
+        result = equal_as_type_names(g, left, right)
+    if result != NULL:
+        return result
     if right.op == DO_CONSTANT and right.type == TYPE_STRING:
         length = <uint64_t>(<String*>copy_of(g.image, <void*>right.data)).length
         return emit_node(g, DO_EQUALS_STRING, nodes_of(g, 2, left, right), length << HEADER_FIELD_SHIFT | KIND_STRING)

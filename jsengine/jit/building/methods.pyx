@@ -4,6 +4,7 @@
 from libc.stdint cimport INT32_MAX
 
 from jsengine.backend.low.ir cimport IS_AT_LEAST, IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_UNEQUAL
+from jsengine.backend.workspace cimport append_to
 from jsengine.heap.collections_cells_gen cimport KIND_MAP, KIND_SET
 from jsengine.heap.core_cells_gen cimport KIND_ARRAY, KIND_PROXY, KIND_STRING, KIND_TYPED_ARRAY
 from jsengine.heap.host_cells_gen cimport KIND_HOST_LIST
@@ -13,23 +14,24 @@ from jsengine.jit.building.assembler cimport (
 )
 from jsengine.jit.building.builder cimport Invocation, argument_of
 from jsengine.jit.building.calls cimport build_call
-from jsengine.jit.building.creation cimport build_array
+from jsengine.jit.building.creation cimport LONGEST_INLINE_ARRAY, build_array
 from jsengine.jit.building.elements cimport (
     append_item, build_code_unit, inherits_no_elements, item_field, item_of, present_item, require_attached,
     require_plain_array,
 )
 from jsengine.jit.building.numbers cimport truncated_argument, variant_of
-from jsengine.jit.building.walker cimport or_else_runtime, runtime2, runtime3
+from jsengine.jit.building.walker cimport or_else_runtime, runtime1, runtime2, runtime3
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, bool_node, copied_nodes, emit1, emit2, emit3, emit_comparison, int32_node, nodes_of, word_node,
+    Graph, Node, NodeList, bool_node, copied_nodes, emit1, emit2, emit3, emit_comparison, int32_node, nodes_of,
+    word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
-    DO_ADD, DO_BIT_AND, DO_COMPARE_WORD, DO_EXACT_SUBTRACT, DO_IS_CELL, DO_SELECT_INT32, DO_SELECT_VALUE,
-    DO_UNIT_STRING, DO_WORD_TO_INT32,
+    DO_ADD, DO_BIT_AND, DO_COMPARE_WORD, DO_CONSTANT, DO_EXACT_SUBTRACT, DO_IS_CELL, DO_SELECT_INT32, DO_SELECT_VALUE,
+    DO_UNIT_STRING, DO_WORD_TO_INT32, TYPE_NUMBER,
 )
 from jsengine.jit.graph.tables_gen cimport (
     FIELD_COUNT, FIELD_FAST_LENGTH, FIELD_ITEMS, FIELD_KIND, FIELD_LENGTH, FIELD_TABLE, FIELD_TABLE_COUNT,
-    RUN_COLLECTION_DELETE, RUN_COLLECTION_GET, RUN_COLLECTION_HAS, RUN_COLLECTION_PUT, RUN_POP,
+    RUN_COLLECTION_DELETE, RUN_COLLECTION_GET, RUN_COLLECTION_HAS, RUN_COLLECTION_PUT, RUN_NEW_ARRAY_OF_HOLES, RUN_POP,
 )
 
 cdef enum:
@@ -98,8 +100,16 @@ cdef Node* inline_array_prototype_at(Graph* g, Invocation* call) noexcept nogil:
 
 
 cdef Node* inline_construct_array(Graph* g, Invocation* call) noexcept nogil:
-    # One argument may be a length.
-    return NULL if call.arguments.count == 1 else build_array(g, call.arguments)
+    cdef NodeList holes = no_values()
+    if call.arguments.count != 1 or not argument_of(call, 0).type & TYPE_NUMBER:
+        return build_array(g, call.arguments)
+    length = as_int32(g, argument_of(call, 0))
+    if length.op == DO_CONSTANT and 0 <= length.data <= LONGEST_INLINE_ARRAY:
+        for _ in range(length.data):
+            append_to(g.space, &holes, g.hole)
+        return build_array(g, holes)
+    require(g, compare_with(g, length, IS_AT_LEAST, 0))
+    return runtime1(g, RUN_NEW_ARRAY_OF_HOLES, length)
 
 
 cdef Node* inline_array_is_array(Graph* g, Invocation* call) noexcept nogil:

@@ -215,6 +215,14 @@ cdef bint same_value(Isolate* vm, Value a, Value b) except -1 nogil:
     return same_value_zero(vm, a, b)
 
 
+ctypedef Key* KeyPlace
+
+cdef KeyPlace[8] TYPE_NAMES = [
+    &NAME_undefined, &NAME_object, &NAME_boolean, &NAME_number, &NAME_string, &NAME_symbol, &NAME_bigint,
+    &NAME_function,
+]
+
+
 cdef int type_of(Value value) noexcept nogil:
     if is_number(value):
         return TYPEOF_NUMBER
@@ -230,10 +238,7 @@ cdef int type_of(Value value) noexcept nogil:
 
 
 cdef String* type_name(int number) noexcept nogil:
-    cdef Key[8] names = [
-        NAME_undefined, NAME_object, NAME_boolean, NAME_number, NAME_string, NAME_symbol, NAME_bigint, NAME_function,
-    ]
-    return <String*>names[number]
+    return <String*>TYPE_NAMES[number][0]
 
 
 cdef bint inherits_from(Isolate* vm, Object* start, Object* prototype) except -1 nogil:

@@ -123,6 +123,7 @@ NEW_INSTANCE = plain("objects.object.new_object_with_shape", 1, result=types.OBJ
 NEW_LITERAL = plain("ic.sites.create_literal", 2, result=types.OBJECT, listed=1)
 NEW_ARRAY = plain("objects.array.new_array_from_values", 2, result=types.OBJECT, listed=0)
 NEW_ARRAY_FROM = plain("objects.array.new_array_from_values", 2, result=types.OBJECT)
+NEW_ARRAY_OF_HOLES = throwing("jit.support.new_array_of_holes", 1, result=types.OBJECT)
 NEW_ARRAY_TO_MAP = throwing("jit.support.new_array_to_map", 1, result=types.OBJECT)
 CLONE_ARRAY = plain("jit.support.array_of_constants", 1, result=types.OBJECT)
 COERCE_THIS = throwing("interpreter.operations.coerce_this", 1, result=types.OBJECT)
