@@ -31,6 +31,7 @@ void *js_map_pages(size_t size);
 void *js_reserve_pages(size_t size);
 int js_addresses_are_limited(void);
 void *js_map_pages_at(void *address, size_t size);
+void js_ask_for_huge_pages(char *start, size_t size, int are_wanted);
 int js_make_writable(void *pages, size_t size);
 int js_make_executable(void *pages, size_t size);
 void js_unmap_pages(void *pages, size_t size);

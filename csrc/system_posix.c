@@ -184,6 +184,12 @@ void js_discard_memory(void *start, size_t size) {
 #endif
 }
 
+void js_ask_for_huge_pages(char *start, size_t size, int are_wanted) {
+#ifdef MADV_HUGEPAGE
+    madvise(start, size, are_wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#endif
+}
+
 /* Linux allows a process some 65,000 mappings, and does not say how many are left. Once the engine has many, it makes
    sure now and then that the rest of the process could still have some. Large ones are too few to matter. */
 enum { MANY_MAPPINGS = 8192, SPARE_MAPPINGS = 512, MAPPINGS_PER_CHECK = 64, LARGE_MAPPING = 16 << 20 };

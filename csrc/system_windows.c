@@ -126,6 +126,8 @@ size_t js_system_page_size(void) {
     return system.dwPageSize;
 }
 
+void js_ask_for_huge_pages(char *start, size_t size, int are_wanted) {}
+
 void js_discard_memory(void *start, size_t size) { VirtualAlloc(start, size, MEM_RESET, PAGE_READWRITE); }
 
 void *js_map_pages(size_t size) { return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE); }

@@ -41,6 +41,8 @@ cdef extern from "system.h" nogil:
     bint make_writable "js_make_writable"(void* pages, size_t size) noexcept
     # Trades writing for running, and flushes the instruction cache. False if the system refuses.
     bint make_executable "js_make_executable"(void* pages, size_t size) noexcept
+    # For whatever is touched there from now on, if the system has any.
+    void ask_for_huge_pages "js_ask_for_huge_pages"(char* start, size_t size, bint are_wanted) noexcept
     void unmap_pages "js_unmap_pages"(void* pages, size_t size) noexcept
 
     # Where the shared library that holds the address was loaded; NULL if none does.

@@ -10,8 +10,8 @@ from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, give_pages, take_pages, try_take_pages,
 )
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, Spaces, has_cards, note_large_cell, push_cell, request_collection_if_due, spaces_of, take_nursery_page,
-    take_old_cell,
+    CARD_SHIFT, Spaces, has_cards, note_growth, note_large_cell, push_cell, request_collection_if_due, spaces_of,
+    take_nursery_page, take_old_cell,
 )
 
 cdef enum:
@@ -70,6 +70,7 @@ cdef void* adopt_large(Spaces* spaces, Page* page, int kind, size_t size, bint y
     spaces.heap.limits.memory_used += size
     spaces.statistics.large_bytes += size
     note_large_cell(spaces, kind, size)
+    note_growth(spaces)
     request_collection_if_due(spaces)
     (<uint64_t*>page.start)[0] = kind | (GC_LARGE | (GC_YOUNG if young else GC_ARMED)) << 8
     return page.start

@@ -70,6 +70,12 @@ cdef inline bint is_marked(const void* cell) noexcept nogil:
 
 
 cdef void clear_marks(Page* page) noexcept nogil
+# Around a fork.
+cdef void lock_pool() noexcept nogil
+cdef void unlock_pool() noexcept nogil
+cdef size_t resident_free_bytes() noexcept nogil
+# Adds a huge page's worth to those. False if the pool has no room for one.
+cdef bint stock_pages(bint as_huge_page) noexcept nogil
 # NULL if the system has no more memory.
 cdef Page* try_take_pages(size_t count, void* heap, PageUse use) noexcept nogil
 cdef Page* take_pages(size_t count, void* heap, PageUse use) noexcept nogil

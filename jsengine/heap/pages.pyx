@@ -5,10 +5,10 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
 from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
-from jsengine.base.platform cimport around_fork, atomic_add, discard_memory, leading_zeros64
+from jsengine.base.platform cimport atomic_add, discard_memory, leading_zeros64
 from jsengine.base.python cimport free_arena, new_arena
 from jsengine.base.reserve cimport spend_reserve, system_can_spare
-from jsengine.base.system cimport sleep_seconds
+from jsengine.base.system cimport ask_for_huge_pages, sleep_seconds, system_page_size
 
 cdef enum:
     ARENA_PAGES = 4096
@@ -23,6 +23,7 @@ cdef enum:
     AMPLE_ARENAS = 4
     MOST_SCAVENGE_WAITS = 1000
     BIN_COUNT = 32
+    HUGE_PAGE_BYTES = 2 << 20
 
 cdef const double SCAVENGE_WAIT_SECONDS = 0.001
 
@@ -173,6 +174,37 @@ cdef void withdraw_promise(size_t count) noexcept nogil:
     atomic_add(&promised_pages, -<int64_t>count)
 
 
+cdef void cut_run(Page* run, size_t count, void* heap, PageUse use) noexcept nogil:
+    unlink_free(run)
+    if run.count > count:
+        link_free(run.start + count * PAGE_BYTES, run.count - count, <PageUse>run.use)
+    describe_run(run.start, count, heap, use)
+
+
+cdef size_t resident_free_bytes() noexcept nogil:
+    return free_pages[<int>PAGE_DIRTY] * PAGE_BYTES
+
+
+cdef bint stock_pages(bint as_huge_page) noexcept nogil:
+    cdef size_t offset
+    cdef char* start = NULL
+    acquire_lock(&pool_lock)
+    cdef Page* run = find_free(2 * HUGE_PAGE_BYTES // PAGE_BYTES, PAGE_CLEAN)
+    if run != NULL:
+        start = run.start + -<size_t>run.start % HUGE_PAGE_BYTES
+        cut_run(run, (start + <int>HUGE_PAGE_BYTES - run.start) // PAGE_BYTES, NULL, PAGE_TAKEN)
+    release_lock(&pool_lock)
+    if run == NULL:
+        return False
+    ask_for_huge_pages(start, HUGE_PAGE_BYTES, as_huge_page)
+    for offset in range(<size_t>run.count * PAGE_BYTES // system_page_size()):
+        run.start[offset * system_page_size()] = 0
+    # Or else Linux would later fill up again whatever part of it is given back.
+    ask_for_huge_pages(start, HUGE_PAGE_BYTES, False)
+    merge_into_pool(run, PAGE_DIRTY)
+    return True
+
+
 cdef Page* take_run(size_t count, void* heap, PageUse use) noexcept nogil:
     """NULL if the pool has no such run."""
     acquire_lock(&pool_lock)
@@ -180,10 +212,7 @@ cdef Page* take_run(size_t count, void* heap, PageUse use) noexcept nogil:
     if run == NULL:
         run = find_free(count, PAGE_CLEAN)
     if run != NULL:
-        unlink_free(run)
-        if run.count > count:
-            link_free(run.start + count * PAGE_BYTES, run.count - count, <PageUse>run.use)
-        describe_run(run.start, count, heap, use)
+        cut_run(run, count, heap, use)
     release_lock(&pool_lock)
     cdef size_t index
     if run != NULL and use == PAGE_LARGE:
@@ -267,6 +296,12 @@ cdef void give_pages(Page* run) noexcept nogil:
     if free_pages[<int>PAGE_DIRTY] + count > MAX_DIRTY_PAGES or run.use == PAGE_TAKEN:
         use = PAGE_CLEAN
         discard_memory(start, count * PAGE_BYTES)
+    merge_into_pool(run, use)
+
+
+cdef void merge_into_pool(Page* run, PageUse use) noexcept nogil:
+    cdef char* start = run.start
+    cdef size_t count = run.count
     acquire_lock(&pool_lock)
     run.heap = NULL
     cdef Page* neighbour = find_page(start + count * PAGE_BYTES)
@@ -288,6 +323,3 @@ cdef void lock_pool() noexcept nogil:
 
 cdef void unlock_pool() noexcept nogil:
     release_lock(&pool_lock)
-
-
-around_fork(lock_pool, unlock_pool)

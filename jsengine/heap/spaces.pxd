@@ -5,7 +5,6 @@ class, and free ones are fillers. A large cell has its own pages, and is young, 
 """
 
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
-from libc.stdlib cimport free
 
 from jsengine.base.platform cimport trailing_zeros64, unlikely
 from jsengine.heap.core_cells_gen cimport (
@@ -221,6 +220,7 @@ cdef size_t size_class_bytes(int size_class) noexcept nogil
 # A new page of the old space, whose first `size` bytes the caller must fill with cells before the next collection.
 cdef char* add_filled_page(Spaces* spaces, int size_class, size_t size) noexcept nogil
 # The first is for the scavenger, and the second for the script.
+cdef void note_growth(Spaces* spaces) noexcept nogil
 cdef Page* take_young_page(Spaces* spaces) noexcept nogil
 cdef Page* take_nursery_page(Spaces* spaces) noexcept nogil
 cdef void release_page(Spaces* spaces, Page* page) noexcept nogil

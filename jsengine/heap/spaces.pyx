@@ -14,6 +14,7 @@ from jsengine.heap.owner cimport PausedFrames
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_OLD, PAGE_TAKEN, PAGE_YOUNG, Page, PageUse, find_page, give_pages, take_pages,
 )
+from jsengine.heap.stocking cimport expect_growth
 from jsengine.heap.sweeper cimport find_free_cells
 
 
@@ -69,9 +70,14 @@ cdef inline size_t pages_for_survivors(Spaces* spaces) noexcept nogil:
     return min(spaces.survived_bytes + spaces.survived_bytes // 4, <size_t>MOST_HELD_BACK) // PAGE_BYTES
 
 
+cdef void note_growth(Spaces* spaces) noexcept nogil:
+    expect_growth(spaces.statistics.young_bytes + spaces.statistics.old_bytes + spaces.statistics.large_bytes)
+
+
 cdef Page* take_small_page(Spaces* spaces, PageUse use, size_t held_back) noexcept nogil:
     cdef Page* page = spaces.spare
     if spaces.spare_count <= held_back:
+        note_growth(spaces)
         page = take_pages(1, spaces.heap, use)
     else:
         spaces.spare = page.next
