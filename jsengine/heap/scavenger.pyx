@@ -22,8 +22,8 @@ from jsengine.heap.pages cimport (
 )
 from jsengine.heap.spaces cimport (
     CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, address_keeps_cell, has_cards, is_weak, mark_slot,
-    pages_to_scavenge, push_cell, release_external, release_page, scan_native_stack, take_old_cell, take_young_page,
-    visit_fields, visit_part,
+    pages_to_scavenge, prefetch, push_cell, release_external, release_page, scan_native_stack, take_old_cell,
+    take_young_page, visit_fields, visit_part,
 )
 from jsengine.heap.value cimport HOLE, is_cell
 from jsengine.heap.weak_cells_gen cimport EphemeronTable, KIND_EPHEMERON_TABLE
@@ -91,6 +91,9 @@ cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
         for index in range(0, words - 1, 2):
             memcpy(<uint64_t*>copy + index, <uint64_t*>cell + index, 16)
         (<uint64_t*>copy)[words - 1] = (<uint64_t*>cell)[words - 1]
+        # Whatever it points at is about to be asked whether it is young.
+        for index in range(1 + (cell.kind == KIND_OBJECT), words):
+            prefetch((<Value*>cell)[index] if is_cell((<Value*>cell)[index]) else <Value>cell)
     copy.gc = flags
     if cell.kind == KIND_STRING and (<String*>cell).owner == NULL:
         (<String*>copy).data = <String*>copy + 1
