@@ -40,6 +40,7 @@ from jsengine.runtime.stack_format cimport (
 from jsengine.runtime.stack_trace cimport CapturedFrame, is_wasm_frame
 from jsengine.syntax.source cimport Source, source_line_at
 
+from importlib.machinery import ModuleSpec
 from types import TracebackType
 
 from jsengine.api.errors import (
@@ -170,7 +171,8 @@ cdef object traceback_entry(Isolate* vm, CapturedFrame* frame, object inner):
     if origin is not None:
         original = f"{origin.source.name}:{origin.line + 1}:{origin.column + 1}"
         places = f"{filename}:{place.line}:{place.column}", original
-        notes = {"__name__": "<script>", "__loader__": origin.source, MAPPED_PLACE: places}
+        spec = ModuleSpec("<script>", origin.source)
+        notes = {"__name__": spec.name, "__spec__": spec, "__loader__": spec.loader, MAPPED_PLACE: places}
         return traceback_at(origin.source.name, name or "<anonymous>", origin.line + 1, notes, inner)
     cdef Text line = source_line_at(place.source, place.position)
     notes = {CELL_PLACE: place_in_cell(filename, line, place.column)} if filename.startswith(CELL_PREFIX) else {}

@@ -152,8 +152,13 @@ def test_the_fork_server_is_replaced(sandbox: Sandbox) -> None:
 
 def test_ctrl_c_stops_the_script(sandbox: Sandbox) -> None:
     sandbox.expose(threading.Timer(0.02, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start, "soon")
-    with pytest.raises(KeyboardInterrupt):
-        sandbox.eval("soon(); for (;;);")
+    # A shell starts background jobs with the signal ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            sandbox.eval("soon(); for (;;);")
+    finally:
+        signal.signal(signal.SIGINT, previous)
     assert sandbox.eval("1") == 1
 
 
