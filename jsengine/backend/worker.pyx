@@ -24,7 +24,7 @@ class Abandoned(BaseException):
 
 
 def load_without_gil(bytes path) -> None:
-    """ctypes keeps the GIL while it loads a library, but finds this one loaded. Any failure is left for it to report."""
+    """ctypes keeps the GIL while it loads a library, but finds this one loaded. It reports any failure."""
     cdef const char* text = path
     with nogil:
         js_open_library(text)

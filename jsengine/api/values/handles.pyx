@@ -294,7 +294,7 @@ cdef Object* construct_detachably(Isolate* vm, Value callee, Value* values, size
         stop_running(vm)
 
 
-cdef inline Value call_with_arguments(
+cdef Value call_with_arguments(
     ContextState context, Isolate* vm, Value callee, Value this, PythonArguments* arguments
 ) except NULL:
     cdef Value[STACK_ARGUMENTS] few

@@ -174,8 +174,13 @@ cdef void emit_integer(Emitter* x, LowInstruction* instruction) noexcept nogil:
 cdef void emit_shift(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, result, count = &x.writer, instruction.result, instruction.inputs[1]
     cdef int operation = instruction.operation, target = register_for(x, result)
-    cdef int digit = DIGIT_SHL if operation == LOW_SHIFT_LEFT else DIGIT_SAR
-    digit = DIGIT_SHR if operation == LOW_SHIFT_RIGHT_UNSIGNED else DIGIT_ROR if operation == LOW_ROTATE_RIGHT else digit
+    cdef int digit = DIGIT_SAR
+    if operation == LOW_SHIFT_LEFT:
+        digit = DIGIT_SHL
+    elif operation == LOW_SHIFT_RIGHT_UNSIGNED:
+        digit = DIGIT_SHR
+    elif operation == LOW_ROTATE_RIGHT:
+        digit = DIGIT_ROR
     if not count.is_constant:
         load_register(x, RCX, count)
     load_register(x, target, instruction.inputs[0])

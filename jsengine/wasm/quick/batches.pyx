@@ -56,7 +56,8 @@ cdef void log_function(Batch* batch, double seconds) noexcept nogil:
     if refusal != NULL:
         fprintf(stderr, "refused, since %s\n", refusal)
     else:
-        fprintf(stderr, "quick, %u steps, %zu bytes, %.2f ms\n", request.step_count, batch.own_code.size, seconds * 1000)
+        size = batch.own_code.size
+        fprintf(stderr, "quick, %u steps, %zu bytes, %.2f ms\n", request.step_count, size, seconds * 1000)
 
 
 cdef void compile_batch(void* data) noexcept nogil:

@@ -175,7 +175,8 @@ cdef void arrive(Translation* t, const WasmStep* step) noexcept nogil:
     for word in range(t.live_words):
         bits = label.live[word]
         while bits:
-            t.locals[word * 64 + trailing_zeros64(bits)] = Local(kept.value, 0 if step.action == DO_LOOP else kept.reach)
+            index = word * 64 + trailing_zeros64(bits)
+            t.locals[index] = Local(kept.value, 0 if step.action == DO_LOOP else kept.reach)
             kept += 1
             bits &= bits - 1
     t.height = t.settled = step.b
