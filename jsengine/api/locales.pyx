@@ -36,9 +36,10 @@ def load_libraries():
         raise ImportError("Intl and time zones need the package icu4py, which is missing: pip install icu4py")
     # Where the wheels for Linux and Windows keep them, and those for macOS.
     folder = f"{folder}.libs" if os.path.isdir(f"{folder}.libs") else os.path.join(folder, ".dylibs")
+    data, _ = find_library(folder, ("libicudata", "icudt"))
     common, version = find_library(folder, ("libicuuc", "icuuc"))
     international, _ = find_library(folder, ("libicui18n", "icuin"))
-    cdef const char* missing = load_icu(common, international, version)
+    cdef const char* missing = load_icu(data, common, international, version)
     if missing != NULL and not system_can_spare(LIBRARY_BYTES):
         raise refusal_error()
     if missing != NULL:

@@ -34,7 +34,7 @@ cdef inline const char* only_if(bint condition, const char* characters) noexcept
 cdef bint icu_is_loaded() noexcept nogil
 # Takes the paths of icuuc and icui18n, and the major version that ends the names of their functions. Returns NULL, or
 # the path or function that is missing.
-cdef const char* load_icu(const char* common, const char* international, int version) noexcept nogil
+cdef const char* load_icu(const char* data, const char* common, const char* international, int version) noexcept nogil
 # Fills a place that all threads share with a block from malloc, unless another thread has. Returns what is there.
 cdef void* publish_once(void** place, void* made) noexcept nogil
 # Between ASCII with a terminator and ICU's texts. The first returns the length.

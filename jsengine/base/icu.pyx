@@ -28,8 +28,11 @@ cdef bint icu_is_loaded() noexcept nogil:
     return atomic_load_pointer(&loaded_library) != NULL
 
 
-cdef const char* load_icu(const char* common, const char* international, int version) noexcept nogil:
+cdef const char* load_icu(const char* data, const char* common, const char* international, int version) noexcept nogil:
     cdef char[LONGEST_NAME] name
+    # In this order, since the libraries of some wheels have no path by which to find the ones that they need.
+    if open_library(data) == NULL:
+        return data
     cdef Address[2] libraries = [open_library(common), open_library(international)]
     cdef int number
     if libraries[0] == NULL or libraries[1] == NULL:
