@@ -23,6 +23,7 @@ new Map([[1, { a: 2 }]]), new Set("ab"), new Map(), new WeakMap(), new WeakSet()
 function named() {}, () => {}, async function* both() {}, class A {}, class B extends Array {}
 Object.assign(function f() {}, { a: 1 }), { get a() {}, set b(x) {}, get c() {}, set c(x) {} }
 new (class Point { x = 1 })(), Object.create(null), { [Symbol.toStringTag]: "T" }, [1].values(), Math
+Object.setPrototypeOf(new (class Point { x = 1 })(), null), Object.setPrototypeOf({}, null)
 new (class List extends Array {})(2), (function* () {})(), new Proxy({ a: 1 }, { ownKeys() { throw 1 } })
 new Date(0), new Date(NaN), /a/gi, Object(1), Object("s"), Object(true)
 Promise.resolve([4]), new Promise(() => {})

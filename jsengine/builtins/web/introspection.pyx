@@ -29,9 +29,9 @@ from jsengine.objects.names_gen cimport (
     NAME_Boolean, NAME_DataView, NAME_Date, NAME_Error, NAME_Function, NAME_Generator, NAME_GeneratorFunction,
     NAME_Host, NAME_Map, NAME_MapIterator, NAME_Module, NAME_Number, NAME_Object, NAME_Other, NAME_Promise, NAME_Proxy,
     NAME_RegExp, NAME_Set, NAME_SetIterator, NAME_SharedArrayBuffer, NAME_String, NAME_Symbol, NAME_TypedArray,
-    NAME_WeakMap, NAME_WeakSet,
+    NAME_WeakMap, NAME_WeakSet, PRIVATE_former_prototype,
 )
-from jsengine.objects.object cimport new_object_with_shape
+from jsengine.objects.object cimport get_private, new_object_with_shape
 from jsengine.objects.string cimport new_string
 from jsengine.runtime.behaviours.internal_methods cimport append_named_keys
 from jsengine.runtime.data.bulk_iteration cimport COLLECTION_ENTRIES
@@ -127,8 +127,8 @@ cdef Value copy_of_iterator(Isolate* vm, CollectionIterator* iterator) noexcept 
 
 
 cdef Value internal_slots(Isolate* vm, Arguments* args) except NULL nogil:
-    """[state, result] of a promise, [target, handler] of a proxy, [primitive] of a wrapper, or, of the iterator of
-    a Map or Set, [a copy, whether it gives pairs]."""
+    """[state, result] of a promise, [target, handler] of a proxy, [primitive] of a wrapper, [former prototype] of
+    an instance that has lost it, or, of the iterator of a Map or Set, [a copy, whether it gives pairs]."""
     cdef Value target = argument(args, 0)
     cdef Array* slots = new_array(vm)
     if has_kind(target, KIND_PROMISE):
@@ -143,6 +143,8 @@ cdef Value internal_slots(Isolate* vm, Arguments* args) except NULL nogil:
         array_push(vm, slots, from_bool((<CollectionIterator*>target).view == COLLECTION_ENTRIES))
     elif is_object(target) and KIND_STRING_OBJECT <= (<Object*>target).kind <= KIND_BIGINT_OBJECT:
         array_push(vm, slots, (<Wrapper*>target).primitive)
+    elif has_kind(target, KIND_OBJECT) and get_private(<Object*>target, PRIVATE_former_prototype) != NULL:
+        array_push(vm, slots, get_private(<Object*>target, PRIVATE_former_prototype))
     return <Value>slots
 
 

@@ -125,6 +125,14 @@
     return `${own} <${inherited ?? inspect(parent, { ...optionsOf(state), customInspect: false, depth: -1 })}>`;
   }
 
+  // What an object with no prototype is called.
+  function formerClassOf(value, kind) {
+    const [prototype] = kind === "Object" ? internalSlots(value) : [];
+    const constructor = prototype && ownValue(behindProxies(prototype), "constructor");
+    const name = typeof constructor === "function" && ownValue(behindProxies(constructor), "name");
+    return (typeof name === "string" && name) || "Object";
+  }
+
   function tagOf(value, name, state) {
     let tag;
     try {
@@ -388,7 +396,7 @@
       const text = load("web/inspect_error").describeError(value, names, keys, state, showStack);
       return { base: text.replaceAll("\n", newline(state)) };
     }
-    return { prefix: names.name === "Object" && !names.tag ? "" : title(names, "Object") };
+    return { prefix: names.name === "Object" && !names.tag ? "" : title(names, formerClassOf(value, kind)) };
   }
 
   // Layout
@@ -468,7 +476,7 @@
     const keys = visibleKeys(value, kind, state);
     const { base = "", style, prefix = "", isList, contents } = outline(value, kind, names, keys, state, level);
     const frame = { base, head: (prefix && `${prefix} `) + (isList ? "[" : "{"), close: isList ? "]" : "}" };
-    const brief = () => title(names, isList ? "Array" : kind === "Other" || base ? "Object" : kind);
+    const brief = () => title(names, isList ? "Array" : kind === "Other" || kind === "Object" || base ? formerClassOf(value, kind) : kind);
     const { ancestors, indentation } = state;
     ancestors.push(value);
     let items;

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from jsengine.base.platform cimport likely, unlikely
 from jsengine.heap.core_cells_gen cimport (
-    Accessor, Array, KIND_ARRAY, KIND_PROXY, Key, Object, PropertyTable, Shape, Value,
+    Accessor, Array, KIND_ARRAY, KIND_OBJECT, KIND_PROXY, Key, Object, PropertyTable, Shape, Value,
 )
 from jsengine.heap.value cimport (
     HOLE, NULL_VALUE, UNDEFINED, as_double, as_int, from_int64, index_key, is_index_key, is_int, is_object, is_string,
@@ -16,12 +16,13 @@ from jsengine.objects.array cimport (
 )
 from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.function cimport is_lazy_function_key, reify_function
-from jsengine.objects.isolate cimport Isolate, poll_isolate
-from jsengine.objects.names_gen cimport NAME_length
+from jsengine.objects.intrinsics_gen cimport OBJECT_PROTOTYPE
+from jsengine.objects.isolate cimport Isolate, intrinsic, poll_isolate
+from jsengine.objects.names_gen cimport NAME_length, PRIVATE_former_prototype
 from jsengine.objects.object cimport (
     ARRAY_LENGTH_READ_ONLY, ARRAY_PLAIN, ELEMENTS_HOLEY, ELEMENTS_SEALED, add_computed_property, add_property,
-    change_prototype, lock_object, new_accessor, read_property, reconfigure_property, remove_property, update_plainness,
-    write_property,
+    change_prototype, lock_object, new_accessor, read_property, reconfigure_property, remove_property, set_private,
+    update_plainness, write_property,
 )
 from jsengine.objects.property_table cimport (
     CONFIGURABLE, DEFAULT_ATTRIBUTES, ENUMERABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes,
@@ -87,6 +88,9 @@ cdef bint set_prototype_of(Isolate* vm, Object* target, Value prototype) except 
             return False
         count_chain_step(vm, &steps)
         link = link.shape.prototype
+    if wanted == NULL and target.kind == KIND_OBJECT and target.shape.prototype != intrinsic(vm, OBJECT_PROTOTYPE):
+        # The console still names its class.
+        set_private(vm, target, PRIVATE_former_prototype, <Value>target.shape.prototype)
     change_prototype(vm, target, wanted)
     return True
 
