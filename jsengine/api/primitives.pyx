@@ -3,7 +3,7 @@
 
 from jsengine.api.calls cimport RESULT_COPY, RESULT_HANDLE, result_of
 from jsengine.api.contexts cimport evaluate_text
-from jsengine.api.cpython cimport PySequence_Fast_ITEMS, entered_isolate
+from jsengine.api.cpython cimport PySequence_Fast_ITEMS, entered_isolate, frame_base
 from jsengine.api.entry cimport (
     ContextState, Embedder, Operation, Turn, charge_cpu_seconds, default_turn, embedder_of, holds_isolate, is_free,
     perform, running_context,
@@ -19,7 +19,7 @@ from jsengine.builtins.web.introspection cimport define_introspection_functions
 from jsengine.builtins.web.promises cimport define_promise_functions
 from jsengine.builtins.web.url cimport define_url_functions
 from jsengine.bytecode.compile cimport COMPILE_SCRIPT
-from jsengine.heap.collector cimport heap_statistics
+from jsengine.heap.collector cimport heap_statistics, set_stack_base
 from jsengine.heap.core_cells_gen cimport KIND_OBJECT, Object, Value
 from jsengine.heap.promises_cells_gen cimport Promise
 from jsengine.heap.value cimport UNDEFINED
@@ -29,9 +29,12 @@ from jsengine.objects.isolate cimport Arguments, Isolate, argument, handle_value
 from jsengine.objects.object cimport new_object
 from jsengine.runtime.execution.jobs cimport enqueue_call
 from jsengine.runtime.execution.promise cimport PROMISE_PENDING
-from jsengine.runtime.lifecycle cimport peak_memory
+from jsengine.runtime.lifecycle cimport peak_memory, wipe_unused_stack
 from jsengine.runtime.operations.calls cimport require_callable
 
+cdef enum:
+    # More than the frames of a collection take.
+    WIPED_STACK = 32 * 1024
 
 cdef object STILL_PENDING = object()
 PENDING = STILL_PENDING
@@ -182,6 +185,10 @@ def evaluate_opaquely(ContextState context, str source, str filename):
 # The heap
 
 cdef object collect(ContextState context, Isolate* vm, object unused, void* nothing):
+    if context.core.embedder.depth == 1:
+        # The frames above hold no value, only what earlier calls left in them.
+        set_stack_base(&vm.heap, frame_base())
+    wipe_unused_stack(&vm.heap.limits, WIPED_STACK)
     peak_memory(vm)
     abandon_compiling(vm)
     age_compiled_code(vm)

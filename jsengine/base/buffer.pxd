@@ -24,4 +24,6 @@ cdef inline void* buffer_extend(Buffer* buffer, size_t size) except NULL nogil:
 
 cdef int buffer_grow(Buffer* buffer, size_t extra) except -1 nogil
 cdef int buffer_append(Buffer* buffer, const void* data, size_t size) except -1 nogil
+# Empties it, and gives its bytes to a caller who will `free` them. They are no longer metered.
+cdef char* buffer_surrender(Buffer* buffer) noexcept nogil
 cdef void buffer_free(Buffer* buffer) noexcept nogil

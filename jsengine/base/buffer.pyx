@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy
 
-from jsengine.base.limits cimport metered_free, metered_resize
+from jsengine.base.limits cimport metered_free, metered_resize, refund_memory
 
 
 cdef int buffer_grow(Buffer* buffer, size_t extra) except -1 nogil:
@@ -17,6 +17,13 @@ cdef int buffer_append(Buffer* buffer, const void* data, size_t size) except -1 
     if size:
         memcpy(place, data, size)
     return 0
+
+
+cdef char* buffer_surrender(Buffer* buffer) noexcept nogil:
+    cdef char* data = buffer.data
+    refund_memory(buffer.limits, buffer.capacity)
+    buffer_init(buffer, buffer.limits)
+    return data
 
 
 cdef void buffer_free(Buffer* buffer) noexcept nogil:

@@ -13,7 +13,7 @@ from jsengine.backend.jobs cimport (
 )
 from jsengine.backend.low.quick cimport has_quick_back_end
 from jsengine.base.arena cimport arena_allocate
-from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend, buffer_free, buffer_init
+from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend, buffer_free, buffer_init, buffer_surrender
 from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport keep_alive, monotonic_seconds, on_the_stack
 from jsengine.heap.wasm_cells_gen cimport WasmContext
@@ -60,6 +60,7 @@ cdef struct Version:
     Version* next  # of its function
     Version* next_in_lane
     char* code
+    CompileJob* job  # which owns the code, in the first version that it made
     uint32_t function
     uint32_t loop
     Level level
@@ -74,7 +75,6 @@ cdef struct Lane:
 cdef struct Tiering:
     Lane[<int>LEVELS] lanes
     Version** versions  # by function
-    Buffer finished_jobs
     uint64_t ticks
     # Where quick code leaves its locals for LLVM's.
     char* row
@@ -105,7 +105,6 @@ cdef Tiering* tiering_of(DecodedModule* module) except NULL nogil:
     if tiering == NULL:
         tiering = <Tiering*>arena_allocate(&module.arena, sizeof(Tiering))
         tiering.versions = <Version**>arena_allocate(&module.arena, module.function_count * sizeof(Version*))
-        buffer_init(&tiering.finished_jobs, module.arena.limits)
         module.tiering = tiering
     return tiering
 
@@ -127,7 +126,7 @@ cdef int order_version(DecodedModule* module, Level level, uint32_t function, ui
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
     cdef Lane* lane = &tiering.lanes[<int>level]
-    version[0] = Version(tiering.versions[function], lane.waiting, NULL, function, loop, level, ORDERED)
+    version[0] = Version(tiering.versions[function], lane.waiting, NULL, NULL, function, loop, level, ORDERED)
     tiering.versions[function] = lane.waiting = version
     return 0
 
@@ -166,11 +165,11 @@ cdef int start_job(WasmContext* context, Level level) except -1 nogil:
             last = last.next_in_lane
             size += module.functions[last.function].body.size
             write_request(context, last, &message)
+        size = message.size
         if level == QUICK:
-            lane.job = submit_quick_job(run_quick_wasm_job, message.data, message.size)
+            lane.job = submit_quick_job(run_quick_wasm_job, buffer_surrender(&message), size)
         else:
-            lane.job = submit_compile_job(job_runner, message.data, message.size)
-        message.data = NULL
+            lane.job = submit_compile_job(job_runner, buffer_surrender(&message), size)
     finally:
         buffer_free(&message)
     lane.running, lane.waiting, last.next_in_lane = lane.waiting, last.next_in_lane, NULL
@@ -212,7 +211,7 @@ cdef int collect_job(WasmContext* context, Lane* lane) except -1 nogil:
     if state == JOB_PENDING:
         return 0
     if state == JOB_COMPILED:
-        buffer_append(&tiering_of(module).finished_jobs, &job, sizeof(job))
+        version.job = job
         module.optimized_bytes += job.code.size
         lane.rests_until = monotonic_seconds() + job.seconds * <int>LLVM_REST
     else:
@@ -363,11 +362,15 @@ cdef int64_t wasm_first_call(WasmContext* context, void* row) except -1 nogil:
 cdef void release_optimized_code(DecodedModule* module) noexcept nogil:
     cdef Tiering* tiering = <Tiering*>module.tiering
     cdef size_t index
+    cdef Version* version
     if tiering == NULL:
         return
     for index in range(<size_t>LEVELS):
         if tiering.lanes[index].job != NULL:
             release_compile_job(tiering.lanes[index].job)
-    for index in range(tiering.finished_jobs.size // sizeof(CompileJob*)):
-        release_compile_job((<CompileJob**>tiering.finished_jobs.data)[index])
-    buffer_free(&tiering.finished_jobs)
+    for index in range(module.function_count):
+        version = tiering.versions[index]
+        while version != NULL:
+            if version.job != NULL:
+                release_compile_job(version.job)
+            version = version.next

@@ -89,4 +89,15 @@ def test_contexts_of_a_shared_isolate_are_collected() -> None:
         js.expose(Thing)
         js.eval("var big = new ArrayBuffer(1 << 20); btoa('')")
     js.close()
-    assert used_after_collection(keeper) - before < 4 << 20
+    # Of 200 MiB. A word on the collector's own stack may keep one or two.
+    assert used_after_collection(keeper) - before < 12 << 20
+
+
+def test_the_context_that_ran_last_is_collected() -> None:
+    keeper = Context(isolate=Isolate())
+    with Context(isolate=keeper.isolate) as js:
+        js["thing"] = thing = Thing()
+    reference = weakref.ref(thing)
+    del thing, js
+    keeper.collect_garbage()
+    assert reference() is None
