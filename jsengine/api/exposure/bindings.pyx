@@ -53,6 +53,7 @@ cdef enum:
     BINDING_CAPTURE = 0
     # The most that a call passes without making a list, its receiver and rules included.
     DIRECT_ARGUMENTS = 12
+    METERED_CALLS = 16
 
 cdef const double SLOW_BUILTIN_SECONDS = 30e-6
 cdef WrapView view_wrapper = NULL
@@ -73,7 +74,9 @@ cdef class Binding:
     cdef object rules
     cdef bint takes_rules
     cdef bint is_verbatim
-    cdef bint is_slow
+    # For a builtin: how many more quick calls are metered, and the last reading of `uncharged_seconds`.
+    cdef int metered_calls
+    cdef double last_reading
     # The rest is what the signature says at the first call.
     cdef bint is_prepared
     cdef size_t most_arguments
@@ -200,18 +203,28 @@ cdef object call_on_receiver(ContextState context, Isolate* vm, Binding binding,
     return call_binding(context, vm, binding, args, rules, receiver)
 
 
+cdef inline double uncharged_seconds(ContextState context) noexcept:
+    """Scripts that a builtin runs are charged as they go."""
+    return thread_seconds() - context.cpu_seconds
+
+
 cdef object call_builtin(ContextState context, Isolate* vm, Binding binding, Arguments* args):
-    """What the engine's own functions compute counts against the CPU limit, once they prove worth reading its clock."""
-    cdef bint is_first = not binding.is_prepared, is_metered = binding.is_slow
-    # Scripts that the function runs are charged as they go.
-    cdef double started = thread_seconds() - context.cpu_seconds if is_metered else monotonic_seconds()
+    """What the engine's own functions compute counts against the CPU limit.
+
+    That clock costs more than a quick one does, so it is read before a call only while recent ones have been slow.
+    """
+    cdef bint is_first = not binding.is_prepared
+    cdef double reading = uncharged_seconds(context) if binding.metered_calls else binding.last_reading
+    cdef double started = monotonic_seconds(), elapsed
     try:
         return call_binding(context, vm, binding, args, None, None)
     finally:
-        if is_metered:
-            charge_cpu_seconds(embedder_of(vm), max(thread_seconds() - context.cpu_seconds - started, 0.0))
-        else:
-            binding.is_slow = not is_first and monotonic_seconds() - started > SLOW_BUILTIN_SECONDS
+        elapsed = monotonic_seconds() - started
+        if binding.metered_calls or (elapsed > SLOW_BUILTIN_SECONDS and not is_first):
+            binding.last_reading = uncharged_seconds(context)
+            if reading != 0:
+                charge_cpu_seconds(embedder_of(vm), min(max(binding.last_reading - reading, 0.0), elapsed))
+            binding.metered_calls = METERED_CALLS if elapsed > SLOW_BUILTIN_SECONDS else binding.metered_calls - 1
 
 
 cdef Value invoke_function(ContextState context, Isolate* vm, void* detail) except NULL:

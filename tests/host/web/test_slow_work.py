@@ -13,6 +13,7 @@ from jsengine import Context, TimeLimitError
         "require('zlib').gunzipSync(globalThis.packed ??= require('zlib').gzipSync(bytes, { level: 1 }))",
         "crypto.createCipheriv('des-ede3', 'k'.repeat(24), null).update(bytes)",
         "crypto.pbkdf2Sync('a', 'b', 5e4, 20, 'sha1')",
+        "for (let turn = 0; turn < 40; turn++) crypto.pbkdf2Sync('a', 'b', turn ? 1 : 8e3, 64, 'sha512')",
         "await require('util').promisify(crypto.pbkdf2)('a', 'b', 5e4, 20, 'sha1')",
     ],
 )
