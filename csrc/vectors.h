@@ -36,6 +36,8 @@ typedef int32_t js_words __attribute__((vector_size(32)));
 #define js_word_signs(v) JS_VECTOR(uint32_t, _mm256_movemask_ps((__m256)(v)))
 #define js_join_bytes(v, weight) JS_VECTOR(js_units, _mm256_maddubs_epi16((__m256i)(v), _mm256_set1_epi16(0x100 | (weight))))
 #define js_join_units(v, weight) JS_VECTOR(js_words, _mm256_madd_epi16((__m256i)(v), _mm256_set1_epi32(0x10000 | (weight))))
+#define js_high_products(v, factors) JS_VECTOR(js_words, _mm256_mulhi_epu16((__m256i)(v), _mm256_set1_epi32(factors)))
+#define js_low_products(v, factors) JS_VECTOR(js_words, _mm256_mullo_epi16((__m256i)(v), _mm256_set1_epi32(factors)))
 
 #ifdef __x86_64__
 #include <cpuid.h>

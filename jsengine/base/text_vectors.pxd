@@ -15,7 +15,8 @@ cdef struct Conversion:
 
 cdef void prepare_text_vectors() noexcept nogil
 
-# Each gives how many of the items it has looked at, and adds to the last arguments.
+# Each gives how many of the items it has looked at, and adds to the last arguments. 16,384 items is the most for those.
+cdef size_t count_ascii_bytes(const uint8_t* data, size_t length) noexcept nogil
 cdef size_t count_utf8_extra_bytes(const uint16_t* data, size_t length, size_t* extra) noexcept nogil
 cdef size_t count_utf8_units(const uint8_t* data, size_t length, size_t* units, uint8_t* greatest) noexcept nogil
 

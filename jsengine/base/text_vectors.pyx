@@ -40,6 +40,9 @@ cdef extern from "vectors.h" nogil:
     # Of each pair of lanes, the first times the weight, plus the second.
     Units join_bytes "js_join_bytes"(Bytes vector, int weight) noexcept
     Words join_units "js_join_units"(Units vector, int weight) noexcept
+    # Of each unit and the like unit of `factors`.
+    Words high_products "js_high_products"(Words vector, int factors) noexcept
+    Words low_products "js_low_products"(Words vector, int factors) noexcept
 
     int count_ones "__builtin_popcount"(uint32_t bits) noexcept
 
@@ -82,19 +85,24 @@ cdef inline Bytes high_nibbles(Bytes vector) noexcept nogil:
 
 # UTF-8
 
+cdef size_t count_ascii_bytes(const uint8_t* data, size_t length) noexcept nogil:
+    cdef const uint8_t* at = data
+    while data + length - at >= 4 * WHOLE:
+        if byte_signs(load(at) | load(at + <int>WHOLE) | load(at + 2 * WHOLE) | load(at + 3 * WHOLE)):
+            break
+        at += 4 * WHOLE
+    return at - data
+
+
 cdef size_t count_utf8_extra_bytes(const uint16_t* data, size_t length, size_t* extra) noexcept nogil:
-    cdef size_t done = 0, twice_saved = 0
-    cdef Units units, leads
-    while done + HALF < length:
-        units = <Units>load(data + done)
-        twice_saved += count_ones(byte_signs(<Bytes>units_equal(units & 0xFF80, 0)))
-        twice_saved += count_ones(byte_signs(<Bytes>units_equal(units & 0xF800, 0)))
-        leads = units_equal(units & 0xFC00, 0xD800)
-        if byte_signs(<Bytes>leads):
-            leads &= units_equal(<Units>load(data + done + 1) & 0xFC00, 0xDC00)
-            twice_saved += 2 * count_ones(byte_signs(<Bytes>leads))
-        done += HALF
-    extra[0] += 2 * done - twice_saved // 2
+    cdef size_t done = (length - 1) // WHOLE * WHOLE, index
+    cdef uint16_t saved = 0, highest = 0, pairs = 0
+    for index in range(done):
+        saved += <uint16_t>(data[index] >> 7 == 0) + <uint16_t>(data[index] >> 11 == 0)
+        highest = data[index] if data[index] > highest else highest
+    for index in range(done if highest >= 0xD800 else 0):
+        pairs += <uint16_t>(data[index] & 0xFC00 == 0xD800) & <uint16_t>(data[index + 1] & 0xFC00 == 0xDC00)
+    extra[0] += 2 * (done - pairs) - saved
     return done
 
 
@@ -218,11 +226,12 @@ cdef void write_base64_blocks(Conversion* conversion, const char* alphabet) noex
     for index in range(52, 64):
         gaps[index - 50] = alphabet[index] - index
     cdef Bytes gap_table = table(gaps), sextets, kinds
-    cdef Bytes triples = table(b"\x02\x01\x00\x80\x05\x04\x03\x80\x08\x07\x06\x80\x0b\x0a\x09\x80")
+    cdef Bytes triples = table(b"\x01\x00\x02\x01\x04\x03\x05\x04\x07\x06\x08\x07\x0a\x09\x0b\x0a")
     cdef Words bits
     while end - at >= WHOLE:
         bits = <Words>look_up(load_halves(at, at + 12), triples)
-        sextets = <Bytes>(bits >> 18 | bits >> 4 & 0x3F00 | bits << 10 & 0x3F0000 | bits << 24 & 0x3F000000)
+        # Multiplying shifts the two units of a word by different amounts.
+        sextets = <Bytes>(high_products(bits & 0x0FC0FC00, 0x04000040) | low_products(bits & 0x003F03F0, 0x01000010))
         kinds = (bytes_above(sextets, 51) & (sextets - 51)) - bytes_above(sextets, 25)
         store(out, sextets + look_up(gap_table, kinds), 0, WHOLE)
         at += 24

@@ -13,7 +13,7 @@ from jsengine.base.text cimport (
 )
 from jsengine.base.text_search cimport poll_text
 from jsengine.base.text_vectors cimport (
-    Conversion, count_utf8_extra_bytes, count_utf8_units, read_utf8_blocks, write_utf8_blocks,
+    Conversion, count_ascii_bytes, count_utf8_extra_bytes, count_utf8_units, read_utf8_blocks, write_utf8_blocks,
 )
 from jsengine.base.vector_support cimport suits_vectors
 
@@ -49,7 +49,7 @@ cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
 
 
 cdef size_t ascii_prefix_length(const uint8_t* data, size_t length) noexcept nogil:
-    cdef size_t index = 0, offset
+    cdef size_t index = count_ascii_bytes(data, length) if suits_vectors(length // 4) else 0, offset
     cdef uint64_t seen
     while index + 8 * WORD <= length:
         seen = 0

@@ -35,7 +35,6 @@ cdef enum:
 
 cdef struct Scavenge:
     Spaces* spaces
-    uint8_t promoting  # cells with any of these flags are promoted
     uint8_t saw_young  # GC_YOUNG if the cell being scanned still points at a young one, and GC_PINNED for a pinned one
     Page* first_page  # to-space, in the order it was filled
     Page* page
@@ -58,21 +57,27 @@ cdef void add_to_space_page(Scavenge* state) noexcept nogil:
     state.end = page.start + <int>PAGE_BYTES
 
 
-cdef inline void promote_large(Spaces* spaces, Cell* cell) noexcept nogil:
-    cell.gc = GC_LARGE | GC_ARMED
-    push_cell(&spaces.work, cell)
+cdef void keep_large(Spaces* spaces, Cell* cell) noexcept nogil:
+    """Characters get a second chance to die young. What has pointers would have to be scanned whole for that."""
+    if cell.gc & GC_PINNED:
+        return
+    if cell.kind == KIND_STRING and (<String*>cell).owner == NULL and not cell.gc & spaces.promoting:
+        cell.gc |= GC_PINNED | GC_SURVIVOR
+    else:
+        cell.gc = GC_LARGE | GC_ARMED
+        push_cell(&spaces.work, cell)
 
 
 cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
     """Where a young cell that has not been forwarded lives from now on."""
     if unlikely(cell.gc & (GC_PINNED | GC_LARGE)):
         if cell.gc & GC_LARGE:
-            promote_large(state.spaces, cell)
+            keep_large(state.spaces, cell)
         return cell
     cdef size_t words = cell.words
     cdef Cell* copy
     cdef uint8_t flags
-    if cell.gc & state.promoting:
+    if cell.gc & state.spaces.promoting:
         copy = take_old_cell(state.spaces, words)
         flags = GC_ARMED
         push_cell(&state.spaces.work, copy)
@@ -280,7 +285,7 @@ cdef void note_stack_address(Spaces* spaces, Page* page, char* address) noexcept
     if page.use == PAGE_YOUNG:
         push_cell(&spaces.pinned, address)
     elif page.use == PAGE_LARGE and (<Cell*>page.start).gc & GC_YOUNG:
-        promote_large(spaces, <Cell*>page.start)
+        keep_large(spaces, <Cell*>page.start)
 
 
 cdef int compare_addresses(const void* a, const void* b) noexcept nogil:
@@ -353,10 +358,15 @@ cdef void sweep_young_externals(Spaces* spaces) noexcept nogil:
 
 cdef void sweep_young_large(Spaces* spaces) noexcept nogil:
     cdef Page* page
-    while spaces.young_large != NULL:
-        page = spaces.young_large
-        spaces.young_large = page.next
-        if (<Cell*>page.start).gc & GC_YOUNG:
+    cdef Page* following = spaces.young_large
+    spaces.young_large = NULL
+    while following != NULL:
+        page, following = following, following.next
+        if (<Cell*>page.start).gc & GC_PINNED:
+            (<Cell*>page.start).gc &= ~GC_PINNED
+            page.next = spaces.young_large
+            spaces.young_large = page
+        elif (<Cell*>page.start).gc & GC_YOUNG:
             release_page(spaces, page)
         else:
             spaces.old_bytes += page.top - page.start
@@ -391,10 +401,10 @@ cdef void swap_spaces(Scavenge* state) noexcept nogil:
 
 
 cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
-    cdef uint8_t promoting = GC_YOUNG if promote_all else GC_SURVIVOR
-    cdef Scavenge state = Scavenge(spaces, promoting, False, NULL, NULL, NULL, NULL, NULL, NULL)
+    cdef Scavenge state = Scavenge(spaces, False, NULL, NULL, NULL, NULL, NULL, NULL)
     cdef size_t index, most_pages = pages_to_scavenge(spaces)
     promise_pages(most_pages)
+    spaces.promoting = GC_YOUNG if promote_all else GC_SURVIVOR
     if spaces.heap.top != NULL:
         spaces.young.top = spaces.heap.top
     spaces.survived_bytes = spaces.aged_bytes = spaces.revisited_bytes = 0

@@ -85,6 +85,7 @@ cdef struct Spaces:
     char* stack_base
     PausedFrames* paused
     bint stress
+    uint8_t promoting  # a scavenge promotes the cells that have any of these flags
     Page* young  # the first is the one being allocated
     Page* spare  # emptied young pages
     size_t spare_count
