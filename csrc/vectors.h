@@ -7,6 +7,7 @@
 typedef int8_t js_bytes __attribute__((vector_size(32)));
 typedef uint16_t js_units __attribute__((vector_size(32)));
 typedef int32_t js_words __attribute__((vector_size(32)));
+typedef uint64_t js_longs __attribute__((vector_size(32)));
 
 #define js_less(a, b) ((__typeof__(a))((a) < (b)))
 #define js_greater(a, b) ((__typeof__(a))((a) > (b)))
@@ -24,6 +25,7 @@ typedef int32_t js_words __attribute__((vector_size(32)));
 
 #define JS_HALF(place) _mm_loadu_si128((const __m128i *)(place))
 #define js_load(place) JS_VECTOR(js_bytes, _mm256_loadu_si256((const __m256i *)(place)))
+#define js_load_longs(place) ((js_longs)js_load(place))
 #define js_load_halves(low, high) JS_VECTOR(js_bytes, _mm256_set_m128i(JS_HALF(high), JS_HALF(low)))
 #define js_units_of_bytes(place) JS_VECTOR(js_units, _mm256_cvtepu8_epi16(JS_HALF(place)))
 #define js_words_of_units(place) JS_VECTOR(js_words, _mm256_cvtepu16_epi32(JS_HALF(place)))

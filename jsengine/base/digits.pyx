@@ -125,10 +125,9 @@ cdef inline Digit subtract_scaled_row(Digit* out, Digits a, Digit factor) noexce
     cdef size_t index
     for index in range(a.length):
         product = <DoubleDigit>a.data[index] * factor
-        low = out[index] - <Digit>product
-        high = <Digit>(product >> DIGIT_BITS) + (out[index] < <Digit>product)
-        out[index] = low - borrow
-        borrow = high + (low < borrow)
+        low, high = <Digit>product + borrow, <Digit>(product >> DIGIT_BITS)
+        borrow = high + (low < borrow) + (out[index] < low)
+        out[index] -= low
     return borrow
 
 

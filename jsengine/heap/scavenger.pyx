@@ -32,6 +32,7 @@ cdef enum:
     # A longer chain of ephemerons is left to a full collection, which follows it in linear time.
     EPHEMERON_ROUNDS = 3
     OBJECT_OVERFLOW_WORD = 2
+    CACHE_LINE_BYTES = 64
 
 cdef struct Scavenge:
     Spaces* spaces
@@ -90,6 +91,7 @@ cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
         flags = GC_YOUNG | GC_SURVIVOR
     state.spaces.survived_bytes += words * 8
     cdef size_t index
+    cdef char* ahead
     if words > 16:
         memcpy(copy, cell, words * 8)
     else:
@@ -98,7 +100,9 @@ cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
         (<uint64_t*>copy)[words - 1] = (<uint64_t*>cell)[words - 1]
         # Whatever it points at is about to be asked whether it is young.
         for index in range(1 + (cell.kind == KIND_OBJECT), words):
-            prefetch((<Value*>cell)[index] if is_cell((<Value*>cell)[index]) else <Value>cell)
+            ahead = <char*>(<Value*>cell)[index] if is_cell((<Value*>cell)[index]) else <char*>cell
+            prefetch(ahead)
+            prefetch(ahead + <int>CACHE_LINE_BYTES)
     copy.gc = flags
     if cell.kind == KIND_STRING and (<String*>cell).owner == NULL:
         (<String*>copy).data = <String*>copy + 1

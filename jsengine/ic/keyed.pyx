@@ -6,7 +6,9 @@ from jsengine.base.text cimport text_at
 from jsengine.bytecode.constants_gen cimport (
     HINT_OTHER, HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING, RECEIVER_TYPED_ARRAY,
 )
-from jsengine.heap.core_cells_gen cimport Array, KIND_ARRAY, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value
+from jsengine.heap.core_cells_gen cimport (
+    Array, KIND_ARRAY, KIND_OBJECT, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value,
+)
 from jsengine.heap.value cimport (
     HOLE, TRUE, as_double, as_int, from_bool, from_number, has_kind, is_int, is_nullish, is_number, is_object,
     is_string,
@@ -14,9 +16,9 @@ from jsengine.heap.value cimport (
 from jsengine.ic.sites cimport hint_of
 from jsengine.objects.array cimport add_element, array_push, dense_elements, set_item
 from jsengine.objects.isolate cimport Isolate
-from jsengine.objects.object cimport ARRAY_PLAIN, ELEMENTS_FROZEN
+from jsengine.objects.object cimport ARRAY_LENGTH_READ_ONLY, ARRAY_PLAIN, ELEMENTS_FROZEN
 from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
-from jsengine.objects.shape cimport SHAPE_EXOTIC
+from jsengine.objects.shape cimport SHAPE_BUILTIN_PROTOTYPE, SHAPE_EXOTIC, SHAPE_NOT_EXTENSIBLE, SHAPE_SPARSE
 from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, text_of, unit_string
 from jsengine.runtime.behaviours.internal_methods cimport delete_property
 from jsengine.runtime.data.typed_elements cimport has_fast_element, load_number_element, store_number_element
@@ -28,6 +30,7 @@ from jsengine.runtime.operations.properties cimport (
 
 cdef enum:
     SEVERAL_ELEMENT_TYPES = 255
+    MOST_SUBCLASSES = 8
 
 
 cdef inline Value as_index(Value key) noexcept nogil:
@@ -87,6 +90,23 @@ cdef Value load_keyed(Isolate* vm, uint8_t* hints, Value base, Value key) except
     return get_value_property(vm, base, to_key(vm, key))
 
 
+cdef bint takes_new_elements(Isolate* vm, Object* target) noexcept nogil:
+    """Whether it is an array to which a store adds an element, with nothing inherited in the way."""
+    if not vm.no_inherited_elements.intact or target.flags & ARRAY_PLAIN:
+        return vm.no_inherited_elements.intact
+    if target.kind != KIND_ARRAY or target.flags & ARRAY_LENGTH_READ_ONLY:
+        return False
+    if target.shape.flags & (SHAPE_SPARSE | SHAPE_NOT_EXTENSIBLE | SHAPE_BUILTIN_PROTOTYPE):
+        return False
+    for _ in range(<int>MOST_SUBCLASSES):
+        target = target.shape.prototype
+        if target == NULL or target.shape.flags & SHAPE_SPARSE:
+            return False
+        if target.kind != KIND_OBJECT or target.shape.elements_slot >= 0:
+            return target.kind == KIND_ARRAY and target.shape.flags & SHAPE_BUILTIN_PROTOTYPE != 0
+    return False
+
+
 cdef bint try_store_index(Isolate* vm, uint8_t* hints, Value base, int32_t index, Value value) except -1 nogil:
     if has_kind(base, KIND_TYPED_ARRAY):
         note_typed_array(hints, <TypedArray*>base)
@@ -104,7 +124,7 @@ cdef bint try_store_index(Isolate* vm, uint8_t* hints, Value base, int32_t index
             set_item(vm, array, index, value)
             return True
     hints[0] |= HINT_OUT_OF_BOUNDS
-    if index < 0 or not (<Object*>base).flags & ARRAY_PLAIN or not vm.no_inherited_elements.intact:
+    if index < 0 or not takes_new_elements(vm, <Object*>base):
         return False
     if <uint32_t>index == array.count:
         array_push(vm, array, value)

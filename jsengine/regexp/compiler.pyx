@@ -173,14 +173,13 @@ cdef inline bint is_single_character(PatternNode* node) noexcept nogil:
 
 
 cdef UnitSet* compile_character(Compiler* compiler, PatternNode* node) except NULL nogil:
-    if node.kind == PATTERN_SET:
-        return compile_set(compiler, node.members)
     cdef uint32_t[2] bounds = [node.value, node.value + 1]
-    cdef UnitSet* compiled = compile_set(
-        compiler, CodePointSet(<uint32_t*>copy_to_program(compiler, bounds, sizeof(bounds)), 2)
-    )
-    if compiled.reads_pairs:
-        # This is half of a literal pair, whereas the cached set stands for a lone surrogate.
+    cdef CodePointSet members = node.members
+    if node.kind == PATTERN_UNIT:
+        members = CodePointSet(<uint32_t*>copy_to_program(compiler, bounds, sizeof(bounds)), 2)
+    cdef UnitSet* compiled = compile_set(compiler, members)
+    if compiled.reads_pairs and (node.kind == PATTERN_UNIT or not node.flags & REGEXP_EITHER_UNICODE):
+        # This is half of a pair, whereas the cached set stands for lone surrogates.
         compiled = <UnitSet*>copy_to_program(compiler, compiled, sizeof(UnitSet))
         compiled.reads_pairs = False
     return compiled

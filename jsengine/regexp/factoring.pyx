@@ -11,9 +11,10 @@ from jsengine.base.arena cimport Arena, arena_allocate
 from jsengine.base.limits cimport check_stack, poll
 from jsengine.base.platform cimport leading_zeros32
 from jsengine.regexp.guard cimport GUARD_NARROW_CLASSES, GUARD_WIDE_CLASSES, guard_class
+from jsengine.regexp.pairs cimport spell_out_pairs
 from jsengine.regexp.tree cimport (
-    PATTERN_ALTERNATIVES, PATTERN_LOOKBEHIND, PATTERN_SEQUENCE, PATTERN_SET, PATTERN_UNIT, PatternKind, PatternNode,
-    append_pattern_child,
+    PATTERN_ALTERNATIVES, PATTERN_LOOKBEHIND, PATTERN_REPEAT, PATTERN_SEQUENCE, PATTERN_SET, PATTERN_UNIT, PatternNode,
+    append_pattern_child, blank_pattern_node,
 )
 
 cdef enum:
@@ -30,13 +31,6 @@ cdef struct Group:
     uint32_t character
     PatternNode* members
     Group* next
-
-
-cdef PatternNode* new_node(Arena* arena, PatternKind kind, int flags) except NULL nogil:
-    cdef PatternNode* node = <PatternNode*>arena_allocate(arena, sizeof(PatternNode))
-    node.kind = kind
-    node.flags = flags
-    return node
 
 
 cdef inline void adopt(PatternNode* parent, PatternNode* child) noexcept nogil:
@@ -58,7 +52,7 @@ cdef PatternNode* take_first(Arena* arena, PatternNode* alternative) except NULL
     """Removes the character that it begins with, and gives that."""
     cdef PatternNode* first = alternative.first_child
     if alternative.kind != PATTERN_SEQUENCE:
-        first = new_node(arena, alternative.kind, alternative.flags)
+        first = blank_pattern_node(arena, alternative.kind, alternative.flags)
         first[0] = alternative[0]
         alternative.kind = PATTERN_SEQUENCE
     elif first.next == NULL:
@@ -82,7 +76,7 @@ cdef PatternNode* join_group(Arena* arena, PatternNode* members, int depth) exce
     """Their common prefix, followed by the choice among their rests."""
     if members.first_child == members.last_child:
         return members.first_child
-    cdef PatternNode* sequence = new_node(arena, PATTERN_SEQUENCE, members.flags)
+    cdef PatternNode* sequence = blank_pattern_node(arena, PATTERN_SEQUENCE, members.flags)
     cdef PatternNode* member
     while all_begin_alike(arena, members):
         adopt(sequence, take_first(arena, members.first_child))
@@ -104,7 +98,7 @@ cdef int adopt_groups(Arena* arena, PatternNode* choice, Group* group, size_t co
         if count >= MIN_CLASSIFIED_GROUPS and group.character >= GUARD_NARROW_CLASSES:
             parent = &by_class[guard_class(group.character) - GUARD_NARROW_CLASSES]
             if parent[0] == NULL:
-                parent[0] = new_node(arena, PATTERN_ALTERNATIVES, choice.flags)
+                parent[0] = blank_pattern_node(arena, PATTERN_ALTERNATIVES, choice.flags)
                 adopt(choice, parent[0])
         adopt(parent[0], join_group(arena, group.members, depth))
         group = group.next
@@ -127,7 +121,7 @@ cdef int factor_run(Arena* arena, PatternNode* choice, PatternNode* member, uint
             slot = (slot + 1) & UINT32_MAX >> shift
         if table[slot] == NULL:
             table[slot] = end[0] = <Group*>arena_allocate(arena, sizeof(Group))
-            table[slot][0] = Group(character, new_node(arena, PATTERN_ALTERNATIVES, choice.flags), NULL)
+            table[slot][0] = Group(character, blank_pattern_node(arena, PATTERN_ALTERNATIVES, choice.flags), NULL)
             end = &table[slot].next
             count += 1
         following = member.next
@@ -159,12 +153,32 @@ cdef int factor_alternatives(Arena* arena, PatternNode* choice, int depth) excep
     return 0
 
 
+cdef void splice_sequences(PatternNode* sequence) noexcept nogil:
+    cdef PatternNode* child = sequence.first_child
+    cdef PatternNode* following
+    sequence.first_child = sequence.last_child = NULL
+    while child != NULL:
+        following = child.next
+        if child.kind != PATTERN_SEQUENCE or child.first_child == NULL:
+            adopt(sequence, child)
+        else:
+            append_pattern_child(sequence, child.first_child)
+            sequence.last_child = child.last_child
+        child = following
+
+
 cdef int factor_pattern(Arena* arena, PatternNode* node) except -1 nogil:
     check_stack(arena.limits)
     poll(arena.limits, 1)
+    spell_out_pairs(arena, node)
+    # A loop over a set needs no stack.
+    if node.kind == PATTERN_REPEAT and node.first_child.kind == PATTERN_SET:
+        return 0
     # A lookbehind matches its words from their ends.
     cdef PatternNode* child = node.first_child if node.kind != PATTERN_LOOKBEHIND else NULL
     while child != NULL:
         factor_pattern(arena, child)
         child = child.next
+    if node.kind == PATTERN_SEQUENCE:
+        splice_sequences(node)
     return factor_alternatives(arena, node, 0) if node.kind == PATTERN_ALTERNATIVES else 0

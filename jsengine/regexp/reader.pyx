@@ -15,6 +15,7 @@ from jsengine.base.unicode_text cimport encode_utf16
 from jsengine.regexp.code_points cimport case_equivalents, pop_ranges, push_range
 from jsengine.regexp.tree cimport (
     PATTERN_SEQUENCE, PATTERN_SET, PATTERN_UNBOUNDED, PATTERN_UNIT, PatternKind, PatternNode, append_pattern_child,
+    blank_pattern_node,
 )
 
 
@@ -168,10 +169,7 @@ cdef int read_group_name(PatternReader* reader, Text* name) except -1 nogil:
 
 cdef PatternNode* new_pattern_node(PatternReader* reader, PatternKind kind) except NULL nogil:
     poll(reader.arena.limits, 1)
-    cdef PatternNode* node = <PatternNode*>arena_allocate(reader.arena, sizeof(PatternNode))
-    node.kind = kind
-    node.flags = reader.flags
-    return node
+    return blank_pattern_node(reader.arena, kind, reader.flags)
 
 
 cdef PatternNode* new_unit_node(PatternReader* reader, uint32_t unit) except NULL nogil:

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
+from jsengine.base.arena cimport Arena, arena_allocate
 from jsengine.base.text cimport Text
 from jsengine.base.unicode_data cimport CodePointSet
 from jsengine.regexp.guard cimport UnitGuard
@@ -59,6 +60,13 @@ cdef struct PatternTree:
     uint32_t group_count  # including group zero, the whole match
     bint has_names
     bint has_backreferences
+
+
+cdef inline PatternNode* blank_pattern_node(Arena* arena, PatternKind kind, int flags) except NULL nogil:
+    cdef PatternNode* node = <PatternNode*>arena_allocate(arena, sizeof(PatternNode))
+    node.kind = kind
+    node.flags = flags
+    return node
 
 
 cdef inline void append_pattern_child(PatternNode* parent, PatternNode* child) noexcept nogil:

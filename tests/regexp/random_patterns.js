@@ -25,6 +25,8 @@ function describeRandomMatches(seed, count) {
     "[a-c]",
     "[^\\sb]",
     "[ж😀a]",
+    "[😀😃]",
+    "[😁😃]",
     "\\ud83d",
     "k",
     "\\0",
@@ -62,7 +64,7 @@ function describeRandomMatches(seed, count) {
   const disjunction = (depth) => several(pick([1, 1, 2, 5]), () => alternative(depth)).join("|");
 
   function subject(longest) {
-    const alphabet = pick([["a", "b"], [..."aabbcA1 \né"], [..."aabc жЖ😀😀\n"]]);
+    const alphabet = pick([["a", "b"], [..."aabbcA1 \né"], [..."aabc жЖ😀😀\n"], [..."a😀😁😃😃", "\ud83d", "\ude03"]]);
     return several(longest, () => (random(8) ? pick(alphabet) : "")).join("");
   }
 
@@ -92,7 +94,7 @@ function describeRandomMatches(seed, count) {
     }
     // V8 lets an assertion match between the halves of a surrogate pair, which the specification does not.
     const comparable = subjects.filter(
-      (text) => !(regexp.unicode && /\\B|!|\\[12]/.test(source) && text.includes("😀")),
+      (text) => !(regexp.unicode && /\\B|!|\\[12]/.test(source) && /[\u{10000}-\u{10ffff}]/u.test(text)),
     );
     return JSON.stringify([source, flags, comparable.map((text) => [text, outcome(regexp, text)])]);
   });

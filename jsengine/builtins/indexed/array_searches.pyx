@@ -1,8 +1,10 @@
 """The methods of Array.prototype that find an element by position or by value."""
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
 from jsengine.base.text cimport text_at
+from jsengine.base.vector_support cimport suits_vectors
+from jsengine.base.word_vectors cimport count_other_words
 from jsengine.builtins.define cimport define_method
 from jsengine.builtins.indexed.array_like cimport (
     array_like_length, element_at, element_or_hole, elements_end, is_packed_until, is_plain_array, poll_bulk,
@@ -36,6 +38,8 @@ cdef Value array_prototype_at(Isolate* vm, Arguments* args) except NULL nogil:
 
 
 cdef inline int64_t find_either(Value* items, int64_t index, int64_t stop, int step, Value a, Value b) noexcept nogil:
+    if step > 0 and suits_vectors(2 * (stop - index)):
+        index += count_other_words(<uint64_t*>items + index, stop - index, <uint64_t>a, <uint64_t>b)
     while index != stop:
         if items[index] == a or items[index] == b:
             return index

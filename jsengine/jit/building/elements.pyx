@@ -115,6 +115,11 @@ cdef void put_item(Graph* g, Node* array, Node* index, Node* value, uint64_t reg
     store_item(g, in_region(g, item_field(g), region), vector, items, index, value)
 
 
+cdef void set_length(Graph* g, Node* array, Node* length) noexcept nogil:
+    store_field(g, FIELD_COUNT, array, length)
+    store_field(g, FIELD_LENGTH, array, length)
+
+
 cdef Node* append_item(Graph* g, Node* array, Node* value) noexcept nogil:
     choice = open_fast_path(g)
     if enters_way(g, choice):
@@ -122,8 +127,7 @@ cdef Node* append_item(Graph* g, Node* array, Node* value) noexcept nogil:
         require(g, emit3(g, DO_HAS_ROOM, vector, load_field(g, FIELD_ITEMS, array), count))
         put_item(g, array, count, value, REGION_CONSTANT)
         length = emit2(g, DO_EXACT_ADD, count, int32_node(g, 1))
-        store_field(g, FIELD_COUNT, array, length)
-        store_field(g, FIELD_LENGTH, array, length)
+        set_length(g, array, length)
         end_way(g, choice, length)
     return or_else_runtime(g, choice, RUN_PUSH, nodes_of(g, 2, array, value))
 
@@ -151,13 +155,20 @@ cdef void store_in_array(Graph* g, Node* array, Node* key, Node* value) noexcept
     count, vector = load_field(g, FIELD_COUNT, array), load_field(g, FIELD_VECTOR, array)
     items = load_field(g, FIELD_ITEMS, array)
     widen_for(g, array, value)
-    index, choice = as_index(g, key), open_choice(g, 1 + may_pass_bounds(g))
+    index, choice = as_index(g, key), open_choice(g, 1 + 2 * may_pass_bounds(g))
     if enters_way(g, choice):
         if may_pass_bounds(g):
             require(g, compare(g, index, IS_BELOW, count))
         else:
             item_of(g, array, items, index)
         store_item(g, item_field(g), vector, items, index, value)
+        end_way(g, choice, value)
+    if may_pass_bounds(g) and enters_way(g, choice):
+        require(g, compare(g, index, IS_EQUAL, count))
+        require(g, compare(g, load_field(g, FIELD_LENGTH, array), IS_EQUAL, count))
+        require(g, emit3(g, DO_HAS_ROOM, vector, items, count))
+        store_item(g, item_field(g), vector, items, index, value)
+        set_length(g, array, emit2(g, DO_EXACT_ADD, count, int32_node(g, 1)))
         end_way(g, choice, value)
     if may_pass_bounds(g) and enters_way(g, choice):
         require(g, compare_with(g, emit2(g, DO_SUBTRACT, index, count), IS_BELOW, SMALL_GAP))

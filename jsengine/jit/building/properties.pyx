@@ -163,10 +163,20 @@ cdef void store_as_cached(Graph* g, Node* owner, Node* value, CacheEntry* entry)
         b.shapes = with_shapes(g, others, owner, one_shape(g, entry.target), g.pinned)
 
 
-cdef Choice* open_plan(Graph* g, Plan* plan, int other_ways) noexcept nogil:
+cdef bint has_only_cells(Graph* g, Plan* plan) noexcept nogil:
+    for group in range(plan.group_count):
+        if kind_of_shape(g, (<CacheEntry*>plan.groups[group].items[0]).shape) == KIND_FILLER:
+            return False
+    return not plan.needs_runtime
+
+
+cdef Choice* open_plan(Graph* g, Node* owner, Plan* plan, int other_ways) noexcept nogil:
     ways = other_ways + plan.group_count + plan.needs_runtime
     if ways == 0:
         give_up(g)
+    elif ways > 1 and has_only_cells(g, plan):
+        # Once for all the ways.
+        require(g, emit1(g, DO_IS_CELL, owner))
     return open_choice(g, ways)
 
 
@@ -190,7 +200,7 @@ cdef Node* probe_cache(Graph* g, Node* owner, Node* key) noexcept nogil:
 cdef Node* translate_named_get(Graph* g, Node* owner, Node* receiver, int slot) noexcept nogil:
     cdef bint is_super = current_opcode(g) == OP_GET_SUPER_PROPERTY
     plan = plan_access(g, owner, slot, True, LOADS)
-    choice = open_fast_path(g) if plan.is_megamorphic else open_plan(g, plan, 0)
+    choice = open_fast_path(g) if plan.is_megamorphic else open_plan(g, owner, plan, 0)
     if plan.is_megamorphic and enters_way(g, choice):
         end_way(g, choice, probe_cache(g, owner, value_node(g, feedback_at(g, slot))))
     inputs = nodes_of(g, 2 + is_super, slot_address_node(g, slot), owner, receiver)
@@ -199,14 +209,14 @@ cdef Node* translate_named_get(Graph* g, Node* owner, Node* receiver, int slot) 
 
 cdef Node* translate_private_get(Graph* g, Node* owner, Node* key, int slot) noexcept nogil:
     plan, inputs = plan_access(g, owner, slot, False, LOADS), nodes_of(g, 3, slot_address_node(g, slot), owner, key)
-    return finish_load(g, open_plan(g, plan, 0), plan, owner, owner, key, RUN_LOAD_PRIVATE, inputs)
+    return finish_load(g, open_plan(g, owner, plan, 0), plan, owner, owner, key, RUN_LOAD_PRIVATE, inputs)
 
 
 cdef Node* translate_length(Graph* g, Node* owner, int slot) noexcept nogil:
     receivers, plan = hints_at(g, 1), plan_access(g, owner, slot, True, LOADS)
     if not receivers & RECEIVER_OTHER:
         plan.group_count, plan.needs_runtime = 0, is_cautious(g)
-    choice = open_plan(g, plan, (receivers & RECEIVER_ARRAY != 0) + (receivers & RECEIVER_STRING != 0))
+    choice = open_plan(g, owner, plan, (receivers & RECEIVER_ARRAY != 0) + (receivers & RECEIVER_STRING != 0))
     if receivers & RECEIVER_ARRAY and enters_way(g, choice):
         require_kind_of(g, owner, KIND_ARRAY)
         length = load_field(g, FIELD_LENGTH, owner)
@@ -221,7 +231,7 @@ cdef Node* translate_length(Graph* g, Node* owner, int slot) noexcept nogil:
 
 cdef void translate_set(Graph* g, Node* owner, Node* key, int slot, RuntimeFunction* function) noexcept nogil:
     plan, value = plan_access(g, owner, slot, key == NULL, STORES), accumulator(g)
-    choice = open_plan(g, plan, 0)
+    choice = open_plan(g, owner, plan, 0)
     for group in range(plan.group_count):
         if enters_way(g, choice):
             store_as_cached(g, owner, value, require_group(g, owner, key, plan.groups[group]))

@@ -4,14 +4,15 @@
 Code that calls nothing links nothing. A loop's unit has the interpreter's frame for its root.
 """
 
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport (
     IS_BELOW, IS_EQUAL, IS_LESS, IS_UNEQUAL, LOW_AREA_ADDRESS, LOW_INT32, LOW_SUBTRACT, LOW_WORD, LowValue,
-    STORED_INT32, fall_into, jump_if, load_word, low_branch, low_call, low_guard, low_immediate, low_load, low_numbered,
-    low_store, low_test, low_truth, low_word, negated, new_low_block, start_low_block, store_word, test_against,
+    STORED_INT32, call_native, fall_into, jump_if, load_word, low_branch, low_call, low_guard, low_immediate, low_load,
+    low_numbered, low_store, low_test, low_truth, low_word, negated, new_low_block, start_low_block, store_word,
+    test_against,
 )
-from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER
+from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER, TYPEOF_NUMBER
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
 from jsengine.jit.graph.image cimport table_index_of
@@ -22,16 +23,18 @@ from jsengine.jit.graph.numbers_gen cimport (
 )
 from jsengine.jit.graph.rows cimport RuntimeFunction
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_ARGUMENT_COUNT, FIELD_ARGUMENT_VALUES, FIELD_CALLEE, FIELD_NEW_TARGET, FIELD_THIS,
+    FIELD_ARGUMENT_COUNT, FIELD_ARGUMENT_VALUES, FIELD_CALLEE, FIELD_NEW_TARGET, FIELD_THIS, RUN_TYPE_OF,
 )
-from jsengine.jit.lowering.conditions cimport failure_test
+from jsengine.jit.lowering.conditions cimport failure_test, number_test
 from jsengine.jit.lowering.exits cimport current_exit, unwinding_exit
 from jsengine.jit.lowering.values cimport (
-    LINKS_UNKNOWN, Links, Lowering, NOT_LINKED, load_at, lowered, lowered_block, reserve_list, tagged_input, value_as,
+    LINKS_UNKNOWN, Links, Lowering, NOT_LINKED, finish_with, load_at, lowered, lowered_block, reserve_list,
+    tagged_input, value_as, variable_from,
 )
 from jsengine.jit.observation cimport INLINED_INDEX_BITS
 from jsengine.jit.support cimport interrupt_compiled_call, interrupt_compiled_loop
 from jsengine.objects.isolate cimport Frame
+from jsengine.runtime.operations.operators cimport type_name
 
 
 cdef int32_t record_offset(Lowering* l, uint32_t depth) noexcept nogil:
@@ -150,7 +153,17 @@ cdef void check_status(Lowering* l, Node* call, LowValue* status) noexcept nogil
         low_guard(l.function, negated(failure_test(l.function, status)), exit)
 
 
+cdef LowValue* lower_type_name(Lowering* l, LowValue* value) noexcept nogil:
+    f, done = l.function, new_low_block(l.function, False)
+    name = variable_from(f, low_word(f, <uint64_t>type_name(TYPEOF_NUMBER)))
+    jump_if(f, number_test(f, value), done, False)
+    finish_with(f, name, call_native(f, LOW_WORD, RUN_TYPE_OF.address, l.vm, value), done)
+    return name
+
+
 cdef LowValue* lower_runtime_call(Lowering* l, Node* node) noexcept nogil:
+    if node.data == <int64_t>RUN_TYPE_OF:
+        return lower_type_name(l, tagged_input(l, node, 0))
     cdef (LowValue*)[6] arguments
     f, function, own = l.function, <RuntimeFunction*>node.data, link_frames(l, node)
     cdef uint32_t direct = own if function.listed < 0 else <uint32_t>function.listed

@@ -65,7 +65,7 @@ cdef LowValue* lower_to_float(Lowering* l, LowValue* value) noexcept nogil:
     f, done = l.function, new_low_block(l.function, False)
     bits = low_immediate(f, LOW_SUBTRACT, value, DOUBLE_OFFSET)
     result = variable_from(f, float_operation(f, LOW_REINTERPRET, bits))
-    jump_if(f, test_against(f, bits, IS_BELOW, INT_TAG - DOUBLE_OFFSET), done, False)
+    jump_if(f, test_against(f, bits, IS_BELOW, INT_TAG - DOUBLE_OFFSET), done, True)
     check_test(l, int32_test(f, value))
     finish_with(f, result, float_of(f, low_half(f, value)), done)
     return result
