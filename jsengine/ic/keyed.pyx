@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t, uint32_t, uint8_t
 
 from jsengine.base.text cimport text_at
 from jsengine.bytecode.constants_gen cimport (
-    HINT_OTHER, HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING, RECEIVER_TYPED_ARRAY,
+    HINT_OTHER, HINT_OUT_OF_BOUNDS, HINT_STRING, RECEIVER_ARRAY, RECEIVER_GROWN, RECEIVER_OTHER, RECEIVER_STRING,
+    RECEIVER_TYPED_ARRAY,
 )
 from jsengine.heap.core_cells_gen cimport (
     Array, KIND_ARRAY, KIND_OBJECT, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value,
@@ -126,6 +127,10 @@ cdef bint try_store_index(Isolate* vm, uint8_t* hints, Value base, int32_t index
     hints[0] |= HINT_OUT_OF_BOUNDS
     if index < 0 or not takes_new_elements(vm, <Object*>base):
         return False
+    if <uint32_t>index < array.count:
+        set_item(vm, array, index, value)
+        return True
+    hints[1] |= RECEIVER_GROWN
     if <uint32_t>index == array.count:
         array_push(vm, array, value)
     else:

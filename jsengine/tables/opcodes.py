@@ -55,7 +55,13 @@ HINTS = {
 }
 # An element access with an int32 key records its receivers in its second byte, and in its third the element type of
 # the typed array plus one, or 255 after several.
-RECEIVER_HINTS = {"RECEIVER_ARRAY": 1, "RECEIVER_TYPED_ARRAY": 2, "RECEIVER_STRING": 4, "RECEIVER_OTHER": 8}
+RECEIVER_HINTS = {
+    "RECEIVER_ARRAY": 1,
+    "RECEIVER_TYPED_ARRAY": 2,
+    "RECEIVER_STRING": 4,
+    "RECEIVER_OTHER": 8,
+    "RECEIVER_GROWN": 16,  # a store has gone past an array's elements, and not just into a hole
+}
 
 # Operand of TestType, in the order of their numbers.
 TYPE_NAMES = ("undefined", "object", "boolean", "number", "string", "symbol", "bigint", "function")

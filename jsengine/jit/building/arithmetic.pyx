@@ -3,16 +3,19 @@
 
 from libc.stdint cimport uint32_t
 
+from jsengine.backend.workspace cimport append_to
 from jsengine.bytecode.constants_gen cimport HINT_DOUBLE, HINT_ODDBALL
 from jsengine.bytecode.opcodes_gen cimport OP_ADD, OP_BIT_AND, OP_EXPONENTIATE
 from jsengine.jit.building.assembler cimport as_int32, as_number, close_choice, end_way, enters_way, insist, open_choice
 from jsengine.jit.building.builder cimport current_opcode, hints_at, is_cautious
 from jsengine.jit.building.walker cimport runtime1, runtime2, runtime3
-from jsengine.jit.graph.nodes cimport Graph, Node, emit1, emit2, int32_node, is_constant_int32, word_node
+from jsengine.jit.graph.nodes cimport (
+    Graph, Node, NodeList, emit1, emit2, input_of, int32_node, is_constant_int32, site_has_failed, word_node,
+)
 from jsengine.jit.graph.numbers_gen cimport (
-    AS_FLOAT, DO_BIT_AND, DO_BIT_XOR, DO_CHECKED_ADD, DO_CHECKED_DIVIDE, DO_CHECKED_MULTIPLY, DO_CHECKED_REMAINDER,
-    DO_CHECKED_SUBTRACT, DO_CONSTANT, DO_FLOAT_ADD, DO_FLOAT_DIVIDE, DO_FLOAT_MULTIPLY, DO_FLOAT_NEGATE,
-    DO_FLOAT_REMAINDER, DO_FLOAT_SUBTRACT, DO_IS_OBJECT, DO_NOT, DO_ODDBALL_TO_NUMBER, DO_POWER,
+    AS_FLOAT, AS_INT32, DO_BIT_AND, DO_BIT_XOR, DO_CHECKED_ADD, DO_CHECKED_DIVIDE, DO_CHECKED_MULTIPLY,
+    DO_CHECKED_REMAINDER, DO_CHECKED_SUBTRACT, DO_CONSTANT, DO_FLOAT_ADD, DO_FLOAT_DIVIDE, DO_FLOAT_MULTIPLY,
+    DO_FLOAT_NEGATE, DO_FLOAT_REMAINDER, DO_FLOAT_SUBTRACT, DO_IS_OBJECT, DO_NOT, DO_ODDBALL_TO_NUMBER, DO_POWER,
     DO_SHIFT_RIGHT_UNSIGNED, DO_TO_FLOAT, DO_TO_INT32, DO_TRUNCATE, DO_UNSIGNED_TO_FLOAT, DO_UNSIGNED_TO_INT32,
     TYPE_CELL, TYPE_NUMBER, TYPE_OBJECT, TYPE_STRING,
 )
@@ -23,6 +26,7 @@ from jsengine.jit.graph.tables_gen cimport (
 
 cdef enum:
     SHIFT_MASK = 31
+    DEEPEST_GUESSED_SUM = 8
 
 
 cdef int operands_seen(Graph* g) noexcept nogil:
@@ -33,7 +37,31 @@ cdef Node* as_float(Graph* g, Node* value, int hints) noexcept nogil:
     return emit1(g, DO_TO_FLOAT, emit1(g, DO_ODDBALL_TO_NUMBER, value) if hints & HINT_ODDBALL else value)
 
 
+cdef bint gather_unknown_terms(Graph* g, Node* sum, NodeList* unknown, int* whole, int depth) noexcept nogil:
+    """False if a term is neither an int32 nor a value of any kind that may yet be guessed to be one."""
+    if sum.op in (DO_FLOAT_ADD, DO_FLOAT_SUBTRACT) and depth:
+        if not gather_unknown_terms(g, input_of(sum, 0), unknown, whole, depth - 1):
+            return False
+        return gather_unknown_terms(g, input_of(sum, 1), unknown, whole, depth // 2)
+    if sum.op == DO_TO_FLOAT and not site_has_failed(sum.site):
+        append_to(g.space, unknown, sum)
+        return True
+    whole[0] += sum.op != DO_CONSTANT
+    return sum.rep == AS_INT32 or sum.op == DO_UNSIGNED_TO_FLOAT
+
+
+cdef void guess_whole_terms(Graph* g, Node* sum) noexcept nogil:
+    """In a truncated sum with an integer in it, as hashes have, doubles are mostly what overflow has left."""
+    cdef NodeList unknown = NodeList(NULL, 0, 0)
+    cdef int whole = 0
+    if gather_unknown_terms(g, sum, &unknown, &whole, DEEPEST_GUESSED_SUM) and whole:
+        for term in unknown.items[:unknown.count]:
+            term.op, term.rep = DO_TO_INT32, AS_INT32
+
+
 cdef Node* as_bits(Graph* g, Node* value, int hints) noexcept nogil:
+    if value.op in (DO_FLOAT_ADD, DO_FLOAT_SUBTRACT):
+        guess_whole_terms(g, value)
     if hints & HINT_ODDBALL:
         value = emit1(g, DO_ODDBALL_TO_NUMBER, value)
     return emit1(g, DO_TRUNCATE if hints or value.rep == AS_FLOAT else DO_TO_INT32, value)

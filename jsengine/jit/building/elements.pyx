@@ -8,7 +8,7 @@ from jsengine.backend.low.ir cimport (
     STORED_UINT16, STORED_UINT8, STORED_WORD,
 )
 from jsengine.bytecode.constants_gen cimport (
-    HINT_DOUBLE, HINT_OUT_OF_BOUNDS, RECEIVER_ARRAY, RECEIVER_STRING, RECEIVER_TYPED_ARRAY,
+    HINT_DOUBLE, HINT_OUT_OF_BOUNDS, RECEIVER_ARRAY, RECEIVER_GROWN, RECEIVER_STRING, RECEIVER_TYPED_ARRAY,
 )
 from jsengine.heap.core_cells_gen cimport KIND_ARRAY, KIND_STRING, KIND_TYPED_ARRAY
 from jsengine.jit.building.arithmetic cimport NOT_NUMERIC
@@ -21,8 +21,8 @@ from jsengine.jit.building.builder cimport builder_of, current_code, hints_at, i
 from jsengine.jit.building.walker cimport call_runtime, never_ran, or_else_runtime, runtime3, strictness
 from jsengine.jit.graph.image cimport is_intact
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node, nodes_of, unique_field, word_field,
-    word_node,
+    Graph, LIKELY_TRUE, Node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node, nodes_of, unique_field,
+    word_field, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_FLOAT, AS_INT32, AS_WORD, DO_BARRIER, DO_CLAMP_TO_BYTE, DO_CODE_UNIT, DO_COMPARE_WORD, DO_CONSTANT,
@@ -155,7 +155,8 @@ cdef void store_in_array(Graph* g, Node* array, Node* key, Node* value) noexcept
     count, vector = load_field(g, FIELD_COUNT, array), load_field(g, FIELD_VECTOR, array)
     items = load_field(g, FIELD_ITEMS, array)
     widen_for(g, array, value)
-    index, choice = as_index(g, key), open_choice(g, 1 + 2 * may_pass_bounds(g))
+    cdef bint may_grow = may_pass_bounds(g) and hints_at(g, 1) & RECEIVER_GROWN != 0
+    index, choice = as_index(g, key), open_choice(g, 1 + 2 * may_grow)
     if enters_way(g, choice):
         if may_pass_bounds(g):
             require(g, compare(g, index, IS_BELOW, count))
@@ -163,14 +164,15 @@ cdef void store_in_array(Graph* g, Node* array, Node* key, Node* value) noexcept
             item_of(g, array, items, index)
         store_item(g, item_field(g), vector, items, index, value)
         end_way(g, choice, value)
-    if may_pass_bounds(g) and enters_way(g, choice):
+    if may_grow and enters_way(g, choice):
+        choice.likelihood = LIKELY_TRUE
         require(g, compare(g, index, IS_EQUAL, count))
         require(g, compare(g, load_field(g, FIELD_LENGTH, array), IS_EQUAL, count))
         require(g, emit3(g, DO_HAS_ROOM, vector, items, count))
         store_item(g, item_field(g), vector, items, index, value)
         set_length(g, array, emit2(g, DO_EXACT_ADD, count, int32_node(g, 1)))
         end_way(g, choice, value)
-    if may_pass_bounds(g) and enters_way(g, choice):
+    if may_grow and enters_way(g, choice):
         require(g, compare_with(g, emit2(g, DO_SUBTRACT, index, count), IS_BELOW, SMALL_GAP))
         runtime3(g, RUN_STORE_PAST_END, array, index, value)
         end_way(g, choice, value)
@@ -235,7 +237,7 @@ cdef Node* access_in_runtime(Graph* g, Node* owner, Node* key, Node* value) noex
 
 
 cdef Node* translate_element(Graph* g, Node* owner, Node* key, Node* value) noexcept nogil:
-    cdef int hints = hints_at(g, 0), receivers = hints_at(g, 1), handled = RECEIVER_ARRAY
+    cdef int hints = hints_at(g, 0), receivers = hints_at(g, 1) & ~RECEIVER_GROWN, handled = RECEIVER_ARRAY
     if value == NULL and receivers and not hints:
         if owner.note != NULL and origin_of(g, owner).is_unmapped_arguments:
             return present_item(g, owner, as_int32(g, key))

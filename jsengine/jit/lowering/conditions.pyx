@@ -147,19 +147,18 @@ cdef void check_truth(Lowering* l, Node* node, bint wanted) noexcept nogil:
 
 cdef void branch_on_truth(Lowering* l, Node* node, LowBlock* yes, LowBlock* no) noexcept nogil:
     f, value = l.function, value_as(l, node, AS_TAGGED)
-    special, number = new_low_block(f, False), new_low_block(f, False)
-    jump_if(f, test_against(f, value, IS_NOT_ABOVE, <uint64_t>UNDEFINED), special, False)
+    primitive, number = new_low_block(f, True), new_low_block(f, True)
+    jump_if(f, test_against(f, value, IS_EQUAL, <uint64_t>TRUE), yes, False)
+    jump_if(f, test_against(f, value, IS_NOT_ABOVE, <uint64_t>UNDEFINED), no, False)
     if node.type & TYPE_NUMBER:
         jump_if(f, number_test(f, value), number, False)
-    kind = load_at(l, FIELD_KIND, value)
-    jump_if(f, test_against(f, kind, IS_NOT_BELOW, FIRST_OBJECT_KIND), yes, False)
+    low_branch(f, kind_test(l, DO_IS_OBJECT, value), yes, primitive)
+    start_low_block(f, primitive)
     # A string's and a BigInt's length are in the same place.
     jump_if(f, test_against(f, load_at(l, FIELD_STRING_LENGTH, value), IS_UNEQUAL, 0), yes, False)
-    low_branch(f, test_against(f, kind, IS_EQUAL, KIND_SYMBOL), yes, no)
+    low_branch(f, test_against(f, load_at(l, FIELD_KIND, value), IS_EQUAL, KIND_SYMBOL), yes, no)
     if node.type & TYPE_NUMBER:
         start_low_block(f, number)
         jump_if(f, test_against(f, value, IS_ABOVE, INT_TAG), yes, False)
         # The int32 0 reads as a NaN.
         low_branch(f, low_test(IS_UNEQUAL, untagged_double(f, value), low_float(f, 0)), yes, no)
-    start_low_block(f, special)
-    low_branch(f, test_against(f, value, IS_EQUAL, <uint64_t>TRUE), yes, no)

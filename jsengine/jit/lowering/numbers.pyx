@@ -4,18 +4,19 @@
 from libc.math cimport NAN
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint64_t
 
+from jsengine.backend.low.division cimport is_handy_divisor, low_division
 from jsengine.backend.low.ir cimport (
     IS_AT_LEAST, IS_BELOW, IS_EQUAL, IS_GREATER, IS_LESS, IS_NOT_ABOVE, IS_UNEQUAL, IS_UNORDERED, LOW_ABSOLUTE, LOW_ADD,
     LOW_AND, LOW_BITS_OF_SINGLE, LOW_CEILING, LOW_CHECKED_ADD, LOW_DIVIDE, LOW_FLOAT, LOW_FLOOR, LOW_INT32,
     LOW_LEADING_ZEROS, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR, LOW_REINTERPRET,
     LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SIGN_EXTEND, LOW_SINGLE_OF_BITS,
-    LOW_SUBTRACT, LOW_TO_INTEGER, LOW_UNSIGNED_REMAINDER, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowFunction, LowValue,
-    call_native, fall_into, jump_if, low_binary, low_copy, low_float, low_immediate, low_int32, low_select, low_test,
-    low_unary, low_word, negated, new_low_block, test_against,
+    LOW_SUBTRACT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE, LOW_UNSIGNED_REMAINDER, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND,
+    LowFunction, LowValue, call_native, fall_into, jump_if, low_binary, low_copy, low_float, low_immediate, low_int32,
+    low_select, low_test, low_unary, low_word, negated, new_low_block, test_against,
 )
 from jsengine.builtins.numbers.math cimport next_random
 from jsengine.heap.value cimport DOUBLE_OFFSET, INT_TAG, UNDEFINED, from_number
-from jsengine.jit.graph.nodes cimport Node, has_trait
+from jsengine.jit.graph.nodes cimport Node, has_trait, input_of
 from jsengine.jit.graph.numbers_gen cimport (
     DO_BITS_OF_DOUBLE, DO_BITS_OF_SINGLE, DO_BIT_AND, DO_CEILING, DO_CHECKED_DIVIDE, DO_CHECKED_MULTIPLY,
     DO_CHECKED_REMAINDER, DO_CLAMP_TO_BYTE, DO_DOUBLE_OF_BITS, DO_FLOAT_ADD, DO_FLOAT_NEGATE, DO_FLOAT_REMAINDER,
@@ -186,6 +187,13 @@ cdef void check_no_minus_zero(Lowering* l, LowValue* result, LowValue* first, Lo
     fall_into(f, done)
 
 
+cdef LowValue* divided(Lowering* l, int operation, LowValue* left, LowValue* right) noexcept nogil:
+    """LLVM knows better ways, and vector forms."""
+    if l.graph.image.request.thorough:
+        return low_binary(l.function, operation, left, right)
+    return low_division(l.function, operation, left, right)
+
+
 cdef LowValue* lower_division(Lowering* l, int op, LowValue* left, LowValue* right) noexcept nogil:
     f = l.function
     if not right.is_constant or <int32_t>right.bits <= 0:
@@ -194,16 +202,21 @@ cdef LowValue* lower_division(Lowering* l, int op, LowValue* left, LowValue* rig
         # A trial goes on after a failure, and must not divide by zero then.
         right = low_select(f, is_positive, right, low_int32(f, 1)) if l.failure != NULL else right
     if op == DO_CHECKED_REMAINDER:
-        result = low_binary(f, LOW_REMAINDER, left, right)
+        result = divided(l, LOW_REMAINDER, left, right)
         check_no_minus_zero(l, result, left, left)
     else:
-        result = low_binary(f, LOW_DIVIDE, left, right)
+        result = divided(l, LOW_DIVIDE, left, right)
         check_test(l, low_test(IS_EQUAL, low_binary(f, LOW_MULTIPLY, result, right), left))
     return result
 
 
-cdef LowValue* lower_truncated_division(LowFunction* f, int op, LowValue* left, LowValue* right) noexcept nogil:
-    operation = LOW_DIVIDE if op == DO_TRUNCATED_QUOTIENT else LOW_REMAINDER
+cdef LowValue* lower_truncated_division(Lowering* l, int op, LowValue* left, LowValue* right) noexcept nogil:
+    cdef int operation = LOW_DIVIDE if op == DO_TRUNCATED_QUOTIENT else LOW_REMAINDER
+    f, extension = l.function, input_of(l.node, 0).op
+    if is_handy_divisor(right) and extension in (DO_SIGN_EXTEND, DO_ZERO_EXTEND) and not l.graph.image.request.thorough:
+        if extension == DO_ZERO_EXTEND:
+            operation = LOW_UNSIGNED_DIVIDE if op == DO_TRUNCATED_QUOTIENT else LOW_UNSIGNED_REMAINDER
+        return low_division(f, operation, low_half(f, left), low_int32(f, right.bits))
     is_zero = test_against(f, right, IS_EQUAL, 0)
     if right.is_constant and right.bits:
         return low_half(f, low_binary(f, operation, left, right))
@@ -216,9 +229,9 @@ cdef LowValue* lower_integer(Lowering* l, int op, LowValue* left, LowValue* righ
     if op in (DO_CHECKED_DIVIDE, DO_CHECKED_REMAINDER):
         return lower_division(l, op, left, right)
     if op in (DO_TRUNCATED_QUOTIENT, DO_TRUNCATED_REMAINDER):
-        return lower_truncated_division(f, op, left, right)
+        return lower_truncated_division(l, op, left, right)
     if op == DO_UNSIGNED_REMAINDER:
-        return low_binary(f, LOW_UNSIGNED_REMAINDER, left, right)
+        return divided(l, LOW_UNSIGNED_REMAINDER, left, right)
     if has_trait(op, MAY_EXIT) and op != DO_SMALL_MULTIPLY:
         result = lower_checked(l, integer_operation(op), left, right)
     else:

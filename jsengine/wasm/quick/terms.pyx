@@ -3,11 +3,12 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from jsengine.backend.low.division cimport low_division
 from jsengine.backend.low.ir cimport (
-    IS_EQUAL, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_FLOAT, LOW_INT32, LOW_LOW_HALF, LOW_REINTERPRET, LOW_SHIFT_LEFT,
-    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SINGLE, LOW_SUBTRACT, LOW_WORD, LOW_ZERO_EXTEND, LowFunction, LowValue, Test,
-    low_binary, low_constant, low_immediate, low_load, low_select, low_store, low_truth, low_unary, storage_shift,
-    test_against,
+    IS_EQUAL, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_DIVIDE, LOW_FLOAT, LOW_INT32, LOW_LOW_HALF, LOW_REINTERPRET,
+    LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SINGLE, LOW_SUBTRACT, LOW_UNSIGNED_DIVIDE, LOW_WORD, LOW_ZERO_EXTEND,
+    LowFunction, LowValue, Test, low_binary, low_constant, low_immediate, low_load, low_select, low_store, low_truth,
+    low_unary, storage_shift, test_against,
 )
 
 cdef enum:
@@ -68,6 +69,8 @@ cdef Term binary_term(LowFunction* f, int operation, Term left, Term right) noex
     if is_integer and is_constant(right, 0) and operation in (LOW_ADD, LOW_AND):
         return left if operation == LOW_ADD else right
     first = value_of(f, left)
+    if LOW_DIVIDE <= operation <= LOW_UNSIGNED_DIVIDE:
+        return value_term(low_division(f, operation, first, value_of(f, right)))
     return value_term(low_binary(f, operation, first, value_of(f, right)))
 
 
