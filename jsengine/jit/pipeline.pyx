@@ -20,7 +20,6 @@ from jsengine.jit.graph.numbers_gen cimport DO_ALLOCATE
 from jsengine.jit.graph.tables_gen cimport fill_optimizer_tables
 from jsengine.jit.graph.verifier cimport verify_graph
 from jsengine.jit.lowering.exits cimport unit_details
-from jsengine.jit.lowering.shortcuts cimport take_shortcuts
 from jsengine.jit.lowering.unit cimport lower_graph
 from jsengine.jit.passes.allocations cimport delay_allocations
 from jsengine.jit.passes.bounds cimport remove_settled_checks
@@ -109,7 +108,6 @@ cdef void generate_code(Compilation* work) noexcept nogil:
         if is_logged("ir"):
             fputs(work.text.data, stderr)
     else:
-        take_shortcuts(lowering.function)
         work.code = generate_quick_code(lowering.function)
     work.details = unit_details(lowering, 0 if is_thorough else lowering.function.instruction_count, has_bulk_loops)
 

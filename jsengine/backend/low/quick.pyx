@@ -20,6 +20,7 @@ from jsengine.backend.low.ir cimport (
     LOW_PARAMETER, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit, LowFunction, LowInstruction,
     LowValue,
 )
+from jsengine.backend.low.shortcuts cimport take_shortcuts
 from jsengine.backend.low.writer cimport bind_label, finish_code, new_label
 from jsengine.backend.low.x86_frames cimport describe_x86
 from jsengine.backend.workspace cimport (
@@ -294,6 +295,7 @@ cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
     else:
         describe_arm(&x.processor)
     reserve_text(f.space, &x.writer.code, f.instruction_count * 8)
+    take_shortcuts(f)
     allocate_places(f, &x.processor.file, &x.allocation)
     emit_prologue(x)
     for is_cold in range(2):

@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""It relies on what phis make: nothing that a merge's moves read is assigned by them, unless it is a loop's header."""
+"""A value may be assigned in several places, so there is no phi to make or to repair."""
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -53,7 +53,7 @@ cdef inline bint is_plain_branch(LowBlock* block) noexcept nogil:
     end = block.last
     if block.first != end or end.operation != LOW_BRANCH or block.is_loop_header:
         return False
-    return end.inputs[1].is_constant and not is_float(end.inputs[0])
+    return end.inputs[1].is_constant and not is_float(end.inputs[0]) and not end.is_indirect
 
 
 cdef int outcome(LowInstruction* branch, uint64_t bits) noexcept nogil:
@@ -73,6 +73,13 @@ cdef int outcome(LowInstruction* branch, uint64_t bits) noexcept nogil:
     return holds == branch.is_negated
 
 
+cdef bint is_passed_over(LowInstruction* instruction, LowValue* value) noexcept nogil:
+    """Whether the rest of the block only moves other values."""
+    while instruction.operation == LOW_MOVE and instruction.result != value and instruction.inputs[0] != value:
+        instruction = instruction.next
+    return instruction.operation == LOW_JUMP
+
+
 cdef void pass_over_merge(LowFunction* f, uint32_t* uses) noexcept nogil:
     """The merge of an inner choice may do no more than hand its value to an outer one."""
     merge = f.block.successors.items[0]
@@ -81,7 +88,7 @@ cdef void pass_over_merge(LowFunction* f, uint32_t* uses) noexcept nogil:
         move = last_assignment(f.block, inner)
         if merge.successors.items[0].is_loop_header or uses[inner.number] != 1:
             return
-        if move == NULL or move.operation != LOW_MOVE:
+        if move == NULL or move.operation != LOW_MOVE or not is_passed_over(move.next, merge.first.result):
             return
         move.result = merge.first.result
         move.result.assignments += 1
@@ -104,7 +111,7 @@ cdef bint follow_constant(LowFunction* f, LowValue* value, LowValue* constant) n
 cdef bint branch_directly(LowFunction* f, uint32_t* uses, LowInstruction* test) noexcept nogil:
     block, merge = f.block, f.block.successors.items[0]
     if_true, if_false = outcome(merge.last, 1), outcome(merge.last, 0)
-    if if_true == if_false:
+    if if_true == if_false or test.is_indirect:
         return False
     for operand in test.inputs[:2]:
         if operand.assignments > 1 and last_assignment(block, operand) != NULL:
