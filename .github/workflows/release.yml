@@ -13,15 +13,20 @@ jobs:
   tests:
     uses: ./.github/workflows/tests.yml
 
+  # They are made from the sdist, whose stencils serve the systems that have no llvmlite.
   wheels:
+    needs: sdist
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2022]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2022]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v7
-      - run: pipx run "cibuildwheel>=4.4,<5" --output-dir dist
+      - uses: actions/download-artifact@v8
+        with:
+          name: sdist
+      - run: pipx run "cibuildwheel>=4.4,<5" --output-dir dist ./*.tar.gz
+        shell: bash
       - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.os }}

@@ -196,7 +196,7 @@ cdef inline Value run_function(Isolate* vm, Value callee, Value this, Value* val
 # `turn` is NULL for the default one. The outermost operation is followed by promise jobs.
 cdef object perform(ContextState context, Operation operation, object subject, void* detail, const Turn* turn)
 # The context's time limit; but what a host function asks of it has that of the call which the function serves.
-cdef Turn default_turn(ContextState context) noexcept
+cdef Turn default_turn(ContextState context) except *
 # The steps of that, for callers that leave the isolate to a worker. `admit` may bring the deadline forward, and
 # `stack_base` must be above the caller's locals. The isolate may be free while others wait for it.
 cdef int admit(ContextState context, Turn* turn) except -1
@@ -205,7 +205,7 @@ cdef int lock_isolate(ContextState context, double deadline) except -1
 # False if the isolate is not to be had now. The ticket is then in its queue, and will get a call of `wake`.
 cdef bint lock_or_queue(ContextState context, object ticket) except -1
 cdef bint holds_isolate(Embedder* embedder) except -1
-cdef void own_isolate(Embedder* embedder) noexcept
+cdef int own_isolate(Embedder* embedder) except -1
 cdef void enter_context(ContextState context, Entrance* entrance, Turn turn, char* stack_base) noexcept
 cdef int leave_context(ContextState context, Entrance* entrance) except -1
 cdef int clean_up_after(ContextState context, Isolate* vm, object error) except -1

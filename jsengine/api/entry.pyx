@@ -320,9 +320,10 @@ cdef inline void* current_greenlet() except? NULL:
     return <void*>greenlet
 
 
-cdef void own_isolate(Embedder* embedder) noexcept:
+cdef int own_isolate(Embedder* embedder) except -1:
     embedder.greenlet = current_greenlet()
     embedder.owner = PyThread_get_thread_ident()
+    return 0
 
 
 cdef bint holds_isolate(Embedder* embedder) except -1:
@@ -390,7 +391,7 @@ cdef bint lock_or_queue(ContextState context, object ticket) except -1:
 
 # Entering and leaving
 
-cdef Turn default_turn(ContextState context) noexcept:
+cdef Turn default_turn(ContextState context) except *:
     if unlikely(context.depth) and context.core.embedder.context == <void*>context:
         if holds_isolate(&context.core.embedder):
             return new_turn(context, context.core.embedder.turn.time_limit)
@@ -522,16 +523,16 @@ cdef int leave_context(ContextState context, Entrance* entrance) except -1:
     return step_out(context, entrance)
 
 
-cdef inline Turn turn_or_default(ContextState context, const Turn* turn) noexcept:
-    if turn != NULL:
-        return turn[0]
-    return new_turn(context, context.time_limit) if likely(context.depth == 0) else default_turn(context)
-
-
 cdef object perform(ContextState context, Operation operation, object subject, void* detail, const Turn* turn):
-    cdef Turn current = turn_or_default(context, turn)
+    cdef Turn current
     cdef Entrance entrance
     cdef double paused_seconds
+    if turn != NULL:
+        current = turn[0]
+    elif likely(context.depth == 0):
+        current = new_turn(context, context.time_limit)
+    else:
+        current = default_turn(context)
     if unlikely(context.core is None or context._task_count):
         admit(context, &current)
     if not take_lock_quickly(context):

@@ -5,11 +5,13 @@ jump to it at the very end is dropped. A *value* hole is a number below 2**31, o
 those. A *label* hole is an address in the same piece of code.
 """
 
+import hashlib
 import struct
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, NamedTuple
 
 # ELF on every system, since nothing but this module reads the object. Only the large model gives AArch64 holes that
@@ -18,6 +20,8 @@ TARGETS = {
     "x86_64": ("x86_64-unknown-linux-gnu", "x86-64-v2", "", "small"),
     "aarch64": ("aarch64-unknown-linux-gnu", "generic", "+reserve-x18", "large"),
 }
+# A source distribution has them compiled already, for systems that have no llvmlite.
+CARRIED_OBJECTS = Path(__file__).with_name("objects")
 # With `optsize`, x86 branches straight to a label.
 ATTRIBUTES = 'nounwind optsize "no-builtins" "no-jump-tables"="true"'
 LITERAL_BYTES = 16
@@ -162,8 +166,39 @@ def c_array(name: str, data: bytes) -> str:
     return f"static const unsigned long long {name}[] = {{{','.join(f'{word:#x}' for (word,) in words)}}};"
 
 
-def compile_object(text: str, architecture: str, as_written: bool = False) -> bytes:
-    """With `as_written`, the IR is only tidied: a full pipeline loads a register again where it knows its value."""
+@dataclass(frozen=True)
+class StencilModule:
+    """Holes are numbered in order, the values first. One whose name ends in `.far` has 64 bits; `text` declares it.
+
+    With `as_written`, the IR is only tidied: a full pipeline loads a register again where it knows its value.
+    """
+
+    text: str
+    values: Sequence[str]
+    labels: Sequence[str]
+    architecture: str
+    as_written: bool = False
+
+    def file_name(self) -> str:
+        return f"{hashlib.sha256(repr(self).encode()).hexdigest()[:16]}.o"
+
+    def object_code(self) -> bytes:
+        carried = CARRIED_OBJECTS / self.file_name()
+        if carried.exists():
+            return carried.read_bytes()
+        near = ([name for name in names if not name.endswith(".far")] for names in (self.values, self.labels))
+        return compile_object("\n".join([*declarations(*near), self.text]), self.architecture, self.as_written)
+
+
+def for_system(text: str, is_windows: bool) -> str:
+    """Gives `hostcc`, the convention of the engine's C functions, its meaning."""
+    if not is_windows:
+        return text.replace(" hostcc ", " ")
+    # Windows leaves nothing alone below the stack pointer.
+    return text.replace(" hostcc ", " win64cc ").replace(ATTRIBUTES, f"noredzone {ATTRIBUTES}")
+
+
+def compile_object(text: str, architecture: str, as_written: bool) -> bytes:
     # The rest of this module serves builds that have no llvmlite too.
     from llvmlite import binding
 
@@ -190,13 +225,9 @@ def declarations(values: Sequence[str], labels: Sequence[str]) -> Iterator[str]:
     yield from (f"@{name} = external dso_local global i8" for name in (*labels, "NEXT"))
 
 
-def make_stencils(
-    text: str, values: Sequence[str], labels: Sequence[str], architecture: str, as_written: bool = False
-) -> StencilSet:
-    """Holes are numbered in order, the values first. One whose name ends in `.far` has 64 bits; `text` declares it."""
-    declared = declarations(*([name for name in names if not name.endswith(".far")] for names in (values, labels)))
-    elf = compile_object("\n".join([*declared, text]), architecture, as_written)
-    holes = {name: number for number, name in enumerate((*values, *labels))} | {"NEXT": NEXT_HOLE}
+def make_stencils(module: StencilModule) -> StencilSet:
+    elf = module.object_code()
+    holes = {name: number for number, name in enumerate((*module.values, *module.labels))} | {"NEXT": NEXT_HOLE}
     table, count = HEADER.unpack_from(elf)
     sections = [Section(*SECTION.unpack_from(elf, table + index * SECTION.size)) for index in range(count)]
     contents = [elf[section.offset : section.offset + section.size] for section in sections]
@@ -217,7 +248,7 @@ def make_stencils(
             owner, start = owners[section.info, offset]
             name, _, home, place, _ = symbols[symbol]
             kind, hole = KINDS.get(elf_kind), POOL_HOLE if home else holes.get(name)
-            unfit = (Kind.RELATIVE_32, Kind.BRANCH_26) if name in values else (Kind.ABSOLUTE_32,)
+            unfit = (Kind.RELATIVE_32, Kind.BRANCH_26) if name in module.values else (Kind.ABSOLUTE_32,)
             if kind is None or hole is None or kind in unfit:
                 raise StencilError(f"{owner} has a relocation of kind {elf_kind} against {name!r}")
             literal = 0

@@ -182,8 +182,8 @@ def control_stencils() -> Iterator[tuple[str, list[str]]]:
             at("%call", "%tables", hole("TABLE")),
             load("%helper", "ptr", "%call", 0),
             load("%instruction", "ptr", "%call", 8),
-            "%result = call i64 %helper(ptr %state, ptr %instruction, ptr %registers, ptr %subject, i64 %length,"
-            " i64 %position)",
+            "%result = call hostcc i64 %helper(ptr %state, ptr %instruction, ptr %registers, ptr %subject,"
+            " i64 %length, i64 %position)",
             "%top.new = load ptr, ptr %top.kept\n%bound.new = load i64, ptr %bound.kept",
             go(top="%top.new", bound="%bound.new", unit="%result"),
         ],
@@ -481,7 +481,7 @@ class Width:
         """A CompiledPattern, whose tables are at ADDRESS."""
         registers = arguments({"tables": "@ADDRESS.far", "bound": "poison", "limit": "poison", "unit": "poison"})
         parameters = "ptr %state, ptr %registers, ptr %subject, i64 %length, i64 %position"
-        return f"""define i32 @enter.{self.bits}({parameters}) {ATTRIBUTES} {{
+        return f"""define hostcc i32 @enter.{self.bits}({parameters}) {ATTRIBUTES} {{
             {load("%top", "ptr", "%state", field("base"))}
             %result = notail call preserve_nonecc i32 @NEXT({registers})
             ret i32 %result

@@ -88,7 +88,10 @@ def test_endless_recursion_is_a_range_error(js: Context) -> None:
 
 
 @pytest.mark.parametrize("padding", range(4))
-def test_recursion_through_python_is_a_range_error(js: Context, padding: int) -> None:
+def test_recursion_through_python_is_a_range_error(js: Context, padding: int, capfd) -> None:
+    # Then each entry asks which greenlet it is in, and that may be the step to meet the limit.
+    import greenlet  # noqa: F401
+
     def run(frames: int) -> object:
         """Which step meets Python's limit depends on how deep the first one starts."""
         source = "try { (function f() { apply(f) })() } catch (e) { e instanceof RangeError }"
@@ -96,6 +99,7 @@ def test_recursion_through_python_is_a_range_error(js: Context, padding: int) ->
 
     js["apply"] = lambda function: function()
     assert run(padding) is True
+    assert capfd.readouterr().err == ""
 
 
 def test_a_python_exception_keeps_its_identity(js: Context) -> None:

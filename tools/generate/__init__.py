@@ -11,11 +11,15 @@ import types
 from tools.build.sources import PACKAGE
 
 
-def generate_all() -> None:
-    # The tables are read before the package can be imported, so its __init__ must not run.
+def open_package() -> None:
+    """The tables are read before the package can be imported, so its __init__ must not run."""
     package = types.ModuleType("jsengine")
     package.__path__ = [str(PACKAGE)]
     sys.modules.setdefault("jsengine", package)
+
+
+def generate_all() -> None:
+    open_package()
     stale = set(PACKAGE.rglob("*_gen.*"))
     for entry in pkgutil.iter_modules(__path__):
         for name, text in importlib.import_module(f"{__name__}.{entry.name}").generate():

@@ -1,13 +1,19 @@
 """The baseline compiler's stencils, and the steps that run one instruction for it."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jsengine.tables.opcodes import BINARY_OPERATORS, COMPARISONS, PLAIN_OPCODES, Opcode
 from tools.build.library import cached
 from tools.build.sources import PACKAGE, read
+from tools.build.stencils import stencil_architecture, stencil_maker
+from tools.build.toolchain import find_toolchain
 from tools.generate.opcodes import enum_name, snake_case
-from tools.generate.wasm import enum, stencil_architecture, verbatim
+from tools.generate.wasm import enum, verbatim
+
+if TYPE_CHECKING:
+    from jsengine.backend.stencils import StencilModule
 
 ARGUMENTS = "vm, regs, ip"
 # The calls that decide comparisons.
@@ -62,13 +68,21 @@ def steps() -> Iterator[str]:
     yield "    return NULL"
 
 
-def stencil_tables(architecture: str | None, text: str) -> str:
+def stencil_module(architecture: str, is_windows: bool) -> "StencilModule":
+    from jsengine.backend.stencils import StencilModule, for_system
+    from jsengine.baseline.stencils import LABEL_HOLES, VALUE_HOLES, module_text
+
+    text = for_system(module_text(architecture), is_windows)
+    return StencilModule(text, VALUE_HOLES, LABEL_HOLES, architecture, as_written=True)
+
+
+def stencil_tables(architecture: str | None, module: "StencilModule") -> str:
     from jsengine.backend.stencils import Stencil, StencilSet, make_stencils
     from jsengine.baseline.stencils import LABEL_HOLES, SMALL_HOLES, VALUE_HOLES, stencil_names
 
     names = stencil_names()
     if architecture:
-        made = make_stencils(text, VALUE_HOLES, LABEL_HOLES, architecture, as_written=True)
+        made = make_stencils(module)
         for stencil in made.stencils.values():
             stencil.narrow(range(len(SMALL_HOLES)))
     else:
@@ -85,13 +99,10 @@ def stencil_tables(architecture: str | None, text: str) -> str:
 
 
 def generate() -> Iterator[tuple[str, str]]:
-    from jsengine.baseline.stencils import module_text
-
     architecture = stencil_architecture()
-    text = module_text(architecture or "x86_64")
-    maker = f"{architecture} {version('llvmlite')}" if architecture else ""
-    inputs = [maker, text, read(PACKAGE / "backend/stencils.py"), read(PACKAGE.parent / "tools/generate/baseline.py")]
-    made = cached("baseline-stencils", ".pxd", inputs, lambda path: path.write_text(stencil_tables(architecture, text)))
+    module = stencil_module(architecture or "x86_64", find_toolchain().is_for_windows)
+    inputs = [stencil_maker(), module.text, read(PACKAGE / "backend/stencils.py"), read(Path(__file__))]
+    made = cached("baseline-stencils", ".pxd", inputs, lambda to: to.write_text(stencil_tables(architecture, module)))
     yield "baseline/stencils_gen.pxd", made.read_text()
     yield "baseline/steps_gen.pyx", "\n".join(steps()) + "\n"
     yield (

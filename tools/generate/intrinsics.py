@@ -6,7 +6,7 @@ The numbers are link-time variables, so a new one rebuilds nothing else.
 from collections.abc import Iterator
 
 from jsengine.tables.intrinsics import EAGER_GROUPS, GROUPS, ROOTS, WASM_GROUP
-from tools.generate.wasm import wasm_architecture
+from tools.build.stencils import stencil_architecture
 
 ENTRIES = [
     (group, *entry.partition("=")[::2])
@@ -29,7 +29,7 @@ def sources(groups: list[str]) -> Iterator[str]:
 def wasm_registry() -> Iterator[str]:
     yield "from jsengine.builtins.registry_gen cimport INTRINSIC_SOURCES, IntrinsicSource"
     yield "from jsengine.wasm.namespace cimport install_namespace"
-    yield from sources(["namespace"] if wasm_architecture() else [])
+    yield from sources(["namespace"] if stencil_architecture() else [])
 
 
 def registry() -> Iterator[str]:

@@ -1,16 +1,18 @@
 """The numbers and tables that come from WebAssembly's operations, and the baseline compiler's stencils."""
 
-import platform
 import struct
 from collections.abc import Iterator
-from importlib.metadata import version
-from importlib.util import find_spec
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tools.build.library import cached
 from tools.build.sources import PACKAGE, read
+from tools.build.stencils import stencil_architecture, stencil_maker
 from tools.build.toolchain import find_toolchain
+
+if TYPE_CHECKING:
+    from jsengine.backend.stencils import StencilModule
 
 SOURCES = ("wasm/abi.py", "wasm/stencil_sources.py", "wasm/operations/*.py", "backend/stencils.py")
 RECIPES = "wasm/quick/recipes.py"
@@ -18,23 +20,8 @@ TABLES = (
     *("tables/layouts/wasm.py", "tables/layouts/core.py"),
     *("tables/abi/structs.py", "tables/abi/model.py", "tables/abi/constants.py"),
 )
-ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "arm64": "aarch64", "aarch64": "aarch64"}
 NO_RESULT = 255
 PREFIXES = (0, 0xFC, 0xFD, 0xFE)
-
-
-def wasm_architecture() -> str | None:
-    """None where there is no WebAssembly."""
-    toolchain = find_toolchain()
-    # clang-cl does not tell its target.
-    processor = platform.machine().lower() if toolchain.target == "windows" else toolchain.target.partition("-")[0]
-    architecture = ARCHITECTURES.get(processor) if find_spec("llvmlite") else None
-    return None if toolchain.is_for_windows and architecture != "x86_64" else architecture
-
-
-def stencil_architecture() -> str | None:
-    """For stencils that know nothing of the calling convention of Windows."""
-    return None if find_toolchain().is_for_windows else wasm_architecture()
 
 
 def enum(prefix: str, names: list[str]) -> str:
@@ -139,6 +126,14 @@ def recipe_tables() -> str:
     )
 
 
+def stencil_module(architecture: str, is_windows: bool) -> "StencilModule":
+    from jsengine.backend.stencils import StencilModule
+    from jsengine.wasm import stencil_sources as sources
+
+    text = sources.module_text(sources.all_stencils(), architecture, is_windows)
+    return StencilModule(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
+
+
 def stencil_tables(architecture: str | None, is_windows: bool) -> str:
     from jsengine.backend.stencils import Stencil, StencilSet, c_array, make_stencils
     from jsengine.wasm import stencil_sources as sources
@@ -146,8 +141,7 @@ def stencil_tables(architecture: str | None, is_windows: bool) -> str:
 
     stencils = sources.all_stencils()
     if architecture:
-        text = sources.module_text(stencils, architecture, is_windows)
-        made = make_stencils(text, sources.VALUE_HOLES, sources.LABEL_HOLES, architecture)
+        made = make_stencils(stencil_module(architecture, is_windows))
     else:
         # Without the global, nothing reads them.
         made = StencilSet({name: Stencil(bytearray()) for name in stencils}, [])
@@ -166,9 +160,9 @@ def stencil_tables(architecture: str | None, is_windows: bool) -> str:
 
 
 def generate() -> Iterator[tuple[str, str]]:
-    architecture, is_windows = wasm_architecture(), find_toolchain().is_for_windows
+    architecture, is_windows = stencil_architecture(), find_toolchain().is_for_windows
     paths = [Path(__file__), *(path for pattern in (*SOURCES, *TABLES) for path in sorted(PACKAGE.glob(pattern)))]
-    inputs = [f"{architecture} {is_windows} {version('llvmlite')}" if architecture else "", *map(read, paths)]
+    inputs = [stencil_maker(), *map(read, paths)]
     makers = {
         "numbers": numbers,
         "facts": operation_tables,

@@ -73,7 +73,7 @@ cdef void jump_by_table(Emitter* x, int number, WordList labels) noexcept nogil:
         put_arm_jump(w, ALWAYS, label)
 
 
-cdef void call(CodeWriter* w, uint64_t address, bint gives_int32) noexcept nogil:
+cdef void call(CodeWriter* w, uint64_t address, bint is_peer, bint gives_int32) noexcept nogil:
     if address:
         put_arm_value(w, ARM_SCRATCH, address)
     put_arm(w, BLR, False, 0, ARM_SCRATCH, 0)
@@ -131,7 +131,7 @@ cdef void align_loop(CodeWriter* w) noexcept nogil:
 cdef void describe_arm(Processor* processor) noexcept nogil:
     processor[0] = Processor(
         RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &INTEGER_REGISTERS[0], KEPT_BY_CALLS, FRAME_POINTER),
-        ARM_SCRATCH, OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value, copy, swap, transfer,
-        frame_address, emit_arm_computation, emit_arm_test, put_arm_jump, jump_by_table, call, go_through, enter, leave,
-        go_back, lower_stack, align_loop, <ReferencePatcher>patch_arm,
+        &INTEGER_REGISTERS[0], ARM_SCRATCH, OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value, copy,
+        swap, transfer, frame_address, emit_arm_computation, emit_arm_test, put_arm_jump, jump_by_table, call,
+        go_through, enter, leave, go_back, lower_stack, align_loop, <ReferencePatcher>patch_arm,
     )

@@ -15,9 +15,13 @@ cdef enum:
     # A processor's conditions are below this, and flipping the last bit of one negates it.
     ALWAYS = 16
     MOST_ARGUMENTS = 6
+    # An exit puts the registers below the frame.
+    DUMP_BYTES = FIRST_SLOT * 8
 
 cdef struct Processor:
     RegisterFile file
+    # Where `call` takes the arguments of a function of the system's convention.
+    const int* system_arguments
     # No value is given these. The first is no argument's either.
     int scratch
     int other_scratch
@@ -37,7 +41,7 @@ cdef struct Processor:
     # To the label of that number, or else to the last.
     void (*jump_by_table)(Emitter* x, int register, WordList labels) noexcept nogil
     # That address, or with none, the one in `scratch`.
-    void (*call)(CodeWriter* w, uint64_t address, bint gives_int32) noexcept nogil
+    void (*call)(CodeWriter* w, uint64_t address, bint is_peer, bint gives_int32) noexcept nogil
     # Calls, or jumps to, the code whose address is where `scratch` points.
     void (*go_through)(CodeWriter* w, bint returns) noexcept nogil
     # These save and restore the registers that calls keep. The first rounds the frame up.

@@ -102,6 +102,7 @@ cdef struct LowInstruction:
     uint8_t cannot_overflow
     uint8_t is_unscaled  # * an access counts its index in bytes
     uint8_t is_indirect  # * see make_indirect
+    uint8_t calls_peer  # * a function of the caller's convention, and not of the system's
 
 cdef struct LowBlockList:
     LowBlock** items
@@ -134,7 +135,7 @@ cdef struct LowFunction:
     uint32_t area_bytes
     ExitHandler exit_handler
     void* exit_context
-    # * The exit handler then gets that in place of the context.
+    # * The exit handler then gets that in place of the context, and the convention is Linux's on every system.
     bint keeps_frame_pointer
     # * The back end adds a word for each indirect call: its `offset`, and below that where its code ends.
     WordList calls

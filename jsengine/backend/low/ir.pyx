@@ -193,7 +193,7 @@ cdef void low_guard(LowFunction* f, Test test, LowExit* exit) noexcept nogil:
 
 
 cdef void make_indirect(LowFunction* f, int32_t offset) noexcept nogil:
-    f.block.last.is_indirect, f.block.last.offset = True, offset
+    f.block.last.is_indirect, f.block.last.calls_peer, f.block.last.offset = True, True, offset
 
 
 cdef void link_low_block(LowFunction* f, LowBlock* successor) noexcept nogil:

@@ -12,7 +12,7 @@ from jsengine.backend.low.allocator cimport (
 )
 from jsengine.backend.low.arm_frames cimport describe_arm
 from jsengine.backend.low.emitter cimport (
-    ALWAYS, Emitter, MOST_ARGUMENTS, commit_result, exit_label, is_in_register, load_register, register_for,
+    ALWAYS, DUMP_BYTES, Emitter, MOST_ARGUMENTS, commit_result, exit_label, is_in_register, load_register, register_for,
     register_of,
 )
 from jsengine.backend.low.ir cimport (
@@ -31,7 +31,7 @@ from jsengine.base.platform cimport trailing_zeros64
 
 cdef extern from * nogil:
     """
-    #if defined(__x86_64__) && !defined(_WIN32)
+    #if defined(__x86_64__)
     #define JS_IS_X86 1
     #define JS_HAS_QUICK_BACK_END __builtin_cpu_supports("sse4.1")
     #elif defined(__aarch64__)
@@ -45,7 +45,6 @@ cdef extern from * nogil:
     int JS_IS_X86, JS_HAS_QUICK_BACK_END
 
 cdef enum:
-    DUMP_BYTES = FIRST_SLOT * 8
     # A frame is not checked against the stack's bound until it has been made, so it must fit the margin below that.
     LARGEST_FRAME = 16384
 
@@ -100,14 +99,14 @@ cdef void move_together(Emitter* x, const int* targets, int* sources, int count)
                     sources[other] = source if sources[other] == target else sources[other]
 
 
-cdef void pass_integers(Emitter* x, LowValue** values, int count) noexcept nogil:
+cdef void pass_integers(Emitter* x, const int* registers, LowValue** values, int count) noexcept nogil:
     cdef int[<int>MOST_ARGUMENTS] sources
     for index in range(count):
         sources[index] = place_of(values[index]) if is_in_register(values[index]) else NO_PLACE
-    move_together(x, x.processor.file.arguments, sources, count)
+    move_together(x, registers, sources, count)
     for index in range(count):
         if not is_in_register(values[index]):
-            load_register(x, x.processor.file.arguments[index], values[index])
+            load_register(x, registers[index], values[index])
 
 
 cdef void emit_call(Emitter* x, LowInstruction* call) noexcept nogil:
@@ -131,12 +130,13 @@ cdef void emit_call(Emitter* x, LowInstruction* call) noexcept nogil:
         x.processor.copy(&x.writer, FIRST_FLOAT_REGISTER + 1, x.processor.float_scratch)
     if call.is_indirect or not callee.is_constant:
         load_register(x, x.processor.scratch, callee)
-    pass_integers(x, integers, integer_count)
+    registers = x.processor.file.arguments if call.calls_peer else x.processor.system_arguments
+    pass_integers(x, registers, integers, integer_count)
     if call.is_indirect:
         x.processor.go_through(&x.writer, True)
         append_word(x.function.space, &x.function.calls, <uint64_t>call.offset << 32 | x.writer.code.size)
     else:
-        x.processor.call(&x.writer, callee.bits, call.result.type == LOW_INT32)
+        x.processor.call(&x.writer, callee.bits, call.calls_peer, call.result.type == LOW_INT32)
     commit_result(x, call.result, FIRST_FLOAT_REGISTER if call.result.type == LOW_FLOAT else x.processor.result)
     move_saved_registers(x, saved, False)
 
@@ -208,7 +208,7 @@ cdef void emit_end(Emitter* x, LowBlock* block, LowBlock* following) noexcept no
         x.processor.go_back(w)
     elif end.operation == LOW_TAIL_CALL:
         load_register(x, x.processor.scratch, end.inputs[0])
-        pass_integers(x, end.inputs + 1, end.input_count - 1)
+        pass_integers(x, x.processor.file.arguments, end.inputs + 1, end.input_count - 1)
         x.processor.leave(x, kept_registers(x), x.frame_bytes)
         x.processor.go_through(w, False)
     elif end.operation == LOW_LEAVE:
@@ -262,7 +262,7 @@ cdef void emit_block(Emitter* x, LowBlock* block, LowBlock* following) noexcept 
 
 cdef void emit_exits(Emitter* x) noexcept nogil:
     w, f, processor, shared = &x.writer, x.function, &x.processor, new_label(&x.writer)
-    cdef const int* arguments = processor.file.arguments
+    cdef const int* arguments = processor.system_arguments
     wanted = place_passed_values(f, x.slots_start // 8)
     for exit in (<LowExit**>f.exits.items)[:f.exits.count]:
         if exit.label:
@@ -281,7 +281,7 @@ cdef void emit_exits(Emitter* x) noexcept nogil:
     processor.copy(w, arguments[1], processor.scratch)
     processor.frame_address(w, arguments[2], DUMP_BYTES)
     processor.frame_address(w, arguments[3], 0)
-    processor.call(w, <uint64_t>f.exit_handler, False)
+    processor.call(w, <uint64_t>f.exit_handler, False, False)
     processor.leave(x, kept_registers(x), x.frame_bytes + DUMP_BYTES)
     processor.go_back(w)
 
@@ -291,7 +291,7 @@ cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
     x = <Emitter*>take_zeroed(f.space, sizeof(Emitter))
     x.function, x.writer.space = f, f.space
     if JS_IS_X86:
-        describe_x86(&x.processor)
+        describe_x86(&x.processor, f.keeps_frame_pointer)
     else:
         describe_arm(&x.processor)
     reserve_text(f.space, &x.writer.code, f.instruction_count * 8)

@@ -47,6 +47,8 @@ cdef enum X86Opcode:
     X86_SHIFT = 0xD3
     X86_UNARY = 0xF7
     X86_INDIRECT = 0xFF
+    X86_MOVUPS = 0x0F10
+    X86_STORE_UPS = 0x0F11
     X86_MOVAPS = 0x0F28
     X86_UCOMISS = 0x0F2E
     X86_CMOV = 0x0F40

@@ -3,27 +3,45 @@
 
 from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
 
-from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, NO_PLACE, RegisterFile
-from jsengine.backend.low.emitter cimport Emitter, Processor
+from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, FIRST_SLOT, NO_PLACE, RegisterFile
+from jsengine.backend.low.emitter cimport DUMP_BYTES, Emitter, Processor
 from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher, bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
     DIGIT_ADD, DIGIT_CALL, DIGIT_CMP, DIGIT_JUMP, DIGIT_SUB, IF_NOT_BELOW, IN_MEMORY, R10, R11, R12, R13, R14, R15, R8,
     R9, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, X86Operand, X86_INDIRECT, X86_LEA, X86_MOV, X86_MOVAPS, X86_MOVSD,
-    X86_MOVSXD, X86_STORE, X86_STORE_SD, X86_XCHG, X86_XORPS, align_code, at_label, in_memory, in_pool, in_register,
-    put_arithmetic, put_constant, put_instruction, put_jump, put_reference, put_short_form, put_with_immediate,
+    X86_MOVSXD, X86_MOVUPS, X86_STORE, X86_STORE_SD, X86_STORE_UPS, X86_TEST, X86_XCHG, X86_XORPS, align_code, at_label,
+    in_memory, in_pool, in_register, put_arithmetic, put_constant, put_instruction, put_jump, put_reference,
+    put_short_form, put_with_immediate,
 )
 from jsengine.backend.low.x86_instructions cimport FLOAT_SCRATCH, emit_x86_computation, emit_x86_test
 from jsengine.backend.workspace cimport WordList
+
+
+cdef extern from *:
+    """
+    #ifdef _WIN32
+    #define JS_IS_WINDOWS 1
+    #else
+    #define JS_IS_WINDOWS 0
+    #endif
+    """
+    const bint IS_WINDOWS "JS_IS_WINDOWS"
 
 cdef enum:
     X86_PUSH = 0x50
     X86_POP = 0x58
     RET = 0xC3
     LOOP_ALIGNMENT = 16
+    VECTOR_BYTES = 16
+    # Of Windows: what a callee may use above its return address, and by how much a stack grows at a time.
+    SHADOW_BYTES = 32
+    GUARD_BYTES = 4096
 
 cdef int[14] INTEGER_REGISTERS = [RDX, RSI, RDI, R8, R9, R10, R11, RBX, RBP, R12, R13, R14, R15, NO_PLACE]
-cdef int[15] FLOAT_REGISTERS = [32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, NO_PLACE]
+cdef int[15] FLOAT_REGISTERS = [32, 33, 34, 35, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, NO_PLACE]
 cdef int[6] ARGUMENT_REGISTERS = [RDI, RSI, RDX, RCX, R8, R9]
+# The last two go on the stack.
+cdef int[6] WINDOWS_ARGUMENT_REGISTERS = [RCX, RDX, R8, R9, R10, R11]
 
 
 cdef void put_value(CodeWriter* w, int register, uint64_t bits) noexcept nogil:
@@ -68,8 +86,14 @@ cdef void jump_by_table(Emitter* x, int number, WordList labels) noexcept nogil:
         put_reference(w, labels.items[case], (case + 1) * 4)
 
 
-cdef void call(CodeWriter* w, uint64_t address, bint gives_int32) noexcept nogil:
+cdef void call(CodeWriter* w, uint64_t address, bint is_peer, bint gives_int32) noexcept nogil:
+    if IS_WINDOWS and not is_peer:
+        put_short_form(w, X86_PUSH, False, R11)
+        put_short_form(w, X86_PUSH, False, R10)
+        lower_stack(w, SHADOW_BYTES)
     put_instruction(w, X86_INDIRECT, False, DIGIT_CALL, in_pool(w, address) if address else in_register(RAX))
+    if IS_WINDOWS and not is_peer:
+        lower_stack(w, -SHADOW_BYTES - 2 * sizeof(uint64_t))
     if gives_int32:
         put_instruction(w, X86_MOV, False, RAX, in_register(RAX))
 
@@ -88,12 +112,22 @@ cdef void enter(Emitter* x, uint64_t kept) noexcept nogil:
         if kept >> register & 1:
             put_short_form(&x.writer, X86_PUSH, False, register)
             above += 8
+    for register in range(<int>FIRST_FLOAT_REGISTER, <int>FIRST_SLOT):
+        if kept >> register & 1:
+            lower_stack(&x.writer, VECTOR_BYTES)
+            put_instruction(&x.writer, X86_STORE_UPS, False, register, in_memory(RSP, 0))
     x.frame_bytes += (x.frame_bytes + above) % 16
+    for page in range((x.frame_bytes + DUMP_BYTES) // GUARD_BYTES if IS_WINDOWS else 0):
+        put_instruction(&x.writer, X86_TEST, False, RAX, in_memory(RSP, -(page + 1) * GUARD_BYTES))
     lower_stack(&x.writer, x.frame_bytes)
 
 
 cdef void leave(Emitter* x, uint64_t kept, int32_t bytes) noexcept nogil:
     put_with_immediate(&x.writer, DIGIT_ADD, True, in_register(RSP), bytes)
+    for register in range(<int>FIRST_SLOT - 1, <int>FIRST_FLOAT_REGISTER - 1, -1):
+        if kept >> register & 1:
+            put_instruction(&x.writer, X86_MOVUPS, False, register, in_memory(RSP, 0))
+            lower_stack(&x.writer, -VECTOR_BYTES)
     for register in range(<int>R15, -1, -1):
         if kept >> register & 1:
             put_short_form(&x.writer, X86_POP, False, register)
@@ -117,10 +151,15 @@ cdef uint32_t patch(uint32_t addend, int32_t distance) noexcept nogil:
     return addend + distance - sizeof(uint32_t)
 
 
-cdef void describe_x86(Processor* processor) noexcept nogil:
+cdef void describe_x86(Processor* processor, bint follows_linux) noexcept nogil:
     cdef uint64_t kept = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15
+    cdef const int* own = ARGUMENT_REGISTERS
+    cdef const int* system = &WINDOWS_ARGUMENT_REGISTERS[0] if IS_WINDOWS else own
+    if IS_WINDOWS and not follows_linux:
+        # And XMM6 to XMM15.
+        own, kept = system, kept | 1 << RSI | 1 << RDI | 0xFFC0ULL << FIRST_FLOAT_REGISTER
     processor[0] = Processor(
-        RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &ARGUMENT_REGISTERS[0], kept, RBP), RAX, RCX,
+        RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], own, kept, RBP), system, RAX, RCX,
         FLOAT_SCRATCH, RAX, INT32_MAX, put_value, copy, swap, transfer, frame_address, emit_x86_computation,
         emit_x86_test, put_jump, jump_by_table, call, go_through, enter, leave, go_back, lower_stack, align_loop,
         <ReferencePatcher>patch,

@@ -5,8 +5,8 @@ from jsengine.backend.low.emitter cimport Emitter
 from jsengine.backend.low.ir cimport LowInstruction
 
 cdef enum:
-    FLOAT_SCRATCH = FIRST_FLOAT_REGISTER + 15
-    OTHER_FLOAT_SCRATCH = FIRST_FLOAT_REGISTER + 14
+    FLOAT_SCRATCH = FIRST_FLOAT_REGISTER + 5
+    OTHER_FLOAT_SCRATCH = FIRST_FLOAT_REGISTER + 4
 
 cdef int emit_x86_test(Emitter* x, LowInstruction* instruction) noexcept nogil
 cdef void emit_x86_computation(Emitter* x, LowInstruction* instruction) noexcept nogil

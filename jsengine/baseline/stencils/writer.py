@@ -215,7 +215,7 @@ class Writer:
 
     def call(self, function: str, *arguments: Operand) -> str:
         listed = ", ".join(f"i64 {argument}" for argument in arguments)
-        return self.op(f"call i64 {self.op(f'inttoptr i64 {function} to ptr')}({listed})")
+        return self.op(f"call hostcc i64 {self.op(f'inttoptr i64 {function} to ptr')}({listed})")
 
     def call_baseline(self, function: str, **changes: Operand) -> list[str]:
         returned = self.op(f"call preserve_nonecc {RESULT} {function}({self.state(changes)})")
@@ -239,7 +239,7 @@ class Writer:
         """A BaselineEntry that starts at TARGET."""
         result, *_ = self.call_baseline("@TARGET", tag=constant("INT_TAG"), left="poison", right="poison")
         self.lines.append(f"ret i64 {result}")
-        return self.define(f'i64 @"{name}"(i64 %vm, i64 %regs, i64 %unit, i64 %acc)')
+        return self.define(f'hostcc i64 @"{name}"(i64 %vm, i64 %regs, i64 %unit, i64 %acc)')
 
 
 Source = Callable[[Writer], object]

@@ -78,7 +78,9 @@ cdef void move_to_optimized(Translation* t, LowValue* code) noexcept nogil:
             store_word(f, arguments[1], local * WASM_SLOT_BYTES, word_of(f, value_term(t.locals[local].value)))
     if t.results != NULL:
         store_word(f, arguments[1], t.enter.a * WASM_SLOT_BYTES + 8, t.results)
-    low_return(f, low_call(f, LOW_WORD, code, arguments, 2))
+    result = low_call(f, LOW_WORD, code, arguments, 2)
+    f.block.last.calls_peer = True
+    low_return(f, result)
 
 
 cdef void tick_if_spent(Translation* t, LowValue* left, uint32_t loop) noexcept nogil:
