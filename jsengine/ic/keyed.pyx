@@ -12,7 +12,7 @@ from jsengine.heap.core_cells_gen cimport (
 )
 from jsengine.heap.value cimport (
     HOLE, TRUE, as_double, as_int, from_bool, from_number, has_kind, is_int, is_nullish, is_number, is_object,
-    is_string,
+    is_string, is_symbol,
 )
 from jsengine.ic.sites cimport hint_of
 from jsengine.objects.array cimport add_element, array_push, dense_elements, set_item
@@ -142,6 +142,9 @@ cdef int store_keyed(Isolate* vm, uint8_t* hints, Value base, Value key, Value v
     if is_known_name(key) and is_object(base):
         hints[0] |= HINT_STRING
         return put_value(vm, base, <Key>(<String*>key).owner, value, strict)
+    if is_symbol(key) and is_object(base):
+        hints[0] |= HINT_OTHER
+        return put_value(vm, base, <Key>key, value, strict)
     if is_number(key):
         hints[0] |= hint_of(key)
         key = as_index(key)

@@ -11,7 +11,7 @@ from jsengine.heap.core_cells_gen cimport (
 )
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_double, as_int, from_int, from_int64, from_number, has_kind, is_int, is_number, is_object,
-    is_string,
+    is_string, is_symbol,
 )
 from jsengine.ic.keyed cimport load_keyed
 from jsengine.ic.named cimport load_named
@@ -27,7 +27,9 @@ from jsengine.objects.array cimport (
 )
 from jsengine.objects.function cimport new_closure
 from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
-from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite, megamorphic_entry
+from jsengine.objects.lookup cimport (
+    ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, CacheEntry, PropertySite, megamorphic_entry,
+)
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
 from jsengine.objects.string cimport STRING_HAS_ATOM, concatenate, flatten, text_of
 from jsengine.runtime.operations.calls cimport check_argument_count, construct, enter_callee
@@ -149,18 +151,25 @@ cdef Value load_length(Isolate* vm, PropertySite* site, Value base) except NULL 
 cdef Value load_computed(Isolate* vm, uint8_t* hints, Value base, Value key) except NULL nogil:
     cdef Array* arguments = <Array*>base
     if is_string(key) and (<String*>key).flags & STRING_HAS_ATOM and is_object(base):
-        return load_by_atom(vm, hints, <Object*>base, (<String*>key).owner)
+        return load_by_name(vm, hints, <Object*>base, <Key>(<String*>key).owner)
+    if is_symbol(key) and is_object(base):
+        return load_by_name(vm, hints, <Object*>base, <Key>key)
     if is_int(key) and has_kind(base, KIND_ARGUMENTS) and <uint32_t>as_int(key) < arguments.count:
         if arguments.items[as_int(key)] != HOLE:
             return arguments.items[as_int(key)]
     return load_keyed(vm, hints, base, key)
 
 
-cdef inline Value load_by_atom(Isolate* vm, uint8_t* hints, Object* base, String* atom) except NULL nogil:
-    cdef CacheEntry* entry = megamorphic_entry(vm.load_cache, vm.load_cache_mask, base.shape, <Key>atom)
-    if entry.shape == base.shape and entry.key == <Key>atom and entry.access == ACCESS_INLINE:
-        return (<Value*>base)[entry.offset]
-    return load_keyed(vm, hints, <Value>base, <Value>atom)
+cdef inline Value load_by_name(Isolate* vm, uint8_t* hints, Object* base, Key name) except NULL nogil:
+    cdef CacheEntry* entry = megamorphic_entry(vm.load_cache, vm.load_cache_mask, base.shape, name)
+    if entry.shape == base.shape and entry.key == name:
+        if entry.access == ACCESS_INLINE:
+            return (<Value*>base)[entry.offset]
+        if entry.access == ACCESS_OVERFLOW:
+            return base.overflow.items[entry.offset]
+        if entry.access == ACCESS_CONSTANT and entry.guard.intact:
+            return entry.target
+    return load_keyed(vm, hints, <Value>base, <Value>name)
 
 
 cdef Value read_slot(Isolate* vm, Object* holder, uint32_t slot) noexcept nogil:

@@ -72,6 +72,8 @@ for _ in range(2):
 def test_contexts_are_made_until_there_is_no_room(make):
     assert run(f"""
 make, made = {make}, []
+# For a moment, the C library takes 128 MB of addresses for each thread that the engine starts.
+jsengine.Context().eval("for (const end = Date.now() + 50; Date.now() < end; );")
 allow(200)
 while not is_refused(lambda: made.append(make())):
     pass

@@ -187,8 +187,21 @@ cdef inline object call_binding(
     return result
 
 
-async def await_verbatim(awaitable):
-    return Verbatim(await awaitable)
+@cython.final
+cdef class ClosedWhenDropped:
+    """What awaits the coroutine may be cancelled before it has begun."""
+
+    cdef object coroutine
+
+    def __init__(self, coroutine):
+        self.coroutine = coroutine
+
+    def __del__(self):
+        self.coroutine.close()
+
+
+async def await_verbatim(ClosedWhenDropped held):
+    return Verbatim(await held.coroutine)
 
 
 cdef object call_on_receiver(ContextState context, Isolate* vm, Binding binding, Arguments* args):
@@ -236,7 +249,7 @@ cdef Value invoke_function(ContextState context, Isolate* vm, void* detail) exce
         result = call_builtin(context, vm, binding, args)
         # The functions that a builtin returns are builtins too.
         if context._converters is not None or type(result) is tuple or type(result) is dict or callable(result):
-            result = Verbatim(await_verbatim(result) if type(result) is CoroutineType else result)
+            result = Verbatim(await_verbatim(ClosedWhenDropped(result)) if type(result) is CoroutineType else result)
     else:
         result = call_binding(context, vm, binding, args, None, None)
     return js_value(context, vm, result, binding.result_place, 0)
