@@ -21,7 +21,7 @@ IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 COMMENT = re.compile(
     r'(?P<verbatim>^cdef extern[^\n]*\n +""".*?""")|""".*?"""|^\s*#(?! cython:).*?$|  # [^\n]*', re.M | re.S
 )
-DECLARATION = re.compile(r"^cdef (?:[^\n(:]*?(\w+)\([^:]*?\)[^\n:]*nogil|[^\n(:]* (\w+))$", re.M)
+DECLARATION = re.compile(r"^cdef (?:[^\n(:]*?(\w+)\((?:(?!\ncdef)[^:])*?\)[^\n:]*nogil|[^\n(:]* (\w+))$", re.M)
 
 
 @cache

@@ -16,6 +16,7 @@ from jsengine.api.entry cimport ContextState, IsolateCore
 from jsengine.api.exposure.held_objects cimport HeldObjects, STANDING_HELD, STANDING_LEADS_BACK
 from jsengine.api.exposure.links cimport Link, queue_dead_link
 from jsengine.api.values.handles cimport Handle
+from jsengine.base.platform cimport keep_alive, on_the_stack
 from jsengine.heap.collector cimport complete_collection, mark_all
 from jsengine.heap.core_cells_gen cimport External, KIND_REALM, Realm, Value, Vector
 from jsengine.heap.heap cimport allocate_old
@@ -49,6 +50,7 @@ cdef enum:
     HUNG_BEFORE = 1
     MIRROR_BYTES = 64  # for each edge, at most
     WIPED_STACK = 16 * 1024
+    GAP_BYTES = 256
 
 # What a Handle belongs to once its value has been collected. Only `gc.get_objects` can still find it.
 cdef ContextState NOWHERE = ContextState()
@@ -268,6 +270,14 @@ cdef int settle_ties(Round found, HeldObjects graph, Isolate* vm, list ties) exc
     return 0
 
 
+cdef uint32_t cut_ties_far_down(HeldObjects graph, Isolate* vm, list ties, size_t link_count) noexcept:
+    """So that all it leaves on the stack is wiped. Windows lets a function write just above its own frame."""
+    cdef void* gap = on_the_stack(GAP_BYTES)
+    cdef uint32_t table = CUT_TIES(graph, vm, ties, link_count)
+    keep_alive(gap)
+    return table
+
+
 cdef int search(Round found, IsolateCore isolate, size_t fewest_ties) except -1:
     cdef Isolate* vm = isolate.vm
     cdef HeldObjects graph = HeldObjects()
@@ -282,8 +292,7 @@ cdef int search(Round found, IsolateCore isolate, size_t fewest_ties) except -1:
     if not hold_page_reserve((graph.edges.count + len(ties)) * MIRROR_BYTES // PAGE_BYTES):
         return 0
     complete_collection(&vm.heap)
-    # Called through a pointer, its locals are not on the stack when that is scanned.
-    cdef uint32_t table = CUT_TIES(graph, vm, ties, len(isolate.referents))
+    cdef uint32_t table = cut_ties_far_down(graph, vm, ties, len(isolate.referents))
     wipe_unused_stack(&vm.heap.limits, WIPED_STACK)
     mark_all(&vm.heap)
     try:
@@ -295,6 +304,7 @@ cdef int search(Round found, IsolateCore isolate, size_t fewest_ties) except -1:
     return 0
 
 
+# Called through a pointer, it is not inlined.
 cdef uint32_t (*CUT_TIES)(HeldObjects graph, Isolate* vm, list ties, size_t link_count) noexcept
 CUT_TIES = cut_ties
 
