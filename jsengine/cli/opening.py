@@ -25,7 +25,8 @@ def module_folders(files: list[str]) -> list[str]:
         while (parent := os.path.dirname(folder)) != folder:
             hidden += [folder] if os.path.basename(folder).startswith(".") else []
             folder = parent
-    return [folders[0], os.path.abspath(os.sep), *hidden]
+    roots = {os.path.splitdrive(folder)[0] + os.sep for folder in (*folders, os.getcwd())}
+    return [folders[0], *sorted(roots), *hidden]
 
 
 def make_context(settings: Settings) -> jsengine.Context:

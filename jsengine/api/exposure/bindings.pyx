@@ -228,7 +228,7 @@ cdef object call_builtin(ContextState context, Isolate* vm, Binding binding, Arg
     """
     cdef bint is_first = not binding.is_prepared
     cdef double reading = uncharged_seconds(context) if binding.metered_calls else binding.last_reading
-    cdef double started = monotonic_seconds(), elapsed
+    cdef double started = monotonic_seconds(), elapsed, spent
     try:
         return call_binding(context, vm, binding, args, None, None)
     finally:
@@ -236,7 +236,8 @@ cdef object call_builtin(ContextState context, Isolate* vm, Binding binding, Arg
         if binding.metered_calls or (elapsed > SLOW_BUILTIN_SECONDS and not is_first):
             binding.last_reading = uncharged_seconds(context)
             if reading != 0:
-                charge_cpu_seconds(embedder_of(vm), min(max(binding.last_reading - reading, 0.0), elapsed))
+                spent = max(binding.last_reading - reading, 0.0)
+                charge_cpu_seconds(embedder_of(vm), spent if binding.metered_calls else min(spent, elapsed))
             binding.metered_calls = METERED_CALLS if elapsed > SLOW_BUILTIN_SECONDS else binding.metered_calls - 1
 
 

@@ -14,7 +14,6 @@ import asyncio
 import atexit
 import contextlib
 import copy
-import errno
 import os
 import socket
 import ssl
@@ -46,6 +45,13 @@ TRANSPORT_HEADERS = frozenset(
     "host connection content-length transfer-encoding upgrade te trailer keep-alive expect proxy-connection".split()
 )
 METHODS_WITH_BODIES = ("POST", "PUT", "PATCH")
+# By class, since Windows gives some of these the number of EINVAL.
+CONNECTION_FAILURES: dict[type, tuple[str, str]] = {
+    ConnectionRefusedError: ("ECONNREFUSED", "Connection refused"),
+    ConnectionResetError: ("ECONNRESET", "Connection reset by peer"),
+    ConnectionAbortedError: ("ECONNABORTED", "Software caused connection abort"),
+    BrokenPipeError: ("EPIPE", "Broken pipe"),
+}
 
 
 class Refused(Exception):
@@ -127,9 +133,9 @@ def failure(error: BaseException) -> Exception:
             return script_error(f"TLS failed: {cause.reason}", code="EPROTO")
         if isinstance(cause, socket.gaierror):
             return script_error("getaddrinfo ENOTFOUND: the host's name is not known", code="ENOTFOUND")
-        if isinstance(cause, ConnectionError) and cause.errno and cause.errno in errno.errorcode:
-            code = errno.errorcode[cause.errno].removeprefix("WSA")
-            return script_error(f"{code}: {os.strerror(cause.errno)}", code=code)
+        if type(cause) in CONNECTION_FAILURES:
+            code, words = CONNECTION_FAILURES[type(cause)]
+            return script_error(f"{code}: {words}", code=code)
     if isinstance(error, httpx.TimeoutException):
         return script_error(f"the server did not answer in time ({type(error).__name__})", code="ETIMEDOUT")
     if isinstance(error, httpx.RemoteProtocolError | httpx.ReadError | httpx.WriteError):

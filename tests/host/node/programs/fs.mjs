@@ -15,7 +15,7 @@ same(fs.readFileSync("a.txt", "utf8"), "\ufeffthé\r\n!");
 same(fs.readFileSync(Buffer.from("a.txt")), Buffer.from("\ufeffthé\r\n!"));
 same(fs.readFileSync("a.txt", { encoding: "hex" }), "efbbbf7468c3a90d0a21");
 fails(() => fs.writeFileSync("a.txt", "", { flag: "wx" }), "EEXIST");
-fails(() => fs.readFileSync("a.txt/b"), "ENOTDIR");
+fails(() => fs.readFileSync("a.txt/b"), process.platform === "win32" ? "ENOENT" : "ENOTDIR");
 fails(() => fs.readFileSync(""), "ENOENT");
 fails(() => fs.readFileSync({}), "ERR_INVALID_ARG_TYPE");
 fails(() => fs.readFileSync("a\0"), "ERR_INVALID_ARG_VALUE");
