@@ -5,6 +5,6 @@ import sys
 
 import pytest
 
-HAS_QUICK_BACK_END = sys.platform != "win32" and platform.machine() in ("x86_64", "aarch64", "arm64")
+HAS_QUICK_BACK_END = platform.machine().lower() in ("x86_64", "amd64", "aarch64", "arm64")
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, signals, a pty or tzset")

@@ -235,7 +235,8 @@ def test_typescript_modules_and_commonjs(tmp_path):
         "import { twice } from './b.cjs';\nenum Size { S = 2 }\nexport let seen: number = 0;\n"
         "export function f<T>(x: number): number {\n  seen = twice(x * Size.S);\n  return seen;\n}"
     )
-    (tmp_path / "b.cjs").write_text("\ufeff// 😀\r\nexports.twice = (n) => {\r\n  return n * 2;\r\n};", newline="")
+    source = "\ufeff// 😀\r\nexports.twice = (n) => {\r\n  return n * 2;\r\n};"
+    (tmp_path / "b.cjs").write_text(source, "utf-8", newline="")
     with (
         jsengine.Context(module_paths=[tmp_path]) as js,
         inspector.serve(js, 0) as server,
