@@ -1,6 +1,6 @@
 """Accesses with a computed key: elements by the kind of their owner, and names through the megamorphic caches."""
 
-from libc.stdint cimport int32_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t
 
 from jsengine.base.text cimport text_at
 from jsengine.bytecode.constants_gen cimport (
@@ -11,8 +11,8 @@ from jsengine.heap.core_cells_gen cimport (
     Array, KIND_ARRAY, KIND_OBJECT, KIND_TYPED_ARRAY, Key, Object, String, TypedArray, Value,
 )
 from jsengine.heap.value cimport (
-    HOLE, TRUE, as_double, as_int, from_bool, from_number, has_kind, is_int, is_nullish, is_number, is_object,
-    is_string, is_symbol,
+    HOLE, TRUE, as_double, as_int, from_bool, from_number, has_kind, is_bigint, is_int, is_nullish, is_number,
+    is_object, is_string, is_symbol,
 )
 from jsengine.ic.sites cimport hint_of
 from jsengine.objects.array cimport add_element, array_push, dense_elements, set_item
@@ -22,6 +22,7 @@ from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES
 from jsengine.objects.shape cimport SHAPE_BUILTIN_PROTOTYPE, SHAPE_EXOTIC, SHAPE_NOT_EXTENSIBLE, SHAPE_SPARSE
 from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, text_of, unit_string
 from jsengine.runtime.behaviours.internal_methods cimport delete_property
+from jsengine.runtime.behaviours.typed_array cimport typed_array_get, typed_array_length
 from jsengine.runtime.data.typed_elements cimport has_fast_element, load_number_element, store_number_element
 from jsengine.runtime.errors cimport throw_type_error
 from jsengine.runtime.operations.conversions cimport integer_key, to_key, to_object
@@ -39,7 +40,10 @@ cdef inline Value as_index(Value key) noexcept nogil:
     return from_number(as_double(key) + 0.0) if is_number(key) and not is_int(key) else key
 
 
-cdef inline void note_typed_array(uint8_t* hints, TypedArray* array) noexcept nogil:
+cdef inline void note_typed_array(Isolate* vm, uint8_t* hints, TypedArray* array, int32_t index) noexcept nogil:
+    vm.has_resizable_views |= array.buffer.resizable
+    if <uint32_t>index >= max(typed_array_length(array), <int64_t>0):
+        hints[0] |= HINT_OUT_OF_BOUNDS
     hints[1] |= RECEIVER_TYPED_ARRAY
     if hints[2] != array.element_type + 1:
         hints[2] = SEVERAL_ELEMENT_TYPES if hints[2] else array.element_type + 1
@@ -48,9 +52,10 @@ cdef inline void note_typed_array(uint8_t* hints, TypedArray* array) noexcept no
 cdef Value load_index(Isolate* vm, uint8_t* hints, Value base, int32_t index) except NULL nogil:
     cdef Array* array = <Array*>base
     if has_kind(base, KIND_TYPED_ARRAY):
-        note_typed_array(hints, <TypedArray*>base)
+        note_typed_array(vm, hints, <TypedArray*>base, index)
         if has_fast_element(<TypedArray*>base, index):
             return load_number_element((<TypedArray*>base).element_type, (<TypedArray*>base).data, index)
+        return typed_array_get(vm, <TypedArray*>base, index)
     elif has_kind(base, KIND_ARRAY):
         hints[1] |= RECEIVER_ARRAY
         if <uint32_t>index < array.count and array.items[index] != HOLE:
@@ -110,11 +115,11 @@ cdef bint takes_new_elements(Isolate* vm, Object* target) noexcept nogil:
 
 cdef bint try_store_index(Isolate* vm, uint8_t* hints, Value base, int32_t index, Value value) except -1 nogil:
     if has_kind(base, KIND_TYPED_ARRAY):
-        note_typed_array(hints, <TypedArray*>base)
+        note_typed_array(vm, hints, <TypedArray*>base, index)
         if is_number(value) and has_fast_element(<TypedArray*>base, index):
             store_number_element((<TypedArray*>base).element_type, (<TypedArray*>base).data, index, value)
             return True
-        hints[0] |= HINT_OUT_OF_BOUNDS
+        hints[0] |= 0 if is_number(value) or is_bigint(value) else <int>HINT_OUT_OF_BOUNDS
         return False
     hints[1] |= RECEIVER_ARRAY if has_kind(base, KIND_ARRAY) else RECEIVER_OTHER
     if not is_object(base) or (<Object*>base).shape.flags & SHAPE_EXOTIC:

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
-from jsengine.bytecode.constants_gen cimport HINT_DOUBLE, HINT_OTHER, HINT_STRING
+from jsengine.bytecode.constants_gen cimport HINT_BIGINT, HINT_DOUBLE, HINT_OTHER, HINT_STRING
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_BIT_NOT, OP_NEGATE, OP_TO_NUMBER
 from jsengine.heap.core_cells_gen cimport Array, BigInt, Function, Key, Scope, String, Value
@@ -34,7 +34,7 @@ cdef Value slow_binary(
         hints[0] |= HINT_STRING
         return <Value>concatenate(vm, <String*>left, <String*>right)
     if is_bigint(left) and is_bigint(right):
-        hints[0] |= HINT_OTHER
+        hints[0] |= HINT_OTHER | HINT_BIGINT
         return <Value>bigint_apply(vm, operator, <BigInt*>left, <BigInt*>right)
     hints[0] |= hint_of(left) | hint_of(right)
     if operator != OPERATOR_ADD and (is_string(left) or is_string(right)):

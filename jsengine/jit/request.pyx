@@ -4,7 +4,7 @@ Nothing here can collect, so addresses hold still until the table has every cell
 uses them only as names.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -16,9 +16,9 @@ from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    BoundFunction, Box, Cell, Code, Function, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE, KIND_FUNCTION,
-    KIND_NATIVE_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Object, Realm, Scope,
-    Shape, String, TypedArray, Value, Vector,
+    BigInt, BoundFunction, Box, Cell, Code, Function, KIND_BIGINT, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE,
+    KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Object,
+    Realm, Scope, Shape, String, TypedArray, Value, Vector,
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
@@ -237,6 +237,8 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
         reach(walk, (<TypedArray*>cell).buffer, depth)
     elif cell.kind == KIND_STRING:
         size = sizeof(String)
+    elif cell.kind == KIND_BIGINT:
+        size += sizeof(uint64_t) if (<BigInt*>cell).length else 0
     add_record(walk, cell, index, cell, size)
 
 
@@ -247,9 +249,10 @@ cdef char* make_request(
     cdef Realm* realm = function.realm
     cdef RequestHeader header = RequestHeader(
         function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough,
-        unit, unit.watchpoint, NULL, vm.no_inherited_elements, realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE],
-        realm.intrinsics[STRICT_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_CALLEE_ACCESSOR],
-        realm.intrinsics[ARRAY_VALUES], realm.intrinsics[ARRAY_SPECIES_WATCHPOINT],
+        vm.has_resizable_views, unit, unit.watchpoint, NULL, vm.no_inherited_elements,
+        realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_ARGUMENTS_SHAPE],
+        realm.intrinsics[STRICT_CALLEE_ACCESSOR], realm.intrinsics[ARRAY_VALUES],
+        realm.intrinsics[ARRAY_SPECIES_WATCHPOINT],
     )
     cdef (void*)[13] starts = [
         function, realm, realm.global_object, realm.array_shape, realm.function_shape, realm.array_iteration,

@@ -3,10 +3,11 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
-from jsengine.heap.core_cells_gen cimport Array, Code, Function, Object, Scope, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport Array, BigInt, Code, Function, Object, Scope, String, Value, Vector
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate
 from jsengine.objects.lookup cimport PropertySite
 from jsengine.runtime.operations.iteration cimport Iteration
+from jsengine.runtime.operations.operators cimport Operator
 
 # Stands in for what is no cell, so that its kind and flags can be read without a branch.
 cdef uint64_t[2] BLANK_CELL
@@ -24,6 +25,8 @@ cdef bint is_exit_forced(Isolate* vm) noexcept nogil
 
 cdef void* flattened_data(Isolate* vm, String* rope) except NULL nogil
 cdef Value add_any(Isolate* vm, Value left, Value right) except NULL nogil
+# The hole in place of a result that may be too large.
+cdef Value apply_unless_too_large(Isolate* vm, Operator operator, BigInt* left, BigInt* right) except NULL nogil
 cdef Value number_of_any(Isolate* vm, Value value) except NULL nogil
 cdef Value property_key_of_any(Isolate* vm, Value owner, Value key) except NULL nogil
 cdef bint are_ordered(Isolate* vm, Value left, Value right, int orderings) except -1 nogil
@@ -44,11 +47,8 @@ cdef Array* new_array_to_map(Isolate* vm, Value length) except NULL nogil
 cdef Array* array_of_constants(Isolate* vm, Vector* constants) noexcept nogil
 cdef Function* closure_of_constant(Isolate* vm, Code* outer, uint32_t slot, Scope* scope) noexcept nogil
 
-cdef Value call_any(Isolate* vm, Value callee, Value this, Value* values, size_t count) except NULL nogil
-cdef Value call_any0(Isolate* vm, Value callee, Value this) except NULL nogil
-cdef Value call_any1(Isolate* vm, Value callee, Value this, Value a) except NULL nogil
-cdef Value call_any2(Isolate* vm, Value callee, Value this, Value a, Value b) except NULL nogil
-cdef Value call_any3(Isolate* vm, Value callee, Value this, Value a, Value b, Value c) except NULL nogil
+# Stands for the entry of any callee.
+cdef Value enter_any(Isolate* vm, Arguments* args) except NULL nogil
 cdef Value call_any_with_array(Isolate* vm, Value callee, Value this, Array* array) except NULL nogil
 cdef Object* construct_any(Isolate* vm, Value callee, Value new_target, Value* values, size_t count) except NULL nogil
 cdef Object* construct_any_with_array(Isolate* vm, Value callee, Value new_target, Array* array) except NULL nogil

@@ -2,12 +2,12 @@
 
 from libc.stdint cimport UINT32_MAX, int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
-from jsengine.base.platform cimport likely, unlikely
+from jsengine.base.digits cimport MAX_BIGINT_DIGITS
+from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport text_at
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    Array, Callable, Code, Function, KIND_ARGUMENTS, KIND_ARRAY, KIND_FUNCTION, Key, Object, Scope, String, Value,
-    Vector,
+    Array, BigInt, Callable, Code, Function, KIND_ARGUMENTS, KIND_ARRAY, Key, Object, Scope, String, Value, Vector,
 )
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_double, as_int, from_int, from_int64, from_number, has_kind, is_int, is_number, is_object,
@@ -26,17 +26,19 @@ from jsengine.objects.array cimport (
     array_push, new_array_from_values, new_array_of_length, new_array_with_capacity, resize_items,
 )
 from jsengine.objects.function cimport new_closure
-from jsengine.objects.isolate cimport Arguments, Entry, Frame, Isolate, check_recursion, poll_isolate
+from jsengine.objects.isolate cimport Arguments, Frame, Isolate, check_recursion, poll_isolate
 from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, ACCESS_INLINE, ACCESS_OVERFLOW, CacheEntry, PropertySite, megamorphic_entry,
 )
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
 from jsengine.objects.string cimport STRING_HAS_ATOM, concatenate, flatten, text_of
+from jsengine.runtime.operations.bigint cimport bigint_apply
 from jsengine.runtime.operations.calls cimport check_argument_count, construct, enter_callee
 from jsengine.runtime.operations.conversions cimport to_number
 from jsengine.runtime.operations.iteration cimport Iteration, close_iteration, step_iteration
 from jsengine.runtime.operations.operators cimport (
-    OPERATOR_ADD, ORDER_GREATER, ORDER_LESS, apply_operator, compare_values, type_name, type_of,
+    OPERATOR_ADD, OPERATOR_SHIFT_LEFT, ORDER_GREATER, ORDER_LESS, Operator, apply_operator, compare_values, type_name,
+    type_of,
 )
 
 cdef enum:
@@ -103,6 +105,13 @@ cdef Value add_any(Isolate* vm, Value left, Value right) except NULL nogil:
     if is_string(left) and is_string(right):
         return <Value>concatenate(vm, <String*>left, <String*>right)
     return apply_operator(vm, OPERATOR_ADD, left, right)
+
+
+cdef Value apply_unless_too_large(Isolate* vm, Operator operator, BigInt* left, BigInt* right) except NULL nogil:
+    cdef bint is_long_shift = right.length > 1 or (right.length == 1 and right.digits[0] > MAX_BIGINT_DIGITS)
+    if (left.length | right.length) >= MAX_BIGINT_DIGITS // 2 or (operator >= OPERATOR_SHIFT_LEFT and is_long_shift):
+        return HOLE
+    return <Value>bigint_apply(vm, operator, left, right)
 
 
 cdef Value number_of_any(Isolate* vm, Value value) except NULL nogil:
@@ -216,41 +225,16 @@ cdef Function* closure_of_constant(Isolate* vm, Code* outer, uint32_t slot, Scop
 
 # Calls
 
-cdef inline Value call_checked(Isolate* vm, Value callee, Value this, Value* values, size_t count) except NULL nogil:
-    cdef Arguments args = Arguments(<Callable*>callee, this, UNDEFINED, values, count)
-    # The caller checked the stack and polled when it was entered.
-    if likely(has_kind(callee, KIND_FUNCTION) and args.callee.realm == vm.realm):
-        return (<Entry>(<Function*>callee).code.entry)(vm, &args)
-    if unlikely(not is_callable(callee)):
-        throw_not_callable(vm, callee)
-    return enter_callee(vm, &args)
-
-
-cdef Value call_any(Isolate* vm, Value callee, Value this, Value* values, size_t count) except NULL nogil:
-    return call_checked(vm, callee, this, values, count)
-
-
-cdef Value call_any0(Isolate* vm, Value callee, Value this) except NULL nogil:
-    return call_checked(vm, callee, this, NULL, 0)
-
-
-cdef Value call_any1(Isolate* vm, Value callee, Value this, Value a) except NULL nogil:
-    return call_checked(vm, callee, this, &a, 1)
-
-
-cdef Value call_any2(Isolate* vm, Value callee, Value this, Value a, Value b) except NULL nogil:
-    cdef Value[2] values = [a, b]
-    return call_checked(vm, callee, this, values, 2)
-
-
-cdef Value call_any3(Isolate* vm, Value callee, Value this, Value a, Value b, Value c) except NULL nogil:
-    cdef Value[3] values = [a, b, c]
-    return call_checked(vm, callee, this, values, 3)
+cdef Value enter_any(Isolate* vm, Arguments* args) except NULL nogil:
+    if unlikely(not is_callable(<Value>args.callee)):
+        throw_not_callable(vm, <Value>args.callee)
+    return enter_callee(vm, args)
 
 
 cdef Value call_any_with_array(Isolate* vm, Value callee, Value this, Array* array) except NULL nogil:
     check_argument_count(vm, array.count)
-    return call_any(vm, callee, this, array.items, array.count)
+    cdef Arguments args = Arguments(<Callable*>callee, this, UNDEFINED, array.items, array.count)
+    return enter_any(vm, &args)
 
 
 cdef Object* construct_any(Isolate* vm, Value callee, Value new_target, Value* values, size_t count) except NULL nogil:

@@ -51,6 +51,7 @@ HINTS = {
     "HINT_OTHER": 8,  # anything else; for an element access, any other key
     "HINT_OUT_OF_BOUNDS": 16,  # an element access met a hole or an index past the end, or appended
     "HINT_CAUGHT": 32,  # a handler starts here, and has been given an exception
+    "HINT_BIGINT": 64,  # both operands of arithmetic; it comes with HINT_OTHER
     "HINT_DEOPTIMIZED": 128,  # compiled code guessed wrong here
 }
 # An element access with an int32 key records its receivers in its second byte, and in its third the element type of

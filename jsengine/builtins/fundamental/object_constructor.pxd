@@ -13,3 +13,4 @@ cdef Array* own_key_values(Isolate* vm, Object* target, int wanted) except NULL 
 cdef int require_prototype_value(Isolate* vm, Value prototype) except -1 nogil
 cdef int set_prototype_or_throw(Isolate* vm, Object* target, Value prototype) except -1 nogil
 cdef Value object_is(Isolate* vm, Arguments* args) except NULL nogil
+cdef Value object_has_own(Isolate* vm, Arguments* args) except NULL nogil

@@ -310,7 +310,7 @@ cdef Value group_by(Isolate* vm, Arguments* args) except NULL nogil:
     return <Value>groups
 
 
-cdef Value has_own(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value object_has_own(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-object.hasown
     cdef Object* source = to_object(vm, argument(args, 0))
     return from_bool(has_own_property(vm, source, to_key(vm, argument(args, 1))))
@@ -367,7 +367,7 @@ cdef void install_object_constructor(Isolate* vm) noexcept nogil:
     define_method(vm, constructor, "getOwnPropertyDescriptors", get_own_property_descriptors, 1)
     define_method(vm, constructor, "getOwnPropertyNames", get_own_property_keys, 1).variant = STRING_KEYS
     define_method(vm, constructor, "getOwnPropertySymbols", get_own_property_keys, 1).variant = SYMBOL_KEYS
-    define_method(vm, constructor, "hasOwn", has_own, 2)
+    define_method(vm, constructor, "hasOwn", object_has_own, 2)
     define_method(vm, constructor, "is", object_is, 2)
     define_method(vm, constructor, "preventExtensions", object_prevent_extensions, 1)
     define_method(vm, constructor, "seal", seal_or_freeze, 1).variant = INTEGRITY_SEALED

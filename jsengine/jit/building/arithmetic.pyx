@@ -7,6 +7,7 @@ from jsengine.backend.workspace cimport append_to
 from jsengine.bytecode.constants_gen cimport HINT_DOUBLE, HINT_ODDBALL
 from jsengine.bytecode.opcodes_gen cimport OP_ADD, OP_BIT_AND, OP_EXPONENTIATE
 from jsengine.jit.building.assembler cimport as_int32, as_number, close_choice, end_way, enters_way, insist, open_choice
+from jsengine.jit.building.bigints cimport translate_on_bigints
 from jsengine.jit.building.builder cimport current_opcode, hints_at, is_cautious
 from jsengine.jit.building.walker cimport runtime1, runtime2, runtime3
 from jsengine.jit.graph.nodes cimport (
@@ -92,6 +93,9 @@ cdef Node* translate_arithmetic(Graph* g, Node* left, Node* right) noexcept nogi
     cdef int[5] on_floats = [DO_FLOAT_ADD, DO_FLOAT_SUBTRACT, DO_FLOAT_MULTIPLY, DO_FLOAT_DIVIDE, DO_FLOAT_REMAINDER]
     cdef int hints = operands_seen(g), which = current_opcode(g) - OP_ADD
     cdef bint is_power = current_opcode(g) == OP_EXPONENTIATE
+    result = translate_on_bigints(g, left, right)
+    if result != NULL:
+        return result
     if are_numeric(hints, left, right):
         if is_power:
             return build_power(g, as_float(g, left, hints), as_float(g, right, hints))
@@ -114,7 +118,8 @@ cdef Node* translate_arithmetic(Graph* g, Node* left, Node* right) noexcept nogi
 cdef Node* translate_bitwise(Graph* g, Node* left, Node* right) noexcept nogil:
     cdef int hints = operands_seen(g), op = current_opcode(g) - OP_BIT_AND + DO_BIT_AND
     if not are_numeric(hints, left, right):
-        return operate_in_runtime(g, left, right)
+        result = translate_on_bigints(g, left, right)
+        return result if result != NULL else operate_in_runtime(g, left, right)
     first, second = as_bits(g, left, hints), as_bits(g, right, hints)
     if op <= DO_BIT_XOR:
         return emit2(g, op, second, first) if first.op == DO_CONSTANT else emit2(g, op, first, second)

@@ -88,6 +88,7 @@ cdef struct Origin:
     Checkpoint* born_in
     Code* closure_of
     bint is_unmapped_arguments
+    Node* enumerator  # whose current key it is
     # The elements of an arguments object or an array without holes, while nothing has been done with it.
     NodeList elements
     uint32_t untouched_in

@@ -29,14 +29,13 @@ from jsengine.jit.graph.image cimport (
     CodeImage, code_image, copied_kind, copy_of, is_copied, is_known_value, map_of, record_of,
 )
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, NodeList, append_nodes, emit1, emit3, is_constant_cell, last_of, new_graph_node, nodes_of, value_node,
-    word_node,
+    Graph, Node, NodeList, append_nodes, emit1, emit2, emit3, is_constant_cell, last_of, new_graph_node, nodes_of,
+    value_node, word_node,
 )
-from jsengine.jit.graph.numbers_gen cimport DO_CALL, DO_CONSTANT, DO_IS_OBJECT, DO_PHI, DO_SELECT_VALUE
-from jsengine.jit.graph.rows cimport RuntimeFunction
+from jsengine.jit.graph.numbers_gen cimport DO_CALL, DO_CONSTANT, DO_ENTRY_OF, DO_IS_OBJECT, DO_PHI, DO_SELECT_VALUE
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_CLOSURE_SCOPE, FIELD_CODE, FIELD_ENTRY, FIELD_REALM, OPERATIONS, RUN_CALL0, RUN_CALL1, RUN_CALL2, RUN_CALL3,
-    RUN_CALL_LIST, RUN_CONSTRUCT, RUN_CREATE_THIS, RUN_NEW_INSTANCE,
+    FIELD_CLOSURE_SCOPE, FIELD_CODE, FIELD_ENTRY, FIELD_REALM, OPERATIONS, RUN_CONSTRUCT, RUN_CREATE_THIS,
+    RUN_NEW_INSTANCE,
 )
 from jsengine.objects.object cimport OBJECT_CONSTRUCTOR
 
@@ -53,7 +52,6 @@ cdef enum:
     # Any deeper, a function with loops or closures does better in a unit of its own, where its callees can be inlined.
     DEEPEST_WITH_INNER_WORK = 3
     MOST_TARGETS = 4
-    MOST_PASSED_IN_REGISTERS = 3
 
 
 cdef Code* made_closure_code(Node* node) noexcept nogil:
@@ -216,9 +214,7 @@ cdef Node* build_call(Graph* g, Node* callee, Node* this, NodeList arguments, bi
         result = call_one_of(g, &call, may_inline)
     if result != NULL:
         return result
-    cdef (RuntimeFunction*)[5] functions = [RUN_CALL0, RUN_CALL1, RUN_CALL2, RUN_CALL3, RUN_CALL_LIST]
-    function = functions[min(arguments.count, <uint32_t>MOST_PASSED_IN_REGISTERS + 1)]
-    return runtime_with_list(g, function, nodes_of(g, 2, callee, this), arguments)
+    return call_entry(g, emit2(g, DO_ENTRY_OF, callee, value_node(g, g.image.realm)), &call)
 
 
 cdef void build_setter_call(Graph* g, Node* setter, Node* this, Node* value) noexcept nogil:

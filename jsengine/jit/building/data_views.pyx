@@ -8,18 +8,19 @@ from jsengine.heap.core_cells_gen cimport KIND_DATA_VIEW
 from jsengine.jit.building.assembler cimport (
     as_int32, as_number, compare_with, load_field, require, require_kind_of, store_field,
 )
+from jsengine.jit.building.bigints cimport as_bigint, low_bits_of
 from jsengine.jit.building.builder cimport Invocation, argument_of
-from jsengine.jit.building.elements cimport bytes_field, require_attached, typed_field
+from jsengine.jit.building.elements cimport bytes_field, typed_field, value_of_element, view_data, view_length
 from jsengine.jit.building.numbers cimport truncated_argument, variant_of
 from jsengine.jit.graph.nodes cimport Graph, Node, bool_node, emit1, emit2, emit_comparison, int32_node, word_node
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_WORD, DO_ADD_WORDS, DO_BITS_OF_DOUBLE, DO_BITS_OF_SINGLE, DO_COMPARE_WORD, DO_CONSTANT,
     DO_DOUBLE_OF_BITS, DO_REVERSE_INT32, DO_REVERSE_WORD, DO_SHIFT_RIGHT, DO_SHIFT_RIGHT_UNSIGNED, DO_SINGLE_OF_BITS,
-    DO_UNSIGNED_TO_FLOAT, DO_ZERO_EXTEND,
+    DO_ZERO_EXTEND,
 )
 from jsengine.jit.graph.rows cimport Field
-from jsengine.jit.graph.tables_gen cimport FIELD_FAST_LENGTH, FIELD_TYPED_DATA
-from jsengine.runtime.data.typed_elements cimport ELEMENT_FLOAT32, ELEMENT_FLOAT64, ELEMENT_UINT32
+from jsengine.runtime.behaviours.typed_array cimport holds_bigints
+from jsengine.runtime.data.typed_elements cimport ELEMENT_FLOAT32, ELEMENT_FLOAT64
 
 
 cdef Field* raw_field(Graph* g, int element_type) noexcept nogil:
@@ -38,8 +39,8 @@ cdef Node* little_endian_flag(Graph* g, Invocation* call, uint32_t index) noexce
 
 cdef Node* view_address(Graph* g, Invocation* call, Field* field) noexcept nogil:
     require_kind_of(g, call.this, KIND_DATA_VIEW)
-    require_attached(g, call.this)
-    length, data = load_field(g, FIELD_FAST_LENGTH, call.this), load_field(g, FIELD_TYPED_DATA, call.this)
+    length = view_length(g, call.this)
+    data = view_data(g, call.this)
     index = as_int32(g, argument_of(call, 0))
     require(g, compare_with(g, index, IS_AT_LEAST, 0))
     offset = emit1(g, DO_ZERO_EXTEND, index)
@@ -66,7 +67,7 @@ cdef Node* inline_get_view_value(Graph* g, Invocation* call) noexcept nogil:
     value = in_byte_order(g, load_field(g, field, view_address(g, call, field)), field, flag.data)
     if element_type in (ELEMENT_FLOAT32, ELEMENT_FLOAT64):
         return emit1(g, DO_SINGLE_OF_BITS if element_type == ELEMENT_FLOAT32 else DO_DOUBLE_OF_BITS, value)
-    return emit1(g, DO_UNSIGNED_TO_FLOAT, value) if element_type == ELEMENT_UINT32 else value
+    return value_of_element(g, element_type, value)
 
 
 cdef Node* inline_set_view_value(Graph* g, Invocation* call) noexcept nogil:
@@ -77,6 +78,8 @@ cdef Node* inline_set_view_value(Graph* g, Invocation* call) noexcept nogil:
     if element_type in (ELEMENT_FLOAT32, ELEMENT_FLOAT64):
         op = DO_BITS_OF_SINGLE if element_type == ELEMENT_FLOAT32 else DO_BITS_OF_DOUBLE
         value = emit1(g, op, as_number(g, argument_of(call, 1)))
+    elif holds_bigints(element_type):
+        value = low_bits_of(g, as_bigint(g, argument_of(call, 1)))
     else:
         value = truncated_argument(g, call, 1)
     value = in_byte_order(g, value, field, flag.data)

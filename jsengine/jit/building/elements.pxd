@@ -19,7 +19,11 @@ cdef Node* present_item(Graph* g, Node* array, Node* index) noexcept nogil
 cdef void put_item(Graph* g, Node* array, Node* index, Node* value, uint64_t region) noexcept nogil
 # To a plain array whose count is its length. Gives the new length.
 cdef Node* append_item(Graph* g, Node* array, Node* value) noexcept nogil
-cdef void require_attached(Graph* g, Node* view) noexcept nogil
+# Of a typed array or a DataView. Ask for the length first.
+cdef Node* view_length(Graph* g, Node* view) noexcept nogil
+cdef Node* view_data(Graph* g, Node* view) noexcept nogil
+# Of what was loaded through a typed field.
+cdef Node* value_of_element(Graph* g, int element_type, Node* loaded) noexcept nogil
 # Of a value that is known to be a string.
 cdef Node* build_code_unit(Graph* g, Node* string, Node* index) noexcept nogil
 # A load if there is no value.

@@ -17,27 +17,32 @@ from jsengine.jit.building.assembler cimport (
     has_flags, load_field, load_indexed, open_choice, open_fast_path, origin_of, require, require_kind_of, store_field,
     store_indexed,
 )
+from jsengine.jit.building.bigints cimport as_bigint, bigint_of_word, low_bits_of
 from jsengine.jit.building.builder cimport builder_of, current_code, hints_at, is_cautious
+from jsengine.jit.building.enumeration cimport enumerated_value, enumerator_of
 from jsengine.jit.building.walker cimport call_runtime, never_ran, or_else_runtime, runtime3, strictness
-from jsengine.jit.graph.image cimport is_intact
+from jsengine.jit.graph.image cimport copied_word, is_intact
 from jsengine.jit.graph.nodes cimport (
-    Graph, LIKELY_TRUE, Node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node, nodes_of, unique_field,
-    word_field, word_node,
+    Graph, LIKELY_TRUE, Node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node, is_constant_cell, nodes_of,
+    unique_field, word_field, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
-    AS_BOOL, AS_FLOAT, AS_INT32, AS_WORD, DO_BARRIER, DO_CLAMP_TO_BYTE, DO_CODE_UNIT, DO_COMPARE_WORD, DO_CONSTANT,
-    DO_ELEMENTS_KIND, DO_EXACT_ADD, DO_FLOAT_TO_INT32, DO_HAS_ROOM, DO_ODDBALL_TO_NUMBER, DO_SAME_INT32, DO_SIGN_EXTEND,
-    DO_STRING_DATA, DO_SUBTRACT, DO_TRUNCATE, DO_UNIT_STRING, DO_UNSIGNED_TO_FLOAT, DO_WIDEN_ELEMENTS, REGION_BYTES,
-    REGION_CONSTANT, REGION_ITEMS, TYPE_ANY, TYPE_NUMBER,
+    AS_BOOL, AS_FLOAT, AS_INT32, AS_WORD, DO_ADD_WORDS, DO_BARRIER, DO_CLAMP_TO_BYTE, DO_CODE_UNIT, DO_COMPARE_WORD,
+    DO_CONSTANT, DO_ELEMENTS_KIND, DO_EXACT_ADD, DO_FLOAT_TO_INT32, DO_HAS_ROOM, DO_ODDBALL_TO_NUMBER, DO_SAME_INT32,
+    DO_SIGN_EXTEND, DO_STRING_DATA, DO_SUBTRACT, DO_TRUNCATE, DO_UNIT_STRING, DO_UNSIGNED_TO_FLOAT, DO_VIEW_LENGTH,
+    DO_WIDEN_ELEMENTS, REGION_BYTES, REGION_CONSTANT, REGION_ITEMS, TYPE_ANY, TYPE_NUMBER,
 )
 from jsengine.jit.graph.rows cimport Field
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_BUFFER, FIELD_BUFFER_DATA, FIELD_COUNT, FIELD_ELEMENT_TYPE, FIELD_FAST_LENGTH, FIELD_ITEMS, FIELD_LENGTH,
-    FIELD_STRING_LENGTH, FIELD_TYPED_DATA, FIELD_VECTOR, RUN_LOAD_KEYED, RUN_PUSH, RUN_STORE_KEYED, RUN_STORE_PAST_END,
+    FIELD_BUFFER, FIELD_BUFFER_BYTES, FIELD_BUFFER_DATA, FIELD_BYTE_OFFSET, FIELD_COUNT, FIELD_ELEMENT_TYPE,
+    FIELD_FAST_LENGTH, FIELD_ITEMS, FIELD_LENGTH, FIELD_STRING_LENGTH, FIELD_TYPED_DATA, FIELD_VECTOR, RUN_LOAD_KEYED,
+    RUN_PUSH, RUN_STORE_KEYED, RUN_STORE_PAST_END,
 )
 from jsengine.objects.object cimport ARRAY_PLAIN, ELEMENTS_FROZEN
+from jsengine.runtime.behaviours.typed_array cimport holds_bigints
 from jsengine.runtime.data.typed_elements cimport (
-    ELEMENT_FLOAT16, ELEMENT_FLOAT32, ELEMENT_FLOAT64, ELEMENT_UINT32, ELEMENT_UINT8_CLAMPED,
+    ELEMENT_BIGINT64, ELEMENT_BIGUINT64, ELEMENT_FLOAT16, ELEMENT_FLOAT32, ELEMENT_FLOAT64, ELEMENT_UINT32,
+    ELEMENT_UINT8_CLAMPED,
 )
 
 cdef enum:
@@ -51,11 +56,11 @@ cdef Field* bytes_field(Graph* g, int storage) noexcept nogil:
 
 
 cdef Field* typed_field(Graph* g, int element_type) noexcept nogil:
-    cdef int[10] storages = [
+    cdef int[12] storages = [
         STORED_INT8, STORED_UINT8, STORED_UINT8, STORED_INT16, STORED_UINT16, STORED_INT32, STORED_INT32, 0,
-        STORED_SINGLE, STORED_DOUBLE,
+        STORED_SINGLE, STORED_DOUBLE, STORED_WORD, STORED_WORD,
     ]
-    cdef bint is_handled = 0 <= element_type <= ELEMENT_FLOAT64 and element_type != ELEMENT_FLOAT16
+    cdef bint is_handled = 0 <= element_type <= ELEMENT_BIGUINT64 and element_type != ELEMENT_FLOAT16
     return bytes_field(g, storages[element_type]) if is_handled else NULL
 
 
@@ -179,11 +184,35 @@ cdef void store_in_array(Graph* g, Node* array, Node* key, Node* value) noexcept
     close_choice(g, choice)
 
 
-cdef void require_attached(Graph* g, Node* view) noexcept nogil:
+cdef bint may_be_resized(Graph* g, Node* view) noexcept nogil:
+    """Until a script has indexed a resizable buffer, code counts on meeting none."""
+    length = copied_word(g.image, <void*>view.data, FIELD_FAST_LENGTH.offset) if is_constant_cell(view) else NULL
+    return g.image.request.has_resizable_views and (length == NULL or length[0] == 0)
+
+
+cdef Node* view_length(Graph* g, Node* view) noexcept nogil:
+    if may_be_resized(g, view):
+        return emit1(g, DO_VIEW_LENGTH, view)
     require(g, differ(g, load_field(g, FIELD_BUFFER_DATA, load_field(g, FIELD_BUFFER, view)), word_node(g, 0)))
+    return load_field(g, FIELD_FAST_LENGTH, view)
+
+
+cdef Node* view_data(Graph* g, Node* view) noexcept nogil:
+    if not may_be_resized(g, view):
+        return load_field(g, FIELD_TYPED_DATA, view)
+    start = load_field(g, FIELD_BUFFER_BYTES, load_field(g, FIELD_BUFFER, view))
+    return emit2(g, DO_ADD_WORDS, start, load_field(g, FIELD_BYTE_OFFSET, view))
+
+
+cdef Node* value_of_element(Graph* g, int element_type, Node* loaded) noexcept nogil:
+    if holds_bigints(element_type):
+        return bigint_of_word(g, loaded, element_type == ELEMENT_BIGINT64)
+    return emit1(g, DO_UNSIGNED_TO_FLOAT, loaded) if element_type == ELEMENT_UINT32 else loaded
 
 
 cdef Node* typed_number(Graph* g, int element_type, Node* value) noexcept nogil:
+    if holds_bigints(element_type):
+        return low_bits_of(g, as_bigint(g, value))
     if value.rep == AS_BOOL or (hints_at(g, 0) & HINT_OUT_OF_BOUNDS and builder_of(g).fallback == NULL):
         value = emit1(g, DO_ODDBALL_TO_NUMBER, value)
     if element_type in (ELEMENT_FLOAT32, ELEMENT_FLOAT64):
@@ -199,8 +228,8 @@ cdef Node* access_typed_array(Graph* g, Node* view, Node* key, Node* value) noex
     field = typed_field(g, element_type)
     require_kind_of(g, view, KIND_TYPED_ARRAY)
     require(g, compare_with(g, load_field(g, FIELD_ELEMENT_TYPE, view), IS_EQUAL, element_type))
-    require_attached(g, view)
-    length, data = load_field(g, FIELD_FAST_LENGTH, view), load_field(g, FIELD_TYPED_DATA, view)
+    length = view_length(g, view)
+    data = view_data(g, view)
     index = as_index(g, key)
     number = typed_number(g, element_type, value) if value != NULL else NULL
     choice = open_choice(g, 1 + may_pass)
@@ -213,8 +242,7 @@ cdef Node* access_typed_array(Graph* g, Node* view, Node* key, Node* value) noex
             store_indexed(g, field, data, index, number)
             end_way(g, choice, value)
         else:
-            loaded = load_indexed(g, field, data, index)
-            end_way(g, choice, emit1(g, DO_UNSIGNED_TO_FLOAT, loaded) if element_type == ELEMENT_UINT32 else loaded)
+            end_way(g, choice, value_of_element(g, element_type, load_indexed(g, field, data, index)))
     if may_pass and enters_way(g, choice):
         # A view of a buffer that can shrink has no fast elements at all.
         require(g, differ(g, length, word_node(g, 0)))
@@ -241,6 +269,13 @@ cdef Node* translate_element(Graph* g, Node* owner, Node* key, Node* value) noex
     if value == NULL and receivers and not hints:
         if owner.note != NULL and origin_of(g, owner).is_unmapped_arguments:
             return present_item(g, owner, as_int32(g, key))
+    if value == NULL and enumerator_of(key) != NULL:
+        choice = open_fast_path(g)
+        if enters_way(g, choice):
+            end_way(g, choice, enumerated_value(g, owner, enumerator_of(key)))
+        if enters_way(g, choice):
+            end_way(g, choice, access_in_runtime(g, owner, key, NULL))
+        return close_choice(g, choice)
     if not receivers and not hints & NOT_NUMERIC:
         never_ran(g)
     handled |= <int>RECEIVER_STRING if value == NULL else 0

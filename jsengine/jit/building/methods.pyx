@@ -16,8 +16,8 @@ from jsengine.jit.building.builder cimport Invocation, argument_of
 from jsengine.jit.building.calls cimport build_call
 from jsengine.jit.building.creation cimport LONGEST_INLINE_ARRAY, build_array
 from jsengine.jit.building.elements cimport (
-    append_item, build_code_unit, inherits_no_elements, item_field, item_of, present_item, require_attached,
-    require_plain_array,
+    append_item, build_code_unit, inherits_no_elements, item_field, item_of, present_item, require_plain_array,
+    view_length,
 )
 from jsengine.jit.building.numbers cimport truncated_argument, variant_of
 from jsengine.jit.building.walker cimport or_else_runtime, runtime1, runtime2, runtime3
@@ -27,11 +27,11 @@ from jsengine.jit.graph.nodes cimport (
 )
 from jsengine.jit.graph.numbers_gen cimport (
     DO_ADD, DO_BIT_AND, DO_COMPARE_WORD, DO_CONSTANT, DO_EXACT_SUBTRACT, DO_IS_CELL, DO_SELECT_INT32, DO_SELECT_VALUE,
-    DO_UNIT_STRING, DO_WORD_TO_INT32, TYPE_NUMBER,
+    DO_UNIT_STRING, DO_VIEW_LENGTH, DO_WORD_TO_INT32, TYPE_NUMBER,
 )
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_COUNT, FIELD_FAST_LENGTH, FIELD_ITEMS, FIELD_KIND, FIELD_LENGTH, FIELD_TABLE, FIELD_TABLE_COUNT,
-    RUN_COLLECTION_DELETE, RUN_COLLECTION_GET, RUN_COLLECTION_HAS, RUN_COLLECTION_PUT, RUN_NEW_ARRAY_OF_HOLES, RUN_POP,
+    FIELD_COUNT, FIELD_ITEMS, FIELD_KIND, FIELD_LENGTH, FIELD_TABLE, FIELD_TABLE_COUNT, RUN_COLLECTION_DELETE,
+    RUN_COLLECTION_GET, RUN_COLLECTION_HAS, RUN_COLLECTION_PUT, RUN_NEW_ARRAY_OF_HOLES, RUN_POP,
 )
 
 cdef enum:
@@ -125,9 +125,9 @@ cdef Node* inline_array_is_array(Graph* g, Invocation* call) noexcept nogil:
 
 cdef Node* inline_typed_array_length_getter(Graph* g, Invocation* call) noexcept nogil:
     require_kind_of(g, call.this, KIND_TYPED_ARRAY)
-    require_attached(g, call.this)
-    length = load_field(g, FIELD_FAST_LENGTH, call.this)
-    require(g, differ(g, length, word_node(g, 0)))
+    length = view_length(g, call.this)
+    if length.op != DO_VIEW_LENGTH:
+        require(g, differ(g, length, word_node(g, 0)))
     require(g, emit_comparison(g, DO_COMPARE_WORD, length, IS_NOT_ABOVE, word_node(g, INT32_MAX)))
     return emit1(g, DO_WORD_TO_INT32, length)
 

@@ -33,9 +33,8 @@ from jsengine.jit.building.creation cimport (
     build_array, translate_append, translate_closure, translate_helper, translate_object_literal,
 )
 from jsengine.jit.building.elements cimport translate_element
-from jsengine.jit.building.iteration cimport (
-    translate_iterator_close, translate_iterator_open, translate_iterator_step, unless_done,
-)
+from jsengine.jit.building.enumeration cimport translate_for_in_next
+from jsengine.jit.building.iteration cimport translate_iterator_close, translate_iterator_open, translate_iterator_step
 from jsengine.jit.building.properties cimport (
     translate_length, translate_named_get, translate_private_get, translate_set,
 )
@@ -53,8 +52,8 @@ from jsengine.jit.graph.nodes cimport Graph, Node, emit1, int32_node, value_node
 from jsengine.jit.graph.numbers_gen cimport DO_IS_NULLISH, TYPE_STRING
 from jsengine.jit.graph.tables_gen cimport (
     RUN_CALL_WITH_ARRAY, RUN_CLONE_ARRAY, RUN_CONSTRUCT_WITH_ARRAY, RUN_DEFINE_KEYED, RUN_DEFINE_NAMED,
-    RUN_DEFINE_PRIVATE, RUN_DELETE_KEYED, RUN_HAS_KEY, RUN_NEXT_ENUMERATED, RUN_SET_BOX, RUN_START_ENUMERATION,
-    RUN_STORE_NAMED, RUN_STORE_PRIVATE, RUN_TO_NUMBER, RUN_TO_NUMERIC, RUN_TO_STRING, RUN_TYPE_OF,
+    RUN_DEFINE_PRIVATE, RUN_DELETE_KEYED, RUN_HAS_KEY, RUN_SET_BOX, RUN_START_ENUMERATION, RUN_STORE_NAMED,
+    RUN_STORE_PRIVATE, RUN_TO_NUMBER, RUN_TO_NUMERIC, RUN_TO_STRING, RUN_TYPE_OF,
 )
 
 
@@ -206,7 +205,7 @@ cdef Node* translate_other(Graph* g, int opcode) noexcept nogil:
     elif opcode == OP_FOR_IN_PREPARE:
         return runtime1(g, RUN_START_ENUMERATION, accumulator(g))
     elif opcode == OP_FOR_IN_NEXT:
-        return unless_done(g, runtime1(g, RUN_NEXT_ENUMERATED, read_operand(g, 0)))
+        return translate_for_in_next(g, read_operand(g, 0))
     else:
         report_fault(g.image, "jsengine: the optimizer has no translator for an opcode")
     return NULL

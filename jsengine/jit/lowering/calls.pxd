@@ -18,6 +18,7 @@ cdef void unlink_frames(Lowering* l) noexcept nogil
 cdef bint loop_links_frames(Loop* loop) noexcept nogil
 cdef Links links_on_entry(Block* block) noexcept nogil
 cdef LowValue* lower_runtime_call(Lowering* l, Node* node) noexcept nogil
+cdef LowValue* lower_entry_of(Lowering* l, LowValue* callee, LowValue* realm) noexcept nogil
 cdef LowValue* lower_call(Lowering* l, Node* node) noexcept nogil
 # With no node, it is that of the unit's entry, which checks the stack too.
 cdef void lower_poll(Lowering* l, Node* poll) noexcept nogil

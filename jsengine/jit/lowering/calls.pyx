@@ -13,7 +13,7 @@ from jsengine.backend.low.ir cimport (
     test_against,
 )
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER, TYPEOF_NUMBER
-from jsengine.heap.core_cells_gen cimport Value
+from jsengine.heap.core_cells_gen cimport KIND_FUNCTION, Value
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
 from jsengine.jit.graph.image cimport table_index_of
 from jsengine.jit.graph.nodes cimport Activation, Block, Loop, Node
@@ -23,16 +23,17 @@ from jsengine.jit.graph.numbers_gen cimport (
 )
 from jsengine.jit.graph.rows cimport RuntimeFunction
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_ARGUMENT_COUNT, FIELD_ARGUMENT_VALUES, FIELD_CALLEE, FIELD_NEW_TARGET, FIELD_THIS, RUN_TYPE_OF,
+    FIELD_ARGUMENT_COUNT, FIELD_ARGUMENT_VALUES, FIELD_CALLEE, FIELD_CODE, FIELD_ENTRY, FIELD_KIND, FIELD_NEW_TARGET,
+    FIELD_REALM, FIELD_THIS, RUN_TYPE_OF,
 )
-from jsengine.jit.lowering.conditions cimport failure_test, number_test
+from jsengine.jit.lowering.conditions cimport cell_test, failure_test, number_test
 from jsengine.jit.lowering.exits cimport current_exit, unwinding_exit
 from jsengine.jit.lowering.values cimport (
     LINKS_UNKNOWN, Links, Lowering, NOT_LINKED, finish_with, load_at, lowered, lowered_block, reserve_list,
     tagged_input, value_as, variable_from,
 )
 from jsengine.jit.observation cimport INLINED_INDEX_BITS
-from jsengine.jit.support cimport interrupt_compiled_call, interrupt_compiled_loop
+from jsengine.jit.support cimport enter_any, interrupt_compiled_call, interrupt_compiled_loop
 from jsengine.objects.isolate cimport Frame
 from jsengine.runtime.operations.operators cimport type_name
 
@@ -177,6 +178,17 @@ cdef LowValue* lower_runtime_call(Lowering* l, Node* node) noexcept nogil:
     if function.can_fail:
         check_status(l, node, status)
     return low_truth(f, test_against(f, status, IS_UNEQUAL, 0)) if function.rep == AS_BOOL else status
+
+
+cdef LowValue* lower_entry_of(Lowering* l, LowValue* callee, LowValue* realm) noexcept nogil:
+    """The caller checked the stack and polled when it was entered, so a closure of its realm needs neither."""
+    f, done = l.function, new_low_block(l.function, False)
+    entry = variable_from(f, low_word(f, <uint64_t>enter_any))
+    jump_if(f, negated(cell_test(f, callee)), done, False)
+    jump_if(f, test_against(f, load_at(l, FIELD_KIND, callee), IS_UNEQUAL, KIND_FUNCTION), done, False)
+    jump_if(f, low_test(IS_UNEQUAL, load_at(l, FIELD_REALM, callee), realm), done, False)
+    finish_with(f, entry, load_at(l, FIELD_ENTRY, load_at(l, FIELD_CODE, callee)), done)
+    return entry
 
 
 cdef LowValue* lower_call(Lowering* l, Node* node) noexcept nogil:

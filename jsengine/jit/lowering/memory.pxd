@@ -8,5 +8,6 @@ from jsengine.jit.lowering.values cimport Lowering
 
 # In the area, for the collector to find.
 cdef void store_volatile(Lowering* l, int32_t offset, LowValue* value) noexcept nogil
+cdef LowValue* take_young_room(Lowering* l, size_t size) noexcept nogil
 cdef Test intact_test(LowFunction* f, LowValue* watchpoint) noexcept nogil
 cdef LowValue* lower_memory(Lowering* l, Node* node) noexcept nogil

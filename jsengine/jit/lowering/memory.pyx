@@ -4,25 +4,29 @@
 from libc.stdint cimport UINT32_MAX, int32_t, uint64_t
 
 from jsengine.backend.low.ir cimport (
-    IS_EQUAL, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_INT32, LOW_MULTIPLY, LOW_OR, LOW_SHIFT_LEFT,
-    LOW_SHIFT_RIGHT_UNSIGNED, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowFunction, LowValue, SHARES_BITS, SHARES_NO_BITS,
-    STORED_INT32, STORED_UINT16, STORED_UINT8, STORED_WORD, Test, call_native, fall_into, jump_if, load_word,
-    low_binary, low_branch, low_call, low_guard, low_immediate, low_int32, low_jump, low_load, low_move, low_select,
-    low_store, low_test, low_truth, low_unary, low_word, negated, new_low_block, new_low_value, start_low_block,
-    store_word, test_against,
+    IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_INT32, LOW_MULTIPLY, LOW_OR,
+    LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SUBTRACT, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowFunction, LowValue,
+    SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_UINT16, STORED_UINT8, STORED_WORD, Test, call_native, fall_into,
+    jump_if, load_word, low_binary, low_branch, low_call, low_guard, low_immediate, low_int32, low_jump, low_load,
+    low_move, low_select, low_store, low_test, low_truth, low_unary, low_word, negated, new_low_block, new_low_value,
+    start_low_block, store_word, test_against,
 )
-from jsengine.heap.core_cells_gen cimport KIND_PROXY, Value, Vector
+from jsengine.heap.core_cells_gen cimport KIND_PROXY, Object, Value, Vector
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, HEADER_FIELD_SHIFT, next_young_page, remember
 from jsengine.heap.value cimport HOLE
 from jsengine.jit.graph.nodes cimport Node, field_of, input_of, last_of
 from jsengine.jit.graph.numbers_gen cimport (
     AS_INT32, AT_CACHE_ENTRY_ACCESS, AT_CACHE_ENTRY_GUARD, AT_CACHE_ENTRY_KEY, AT_CACHE_ENTRY_OFFSET,
     AT_CACHE_ENTRY_SHAPE, AT_CACHE_ENTRY_TARGET, AT_CELL_GC, AT_ISOLATE_END, AT_ISOLATE_LOAD_CACHE,
-    AT_ISOLATE_LOAD_CACHE_MASK, AT_ISOLATE_TOP, AT_STRING_DATA, AT_STRING_WIDE, AT_WATCHPOINT_INTACT, DO_ADD_WORDS,
-    DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_CODE_UNIT, DO_ELEMENTS_KIND, DO_EQUALS_STRING, DO_INHERITS,
-    DO_IS_OBJECT, DO_LOAD, DO_OFFSET, DO_PROBE_CACHE, DO_STORE, DO_STRING_DATA, DO_UNIT_STRING, TYPE_CELL,
+    AT_ISOLATE_LOAD_CACHE_MASK, AT_ISOLATE_TOP, AT_SHAPE_INLINE_CAPACITY, AT_STRING_DATA, AT_STRING_WIDE,
+    AT_WATCHPOINT_INTACT, DO_ADD_WORDS, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_CODE_UNIT, DO_ELEMENTS_KIND,
+    DO_EQUALS_STRING, DO_INHERITS, DO_IS_OBJECT, DO_LOAD, DO_LOAD_SLOT, DO_OFFSET, DO_PROBE_CACHE, DO_STORE,
+    DO_STRING_DATA, DO_UNIT_STRING, DO_VIEW_LENGTH, TYPE_CELL,
 )
-from jsengine.jit.graph.tables_gen cimport FIELD_FLAGS, FIELD_KIND, FIELD_OVERFLOW, FIELD_PROTOTYPE, FIELD_SHAPE
+from jsengine.jit.graph.tables_gen cimport (
+    FIELD_BUFFER, FIELD_BUFFER_DATA, FIELD_FAST_LENGTH, FIELD_FLAGS, FIELD_KIND, FIELD_OVERFLOW, FIELD_PROTOTYPE,
+    FIELD_SHAPE,
+)
 from jsengine.jit.lowering.conditions cimport cell_test, check_test, failure_test, int32_test, kind_test, number_test
 from jsengine.jit.lowering.exits cimport unwinding_exit
 from jsengine.jit.lowering.numbers cimport low_half
@@ -36,6 +40,7 @@ from jsengine.objects.lookup cimport (
 )
 from jsengine.objects.object cimport ELEMENTS_DOUBLES, ELEMENTS_OTHERS
 from jsengine.objects.string cimport string_equals, unit_string
+from jsengine.runtime.behaviours.typed_array cimport measure_typed_array
 
 cdef enum:
     LATIN1_UNITS = 256
@@ -66,16 +71,21 @@ cdef void lower_store(Lowering* l, Node* node) noexcept nogil:
     low_store(l.function, field.storage, base, index, field.offset, value_as(l, last_of(&node.inputs), field.rep))
 
 
-cdef LowValue* lower_allocation(Lowering* l, Node* node) noexcept nogil:
-    f, size, room = l.function, node.inputs.count * sizeof(Value), new_low_block(l.function, False)
+cdef LowValue* take_young_room(Lowering* l, size_t size) noexcept nogil:
+    f, room = l.function, new_low_block(l.function, False)
     cell = variable_from(f, load_word(f, l.vm, AT_ISOLATE_TOP))
     end = variable_from(f, low_immediate(f, LOW_ADD, cell, size))
     jump_if(f, low_test(IS_NOT_ABOVE, end, load_word(f, l.vm, AT_ISOLATE_END)), room, True)
     low_move(f, cell, call_native(f, LOW_WORD, <void*>next_young_page, l.vm, NULL))
     finish_with(f, end, low_immediate(f, LOW_ADD, cell, size), room)
     store_word(f, l.vm, AT_ISOLATE_TOP, end)
+    return cell
+
+
+cdef LowValue* lower_allocation(Lowering* l, Node* node) noexcept nogil:
+    cell = take_young_room(l, node.inputs.count * sizeof(Value))
     for index in range(node.inputs.count):
-        store_word(f, cell, index * sizeof(Value), tagged_input(l, node, index))
+        store_word(l.function, cell, index * sizeof(Value), tagged_input(l, node, index))
     return cell
 
 
@@ -211,6 +221,31 @@ cdef LowValue* lower_cache_probe(Lowering* l, Node* node, LowValue* owner, LowVa
     return result
 
 
+cdef LowValue* lower_view_length(Lowering* l, LowValue* view) noexcept nogil:
+    f, done, measured = l.function, new_low_block(l.function, False), new_low_block(l.function, True)
+    length = variable_from(f, load_at(l, FIELD_FAST_LENGTH, view))
+    jump_if(f, test_against(f, length, IS_EQUAL, 0), measured, False)
+    data = load_at(l, FIELD_BUFFER_DATA, load_at(l, FIELD_BUFFER, view))
+    low_branch(f, test_against(f, data, IS_EQUAL, 0), measured, done)
+    start_low_block(f, measured)
+    found = call_native(f, LOW_WORD, <void*>measure_typed_array, view, NULL)
+    finish_with(f, length, low_select(f, test_against(f, found, IS_LESS, 0), low_word(f, 0), found), done)
+    return length
+
+
+cdef LowValue* lower_slot_load(Lowering* l, LowValue* owner, LowValue* slot) noexcept nogil:
+    f = l.function
+    done, spilled, value = new_low_block(f, False), new_low_block(f, False), new_low_value(f, LOW_WORD)
+    capacity = low_load(f, STORED_UINT16, load_at(l, FIELD_SHAPE, owner), NULL, AT_SHAPE_INLINE_CAPACITY)
+    jump_if(f, low_test(IS_NOT_BELOW, slot, capacity), spilled, False)
+    low_move(f, value, low_load(f, STORED_WORD, owner, slot, sizeof(Object)))
+    low_jump(f, done)
+    start_low_block(f, spilled)
+    overflow, index = load_at(l, FIELD_OVERFLOW, owner), low_binary(f, LOW_SUBTRACT, slot, capacity)
+    finish_with(f, value, low_load(f, STORED_WORD, overflow, index, sizeof(Vector)), done)
+    return value
+
+
 cdef Test intact_test(LowFunction* f, LowValue* watchpoint) noexcept nogil:
     return test_against(f, low_load(f, STORED_UINT16, watchpoint, NULL, AT_WATCHPOINT_INTACT), IS_UNEQUAL, 0)
 
@@ -242,6 +277,10 @@ cdef LowValue* lower_memory(Lowering* l, Node* node) noexcept nogil:
         return lower_string_equality(l, node, first, second)
     elif op == DO_INHERITS:
         return lower_inherits(l, first, second)
+    elif op == DO_VIEW_LENGTH:
+        return lower_view_length(l, first)
+    elif op == DO_LOAD_SLOT:
+        return lower_slot_load(l, first, second)
     elif op == DO_PROBE_CACHE:
         return lower_cache_probe(l, node, first, second)
     lower_widening(l, first, second)

@@ -20,15 +20,17 @@ from jsengine.jit.graph.nodes cimport (
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_FLOAT, AT_ISOLATE_FRAME, AT_UNIT_AREA_BASE, AT_UNIT_AREA_CALLER, AT_UNIT_AREA_UNIT, DO_BRANCH,
-    DO_BRANCH_ON_TRUTH, DO_BULK_TOTAL, DO_CALL, DO_CHECK_ASSUMPTIONS, DO_DOUBLE_OF_BITS, DO_ENTRY, DO_EXIT,
-    DO_FORCED_EXIT, DO_GUARD, DO_JUMP, DO_LISTED_RESULT, DO_LOAD, DO_PARAMETER, DO_POLL, DO_RETURN_VALUE, DO_RUNTIME,
-    DO_SELECT_INT32, DO_SELECT_VALUE, DO_SINGLE_OF_BITS, DO_SWITCH, DO_UNWIND, ENDS_BLOCK, IS_TEST, REGION_EVERYTHING,
+    DO_BRANCH_ON_TRUTH, DO_BULK_TOTAL, DO_CALL, DO_CHECK_ASSUMPTIONS, DO_DOUBLE_OF_BITS, DO_ENTRY, DO_ENTRY_OF, DO_EXIT,
+    DO_FORCED_EXIT, DO_GUARD, DO_JUMP, DO_KNOWN_BIGINT, DO_LISTED_RESULT, DO_LOAD, DO_PARAMETER, DO_POLL,
+    DO_RETURN_VALUE, DO_RUNTIME, DO_SELECT_INT32, DO_SELECT_VALUE, DO_SINGLE_OF_BITS, DO_SWITCH, DO_UNWIND, ENDS_BLOCK,
+    IS_TEST, REGION_EVERYTHING,
 )
 from jsengine.jit.graph.tables_gen cimport OPERATIONS
+from jsengine.jit.lowering.bigints cimport lower_bigint
 from jsengine.jit.lowering.bulk cimport lower_bulk_call, lower_bulk_function
 from jsengine.jit.lowering.calls cimport (
-    fill_records, links_on_entry, loop_links_frames, lower_call, lower_poll, lower_runtime_call, record_offset,
-    unlink_frames,
+    fill_records, links_on_entry, loop_links_frames, lower_call, lower_entry_of, lower_poll, lower_runtime_call,
+    record_offset, unlink_frames,
 )
 from jsengine.jit.lowering.conditions cimport branch_on, branch_on_truth, check_test, check_truth, test_of
 from jsengine.jit.lowering.exits cimport current_exit, describe_state, unwinding_exit
@@ -136,12 +138,16 @@ cdef LowValue* lower_operation(Lowering* l, Node* node, int op) noexcept nogil:
     elif op in (DO_SELECT_INT32, DO_SELECT_VALUE):
         yes, no = operand_value(l, node, 1), operand_value(l, node, 2)
         return low_select(f, test_of(l, input_of(node, 0)), yes, no)
-    elif op < DO_LOAD:
+    elif op < DO_KNOWN_BIGINT:
         return lower_number(l, node, op)
+    elif op < DO_LOAD:
+        return lower_bigint(l, node)
     elif op < DO_RUNTIME:
         return lower_memory(l, node)
     elif op in (DO_RUNTIME, DO_CALL):
         return lower_runtime_call(l, node) if op == DO_RUNTIME else lower_call(l, node)
+    elif op == DO_ENTRY_OF:
+        return lower_entry_of(l, operand_value(l, node, 0), operand_value(l, node, 1))
     elif op in (DO_LISTED_RESULT, DO_BULK_TOTAL):
         return low_load(f, storage_of(node.rep), NULL, NULL, l.list + node.data * sizeof(Value))
     elif op == DO_POLL:

@@ -164,6 +164,8 @@ cdef Enumerator* start_enumeration(Isolate* vm, Value source) except NULL nogil:
     cdef Enumerator* enumerator = <Enumerator*>allocate(&vm.heap, KIND_ENUMERATOR, sizeof(Enumerator))
     enumerator.source = target
     enumerator.shape = shape
+    cdef bint is_plain = shape != NULL and keys.capacity == shape.count and has_simple_properties(target)
+    enumerator.plain_shape = shape if is_plain else NULL
     enumerator.keys = keys
     return enumerator
 

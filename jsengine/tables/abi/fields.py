@@ -12,7 +12,7 @@ REGIONS = (
     "bytes",  # of array buffers
     "unseen",  # an array that `map` is filling
     *"assumptions string_text shapes overflows flags prototypes vectors counts lengths items buffers".split(),
-    *"entries closure_counts box_flags bindings tables coroutines".split(),
+    *"entries closure_counts box_flags bindings tables coroutines enumerators".split(),
 )
 
 
@@ -36,11 +36,20 @@ FIELDS = {
     "COUNT": KnownField("Array.count", "counts"),
     "LENGTH": KnownField("Array.length", "lengths"),
     "STRING_LENGTH": KnownField("String.length"),
+    "BIGINT_LENGTH": KnownField("BigInt.length"),
+    "CAPACITY": KnownField("Vector.capacity"),
     "ELEMENT_TYPE": KnownField("TypedArray.element_type"),
     "TYPED_DATA": KnownField("TypedArray.data", is_borrowed=True),
     "FAST_LENGTH": KnownField("TypedArray.fast_length"),
     "BUFFER": KnownField("TypedArray.buffer", type=types.OBJECT),
     "BUFFER_DATA": KnownField("ArrayBuffer.data", "buffers"),
+    "BUFFER_BYTES": KnownField("ArrayBuffer.data", "buffers", is_borrowed=True),
+    "BYTE_OFFSET": KnownField("TypedArray.byte_offset"),
+    "KEYS": KnownField("Enumerator.keys"),
+    "KEY_POSITION": KnownField("Enumerator.position", "enumerators"),
+    "ENUMERATED": KnownField("Enumerator.source", type=types.OBJECT),
+    "ENUMERATED_SHAPE": KnownField("Enumerator.shape"),
+    "PLAIN_SHAPE": KnownField("Enumerator.plain_shape"),
     "CODE": KnownField("Function.code"),
     "CLOSURE_SCOPE": KnownField("Function.scope"),
     "REALM": KnownField("Function.realm"),
@@ -64,6 +73,8 @@ OFFSETS = {
     "Isolate": "top end frame countdown stack_bound load_cache load_cache_mask",
     "Cell": "gc",
     "String": "data wide",
+    "BigInt": "not_shape negative",
+    "Shape": "inline_capacity",
     "Vector": "capacity",
     "Watchpoint": "intact",
     "CacheEntry": "key shape offset access target guard",

@@ -21,7 +21,7 @@ class Inlined(NamedTuple):
         return max(self.least_arguments, 1)
 
 
-INLINERS = ("data_views", "methods", "numbers", "visits")
+INLINERS = ("bigints", "data_views", "enumeration", "methods", "numbers", "visits")
 MATH, NUMBER, STRING = "numbers.math", "numbers.number", "text.string_prototype"
 ROWS = (
     *(Inlined(MATH, f"math_{name}", 1) for name in "abs ceil clz32 fround round sqrt trunc unary".split()),
@@ -32,6 +32,8 @@ ROWS = (
     Inlined(MATH, "math_pow", 2),
     Inlined(MATH, "math_random", 0),
     *(Inlined(NUMBER, f"number_is_{name}", 1) for name in ("finite", "integer", "nan")),
+    Inlined("numbers.bigint", "as_n_bits", 2),
+    Inlined("numbers.bigint", "bigint_constructor", 1),
     Inlined(STRING, "string_char_at", 0, "char_at", "check_string"),
     Inlined(STRING, "string_char_code_at", 0, "char_code_at", "check_string"),
     Inlined(STRING, "string_code_point_at", 0),
@@ -45,6 +47,8 @@ ROWS = (
     Inlined("indexed.typed_array_prototype", "typed_array_length_getter", 0),
     Inlined("fundamental.function_constructor", "function_prototype_apply", 2),
     Inlined("fundamental.function_constructor", "function_prototype_call", 0),
+    Inlined("fundamental.object_constructor", "object_has_own", 2),
+    Inlined("fundamental.object_prototype", "object_prototype_has_own_property", 1),
     Inlined("keyed.collections", "collection_prototype_delete", 1),
     Inlined("keyed.collections", "collection_prototype_has", 1),
     Inlined("keyed.collections", "collection_size_getter", 0),

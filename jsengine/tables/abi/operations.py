@@ -106,6 +106,15 @@ OPERATIONS = (
     Operation("math_function", (FLOAT,), FLOAT, PURE),  # `data` is its address
     Operation("random", (WORD,), FLOAT, KEPT),
     #
+    Operation("known_bigint", (TAGGED,), TAGGED, PURE | ORDERED, types.BIGINT),
+    # `data` is an Operator. A divisor has been checked. It leaves if the result may be too large.
+    Operation(
+        "bigint_operation", (TAGGED, TAGGED), TAGGED, PURE | EXITS | ORDERED | CALLS, types.BIGINT, writes="youth"
+    ),
+    Operation("bigint_low_bits", (TAGGED,), WORD, PURE),
+    Operation("bigint_of_word", (WORD,), TAGGED, PURE | CALLS, types.BIGINT),  # `data` says whether that is signed
+    Operation("word_operation", (WORD, WORD), WORD, PURE),  # `data` is a LowOperation
+    #
     # `data` is a Field. A load takes an address and perhaps an index; a store takes the value after those.
     Operation("load", (WORD,), TAGGED, PURE | ORDERED),
     Operation("store", (WORD,), VOID, KEPT),
@@ -127,11 +136,15 @@ OPERATIONS = (
     Operation("equals_string", (TAGGED, TAGGED), BOOL, PURE | CALLS, writes="youth"),
     # Whether the second is among the prototypes of the first. Leaves if it meets an object that has its own rules.
     Operation("inherits", (TAGGED, TAGGED), BOOL, PURE | EXITS, reads="prototypes"),
+    # Of a typed array or a DataView, whatever its buffer. It is 0 for one that is out of bounds.
+    Operation("view_length", (WORD,), WORD, PURE | ORDERED | CALLS, reads="buffers"),
+    Operation("load_slot", (TAGGED, INT), TAGGED, ORDERED, types.DEFINED),  # of an object, by its number
     # The data property that the megamorphic cache has for an object and the key that follows it, or else the hole.
     Operation("probe_cache", (TAGGED, TAGGED), TAGGED, ORDERED | KEPT),
     #
     # A call that can throw has a position, and its last inputs are the function and `this` of each inlined activation.
     Operation("runtime", (), TAGGED, KEPT | CALLS),  # `data` is a RuntimeFunction
+    Operation("entry_of", (TAGGED, TAGGED), WORD, 0),  # for a call of any value from that realm
     # Takes the entry, the callee, `this`, `new.target` and the arguments.
     Operation("call", (), TAGGED, KEPT | CALLS, types.DEFINED, writes="everything"),
     Operation("failed", (TAGGED,), BOOL, TEST),  # of a call that is caught

@@ -129,8 +129,6 @@ CLONE_ARRAY = plain("jit.support.array_of_constants", 1, result=types.OBJECT)
 COERCE_THIS = throwing("interpreter.operations.coerce_this", 1, result=types.OBJECT)
 CREATE_THIS = general("runtime.operations.calls.create_this", 1, result=types.OBJECT)
 
-CALL0, CALL1, CALL2, CALL3 = (general(f"jit.support.call_any{count}", count + 2) for count in range(4))
-CALL_LIST = general("jit.support.call_any", 4, listed=2)
 CALL_WITH_ARRAY = general("jit.support.call_any_with_array", 3)
 CONSTRUCT = general("jit.support.construct_any", 4, result=types.OBJECT, listed=2)
 CONSTRUCT_WITH_ARRAY = general("jit.support.construct_any_with_array", 3, result=types.OBJECT)

@@ -63,6 +63,7 @@ ISOLATE = struct(
     "String** atoms",
     "StopReason stop_reason",
     "bint jit",
+    "bint has_resizable_views",  # a script has indexed one
     "uint32_t eager_jit",  # a test mode: optimize every function at once, with these back ends
     "bint forces_exits",  # another, besides that one: compiled code takes exits that it need not
     "bint eager_baseline",  # another: give every function baseline code at once
@@ -146,6 +147,7 @@ REQUEST_HEADER = struct(
     "uint64_t eager",
     "uint64_t forces_exits",
     "uint64_t thorough",
+    "uint64_t has_resizable_views",
     "CompiledUnit* unit",
     "Watchpoint* watchpoint",
     "Vector* table",

@@ -62,7 +62,10 @@ BASELINE_CODE = Layout(
     tail="Value cells",
     counted=True,
 )
-ENUMERATOR = Layout("Enumerator", CELL, "uint32_t position; Object* source; Shape* shape; Vector* keys")
+# An object of `shape` has all the keys. In one of `plain_shape`, the value of each is in the slot of the same number.
+ENUMERATOR = Layout(
+    "Enumerator", CELL, "uint32_t position; Object* source; Shape* shape; Shape* plain_shape; Vector* keys"
+)
 REALM = Layout(
     "Realm",
     CELL,
