@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from jsengine.backend.low.ir cimport LowFunction, LowValue
+from jsengine.backend.low.ir cimport LowBlock, LowFunction, LowValue
 
 cdef enum:
     # Registers are numbered from 0 and, for floats, from here. Slots follow them.
@@ -25,6 +25,7 @@ cdef struct Allocation:
     uint64_t used_registers
     uint32_t slot_count
 
+cdef uint64_t block_weight(LowBlock* block) noexcept nogil
 cdef int place_of(LowValue* value) noexcept nogil
 cdef void allocate_places(LowFunction* f, RegisterFile* file, Allocation* result) noexcept nogil
 # For an exit handler that is given a word for each register, then `first_slot` others, and then the slots. Gives the

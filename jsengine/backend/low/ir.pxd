@@ -26,6 +26,8 @@ cdef enum Relation:
     IS_BELOW, IS_NOT_BELOW, IS_ABOVE, IS_NOT_ABOVE  # unsigned
     SHARES_BITS, SHARES_NO_BITS
     IS_UNORDERED
+    # An indirect test that fusions.pyx makes: it subtracts its first input in place, and holds if that goes below 0.
+    EXHAUSTS
 
 cdef enum LowOperation:
     LOW_MOVE
@@ -171,6 +173,8 @@ cdef LowValue* low_call(LowFunction* f, int type, LowValue* callee, LowValue** a
 cdef LowValue* call_native(LowFunction* f, int type, void* function, LowValue* first, LowValue* second) noexcept nogil
 cdef Test low_test(int relation, LowValue* left, LowValue* right) noexcept nogil
 cdef Test test_against(LowFunction* f, LowValue* left, int relation, uint64_t bits) noexcept nogil
+# The same with the operands swapped.
+cdef int mirrored(int relation) noexcept nogil
 cdef Test negated(Test test) noexcept nogil
 cdef LowValue* low_truth(LowFunction* f, Test test) noexcept nogil
 cdef LowValue* low_select(LowFunction* f, Test test, LowValue* yes, LowValue* no) noexcept nogil
@@ -188,3 +192,7 @@ cdef void low_return(LowFunction* f, LowValue* value) noexcept nogil
 
 cdef inline bint is_float(LowValue* value) noexcept nogil:
     return value.type >= LOW_FLOAT
+
+
+cdef inline bint is_test(LowInstruction* instruction) noexcept nogil:
+    return LOW_TEST <= instruction.operation <= LOW_BRANCH

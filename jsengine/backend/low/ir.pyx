@@ -165,6 +165,10 @@ cdef Test test_against(LowFunction* f, LowValue* left, int relation, uint64_t bi
     return Test(relation, False, left, low_constant(f, left.type, bits))
 
 
+cdef int mirrored(int relation) noexcept nogil:
+    return ((relation - IS_LESS) ^ 2) + IS_LESS if IS_LESS <= relation <= IS_NOT_ABOVE else relation
+
+
 cdef Test negated(Test test) noexcept nogil:
     return Test(test.relation, not test.is_negated, test.left, test.right)
 
@@ -193,6 +197,7 @@ cdef void low_guard(LowFunction* f, Test test, LowExit* exit) noexcept nogil:
 
 
 cdef void make_indirect(LowFunction* f, int32_t offset) noexcept nogil:
+    f.block.last.storage = STORED_WORD
     f.block.last.is_indirect, f.block.last.calls_peer, f.block.last.offset = True, True, offset
 
 

@@ -11,10 +11,12 @@ from jsengine.backend.low.allocator cimport (
     FIRST_FLOAT_REGISTER, FIRST_SLOT, NO_PLACE, allocate_places, place_of, place_passed_values,
 )
 from jsengine.backend.low.arm_frames cimport describe_arm
+from jsengine.backend.low.constants cimport hold_constants
 from jsengine.backend.low.emitter cimport (
     ALWAYS, DUMP_BYTES, Emitter, MOST_ARGUMENTS, commit_result, exit_label, is_in_register, load_register, register_for,
     register_of,
 )
+from jsengine.backend.low.fusions cimport fuse_tests
 from jsengine.backend.low.ir cimport (
     LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE,
     LOW_PARAMETER, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit, LowFunction, LowInstruction,
@@ -296,6 +298,8 @@ cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
         describe_arm(&x.processor)
     reserve_text(f.space, &x.writer.code, f.instruction_count * 8)
     take_shortcuts(f)
+    fuse_tests(f, JS_IS_X86)
+    hold_constants(f)
     allocate_places(f, &x.processor.file, &x.allocation)
     emit_prologue(x)
     for is_cold in range(2):

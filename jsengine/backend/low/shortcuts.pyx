@@ -8,7 +8,7 @@ from jsengine.backend.low.ir cimport (
     LowBlock, LowFunction, LowInstruction, LowState, LowValue, SHARES_BITS, SHARES_NO_BITS, is_float, link_low_block,
     start_low_block,
 )
-from jsengine.backend.workspace cimport position_in, remove_at, take_zeroed
+from jsengine.backend.workspace cimport position_in, remove_at, take_copy, take_zeroed
 
 
 cdef uint32_t* count_uses(LowFunction* f) noexcept nogil:
@@ -117,7 +117,8 @@ cdef bint branch_directly(LowFunction* f, uint32_t* uses, LowInstruction* test) 
         if operand.assignments > 1 and last_assignment(block, operand) != NULL:
             return False
     end = block.last
-    end.operation, end.inputs, end.input_count = LOW_BRANCH, test.inputs, 2
+    end.operation, end.input_count = LOW_BRANCH, 2
+    end.inputs = <LowValue**>take_copy(f.space, test.inputs, 2 * sizeof(LowValue*), 2 * sizeof(LowValue*))
     end.relation, end.is_negated = test.relation, test.is_negated
     cut_jump(block)
     link_low_block(f, merge.successors.items[if_true])

@@ -16,6 +16,7 @@ cdef enum X86Condition:
 # The digit by which one opcode stands for several operations.
 cdef enum X86Digit:
     DIGIT_ADD = 0
+    DIGIT_TEST = 0
     DIGIT_OR = 1
     DIGIT_ROR = 1
     DIGIT_CALL = 2
@@ -32,8 +33,10 @@ cdef enum X86Digit:
 
 # From the highest byte down: a prefix or 0, then the opcode.
 cdef enum X86Opcode:
+    X86_CMP = 0x3B
     X86_MOVSXD = 0x63
     X86_IMUL_IMMEDIATE = 0x69
+    X86_WITH_BYTE = 0x80
     X86_TEST_BYTE = 0x84
     X86_TEST = 0x85
     X86_XCHG = 0x87
@@ -45,6 +48,7 @@ cdef enum X86Opcode:
     X86_SHIFT_IMMEDIATE = 0xC1
     X86_STORE_IMMEDIATE = 0xC7
     X86_SHIFT = 0xD3
+    X86_UNARY_BYTE = 0xF6
     X86_UNARY = 0xF7
     X86_INDIRECT = 0xFF
     X86_MOVUPS = 0x0F10
@@ -99,6 +103,8 @@ cdef void put_reference(CodeWriter* w, uint32_t label, int32_t addend) noexcept 
 cdef X86Operand in_pool(CodeWriter* w, uint64_t bits) noexcept nogil
 # An immediate may follow, but not if the operand is at a label.
 cdef void put_instruction(CodeWriter* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil
+# The AVX form of an operation on scalar floats, which leaves its first source alone.
+cdef void put_with_three(CodeWriter* w, int opcode, int target, int first, X86Operand second) noexcept nogil
 cdef void put_arithmetic(CodeWriter* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil
 cdef void put_with_immediate(
     CodeWriter* w, int digit, bint is_wide, X86Operand operand, int32_t immediate

@@ -9,6 +9,8 @@ from jsengine.backend.low.writer cimport CodeWriter, pool_label, put_bytes, refe
 
 cdef enum:
     REX = 0x40
+    LONG_VEX = 0xC4
+    SHORT_VEX = 0xC5
     HALF_PREFIX = 0x66
     NO_INDEX = 4
     RELATIVE = 5
@@ -32,20 +34,15 @@ cdef X86Operand in_pool(CodeWriter* w, uint64_t bits) noexcept nogil:
     return at_label(pool_label(w, bits))
 
 
-cdef void put_instruction(CodeWriter* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil:
-    cdef int prefix = opcode >> 24, mode = 2, base = operand.base
-    cdef int rex = is_wide << 3 | (register & 8) >> 1 | (base & 8) >> 3
+cdef inline int high_bits(int register, X86Operand operand) noexcept nogil:
+    """Of the three numbers of registers, as prefixes hold them."""
+    cdef int index = 0 if operand.index == NO_PLACE else operand.index
+    return (register & 8) >> 1 | (index & 8) >> 2 | (operand.base & 8) >> 3
+
+
+cdef inline void put_operands(CodeWriter* w, int register, X86Operand operand) noexcept nogil:
+    cdef int mode = 2, base = operand.base
     cdef bint has_index = operand.index != NO_PLACE
-    if has_index:
-        rex |= (operand.index & 8) >> 2
-    if prefix:
-        put_bytes(w, prefix if prefix == HALF_PREFIX else prefix | 0x80, 1)
-    # Without the prefix, the low bytes of four registers would mean AH to BH.
-    if rex or (opcode == X86_STORE_BYTE and register >= RSP):
-        put_bytes(w, REX | rex, 1)
-    for shift in range(16, -1, -8):
-        if (opcode & 0xFFFFFF) >> shift:
-            put_bytes(w, opcode >> shift & 0xFF, 1)
     register = (register & 7) << 3
     if operand.form == IN_A_REGISTER:
         put_bytes(w, 0xC0 | register | base & 7, 1)
@@ -62,6 +59,29 @@ cdef void put_instruction(CodeWriter* w, int opcode, bint is_wide, int register,
     else:
         put_bytes(w, mode << 6 | register | base & 7, 1)
     put_bytes(w, <uint32_t>operand.offset, mode * mode)
+
+
+cdef void put_instruction(CodeWriter* w, int opcode, bint is_wide, int register, X86Operand operand) noexcept nogil:
+    cdef int prefix = opcode >> 24, rex = is_wide << 3 | high_bits(register, operand)
+    if prefix:
+        put_bytes(w, prefix if prefix == HALF_PREFIX else prefix | 0x80, 1)
+    # Without the prefix, the low bytes of four registers would mean AH to BH.
+    if rex or (opcode == X86_STORE_BYTE and register >= RSP):
+        put_bytes(w, REX | rex, 1)
+    for shift in range(16, -1, -8):
+        if (opcode & 0xFFFFFF) >> shift:
+            put_bytes(w, opcode >> shift & 0xFF, 1)
+    put_operands(w, register, operand)
+
+
+cdef void put_with_three(CodeWriter* w, int opcode, int target, int first, X86Operand second) noexcept nogil:
+    cdef int inverted = ~high_bits(target, second) & 7, last = (~first & 15) << 3 | 3 - (opcode >> 24 & 1)
+    if inverted & 3 == 3:
+        put_bytes(w, SHORT_VEX | ((inverted & 4) << 5 | last) << 8, 2)
+    else:
+        put_bytes(w, LONG_VEX | (inverted << 5 | 1) << 8 | last << 16, 3)
+    put_bytes(w, opcode & 0xFF, 1)
+    put_operands(w, target, second)
 
 
 cdef void put_arithmetic(CodeWriter* w, int digit, bint is_wide, int register, X86Operand operand) noexcept nogil:

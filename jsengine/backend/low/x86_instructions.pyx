@@ -9,27 +9,39 @@ from jsengine.backend.low.emitter cimport (
     register_of, slot_offset,
 )
 from jsengine.backend.low.ir cimport (
-    IS_AT_MOST, IS_EQUAL, IS_GREATER, IS_LESS, IS_UNEQUAL, IS_UNORDERED, LOW_ABSOLUTE, LOW_ADD, LOW_AND,
+    EXHAUSTS, IS_AT_MOST, IS_EQUAL, IS_GREATER, IS_LESS, IS_UNEQUAL, IS_UNORDERED, LOW_ABSOLUTE, LOW_ADD, LOW_AND,
     LOW_BITS_OF_SINGLE, LOW_CHANGE_PRECISION, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT, LOW_DIVIDE,
     LOW_INT32, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR,
     LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROTATE_RIGHT, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SELECT, LOW_SHIFT_LEFT,
     LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT,
     LOW_STORE, LOW_SUBTRACT, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE, LOW_UNSIGNED_REMAINDER,
-    LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_WORD,
-    is_float,
+    LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_UINT8,
+    STORED_WORD, is_float, mirrored,
 )
 from jsengine.backend.low.writer cimport bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
     DIGIT_ADD, DIGIT_AND, DIGIT_CMP, DIGIT_DIV, DIGIT_IDIV, DIGIT_OR, DIGIT_ROR, DIGIT_SAR, DIGIT_SHL, DIGIT_SHR,
-    DIGIT_SUB, DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY, IF_OVERFLOW,
-    IF_PARITY, IF_UNEQUAL, IN_A_REGISTER, IN_MEMORY, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD, X86_ANDPS, X86_BSR,
-    X86_CMOV, X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL, X86_IMUL_IMMEDIATE, X86_LEA,
-    X86_MAXSD, X86_MINSD, X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSS, X86_MOVSXD, X86_MOVSX_BYTE,
-    X86_MOVSX_HALF, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD, X86_ROUNDSS, X86_SET, X86_SHIFT,
-    X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD,
-    X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE, X86_UCOMISD, X86_UCOMISS, X86_UNARY, X86_XORPS, in_memory,
-    in_pool, in_register, put_arithmetic, put_constant, put_instruction, put_jump, put_short_form, put_with_immediate,
+    DIGIT_SUB, DIGIT_TEST, DIGIT_XOR, IF_ABOVE, IF_BELOW, IF_EQUAL, IF_GREATER, IF_LESS, IF_NOT_BELOW, IF_NO_PARITY,
+    IF_OVERFLOW, IF_PARITY, IF_SIGN, IF_UNEQUAL, IN_A_REGISTER, IN_MEMORY, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD,
+    X86_ANDPS, X86_BSR, X86_CMOV, X86_CMP, X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL,
+    X86_IMUL_IMMEDIATE, X86_LEA, X86_MAXSD, X86_MINSD, X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSS,
+    X86_MOVSXD, X86_MOVSX_BYTE, X86_MOVSX_HALF, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD,
+    X86_ROUNDSS, X86_SET, X86_SHIFT, X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE, X86_STORE_HALF,
+    X86_STORE_IMMEDIATE, X86_STORE_SD, X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE, X86_UCOMISD, X86_UCOMISS,
+    X86_UNARY, X86_UNARY_BYTE, X86_WITH_BYTE, X86_XORPS, in_memory, in_pool, in_register, put_arithmetic, put_constant,
+    put_instruction, put_jump, put_short_form, put_with_immediate, put_with_three,
 )
+
+
+cdef extern from * nogil:
+    """
+    #ifdef __x86_64__
+    #define JS_HAS_AVX (__builtin_cpu_supports("avx") != 0)
+    #else
+    #define JS_HAS_AVX 0
+    #endif
+    """
+    bint HAS_AVX "JS_HAS_AVX"
 
 cdef enum:
     BSWAP = 0x0FC8
@@ -53,13 +65,13 @@ cdef int sized_for(LowValue* value, int opcode) noexcept nogil:
     return opcode + OF_SINGLE if value.type == LOW_SINGLE else opcode
 
 
-cdef int integer_condition(int relation, bint is_swapped) noexcept nogil:
+cdef int integer_condition(int relation) noexcept nogil:
     if relation in (IS_EQUAL, SHARES_NO_BITS):
         return IF_EQUAL
     if relation in (IS_UNEQUAL, SHARES_BITS):
         return IF_UNEQUAL
-    # Each relation is followed by its opposite, and then by those with the operands swapped.
-    cdef int rank = (relation - IS_LESS) ^ is_swapped << 1
+    # Each relation is followed by its opposite.
+    cdef int rank = relation - IS_LESS
     cdef int[4] conditions = [IF_LESS, IF_GREATER, IF_BELOW, IF_ABOVE]
     return conditions[rank >> 1] ^ rank & 1
 
@@ -81,21 +93,42 @@ cdef int compare_floats(Emitter* x, int relation, LowValue* left, LowValue* righ
     return IF_ABOVE if relation in (IS_LESS, IS_GREATER) else IF_NOT_BELOW
 
 
+cdef int test_in_memory(Emitter* x, LowInstruction* test) noexcept nogil:
+    w, left, relation = &x.writer, test.inputs[0], test.relation
+    operand = in_memory(register_of(x, test.inputs[1], RCX), test.offset)
+    cdef bint is_word = test.storage == STORED_WORD, tests_bits = relation in (SHARES_BITS, SHARES_NO_BITS)
+    if relation == EXHAUSTS:
+        put_with_immediate(w, DIGIT_SUB, False, operand, left.bits)
+        return IF_SIGN
+    if not left.is_constant or (is_word and <int64_t>left.bits != <int32_t>left.bits):
+        put_instruction(w, X86_TEST if tests_bits else X86_CMP, is_word, register_of(x, left, RAX), operand)
+        return integer_condition(relation)
+    if test.storage == STORED_UINT8:
+        digit = DIGIT_TEST if tests_bits else DIGIT_CMP
+        put_instruction(w, X86_UNARY_BYTE if tests_bits else X86_WITH_BYTE, False, digit, operand)
+        put_bytes(w, left.bits, 1)
+    elif tests_bits:
+        put_instruction(w, X86_UNARY, is_word, DIGIT_TEST, operand)
+        put_bytes(w, left.bits, 4)
+    else:
+        put_with_immediate(w, DIGIT_CMP, is_word, operand, left.bits)
+    return integer_condition(mirrored(relation))
+
+
 cdef int emit_x86_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, left, right = &x.writer, instruction.inputs[0], instruction.inputs[1]
     if instruction.is_indirect:
-        operand = in_memory(register_of(x, right, RCX), instruction.offset)
-        put_arithmetic(w, DIGIT_CMP, True, register_of(x, left, RAX), operand)
-        return integer_condition(instruction.relation, False) ^ instruction.is_negated
+        return test_in_memory(x, instruction) ^ instruction.is_negated
     if is_float(left):
         return compare_floats(x, instruction.relation, left, right) ^ instruction.is_negated
-    cdef bint is_swapped = left.is_constant, tests_bits = instruction.relation >= SHARES_BITS
-    if is_swapped:
-        left, right = right, left
+    cdef int relation = instruction.relation
+    cdef bint tests_bits = relation >= SHARES_BITS
+    if left.is_constant:
+        left, right, relation = right, left, mirrored(relation)
     if is_immediate(right):
         operand = in_register(register_of(x, left, RAX)) if left.is_constant else operand_of(x, left)
         if tests_bits:
-            put_instruction(w, X86_UNARY, is_wide(left), 0, operand)
+            put_instruction(w, X86_UNARY, is_wide(left), DIGIT_TEST, operand)
             put_bytes(w, right.bits, 4)
         elif right.bits == 0 and operand.form == IN_A_REGISTER:
             put_instruction(w, X86_TEST, is_wide(left), operand.base, operand)
@@ -107,7 +140,7 @@ cdef int emit_x86_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
             put_instruction(w, X86_TEST, is_wide(left), register, operand_of(x, right))
         else:
             put_arithmetic(w, DIGIT_CMP, is_wide(left), register, operand_of(x, right))
-    return integer_condition(instruction.relation, is_swapped) ^ instruction.is_negated
+    return integer_condition(relation) ^ instruction.is_negated
 
 
 cdef void emit_select(Emitter* x, LowInstruction* instruction) noexcept nogil:
@@ -208,10 +241,14 @@ cdef void emit_division(Emitter* x, LowInstruction* instruction) noexcept nogil:
 
 
 cdef void emit_float(Emitter* x, LowInstruction* instruction, int opcode) noexcept nogil:
-    target = start_binary(x, instruction, opcode in (X86_ADDSD, X86_MULSD))
-    opcode = sized_for(instruction.result, opcode)
-    put_instruction(&x.writer, opcode, False, target, operand_of(x, instruction.inputs[1]))
-    commit_result(x, instruction.result, target)
+    w, result, inputs = &x.writer, instruction.result, instruction.inputs
+    if HAS_AVX:
+        target, first = register_for(x, result), register_of(x, inputs[0], FLOAT_SCRATCH)
+        put_with_three(w, sized_for(result, opcode), target, first, operand_of(x, inputs[1]))
+    else:
+        target = start_binary(x, instruction, opcode in (X86_ADDSD, X86_MULSD))
+        put_instruction(w, sized_for(result, opcode), False, target, operand_of(x, inputs[1]))
+    commit_result(x, result, target)
 
 
 cdef void emit_extreme(Emitter* x, LowInstruction* instruction) noexcept nogil:

@@ -3,7 +3,8 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from jsengine.backend.workspace cimport append_once, append_to
+from jsengine.backend.low.ir cimport IS_EQUAL
+from jsengine.backend.workspace cimport append_once, append_to, position_in
 from jsengine.builtins.indexed.array_constructor cimport construct_array
 from jsengine.bytecode.constants_gen cimport (
     FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
@@ -15,7 +16,8 @@ from jsengine.heap.core_cells_gen cimport (
 )
 from jsengine.heap.value cimport TRUE
 from jsengine.jit.building.assembler cimport (
-    are_same, close_choice, end_way, enters_way, insist, load_field, no_values, open_choice, require, require_kind_of,
+    are_same, close_choice, compare_with, end_way, enters_way, insist, load_field, no_values, open_choice, require,
+    require_kind_of,
 )
 from jsengine.jit.building.builder cimport (
     Inliner, Invocation, NativeFrame, Origin, argument_of, builder_of, feedback_at, is_cautious, is_reachable,
@@ -29,8 +31,8 @@ from jsengine.jit.graph.image cimport (
     CodeImage, code_image, copied_kind, copy_of, is_copied, is_known_value, map_of, record_of,
 )
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, NodeList, append_nodes, emit1, emit2, emit3, is_constant_cell, last_of, new_graph_node, nodes_of,
-    value_node, word_node,
+    Graph, Node, NodeList, add_phi, append_nodes, emit1, emit2, emit3, int32_node, is_constant_cell, last_of,
+    new_graph_node, nodes_of, value_node, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport DO_CALL, DO_CONSTANT, DO_ENTRY_OF, DO_IS_OBJECT, DO_PHI, DO_SELECT_VALUE
 from jsengine.jit.graph.tables_gen cimport (
@@ -181,18 +183,20 @@ cdef Node* call_through_binding(Graph* g, BoundFunction* bound, NodeList argumen
 
 cdef Node* call_one_of(Graph* g, Invocation* call, bint may_inline) noexcept nogil:
     """NULL unless the callee is a choice among a few constants."""
-    b, targets = builder_of(g), no_values()
+    b, targets, numbers = builder_of(g), no_values(), no_values()
     if call.callee.op != DO_PHI or call.callee.block.loop != NULL:
         return NULL
     for target in call.callee.inputs.items[:call.callee.inputs.count]:
         append_once(g.space, &targets, target)
         if targets.count > MOST_TARGETS or not is_constant_cell(target):
             return NULL
-    choice = open_choice(g, targets.count)
+        append_to(g.space, &numbers, int32_node(g, position_in(&targets, target)))
+    # A cell that may move is no constant to the back ends, but its number is.
+    number, choice = add_phi(g, call.callee.block, numbers), open_choice(g, targets.count)
     for target in targets.items[:targets.count]:
         if enters_way(g, choice):
             if target != last_of(&targets):
-                require(g, are_same(g, call.callee, target))
+                require(g, compare_with(g, number, IS_EQUAL, position_in(&targets, target)))
             b.fallback = NULL
             end_way(g, choice, build_call(g, target, call.this, call.arguments, may_inline))
     return close_choice(g, choice)

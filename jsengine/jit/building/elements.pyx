@@ -28,9 +28,9 @@ from jsengine.jit.graph.nodes cimport (
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_FLOAT, AS_INT32, AS_WORD, DO_ADD_WORDS, DO_BARRIER, DO_CLAMP_TO_BYTE, DO_CODE_UNIT, DO_COMPARE_WORD,
-    DO_CONSTANT, DO_ELEMENTS_KIND, DO_EXACT_ADD, DO_FLOAT_TO_INT32, DO_HAS_ROOM, DO_ODDBALL_TO_NUMBER, DO_SAME_INT32,
-    DO_SIGN_EXTEND, DO_STRING_DATA, DO_SUBTRACT, DO_TRUNCATE, DO_UNIT_STRING, DO_UNSIGNED_TO_FLOAT, DO_VIEW_LENGTH,
-    DO_WIDEN_ELEMENTS, REGION_BYTES, REGION_CONSTANT, REGION_ITEMS, TYPE_ANY, TYPE_NUMBER,
+    DO_CONSTANT, DO_EXACT_ADD, DO_FLOAT_TO_INT32, DO_HAS_ROOM, DO_ODDBALL_TO_NUMBER, DO_SAME_INT32, DO_SIGN_EXTEND,
+    DO_STRING_DATA, DO_SUBTRACT, DO_TRUNCATE, DO_UNIT_STRING, DO_UNSIGNED_TO_FLOAT, DO_VIEW_LENGTH, DO_WIDEN_FOR_VALUE,
+    REGION_BYTES, REGION_CONSTANT, REGION_ITEMS, TYPE_ANY, TYPE_NUMBER,
 )
 from jsengine.jit.graph.rows cimport Field
 from jsengine.jit.graph.tables_gen cimport (
@@ -105,7 +105,7 @@ cdef Node* present_item(Graph* g, Node* array, Node* index) noexcept nogil:
 
 
 cdef void widen_for(Graph* g, Node* array, Node* value) noexcept nogil:
-    emit2(g, DO_WIDEN_ELEMENTS, array, emit1(g, DO_ELEMENTS_KIND, value))
+    emit2(g, DO_WIDEN_FOR_VALUE, array, value)
 
 
 cdef void store_item(Graph* g, Field* item, Node* vector, Node* items, Node* index, Node* value) noexcept nogil:

@@ -15,10 +15,10 @@ from jsengine.jit.graph.number_folding cimport fold_number
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_FLOAT, AS_INT32, AS_TAGGED, AS_WORD, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_BOOL_TO_INT32,
     DO_BOTH, DO_BRANCH, DO_BRANCH_ON_TRUTH, DO_COMPARE_FLOAT, DO_COMPARE_INT32, DO_COMPARE_WORD, DO_CONSTANT, DO_EITHER,
-    DO_ELEMENTS_KIND, DO_EQUALS_STRING, DO_GUARD, DO_HAS_BITS, DO_IS_BOOLEAN, DO_IS_CELL, DO_IS_INT32, DO_IS_NULLISH,
-    DO_IS_NUMBER, DO_IS_OBJECT, DO_IS_STRING, DO_LOAD, DO_NOT, DO_OFFSET, DO_SELECT_INT32, DO_SELECT_VALUE,
-    DO_UNIT_STRING, DO_WIDEN_ELEMENTS, REGION_CONSTANT, TYPE_BOOLEAN, TYPE_CELL, TYPE_NULLISH, TYPE_NUMBER, TYPE_OBJECT,
-    TYPE_STRING,
+    DO_EQUALS_STRING, DO_GUARD, DO_HAS_BITS, DO_IS_BOOLEAN, DO_IS_CELL, DO_IS_INT32, DO_IS_NULLISH, DO_IS_NUMBER,
+    DO_IS_OBJECT, DO_IS_STRING, DO_LOAD, DO_NOT, DO_OFFSET, DO_SELECT_INT32, DO_SELECT_VALUE, DO_UNIT_STRING,
+    DO_WIDEN_ELEMENTS, DO_WIDEN_FOR_VALUE, REGION_CONSTANT, TYPE_BOOLEAN, TYPE_CELL, TYPE_NULLISH, TYPE_NUMBER,
+    TYPE_OBJECT, TYPE_STRING,
 )
 from jsengine.jit.graph.rows cimport Field
 from jsengine.objects.atoms cimport LATIN1_STRINGS
@@ -147,6 +147,14 @@ cdef Node* fold_barrier(Graph* g, Node* node) noexcept nogil:
     return NULL
 
 
+cdef Node* fold_widening(Graph* g, Node* node) noexcept nogil:
+    value = input_of(node, 1)
+    if value.rep == AS_FLOAT or not value.type & TYPE_NUMBER:
+        node.op = DO_WIDEN_ELEMENTS
+        node.inputs.items[1] = int32_node(g, ELEMENTS_DOUBLES if value.rep == AS_FLOAT else ELEMENTS_OTHERS)
+    return g.undefined if value.rep == AS_INT32 else NULL
+
+
 cdef Node* fold_node(Graph* g, Node* node) noexcept nogil:
     if node.inputs.count == 0:
         return NULL
@@ -181,12 +189,8 @@ cdef Node* fold_node(Graph* g, Node* node) noexcept nogil:
         return input_of(node, 2 - value.data) if value.op == DO_CONSTANT else NULL
     elif op == DO_EQUALS_STRING:
         return fold_string_equality(g, value, input_of(node, 1))
-    elif op == DO_WIDEN_ELEMENTS:
-        return g.undefined if is_constant_int32(input_of(node, 1), 0) else NULL
-    elif op == DO_ELEMENTS_KIND:
-        if value.rep in (AS_INT32, AS_FLOAT):
-            return int32_node(g, 0 if value.rep == AS_INT32 else <int>ELEMENTS_DOUBLES)
-        return NULL if value.type & TYPE_NUMBER else int32_node(g, ELEMENTS_OTHERS)
+    elif op == DO_WIDEN_FOR_VALUE:
+        return fold_widening(g, node)
     elif op == DO_BARRIER:
         return fold_barrier(g, node)
     elif op == DO_LOAD:

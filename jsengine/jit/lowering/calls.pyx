@@ -215,11 +215,11 @@ cdef uint64_t inlined_codes(Lowering* l, Activation* activation) noexcept nogil:
 cdef void lower_poll(Lowering* l, Node* poll) noexcept nogil:
     f, g = l.function, l.graph
     done, due = new_low_block(f, False), new_low_block(f, True)
+    if poll == NULL:
+        area = low_numbered(f, LOW_AREA_ADDRESS, 0)
+        jump_if(f, low_test(IS_BELOW, area, load_word(f, l.vm, AT_ISOLATE_STACK_BOUND)), due, False)
     left = low_immediate(f, LOW_SUBTRACT, low_load(f, STORED_INT32, l.vm, NULL, AT_ISOLATE_COUNTDOWN), 1)
     low_store(f, STORED_INT32, l.vm, NULL, AT_ISOLATE_COUNTDOWN, left)
-    if poll == NULL:
-        bound = load_word(f, l.vm, AT_ISOLATE_STACK_BOUND)
-        jump_if(f, low_test(IS_BELOW, low_numbered(f, LOW_AREA_ADDRESS, 0), bound), due, False)
     low_branch(f, test_against(f, left, IS_LESS, 0), due, done)
     start_low_block(f, due)
     cdef (LowValue*)[6] arguments = [

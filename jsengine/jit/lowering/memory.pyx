@@ -5,23 +5,23 @@ from libc.stdint cimport UINT32_MAX, int32_t, uint64_t
 
 from jsengine.backend.low.ir cimport (
     IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_INT32, LOW_MULTIPLY, LOW_OR,
-    LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SUBTRACT, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowFunction, LowValue,
-    SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_UINT16, STORED_UINT8, STORED_WORD, Test, call_native, fall_into,
-    jump_if, load_word, low_binary, low_branch, low_call, low_guard, low_immediate, low_int32, low_jump, low_load,
-    low_move, low_select, low_store, low_test, low_truth, low_unary, low_word, negated, new_low_block, new_low_value,
-    start_low_block, store_word, test_against,
+    LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SUBTRACT, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowBlock, LowFunction,
+    LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_UINT16, STORED_UINT8, STORED_WORD, Test, call_native,
+    fall_into, jump_if, load_word, low_binary, low_branch, low_call, low_guard, low_immediate, low_int32, low_jump,
+    low_load, low_move, low_select, low_store, low_test, low_truth, low_unary, low_word, negated, new_low_block,
+    new_low_value, start_low_block, store_word, test_against,
 )
 from jsengine.heap.core_cells_gen cimport KIND_PROXY, Object, Value, Vector
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, HEADER_FIELD_SHIFT, next_young_page, remember
 from jsengine.heap.value cimport HOLE
-from jsengine.jit.graph.nodes cimport Node, field_of, input_of, last_of
+from jsengine.jit.graph.nodes cimport Block, Node, field_of, has_trait, input_of, last_of
 from jsengine.jit.graph.numbers_gen cimport (
     AS_INT32, AT_CACHE_ENTRY_ACCESS, AT_CACHE_ENTRY_GUARD, AT_CACHE_ENTRY_KEY, AT_CACHE_ENTRY_OFFSET,
     AT_CACHE_ENTRY_SHAPE, AT_CACHE_ENTRY_TARGET, AT_CELL_GC, AT_ISOLATE_END, AT_ISOLATE_LOAD_CACHE,
     AT_ISOLATE_LOAD_CACHE_MASK, AT_ISOLATE_TOP, AT_SHAPE_INLINE_CAPACITY, AT_STRING_DATA, AT_STRING_WIDE,
-    AT_WATCHPOINT_INTACT, DO_ADD_WORDS, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_CODE_UNIT, DO_ELEMENTS_KIND,
+    AT_WATCHPOINT_INTACT, CALLS_RUNTIME, DO_ADD_WORDS, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_CODE_UNIT,
     DO_EQUALS_STRING, DO_INHERITS, DO_IS_OBJECT, DO_LOAD, DO_LOAD_SLOT, DO_OFFSET, DO_PROBE_CACHE, DO_STORE,
-    DO_STRING_DATA, DO_UNIT_STRING, DO_VIEW_LENGTH, TYPE_CELL,
+    DO_STRING_DATA, DO_UNIT_STRING, DO_VIEW_LENGTH, DO_WIDEN_FOR_VALUE, IS_KEPT, MAY_EXIT, TYPE_CELL,
 )
 from jsengine.jit.graph.tables_gen cimport (
     FIELD_BUFFER, FIELD_BUFFER_DATA, FIELD_FAST_LENGTH, FIELD_FLAGS, FIELD_KIND, FIELD_OVERFLOW, FIELD_PROTOTYPE,
@@ -31,7 +31,7 @@ from jsengine.jit.lowering.conditions cimport cell_test, check_test, failure_tes
 from jsengine.jit.lowering.exits cimport unwinding_exit
 from jsengine.jit.lowering.numbers cimport low_half
 from jsengine.jit.lowering.values cimport (
-    Lowering, finish_with, load_at, lowered, operand_value, tagged_input, value_as, variable_from,
+    Lowered, Lowering, finish_with, load_at, lowered, operand_value, tagged_input, value_as, variable_from,
 )
 from jsengine.jit.support cimport flattened_data
 from jsengine.objects.atoms cimport LATIN1_STRINGS
@@ -44,6 +44,7 @@ from jsengine.runtime.behaviours.typed_array cimport measure_typed_array
 
 cdef enum:
     LATIN1_UNITS = 256
+    MOST_SHARED_ROOM = 512
 
 
 cdef LowValue* index_value(Lowering* l, Node* index) noexcept nogil:
@@ -82,27 +83,45 @@ cdef LowValue* take_young_room(Lowering* l, size_t size) noexcept nogil:
     return cell
 
 
+cdef void share_room(Lowering* l, Block* block) noexcept nogil:
+    cdef Lowered* first = NULL
+    for node in block.nodes.items[:block.nodes.count]:
+        if node.op != DO_ALLOCATE:
+            first = NULL if has_trait(node.op, MAY_EXIT | IS_KEPT | CALLS_RUNTIME) else first
+            continue
+        # LLVM might keep only the address of the first cell, and reach the others from there.
+        if first == NULL or first.room > MOST_SHARED_ROOM or l.graph.image.request.thorough:
+            first = lowered(l, node)
+        first.room += node.inputs.count * sizeof(Value)
+
+
 cdef LowValue* lower_allocation(Lowering* l, Node* node) noexcept nogil:
-    cell = take_young_room(l, node.inputs.count * sizeof(Value))
+    if lowered(l, node).room:
+        l.last_cell = take_young_room(l, lowered(l, node).room)
+    else:
+        l.last_cell = low_immediate(l.function, LOW_ADD, l.last_cell, l.last_cell_bytes)
+    cell, l.last_cell_bytes = l.last_cell, node.inputs.count * sizeof(Value)
     for index in range(node.inputs.count):
         store_word(l.function, cell, index * sizeof(Value), tagged_input(l, node, index))
     return cell
+
+
+cdef LowValue* gc_flags(LowFunction* f, LowValue* cell) noexcept nogil:
+    return low_load(f, STORED_UINT8, cell, NULL, AT_CELL_GC)
 
 
 cdef void lower_barrier(Lowering* l, Node* node) noexcept nogil:
     """A cell that the marker has already scanned is remembered whatever the value."""
     f, owner, value, start = l.function, tagged_input(l, node, 0), tagged_input(l, node, 1), tagged_input(l, node, 2)
     index, done, needed = operand_value(l, node, 3), new_low_block(f, False), new_low_block(f, True)
-    flags = low_load(f, STORED_UINT8, owner, NULL, AT_CELL_GC)
     if node.op == DO_BARRIER:
-        jump_if(f, test_against(f, flags, SHARES_NO_BITS, GC_ARMED), done, False)
+        jump_if(f, test_against(f, gc_flags(f, owner), SHARES_NO_BITS, GC_ARMED), done, False)
         if input_of(node, 1).type & ~TYPE_CELL:
             jump_if(f, negated(cell_test(f, value)), done, False)
-        jump_if(f, test_against(f, flags, SHARES_BITS, GC_MARKED), needed, False)
-        value_flags = low_load(f, STORED_UINT8, value, NULL, AT_CELL_GC)
-        low_branch(f, test_against(f, value_flags, SHARES_BITS, GC_YOUNG), needed, done)
+        jump_if(f, test_against(f, gc_flags(f, owner), SHARES_BITS, GC_MARKED), needed, False)
+        low_branch(f, test_against(f, gc_flags(f, value), SHARES_BITS, GC_YOUNG), needed, done)
     else:
-        both = low_immediate(f, LOW_AND, flags, GC_ARMED | GC_MARKED)
+        both = low_immediate(f, LOW_AND, gc_flags(f, owner), GC_ARMED | GC_MARKED)
         low_branch(f, test_against(f, both, IS_EQUAL, GC_ARMED | GC_MARKED), needed, done)
     start_low_block(f, needed)
     if index.is_constant:
@@ -115,19 +134,23 @@ cdef void lower_barrier(Lowering* l, Node* node) noexcept nogil:
     fall_into(f, done)
 
 
-cdef LowValue* lower_elements_kind(LowFunction* f, LowValue* value) noexcept nogil:
-    flag = low_select(f, number_test(f, value), low_int32(f, ELEMENTS_DOUBLES), low_int32(f, ELEMENTS_OTHERS))
-    return low_select(f, int32_test(f, value), low_int32(f, 0), flag)
+cdef void set_flag(Lowering* l, LowValue* array, int flag, LowBlock* done) noexcept nogil:
+    f = l.function
+    jump_if(f, test_against(f, load_at(l, FIELD_FLAGS, array), SHARES_BITS, flag), done, True)
+    flags = low_immediate(f, LOW_OR, load_at(l, FIELD_FLAGS, array), flag)
+    low_store(f, STORED_INT32, array, NULL, FIELD_FLAGS.offset, flags)
+    low_jump(f, done)
 
 
-cdef void lower_widening(Lowering* l, LowValue* array, LowValue* flag) noexcept nogil:
-    f, done, old = l.function, new_low_block(l.function, False), load_at(l, FIELD_FLAGS, array)
-    if flag.is_constant:
-        jump_if(f, low_test(SHARES_BITS, old, flag), done, True)
-    else:
-        jump_if(f, low_test(IS_EQUAL, low_binary(f, LOW_OR, old, flag), old), done, True)
-    low_store(f, STORED_INT32, array, NULL, FIELD_FLAGS.offset, low_binary(f, LOW_OR, old, flag))
-    fall_into(f, done)
+cdef void lower_widening(Lowering* l, int op, LowValue* array, LowValue* value) noexcept nogil:
+    f, done, other = l.function, new_low_block(l.function, False), new_low_block(l.function, False)
+    if op == DO_WIDEN_FOR_VALUE:
+        jump_if(f, negated(number_test(f, value)), other, False)
+        jump_if(f, int32_test(f, value), done, False)
+        set_flag(l, array, ELEMENTS_DOUBLES, done)
+        start_low_block(f, other)
+    set_flag(l, array, <int>ELEMENTS_OTHERS if op == DO_WIDEN_FOR_VALUE else <int>value.bits, done)
+    start_low_block(f, done)
 
 
 cdef LowValue* lower_string_data(Lowering* l, LowValue* string) noexcept nogil:
@@ -265,8 +288,6 @@ cdef LowValue* lower_memory(Lowering* l, Node* node) noexcept nogil:
     first, second = operand_value(l, node, 0), operand_value(l, node, 1) if node.inputs.count > 1 else NULL
     if op in (DO_ADD_WORDS, DO_OFFSET):
         return low_binary(f, LOW_ADD, first, second if op == DO_ADD_WORDS else low_word(f, node.data))
-    elif op == DO_ELEMENTS_KIND:
-        return lower_elements_kind(f, first)
     elif op == DO_STRING_DATA:
         return lower_string_data(l, first)
     elif op == DO_CODE_UNIT:
@@ -283,5 +304,5 @@ cdef LowValue* lower_memory(Lowering* l, Node* node) noexcept nogil:
         return lower_slot_load(l, first, second)
     elif op == DO_PROBE_CACHE:
         return lower_cache_probe(l, node, first, second)
-    lower_widening(l, first, second)
+    lower_widening(l, op, first, second)
     return NULL

@@ -59,16 +59,16 @@ cdef LowValue* with_float(LowFunction* f, int operation, LowValue* left, double 
 
 
 cdef LowValue* untagged_double(LowFunction* f, LowValue* value) noexcept nogil:
-    return float_operation(f, LOW_REINTERPRET, low_immediate(f, LOW_SUBTRACT, value, DOUBLE_OFFSET))
+    return float_operation(f, LOW_REINTERPRET, low_immediate(f, LOW_ADD, value, -DOUBLE_OFFSET))
 
 
 cdef LowValue* lower_to_float(Lowering* l, LowValue* value) noexcept nogil:
     f, done = l.function, new_low_block(l.function, False)
-    bits = low_immediate(f, LOW_SUBTRACT, value, DOUBLE_OFFSET)
+    bits = low_immediate(f, LOW_ADD, value, -DOUBLE_OFFSET)
     result = variable_from(f, float_operation(f, LOW_REINTERPRET, bits))
     jump_if(f, test_against(f, bits, IS_BELOW, INT_TAG - DOUBLE_OFFSET), done, True)
-    check_test(l, int32_test(f, value))
-    finish_with(f, result, float_of(f, low_half(f, value)), done)
+    check_test(l, test_against(f, bits, IS_BELOW, -DOUBLE_OFFSET))
+    finish_with(f, result, float_of(f, low_half(f, bits)), done)
     return result
 
 

@@ -34,7 +34,7 @@ from jsengine.jit.lowering.calls cimport (
 )
 from jsengine.jit.lowering.conditions cimport branch_on, branch_on_truth, check_test, check_truth, test_of
 from jsengine.jit.lowering.exits cimport current_exit, describe_state, unwinding_exit
-from jsengine.jit.lowering.memory cimport intact_test, lower_memory, store_volatile
+from jsengine.jit.lowering.memory cimport intact_test, lower_memory, share_room, store_volatile
 from jsengine.jit.lowering.numbers cimport lower_number
 from jsengine.jit.lowering.values cimport (
     Links, LoweredBlock, Lowering, NOT_LINKED, finish_with, low_type, lowered, lowered_block, operand_value,
@@ -178,6 +178,7 @@ cdef bint survey_nodes(Lowering* l) noexcept nogil:
     cdef int32_t deepest = -1, keepers = 0
     for block in l.graph.blocks.items[:l.graph.blocks.count]:
         prepare_block(l, block)
+        share_room(l, block)
         lowered_block(block).block.is_cold = is_cold(block)
         for node in block.nodes.items[:block.nodes.count]:
             if node.state != NULL:

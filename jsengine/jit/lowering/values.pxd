@@ -18,6 +18,7 @@ cdef struct Lowered:
     Block* converted_in
     (LowValue*)[4] conversions
     LowValue* wide  # in a bulk loop, a linear node as 64 bits
+    size_t room  # that an allocation takes, for itself and those that follow it
     # Its number among the values of the exit that was last described.
     void* numbered_in
     uint32_t number
@@ -47,6 +48,8 @@ cdef struct Lowering:
     bint links_frames
     bint may_collect
     Links links
+    LowValue* last_cell
+    size_t last_cell_bytes
     PointerList states
     PointerList exits
     LowExit* unwinding

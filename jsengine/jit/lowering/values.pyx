@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from jsengine.backend.low.ir cimport (
-    IS_EQUAL, IS_UNORDERED, LOW_ADD, LOW_FLOAT, LOW_INT32, LOW_OR, LOW_REINTERPRET, LOW_TO_FLOAT, LOW_TO_INTEGER,
+    IS_EQUAL, IS_UNORDERED, LOW_FLOAT, LOW_INT32, LOW_OR, LOW_REINTERPRET, LOW_SUBTRACT, LOW_TO_FLOAT, LOW_TO_INTEGER,
     LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowFunction, LowValue, fall_into, load_word, low_constant, low_copy, low_float,
     low_immediate, low_int32, low_load, low_move, low_select, low_test, low_truth, low_unary, low_word,
 )
@@ -63,6 +63,11 @@ cdef LowValue* float_of(LowFunction* f, LowValue* integer) noexcept nogil:
     return low_unary(f, LOW_TO_FLOAT, LOW_FLOAT, integer)
 
 
+cdef LowValue* tagged_double(LowFunction* f, LowValue* bits) noexcept nogil:
+    """The negated offset is the tag of an int32, so one register may serve for both."""
+    return low_immediate(f, LOW_SUBTRACT, bits, -DOUBLE_OFFSET)
+
+
 cdef LowValue* tagged_float(Lowering* l, Node* node) noexcept nogil:
     f, number = l.function, lowered(l, node).value
     if l.has_raw_floats:
@@ -71,11 +76,11 @@ cdef LowValue* tagged_float(Lowering* l, Node* node) noexcept nogil:
         number = low_select(f, low_test(IS_UNORDERED, number, number), plain, number)
     bits = bits_of_float(f, number)
     if is_fractional(node, FRACTIONAL_DEPTH):
-        return low_immediate(f, LOW_ADD, bits, DOUBLE_OFFSET)
+        return tagged_double(f, bits)
     # The interpreter would have kept some of these results as int32s, and feedback elsewhere counts on that.
     whole = low_unary(f, LOW_TO_INTEGER, LOW_INT32, number)
     is_whole = low_test(IS_EQUAL, bits_of_float(f, float_of(f, whole)), bits)
-    return low_select(f, is_whole, tagged_small(f, whole, INT_TAG), low_immediate(f, LOW_ADD, bits, DOUBLE_OFFSET))
+    return low_select(f, is_whole, tagged_small(f, whole, INT_TAG), tagged_double(f, bits))
 
 
 cdef LowValue* converted(Lowering* l, Node* node, int rep) noexcept nogil:

@@ -12,7 +12,7 @@ from jsengine.jit.graph.nodes cimport (
 from jsengine.jit.graph.numbers_gen cimport (
     AS_FLOAT, AS_INT32, AS_TAGGED, CALLS_RUNTIME, DO_ADD, DO_BRANCH, DO_BULK_TOTAL, DO_BULK_TURNS, DO_COMPARE_INT32,
     DO_CONSTANT, DO_FLOAT_ADD, DO_GUARD, DO_JUMP, DO_LOAD, DO_MULTIPLY, DO_PHI, DO_POLL, DO_SAME_INT32, DO_SHIFT_LEFT,
-    DO_SIGN_EXTEND, DO_STORE, DO_WIDEN_ELEMENTS, IS_PURE, IS_STRAIGHT, MAY_EXIT, REGION_BYTES,
+    DO_SIGN_EXTEND, DO_STORE, DO_WIDEN_ELEMENTS, DO_WIDEN_FOR_VALUE, IS_PURE, IS_STRAIGHT, MAY_EXIT, REGION_BYTES,
 )
 from jsengine.jit.graph.ranges cimport is_difference, is_product, is_sum, without_check
 from jsengine.jit.passes.bounds cimport is_bounds_test
@@ -79,7 +79,7 @@ cdef bint classify(Graph* g, BulkLoop* bulk, Node* node) noexcept nogil:
     if op not in (DO_JUMP, DO_BRANCH) and not is_element_access(node):
         if has_trait(op, IS_PURE) and not varying:
             append_to(g.space, &bulk.invariant, node)
-            return not has_trait(op, CALLS_RUNTIME) and op != DO_WIDEN_ELEMENTS
+            return not has_trait(op, CALLS_RUNTIME) and op not in (DO_WIDEN_ELEMENTS, DO_WIDEN_FOR_VALUE)
         if varying and linear == varying and keeps_linear(node, varying):
             append_to(g.space, &bulk.linear, node)
             return True

@@ -122,9 +122,9 @@ OPERATIONS = (
     Operation("offset", (WORD,), WORD, SIMPLE),  # by `data` bytes
     # For a value just stored in a cell, at `data` bytes and some words past an address. The second is for an old value.
     *each("barrier barrier_for_old", (WORD, TAGGED, WORD, INT), VOID, KEPT | CALLS),
-    # The flags that an array needs in order to hold a value, and giving it those.
-    Operation("elements_kind", (TAGGED,), INT, PURE),
+    # These give an array a flag of its elements kind: that one, and the one that it needs in order to hold a value.
     Operation("widen_elements", (WORD, INT), VOID, PURE | KEPT | ORDERED, reads="flags"),
+    Operation("widen_for_value", (WORD, TAGGED), VOID, PURE | KEPT | ORDERED, reads="flags"),
     # Whether a vector has room for an item at an index past an address within it.
     Operation("has_room", (WORD, WORD, INT), BOOL, PURE | ORDERED | TEST),
     Operation("allocate", (), TAGGED, CALLS),  # the inputs are the words of a new cell, its header first

@@ -100,16 +100,16 @@ cdef void tick_if_spent(Translation* t, LowValue* left, uint32_t loop) noexcept 
     start_low_block(f, onward)
 
 
-cdef LowValue* add_to_budget(Translation* t, LowValue* change) noexcept nogil:
+cdef LowValue* spend_budget(Translation* t, LowValue* cost) noexcept nogil:
     f, entry = t.f, entry_address(t, t.request.function)
-    left = low_binary(f, LOW_ADD, low_load(f, STORED_INT32, entry, NULL, WASM_ENTRY_BUDGET), change)
+    left = low_binary(f, LOW_SUBTRACT, low_load(f, STORED_INT32, entry, NULL, WASM_ENTRY_BUDGET), cost)
     low_store(f, STORED_INT32, entry, NULL, WASM_ENTRY_BUDGET, left)
     return left
 
 
 cdef void charge_fuel(Translation* t) noexcept nogil:
     if t.fuel != NULL:
-        add_to_budget(t, low_immediate(t.f, LOW_SUBTRACT, t.fuel, QUICK_BUDGET))
+        spend_budget(t, low_binary(t.f, LOW_SUBTRACT, low_int32(t.f, QUICK_BUDGET), t.fuel))
 
 
 # Control
@@ -302,7 +302,7 @@ cdef void prepare_for_steps(Translation* t) noexcept nogil:
         bound = low_word(f, <uint64_t>&(<Limits*>t.request.limits).stack_bound)
         trap_unless(t, low_test(IS_NOT_BELOW, low_numbered(f, LOW_AREA_ADDRESS, 0), bound), WASM_TRAP_STACK, 0)
         make_indirect(f, 0)
-    tick_if_spent(t, add_to_budget(t, low_int32(f, -cost_of(t, t.body, t.end))), 0)
+    tick_if_spent(t, spend_budget(t, low_int32(f, cost_of(t, t.body, t.end))), 0)
     if has_accesses:
         t.memory = load_word(f, t.instance, <size_t>&(<WasmContext*>NULL).memory_base)
     if has_loops:

@@ -1,0 +1,5 @@
+"""Joins a test with the instructions that only prepare its operands."""
+
+from jsengine.backend.low.ir cimport LowFunction
+
+cdef void fuse_tests(LowFunction* f, bint has_memory_operands) noexcept nogil
