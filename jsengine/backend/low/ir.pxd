@@ -4,7 +4,7 @@ It is not in SSA form: a value may be assigned in several places. Blocks are lis
 to loop headers go backwards. A guard leaves the function in the middle of a block, through an *exit*: the function then
 returns what its exit handler does, which is given the exit's number and the values of its state.
 
-What is marked * serves WebAssembly, and only the quick back end takes it.
+Only the quick back end takes what is marked *, most of which serves WebAssembly.
 """
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t

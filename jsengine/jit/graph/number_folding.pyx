@@ -8,8 +8,8 @@ from jsengine.backend.low.ir cimport IS_GREATER, IS_LESS
 from jsengine.base.platform cimport double_bits, leading_zeros64
 from jsengine.heap.value cimport MAX_SAFE_INTEGER
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, emit1, emit2, emit3, emit_comparison, float_node, has_trait, input_of, int32_node, nodes_of, number_in,
-    word_node,
+    Graph, Node, emit1, emit2, emit3, emit_comparison, float_node, has_trait, input_of, int32_node, is_constant_int32,
+    nodes_of, number_in, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_FLOAT, AS_INT32, DO_ADD, DO_BIT_AND, DO_BIT_OR, DO_BIT_XOR, DO_BOOL_TO_INT32, DO_CEILING,
@@ -17,10 +17,10 @@ from jsengine.jit.graph.numbers_gen cimport (
     DO_CLAMP_TO_BYTE, DO_COMPARE_FLOAT, DO_COMPARE_INT32, DO_COMPARE_WORD, DO_CONSTANT, DO_EXACT_ADD, DO_EXACT_MULTIPLY,
     DO_EXACT_SUBTRACT, DO_FLOAT_ADD, DO_FLOAT_DIVIDE, DO_FLOAT_MULTIPLY, DO_FLOAT_REMAINDER, DO_FLOAT_SUBTRACT,
     DO_FLOAT_TO_INT32, DO_FLOOR, DO_MAXIMUM, DO_MINIMUM, DO_MULTIPLY, DO_ODDBALL_TO_NUMBER, DO_POWER_REMAINDER,
-    DO_ROUND, DO_SAME_INT32, DO_SELECT_INT32, DO_SHIFT_LEFT, DO_SHIFT_RIGHT, DO_SIGN_EXTEND, DO_SMALL_MULTIPLY,
-    DO_SUBTRACT, DO_TO_FLOAT, DO_TO_INT32, DO_TRUNCATE, DO_TRUNCATED_QUOTIENT, DO_TRUNCATED_REMAINDER,
-    DO_TRUNCATE_FLOAT, DO_UNBOX_INT32, DO_UNSIGNED_REMAINDER, DO_UNSIGNED_TO_FLOAT, DO_UNSIGNED_TO_INT32, DO_WHOLE_PART,
-    DO_WORD_TO_INT32, DO_ZERO_EXTEND, IS_MODULAR, MAY_EXIT, TYPE_NUMBER,
+    DO_ROTATE_RIGHT, DO_ROUND, DO_SAME_INT32, DO_SELECT_INT32, DO_SHIFT_LEFT, DO_SHIFT_RIGHT, DO_SHIFT_RIGHT_UNSIGNED,
+    DO_SIGN_EXTEND, DO_SMALL_MULTIPLY, DO_SUBTRACT, DO_TO_FLOAT, DO_TO_INT32, DO_TRUNCATE, DO_TRUNCATED_QUOTIENT,
+    DO_TRUNCATED_REMAINDER, DO_TRUNCATE_FLOAT, DO_UNBOX_INT32, DO_UNSIGNED_REMAINDER, DO_UNSIGNED_TO_FLOAT,
+    DO_UNSIGNED_TO_INT32, DO_WHOLE_PART, DO_WORD_TO_INT32, DO_ZERO_EXTEND, IS_MODULAR, MAY_EXIT, TYPE_NUMBER,
 )
 from jsengine.jit.graph.ranges cimport (
     exact_range, fits_int32, is_difference, is_product, is_sum, range_of, without_check,
@@ -156,17 +156,27 @@ cdef int64_t computed(int op, int64_t left, int64_t right) noexcept nogil:
     return left >> right if op == DO_SHIFT_RIGHT else <int64_t>(<uint32_t>left >> right)
 
 
+cdef Node* fold_rotation(Graph* g, Node* one, Node* other) noexcept nogil:
+    up, down = one if one.op == DO_SHIFT_LEFT else other, other if one.op == DO_SHIFT_LEFT else one
+    if up.op != DO_SHIFT_LEFT or down.op != DO_SHIFT_RIGHT_UNSIGNED or input_of(up, 0) != input_of(down, 0):
+        return NULL
+    count = input_of(down, 1)
+    if count.op != DO_CONSTANT or not is_constant_int32(input_of(up, 1), 32 - count.data):
+        return NULL
+    return emit2(g, DO_ROTATE_RIGHT, input_of(up, 0), count)
+
+
 cdef Node* fold_integer_operation(Graph* g, Node* node) noexcept nogil:
     left, right, op = input_of(node, 0), input_of(node, 1), node.op
     if has_trait(op, MAY_EXIT) and fits_int32(exact_range(node)):
         node.op = DO_EXACT_ADD if is_sum(op) else DO_EXACT_SUBTRACT if is_difference(op) else DO_EXACT_MULTIPLY
         node.state = NULL
     if right.op != DO_CONSTANT:
-        return NULL
+        return fold_rotation(g, left, right) if op in (DO_BIT_OR, DO_BIT_XOR) else NULL
     if left.op == DO_CONSTANT:
         result = computed(op, left.data, right.data)
         return int32_node(g, result) if has_trait(op, IS_MODULAR) or result == <int32_t>result else NULL
-    if op in (DO_MULTIPLY, DO_BIT_AND) or right.data != is_product(op):
+    if op == DO_MULTIPLY or right.data != (-1 if op == DO_BIT_AND else <int>is_product(op)):
         return NULL
     # `x | 0` must stay in sight of a checked x, as it is what says that an overflow does not matter.
     if not has_trait(op, IS_MODULAR) or without_check(left.op) == left.op:
@@ -222,6 +232,6 @@ cdef Node* fold_number(Graph* g, Node* node) noexcept nogil:
         return fold_float_comparison(g, node)
     elif op == DO_CHECKED_MULTIPLY:
         return fold_checked_multiply(g, node)
-    elif DO_ADD <= op <= DO_CHECKED_SMALL_SCALE and op != DO_UNSIGNED_REMAINDER:
+    elif DO_ADD <= op <= DO_CHECKED_SMALL_SCALE and op not in (DO_UNSIGNED_REMAINDER, DO_ROTATE_RIGHT):
         return fold_integer_operation(g, node)
     return NULL

@@ -270,7 +270,7 @@ cdef LowValue* lower_slot_load(Lowering* l, LowValue* owner, LowValue* slot) noe
 
 
 cdef Test intact_test(LowFunction* f, LowValue* watchpoint) noexcept nogil:
-    return test_against(f, low_load(f, STORED_UINT16, watchpoint, NULL, AT_WATCHPOINT_INTACT), IS_UNEQUAL, 0)
+    return test_against(f, low_load(f, STORED_UINT8, watchpoint, NULL, AT_WATCHPOINT_INTACT), IS_UNEQUAL, 0)
 
 
 cdef LowValue* lower_memory(Lowering* l, Node* node) noexcept nogil:

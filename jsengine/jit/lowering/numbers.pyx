@@ -9,10 +9,11 @@ from jsengine.backend.low.ir cimport (
     IS_AT_LEAST, IS_BELOW, IS_EQUAL, IS_GREATER, IS_LESS, IS_NOT_ABOVE, IS_UNEQUAL, IS_UNORDERED, LOW_ABSOLUTE, LOW_ADD,
     LOW_AND, LOW_BITS_OF_SINGLE, LOW_CEILING, LOW_CHECKED_ADD, LOW_DIVIDE, LOW_FLOAT, LOW_FLOOR, LOW_INT32,
     LOW_LEADING_ZEROS, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR, LOW_REINTERPRET,
-    LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SIGN_EXTEND, LOW_SINGLE_OF_BITS,
-    LOW_SUBTRACT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE, LOW_UNSIGNED_REMAINDER, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND,
-    LowFunction, LowValue, call_native, fall_into, jump_if, low_binary, low_copy, low_float, low_immediate, low_int32,
-    low_select, low_test, low_unary, low_word, negated, new_low_block, test_against,
+    LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROTATE_RIGHT, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SHIFT_LEFT,
+    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE_OF_BITS, LOW_SUBTRACT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE,
+    LOW_UNSIGNED_REMAINDER, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowFunction, LowValue, call_native, fall_into, jump_if,
+    low_binary, low_copy, low_float, low_immediate, low_int32, low_select, low_test, low_unary, low_word, negated,
+    new_low_block, test_against,
 )
 from jsengine.builtins.numbers.math cimport next_random
 from jsengine.heap.value cimport DOUBLE_OFFSET, INT_TAG, UNDEFINED, from_number
@@ -21,10 +22,10 @@ from jsengine.jit.graph.numbers_gen cimport (
     DO_BITS_OF_DOUBLE, DO_BITS_OF_SINGLE, DO_BIT_AND, DO_CEILING, DO_CHECKED_DIVIDE, DO_CHECKED_MULTIPLY,
     DO_CHECKED_REMAINDER, DO_CLAMP_TO_BYTE, DO_DOUBLE_OF_BITS, DO_FLOAT_ADD, DO_FLOAT_NEGATE, DO_FLOAT_REMAINDER,
     DO_FLOAT_TO_INT32, DO_FLOOR, DO_LEADING_ZEROS, DO_MATH_FUNCTION, DO_ODDBALL_TO_NUMBER, DO_POWER, DO_POWER_REMAINDER,
-    DO_RANDOM, DO_REVERSE_INT32, DO_REVERSE_WORD, DO_ROUND, DO_ROUND_TO_SINGLE, DO_SIGN_EXTEND, DO_SINGLE_OF_BITS,
-    DO_SMALL_MULTIPLY, DO_TO_FLOAT, DO_TO_INT32, DO_TRUNCATE, DO_TRUNCATED_QUOTIENT, DO_TRUNCATED_REMAINDER,
-    DO_TRUNCATE_FLOAT, DO_UNBOX_INT32, DO_UNSIGNED_REMAINDER, DO_UNSIGNED_TO_FLOAT, DO_UNSIGNED_TO_INT32, DO_WHOLE_PART,
-    DO_WORD_TO_INT32, DO_ZERO_EXTEND, MAY_EXIT,
+    DO_RANDOM, DO_REVERSE_INT32, DO_REVERSE_WORD, DO_ROTATE_RIGHT, DO_ROUND, DO_ROUND_TO_SINGLE, DO_SIGN_EXTEND,
+    DO_SINGLE_OF_BITS, DO_SMALL_MULTIPLY, DO_TO_FLOAT, DO_TO_INT32, DO_TRUNCATE, DO_TRUNCATED_QUOTIENT,
+    DO_TRUNCATED_REMAINDER, DO_TRUNCATE_FLOAT, DO_UNBOX_INT32, DO_UNSIGNED_REMAINDER, DO_UNSIGNED_TO_FLOAT,
+    DO_UNSIGNED_TO_INT32, DO_WHOLE_PART, DO_WORD_TO_INT32, DO_ZERO_EXTEND, MAY_EXIT,
 )
 from jsengine.jit.graph.ranges cimport is_difference, is_product, is_sum
 from jsengine.jit.lowering.conditions cimport cell_test, check_test, int32_test, number_test
@@ -102,12 +103,14 @@ cdef LowValue* lower_truncation(Lowering* l, LowValue* value) noexcept nogil:
 
 
 cdef LowValue* lower_oddball(Lowering* l, LowValue* value) noexcept nogil:
-    f = l.function
+    f, done, result = l.function, new_low_block(l.function, False), variable_from(l.function, value)
+    jump_if(f, number_test(f, value), done, False)
     check_test(l, negated(cell_test(f, value)))
     small = low_immediate(f, LOW_OR, low_immediate(f, LOW_AND, value, 1), INT_TAG)
-    plain = low_select(f, test_against(f, value, IS_NOT_ABOVE, <uint64_t>UNDEFINED), small, value)
     not_a_number = low_word(f, <uint64_t>from_number(NAN))
-    return low_select(f, test_against(f, value, IS_EQUAL, <uint64_t>UNDEFINED), not_a_number, plain)
+    is_undefined = test_against(f, value, IS_EQUAL, <uint64_t>UNDEFINED)
+    finish_with(f, result, low_select(f, is_undefined, not_a_number, small), done)
+    return result
 
 
 cdef LowValue* lower_clamp(LowFunction* f, LowValue* number) noexcept nogil:
@@ -224,6 +227,14 @@ cdef LowValue* lower_truncated_division(Lowering* l, int op, LowValue* left, Low
     return low_select(f, is_zero, low_int32(f, 0), result)
 
 
+cdef LowValue* lower_rotation(Lowering* l, LowValue* value, LowValue* count) noexcept nogil:
+    f = l.function
+    if not l.graph.image.request.thorough:
+        return low_binary(f, LOW_ROTATE_RIGHT, value, count)
+    lower = low_binary(f, LOW_SHIFT_RIGHT_UNSIGNED, value, count)
+    return low_binary(f, LOW_OR, lower, low_immediate(f, LOW_SHIFT_LEFT, value, 32 - count.bits))
+
+
 cdef LowValue* lower_integer(Lowering* l, int op, LowValue* left, LowValue* right) noexcept nogil:
     f = l.function
     if op in (DO_CHECKED_DIVIDE, DO_CHECKED_REMAINDER):
@@ -232,6 +243,8 @@ cdef LowValue* lower_integer(Lowering* l, int op, LowValue* left, LowValue* righ
         return lower_truncated_division(l, op, left, right)
     if op == DO_UNSIGNED_REMAINDER:
         return divided(l, LOW_UNSIGNED_REMAINDER, left, right)
+    if op == DO_ROTATE_RIGHT:
+        return lower_rotation(l, left, right)
     if has_trait(op, MAY_EXIT) and op != DO_SMALL_MULTIPLY:
         result = lower_checked(l, integer_operation(op), left, right)
     else:

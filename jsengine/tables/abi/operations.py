@@ -89,6 +89,7 @@ OPERATIONS = (
     # A shift's count must be below 32, and an unsigned remainder is by a positive constant.
     *each("add subtract multiply bit_and bit_or bit_xor", (INT, INT), INT, SIMPLE | MODULAR),
     *each("shift_left shift_right shift_right_unsigned unsigned_remainder", (INT, INT), INT, SIMPLE | MODULAR),
+    Operation("rotate_right", (INT, INT), INT, SIMPLE | MODULAR),  # by a constant above 0
     # Scaling cannot give -0. A small one is by a constant so small that a few such products add as floats exactly.
     *each("checked_add checked_subtract checked_scale checked_small_scale", (INT, INT), INT, SIMPLE | EXITS),
     # These can give -0. A small product cannot overflow.
