@@ -188,8 +188,9 @@
     copyBytesFrom,
     of: (...items) => new Species(items),
     alloc,
-    allocUnsafe: (size) => allocate(checkSize(size)),
-    allocUnsafeSlow: (size) => allocateAlone(checkSize(size)),
+    // Packages also call these with `new`.
+    allocUnsafe: function (size) { return allocate(checkSize(size)); },
+    allocUnsafeSlow: function (size) { return allocateAlone(checkSize(size)); },
     isBuffer: (value) => value instanceof Buffer,
     compare,
     isEncoding: (name) => typeof name === "string" && findEncoding(name) !== undefined,

@@ -12,6 +12,7 @@
   const searchPaths = new Map();
   // What an import compiled in order to learn that it is CommonJS.
   const compiled = new Map();
+  const FACTORY_NAMES = /^(create|monitor|(parse|get|request|compose|tracingChannel)$)/;
   const builtins = new Map();
   let main;
 
@@ -119,7 +120,7 @@
     if (exports !== undefined) return exports;
     builtins.set(script, (exports = load(script)));
     for (const name of Object.keys(exports)) {
-      const make = (name.startsWith("create") || name === "parse") && Object.getOwnPropertyDescriptor(exports, name).value;
+      const make = FACTORY_NAMES.test(name) && Object.getOwnPropertyDescriptor(exports, name).value;
       if (typeof make !== "function" || make.prototype) continue;
       const factory = { [name]: function (...values) { return make.apply(this, values); } }[name];
       Reflect.defineProperty(exports, name, { value: factory });

@@ -201,7 +201,7 @@
     ref: (target) => void (target?.[Symbol.for("nodejs.ref")] ?? target?.ref)?.call(target),
     unref: (target) => void (target?.[Symbol.for("nodejs.unref")] ?? target?.unref)?.call(target),
     _rawDebug: (...values) => host.writeLine("error", load("web/inspect").format(values)),
-    binding: (name) => (name === "constants" ? load("node/system_constants") : refuse("binding")()),
+    binding: (name) => load("node/bindings")(String(name)),
     get mainModule() { return load("node/commonjs").mainModule(); },
     get stdout() { return load("node/standard_streams").output(1); },
     get stderr() { return load("node/standard_streams").output(2); },

@@ -37,6 +37,10 @@ process.stdout.write = write;
 same(captured, "2 cups\n");
 
 same(new crypto.createHash("md5").update("a").digest("hex"), crypto.hash("md5", "a"));
+same([new Buffer.allocUnsafeSlow(2).length, new Buffer.from("a").length], [2, 1]);
+same([process.binding("util").isDate(new Date()), "fs" in process.binding("natives")], [true, true]);
+assert.throws(() => new (process.binding("tty_wrap").TTY)(0), { code: "ERR_ACCESS_DENIED" });
+assert.throws(() => process.binding("tea"), /No such module: tea/);
 same(typeof new tls.TLSSocket(new PassThrough())._handle._parentWrap.constructor, "function");
 same(["GET", "HEAD"].map((method) => new http.ServerResponse({ method })._hasBody), [true, false]);
 
