@@ -1,6 +1,6 @@
-// The deprecated module that has the constants of `os` and `fs` side by side.
+// The deprecated module that has the constants of `os`, `fs` and `crypto` side by side.
 "use strict";
 (host, load) => {
-  const { fs, os } = load("node/system_constants");
-  return Object.freeze({ ...os.dlopen, ...os.errno, ...os.priority, ...os.signals, ...fs });
+  const { crypto, fs, os } = load("node/system_constants");
+  return Object.freeze({ ...os.dlopen, ...os.errno, ...os.priority, ...os.signals, ...fs, ...crypto });
 };

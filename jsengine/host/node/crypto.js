@@ -98,12 +98,7 @@
     createECDH: (curve) => new (signatures().ECDH)(curve),
     getHashes: () => digests().algorithmNames().sort(),
     getFips: () => 0,
-    constants: Object.freeze({
-      __proto__: null,
-      RSA_PKCS1_PADDING: 1, RSA_NO_PADDING: 3, RSA_PKCS1_OAEP_PADDING: 4, RSA_X931_PADDING: 5, RSA_PKCS1_PSS_PADDING: 6,
-      RSA_PSS_SALTLEN_DIGEST: -1, RSA_PSS_SALTLEN_MAX_SIGN: -2, RSA_PSS_SALTLEN_AUTO: -2,
-      POINT_CONVERSION_COMPRESSED: 2, POINT_CONVERSION_UNCOMPRESSED: 4, POINT_CONVERSION_HYBRID: 6,
-    }),
+    constants: load("node/system_constants").crypto,
   };
 
   // Classes load their script when they are read, and functions only when they are called.

@@ -1,4 +1,4 @@
-// The numbers of `fs.constants` and `os.constants`. They are Linux's everywhere; fs_system.py translates the flags.
+// The `constants` of `fs`, `os` and `crypto`. They are Linux's everywhere; fs_system.py translates the flags.
 "use strict";
 () => {
   const table = (members) => Object.assign(Object.create(null), members);
@@ -40,6 +40,20 @@
     PRIORITY_HIGHEST: -20,
   });
   const dlopen = table({ RTLD_LAZY: 1, RTLD_NOW: 2, RTLD_GLOBAL: 256, RTLD_LOCAL: 0, RTLD_DEEPBIND: 8 });
+  const bits = (prefix, positions) =>
+    Object.fromEntries(Object.entries(positions).map(([name, position]) => [prefix + name, 2 ** position]));
+  const crypto = table({
+    ...numbered("RSA_", "PKCS1_PADDING SSLV23_PADDING NO_PADDING PKCS1_OAEP_PADDING X931_PADDING PKCS1_PSS_PADDING"),
+    RSA_PSS_SALTLEN_DIGEST: -1, RSA_PSS_SALTLEN_MAX_SIGN: -2, RSA_PSS_SALTLEN_AUTO: -2,
+    ...numbered("POINT_CONVERSION_", "- COMPRESSED - UNCOMPRESSED - HYBRID"),
+    ...numbered("TLS1_", "VERSION 1_VERSION 2_VERSION 3_VERSION", 0x301),
+    SSL_OP_ALL: 0x80000850, SSL_OP_NO_SSLv2: 0,
+    ...bits("SSL_OP_", {
+      LEGACY_SERVER_CONNECT: 2, NO_TICKET: 14, NO_COMPRESSION: 17, ALLOW_UNSAFE_LEGACY_RENEGOTIATION: 18,
+      CIPHER_SERVER_PREFERENCE: 22, NO_SSLv3: 25, NO_TLSv1: 26, NO_TLSv1_2: 27, NO_TLSv1_1: 28, NO_TLSv1_3: 29,
+      NO_RENEGOTIATION: 30,
+    }),
+  });
 
-  return { fs, os: table({ UV_UDP_REUSEADDR: 4, dlopen, errno, signals, priority }) };
+  return { crypto, fs, os: table({ UV_UDP_REUSEADDR: 4, dlopen, errno, signals, priority }) };
 };

@@ -40,6 +40,8 @@ same(new crypto.createHash("md5").update("a").digest("hex"), crypto.hash("md5", 
 same([new Buffer.allocUnsafeSlow(2).length, new Buffer.from("a").length], [2, 1]);
 same([process.binding("util").isDate(new Date()), "fs" in process.binding("natives")], [true, true]);
 assert.throws(() => new (process.binding("tty_wrap").TTY)(0), { code: "ERR_ACCESS_DENIED" });
+const { RSA_PKCS1_OAEP_PADDING, SSL_OP_NO_TLSv1, TLS1_2_VERSION } = await import("node:constants");
+same([RSA_PKCS1_OAEP_PADDING, SSL_OP_NO_TLSv1, TLS1_2_VERSION], [4, 0x4000000, 771]);
 assert.throws(() => process.binding("tea"), /No such module: tea/);
 same(typeof new tls.TLSSocket(new PassThrough())._handle._parentWrap.constructor, "function");
 same(["GET", "HEAD"].map((method) => new http.ServerResponse({ method })._hasBody), [true, false]);
