@@ -159,6 +159,7 @@ cdef int create_rest(Codegen* gen, int argument_list) except -1 nogil:
         return argument_list
     cdef int first = push_register(gen, argument_list)
     push_integer(gen, gen.function.parameter_count)
+    push_integer(gen, gen.function.arguments != NULL)
     invoke_helper(gen, HELPER_CREATE_REST, first)
     return push_accumulator(gen)
 

@@ -10,6 +10,7 @@ from libc.stdlib cimport free
 from jsengine.base.limits cimport POLL_INTERVAL
 from jsengine.base.platform cimport invariant, may_collect, monotonic_seconds, stack_pointer
 from jsengine.base.reserve cimport vital_zeroed
+from jsengine.heap.blocks cimport free_spare_blocks
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.hollows cimport hollow_out
@@ -80,6 +81,7 @@ cdef void free_heap(Heap* heap) noexcept nogil:
     cdef int index
     release_all_externals(spaces, &spaces.young_externals)
     release_all_externals(spaces, &spaces.old_externals)
+    free_spare_blocks(spaces)
     if spaces.phase == PHASE_SWEEPING:
         abandon_sweeping(spaces)
     for index in range(SIZE_CLASS_COUNT):
@@ -252,6 +254,7 @@ cdef void shrink_heap(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
     spaces.young_budget = MIN_YOUNG_BUDGET
     release_spare_pages(spaces)
+    free_spare_blocks(spaces)
     if spaces.phase == PHASE_IDLE:
         hollow_out(spaces)
     trim_cell_list(&spaces.work)

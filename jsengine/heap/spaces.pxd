@@ -98,6 +98,7 @@ cdef struct Spaces:
     CellList undecided  # ephemerons with young keys that a scavenge has not reached yet: each table, then its pair
     CellList young_externals
     CellList old_externals
+    void* spare_blocks  # belongs to blocks.pyx
     # A scavenge is due when `young_bytes` passes its budget, and a full collection when `old_bytes` does.
     size_t young_bytes
     size_t young_budget

@@ -7,6 +7,7 @@ from libc.string cimport memset
 from jsengine.base.limits cimport Limits
 from jsengine.base.platform cimport leading_zeros64, stack_pointer, with_registers_spilled
 from jsengine.base.reserve cimport vital_resize
+from jsengine.heap.blocks cimport BLOCK_OVERHEAD, free_block, recycle_block
 from jsengine.heap.core_cells_gen cimport Cell, External, FIRST_OBJECT_KIND, KIND_EXTERNAL, KIND_FILLER, KIND_STRING
 from jsengine.heap.heap cimport GC_YOUNG, MAX_SMALL_CELL, Release
 from jsengine.heap.hollows cimport reopen_hollow_page
@@ -171,7 +172,9 @@ cdef void release_spare_pages(Spaces* spaces) noexcept nogil:
 cdef void release_external(Spaces* spaces, External* external) noexcept nogil:
     spaces.heap.limits.memory_used -= external.size
     spaces.statistics.external_bytes -= external.size
-    if external.release != NULL:
+    if external.release == <void*>free_block:
+        recycle_block(spaces, external.data, external.size - BLOCK_OVERHEAD)
+    elif external.release != NULL:
         (<Release>external.release)(external.data)
 
 

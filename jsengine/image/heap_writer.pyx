@@ -12,6 +12,7 @@ from jsengine.base.platform cimport trailing_zeros64
 from jsengine.base.system cimport library_of
 from jsengine.builtins.web.bytes cimport PINNED_VIEW
 from jsengine.bytecode.format cimport FunctionTemplate
+from jsengine.heap.blocks cimport free_block
 from jsengine.heap.collections_cells_gen cimport KIND_ORDERED_TABLE, OrderedTable
 from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, Cell, Code, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_CODE, KIND_DATA_VIEW,
@@ -45,7 +46,7 @@ from jsengine.objects.hooks cimport hooks
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.property_table cimport has_hash_index
 from jsengine.objects.string cimport STRING_EXTENSIBLE
-from jsengine.runtime.data.array_buffer cimport SharedMemory, free_buffer_bytes, release_shared_memory
+from jsengine.runtime.data.array_buffer cimport SharedMemory, release_shared_memory
 from jsengine.runtime.data.mapped_memory cimport WANTED_BYTES, release_mapped_memory
 
 cdef enum:
@@ -238,7 +239,7 @@ cdef Reference write_bytes_of(HeapWriter* writer, ArrayBuffer* buffer) except -1
             place = write_shared_memory(writer, storage)
         elif storage.release == <void*>release_mapped_memory:
             place = write_mapped_memory(writer, storage)
-        elif storage.release == <void*>free_buffer_bytes:
+        elif storage.release == <void*>free_block:
             place = add_storage(writer, buffer.data, buffer.byte_length)
         else:
             return refuse(writer, buffer)

@@ -54,7 +54,7 @@ HELPERS = (
         ("create_strict_arguments", "arguments", "an arguments object whose `callee` throws"),
         ("create_sloppy_arguments", "arguments function", "one for a sloppy function that cannot observe the mapping"),
         ("create_mapped_arguments", "arguments function scope slot_list", "one that aliases those slots of scope"),
-        ("create_rest", "arguments start", "an array of the arguments from `start` on"),
+        ("create_rest", "arguments start is_kept", "the arguments from `start` on; in that array, unless it `is_kept`"),
     ),
     *helpers_of(
         "language.classes",

@@ -18,7 +18,8 @@ def lend(services: Services) -> dict[str, object]:
     def fill(data: JSBuffer) -> None:
         with memoryview(data) as view:
             for start in range(0, len(view), STEP_BYTES):
-                primitives.check_limits()
+                if start:
+                    primitives.check_limits()
                 view[start : start + STEP_BYTES] = outside.random_bytes(min(STEP_BYTES, len(view) - start))
 
     def random_hex(count: int) -> str:

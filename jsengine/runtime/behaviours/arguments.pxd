@@ -15,4 +15,4 @@ cdef Value helper_create_sloppy_arguments(Isolate* vm, Value arguments, Value fu
 cdef Value helper_create_mapped_arguments(
     Isolate* vm, Value arguments, Value function, Value scope, Value slot_numbers
 ) except NULL nogil
-cdef Value helper_create_rest(Isolate* vm, Value arguments, Value start) except NULL nogil
+cdef Value helper_create_rest(Isolate* vm, Value arguments, Value start, Value is_kept) except NULL nogil

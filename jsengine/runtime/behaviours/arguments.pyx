@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint32_t
 from jsengine.heap.arguments_cells_gen cimport KIND_MAPPED_ARGUMENTS, MappedArguments
 from jsengine.heap.core_cells_gen cimport Array, KIND_ARGUMENTS, KIND_VECTOR, Key, Object, Scope, Shape, Value, Vector
 from jsengine.heap.heap cimport allocate
-from jsengine.heap.value cimport UNDEFINED, as_double, as_int, from_int, is_index_key, key_index
+from jsengine.heap.value cimport HOLE, UNDEFINED, as_double, as_int, from_int, is_index_key, key_index
 from jsengine.objects.array cimport new_array_from_values
 from jsengine.objects.intrinsics_gen cimport (
     ARRAY_VALUES, MAPPED_ARGUMENTS_SHAPE, SLOPPY_ARGUMENTS_SHAPE, STRICT_ARGUMENTS_SHAPE, STRICT_CALLEE_ACCESSOR,
@@ -73,10 +73,16 @@ cdef Value helper_create_mapped_arguments(
     return <Value>mapped
 
 
-cdef Value helper_create_rest(Isolate* vm, Value arguments, Value start) except NULL nogil:
+cdef Value helper_create_rest(Isolate* vm, Value arguments, Value start, Value is_kept) except NULL nogil:
     cdef Array* values = <Array*>arguments
     cdef uint32_t skipped = min(<uint32_t>as_int(start), values.count)
-    return <Value>new_array_from_values(vm, values.items + skipped, values.count - skipped)
+    if as_int(is_kept):
+        return <Value>new_array_from_values(vm, values.items + skipped, values.count - skipped)
+    for _ in range(skipped):
+        values.items[0] = HOLE
+        values.items += 1
+    values.length = values.count = values.count - skipped
+    return arguments
 
 
 cdef Value* mapped_parameter(Object* target, Key key) noexcept nogil:

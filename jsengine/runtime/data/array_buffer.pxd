@@ -39,8 +39,6 @@ cdef ArrayBuffer* allocate_array_buffer(
 cdef ArrayBuffer* wrap_array_buffer(
     Isolate* vm, void* data, int64_t size, void* owner, Release release
 ) except NULL nogil
-# The Release of the bytes that an ArrayBuffer has to itself.
-cdef void free_buffer_bytes(void* data) noexcept nogil
 cdef bint is_any_array_buffer(Value value) noexcept nogil
 cdef size_t array_buffer_length(ArrayBuffer* buffer) noexcept nogil
 cdef int require_attached(Isolate* vm, ArrayBuffer* buffer) except -1 nogil

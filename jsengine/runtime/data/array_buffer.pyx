@@ -1,16 +1,17 @@
 """The memory behind ArrayBuffer and SharedArrayBuffer.
 
-A buffer's `storage` owns the bytes. Only the storage that was made here, which `free` releases, may be reallocated.
+A buffer's `storage` owns the bytes. Only the storage that was made here, which `free_block` releases, may be reallocated.
 """
 
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport atomic_add, unlikely
 from jsengine.base.reserve cimport system_can_spare
 from jsengine.base.system cimport unmap_pages
+from jsengine.heap.blocks cimport BLOCK_OVERHEAD, free_block, take_block
 from jsengine.heap.core_cells_gen cimport (
     ArrayBuffer, External, KIND_ARRAY_BUFFER, KIND_SHARED_ARRAY_BUFFER, Object, Value,
 )
@@ -23,8 +24,6 @@ from jsengine.objects.object cimport new_object
 from jsengine.runtime.errors cimport throw_range_error, throw_type_error
 
 cdef enum:
-    # What the allocator and the collector keep for each block, however small.
-    BLOCK_OVERHEAD = 48
     # From this size on, one block could take the last that the system has before any poll would notice.
     LARGE_BLOCK = 4 << 20
 
@@ -42,8 +41,7 @@ cdef void* allocate_zeroed(Isolate* vm, int64_t size, size_t header_size) except
     if size > MAX_BYTE_LENGTH:
         throw_allocation_failure(vm)
     ensure_room(&vm.heap, size)
-    # An empty buffer needs an address too, since NULL means detached.
-    cdef void* block = calloc(max(header_size + size, <size_t>1), 1) if leaves_enough(size) else NULL
+    cdef void* block = take_block(&vm.heap, header_size + size) if leaves_enough(size) else NULL
     if not block:
         throw_allocation_failure(vm)
     return block
@@ -73,12 +71,8 @@ cdef ArrayBuffer* allocate_array_buffer(
     if kind == KIND_SHARED_ARRAY_BUFFER:
         return adopt_shared_memory(vm, prototype, new_shared_memory(vm, size, max_byte_length))
     cdef void* data = allocate_zeroed(vm, size, 0)
-    cdef External* storage = new_external(&vm.heap, data, free_buffer_bytes, size + BLOCK_OVERHEAD)
+    cdef External* storage = new_external(&vm.heap, data, free_block, size + BLOCK_OVERHEAD)
     return new_buffer_object(vm, kind, prototype, storage, data, size, max_byte_length)
-
-
-cdef void free_buffer_bytes(void* data) noexcept nogil:
-    free(data)
 
 
 cdef ArrayBuffer* wrap_array_buffer(
@@ -148,7 +142,7 @@ cdef ArrayBuffer* transfer_array_buffer(
     cdef Object* prototype = intrinsic(vm, ARRAY_BUFFER_PROTOTYPE)
     cdef ArrayBuffer* heir
     require_no_views(vm, buffer)
-    if buffer.storage.release == <void*>free_buffer_bytes:
+    if buffer.storage.release == <void*>free_block:
         resize_array_buffer(vm, buffer, size)
         heir = new_buffer_object(vm, KIND_ARRAY_BUFFER, prototype, buffer.storage, buffer.data, size, max_byte_length)
     else:

@@ -32,4 +32,7 @@ for (const object of [(function () { return arguments; })(1), (function (a) { a+
 
 assertEqual((function (...rest) { rest.pop(); return [rest, arguments.length]; })(1, 2), [[1], 2]);
 assertEqual(((a, b, ...rest) => rest)(1), []);
+assertEqual(((a, ...rest) => (rest.unshift(a), rest.push(a), rest))(1, 2, 3), [1, 2, 3, 1]);
+assertEqual(((a, ...rest) => (rest.push(a), rest))(1), [1]);
+assertEqual((function (a, ...rest) { rest[0] = 0; return [rest, [...arguments]]; })(1, 2), [[0], [1, 2]]);
 assertEqual(((a, ...[b, c = 3]) => [a, b, c])(1, 2), [1, 2, 3]);
