@@ -4,6 +4,7 @@ Set `holes`, then `copy_stencil`. A label hole holds the number of a label, whic
 """
 
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy
 
 from jsengine.backend.code_space cimport CodeSpace
 from jsengine.backend.executable cimport Executable
@@ -18,6 +19,8 @@ cdef enum PatchKind:
     PATCH_MOVE_0  # and three more, for each further 16 bits
 
 cdef enum:
+    NEXT_HOLE = 254
+    POOL_HOLE = 255
     PATCHER_HOLES = 32
     PATCHER_LITERAL_BYTES = 16
 
@@ -67,3 +70,20 @@ cdef char* install_patched(Patcher* patcher, CodeSpace* space) except NULL nogil
 cdef int map_patched(Patcher* patcher, Executable* executable) except -1 nogil
 # False on an x86-64 that is older than the stencils' target.
 cdef bint processor_runs_stencils() noexcept nogil
+
+
+cdef inline void fill_hole(char* place, int kind, uint64_t value) noexcept nogil:
+    cdef uint32_t word
+    if kind == PATCH_ABSOLUTE_64:
+        memcpy(place, &value, sizeof(value))
+        return
+    memcpy(&word, place, sizeof(word))
+    if kind == PATCH_ABSOLUTE_32:
+        word = value
+    elif kind == PATCH_RELATIVE_32:
+        word = value - <uint64_t>place
+    elif kind == PATCH_BRANCH_26:
+        word |= (value - <uint64_t>place) >> 2 & 0x3FFFFFF
+    else:
+        word |= (value >> 16 * (kind - PATCH_MOVE_0) & 0xFFFF) << 5
+    memcpy(place, &word, sizeof(word))

@@ -27,8 +27,6 @@ cdef extern from * nogil:
 cdef int processor_verdict = -1
 
 cdef enum:
-    NEXT_HOLE = 254
-    POOL_HOLE = 255
     # As far as an AArch64 branch reaches.
     MAX_PIECE_BYTES = 1 << 27
 
@@ -64,23 +62,6 @@ cdef void close_patcher(Patcher* patcher) noexcept nogil:
 
 cdef inline Place* place_of(Patcher* patcher, uint32_t label) noexcept nogil:
     return <Place*>patcher.labels.data + label
-
-
-cdef inline void fill_hole(char* place, int kind, uint64_t value) noexcept nogil:
-    cdef uint32_t word
-    if kind == PATCH_ABSOLUTE_64:
-        memcpy(place, &value, sizeof(value))
-        return
-    memcpy(&word, place, sizeof(word))
-    if kind == PATCH_ABSOLUTE_32:
-        word = value
-    elif kind == PATCH_RELATIVE_32:
-        word = value - <uint64_t>place
-    elif kind == PATCH_BRANCH_26:
-        word |= (value - <uint64_t>place) >> 2 & 0x3FFFFFF
-    else:
-        word |= (value >> 16 * (kind - PATCH_MOVE_0) & 0xFFFF) << 5
-    memcpy(place, &word, sizeof(word))
 
 
 cdef inline int add_fixup(Patcher* patcher, size_t offset, uint32_t label, int addend, int kind) except -1 nogil:

@@ -10,7 +10,7 @@ from tools.build.sources import PACKAGE
 from tools.build.toolchain import find_toolchain
 
 ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "arm64": "aarch64", "aarch64": "aarch64"}
-GENERATORS = ("baseline", "regexp", "wasm")
+GENERATORS = ("baseline", "regexp", "snippets", "wasm")
 OBJECTS = "backend/objects"
 WHAT_IS_LACKING = (
     "This build has no stencils, so it lacks WebAssembly, the baseline tier and compiled regular expressions. "

@@ -305,6 +305,10 @@ cdef uint64_t place_passed_values(LowFunction* f, uint32_t first_slot) noexcept 
     return registers
 
 
+cdef void withhold(Allocator* a, int register) noexcept nogil:
+    a.result.occupancy[register] = <uint64_t*>memset(take_zeroed(a.space, a.words * 8), 0xFF, a.words * 8)
+
+
 cdef void allocate_places(LowFunction* f, RegisterFile* file, Allocation* result) noexcept nogil:
     cdef Allocator a
     cdef PointerList lives = PointerList(NULL, 0, 0)
@@ -314,7 +318,12 @@ cdef void allocate_places(LowFunction* f, RegisterFile* file, Allocation* result
     a.notes = <BlockNote*>take_zeroed(f.space, f.blocks.count * sizeof(BlockNote))
     a.calls_before = <uint64_t*>take_zeroed(f.space, f.instruction_count * 2 * sizeof(uint64_t))
     if f.keeps_frame_pointer:
-        result.occupancy[file.frame_pointer] = <uint64_t*>memset(take_zeroed(f.space, a.words * 8), 0xFF, a.words * 8)
+        withhold(&a, file.frame_pointer)
+    if f.snippets != NULL:
+        for register in f.snippets.registers.integers:
+            withhold(&a, register)
+        for register in f.snippets.registers.floats:
+            withhold(&a, FIRST_FLOAT_REGISTER + register)
     find_occurrences(&a)
     for value in f.values.items[:f.values.count]:
         if value.note != NULL:

@@ -72,6 +72,7 @@ cdef enum ArmOpcode:
     ARM_FMOV_OUT = 0x1E660000
     ARM_FMOV_IN = 0x1E670000
     ARM_FCVTZS = 0x1E780000
+    ARM_ORR_VECTOR = 0x4EA01C00
 
 cdef enum:
     # Without this bit, an opcode for doubles is that for singles.
@@ -85,6 +86,7 @@ cdef bint put_arm_immediate(
 # Either may be the stack pointer.
 cdef void put_arm_sum(CodeWriter* w, int target, int source, int32_t offset) noexcept nogil
 cdef void put_arm_value(CodeWriter* w, int register, uint64_t bits) noexcept nogil
+cdef void put_arm_vector(CodeWriter* w, int register, uint32_t label) noexcept nogil
 # As for LOW_LOAD, with NO_PLACE for no index. It may use ADDRESS_SCRATCH.
 cdef void put_arm_access(
     CodeWriter* w, int storage, bint stores, int register, int base, int index, bint is_scaled, int32_t offset

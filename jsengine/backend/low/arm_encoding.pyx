@@ -21,6 +21,7 @@ cdef enum:
     BRANCH = 0x14000000
     BRANCH_IF = 0x54000000
     LOAD_LITERAL = 0x58000000
+    LOAD_VECTOR_LITERAL = 0x1C000000
     ACCESS = 0x38000000
     OF_FLOAT = 0x04000000
     SCALED = 0x01000000
@@ -89,11 +90,16 @@ cdef void put_arm_value(CodeWriter* w, int register, uint64_t bits) noexcept nog
             opcode = MOVK
 
 
+cdef void put_arm_vector(CodeWriter* w, int register, uint32_t label) noexcept nogil:
+    refer_to(w, label)
+    put_arm(w, LOAD_VECTOR_LITERAL, True, register, 0, 0)
+
+
 cdef void put_arm_access(
     CodeWriter* w, int storage, bint stores, int register, int base, int index, bint is_scaled, int32_t offset
 ) noexcept nogil:
     cdef uint32_t shift = storage_shift(storage), how = 3 if storage in (STORED_INT8, STORED_INT16) else 1
-    cdef uint32_t opcode = ACCESS | shift << 30 | (0 if stores else how) << 22
+    cdef uint32_t opcode = ACCESS | (shift & 3) << 30 | (shift >> 2) << 23 | (0 if stores else how) << 22
     opcode |= <int>OF_FLOAT if storage >= STORED_SINGLE else 0
     if index == NO_PLACE and 0 <= offset < 4096 << shift and offset & (1 << shift) - 1 == 0:
         put_arm(w, opcode | SCALED | offset >> shift << 10, False, register, base, 0)

@@ -2,4 +2,4 @@
 
 from jsengine.backend.low.emitter cimport Processor
 
-cdef void describe_arm(Processor* processor) noexcept nogil
+cdef void describe_arm(Processor* processor, bint has_vectors) noexcept nogil

@@ -5,13 +5,13 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, NO_PLACE, RegisterFile
 from jsengine.backend.low.arm_encoding cimport (
-    ARM_ADD, ARM_ADR, ARM_FLOAT_SCRATCH, ARM_FMOV, ARM_HS, ARM_ORR, ARM_SCRATCH, ARM_SUBS, LINK_REGISTER,
-    OTHER_ARM_SCRATCH, STACK_POINTER, X0, ZERO_REGISTER, patch_arm, put_arm, put_arm_access, put_arm_jump, put_arm_sum,
-    put_arm_value,
+    ARM_ADD, ARM_ADR, ARM_FLOAT_SCRATCH, ARM_FMOV, ARM_HS, ARM_ORR, ARM_ORR_VECTOR, ARM_SCRATCH, ARM_SUBS,
+    LINK_REGISTER, OTHER_ARM_SCRATCH, STACK_POINTER, X0, ZERO_REGISTER, patch_arm, put_arm, put_arm_access,
+    put_arm_jump, put_arm_sum, put_arm_value, put_arm_vector,
 )
 from jsengine.backend.low.arm_instructions cimport emit_arm_computation, emit_arm_test
 from jsengine.backend.low.emitter cimport ALWAYS, Emitter, Processor
-from jsengine.backend.low.ir cimport STORED_DOUBLE, STORED_WORD
+from jsengine.backend.low.ir cimport STORED_DOUBLE, STORED_VECTOR, STORED_WORD
 from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher, bind_label, new_label, put_bytes, refer_to
 from jsengine.backend.workspace cimport WordList
 
@@ -44,6 +44,13 @@ cdef void copy(CodeWriter* w, int target, int source) noexcept nogil:
         put_arm(w, ARM_FMOV, False, target, source, 0)
 
 
+cdef void copy_whole(CodeWriter* w, int target, int source) noexcept nogil:
+    if target < FIRST_FLOAT_REGISTER:
+        copy(w, target, source)
+    else:
+        put_arm(w, ARM_ORR_VECTOR, False, target, source, source)
+
+
 cdef void swap(CodeWriter* w, int one, int other) noexcept nogil:
     copy(w, OTHER_ARM_SCRATCH, one)
     copy(w, one, other)
@@ -52,6 +59,11 @@ cdef void swap(CodeWriter* w, int one, int other) noexcept nogil:
 
 cdef void transfer(CodeWriter* w, int register, int32_t offset, bint stores) noexcept nogil:
     storage = STORED_WORD if register < FIRST_FLOAT_REGISTER else STORED_DOUBLE
+    put_arm_access(w, storage, stores, register, STACK_POINTER, NO_PLACE, 0, offset)
+
+
+cdef void transfer_whole(CodeWriter* w, int register, int32_t offset, bint stores) noexcept nogil:
+    storage = STORED_WORD if register < FIRST_FLOAT_REGISTER else STORED_VECTOR
     put_arm_access(w, storage, stores, register, STACK_POINTER, NO_PLACE, 0, offset)
 
 
@@ -128,10 +140,12 @@ cdef void align_loop(CodeWriter* w) noexcept nogil:
     pass
 
 
-cdef void describe_arm(Processor* processor) noexcept nogil:
+cdef void describe_arm(Processor* processor, bint has_vectors) noexcept nogil:
     processor[0] = Processor(
         RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], &INTEGER_REGISTERS[0], KEPT_BY_CALLS, FRAME_POINTER),
-        &INTEGER_REGISTERS[0], ARM_SCRATCH, OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value, copy,
-        swap, transfer, frame_address, emit_arm_computation, emit_arm_test, put_arm_jump, jump_by_table, call,
-        go_through, enter, leave, go_back, lower_stack, align_loop, <ReferencePatcher>patch_arm,
+        &INTEGER_REGISTERS[0], ARM_SCRATCH, OTHER_ARM_SCRATCH, ARM_FLOAT_SCRATCH, X0, LARGEST_CODE, put_arm_value,
+        put_arm_vector, copy, swap, transfer, frame_address, emit_arm_computation, emit_arm_test, put_arm_jump,
+        jump_by_table, call, go_through, enter, leave, go_back, lower_stack, align_loop, <ReferencePatcher>patch_arm,
     )
+    if has_vectors:
+        processor.copy, processor.transfer = copy_whole, transfer_whole

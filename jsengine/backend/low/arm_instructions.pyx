@@ -22,10 +22,10 @@ from jsengine.backend.low.ir cimport (
     LOW_CHECKED_SUBTRACT, LOW_DIVIDE, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MULTIPLY, LOW_NEGATE,
     LOW_REINTERPRET, LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_SELECT, LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT,
     LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE, LOW_STORE, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER,
-    LOW_UNSIGNED_REMAINDER, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS, STORED_SINGLE,
-    STORED_WORD, is_float,
+    LOW_UNSIGNED_REMAINDER, LOW_VECTOR, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS,
+    STORED_SINGLE, STORED_WORD, is_float,
 )
-from jsengine.backend.low.writer cimport CodeWriter
+from jsengine.backend.low.writer cimport CodeWriter, bind_label, new_label
 
 cdef enum:
     ZERO_FLAG = 4
@@ -76,6 +76,14 @@ cdef int emit_arm_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
 cdef void emit_select(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:
     condition, type = emit_arm_test(x, instruction), instruction.result.type
     yes, no = first_register(x, instruction.inputs[2]), second_register(x, instruction.inputs[3])
+    if type == LOW_VECTOR:
+        chosen = new_label(&x.writer)
+        x.processor.copy(&x.writer, ARM_FLOAT_SCRATCH, yes)
+        put_arm_jump(&x.writer, condition, chosen)
+        x.processor.copy(&x.writer, ARM_FLOAT_SCRATCH, no)
+        bind_label(&x.writer, chosen)
+        x.processor.copy(&x.writer, target, ARM_FLOAT_SCRATCH)
+        return
     opcode = sized_for(instruction.result, ARM_FCSEL) if is_float(instruction.result) else <uint32_t>ARM_CSEL
     put_arm(&x.writer, opcode | condition << 12, type == LOW_WORD, target, yes, no)
 

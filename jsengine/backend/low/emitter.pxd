@@ -1,6 +1,6 @@
 """What the quick back end needs of a processor, and moving values between their places.
 
-From the stack pointer up, a frame has the function's area, its slots, and a word for each register that is saved
+From the stack pointer up, a frame has the function's area, its slots, and a slot for each register that is saved
 around calls. Nothing that only moves a value may change the flags.
 """
 
@@ -29,6 +29,7 @@ cdef struct Processor:
     int result
     size_t largest_code
     void (*put_value)(CodeWriter* w, int register, uint64_t bits) noexcept nogil
+    void (*put_vector)(CodeWriter* w, int register, uint32_t label) noexcept nogil
     void (*copy)(CodeWriter* w, int target, int source) noexcept nogil
     void (*swap)(CodeWriter* w, int one, int other) noexcept nogil
     void (*transfer)(CodeWriter* w, int register, int32_t offset, bint stores) noexcept nogil
@@ -58,6 +59,7 @@ cdef struct Emitter:
     LowFunction* function
     Allocation allocation
     int32_t slots_start
+    int32_t slot_bytes
     int32_t frame_bytes
     int32_t[<int>FIRST_SLOT] save_offsets
 

@@ -13,7 +13,7 @@ cdef bint is_in_register(LowValue* value) noexcept nogil:
 
 
 cdef int32_t slot_offset(Emitter* x, LowValue* value) noexcept nogil:
-    return x.slots_start + (place_of(value) - FIRST_SLOT) * 8
+    return x.slots_start + (place_of(value) - FIRST_SLOT) * x.slot_bytes
 
 
 cdef void load_register(Emitter* x, int register, LowValue* value) noexcept nogil:

@@ -81,6 +81,12 @@ cdef bint fuse_countdown(Window* window, LowInstruction* test) noexcept nogil:
     return True
 
 
+cdef void fuse_subtraction(Window* window, LowInstruction* test) noexcept nogil:
+    change = window.earlier[0]
+    if is_operation(change, LOW_SUBTRACT) and change.cannot_overflow and change.result == test.inputs[0]:
+        test.follows_subtraction = test.relation == IS_LESS and is_zero(test.inputs[1])
+
+
 cdef bint can_test_in_place(LowInstruction* test, LowValue* other, int storage) noexcept nogil:
     if storage in (STORED_INT32, STORED_WORD):
         return True
@@ -125,6 +131,7 @@ cdef void fuse_tests(LowFunction* f, bint has_memory_operands) noexcept nogil:
             if is_test(instruction) and not instruction.is_indirect and not is_float(instruction.inputs[0]):
                 fuse_mask(&window, instruction)
                 if has_memory_operands and not fuse_countdown(&window, instruction):
+                    fuse_subtraction(&window, instruction)
                     fuse_load(&window, instruction)
             memmove(&window.earlier[1], &window.earlier[0], (WINDOW - 1) * sizeof(LowInstruction*))
             window.earlier[0], instruction = instruction, instruction.next

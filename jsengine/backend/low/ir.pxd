@@ -1,4 +1,4 @@
-"""A function as machine-level instructions on values of four types. It knows nothing of JavaScript.
+"""A function as machine-level instructions on values of five types. It knows nothing of JavaScript.
 
 It is not in SSA form: a value may be assigned in several places. Blocks are listed in an order in which only the edges
 to loop headers go backwards. A guard leaves the function in the middle of a block, through an *exit*: the function then
@@ -9,6 +9,7 @@ Only the quick back end takes what is marked *, most of which serves WebAssembly
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
+from jsengine.backend.patcher cimport StencilSet
 from jsengine.backend.workspace cimport PointerList, WordList, WordTable, Workspace
 
 cdef enum LowType:
@@ -16,9 +17,11 @@ cdef enum LowType:
     LOW_WORD
     LOW_FLOAT
     LOW_SINGLE  # *
+    LOW_VECTOR  # * of 128 bits, which only a snippet computes with; a constant's upper half is zero
 
 cdef enum Storage:
     STORED_INT8, STORED_UINT8, STORED_INT16, STORED_UINT16, STORED_INT32, STORED_WORD, STORED_SINGLE, STORED_DOUBLE
+    STORED_VECTOR  # *
 
 # Of floats, each but the last is false for a NaN.
 cdef enum Relation:
@@ -50,6 +53,8 @@ cdef enum LowOperation:
     LOW_AREA_ADDRESS  # `offset` bytes into the area
     LOW_PARAMETER  # number `offset`; these come first
     LOW_CALL  # the first input, with the others; or `callee`, if the first is NULL
+    LOW_PAIR  # * a vector of two constant words
+    LOW_PASTE  # * the snippet of number `offset`
     # These test their first two inputs.
     LOW_TEST, LOW_SELECT, LOW_GUARD
     # The rest end a block. A switch goes to the successor of that number, or else to the last.
@@ -102,6 +107,7 @@ cdef struct LowInstruction:
     uint8_t storage
     uint8_t is_volatile
     uint8_t cannot_overflow
+    uint8_t follows_subtraction  # * a test for less than 0, of what the last instruction gave without overflow
     uint8_t is_unscaled  # * an access counts its index in bytes
     uint8_t is_indirect  # * see make_indirect
     uint8_t calls_peer  # * a function of the caller's convention, and not of the system's
@@ -122,6 +128,15 @@ cdef struct LowBlock:
     bint is_loop_header
     uint32_t label
 
+# Stencils that take their inputs in the first of these registers of each kind, and change no others.
+cdef struct SnippetRegisters:
+    uint8_t[2] integers
+    uint8_t[4] floats
+
+cdef struct Snippets:
+    StencilSet set
+    const SnippetRegisters* registers
+
 ctypedef uint64_t (*ExitHandler)(void* context, uint64_t number, void* area, uint64_t* words) noexcept nogil
 
 cdef struct LowFunction:
@@ -131,7 +146,7 @@ cdef struct LowFunction:
     LowValueList values
     PointerList states
     PointerList exits
-    WordTable[4] constants
+    WordTable[5] constants
     uint32_t instruction_count
     # Bytes of its stack frame that the function addresses itself.
     uint32_t area_bytes
@@ -141,6 +156,8 @@ cdef struct LowFunction:
     bint keeps_frame_pointer
     # * The back end adds a word for each indirect call: its `offset`, and below that where its code ends.
     WordList calls
+    # * NULL unless it has vectors. Then every slot has a vector's room, and floats are moved as vectors.
+    const Snippets* snippets
     # Functions that it calls, and that LLVM may optimize freely. Each is given a pointer that nothing else uses.
     PointerList inner_functions
     uint32_t number

@@ -117,14 +117,14 @@ cdef LowValue* low_numbered(LowFunction* f, int operation, int32_t offset) noexc
 
 
 cdef int storage_shift(int storage) noexcept nogil:
-    if storage in (STORED_WORD, STORED_DOUBLE):
-        return 3
+    if storage >= STORED_DOUBLE or storage == STORED_WORD:
+        return 3 + (storage == STORED_VECTOR)
     return 2 if storage in (STORED_INT32, STORED_SINGLE) else storage in (STORED_INT16, STORED_UINT16)
 
 
 cdef LowValue* low_load(LowFunction* f, int storage, LowValue* base, LowValue* index, int32_t offset) noexcept nogil:
     cdef int type = LOW_FLOAT if storage >= STORED_SINGLE else LOW_WORD if storage == STORED_WORD else LOW_INT32
-    added = add_low(f, LOW_LOAD, new_low_value(f, type), 2)
+    added = add_low(f, LOW_LOAD, new_low_value(f, LOW_VECTOR if storage == STORED_VECTOR else type), 2)
     added.inputs[0], added.inputs[1], added.storage, added.offset = base, index, storage, offset
     return added.result
 

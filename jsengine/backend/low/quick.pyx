@@ -18,12 +18,13 @@ from jsengine.backend.low.emitter cimport (
 )
 from jsengine.backend.low.fusions cimport fuse_tests
 from jsengine.backend.low.ir cimport (
-    LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE,
-    LOW_PARAMETER, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit, LowFunction, LowInstruction,
-    LowValue,
+    LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE, LOW_PAIR,
+    LOW_PARAMETER, LOW_PASTE, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit, LowFunction,
+    LowInstruction, LowValue,
 )
+from jsengine.backend.low.pasting cimport emit_snippet
 from jsengine.backend.low.shortcuts cimport take_shortcuts
-from jsengine.backend.low.writer cimport bind_label, finish_code, new_label
+from jsengine.backend.low.writer cimport VECTOR_BYTES, bind_label, finish_code, new_label, vector_label
 from jsengine.backend.low.x86_frames cimport describe_x86
 from jsengine.backend.workspace cimport (
     TextBuffer, WordList, append_to, append_word, has_bit, refuse, reserve_text, take_zeroed,
@@ -150,12 +151,13 @@ cdef void emit_prologue(Emitter* x) noexcept nogil:
         while instruction != NULL:
             saved |= registers_to_save(x, instruction) if instruction.operation == LOW_CALL else 0
             instruction = instruction.next
+    x.slot_bytes = <int>VECTOR_BYTES if x.function.snippets != NULL else sizeof(uint64_t)
     x.slots_start = x.function.area_bytes
-    x.frame_bytes = x.slots_start + x.allocation.slot_count * 8
+    x.frame_bytes = x.slots_start + x.allocation.slot_count * x.slot_bytes
     for register in range(<int>FIRST_SLOT):
         if saved >> register & 1:
             x.save_offsets[register] = x.frame_bytes
-            x.frame_bytes += 8
+            x.frame_bytes += x.slot_bytes
     if x.frame_bytes > LARGEST_FRAME:
         refuse(x.function.space, "its frame is too large")
     x.processor.enter(x, kept_registers(x))
@@ -247,6 +249,12 @@ cdef void emit_instruction(Emitter* x, LowInstruction* instruction) noexcept nog
     elif operation == LOW_AREA_ADDRESS:
         x.processor.frame_address(&x.writer, register_for(x, result), instruction.offset)
         commit_result(x, result, register_for(x, result))
+    elif operation == LOW_PAIR:
+        label = vector_label(&x.writer, instruction.inputs[0].bits, instruction.inputs[1].bits)
+        x.processor.put_vector(&x.writer, register_for(x, result), label)
+        commit_result(x, result, register_for(x, result))
+    elif operation == LOW_PASTE:
+        emit_snippet(x, instruction)
     else:
         x.processor.compute(x, instruction)
 
@@ -293,9 +301,9 @@ cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
     x = <Emitter*>take_zeroed(f.space, sizeof(Emitter))
     x.function, x.writer.space = f, f.space
     if JS_IS_X86:
-        describe_x86(&x.processor, f.keeps_frame_pointer)
+        describe_x86(&x.processor, f.keeps_frame_pointer, f.snippets != NULL)
     else:
-        describe_arm(&x.processor)
+        describe_arm(&x.processor, f.snippets != NULL)
     reserve_text(f.space, &x.writer.code, f.instruction_count * 8)
     take_shortcuts(f)
     fuse_tests(f, JS_IS_X86)

@@ -2,4 +2,4 @@
 
 from jsengine.backend.low.emitter cimport Processor
 
-cdef void describe_x86(Processor* processor, bint follows_linux) noexcept nogil
+cdef void describe_x86(Processor* processor, bint follows_linux, bint has_vectors) noexcept nogil

@@ -5,7 +5,7 @@ from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
 
 from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, FIRST_SLOT, NO_PLACE, RegisterFile
 from jsengine.backend.low.emitter cimport DUMP_BYTES, Emitter, Processor
-from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher, bind_label, new_label, put_bytes
+from jsengine.backend.low.writer cimport CodeWriter, ReferencePatcher, VECTOR_BYTES, bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
     DIGIT_ADD, DIGIT_CALL, DIGIT_CMP, DIGIT_JUMP, DIGIT_SUB, IF_NOT_BELOW, IN_MEMORY, R10, R11, R12, R13, R14, R15, R8,
     R9, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, X86Operand, X86_INDIRECT, X86_LEA, X86_MOV, X86_MOVAPS, X86_MOVSD,
@@ -32,7 +32,6 @@ cdef enum:
     X86_POP = 0x58
     RET = 0xC3
     LOOP_ALIGNMENT = 16
-    VECTOR_BYTES = 16
     # Of Windows: what a callee may use above its return address, and by how much a stack grows at a time.
     SHADOW_BYTES = 32
     GUARD_BYTES = 4096
@@ -53,6 +52,10 @@ cdef void put_value(CodeWriter* w, int register, uint64_t bits) noexcept nogil:
         put_instruction(w, X86_MOVSD, False, register, in_pool(w, bits))
 
 
+cdef void put_vector(CodeWriter* w, int register, uint32_t label) noexcept nogil:
+    put_instruction(w, X86_MOVAPS, False, register, at_label(label))
+
+
 cdef void copy(CodeWriter* w, int target, int source) noexcept nogil:
     cdef bint is_float = target >= FIRST_FLOAT_REGISTER
     put_instruction(w, X86_MOVAPS if is_float else X86_MOV, not is_float, target, in_register(source))
@@ -67,6 +70,13 @@ cdef void transfer(CodeWriter* w, int register, int32_t offset, bint stores) noe
         put_instruction(w, X86_STORE if stores else X86_MOV, True, register, in_memory(RSP, offset))
     else:
         put_instruction(w, X86_STORE_SD if stores else X86_MOVSD, False, register, in_memory(RSP, offset))
+
+
+cdef void transfer_whole(CodeWriter* w, int register, int32_t offset, bint stores) noexcept nogil:
+    if register < FIRST_FLOAT_REGISTER:
+        transfer(w, register, offset, stores)
+    else:
+        put_instruction(w, X86_STORE_UPS if stores else X86_MOVUPS, False, register, in_memory(RSP, offset))
 
 
 cdef void frame_address(CodeWriter* w, int register, int32_t offset) noexcept nogil:
@@ -115,7 +125,7 @@ cdef void enter(Emitter* x, uint64_t kept) noexcept nogil:
     for register in range(<int>FIRST_FLOAT_REGISTER, <int>FIRST_SLOT):
         if kept >> register & 1:
             lower_stack(&x.writer, VECTOR_BYTES)
-            put_instruction(&x.writer, X86_STORE_UPS, False, register, in_memory(RSP, 0))
+            transfer_whole(&x.writer, register, 0, True)
     x.frame_bytes += (x.frame_bytes + above) % 16
     for page in range((x.frame_bytes + DUMP_BYTES) // GUARD_BYTES if IS_WINDOWS else 0):
         put_instruction(&x.writer, X86_TEST, False, RAX, in_memory(RSP, -(page + 1) * GUARD_BYTES))
@@ -126,7 +136,7 @@ cdef void leave(Emitter* x, uint64_t kept, int32_t bytes) noexcept nogil:
     put_with_immediate(&x.writer, DIGIT_ADD, True, in_register(RSP), bytes)
     for register in range(<int>FIRST_SLOT - 1, <int>FIRST_FLOAT_REGISTER - 1, -1):
         if kept >> register & 1:
-            put_instruction(&x.writer, X86_MOVUPS, False, register, in_memory(RSP, 0))
+            transfer_whole(&x.writer, register, 0, False)
             lower_stack(&x.writer, -VECTOR_BYTES)
     for register in range(<int>R15, -1, -1):
         if kept >> register & 1:
@@ -151,7 +161,7 @@ cdef uint32_t patch(uint32_t addend, int32_t distance) noexcept nogil:
     return addend + distance - sizeof(uint32_t)
 
 
-cdef void describe_x86(Processor* processor, bint follows_linux) noexcept nogil:
+cdef void describe_x86(Processor* processor, bint follows_linux, bint has_vectors) noexcept nogil:
     cdef uint64_t kept = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15
     cdef const int* own = ARGUMENT_REGISTERS
     cdef const int* system = &WINDOWS_ARGUMENT_REGISTERS[0] if IS_WINDOWS else own
@@ -160,7 +170,9 @@ cdef void describe_x86(Processor* processor, bint follows_linux) noexcept nogil:
         own, kept = system, kept | 1 << RSI | 1 << RDI | 0xFFC0ULL << FIRST_FLOAT_REGISTER
     processor[0] = Processor(
         RegisterFile(&INTEGER_REGISTERS[0], &FLOAT_REGISTERS[0], own, kept, RBP), system, RAX, RCX,
-        FLOAT_SCRATCH, RAX, INT32_MAX, put_value, copy, swap, transfer, frame_address, emit_x86_computation,
+        FLOAT_SCRATCH, RAX, INT32_MAX, put_value, put_vector, copy, swap, transfer, frame_address, emit_x86_computation,
         emit_x86_test, put_jump, jump_by_table, call, go_through, enter, leave, go_back, lower_stack, align_loop,
         <ReferencePatcher>patch,
     )
+    if has_vectors:
+        processor.transfer = transfer_whole

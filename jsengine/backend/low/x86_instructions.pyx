@@ -25,11 +25,11 @@ from jsengine.backend.low.x86_encoding cimport (
     IF_OVERFLOW, IF_PARITY, IF_SIGN, IF_UNEQUAL, IN_A_REGISTER, IN_MEMORY, RAX, RCX, RDX, RSP, X86Operand, X86_ADDSD,
     X86_ANDPS, X86_BSR, X86_CMOV, X86_CMP, X86_CVTSD2SS, X86_CVTSI2SD, X86_CVTSS2SD, X86_CVTTSD2SI, X86_DIVSD, X86_IMUL,
     X86_IMUL_IMMEDIATE, X86_LEA, X86_MAXSD, X86_MINSD, X86_MOV, X86_MOVQ_IN, X86_MOVQ_OUT, X86_MOVSD, X86_MOVSS,
-    X86_MOVSXD, X86_MOVSX_BYTE, X86_MOVSX_HALF, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS, X86_ROUNDSD,
-    X86_ROUNDSS, X86_SET, X86_SHIFT, X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE, X86_STORE_HALF,
-    X86_STORE_IMMEDIATE, X86_STORE_SD, X86_STORE_SS, X86_SUBSD, X86_TEST, X86_TEST_BYTE, X86_UCOMISD, X86_UCOMISS,
-    X86_UNARY, X86_UNARY_BYTE, X86_WITH_BYTE, X86_XORPS, in_memory, in_pool, in_register, put_arithmetic, put_constant,
-    put_instruction, put_jump, put_short_form, put_with_immediate, put_with_three,
+    X86_MOVSXD, X86_MOVSX_BYTE, X86_MOVSX_HALF, X86_MOVUPS, X86_MOVZX_BYTE, X86_MOVZX_HALF, X86_MULSD, X86_ORPS,
+    X86_ROUNDSD, X86_ROUNDSS, X86_SET, X86_SHIFT, X86_SHIFT_IMMEDIATE, X86_SQRTSD, X86_STORE, X86_STORE_BYTE,
+    X86_STORE_HALF, X86_STORE_IMMEDIATE, X86_STORE_SD, X86_STORE_SS, X86_STORE_UPS, X86_SUBSD, X86_TEST, X86_TEST_BYTE,
+    X86_UCOMISD, X86_UCOMISS, X86_UNARY, X86_UNARY_BYTE, X86_WITH_BYTE, X86_XORPS, in_memory, in_pool, in_register,
+    put_arithmetic, put_constant, put_instruction, put_jump, put_short_form, put_with_immediate, put_with_three,
 )
 
 
@@ -119,6 +119,8 @@ cdef int emit_x86_test(Emitter* x, LowInstruction* instruction) noexcept nogil:
     w, left, right = &x.writer, instruction.inputs[0], instruction.inputs[1]
     if instruction.is_indirect:
         return test_in_memory(x, instruction) ^ instruction.is_negated
+    if instruction.follows_subtraction:
+        return IF_LESS ^ instruction.is_negated
     if is_float(left):
         return compare_floats(x, instruction.relation, left, right) ^ instruction.is_negated
     cdef int relation = instruction.relation
@@ -350,8 +352,9 @@ cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nog
 
 
 cdef void emit_load(Emitter* x, LowInstruction* instruction) noexcept nogil:
-    cdef int[8] opcodes = [
-        X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_HALF, X86_MOVZX_HALF, X86_MOV, X86_MOV, X86_CVTSS2SD, X86_MOVSD
+    cdef int[9] opcodes = [
+        X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_HALF, X86_MOVZX_HALF, X86_MOV, X86_MOV, X86_CVTSS2SD, X86_MOVSD,
+        X86_MOVUPS,
     ]
     address, target = address_of(x, instruction), register_for(x, instruction.result)
     cdef int opcode = X86_MOVSS if instruction.result.type == LOW_SINGLE else opcodes[instruction.storage]
@@ -362,8 +365,9 @@ cdef void emit_load(Emitter* x, LowInstruction* instruction) noexcept nogil:
 
 
 cdef void emit_store(Emitter* x, LowInstruction* instruction) noexcept nogil:
-    cdef int[8] opcodes = [
-        X86_STORE_BYTE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_HALF, X86_STORE, X86_STORE, X86_STORE_SS, X86_STORE_SD
+    cdef int[9] opcodes = [
+        X86_STORE_BYTE, X86_STORE_BYTE, X86_STORE_HALF, X86_STORE_HALF, X86_STORE, X86_STORE, X86_STORE_SS,
+        X86_STORE_SD, X86_STORE_UPS,
     ]
     w, address, value, storage = &x.writer, address_of(x, instruction), instruction.inputs[2], instruction.storage
     cdef int register = FLOAT_SCRATCH

@@ -8,12 +8,12 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport (
     IS_BELOW, IS_EQUAL, IS_LESS, IS_UNEQUAL, LOW_AREA_ADDRESS, LOW_INT32, LOW_SUBTRACT, LOW_WORD, LowValue,
-    STORED_INT32, call_native, fall_into, jump_if, load_word, low_branch, low_call, low_guard, low_immediate, low_load,
-    low_numbered, low_store, low_test, low_truth, low_word, negated, new_low_block, start_low_block, store_word,
-    test_against,
+    STORED_INT32, call_native, fall_into, jump_if, load_word, low_branch, low_call, low_guard, low_immediate, low_jump,
+    low_load, low_move, low_numbered, low_store, low_test, low_truth, low_word, negated, new_low_block, start_low_block,
+    store_word, test_against,
 )
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER, TYPEOF_NUMBER
-from jsengine.heap.core_cells_gen cimport KIND_FUNCTION, Value
+from jsengine.heap.core_cells_gen cimport KIND_FUNCTION, KIND_NATIVE_FUNCTION, Value
 from jsengine.jit.deoptimizer cimport FRAME_UNCHANGED
 from jsengine.jit.graph.image cimport table_index_of
 from jsengine.jit.graph.nodes cimport Activation, Block, Loop, Node
@@ -23,8 +23,8 @@ from jsengine.jit.graph.numbers_gen cimport (
 )
 from jsengine.jit.graph.rows cimport RuntimeFunction
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_ARGUMENT_COUNT, FIELD_ARGUMENT_VALUES, FIELD_CALLEE, FIELD_CODE, FIELD_ENTRY, FIELD_KIND, FIELD_NEW_TARGET,
-    FIELD_REALM, FIELD_THIS, RUN_TYPE_OF,
+    FIELD_ARGUMENT_COUNT, FIELD_ARGUMENT_VALUES, FIELD_CALLEE, FIELD_CODE, FIELD_ENTRY, FIELD_KIND, FIELD_NATIVE_ENTRY,
+    FIELD_NEW_TARGET, FIELD_REALM, FIELD_THIS, RUN_TYPE_OF,
 )
 from jsengine.jit.lowering.conditions cimport cell_test, failure_test, number_test
 from jsengine.jit.lowering.exits cimport current_exit, unwinding_exit
@@ -181,11 +181,17 @@ cdef LowValue* lower_runtime_call(Lowering* l, Node* node) noexcept nogil:
 
 
 cdef LowValue* lower_entry_of(Lowering* l, LowValue* callee, LowValue* realm) noexcept nogil:
-    """The caller checked the stack and polled when it was entered, so a closure of its realm needs neither."""
+    """The caller checked the stack and polled when it was entered, so a function of its realm needs neither."""
     f, done = l.function, new_low_block(l.function, False)
     entry = variable_from(f, low_word(f, <uint64_t>enter_any))
     jump_if(f, negated(cell_test(f, callee)), done, False)
-    jump_if(f, test_against(f, load_at(l, FIELD_KIND, callee), IS_UNEQUAL, KIND_FUNCTION), done, False)
+    closure = new_low_block(f, False)
+    jump_if(f, test_against(f, load_at(l, FIELD_KIND, callee), IS_EQUAL, KIND_FUNCTION), closure, True)
+    jump_if(f, test_against(f, load_at(l, FIELD_KIND, callee), IS_UNEQUAL, KIND_NATIVE_FUNCTION), done, False)
+    jump_if(f, low_test(IS_UNEQUAL, load_at(l, FIELD_REALM, callee), realm), done, False)
+    low_move(f, entry, load_at(l, FIELD_NATIVE_ENTRY, callee))
+    low_jump(f, done)
+    start_low_block(f, closure)
     jump_if(f, low_test(IS_UNEQUAL, load_at(l, FIELD_REALM, callee), realm), done, False)
     finish_with(f, entry, load_at(l, FIELD_ENTRY, load_at(l, FIELD_CODE, callee)), done)
     return entry

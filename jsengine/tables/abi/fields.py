@@ -54,6 +54,7 @@ FIELDS = {
     "CLOSURE_SCOPE": KnownField("Function.scope"),
     "REALM": KnownField("Function.realm"),
     "ENTRY": KnownField("Code.entry", "entries"),
+    "NATIVE_ENTRY": KnownField("Callable.entry", "entries"),
     "PARENT": KnownField("Scope.parent"),
     "BOX_FLAGS": KnownField("Box.flags", "box_flags"),
     "BINDING": KnownField("Box.value", "bindings", types.ANY),

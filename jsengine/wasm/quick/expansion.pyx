@@ -9,18 +9,19 @@ from jsengine.backend.low.ir cimport (
     low_unary, low_word, make_indirect, negated, new_low_block, new_low_exit, new_low_value, start_low_block,
     test_against,
 )
-from jsengine.backend.workspace cimport refuse
 from jsengine.heap.wasm_cells_gen cimport WasmMemory
 from jsengine.wasm.numbers_gen cimport (
     DO_I32_EQZ, DO_JUMP_IF, DO_JUMP_UNLESS, DO_SELECT_F64, DO_SELECT_I32, MACHINE_I64, WASM_MEMORY_BOUNDS,
     WASM_NO_RESULT, WASM_PAGE_BYTES, WASM_TRAP_KIND_BITS, WASM_TRAP_MEMORY,
 )
+from jsengine.wasm.quick.memos cimport forget_fields, is_known_present, load_with_memos, note_present, store_with_memos
 from jsengine.wasm.quick.state cimport Local, NO_LOCAL, Operand, Translation
 from jsengine.wasm.quick.terms cimport (
     TERM_ADDRESS, TERM_CONSTANT, TERM_TEST, TERM_VALUE, Term, address_term, binary_term, constant_term, load_term,
-    select_term, store_term, test_of, test_term, unary_term, value_of, value_term,
+    select_term, test_of, test_term, unary_term, value_of, value_term,
 )
-from jsengine.wasm.quick.variables cimport pop_operands, push_term
+from jsengine.wasm.quick.variables cimport low_type_of, pop_operands, push_term
+from jsengine.wasm.quick.vectors cimport paste_operation
 from jsengine.wasm.recipes_gen cimport (
     RECIPE_ADDRESS, RECIPE_BINARY, RECIPE_BRANCH, RECIPE_CALL, RECIPE_CONSTANT, RECIPE_END, RECIPE_FIRST_LINE,
     RECIPE_INSTANCE, RECIPE_LOAD, RECIPE_MOST_TERMS, RECIPE_P, RECIPE_SELECT, RECIPE_STORE, RECIPE_TEST, RECIPE_UNARY,
@@ -100,19 +101,33 @@ cdef Term call_helper(Expansion* e, const RecipeLine* line) noexcept nogil:
     f = e.t.f
     for index in range(line.input_count):
         values[index] = value_of(f, input_of(e, line, index)[0])
+    forget_fields(&e.t.memos)
     return value_term(low_call(f, LOW_WORD, values[0], values + 1, line.input_count - 1))
 
 
+cdef inline bint tests_for_null(Expansion* e, Term* condition) noexcept nogil:
+    if condition.form != TERM_TEST or condition.detail != IS_EQUAL or condition.is_negated:
+        return False
+    return condition.right == low_word(e.t.f, 0)
+
+
+cdef inline bint is_about_subject(Expansion* e, Term* condition) noexcept nogil:
+    return e.subject != NULL and condition.left == e.subject.value
+
+
 cdef bint is_known_false(Expansion* e, Term* condition) noexcept nogil:
-    """Afterwards it is, since the operation traps otherwise."""
-    if condition.form == TERM_CONSTANT:
-        return condition.bits == 0
-    if e.subject == NULL or e.meeting != NULL or condition.form != TERM_TEST or condition.left != e.subject.value:
-        return False
-    if condition.detail != IS_EQUAL or condition.is_negated or condition.right != low_word(e.t.f, 0):
-        return False
-    e.subject.reach += 1
-    return e.subject.reach > 1
+    if not tests_for_null(e, condition):
+        return condition.form == TERM_CONSTANT and condition.bits == 0
+    return (is_about_subject(e, condition) and e.subject.reach > 0) or is_known_present(&e.t.memos, condition.left)
+
+
+cdef void trap_if(Expansion* e, Term* condition, int kind) noexcept nogil:
+    if not is_known_false(e, condition):
+        trap_unless(e.t, negated(test_of(e.t.f, condition[0])), kind, e.t.step.d)
+        if e.meeting == NULL and tests_for_null(e, condition):
+            note_present(&e.t.memos, condition.left)
+    if e.meeting == NULL and tests_for_null(e, condition) and is_about_subject(e, condition):
+        e.subject.reach = 1
 
 
 cdef void perform_line(Expansion* e, const RecipeLine* line, Term* made) noexcept nogil:
@@ -131,13 +146,13 @@ cdef void perform_line(Expansion* e, const RecipeLine* line, Term* made) noexcep
     elif line.kind == RECIPE_ADDRESS:
         made[0] = address_term(f, first[0], second[0], line.number)
     elif line.kind == RECIPE_LOAD:
-        made[0] = load_term(f, meaning, type, first[0])
+        made[0] = load_with_memos(f, &e.t.memos, line.number, meaning, type, first[0], e.meeting == NULL)
     elif line.kind == RECIPE_STORE:
-        store_term(f, meaning, second[0], first[0])
+        store_with_memos(f, &e.t.memos, line.number, meaning, second[0], first[0], e.meeting == NULL)
     elif line.kind == RECIPE_CALL:
         made[0] = call_helper(e, line)
-    elif not is_known_false(e, first):
-        trap_unless(e.t, negated(test_of(f, first[0])), line.number, e.t.step.d)
+    else:
+        trap_if(e, first, line.number)
 
 
 cdef void follow_side(Expansion* e, LowBlock* block, uint32_t index) noexcept nogil:
@@ -163,8 +178,10 @@ cdef const RecipeLine* follow_recipe(Expansion* e, uint32_t index) noexcept nogi
     if line.kind == RECIPE_END:
         return line
     condition = input_of(e, line, 0)[0]
+    if is_known_false(e, &condition):
+        return follow_recipe(e, index + 1)
     if condition.form == TERM_CONSTANT:
-        return follow_recipe(e, line.number >> 1 if condition.bits else index + 1)
+        return follow_recipe(e, line.number >> 1)
     e.meeting = e.meeting if e.meeting != NULL else new_low_block(f, False)
     taken, onward = new_low_block(f, line.number & 1), new_low_block(f, False)
     low_branch(f, test_of(f, condition), taken, onward)
@@ -190,8 +207,8 @@ cdef void expand_operation(Translation* t) noexcept nogil:
     cdef Expansion e
     cdef const uint16_t* starts = <const uint16_t*>WASM_RECIPE_STARTS + t.step.action
     facts = operation_facts(t.step.action)
-    if starts[0] == starts[1]:
-        refuse(t.space, "it has vectors or atomic accesses")
+    if facts.result != WASM_NO_RESULT:
+        low_type_of(t, facts.result)
     e.t, e.lines, e.meeting, e.outcome = t, <const RecipeLine*>WASM_RECIPE_LINES + starts[0], NULL, NULL
     operands = pop_operands(t, facts.operand_count)
     e.subject = &t.locals[operands.local] if facts.operand_count and operands.local != NO_LOCAL else NULL
@@ -206,6 +223,10 @@ cdef void expand_operation(Translation* t) noexcept nogil:
         e.terms[<int>RECIPE_P] = far_place(t, operands.term, facts.access)
     elif facts.access:
         e.terms[<int>RECIPE_P] = near_place(t, operands, facts.access)
+    if starts[0] == starts[1]:
+        e.terms[0] = e.terms[<int>RECIPE_P] if facts.access else e.terms[0]
+        paste_operation(t, t.step.action, t.step.b, e.terms)
+        return
     end = follow_recipe(&e, 0)
     if end == NULL:
         start_low_block(t.f, e.meeting)

@@ -10,7 +10,7 @@ from ast import literal_eval
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jsengine.wasm.abi import RARELY, TRAPS
+from jsengine.wasm.abi import FIXED, IN_CELL, IN_GLOBAL, IN_HEADER, LLVM_TYPES, RARELY, TRAPS
 from jsengine.wasm.operations.model import Operation
 
 INPUTS = ("$a", "$b", "$c", "$x", "$y", "$p", "%instance")
@@ -18,10 +18,14 @@ INPUTS = ("$a", "$b", "$c", "$x", "$y", "$p", "%instance")
 KINDS = ("constant", "unary", "binary", "test", "select", "address", "load", "store", "call", "trap", "branch", "end")
 REMARK = re.compile(r", (?:align \d+|![\w.]+ !\d+)|\b(?:hostcc|nnan|label|to) ")
 WORD = re.compile(r"[^\s,()\[\]]+")
+# All that a recipe does with a vector is move it.
+MOVES_VECTOR = re.compile(r"store v128|= (?:load v128|select i1|getelementptr v128|bitcast v128 \S+ to v128)")
+# The number of a load or a store is one more than its region's place here, or 0 if what it touches may change unseen.
+REGIONS = (FIXED, IN_GLOBAL, IN_CELL, IN_HEADER)
 
-TYPES = {"i64": "LOW_WORD", "ptr": "LOW_WORD", "float": "LOW_SINGLE", "double": "LOW_FLOAT"}
-BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "ptr": 64, "float": 32, "double": 64}
-STORAGES = {"i8": "UINT8", "i16": "UINT16", "i32": "INT32", "float": "SINGLE", "double": "DOUBLE"}
+TYPES = {"i64": "LOW_WORD", "ptr": "LOW_WORD", "float": "LOW_SINGLE", "double": "LOW_FLOAT", "v128": "LOW_VECTOR"}
+BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "ptr": 64, "float": 32, "double": 64, "v128": 128}
+STORAGES = {"i8": "UINT8", "i16": "UINT16", "i32": "INT32", "float": "SINGLE", "double": "DOUBLE", "v128": "VECTOR"}
 BINARY = {
     **{"add": "ADD", "sub": "SUBTRACT", "mul": "MULTIPLY", "and": "AND", "or": "OR", "xor": "XOR"},
     **{"shl": "SHIFT_LEFT", "ashr": "SHIFT_RIGHT", "lshr": "SHIFT_RIGHT_UNSIGNED", "rotr": "ROTATE_RIGHT"},
@@ -74,10 +78,10 @@ def integer_like(name: str) -> str:
 
 
 class Recipe:
-    def __init__(self, operation: Operation) -> None:
-        text = operation.template_source.splitlines()
+    def __init__(self, text: list[str]) -> None:
         self.source = [WORD.findall(REMARK.sub(" ", line)) for line in text]
         self.rare_branches = {index for index, line in enumerate(text) if RARELY in line}
+        self.regions = [sum(n for n, region in enumerate(REGIONS, 1) if line.endswith(region)) for line in text]
         self.lines: list[Line] = []
         self.follow(0, "", {name: Term(number, "") for number, name in enumerate(INPUTS)})
 
@@ -207,7 +211,7 @@ class Recipe:
     def typed_operands(self, words: list[str], names: dict[str, Term]) -> Iterator[Term]:
         return (self.operand(*pair, names) for pair in zip(words[::2], words[1::2], strict=True))
 
-    def instruction(self, names: dict[str, Term], name: str, *rest: str) -> Term:
+    def instruction(self, names: dict[str, Term], region: int, name: str, *rest: str) -> Term:
         words = list(rest)
         if name in ("icmp", "fcmp"):
             return self.test(words[0], *(self.operand(words[1], word, names) for word in words[2:]))
@@ -225,7 +229,7 @@ class Recipe:
             return self.add("address", "", "ptr", *self.typed_operands(words[1:], names), number=shift)
         if name in ("load", "store"):
             terms = self.typed_operands(words[1:] if name == "load" else words, names)
-            return self.add(name, f"STORED_{STORAGES.get(words[0], 'WORD')}", words[0], *terms)
+            return self.add(name, f"STORED_{STORAGES.get(words[0], 'WORD')}", words[0], *terms, number=region)
         if name == "call" and words[1].startswith("@"):
             return self.intrinsic(words[1].split(".")[1], words[0], *self.typed_operands(words[2:], names))
         if name == "call":
@@ -247,10 +251,10 @@ class Recipe:
             elif words[1:3] == ["=", "phi"]:
                 names[words[0]] = self.operand(words[3], words[words.index(previous) - 1], names)
             elif words[1] == "=":
-                names[words[0]] = self.instruction(names, *words[2:])
+                names[words[0]] = self.instruction(names, self.regions[index], *words[2:])
             # No pointer that the quick back end makes lies outside its cell.
             elif "@llvm.fake.use" not in words:
-                self.instruction(names, *words)
+                self.instruction(names, self.regions[index], *words)
             index += 1
         self.add("end", "", "i1", *([names["$r"]] if "$r" in names else []))
 
@@ -264,6 +268,7 @@ class Recipe:
 
 
 def recipe_for(operation: Operation) -> list[Line]:
-    """Empty for vectors and atomic accesses, which are left to LLVM."""
-    has_vectors = "<" in operation.template_source or any(each.value_type == "v128" for each in operation.operands)
-    return [] if has_vectors or "atomic" in operation.name else Recipe(operation).lines
+    """Empty for atomic accesses, and for what looks into a vector."""
+    text = operation.template_source.replace(LLVM_TYPES["v128"], "v128").splitlines()
+    looks_into_vector = any("<" in line or ("v128" in line and not MOVES_VECTOR.search(line)) for line in text)
+    return [] if looks_into_vector or "atomic" in operation.name else Recipe(text).lines

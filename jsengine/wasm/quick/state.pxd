@@ -2,8 +2,9 @@
 
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
-from jsengine.backend.low.ir cimport LowBlock, LowFunction, LowState, LowValue
+from jsengine.backend.low.ir cimport LowBlock, LowFunction, LowState, LowValue, Snippets
 from jsengine.backend.workspace cimport WordList, Workspace, refuse
+from jsengine.wasm.quick.memos cimport Memos
 from jsengine.wasm.quick.terms cimport Term
 from jsengine.wasm.recipes_gen cimport RECIPE_MEANING_COUNT
 from jsengine.wasm.steps cimport WasmRequest, WasmStep
@@ -48,6 +49,8 @@ cdef struct Translation:
     Operand* stack
     uint32_t height
     uint32_t settled  # nothing below this is a local's value
+    Memos memos
+    Snippets snippets
     WordList loop_ends
     LowValue* instance
     LowValue* memory

@@ -107,7 +107,7 @@ cdef Term address_term(LowFunction* f, Term base, Term index, int shift) noexcep
 
 
 cdef Term usable_address(LowFunction* f, int storage, Term address) noexcept nogil:
-    if address.form == TERM_ADDRESS and address.detail in (0, storage_shift(storage)):
+    if address.form == TERM_ADDRESS and address.detail in (0, storage_shift(storage) & 3):
         return address
     return value_term(value_of(f, address))
 

@@ -10,11 +10,11 @@ from libc.string cimport memset
 
 from jsengine.backend.low.ir cimport (
     IS_EQUAL, IS_LESS, IS_NOT_BELOW, IS_UNEQUAL, LOW_ADD, LOW_AREA_ADDRESS, LOW_INT32, LOW_LEAVE, LOW_PARAMETER,
-    LOW_SINGLE, LOW_SUBTRACT, LOW_SWITCH, LOW_TAIL_CALL, LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowFunction, LowValue,
-    STORED_INT32, STORED_WORD, add_low, jump_if, link_low_block, load_word, low_binary, low_branch, low_call, low_copy,
-    low_immediate, low_int32, low_jump, low_load, low_move, low_numbered, low_return, low_store, low_test, low_unary,
-    low_word, make_indirect, negated, new_low_block, new_low_function, new_low_state, new_low_value, start_low_block,
-    store_word, test_against,
+    LOW_SINGLE, LOW_SUBTRACT, LOW_SWITCH, LOW_TAIL_CALL, LOW_VECTOR, LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowFunction,
+    LowValue, STORED_INT32, STORED_VECTOR, STORED_WORD, add_low, jump_if, link_low_block, load_word, low_binary,
+    low_branch, low_call, low_copy, low_immediate, low_int32, low_jump, low_load, low_move, low_numbered, low_return,
+    low_store, low_test, low_unary, low_word, make_indirect, negated, new_low_block, new_low_function, new_low_state,
+    new_low_value, start_low_block, store_word, test_against,
 )
 from jsengine.backend.workspace cimport Workspace, append_word, has_bit, take_zeroed
 from jsengine.base.limits cimport Limits
@@ -26,15 +26,17 @@ from jsengine.wasm.module cimport WasmEntry
 from jsengine.wasm.numbers_gen cimport (
     DO_CALL, DO_CONSTANT, DO_DROP, DO_JUMP, DO_JUMP_IF, DO_JUMP_UNLESS, DO_LABEL, DO_LOCALS, DO_LOCAL_GET, DO_LOCAL_SET,
     DO_LOCAL_TEE, DO_LOOP, DO_PICK, DO_RESULT, DO_RETURN, DO_SWITCH, DO_TAIL_CALL, DO_TAIL_CALL_REFERENCE,
-    DO_UNREACHABLE, WASM_ENTRY_BUDGET, WASM_FIRST_OPERATION, WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES,
+    DO_UNREACHABLE, MACHINE_V128, WASM_ENTRY_BUDGET, WASM_FIRST_OPERATION, WASM_REGISTER_ARGUMENTS, WASM_SLOT_BYTES,
     WASM_TRAP_PENDING, WASM_TRAP_STACK, WASM_TRAP_UNREACHABLE, WASM_WIDE_RESULTS,
 )
 from jsengine.wasm.quick.expansion cimport expand_operation, trap_exit, trap_unless
+from jsengine.wasm.quick.memos cimport forget_fields
 from jsengine.wasm.quick.state cimport Local, NO_LOCAL, Operand, Translation, spend_effort
 from jsengine.wasm.quick.terms cimport Term, constant_term, from_word, test_of, value_of, value_term, word_of
 from jsengine.wasm.quick.variables cimport (
     arrive, depart, find_live_locals, low_type_of, merge_met_values, pop_operands, push_term, write_local,
 )
+from jsengine.wasm.quick.vectors cimport push_vector_constant, vector_snippets
 from jsengine.wasm.recipes_gen cimport fill_recipe_meanings
 from jsengine.wasm.stack_frames cimport FrameRecord
 from jsengine.wasm.steps cimport WasmRequest, WasmStep, operation_facts
@@ -75,7 +77,7 @@ cdef void move_to_optimized(Translation* t, LowValue* code) noexcept nogil:
     spend_effort(t, t.enter.a)
     for local in range(t.enter.a):
         if has_bit(live, local):
-            store_word(f, arguments[1], local * WASM_SLOT_BYTES, word_of(f, value_term(t.locals[local].value)))
+            write_slot(t, arguments[1], local * WASM_SLOT_BYTES, value_term(t.locals[local].value))
     if t.results != NULL:
         store_word(f, arguments[1], t.enter.a * WASM_SLOT_BYTES + 8, t.results)
     result = low_call(f, LOW_WORD, code, arguments, 2)
@@ -132,6 +134,7 @@ cdef void place_label(Translation* t) noexcept nogil:
     if step.action == DO_LOOP:
         spending = add_low(f, LOW_SUBTRACT, t.fuel, 2)
         spending.inputs[0], spending.inputs[1] = t.fuel, low_int32(f, cost_of(t, step + 1, step + step.d))
+        spending.cannot_overflow = True
         tick_if_spent(t, t.fuel, step.a + 1 if step.b + step.c == 0 and t.request.may_be_optimized else 0)
 
 
@@ -158,15 +161,23 @@ cdef void switch(Translation* t) noexcept nogil:
     t.step += count
 
 
+cdef void write_slot(Translation* t, LowValue* row, int32_t offset, Term term) noexcept nogil:
+    if term.type == LOW_VECTOR:
+        low_store(t.f, STORED_VECTOR, row, NULL, offset, value_of(t.f, term))
+        return
+    word = word_of(t.f, term)
+    store_word(t.f, row, offset, low_unary(t.f, LOW_ZERO_EXTEND, LOW_WORD, word) if word.type == LOW_INT32 else word)
+
+
 cdef void write_row(Translation* t, LowValue* row, int32_t offset, uint32_t count) noexcept nogil:
     operands = pop_operands(t, count)
     for index in range(count):
-        word = word_of(t.f, operands[index].term)
-        word = low_unary(t.f, LOW_ZERO_EXTEND, LOW_WORD, word) if word.type == LOW_INT32 else word
-        store_word(t.f, row, offset + index * WASM_SLOT_BYTES, word)
+        write_slot(t, row, offset + index * WASM_SLOT_BYTES, operands[index].term)
 
 
 cdef Term read_slot(Translation* t, LowValue* row, int32_t offset, int type) noexcept nogil:
+    if type == LOW_VECTOR:
+        return value_term(low_load(t.f, STORED_VECTOR, row, NULL, offset))
     cdef int storage = STORED_INT32 if type in (LOW_INT32, LOW_SINGLE) else STORED_WORD
     return from_word(t.f, type, low_load(t.f, storage, row, NULL, offset))
 
@@ -214,6 +225,7 @@ cdef void call(Translation* t) noexcept nogil:
     entry = entry_address(t, step.a) if is_direct else load_word(f, reference, <size_t>&(<WasmReference*>NULL).entry)
     word = low_call(f, LOW_WORD, entry, arguments, count + 1)
     make_indirect(f, step.d)
+    forget_fields(&t.memos)
     if is_tail:
         f.block.last.operation = LOW_TAIL_CALL
         return
@@ -240,6 +252,8 @@ cdef void translate_step(Translation* t) noexcept nogil:
         t.locals[step.a].reach = reach
         if step.action == DO_LOCAL_TEE:
             push_term(t, value_term(t.locals[step.a].value), step.a)
+    elif step.action == DO_CONSTANT and step.detail == MACHINE_V128:
+        push_vector_constant(t)
     elif step.action == DO_CONSTANT:
         push_term(t, constant_term(low_type_of(t, step.detail), <uint64_t>step.b << 32 | step.a), NO_LOCAL)
     elif step.action == DO_DROP:
@@ -340,7 +354,7 @@ cdef LowFunction* translate_wasm(Workspace* space, const WasmRequest* request) n
     t.enter = <const WasmStep*>(request + 1)
     t.end = t.enter + request.step_count
     t.stack = <Operand*>take_zeroed(space, (t.enter.d + 1) * sizeof(Operand))
-    t.no_state = new_low_state(t.f)
+    t.no_state, t.snippets = new_low_state(t.f), vector_snippets()
     t.f.keeps_frame_pointer, t.f.area_bytes, t.f.exit_handler = True, ROW, take_trap
     fill_recipe_meanings(t.meanings)
     declare_locals(t)

@@ -7,6 +7,7 @@ from jsengine.wasm.quick.terms cimport Term
 from jsengine.wasm.steps cimport WasmStep
 from jsengine.wasm.validation cimport machine_type
 
+# Asking for that of a vector prepares the function for them.
 cdef int low_type_of(Translation* t, int machine_type) noexcept nogil
 cdef void find_live_locals(Translation* t) noexcept nogil
 cdef void push_term(Translation* t, Term term, int local) noexcept nogil

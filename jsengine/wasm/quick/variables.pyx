@@ -10,14 +10,15 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from jsengine.backend.low.ir cimport (
-    LOW_FLOAT, LOW_INT32, LOW_SINGLE, LOW_WORD, LowValue, low_copy, low_move, new_low_block, new_low_value,
+    LOW_FLOAT, LOW_INT32, LOW_SINGLE, LOW_VECTOR, LOW_WORD, LowValue, low_copy, low_move, new_low_block, new_low_value,
 )
-from jsengine.backend.workspace cimport clear_bit, refuse, set_bit, take_zeroed
+from jsengine.backend.workspace cimport clear_bit, set_bit, take_zeroed
 from jsengine.base.platform cimport trailing_zeros64
 from jsengine.wasm.numbers_gen cimport (
     DO_JUMP, DO_JUMP_IF, DO_JUMP_UNLESS, DO_LABEL, DO_LOCAL_GET, DO_LOCAL_SET, DO_LOCAL_TEE, DO_LOOP, MACHINE_F32,
     MACHINE_I32, MACHINE_I64, MACHINE_V128,
 )
+from jsengine.wasm.quick.memos cimport copy_with_memos, forget_value
 from jsengine.wasm.quick.state cimport Label, Local, NO_LOCAL, Operand, Translation, spend_effort
 from jsengine.wasm.quick.terms cimport Term, value_of, value_term
 from jsengine.wasm.steps cimport WasmStep
@@ -28,7 +29,8 @@ cdef enum:
 
 cdef int low_type_of(Translation* t, int machine_type) noexcept nogil:
     if machine_type == MACHINE_V128:
-        refuse(t.space, "it has vectors")
+        t.f.snippets = &t.snippets
+        return LOW_VECTOR
     if machine_type in (MACHINE_I32, MACHINE_I64):
         return LOW_INT32 if machine_type == MACHINE_I32 else LOW_WORD
     return LOW_SINGLE if machine_type == MACHINE_F32 else LOW_FLOAT
@@ -78,7 +80,7 @@ cdef void find_live_locals(Translation* t) noexcept nogil:
 # The stack
 
 cdef void settle_operand(Translation* t, Operand* operand) noexcept nogil:
-    operand[0] = Operand(value_term(low_copy(t.f, value_of(t.f, operand.term))), NO_LOCAL)
+    operand[0] = Operand(value_term(copy_with_memos(t.f, &t.memos, value_of(t.f, operand.term))), NO_LOCAL)
 
 
 cdef void settle_stack(Translation* t, uint32_t height) noexcept nogil:
@@ -107,7 +109,8 @@ cdef void write_local(Translation* t, uint32_t local, Term term, bint is_unshare
             settle_operand(t, &t.stack[index])
     value, last = value_of(t.f, term), t.f.block.last
     if not (is_unshared and last != NULL and last.result == value and value.assignments == 1):
-        value = low_copy(t.f, value)
+        value = copy_with_memos(t.f, &t.memos, value)
+    forget_value(&t.memos, t.locals[local].value)
     t.locals[local] = Local(value, 0)
 
 
@@ -180,6 +183,7 @@ cdef void arrive(Translation* t, const WasmStep* step) noexcept nogil:
             kept += 1
             bits &= bits - 1
     t.height = t.settled = step.b
+    t.memos.count = 0
     for index in range(step.c):
         push_term(t, value_term(low_copy(t.f, label.carried[index])), NO_LOCAL)
 
