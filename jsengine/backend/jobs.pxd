@@ -27,6 +27,8 @@ cdef struct CompileJob:
 
 ctypedef JobState (*JobRunner)(CompileJob* job) noexcept nogil
 
+# A job that had to wait, for a processor or for the GIL, has made some other thread wait about as long.
+cdef double contended_seconds(CompileJob* job) noexcept nogil
 # These take over the request. The job is the caller's until it releases it. Quick jobs run side by side, and must not
 # want the GIL. The others take turns with LLVM.
 cdef CompileJob* submit_quick_job(JobRunner runner, char* request, size_t size) noexcept nogil

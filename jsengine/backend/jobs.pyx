@@ -26,6 +26,8 @@ cdef enum:
     COMPILER_BYTES = 128 << 20
     LOADING_BYTES = 256 << 20
 
+cdef const double TOLERATED_DELAY = 1.25
+
 cdef struct Lane:
     CompileJob* first
     int threads
@@ -195,3 +197,7 @@ cdef bint has_unfinished_llvm_jobs() noexcept nogil:
 
 cdef int64_t count_gil_waiters(int change) noexcept nogil:
     return atomic_add(&queue.gil_waiters, change)
+
+
+cdef double contended_seconds(CompileJob* job) noexcept nogil:
+    return min(max(job.elapsed - job.seconds * TOLERATED_DELAY, 0.0), job.seconds)

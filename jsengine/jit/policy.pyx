@@ -12,7 +12,7 @@ from libc.string cimport memcmp
 
 from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
-    release_compile_job, submit_compile_job, submit_quick_job,
+    contended_seconds, release_compile_job, submit_compile_job, submit_quick_job,
 )
 from jsengine.backend.low.quick cimport has_quick_back_end
 from jsengine.base.platform cimport atomic_add, monotonic_seconds
@@ -77,7 +77,6 @@ cdef enum:
     AGING = 8
     LARGEST_THOROUGH = 20_000
 
-cdef const double TOLERATED_DELAY = 1.25
 cdef const double PERIOD_SECONDS = 10
 
 # An isolate's use of one back end.
@@ -237,9 +236,7 @@ cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcep
 
 
 cdef double cost_of(CompileJob* job) noexcept nogil:
-    """A job that had to wait, for a processor or for the GIL, has made some other thread wait about as long."""
-    cdef double contended = min(max(job.elapsed - job.seconds * TOLERATED_DELAY, 0.0), job.seconds)
-    return job.seconds * HEAT_PER_COMPILER_SECOND + contended * HEAT_PER_CONTENDED_SECOND
+    return job.seconds * HEAT_PER_COMPILER_SECOND + contended_seconds(job) * HEAT_PER_CONTENDED_SECOND
 
 
 cdef void collect_job(Isolate* vm, JobSlot* slot) noexcept nogil:

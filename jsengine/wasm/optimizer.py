@@ -80,7 +80,7 @@ class Writer:
     def __init__(self, request: bytes) -> None:
         header = WASM_REQUEST.read(request)
         self.entries, self.limits = header["entries"], header["limits"]
-        self.loop_entry = header["loop"]
+        self.loop_entry, self.has_loop_without_calls = header["loop"], header["has_loop_without_calls"]
         self.least_bytes, self.is_memory_fixed = header["least_pages"] * abi.PAGE_BYTES, header["is_memory_fixed"]
         self.steps = list(map(Step._make, WASM_STEP.packer.iter_unpack(request[WASM_REQUEST.size :])))
         self.enter = self.steps[0]
@@ -118,19 +118,8 @@ class Writer:
     def effort(self) -> Effort:
         """A module has been through an optimizer already, so only what runs between calls has anything left to gain."""
         if self.calls:
-            return Effort.TIDY if self.has_loop_without_calls() else Effort.REGISTERS
+            return Effort.TIDY if self.has_loop_without_calls else Effort.REGISTERS
         return Effort.THOROUGH if len(self.steps) <= MAX_THOROUGH_STEPS else Effort.TIDY
-
-    def has_loop_without_calls(self) -> bool:
-        end = 0
-        for position, step in enumerate(self.steps):
-            if step.action == ACTIONS["loop"]:
-                end = position + step.d
-            elif step.action in CALLS:
-                end = 0
-            elif position + 1 == end:
-                return True
-        return False
 
     def fresh(self) -> str:
         self.count += 1

@@ -9,7 +9,7 @@ from libc.string cimport memcpy
 
 from jsengine.backend.jobs cimport (
     CompileJob, JOB_ABANDONED, JOB_COMPILED, JOB_PENDING, JOB_REFUSED, JobRunner, JobState, compile_job_state,
-    release_compile_job, submit_compile_job, submit_quick_job,
+    contended_seconds, release_compile_job, submit_compile_job, submit_quick_job,
 )
 from jsengine.backend.low.quick cimport has_quick_back_end
 from jsengine.base.arena cimport arena_allocate
@@ -23,10 +23,10 @@ from jsengine.wasm.baseline cimport compile_baseline
 from jsengine.wasm.decoder cimport meter_module
 from jsengine.wasm.helpers cimport isolate_of
 from jsengine.wasm.module cimport DecodedModule, WasmEntry, type_of_function
-from jsengine.wasm.numbers_gen cimport WASM_SLOT_BYTES
+from jsengine.wasm.numbers_gen cimport DO_CALL, DO_LOOP, DO_TAIL_CALL_REFERENCE, MACHINE_V128, WASM_SLOT_BYTES
 from jsengine.wasm.quick.batches cimport CompiledFunction, run_quick_wasm_job
 from jsengine.wasm.stack_frames cimport WasmPiece, WasmSite
-from jsengine.wasm.steps cimport WasmRequest, WasmStep
+from jsengine.wasm.steps cimport OperationFacts, WasmRequest, WasmStep, operation_facts
 from jsengine.wasm.types cimport WasmDefinition
 from jsengine.wasm.validator cimport validate_functions
 
@@ -41,9 +41,13 @@ cdef enum:
     QUICK_BYTES_PER_TICK = 1000
     LLVM_TICKS = 8
     LLVM_BYTES_PER_TICK = 24
-    # Quick code has so much less to gain from LLVM, which rests for so many times as long as it last worked.
-    QUICK_TICKS_PER_TICK = 6
+    # Quick code has so much less to gain from LLVM than the baseline's has: most with vectors, and then in tight loops.
+    PATIENCE_WITH_VECTORS = 1
+    PATIENCE_WITH_LOOPS = 6
+    PATIENCE_OTHERWISE = 60
+    # LLVM rests for so many times as long as it last worked, and as it kept another thread waiting.
     LLVM_REST = 2
+    CONTENDED_REST = 10
     # LLVM takes seconds over this much, and a fork or the exit must wait for it.
     MAX_OPTIMIZED_BYTES = 256 * 1024
     BATCH_BYTES = 32 * 1024
@@ -65,6 +69,7 @@ cdef struct Version:
     uint32_t loop
     Level level
     Standing standing
+    uint32_t patience
 
 cdef struct Lane:
     Version* waiting
@@ -126,9 +131,28 @@ cdef int order_version(DecodedModule* module, Level level, uint32_t function, ui
     cdef Tiering* tiering = tiering_of(module)
     cdef Version* version = <Version*>arena_allocate(&module.arena, sizeof(Version))
     cdef Lane* lane = &tiering.lanes[<int>level]
-    version[0] = Version(tiering.versions[function], lane.waiting, NULL, NULL, function, loop, level, ORDERED)
+    version[0] = Version(tiering.versions[function], lane.waiting, NULL, NULL, function, loop, level, ORDERED, 1)
     tiering.versions[function] = lane.waiting = version
     return 0
+
+
+cdef void weigh_steps(WasmRequest* request, Version* version) noexcept nogil:
+    cdef const WasmStep* steps = <WasmStep*>(request + 1)
+    cdef const OperationFacts* facts
+    cdef uint32_t index, loop_end = 0
+    cdef bint loops_over_vectors = False
+    for index in range(request.step_count):
+        if steps[index].action == DO_LOOP:
+            loop_end = index + steps[index].d
+        elif DO_CALL <= steps[index].action <= DO_TAIL_CALL_REFERENCE:
+            loop_end = 0
+        elif index + 1 == loop_end:
+            request.has_loop_without_calls = True
+        facts = operation_facts(steps[index].action)
+        loops_over_vectors |= index < loop_end and facts.result == MACHINE_V128 and not facts.access
+    version.patience = PATIENCE_WITH_LOOPS if request.has_loop_without_calls else PATIENCE_OTHERWISE
+    if loops_over_vectors:
+        version.patience = PATIENCE_WITH_VECTORS
 
 
 cdef int write_request(WasmContext* context, Version* version, Buffer* message) except -1 nogil:
@@ -143,8 +167,9 @@ cdef int write_request(WasmContext* context, Version* version, Buffer* message) 
         tiering.row, tiering.row_size = <char*>arena_allocate(&module.arena, 2 * row_size), 2 * row_size
     request[0] = WasmRequest(
         <uint64_t>module.entries, <uint64_t>context.limits, <uint64_t>tiering.row, version.function, version.loop,
-        (message.size - start - sizeof(WasmRequest)) // sizeof(WasmStep), 0, False, 0,
+        (message.size - start - sizeof(WasmRequest)) // sizeof(WasmStep), 0, False, False, False,
     )
+    weigh_steps(request, version)
     request.may_be_optimized = module.functions[version.function].body.size <= MAX_OPTIMIZED_BYTES
     if module.memory_count:
         request.least_pages = module.memories.minimum
@@ -214,6 +239,7 @@ cdef int collect_job(WasmContext* context, Lane* lane) except -1 nogil:
         version.job = job
         module.optimized_bytes += job.code.size
         lane.rests_until = monotonic_seconds() + job.seconds * <int>LLVM_REST
+        lane.rests_until += contended_seconds(job) * <int>CONTENDED_REST
     else:
         release_compile_job(job)
     lane.job = NULL
@@ -248,8 +274,8 @@ cdef int compile_at_once(WasmContext* context, Level level, uint32_t function) e
 # What to compile
 
 cdef inline uint64_t patience(DecodedModule* module, uint32_t function) noexcept nogil:
-    cdef bint is_quick = stands_as(find_version(<Tiering*>module.tiering, QUICK, function, 0), INSTALLED)
-    return QUICK_TICKS_PER_TICK if is_quick else 1
+    cdef Version* quick = find_version(<Tiering*>module.tiering, QUICK, function, 0)
+    return quick.patience if stands_as(quick, INSTALLED) else 1
 
 
 cdef inline uint64_t cost_in_ticks(DecodedModule* module, Level level, uint32_t function) noexcept nogil:

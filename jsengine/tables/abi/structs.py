@@ -245,7 +245,8 @@ WASM_REQUEST = struct(
     "uint32_t step_count",
     "uint32_t least_pages",
     "uint32_t is_memory_fixed",
-    "uint32_t may_be_optimized",
+    "uint16_t may_be_optimized",
+    "uint16_t has_loop_without_calls",
 )
 
 # See wasm/quick/recipes.py.
