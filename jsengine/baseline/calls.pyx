@@ -23,9 +23,10 @@ from jsengine.bytecode.constants_gen cimport FIRST_PARAMETER_REGISTER, THIS_REGI
 from jsengine.bytecode.format cimport FUNCTION_CONSTRUCTOR, FUNCTION_DERIVED, HOLE_BITS
 from jsengine.bytecode.opcodes_gen cimport OP_CONSTRUCT
 from jsengine.heap.core_cells_gen cimport (
-    Callable, Code, Function, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION, NativeFunction, Value,
+    Callable, Code, Function, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_VECTOR, NativeFunction, Value,
 )
 from jsengine.heap.value cimport TRUE, has_kind
+from jsengine.ic.sites cimport is_unsettled
 from jsengine.interpreter.activation cimport CALL_COST, CODE_NEEDS_ARGUMENT_LIST
 from jsengine.objects.hooks cimport hooks
 
@@ -108,8 +109,9 @@ cdef Code* script_code(Assembly* assembly, Value seen) noexcept nogil:
 cdef int translate_call(Assembly* assembly) except -1 nogil:
     cdef CallOperands call = call_operands(assembly.ip)
     cdef Value seen = (<Value*>site_at(assembly, call.site))[0]
-    if seen == NULL:
+    if seen == NULL or is_unsettled(seen):
         return put_step(assembly, True)
+    seen = TRUE if has_kind(seen, KIND_VECTOR) else seen
     cdef Code* code = script_code(assembly, seen)
     cdef bint is_direct = (code != NULL or seen == TRUE) and call.count <= MOST_DIRECT_ARGUMENTS
     cdef bint is_builtin = has_kind(seen, KIND_NATIVE_FUNCTION) and (<Callable*>seen).realm == assembly.vm.realm

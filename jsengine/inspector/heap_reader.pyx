@@ -13,8 +13,8 @@ from jsengine.bytecode.format cimport (
 )
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNITS
 from jsengine.heap.core_cells_gen cimport (
-    Code, Function, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION, Key, NativeFunction, Object, Shape, String, Symbol,
-    Value, Vector,
+    Code, Function, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_VECTOR, Key, NativeFunction, Object, Shape,
+    String, Symbol, Value, Vector,
 )
 from jsengine.heap.spaces cimport CellList, spaces_of
 from jsengine.heap.value cimport HOLE, TRUE, has_kind, is_index_key, is_symbol
@@ -188,7 +188,7 @@ cdef object read_property_site(
 
 
 cdef object read_call_site(HeapReader reader, Code* code, uint32_t offset, Value callee):
-    state = "megamorphic" if callee == TRUE else STATES[callee != NULL]
+    state = "megamorphic" if callee == TRUE else STATES[callee != NULL and 1 + has_kind(callee, KIND_VECTOR)]
     name = callable_name(reader.vm, callee) if state == "monomorphic" else ""
     return model.Site(reader.function(code), reader.place_at(code, offset), offset, "call", name, state)
 

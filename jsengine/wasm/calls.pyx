@@ -47,6 +47,10 @@ cdef enum:
     I31_BOUND = 1 << 30
     SLOT_WORDS = WASM_SLOT_BYTES // 8
 
+# The variants of an exported function. All but the first take only i32s.
+cdef enum:
+    OF_ANY_TYPE, GIVES_NOTHING, GIVES_INT32
+
 cdef union Single:
     float number
     uint32_t bits
@@ -207,7 +211,29 @@ cdef Value call_wasm(Isolate* vm, WasmReference* callee, Arguments* args) except
 
 
 cdef Value call_exported(Isolate* vm, Arguments* args) except NULL nogil:
-    return call_wasm(vm, <WasmReference*>(<NativeFunction*>args.callee).captures[0], args)
+    """Most calls pass a few int32s and get at most one back, which takes no converting."""
+    cdef NativeFunction* function = <NativeFunction*>args.callee
+    cdef WasmReference* callee = <WasmReference*>function.captures[0]
+    cdef uint64_t[<int>WASM_REGISTER_ARGUMENTS] words
+    cdef size_t index
+    if function.variant == OF_ANY_TYPE or args.count != <size_t>function.length:
+        return call_wasm(vm, callee, args)
+    for index in range(args.count):
+        if not is_int(args.values[index]):
+            return call_wasm(vm, callee, args)
+        words[index] = <uint32_t>as_int(args.values[index])
+    check_recursion(vm)
+    if not try_wasm_code(vm, (<void**>callee.entry)[0], callee.receiver, words):
+        return NULL
+    return from_int(<int32_t>words[0]) if function.variant == GIVES_INT32 else UNDEFINED
+
+
+cdef int variant_for(WasmType* type) noexcept nogil:
+    cdef uint32_t index
+    for index in range(type.parameter_count + type.result_count):
+        if type.passing or member_type(type, index).code != WASM_I32:
+            return OF_ANY_TYPE
+    return GIVES_INT32 if type.result_count else GIVES_NOTHING
 
 
 cdef Value exported_function(Isolate* vm, WasmReference* reference) except NULL nogil:
@@ -216,7 +242,7 @@ cdef Value exported_function(Isolate* vm, WasmReference* reference) except NULL 
     if reference.exported == NULL:
         name = <Key>intern_text(vm, text_of(number_to_string(vm, from_int(reference.index))))
         function = new_native_function(vm, call_exported, name, reference.type.parameter_count, 1)
-        function.captures[0] = <Value>reference
+        function.captures[0], function.variant = <Value>reference, variant_for(reference.type)
         store(vm, reference, &reference.exported, function)
     return reference.exported
 

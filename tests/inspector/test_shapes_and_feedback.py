@@ -98,7 +98,7 @@ def test_operators_elements_and_calls(js: jsengine.Context) -> None:
     js.eval("f(5, 0.5, 'text', Math.max); f(0, 's', [1], Math.abs)")
     assert [site["types"] for site in sites(js, "f", "operator")] == [["int32"], ["double", "string"]]
     assert [site["types"] for site in sites(js, "f", "element")] == [["array", "string", "out of bounds"]]
-    assert [site["state"] for site in sites(js, "f", "call")] == ["megamorphic"]
+    assert [site["state"] for site in sites(js, "f", "call")] == ["polymorphic"]
     assert [site["state"] for site in sites(js, "f", "load")] == ["polymorphic"]
 
 

@@ -7,7 +7,7 @@ from libc.string cimport memmove, memset
 from jsengine.backend.low.ir cimport (
     EXHAUSTS, IS_AT_MOST, IS_EQUAL, IS_LESS, IS_UNEQUAL, LOW_AND, LOW_LOAD, LOW_MOVE, LOW_STORE, LOW_SUBTRACT, LOW_WORD,
     LowBlock, LowFunction, LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_UINT8,
-    STORED_WORD, is_float, is_test, mirrored,
+    STORED_WORD, is_float, is_shift, is_test, mirrored,
 )
 from jsengine.backend.low.shortcuts cimport count_uses
 
@@ -48,6 +48,17 @@ cdef void fuse_mask(Window* window, LowInstruction* test) noexcept nogil:
         test.relation = SHARES_NO_BITS if test.relation == IS_EQUAL else SHARES_BITS
         test.inputs[0], test.inputs[1] = mask.inputs[0], mask.inputs[1]
         take_in(mask)
+
+
+cdef void fuse_count(Window* window, LowInstruction* shift) noexcept nogil:
+    """Both processors take a count modulo the width."""
+    mask = window.earlier[0]
+    if not is_operation(mask, LOW_AND) or mask.result != shift.inputs[1] or not has_uses(window, mask.result, 1):
+        return
+    if mask.inputs[1].is_constant and mask.inputs[1].bits == (63 if shift.result.type == LOW_WORD else 31):
+        if not mask.inputs[0].is_constant:
+            shift.inputs[1] = mask.inputs[0]
+            take_in(mask)
 
 
 cdef bint is_plain_load(Window* window, LowInstruction* load) noexcept nogil:
@@ -133,6 +144,8 @@ cdef void fuse_tests(LowFunction* f, bint has_memory_operands) noexcept nogil:
                 if has_memory_operands and not fuse_countdown(&window, instruction):
                     fuse_subtraction(&window, instruction)
                     fuse_load(&window, instruction)
+            elif is_shift(instruction):
+                fuse_count(&window, instruction)
             memmove(&window.earlier[1], &window.earlier[0], (WINDOW - 1) * sizeof(LowInstruction*))
             window.earlier[0], instruction = instruction, instruction.next
         drop_husks(block)

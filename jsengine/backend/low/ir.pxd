@@ -213,3 +213,8 @@ cdef inline bint is_float(LowValue* value) noexcept nogil:
 
 cdef inline bint is_test(LowInstruction* instruction) noexcept nogil:
     return LOW_TEST <= instruction.operation <= LOW_BRANCH
+
+
+cdef inline bint is_shift(LowInstruction* instruction) noexcept nogil:
+    cdef int operation = instruction.operation
+    return LOW_SHIFT_LEFT <= operation <= LOW_SHIFT_RIGHT_UNSIGNED or operation == LOW_ROTATE_RIGHT

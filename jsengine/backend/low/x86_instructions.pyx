@@ -13,10 +13,10 @@ from jsengine.backend.low.ir cimport (
     LOW_BITS_OF_SINGLE, LOW_CHANGE_PRECISION, LOW_CHECKED_ADD, LOW_CHECKED_MULTIPLY, LOW_CHECKED_SUBTRACT, LOW_DIVIDE,
     LOW_INT32, LOW_LEADING_ZEROS, LOW_LOAD, LOW_LOW_HALF, LOW_MAXIMUM, LOW_MINIMUM, LOW_MULTIPLY, LOW_NEGATE, LOW_OR,
     LOW_REMAINDER, LOW_REVERSE_BYTES, LOW_ROTATE_RIGHT, LOW_ROUND_EVEN, LOW_ROUND_INWARD, LOW_SELECT, LOW_SHIFT_LEFT,
-    LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT,
-    LOW_STORE, LOW_SUBTRACT, LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE, LOW_UNSIGNED_REMAINDER,
-    LOW_ZERO_EXTEND, LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_UINT8,
-    STORED_WORD, is_float, mirrored,
+    LOW_SHIFT_RIGHT_UNSIGNED, LOW_SIGN_EXTEND, LOW_SINGLE, LOW_SINGLE_OF_BITS, LOW_SQUARE_ROOT, LOW_STORE, LOW_SUBTRACT,
+    LOW_TEST, LOW_TO_FLOAT, LOW_TO_INTEGER, LOW_UNSIGNED_DIVIDE, LOW_UNSIGNED_REMAINDER, LOW_ZERO_EXTEND,
+    LowInstruction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_SINGLE, STORED_UINT8, STORED_WORD,
+    is_float, is_shift, mirrored,
 )
 from jsengine.backend.low.writer cimport bind_label, new_label, put_bytes
 from jsengine.backend.low.x86_encoding cimport (
@@ -180,30 +180,47 @@ cdef int integer_digit(int operation) noexcept nogil:
     return DIGIT_AND if operation == LOW_AND else DIGIT_OR if operation == LOW_OR else DIGIT_XOR
 
 
-cdef void emit_integer(Emitter* x, LowInstruction* instruction) noexcept nogil:
-    w, result, operation = &x.writer, instruction.result, instruction.operation
-    left, right, target = instruction.inputs[0], instruction.inputs[1], register_for(x, result)
-    if operation == LOW_ADD and is_in_register(left) and target not in (place_of(left), place_of(right)):
-        if is_immediate(right) or is_in_register(right):
-            sum = X86Operand(IN_MEMORY, place_of(left), place_of(right), 0, right.bits)
-            put_instruction(w, X86_LEA, is_wide(result), target, sum)
-            commit_result(x, result, target)
-            return
-    target = start_binary(x, instruction, operation not in (LOW_SUBTRACT, LOW_CHECKED_SUBTRACT))
-    right = instruction.inputs[1]
-    if operation not in (LOW_MULTIPLY, LOW_CHECKED_MULTIPLY):
-        if is_immediate(right):
-            put_with_immediate(w, integer_digit(operation), is_wide(result), in_register(target), right.bits)
-        else:
-            put_arithmetic(w, integer_digit(operation), is_wide(result), target, operand_of(x, right))
-    elif is_immediate(right):
-        put_instruction(w, X86_IMUL_IMMEDIATE, is_wide(result), target, in_register(target))
+cdef bint emit_without_move(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:
+    """The forms that leave their first input alone. False if there is none for this."""
+    w, operation, wide = &x.writer, instruction.operation, is_wide(instruction.result)
+    left, right = instruction.inputs[0], instruction.inputs[1]
+    if left.is_constant:
+        return False
+    if operation in (LOW_MULTIPLY, LOW_CHECKED_MULTIPLY) and is_immediate(right):
+        put_instruction(w, X86_IMUL_IMMEDIATE, wide, target, operand_of(x, left))
         put_bytes(w, right.bits, 4)
+    elif operation == LOW_AND and right.is_constant and right.bits == 0xFFFF:
+        put_instruction(w, X86_MOVZX_HALF, False, target, operand_of(x, left))
+    elif operation == LOW_AND and right.is_constant and right.bits == 0xFF:
+        # The wide form has the prefix that the low bytes of all registers need.
+        put_instruction(w, X86_MOVZX_BYTE, True, target, operand_of(x, left))
+    elif not is_in_register(left) or target in (place_of(left), place_of(right)):
+        return False
+    elif operation == LOW_ADD and (is_immediate(right) or is_in_register(right)):
+        put_instruction(w, X86_LEA, wide, target, X86Operand(IN_MEMORY, place_of(left), place_of(right), 0, right.bits))
     else:
-        put_instruction(w, X86_IMUL, is_wide(result), target, operand_of(x, right))
+        return False
+    return True
+
+
+cdef void emit_in_place(Emitter* x, LowInstruction* instruction, int target) noexcept nogil:
+    w, operation, right, wide = &x.writer, instruction.operation, instruction.inputs[1], is_wide(instruction.result)
+    if operation in (LOW_MULTIPLY, LOW_CHECKED_MULTIPLY):
+        put_instruction(w, X86_IMUL, wide, target, operand_of(x, right))
+    elif is_immediate(right):
+        put_with_immediate(w, integer_digit(operation), wide, in_register(target), right.bits)
+    else:
+        put_arithmetic(w, integer_digit(operation), wide, target, operand_of(x, right))
+
+
+cdef void emit_integer(Emitter* x, LowInstruction* instruction) noexcept nogil:
+    target = register_for(x, instruction.result)
+    if not emit_without_move(x, instruction, target):
+        target = start_binary(x, instruction, instruction.operation not in (LOW_SUBTRACT, LOW_CHECKED_SUBTRACT))
+        emit_in_place(x, instruction, target)
     if instruction.exit != NULL:
-        put_jump(w, IF_OVERFLOW, exit_label(x, instruction.exit))
-    commit_result(x, result, target)
+        put_jump(&x.writer, IF_OVERFLOW, exit_label(x, instruction.exit))
+    commit_result(x, instruction.result, target)
 
 
 cdef void emit_shift(Emitter* x, LowInstruction* instruction) noexcept nogil:
@@ -335,6 +352,14 @@ cdef void emit_unary(Emitter* x, LowInstruction* instruction) noexcept nogil:
     commit_result(x, result, target)
 
 
+cdef inline bint stores_immediate(LowInstruction* store) noexcept nogil:
+    return store.storage in (STORED_INT32, STORED_WORD) and is_immediate(store.inputs[2])
+
+
+cdef inline bint is_stored_directly(LowInstruction* store) noexcept nogil:
+    return is_in_register(store.inputs[2]) or is_float(store.inputs[2]) or stores_immediate(store)
+
+
 cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nogil:
     """It leaves RCX free for a store of what is in no register."""
     base, index, shift = instruction.inputs[0], instruction.inputs[1], index_shift(instruction)
@@ -345,7 +370,7 @@ cdef X86Operand address_of(Emitter* x, LowInstruction* instruction) noexcept nog
         address.offset += index.bits << shift
         return address
     address.index, address.shift = register_of(x, index, RCX), shift
-    if address.index != RCX or instruction.operation == LOW_LOAD or is_in_register(instruction.inputs[2]):
+    if address.index != RCX or instruction.operation == LOW_LOAD or is_stored_directly(instruction):
         return address
     put_instruction(&x.writer, X86_LEA, True, RAX, address)
     return in_memory(RAX, 0)
@@ -371,7 +396,7 @@ cdef void emit_store(Emitter* x, LowInstruction* instruction) noexcept nogil:
     ]
     w, address, value, storage = &x.writer, address_of(x, instruction), instruction.inputs[2], instruction.storage
     cdef int register = FLOAT_SCRATCH
-    if storage in (STORED_INT32, STORED_WORD) and is_immediate(value):
+    if stores_immediate(instruction):
         put_instruction(w, X86_STORE_IMMEDIATE, storage == STORED_WORD, 0, address)
         put_bytes(w, value.bits, 4)
         return
@@ -403,7 +428,7 @@ cdef void emit_x86_computation(Emitter* x, LowInstruction* instruction) noexcept
         emit_extreme(x, instruction)
     elif is_float(result):
         emit_float(x, instruction, X86_DIVSD if operation == LOW_DIVIDE else float_opcodes[operation - LOW_ADD])
-    elif operation in (LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_ROTATE_RIGHT):
+    elif is_shift(instruction):
         emit_shift(x, instruction)
     elif LOW_DIVIDE <= operation <= LOW_UNSIGNED_DIVIDE:
         emit_division(x, instruction)

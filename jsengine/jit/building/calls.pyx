@@ -4,7 +4,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport IS_EQUAL
-from jsengine.backend.workspace cimport append_once, append_to, position_in
+from jsengine.backend.workspace cimport PointerList, append_once, append_to, position_in
 from jsengine.builtins.indexed.array_constructor cimport construct_array
 from jsengine.bytecode.constants_gen cimport (
     FIRST_PARAMETER_REGISTER, FUNCTION_REGISTER, NEW_TARGET_REGISTER, SCOPE_REGISTER, THIS_REGISTER,
@@ -12,9 +12,10 @@ from jsengine.bytecode.constants_gen cimport (
 from jsengine.bytecode.format cimport FUNCTION_CONSTRUCTOR, FUNCTION_DERIVED
 from jsengine.heap.core_cells_gen cimport (
     BoundFunction, Callable, Code, Function, KIND_BOUND_FUNCTION, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION,
-    NativeFunction, Shape, Value, Vector,
+    KIND_VECTOR, NativeFunction, Shape, Value, Vector,
 )
-from jsengine.heap.value cimport TRUE
+from jsengine.heap.value cimport TRUE, as_int
+from jsengine.ic.sites cimport CountedCallee, MOST_CALLEES
 from jsengine.jit.building.assembler cimport (
     are_same, close_choice, compare_with, end_way, enters_way, insist, load_field, no_values, open_choice, require,
     require_kind_of,
@@ -53,29 +54,39 @@ cdef enum:
     DEEPEST = 6
     # Any deeper, a function with loops or closures does better in a unit of its own, where its callees can be inlined.
     DEEPEST_WITH_INNER_WORK = 3
-    MOST_TARGETS = 4
+    # A site's most frequent callee has at most so many times the calls of one that is inlined beside it.
+    RAREST_INLINED = 8
 
 
 cdef Code* made_closure_code(Node* node) noexcept nogil:
     return (<Origin*>node.note).closure_of if node.note != NULL else NULL
 
 
+cdef Node* require_callee(Graph* g, Node* callee, void* target) noexcept nogil:
+    """The target is one callee, which is then a constant, or the code of several closures."""
+    expected = value_node(g, target)
+    if copied_kind(g.image, target) != KIND_CODE:
+        require(g, are_same(g, callee, expected))
+        return expected
+    require_kind_of(g, callee, KIND_FUNCTION)
+    require(g, are_same(g, load_field(g, FIELD_CODE, callee), expected))
+    require(g, are_same(g, load_field(g, FIELD_REALM, callee), value_node(g, g.image.realm)))
+    builder_of(g).checked_closure, builder_of(g).checked_code = callee, <Code*>target
+    return callee
+
+
+cdef inline bint is_unknown_callee(Node* callee) noexcept nogil:
+    return callee.op != DO_CONSTANT and made_closure_code(callee) == NULL
+
+
 cdef Node* expected_callee(Graph* g, Node* callee, int slot) noexcept nogil:
-    """Checks what the site's feedback promises: one callee, which is then a constant, or closures of one function."""
+    """Checks what the site's feedback promises, if that is one thing."""
     seen = feedback_at(g, slot)
     if seen == NULL:
         never_ran(g)
-    if seen == NULL or seen == TRUE or is_cautious(g) or callee.op == DO_CONSTANT or made_closure_code(callee) != NULL:
+    if seen == NULL or seen == TRUE or is_cautious(g) or not is_unknown_callee(callee):
         return callee
-    expected = value_node(g, seen)
-    if copied_kind(g.image, seen) != KIND_CODE:
-        insist(g, are_same(g, callee, expected))
-        return expected
-    require_kind_of(g, callee, KIND_FUNCTION)
-    insist(g, are_same(g, load_field(g, FIELD_CODE, callee), expected))
-    insist(g, are_same(g, load_field(g, FIELD_REALM, callee), value_node(g, g.image.realm)))
-    builder_of(g).checked_closure, builder_of(g).checked_code = callee, <Code*>seen
-    return callee
+    return callee if copied_kind(g.image, seen) == KIND_VECTOR else require_callee(g, callee, seen)
 
 
 cdef void* local_callable(Graph* g, Node* callee, int kind) noexcept nogil:
@@ -181,14 +192,23 @@ cdef Node* call_through_binding(Graph* g, BoundFunction* bound, NodeList argumen
     return build_call(g, value_node(g, bound.target), value_node(g, bound.this), joined, may_inline)
 
 
+cdef bint is_choice_of_constants(Node* callee) noexcept nogil:
+    if callee.op != DO_PHI or callee.block.loop != NULL:
+        return False
+    for target in callee.inputs.items[:callee.inputs.count]:
+        if not is_constant_cell(target):
+            return False
+    return True
+
+
 cdef Node* call_one_of(Graph* g, Invocation* call, bint may_inline) noexcept nogil:
     """NULL unless the callee is a choice among a few constants."""
     b, targets, numbers = builder_of(g), no_values(), no_values()
-    if call.callee.op != DO_PHI or call.callee.block.loop != NULL:
+    if not is_choice_of_constants(call.callee):
         return NULL
     for target in call.callee.inputs.items[:call.callee.inputs.count]:
         append_once(g.space, &targets, target)
-        if targets.count > MOST_TARGETS or not is_constant_cell(target):
+        if targets.count > MOST_CALLEES:
             return NULL
         append_to(g.space, &numbers, int32_node(g, position_in(&targets, target)))
     # A cell that may move is no constant to the back ends, but its number is.
@@ -231,8 +251,44 @@ cdef void build_setter_call(Graph* g, Node* setter, Node* this, Node* value) noe
         build_call(g, setter, this, call.arguments, False)
 
 
+cdef bint would_inline(Graph* g, void* target, uint32_t argument_count) noexcept nogil:
+    kind = copied_kind(g.image, target)
+    if kind == KIND_NATIVE_FUNCTION:
+        return find_inliner((<NativeFunction*>copy_of(g.image, target)).entry, argument_count) != NULL
+    if kind == KIND_FUNCTION:
+        target = (<Function*>copy_of(g.image, target)).code
+    code = code_image(g.image, <Code*>target) if kind in (KIND_FUNCTION, KIND_CODE) else NULL
+    return code != NULL and code.annex.length <= SMALL and is_worth_inlining(g, code, argument_count)
+
+
+cdef PointerList targets_to_inline(Graph* g, Node* callee, void* seen, uint32_t argument_count) noexcept nogil:
+    """Of a site with several callees. Any other is called as quickly without being told apart."""
+    targets = PointerList(NULL, 0, 0)
+    if copied_kind(g.image, seen) != KIND_VECTOR or not is_unknown_callee(callee) or is_choice_of_constants(callee):
+        return targets
+    entries = <CountedCallee*>(<Vector*>copy_of(g.image, seen)).items
+    for entry in entries[:<int>MOST_CALLEES]:
+        if entry.target != NULL and as_int(entry.calls) * RAREST_INLINED >= as_int(entries.calls):
+            if would_inline(g, entry.target, argument_count):
+                append_to(g.space, &targets, entry.target)
+    return targets
+
+
 cdef Node* translate_call(Graph* g, Node* callee, Node* this, NodeList arguments, int slot) noexcept nogil:
-    return build_call(g, expected_callee(g, callee, slot), this, arguments, True)
+    callee = expected_callee(g, callee, slot)
+    targets = targets_to_inline(g, callee, feedback_at(g, slot), arguments.count)
+    if targets.count == 0:
+        return build_call(g, callee, this, arguments, True)
+    b, choice = builder_of(g), open_choice(g, targets.count + 1)
+    for target in targets.items[:targets.count]:
+        if enters_way(g, choice):
+            known = require_callee(g, callee, target)
+            b.fallback = NULL
+            end_way(g, choice, build_call(g, known, this, arguments, True))
+            b.checked_closure = NULL
+    if enters_way(g, choice):
+        end_way(g, choice, build_call(g, callee, this, arguments, False))
+    return close_choice(g, choice)
 
 
 cdef Node* build_this(Graph* g, Node* new_target) noexcept nogil:
