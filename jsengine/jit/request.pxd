@@ -11,6 +11,8 @@ include "request_gen.pxi"
 
 cdef enum:
     NOT_A_CELL = -1
+    # A symbol's annex has the entries of the megamorphic cache for loads that name it, and this has those for stores.
+    STORES_ANNEX = 2
 
 # Gives the unit its table, which starts with the function. The result comes from malloc.
 cdef char* make_request(Isolate* vm, CompiledUnit* unit, Function* function, bint thorough, size_t* size) noexcept nogil

@@ -17,11 +17,11 @@ from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
     BigInt, BoundFunction, Box, Cell, Code, Function, KIND_BIGINT, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE,
-    KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Object,
-    Realm, Scope, Shape, String, TypedArray, Value, Vector,
+    KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Key,
+    Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
-from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object
+from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object, is_symbol
 from jsengine.objects.box cimport BOX_VARIES, box_constancy
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport (
@@ -45,6 +45,7 @@ cdef enum:
     ENOUGH_CELLS = 2000
     POLYMORPHIC_WORDS = (MAX_POLYMORPHISM - 1) * CACHE_ENTRY_WORDS
     FIRST_CAPACITY = 256
+    MOST_SYMBOL_ENTRIES = 16
 
 cdef struct Visit:
     Cell* cell
@@ -105,6 +106,35 @@ cdef void reach(Walk* walk, void* value, size_t depth) noexcept nogil:
         walk.count += 1
 
 
+cdef void add_entries(Walk* walk, const void* address, CacheEntry* entries, size_t count, size_t depth) noexcept nogil:
+    cdef size_t index
+    for index in range(count):
+        reach(walk, entries[index].shape, depth)
+        reach(walk, entries[index].target, depth)
+        reach(walk, entries[index].guard, depth)
+    add_record(walk, address, NOT_A_CELL, entries, count * sizeof(CacheEntry))
+
+
+cdef void copy_from_cache(Walk* walk, Vector* cache, Value symbol, int annex, size_t depth) noexcept nogil:
+    cdef CacheEntry[<int>MOST_SYMBOL_ENTRIES] found
+    cdef CacheEntry* entries = <CacheEntry*>cache.items
+    cdef size_t index, count = 0
+    for index in range(cache.capacity // CACHE_ENTRY_WORDS):
+        if entries[index].key == <Key>symbol and count < MOST_SYMBOL_ENTRIES:
+            found[count] = entries[index]
+            count += 1
+    add_entries(walk, <char*>symbol + annex, found, count, depth)
+
+
+cdef void reach_variable(Walk* walk, Value value, size_t depth) noexcept nogil:
+    """An access with a computed key has no cache of its own. But few shapes have any one symbol."""
+    cdef size_t known = walk.count
+    reach(walk, value, depth)
+    if walk.count > known and is_symbol(value):
+        copy_from_cache(walk, walk.vm.load_cache, value, ANNEX, depth)
+        copy_from_cache(walk, walk.vm.store_cache, value, STORES_ANNEX, depth)
+
+
 cdef Bytecode* bytecode_of(Code* code) noexcept nogil:
     return (<FunctionTemplate*>code.template).bytecode
 
@@ -151,7 +181,7 @@ cdef void reach_fixed_slots(Walk* walk, Function* function, size_t depth) noexce
             if scope == NULL:
                 break
             if <uint32_t>instruction.LoadFixedSlot.index < scope.size:
-                reach(walk, scope.slots[instruction.LoadFixedSlot.index], depth + 1)
+                reach_variable(walk, scope.slots[instruction.LoadFixedSlot.index], depth + 1)
             scope = scope.parent
 
 
@@ -166,11 +196,9 @@ cdef void look_up_for_instances(Walk* walk, Function* function, size_t depth) no
         if OPCODE_UNFUSED[unit[0]] == OP_GET_PROPERTY:
             site = <PropertySite*>&function.code.feedback.items[(<Instruction*>unit).GetProperty.site]
             if site.more == TRUE and describe_load(walk.vm, function.instance_shape, site.first.key, &entries[count]):
-                reach(walk, entries[count].target, depth)
-                reach(walk, entries[count].guard, depth)
                 count += 1
         unit += OPCODE_UNITS[unit[0]]
-    add_record(walk, <char*>function.instance_shape + ANNEX, NOT_A_CELL, entries, count * sizeof(CacheEntry))
+    add_entries(walk, <char*>function.instance_shape + ANNEX, entries, count, depth)
 
 
 cdef Value known_prototype(Object* function) noexcept nogil:
@@ -230,7 +258,7 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
             reach(walk, (<Vector*>cell).items[item], depth)
     elif cell.kind == KIND_BOX and box.value != HOLE and box.value != UNDEFINED and not box.flags & BOX_VARIES:
         reach(walk, box_constancy(walk.vm, box), depth)
-        reach(walk, box.value, depth)
+        reach_variable(walk, box.value, depth)
     elif cell.kind == KIND_SHAPE:
         reach(walk, (<Shape*>cell).prototype, DEEPEST_INLINED + 1)
     elif cell.kind == KIND_TYPED_ARRAY:

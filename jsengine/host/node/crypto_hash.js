@@ -1,7 +1,7 @@
 // https://nodejs.org/api/crypto.html#class-hash and #class-hmac
 "use strict";
 (host, load) => {
-  const { Hasher, findAlgorithm } = load("web/digests");
+  const { Hasher, findAlgorithm, hexAtOnce } = load("web/digests");
   const { toMessage, toSecret, output, hashNamed } = load("node/crypto_data");
   const { inheritWhenUsed, OPTIONS } = load("node/crypto_stream");
   const { encodeText, latin1ToBase64 } = load("natives");
@@ -96,6 +96,7 @@
     if (encoding !== "hex" && encoding !== "buffer" && load("node/encodings").findEncoding(errors().check.string(encoding, "outputEncoding")) === undefined) {
       throw errors().ERR_INVALID_ARG_VALUE("outputEncoding", encoding);
     }
+    if (options === "hex") return hexAtOnce(algorithm, toMessage(data));
     return digestOf(new Hasher(algorithm).update(toMessage(data)), lengthFor(algorithm, options.outputLength), encoding);
   }
 

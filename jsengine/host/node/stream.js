@@ -6,7 +6,6 @@
   const Writable = load("node/stream_writable");
   const { nextTick } = load("web/timers");
   const { Stream, inherit } = lifecycle;
-  const HOOKS = ["read", "write", "writev", "final", "destroy", "construct"];
   // The callback of a write that waits until the readable side wants more.
   const HELD = Symbol("held callback");
 
@@ -20,7 +19,7 @@
       this[`_${side}State`][side] = false;
       this[`_${side}State`].reopen();
     }
-    lifecycle.initializeStream(this, options, HOOKS);
+    lifecycle.initializeStream(this, options, true, true);
   }
   inherit(Duplex, Readable);
 

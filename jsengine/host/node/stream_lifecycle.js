@@ -3,13 +3,13 @@
 "use strict";
 (host, load) => {
   const EventEmitter = load("node/events");
+  const { Buffer } = load("node/buffer");
   const { nextTick } = load("web/timers");
   const errors = () => load("node/errors");
   const { StreamEvents, emitData } = EventEmitter[Symbol.for("jsengine.streams")];
   // Holds what `destroy` was given while `_construct` was still under way.
   const POSTPONED = Symbol("postponed destruction");
   const defaultMarks = { bytes: 64 * 1024, objects: 16 };
-  let Buffer;
 
   const getDefaultHighWaterMark = (isObjectMode) => (isObjectMode ? defaultMarks.objects : defaultMarks.bytes);
 
@@ -19,7 +19,6 @@
 
   // A Buffer for a string or view, or else null.
   function toBuffer(chunk, encoding) {
-    Buffer ??= load("node/buffer").Buffer;
     if (chunk instanceof Buffer) return chunk;
     if (typeof chunk === "string") return Buffer.from(chunk, encoding);
     return ArrayBuffer.isView(chunk) ? Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength) : null;
@@ -33,14 +32,19 @@
     throw errors().ERR_UNKNOWN_ENCODING(name);
   }
 
+  const NAMES = {
+    readable: { objectMode: "readableObjectMode", mark: "readableHighWaterMark" },
+    writable: { objectMode: "writableObjectMode", mark: "writableHighWaterMark" },
+  };
+
   // Sets the fields that both states have. `side` is "readable" or "writable" in a duplex, where options may be per side.
   function initializeState(state, options, side) {
-    state.objectMode = !!(options?.objectMode || (side && options?.[`${side}ObjectMode`]));
+    state.objectMode = !!(options?.objectMode || (side && options?.[NAMES[side].objectMode]));
     const isForBoth = !side || (options?.highWaterMark ?? null) !== null;
-    const markName = isForBoth ? "highWaterMark" : `${side}HighWaterMark`;
-    const mark = options?.[markName] ?? getDefaultHighWaterMark(state.objectMode);
+    const markName = isForBoth ? "highWaterMark" : NAMES[side].mark;
+    const mark = (isForBoth ? options?.highWaterMark : options?.[markName]) ?? getDefaultHighWaterMark(state.objectMode);
     if (!(Number.isInteger(mark) && mark >= 0)) {
-      throw errors().ERR_INVALID_ARG_VALUE(`options.${side ? `${side}HighWaterMark` : markName}`, mark);
+      throw errors().ERR_INVALID_ARG_VALUE(`options.${side ? NAMES[side].mark : markName}`, mark);
     }
     state.highWaterMark = mark;
     state.defaultEncoding = checkEncoding(options?.defaultEncoding ?? "utf8");
@@ -60,9 +64,9 @@
   const statesOf = (stream) => [stream._writableState, stream._readableState].filter(Boolean);
   const isDestroyed = (stream) => !!(stream._writableState?.destroyed || stream._readableState?.destroyed);
 
-  function setInBoth(stream, field, value) {
-    if (stream._writableState) stream._writableState[field] = value;
-    if (stream._readableState) stream._readableState[field] = value;
+  function inBoth(stream, change) {
+    if (stream._writableState) change(stream._writableState);
+    if (stream._readableState) change(stream._readableState);
   }
 
   function recordError(stream, error) {
@@ -71,13 +75,13 @@
 
   function announceError(stream, error) {
     if (stream._writableState?.errorEmitted || stream._readableState?.errorEmitted) return;
-    setInBoth(stream, "errorEmitted", true);
+    inBoth(stream, (state) => (state.errorEmitted = true));
     stream.emit("error", error);
   }
 
   function announceClose(stream, error) {
     if (error) announceError(stream, error);
-    setInBoth(stream, "closeEmitted", true);
+    inBoth(stream, (state) => (state.closeEmitted = true));
     if (stream._writableState?.emitClose || stream._readableState?.emitClose) stream.emit("close");
   }
 
@@ -87,7 +91,7 @@
       if (isDone) return;
       isDone = true;
       recordError(stream, error);
-      setInBoth(stream, "closed", true);
+      inBoth(stream, (state) => (state.closed = true));
       if (typeof callback === "function") callback(error);
       nextTick(announceClose, stream, error);
     }
@@ -104,7 +108,7 @@
       return this;
     }
     recordError(this, error);
-    setInBoth(this, "destroyed", true);
+    inBoth(this, (state) => (state.destroyed = true));
     if ((this._writableState ?? this._readableState).constructed === false) this[POSTPONED] = { error, callback };
     else tearDown(this, error, callback);
     return this;
@@ -137,7 +141,7 @@
     function conclude(error) {
       if (isDone) return fail(stream, error ?? errors().ERR_MULTIPLE_CALLBACK());
       isDone = true;
-      setInBoth(stream, "constructed", true);
+      inBoth(stream, (state) => (state.constructed = true));
       const postponed = stream[POSTPONED];
       if (postponed) tearDown(stream, combineErrors(error, postponed.error), postponed.callback);
       else if (error) fail(stream, error, true);
@@ -151,10 +155,17 @@
   }
 
   // The last step of each constructor. `hooks` names the options that may stand for methods, as `read` does for `_read`.
-  function initializeStream(stream, options, hooks) {
-    if (options) {
-      for (const name of hooks) if (typeof options[name] === "function") stream[`_${name}`] = options[name];
-    }
+  function adoptHooks(stream, { read, write, writev, final, destroy, construct }, isReadable, isWritable) {
+    if (isReadable && typeof read === "function") stream._read = read;
+    if (isWritable && typeof write === "function") stream._write = write;
+    if (isWritable && typeof writev === "function") stream._writev = writev;
+    if (isWritable && typeof final === "function") stream._final = final;
+    if (typeof destroy === "function") stream._destroy = destroy;
+    if (typeof construct === "function") stream._construct = construct;
+  }
+
+  function initializeStream(stream, options, isReadable, isWritable) {
+    if (options) adoptHooks(stream, options, isReadable, isWritable);
     if (stream._events === undefined) {
       stream._events = new StreamEvents();
       stream._eventsCount = 0;
@@ -162,7 +173,7 @@
     Stream.call(stream, options);
     if (typeof stream._construct === "function") {
       const isScheduled = statesOf(stream).some((state) => !state.constructed);
-      setInBoth(stream, "constructed", false);
+      inBoth(stream, (state) => (state.constructed = false));
       if (!isScheduled) nextTick(construct, stream);
     }
     if (options?.signal) load("node/stream_finished").addAbortSignal(options.signal, stream);

@@ -3,11 +3,11 @@
 "use strict";
 (host, load) => {
   const { Queue } = load("node/queue");
+  const { Buffer } = load("node/buffer");
   const { nextTick } = load("web/timers");
   const lifecycle = load("node/stream_lifecycle");
   const { Stream, emitData, fail, toBuffer } = lifecycle;
   const errors = () => load("node/errors");
-  const HOOKS = ["read", "destroy", "construct"];
   const HIGHEST_MARK = 2 ** 30;
 
   const announceReadable = (state) => state.announceReadable();
@@ -152,7 +152,7 @@
 
     // How much a request for `size`, or for anything if that is undefined, can be given now.
     #available(size) {
-      if (size <= 0 || (this.length === 0 && this.ended)) return 0;
+      if ((size !== undefined && size <= 0) || (this.length === 0 && this.ended)) return 0;
       if (this.objectMode) return 1;
       if (size === undefined) return this.flowing && this.length > 0 ? this.#chunks.peek().length : this.length;
       return size <= this.length ? size : this.ended ? this.length : 0;
@@ -172,7 +172,7 @@
           chunks.replaceFirst(first.slice(missing));
         }
       }
-      return parts.length === 1 ? parts[0] : this.decoder ? parts.join("") : load("node/buffer").Buffer.concat(parts);
+      return parts.length === 1 ? parts[0] : this.decoder ? parts.join("") : Buffer.concat(parts);
     }
 
     #raiseMarkFor(size) {
@@ -192,7 +192,7 @@
     }
 
     read(size) {
-      if (size > this.highWaterMark) this.#raiseMarkFor(size);
+      if (size !== undefined && size > this.highWaterMark) this.#raiseMarkFor(size);
       if (size !== 0) {
         this.emittedReadable = false;
       } else if (this.needReadable && (this.ended || (this.length > 0 && this.length >= this.highWaterMark))) {
@@ -376,7 +376,7 @@
   function Readable(options) {
     if (!(this instanceof Readable)) return new Readable(options);
     this._readableState = new ReadableState(options, this, false);
-    lifecycle.initializeStream(this, options, HOOKS);
+    lifecycle.initializeStream(this, options, true, false);
   }
   lifecycle.inherit(Readable, Stream);
 

@@ -7,7 +7,6 @@
   const lifecycle = load("node/stream_lifecycle");
   const { Stream, fail, toBuffer, checkEncoding } = lifecycle;
   const errors = () => load("node/errors");
-  const HOOKS = ["write", "writev", "final", "destroy", "construct"];
 
   const ignore = () => {};
   const acknowledgeBatch = (state, batch) => state.acknowledgeBatch(batch);
@@ -266,7 +265,7 @@
   function Writable(options) {
     if (!(this instanceof Writable)) return new Writable(options);
     this._writableState = new WritableState(options, this, false);
-    lifecycle.initializeStream(this, options, HOOKS);
+    lifecycle.initializeStream(this, options, false, true);
   }
   lifecycle.inherit(Writable, Stream);
 

@@ -100,6 +100,11 @@
     bytes(length) { return encodeText(this.binary(length), LATIN1); }
   }
 
+  function hexAtOnce(algorithm, data) {
+    if (data.length >= MOST_GATHERED || algorithm.isExtendable) return new Hasher(algorithm).update(data).hex();
+    return host.digest(algorithm.name, null, toBinary(data), true);
+  }
+
   // Counts memory that Python is about to take against the limit, until the work's result or promise has settled.
   function withMemory(size, work) {
     const ballast = new ArrayBuffer(size);
@@ -134,5 +139,5 @@
 
   const algorithmNames = () => [...algorithms.keys()].filter((name) => !/^sha(2|ke)?-|\//.test(name) && findAlgorithm(name));
 
-  return { Hasher, findAlgorithm, algorithmNames, pbkdf2, scrypt, hkdf, areEqual: host.areEqual };
+  return { Hasher, hexAtOnce, findAlgorithm, algorithmNames, pbkdf2, scrypt, hkdf, areEqual: host.areEqual };
 };

@@ -10,7 +10,7 @@ from jsengine.backend.low.ir cimport (
 from jsengine.bytecode.constants_gen cimport (
     HINT_DOUBLE, HINT_OUT_OF_BOUNDS, RECEIVER_ARRAY, RECEIVER_GROWN, RECEIVER_STRING, RECEIVER_TYPED_ARRAY,
 )
-from jsengine.heap.core_cells_gen cimport KIND_ARRAY, KIND_STRING, KIND_TYPED_ARRAY
+from jsengine.heap.core_cells_gen cimport KIND_ARRAY, KIND_STRING, KIND_SYMBOL, KIND_TYPED_ARRAY
 from jsengine.jit.building.arithmetic cimport NOT_NUMERIC
 from jsengine.jit.building.assembler cimport (
     as_int32, as_number, assume, close_choice, compare, compare_with, converted_number, differ, end_way, enters_way,
@@ -20,8 +20,9 @@ from jsengine.jit.building.assembler cimport (
 from jsengine.jit.building.bigints cimport as_bigint, bigint_of_word, low_bits_of
 from jsengine.jit.building.builder cimport builder_of, current_code, hints_at, is_cautious
 from jsengine.jit.building.enumeration cimport enumerated_value, enumerator_of
+from jsengine.jit.building.properties cimport access_by_symbol
 from jsengine.jit.building.walker cimport call_runtime, never_ran, or_else_runtime, runtime3, strictness
-from jsengine.jit.graph.image cimport copied_word, is_intact
+from jsengine.jit.graph.image cimport copied_kind, copied_word, is_intact
 from jsengine.jit.graph.nodes cimport (
     Graph, LIKELY_TRUE, Node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node, is_constant_cell, nodes_of,
     unique_field, word_field, word_node,
@@ -256,11 +257,14 @@ cdef Node* build_code_unit(Graph* g, Node* string, Node* index) noexcept nogil:
     return emit3(g, DO_CODE_UNIT, string, data, index)
 
 
-cdef Node* access_in_runtime(Graph* g, Node* owner, Node* key, Node* value) noexcept nogil:
+cdef Node* access_by_any_key(Graph* g, Node* owner, Node* key, Node* value) noexcept nogil:
     hints = word_node(g, <uint64_t>(current_code(g).live_hints + builder_of(g).instruction.offset))
+    inputs = nodes_of(g, 3 if value == NULL else 5, hints, owner, key, value, strictness(g))
+    if is_constant_cell(key) and copied_kind(g.image, <void*>key.data) == KIND_SYMBOL:
+        return access_by_symbol(g, owner, key, value, inputs)
     if value == NULL:
-        return runtime3(g, RUN_LOAD_KEYED, hints, owner, key)
-    call_runtime(g, RUN_STORE_KEYED, nodes_of(g, 5, hints, owner, key, value, strictness(g)))
+        return call_runtime(g, RUN_LOAD_KEYED, inputs)
+    call_runtime(g, RUN_STORE_KEYED, inputs)
     return value
 
 
@@ -274,7 +278,7 @@ cdef Node* translate_element(Graph* g, Node* owner, Node* key, Node* value) noex
         if enters_way(g, choice):
             end_way(g, choice, enumerated_value(g, owner, enumerator_of(key)))
         if enters_way(g, choice):
-            end_way(g, choice, access_in_runtime(g, owner, key, NULL))
+            end_way(g, choice, access_by_any_key(g, owner, key, NULL))
         return close_choice(g, choice)
     if not receivers and not hints & NOT_NUMERIC:
         never_ran(g)
@@ -294,5 +298,5 @@ cdef Node* translate_element(Graph* g, Node* owner, Node* key, Node* value) noex
         require_kind_of(g, owner, KIND_STRING)
         end_way(g, choice, emit1(g, DO_UNIT_STRING, build_code_unit(g, owner, as_index(g, key))))
     if needs_runtime and enters_way(g, choice):
-        end_way(g, choice, access_in_runtime(g, owner, key, value))
+        end_way(g, choice, access_by_any_key(g, owner, key, value))
     return close_choice(g, choice)

@@ -22,17 +22,17 @@ from jsengine.jit.building.builder cimport (
 from jsengine.jit.building.calls cimport build_call, build_setter_call
 from jsengine.jit.building.walker cimport call_runtime, or_else_runtime, runtime2, slot_address_node, strictness
 from jsengine.jit.graph.evidence cimport further_entries, further_entry_count
-from jsengine.jit.graph.image cimport annex_of, copied_kind, copy_of, is_intact
+from jsengine.jit.graph.image cimport annex_of, copied_kind, copy_of, is_intact, record_of
 from jsengine.jit.graph.nodes cimport (
     Graph, Node, NodeList, emit1, emit2, nodes_of, type_of_kind, value_node, word_field, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport DO_IS_CELL, DO_IS_NUMBER, DO_PROBE_CACHE, TYPE_DEFINED
 from jsengine.jit.graph.rows cimport Field, RuntimeFunction
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_LENGTH, FIELD_OVERFLOW, FIELD_SHAPE, FIELD_STRING_LENGTH, RUN_ENSURE_SLOT, RUN_LOAD_LENGTH, RUN_LOAD_NAMED,
-    RUN_LOAD_PRIVATE, RUN_LOAD_SUPER, RUN_READ_SLOT,
+    FIELD_LENGTH, FIELD_OVERFLOW, FIELD_SHAPE, FIELD_STRING_LENGTH, RUN_ENSURE_SLOT, RUN_LOAD_KEYED, RUN_LOAD_LENGTH,
+    RUN_LOAD_NAMED, RUN_LOAD_PRIVATE, RUN_LOAD_SUPER, RUN_READ_SLOT, RUN_STORE_KEYED,
 )
-from jsengine.jit.request cimport ConstructorAnnex
+from jsengine.jit.request cimport ANNEX, ConstructorAnnex, STORES_ANNEX
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW, ACCESS_CONSTANT, ACCESS_HOLDER, ACCESS_INLINE,
@@ -76,6 +76,19 @@ cdef bint are_alike(Graph* g, CacheEntry* one, CacheEntry* other) noexcept nogil
     return type_of_kind(kind_of_shape(g, one.shape)) == type_of_kind(kind_of_shape(g, other.shape))
 
 
+cdef Plan* group_entries(Graph* g, Plan* plan, PointerList entries, int accesses) noexcept nogil:
+    for entry in (<CacheEntry**>entries.items)[:entries.count]:
+        if not accesses >> entry.access & 1:
+            plan.needs_runtime = True
+            continue
+        group = 0
+        while group < plan.group_count and not are_alike(g, entry, <CacheEntry*>plan.groups[group].items[0]):
+            group += 1
+        plan.group_count = max(plan.group_count, group + 1)
+        append_to(g.space, &plan.groups[group], entry)
+    return plan
+
+
 cdef Plan* plan_access(Graph* g, Node* owner, int slot, bint is_named, int accesses) noexcept nogil:
     site, known = <PropertySite*>(current_code(g).feedback + slot), find_shapes(builder_of(g).shapes, owner)
     plan, entries = <Plan*>take_zeroed(g.space, sizeof(Plan)), PointerList(NULL, 0, 0)
@@ -86,16 +99,17 @@ cdef Plan* plan_access(Graph* g, Node* owner, int slot, bint is_named, int acces
         gather_entries(g, &entries, <CacheEntry*>annex.words, annex.size // sizeof(CacheEntry), known, site.first.key)
     plan.is_megamorphic = site.more == TRUE and (known == NULL or entries.count < known.shapes.count)
     plan.needs_runtime = plan.is_megamorphic or is_cautious(g)
-    for entry in (<CacheEntry**>entries.items)[:0 if plan.is_megamorphic else entries.count]:
-        if not accesses >> entry.access & 1:
-            plan.needs_runtime = True
-            continue
-        group = 0
-        while group < plan.group_count and not are_alike(g, entry, <CacheEntry*>plan.groups[group].items[0]):
-            group += 1
-        plan.group_count = max(plan.group_count, group + 1)
-        append_to(g.space, &plan.groups[group], entry)
-    return plan
+    return plan if plan.is_megamorphic else group_entries(g, plan, entries, accesses)
+
+
+cdef Plan* plan_by_symbol(Graph* g, Node* owner, Node* symbol, int accesses) noexcept nogil:
+    record = record_of(g.image, <char*>symbol.data + (<int>ANNEX if accesses == LOADS else <int>STORES_ANNEX))
+    plan, entries = <Plan*>take_zeroed(g.space, sizeof(Plan)), PointerList(NULL, 0, 0)
+    if record != NULL:
+        known = find_shapes(builder_of(g).shapes, owner)
+        gather_entries(g, &entries, <CacheEntry*>record.words, record.size // sizeof(CacheEntry), known, NULL)
+    plan.needs_runtime, plan.is_megamorphic = True, not 0 < entries.count <= MAX_POLYMORPHISM
+    return plan if plan.is_megamorphic else group_entries(g, plan, entries, accesses)
 
 
 cdef CacheEntry* require_group(Graph* g, Node* owner, Node* key, PointerList group) noexcept nogil:
@@ -197,12 +211,17 @@ cdef Node* probe_cache(Graph* g, Node* owner, Node* key) noexcept nogil:
     return value
 
 
+cdef Choice* open_load(Graph* g, Node* owner, Plan* plan, Node* key) noexcept nogil:
+    choice = open_fast_path(g) if plan.is_megamorphic else open_plan(g, owner, plan, 0)
+    if plan.is_megamorphic and enters_way(g, choice):
+        end_way(g, choice, probe_cache(g, owner, key))
+    return choice
+
+
 cdef Node* translate_named_get(Graph* g, Node* owner, Node* receiver, int slot) noexcept nogil:
     cdef bint is_super = current_opcode(g) == OP_GET_SUPER_PROPERTY
     plan = plan_access(g, owner, slot, True, LOADS)
-    choice = open_fast_path(g) if plan.is_megamorphic else open_plan(g, owner, plan, 0)
-    if plan.is_megamorphic and enters_way(g, choice):
-        end_way(g, choice, probe_cache(g, owner, value_node(g, feedback_at(g, slot))))
+    choice = open_load(g, owner, plan, value_node(g, feedback_at(g, slot)) if plan.is_megamorphic else NULL)
     inputs = nodes_of(g, 2 + is_super, slot_address_node(g, slot), owner, receiver)
     return finish_load(g, choice, plan, owner, receiver, NULL, RUN_LOAD_SUPER if is_super else RUN_LOAD_NAMED, inputs)
 
@@ -229,13 +248,29 @@ cdef Node* translate_length(Graph* g, Node* owner, int slot) noexcept nogil:
     return finish_load(g, choice, plan, owner, owner, NULL, RUN_LOAD_LENGTH, inputs)
 
 
-cdef void translate_set(Graph* g, Node* owner, Node* key, int slot, RuntimeFunction* function) noexcept nogil:
-    plan, value = plan_access(g, owner, slot, key == NULL, STORES), accumulator(g)
+cdef Choice* open_store(Graph* g, Node* owner, Plan* plan, Node* key, Node* value) noexcept nogil:
     choice = open_plan(g, owner, plan, 0)
     for group in range(plan.group_count):
         if enters_way(g, choice):
             store_as_cached(g, owner, value, require_group(g, owner, key, plan.groups[group]))
             end_way(g, choice, value)
+    return choice
+
+
+cdef Node* access_by_symbol(Graph* g, Node* owner, Node* symbol, Node* value, NodeList inputs) noexcept nogil:
+    plan = plan_by_symbol(g, owner, symbol, LOADS if value == NULL else STORES)
+    if value == NULL:
+        return finish_load(g, open_load(g, owner, plan, symbol), plan, owner, owner, NULL, RUN_LOAD_KEYED, inputs)
+    choice = open_store(g, owner, plan, NULL, value)
+    if enters_way(g, choice):
+        call_runtime(g, RUN_STORE_KEYED, inputs)
+        end_way(g, choice, value)
+    return close_choice(g, choice)
+
+
+cdef void translate_set(Graph* g, Node* owner, Node* key, int slot, RuntimeFunction* function) noexcept nogil:
+    plan, value = plan_access(g, owner, slot, key == NULL, STORES), accumulator(g)
+    choice = open_store(g, owner, plan, key, value)
     if plan.needs_runtime and enters_way(g, choice):
         site = slot_address_node(g, slot)
         if key != NULL:
