@@ -49,7 +49,7 @@ from jsengine.objects.isolate cimport Isolate, STOP_MEMORY, check_recursion, int
 from jsengine.objects.names_gen cimport NAME___esModule, NAME_constructor, NAME_get, NAME_ownKeys, NAME_toJSON
 from jsengine.objects.object cimport identity_hash, is_callable, slot_address
 from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_IMMUTABLE_PROTOTYPE
-from jsengine.objects.string cimport flatten, new_ascii_string, text_of
+from jsengine.objects.string cimport STRING_HAS_ATOM, flatten, new_ascii_string, text_of
 from jsengine.runtime.behaviours.internal_methods cimport has_property
 from jsengine.runtime.data.ordered_table cimport TableCursor, TableEntry, advance_cursor, start_cursor
 from jsengine.runtime.errors cimport stop_script
@@ -83,6 +83,8 @@ cdef str python_text(Text text):
 
 
 cdef str python_string(Isolate* vm, String* string):
+    if string.flags & STRING_HAS_ATOM:
+        return python_key(vm, <Key>string.owner)
     return python_text(text_of(flatten(vm, string)))
 
 
