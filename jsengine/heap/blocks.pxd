@@ -1,4 +1,4 @@
-"""The memory of small buffers is kept for the next of the same size, since the C library's costs as much as the rest."""
+"""The memory of buffers is kept for the next of the same size, since the C library's costs as much as the rest."""
 
 from jsengine.heap.heap cimport Heap
 from jsengine.heap.spaces cimport Spaces
