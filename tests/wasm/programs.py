@@ -16,18 +16,18 @@ CANDIDATES = [
     if operation.code is not None and not any(part in operation.name for part in (*SHOWING_NAN_BITS, "wait", "relaxed"))
 ]
 SCALAR_CANDIDATES = [each for each in CANDIDATES if "x" not in each.signature and "v128" not in each.signature]
-SCALAR_CANDIDATES = [each for each in SCALAR_CANDIDATES if "atomic" not in each.name]
 AGAIN = "(i32.gt_s (local.tee $turns (i32.sub (local.get $turns) (i32.const 1))) (i32.const 0))"
 INTEGERS = (0, 1, -1, 7, 8, 31, 64, 255, 65528, 65535, 2**31 - 1, -(2**31))
 
 
 class Generator:
-    """Without vectors and atomic accesses, a module is one that the quick back end takes."""
+    """The quick back end refuses atomic accesses, so only one seed in four has any."""
 
     def __init__(self, seed: int, has_vectors: bool) -> None:
         self.random = random.Random(seed)
         self.kinds = TYPES if has_vectors else TYPES[:-1]
-        self.candidates = CANDIDATES if has_vectors else SCALAR_CANDIDATES
+        candidates = CANDIDATES if has_vectors else SCALAR_CANDIDATES
+        self.candidates = [each for each in candidates if seed % 4 == 0 or "atomic" not in each.name]
         self.signatures = [(self.types(8), self.types(3)) for _ in range(FUNCTIONS)]
         self.callable = 0
         self.names = 0
@@ -161,11 +161,13 @@ class ModernGenerator(Generator):
         (type $Crate (sub $Box (struct (field (mut i32)) (field (mut i64)) (field (mut f32)) (field (mut f64))
             (field (mut anyref)) (field i8))))
         (type $Row (array (mut i16))) (tag $alarm (param i32))"""
+    # The two are now and then the same struct.
+    BOXES = (*["(local.get $box)", "(local.get $twin)"] * 4, "(local.tee $twin (local.get $box))")
     CLASSES = ("(ref $Box)", "(ref null $Box)", "(ref $Crate)", "(ref $Row)", "i31ref", "(ref eq)", "(ref struct)")
 
     def box(self, depth: int) -> str:
         if depth < 0 or self.random.random() < 0.8:
-            return "(local.get $box)"
+            return self.random.choice(self.BOXES)
         fields = f"{' '.join(self.value(kind, 0) for kind in self.kinds)} {self.reference(depth - 1)}"
         return self.random.choice((f"(struct.new $Box {fields})", f"(struct.new $Crate {fields} (i32.const 1))"))
 
@@ -195,12 +197,16 @@ class ModernGenerator(Generator):
         throw = f"(if {self.value('i32', depth)} (then (throw $alarm {self.value('i32', depth)})))"
         return f"(block (result i32) (try_table (catch $alarm 0) {call} {throw}) {self.value('i32', depth)})"
 
+    def field_update(self, kind: str, depth: int) -> str:
+        read = f"(local.tee {self.local(kind)} (struct.get $Box ${kind} {self.box(depth)}))"
+        return f"(struct.set $Box ${kind} {self.box(depth)} ({kind}.add {read} {self.value(kind, min(depth, 1))}))"
+
     def statement(self, depth: int) -> str:
         roll, kind = self.random.random(), self.random.choice(self.kinds)
         if roll > 0.3:
             return super().statement(depth)
         if roll < 0.07:
-            return f"(struct.set $Box ${kind} {self.box(depth)} {self.value(kind, depth)})"
+            return " ".join(self.field_update(kind, depth) for _ in range(self.random.choice((1, 5))))
         if roll < 0.11:
             return f"(struct.set $Box $next (local.get $box) {self.reference(depth)})"
         if roll < 0.15:
@@ -216,11 +222,13 @@ class ModernGenerator(Generator):
 
     def function(self, name: str, parameters: list[str], results: list[str], body: str) -> str:
         start = "(local.set $box (struct.new_default $Box)) (local.set $row (array.new_default $Row (i32.const 8)))"
+        start += "(local.set $twin (struct.new_default $Box))"
         for index, (wanted, given) in enumerate(self.signatures[: self.callable]):
             if given == results and name != MAIN:
                 arguments = " ".join(self.value(kind, 1) for kind in wanted)
                 body += f"(if {self.value('i32', 1)} (then (return_call $f{index} {arguments})))"
-        declarations = "(local $box (ref null $Box)) (local $row (ref null $Row)) (local $any anyref)"
+        declarations = "(local $box (ref null $Box)) (local $twin (ref null $Box)) (local $row (ref null $Row))"
+        declarations += "(local $any anyref)"
         text = super().function(name, parameters, results, f"{start} {body}")
         return text.replace("(local $turns i32)", f"{declarations} (local $turns i32)")
 

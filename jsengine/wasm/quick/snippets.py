@@ -23,8 +23,9 @@ class Registers(NamedTuple):
     names: list[str]
     lent: tuple[int, ...]
 
-    def operand(self, index: int) -> str:
-        return self.names[self.lent[index]]
+    def operand(self, index: int, shape: Shape) -> str:
+        """AArch64 has other names for the parts of a vector register that hold scalars."""
+        return self.names[self.lent[index]].replace("v", {"f32": "s", "f64": "d"}.get(shape.name, "v"))
 
     def kept(self) -> list[str]:
         return [name for number, name in enumerate(self.names) if name and number not in self.lent]
@@ -72,18 +73,18 @@ def snippet(name: str, operation: Operation, lane: int, architecture: str) -> st
     given, casts = [], []
     for index, shape in enumerate(operation.operands):
         earlier = sum(is_integer(each) == is_integer(shape) for each in operation.operands[:index])
-        register = (integers if is_integer(shape) else floats).operand(earlier)
+        register = (integers if is_integer(shape) else floats).operand(earlier, shape)
         given.append((carrier(shape), register))
         cast = "trunc" if shape.name == "i32" else "bitcast"
         casts.append(f"%in{index} = {cast} {carrier(shape)} %{register} to {abi.LLVM_TYPES[shape.value_type]}")
     if operation.access:
-        casts.append(f"%p = inttoptr i64 %{integers.operand(0)} to ptr")
+        casts.append(f"%p = inttoptr i64 %{given[0][1]} to ptr")
     lines = [*receive(given + kept), *casts, operation.template.format("%in0", "%in1", "%in2", y=lane, p="%p", n=0)]
     leaving = [(f"{t} %{register}", register) for t, register in kept]
     if result := operation.result:
         cast = "zext" if result.name == "i32" else "bitcast"
         lines.append(f"%out = {cast} {abi.LLVM_TYPES[result.value_type]} %r.0 to {carrier(result)}")
-        leaving.append((f"{carrier(result)} %out", (integers if is_integer(result) else floats).operand(0)))
+        leaving.append((f"{carrier(result)} %out", (integers if is_integer(result) else floats).operand(0, result)))
     lines += [hand_on(leaving), "musttail call preserve_nonecc void @NEXT()", "ret void"]
     return "\n".join([f'define preserve_nonecc void @"{name}"() #0 {ATTRIBUTES} "no-realign-stack" {{', *lines, "}"])
 
