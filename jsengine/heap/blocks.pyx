@@ -9,7 +9,7 @@ from jsengine.heap.spaces cimport Spaces, spaces_of
 cdef enum:
     LARGEST_SMALL = 256
     MOST_SMALL_BYTES = 1 << 20
-    # Between these, the C library hands a run of freed blocks back to the system, and then has to fault each page in again.
+    # Between these, the C library hands freed blocks back to the system, and has to fault each page in again.
     LEAST_LARGE = 1 << 14
     MOST_LARGE = 1 << 21
     MOST_LARGE_BYTES = 1 << 24

@@ -20,8 +20,8 @@ cdef struct CountedCallee:
     Value target
     Value calls
 
-# A call site is NULL, then its one callee, then the Code that all its callees share, then a Vector of CountedCallees with
-# the most called first, then TRUE.
+# A call site is NULL, then its one callee, then the Code that all its callees share, then a Vector of CountedCallees
+# with the most called first, then TRUE.
 cdef void record_callee(Isolate* vm, Value* site, Value callee) noexcept nogil
 # Whether the site has several callees, and has counted too few calls to tell if there are more.
 cdef bint is_unsettled(Value seen) noexcept nogil

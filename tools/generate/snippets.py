@@ -48,5 +48,7 @@ def generate() -> Iterator[tuple[str, str]]:
     patterns = (*SOURCES, RECIPES, SNIPPETS)
     paths = [Path(__file__), *(path for pattern in patterns for path in sorted(PACKAGE.glob(pattern)))]
     key = [stencil_maker(), *map(read, paths)]
-    made = cached("wasm-snippets", ".pxd", key, lambda target: target.write_text(snippet_tables(architecture, is_windows)))
+    made = cached(
+        "wasm-snippets", ".pxd", key, lambda target: target.write_text(snippet_tables(architecture, is_windows))
+    )
     yield "wasm/snippets_gen.pxd", made.read_text()

@@ -1,4 +1,4 @@
-"""Joins a test with the instructions that only prepare its operands."""
+"""Joins a test or a shift with the instructions that only prepare its operands."""
 
 from jsengine.backend.low.ir cimport LowFunction
 

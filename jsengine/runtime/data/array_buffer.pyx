@@ -1,6 +1,6 @@
 """The memory behind ArrayBuffer and SharedArrayBuffer.
 
-A buffer's `storage` owns the bytes. Only the storage that was made here, which `free_block` releases, may be reallocated.
+A buffer's `storage` owns the bytes. Only storage that was made here, which `free_block` releases, may be reallocated.
 """
 
 from libc.stdint cimport int64_t, uint8_t

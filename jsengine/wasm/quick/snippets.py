@@ -1,7 +1,7 @@
 """Operations on vectors, as code for the quick back end to paste. Only the build runs this.
 
-A snippet finds its operands in the first registers of each kind that it is lent, and leaves its result in the first. All
-other registers pass through it, so LLVM saves any that it needs. A memory access is given its checked address.
+A snippet finds its operands in the first registers of each kind that it is lent, and leaves its result in the first.
+All other registers pass through it, so LLVM saves any that it needs. A memory access is given its checked address.
 """
 
 from collections.abc import Iterator
