@@ -19,6 +19,7 @@ cdef dict ALGORITHMS = {}
 
 
 @cython.final
+@cython.internal
 cdef class Algorithm:
     """Copying a state that has had no input is quicker than making one, and a method is quicker once found."""
 
