@@ -3,7 +3,8 @@
 from libc.stdint cimport SIZE_MAX
 
 from jsengine.heap.core_cells_gen cimport Cell
-from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
+from jsengine.heap.heap cimport Heap
+from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page, find_page
 from jsengine.heap.spaces cimport CellList, PHASE_SWEEPING, SIZE_CLASS_COUNT, Spaces, push_cell
 from jsengine.heap.sweeper cimport sweep_some
 
@@ -45,3 +46,10 @@ cdef void find_cells(Spaces* spaces, int kind, CellList* found) noexcept nogil:
     if spaces.phase == PHASE_SWEEPING:
         sweep_some(spaces, SIZE_MAX)
     visit_swept_cells(spaces, keep_if_sought, &search)
+
+
+cdef Cell* old_cell_around(Heap* heap, char* address) noexcept nogil:
+    cdef Page* page = find_page(address)
+    if page == NULL or page.heap != heap or page.use < PAGE_OLD:
+        return NULL
+    return <Cell*>(page.first.start if page.use == PAGE_LARGE else address - (address - page.start) % page.cell_size)

@@ -14,6 +14,7 @@ from jsengine.builtins.web.bytes cimport PINNED_VIEW
 from jsengine.bytecode.format cimport FunctionTemplate
 from jsengine.heap.blocks cimport free_block
 from jsengine.heap.collections_cells_gen cimport KIND_ORDERED_TABLE, OrderedTable
+from jsengine.heap.compiled_cells_gen cimport HotSpot, KIND_HOT_SPOT
 from jsengine.heap.core_cells_gen cimport (
     Array, ArrayBuffer, Cell, Code, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_ARRAY_BUFFER, KIND_CODE, KIND_DATA_VIEW,
     KIND_EXTERNAL, KIND_PROPERTY_TABLE, KIND_REALM, KIND_SHAPE, KIND_SHARED_ARRAY_BUFFER, KIND_STRING, KIND_TYPED_ARRAY,
@@ -48,6 +49,7 @@ from jsengine.objects.property_table cimport has_hash_index
 from jsengine.objects.string cimport STRING_EXTENSIBLE
 from jsengine.runtime.data.array_buffer cimport SharedMemory, release_shared_memory
 from jsengine.runtime.data.mapped_memory cimport WANTED_BYTES, release_mapped_memory
+from jsengine.runtime.language.regexp_object cimport pattern_code_bytes
 
 cdef enum:
     RUN_BYTES = 4096
@@ -174,13 +176,12 @@ cdef int write_string(HeapWriter* writer, CellCopy* cell, String* string) except
 
 
 cdef int write_code(HeapWriter* writer, CellCopy* cell, Code* code) except -1 nogil:
-    """Machine code is dropped, and the feedback that it was made from is kept."""
+    """Installed machine code is dropped, and the feedback that it was made from is kept."""
     cdef ImageDraft* draft = writer.draft
     cdef Reference template = write_template(draft, <FunctionTemplate*>code.template)
     set_pointer(writer, cell, &code.template, template)
     # Any template keeps its source alive. The top-level one would bring along all the code that has run its course.
     set_external(writer, cell, &code.unit, template)
-    set_pointer(writer, cell, &code.optimized, 0)
     set_pointer(writer, cell, &code.baseline, 0)
     set_pointer(writer, cell, &code.direct_entry, 0)
     set_pointer(writer, cell, &code.hint_base, 0)
@@ -189,6 +190,11 @@ cdef int write_code(HeapWriter* writer, CellCopy* cell, Code* code) except -1 no
         set_pointer(writer, cell, &code.units, find_copy(draft, code.units))
         append_reference(draft, REVIVALS_BLOCK, cell.place)
     return 0
+
+
+cdef void write_pattern(RegExpData* copy) noexcept nogil:
+    copy.was_hot |= copy.program != NULL and pattern_code_bytes(copy.program) != 0
+    copy.program = NULL
 
 
 cdef Reference add_storage(HeapWriter* writer, const void* data, size_t size) except -1 nogil:
@@ -306,8 +312,10 @@ cdef int apply_rule(HeapWriter* writer, CellCopy* cell) except -1 nogil:
             (<ArrayBuffer*>copy_in(writer, cell)).views = 0
     elif original.kind == KIND_TYPED_ARRAY or original.kind == KIND_DATA_VIEW:
         write_view(writer, cell, <TypedArray*>original)
+    elif original.kind == KIND_HOT_SPOT:
+        (<HotSpot*>copy_in(writer, cell)).unit, (<HotSpot*>copy_in(writer, cell)).has_loop_unit = NULL, False
     elif original.kind == KIND_REGEXP_DATA:
-        (<RegExpData*>copy_in(writer, cell)).program = NULL
+        write_pattern(<RegExpData*>copy_in(writer, cell))
     elif original.kind == KIND_INTL_SERVICE:
         (<IntlService*>copy_in(writer, cell)).handles = NULL
     elif original.kind == KIND_TIME_ZONE:

@@ -13,8 +13,8 @@ from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_number
 from jsengine.interpreter.frames cimport Resumption, push_frame, run_frames
 from jsengine.jit.exit_format cimport (
     ASSIGNMENT_OFFSET, EXIT_LEAVE, EXIT_THROW, EXIT_UNWIND, ExitHeader, ExitState, PASSED_BOOLEAN, PASSED_FLOAT,
-    PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_OFFSET, RECIPE_TABLE, UnitArea, UnitDetails, VISIT_OFFSET,
-    exit_state, unit_exit,
+    PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_NATIVE, RECIPE_OFFSET, RECIPE_TABLE, UnitArea, UnitDetails,
+    VISIT_OFFSET, exit_state, unit_exit,
 )
 from jsengine.jit.policy cimport note_wrong_guess
 from jsengine.jit.spots cimport AT_ENTRY, is_loop_spot
@@ -47,7 +47,10 @@ cdef uint64_t* follow_recipe(CompiledUnit* unit, uint64_t* recipe, Value* values
     if recipe[0] == RECIPE_OFFSET:
         value[0] = <Value>(<char*>values[recipe[1]] + recipe[2])
         return recipe + 3
-    value[0] = unit.table.items[recipe[1]] if recipe[0] == RECIPE_TABLE else <Value>recipe[1]
+    if recipe[0] == RECIPE_NATIVE:
+        value[0] = <Value>(<uint64_t>deoptimize + recipe[1])
+    else:
+        value[0] = unit.table.items[recipe[1]] if recipe[0] == RECIPE_TABLE else <Value>recipe[1]
     return recipe + 2
 
 

@@ -1,7 +1,8 @@
 """What the compiler says about a unit besides its code. jit/lowering/exits.pyx writes it, as 64-bit words.
 
-After the UnitDetails come the watchpoints that it assumes, the indices in its table that it uses, an ExitHeader for
-each exit, and then the evidence and the states that those share.
+After the UnitDetails come the indices in its table of the watchpoints that it assumes and of the cells that it uses, an
+ExitHeader for each exit, the evidence and the states that those share, and the links of movable code. Such code has no
+evidence or suspects, which leaves no address here.
 """
 
 from libc.stdint cimport uint64_t, uint8_t

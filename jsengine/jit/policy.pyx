@@ -21,7 +21,7 @@ from jsengine.baseline.policy cimport age_baseline_code
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, HINT_DEOPTIMIZED
 from jsengine.bytecode.format cimport FUNCTION_ASYNC, FUNCTION_GENERATOR
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit, HotSpot, KIND_COMPILED_UNIT
-from jsengine.heap.core_cells_gen cimport Code, Coroutine, Function, Value, Vector, Watchpoint, WeakVector
+from jsengine.heap.core_cells_gen cimport Code, Coroutine, External, Function, Value, Vector, Watchpoint, WeakVector
 from jsengine.heap.heap cimport allocate_old, new_external
 from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.interpreter.frames cimport SUSPEND_UNITS
@@ -100,19 +100,23 @@ cdef struct TieringState:
     Observation observation
 
 cdef JobRunner thorough_runner
-cdef void (*wait_for_job)(CompileJob*) noexcept nogil
+cdef void (*job_waiter)(CompileJob*) noexcept nogil
 cdef CodeNamer code_namer
 cdef int64_t time_in_quick_code = 0
 cdef bint has_used_llvm = False
 
 
 cdef void install_tiering_policy(JobRunner runner, void (*wait)(CompileJob*) noexcept nogil) noexcept nogil:
-    global thorough_runner, wait_for_job
-    thorough_runner, wait_for_job = runner, wait
+    global thorough_runner, job_waiter
+    thorough_runner, job_waiter = runner, wait
     hooks.function_is_hot = function_is_hot
     hooks.loop_is_hot = loop_is_hot
     hooks.resumption_is_hot = resumption_is_hot
     hooks.shed_optimized_code = shed_optimized_code
+
+
+cdef void wait_for_job(CompileJob* job) noexcept nogil:
+    job_waiter(job)
 
 
 cdef void observe_optimized_code(CodeNamer namer) noexcept nogil:
@@ -192,11 +196,12 @@ cdef void start_job(Isolate* vm, JobSlot* slot, HotSpot* spot, Function* functio
         slot.job = submit_quick_job(run_quick_job, request, size)
 
 
-cdef void keep_used_cells(Vector* table, uint64_t* used, size_t count) noexcept nogil:
-    """`used` is in ascending order."""
+cdef void keep_used_cells(Vector* table, UnitDetails* details) noexcept nogil:
+    """Their indices are in ascending order."""
+    cdef uint64_t* used = details.words + details.assumption_count
     cdef size_t index, kept = 0
     for index in range(table.capacity):
-        if kept < count and used[kept] == index:
+        if kept < details.cell_count and used[kept] == index:
             kept += 1
         else:
             table.items[index] = NULL
@@ -204,30 +209,35 @@ cdef void keep_used_cells(Vector* table, uint64_t* used, size_t count) noexcept 
 
 cdef void remember_unit(Isolate* vm, CompiledUnit* unit) noexcept nogil:
     cdef TieringState* state = tiering_state(vm)
-    cdef WeakVector* units = NULL
-    if state.units:
-        units = <WeakVector*>handle_value(vm, state.units)
+    cdef WeakVector* units = remembered_units(vm)
+    if units != NULL:
         drop_handle(vm, state.units)
     state.units = new_handle(vm, <Value>weak_append(vm, units, unit))
 
 
-cdef void install_unit(Isolate* vm, CompiledUnit* unit, CompileJob* job) noexcept nogil:
-    cdef UnitDetails* details = <UnitDetails*>job.details
+cdef WeakVector* remembered_units(Isolate* vm) noexcept nogil:
+    cdef TieringState* state = <TieringState*>vm.optimizer
+    return <WeakVector*>handle_value(vm, state.units) if state != NULL and state.units else NULL
+
+
+cdef External* memory_of_job(Isolate* vm, CompileJob* job) noexcept nogil:
+    return new_external(&vm.heap, job, release_compile_job, job.code.size + job.details_size)
+
+
+cdef void install_unit(Isolate* vm, CompiledUnit* unit, size_t code_size, double seconds) noexcept nogil:
+    cdef UnitDetails* details = <UnitDetails*>unit.details
     cdef size_t index
-    store(vm, unit, &unit.memory, new_external(&vm.heap, job, release_compile_job, job.code.size + job.details_size))
-    unit.entry, unit.details = job.code.start, <uint64_t*>details
     for index in range(details.assumption_count):
-        add_dependent(vm, <Watchpoint*>details.words[index], unit.watchpoint)
-    keep_used_cells(unit.table, details.words + details.assumption_count, details.cell_count)
+        add_dependent(vm, <Watchpoint*>unit.table.items[details.words[index]], unit.watchpoint)
     if not unit.watchpoint.intact:
         return
     store(vm, unit.spot, &unit.spot.unit, unit)
     unit.size = details.size
     cdef TierObserver* observer = observation_of(vm).observer
     if observer != NULL:
-        observer.installed(observer, unit, job.seconds)
+        observer.installed(observer, unit, seconds)
     if code_namer != NULL:
-        code_namer(unit.spot, job.code.start, <char*>job.code.pages + job.code.size - job.code.start)
+        code_namer(unit.spot, <char*>unit.entry, code_size)
     remember_unit(vm, unit)
     if unit.spot.offset == AT_ENTRY:
         unit.spot.code.entry = unit.entry
@@ -258,10 +268,13 @@ cdef void collect_job(Isolate* vm, JobSlot* slot) noexcept nogil:
     elif spot.attempts != slot.attempts:
         # It has had quick code since, from better feedback.
         outcome = JOB_ABANDONED
-    if outcome == JOB_COMPILED:
-        install_unit(vm, unit, job)
-    else:
+    if outcome != JOB_COMPILED:
         release_compile_job(job)
+        return
+    store(vm, unit, &unit.memory, memory_of_job(vm, job))
+    unit.entry, unit.details = job.code.start, <uint64_t*>job.details
+    keep_used_cells(unit.table, <UnitDetails*>job.details)
+    install_unit(vm, unit, <char*>job.code.pages + job.code.size - job.code.start, job.seconds)
 
 
 cdef void finish_pending_job(Isolate* vm, JobSlot* slot) noexcept nogil:

@@ -276,7 +276,7 @@ cdef char* make_request(
     cdef Walk walk = Walk(vm, NULL, 0, 0, NULL, 0, NULL, 0)
     cdef Realm* realm = function.realm
     cdef RequestHeader header = RequestHeader(
-        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough,
+        function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough, False,
         vm.has_resizable_views, unit, unit.watchpoint, NULL, vm.no_inherited_elements,
         realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_ARGUMENTS_SHAPE],
         realm.intrinsics[STRICT_CALLEE_ACCESSOR], realm.intrinsics[ARRAY_VALUES],

@@ -21,7 +21,7 @@ from jsengine.bytecode.compile cimport COMPILE_SCRIPT, CompileGoal
 from jsengine.bytecode.format cimport FunctionTemplate, template_memory, template_source
 from jsengine.heap.collector cimport collect_all
 from jsengine.heap.core_cells_gen cimport (
-    Array, Cell, Code, KIND_ARRAY_BUFFER, KIND_NATIVE_FUNCTION, NativeFunction, Realm, String, Value,
+    Array, Cell, Code, KIND_ARRAY_BUFFER, KIND_NATIVE_FUNCTION, NativeFunction, Realm, String, Value, WeakVector,
 )
 from jsengine.heap.heap cimport ensure_room
 from jsengine.heap.value cimport UNDEFINED, is_string
@@ -33,6 +33,7 @@ from jsengine.image.draft cimport ImageDraft, finish_draft, finished_size, free_
 from jsengine.image.heap_writer cimport write_heap
 from jsengine.image.loader cimport LoadedImage, image_source, image_template, load_image, restore_heap, unload_image
 from jsengine.image.source_writer cimport list_source, list_template
+from jsengine.jit.carrying cimport give_up_optimized_code, pack_optimized_code, unpack_optimized_code
 from jsengine.objects.array cimport array_push, new_array
 from jsengine.objects.function cimport new_code
 from jsengine.objects.intrinsics_gen cimport (
@@ -61,6 +62,7 @@ cdef extern from "Python.h":
 cdef enum:
     SAVED_REALM
     SAVED_GLOBAL_NAMES
+    SAVED_CODE
     FIRST_SAVED_PAIR
 
 cdef enum:
@@ -268,6 +270,7 @@ cdef object save_context(ContextState context, Isolate* vm, object sources, void
     cdef Array* contents = new_array(vm)
     array_push(vm, contents, <Value>context.realm)
     array_push(vm, contents, <Value>js_string(vm, " ".join(global_names)))
+    array_push(vm, contents, UNDEFINED)
     for name, handle in context.retained.items():
         array_push(vm, contents, <Value>js_string(vm, <str?>name))
         array_push(vm, contents, handle_value(vm, handle))
@@ -276,7 +279,10 @@ cdef object save_context(ContextState context, Isolate* vm, object sources, void
     set_root(vm, ROOT_NUMBER_STRINGS, NULL)
     set_root(vm, ROOT_REGEXP_CACHE, NULL)
     set_root(vm, ROOT_COMPILED_SOURCES, NULL)
+    cdef WeakVector* optimized = give_up_optimized_code(vm)
     collect_all(&vm.heap)
+    cdef Value code = pack_optimized_code(vm, optimized)
+    store(vm, contents.vector, &contents.items[<int>SAVED_CODE], code)
     return write_image(sources, NULL, vm, <Value>contents)
 
 
@@ -363,6 +369,7 @@ cdef object restore_context(ContextState context, Isolate* vm, object image, voi
         raise refusal_error()
     enter_new_realm(context, vm, <Realm*>contents.items[<int>SAVED_REALM])
     revive_wasm(vm)
+    unpack_optimized_code(vm, contents.items[<int>SAVED_CODE])
     for index in range(<size_t>FIRST_SAVED_PAIR, contents.count, 2):
         context.retained[python_string(vm, <String*>contents.items[index])] = new_handle(vm, contents.items[index + 1])
     # The context's own options say which globals the host offers.

@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from jsengine.backend.low.allocator cimport FIRST_FLOAT_REGISTER, NO_PLACE
 from jsengine.backend.low.emitter cimport ALWAYS
 from jsengine.backend.low.ir cimport STORED_INT16, STORED_INT8, STORED_SINGLE, storage_shift
-from jsengine.backend.low.writer cimport CodeWriter, pool_label, put_bytes, refer_to
+from jsengine.backend.low.writer cimport CodeWriter, must_be_pooled, pool_label, put_bytes, refer_to
 from jsengine.base.platform cimport leading_zeros64, trailing_zeros64
 
 cdef enum:
@@ -77,7 +77,7 @@ cdef int nonzero_halves(uint64_t bits) noexcept nogil:
 
 cdef void put_arm_value(CodeWriter* w, int register, uint64_t bits) noexcept nogil:
     cdef uint32_t opcode = MOVZ
-    if register >= FIRST_FLOAT_REGISTER or nonzero_halves(bits) > 2:
+    if register >= FIRST_FLOAT_REGISTER or nonzero_halves(bits) > 2 or must_be_pooled(w, bits):
         refer_to(w, pool_label(w, bits))
         put_arm(w, LOAD_LITERAL | (<int>OF_FLOAT if register >= FIRST_FLOAT_REGISTER else 0), False, register, 0, 0)
         return

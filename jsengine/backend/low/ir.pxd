@@ -147,6 +147,7 @@ cdef struct LowFunction:
     PointerList states
     PointerList exits
     WordTable[5] constants
+    WordTable addresses
     uint32_t instruction_count
     # Bytes of its stack frame that the function addresses itself.
     uint32_t area_bytes
@@ -156,6 +157,9 @@ cdef struct LowFunction:
     bint keeps_frame_pointer
     # * The back end adds a word for each indirect call: its `offset`, and below that where its code ends.
     WordList calls
+    # * Its addresses are to be changed afterwards. The back end adds the offset in the code of each word that holds one.
+    bint is_movable
+    WordList links
     # * NULL unless it has vectors. Then every slot has a vector's room, and floats are moved as vectors.
     const Snippets* snippets
     # Functions that it calls, and that LLVM may optimize freely. Each is given a pointer that nothing else uses.
@@ -166,6 +170,7 @@ cdef LowFunction* new_low_function(Workspace* space) noexcept nogil
 cdef LowValue* new_low_value(LowFunction* f, int type) noexcept nogil
 cdef LowValue* low_constant(LowFunction* f, int type, uint64_t bits) noexcept nogil
 cdef LowValue* low_word(LowFunction* f, uint64_t bits) noexcept nogil
+cdef LowValue* low_address(LowFunction* f, const void* address) noexcept nogil
 cdef LowValue* low_int32(LowFunction* f, uint64_t bits) noexcept nogil
 cdef LowValue* low_float(LowFunction* f, double number) noexcept nogil
 cdef LowBlock* new_low_block(LowFunction* f, bint is_cold) noexcept nogil

@@ -4,7 +4,7 @@
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from jsengine.backend.workspace cimport Workspace, append_to, look_up_word, put_word, take_zeroed
+from jsengine.backend.workspace cimport WordTable, Workspace, append_to, look_up_word, put_word, take_zeroed
 from jsengine.base.platform cimport double_bits
 
 
@@ -22,14 +22,21 @@ cdef LowValue* new_low_value(LowFunction* f, int type) noexcept nogil:
     return value
 
 
-cdef LowValue* low_constant(LowFunction* f, int type, uint64_t bits) noexcept nogil:
-    bits = <uint32_t>bits if type == LOW_INT32 else bits
-    value = <LowValue*>look_up_word(&f.constants[type], bits)
+cdef LowValue* constant_in(LowFunction* f, WordTable* table, int type, uint64_t bits) noexcept nogil:
+    value = <LowValue*>look_up_word(table, bits)
     if value == NULL:
         value = new_low_value(f, type)
         value.is_constant, value.bits = True, bits
-        put_word(f.space, &f.constants[type], bits, value)
+        put_word(f.space, table, bits, value)
     return value
+
+
+cdef LowValue* low_constant(LowFunction* f, int type, uint64_t bits) noexcept nogil:
+    return constant_in(f, &f.constants[type], type, <uint32_t>bits if type == LOW_INT32 else bits)
+
+
+cdef LowValue* low_address(LowFunction* f, const void* address) noexcept nogil:
+    return constant_in(f, &f.addresses, LOW_WORD, <uint64_t>address)
 
 
 cdef LowValue* low_word(LowFunction* f, uint64_t bits) noexcept nogil:
@@ -154,7 +161,7 @@ cdef LowValue* low_call(LowFunction* f, int type, LowValue* callee, LowValue** a
 
 cdef LowValue* call_native(LowFunction* f, int type, void* function, LowValue* first, LowValue* second) noexcept nogil:
     cdef (LowValue*)[2] arguments = [first, second]
-    return low_call(f, type, low_word(f, <uint64_t>function), arguments, 1 + (second != NULL))
+    return low_call(f, type, low_address(f, function), arguments, 1 + (second != NULL))
 
 
 cdef Test low_test(int relation, LowValue* left, LowValue* right) noexcept nogil:

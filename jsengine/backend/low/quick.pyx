@@ -20,14 +20,17 @@ from jsengine.backend.low.fusions cimport fuse_tests
 from jsengine.backend.low.ir cimport (
     LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE, LOW_PAIR,
     LOW_PARAMETER, LOW_PASTE, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit, LowFunction,
-    LowInstruction, LowValue,
+    LowInstruction, LowValue, low_address,
 )
 from jsengine.backend.low.pasting cimport emit_snippet
 from jsengine.backend.low.shortcuts cimport take_shortcuts
-from jsengine.backend.low.writer cimport VECTOR_BYTES, bind_label, finish_code, new_label, vector_label
+from jsengine.backend.low.writer cimport (
+    VECTOR_BYTES, bind_label, finish_code, must_be_pooled, new_label, pool_label, vector_label,
+)
 from jsengine.backend.low.x86_frames cimport describe_x86
+from jsengine.backend.low.x86_instructions cimport HAS_AVX
 from jsengine.backend.workspace cimport (
-    TextBuffer, WordList, append_to, append_word, has_bit, refuse, reserve_text, take_zeroed,
+    TextBuffer, WordList, append_to, append_word, has_bit, look_up_word, refuse, reserve_text, take_zeroed,
 )
 from jsengine.base.platform cimport trailing_zeros64
 
@@ -54,6 +57,10 @@ cdef enum:
 
 cdef bint has_quick_back_end() noexcept nogil:
     return JS_HAS_QUICK_BACK_END != 0
+
+
+cdef int instruction_set() noexcept nogil:
+    return has_quick_back_end() + HAS_AVX
 
 
 cdef uint64_t kept_registers(Emitter* x) noexcept nogil:
@@ -296,6 +303,25 @@ cdef void emit_exits(Emitter* x) noexcept nogil:
     processor.go_back(w)
 
 
+cdef void pool_addresses(Emitter* x) noexcept nogil:
+    """Instructions and the pool know a constant only by its bits."""
+    f = x.function
+    low_address(f, f.exit_context)
+    low_address(f, <void*>f.exit_handler)
+    x.writer.addresses = &f.addresses
+    for value in f.values.items[:f.values.count]:
+        if value.is_constant and must_be_pooled(&x.writer, value.bits):
+            if value != look_up_word(&f.addresses, value.bits) or value.bits >> 32 == 0:
+                refuse(f.space, "an address in it looks like a number")
+
+
+cdef void list_links(Emitter* x) noexcept nogil:
+    w = &x.writer
+    for bits in w.pool.items[:w.pool.count]:
+        if must_be_pooled(w, bits):
+            append_word(w.space, &x.function.links, w.labels.items[pool_label(w, bits) - 1])
+
+
 cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
     cdef LowBlockList order = LowBlockList(NULL, 0, 0)
     x = <Emitter*>take_zeroed(f.space, sizeof(Emitter))
@@ -305,6 +331,8 @@ cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
     else:
         describe_arm(&x.processor, f.snippets != NULL)
     reserve_text(f.space, &x.writer.code, f.instruction_count * 8)
+    if f.is_movable:
+        pool_addresses(x)
     take_shortcuts(f)
     fuse_tests(f, JS_IS_X86)
     hold_constants(f)
@@ -320,6 +348,7 @@ cdef TextBuffer generate_quick_code(LowFunction* f) noexcept nogil:
         emit_block(x, order.items[index], order.items[index + 1])
     emit_exits(x)
     finish_code(&x.writer, x.processor.patch)
+    list_links(x)
     if x.writer.code.size > x.processor.largest_code:
         refuse(f.space, "its jumps are too long")
     return x.writer.code

@@ -16,6 +16,7 @@ cdef struct CodeWriter:
     WordList references  # a label in the upper half, and in the lower where it is mentioned
     WordTable pool_labels
     WordList pool
+    WordTable* addresses  # NULL, or constants that must be read from the pool
     WordList vector_pool  # a label and two words for each
 
 # Gives a reference's four bytes, from what they were and its label's distance.
@@ -28,6 +29,7 @@ cdef void refer_to(CodeWriter* w, uint32_t label) noexcept nogil
 cdef void refer_at(CodeWriter* w, uint32_t offset, uint32_t label) noexcept nogil
 cdef uint32_t vector_label(CodeWriter* w, uint64_t low, uint64_t high) noexcept nogil
 cdef uint32_t pool_label(CodeWriter* w, uint64_t bits) noexcept nogil
+cdef bint must_be_pooled(CodeWriter* w, uint64_t bits) noexcept nogil
 # Adds the pool, and patches the references.
 cdef void finish_code(CodeWriter* w, ReferencePatcher patch) noexcept nogil
 

@@ -49,6 +49,10 @@ cdef uint32_t pool_label(CodeWriter* w, uint64_t bits) noexcept nogil:
     return label
 
 
+cdef bint must_be_pooled(CodeWriter* w, uint64_t bits) noexcept nogil:
+    return w.addresses != NULL and look_up_word(w.addresses, bits) != NULL
+
+
 cdef void finish_code(CodeWriter* w, ReferencePatcher patch) noexcept nogil:
     cdef uint32_t bytes
     put_bytes(w, 0, -w.code.size % sizeof(uint64_t))

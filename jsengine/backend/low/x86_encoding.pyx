@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, int8_t, uint32_t, uint64_t
 
 from jsengine.backend.low.allocator cimport NO_PLACE
 from jsengine.backend.low.emitter cimport ALWAYS
-from jsengine.backend.low.writer cimport CodeWriter, pool_label, put_bytes, refer_to
+from jsengine.backend.low.writer cimport CodeWriter, must_be_pooled, pool_label, put_bytes, refer_to
 
 cdef enum:
     REX = 0x40
@@ -105,6 +105,9 @@ cdef void put_short_form(CodeWriter* w, int opcode, bint is_wide, int register) 
 
 
 cdef void put_constant(CodeWriter* w, int register, uint64_t bits) noexcept nogil:
+    if must_be_pooled(w, bits):
+        put_instruction(w, X86_MOV, True, register, in_pool(w, bits))
+        return
     put_short_form(w, 0xB8, bits >> 32 != 0, register)
     put_bytes(w, bits, 8 if bits >> 32 else 4)
 

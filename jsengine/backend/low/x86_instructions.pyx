@@ -32,17 +32,6 @@ from jsengine.backend.low.x86_encoding cimport (
     put_arithmetic, put_constant, put_instruction, put_jump, put_short_form, put_with_immediate, put_with_three,
 )
 
-
-cdef extern from * nogil:
-    """
-    #ifdef __x86_64__
-    #define JS_HAS_AVX (__builtin_cpu_supports("avx") != 0)
-    #else
-    #define JS_HAS_AVX 0
-    #endif
-    """
-    bint HAS_AVX "JS_HAS_AVX"
-
 cdef enum:
     BSWAP = 0x0FC8
     CDQ = 0x99

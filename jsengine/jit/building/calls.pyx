@@ -32,8 +32,8 @@ from jsengine.jit.graph.image cimport (
     CodeImage, code_image, copied_kind, copy_of, is_copied, is_known_value, map_of, record_of,
 )
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, NodeList, add_phi, append_nodes, emit1, emit2, emit3, int32_node, is_constant_cell, last_of,
-    new_graph_node, nodes_of, value_node, word_node,
+    Graph, Node, NodeList, add_phi, address_node, append_nodes, emit1, emit2, emit3, int32_node, is_constant_cell,
+    last_of, new_graph_node, nodes_of, value_node,
 )
 from jsengine.jit.graph.numbers_gen cimport DO_CALL, DO_CONSTANT, DO_ENTRY_OF, DO_IS_OBJECT, DO_PHI, DO_SELECT_VALUE
 from jsengine.jit.graph.tables_gen cimport (
@@ -114,13 +114,13 @@ cdef Node* call_entry(Graph* g, Node* entry, Invocation* call) noexcept nogil:
 cdef Node* call_builtin(Graph* g, Invocation* call, void* entry, bint may_inline) noexcept nogil:
     cdef Inliner inliner = find_inliner(entry, call.arguments.count)
     if inliner == NULL or not may_inline:
-        return call_entry(g, word_node(g, <uint64_t>entry), call)
+        return call_entry(g, address_node(g, entry), call)
     choice = open_choice(g, 1 + is_cautious(g))
     if enters_way(g, choice):
         result = inliner(g, call)
-        end_way(g, choice, result if result != NULL else call_entry(g, word_node(g, <uint64_t>entry), call))
+        end_way(g, choice, result if result != NULL else call_entry(g, address_node(g, entry), call))
     if is_cautious(g) and enters_way(g, choice):
-        end_way(g, choice, call_entry(g, word_node(g, <uint64_t>entry), call))
+        end_way(g, choice, call_entry(g, address_node(g, entry), call))
     return close_choice(g, choice)
 
 

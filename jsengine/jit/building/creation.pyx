@@ -22,8 +22,8 @@ from jsengine.jit.building.walker cimport (
 )
 from jsengine.jit.graph.image cimport copied_realm, copy_of, is_intact
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, NodeList, append_nodes, copied_nodes, emit1, emit_node, input_of, int32_node, nodes_of, value_node,
-    word_node,
+    Graph, Node, NodeList, address_node, append_nodes, copied_nodes, emit1, emit_node, input_of, int32_node, nodes_of,
+    value_node, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_INT32, AS_TAGGED, DO_IS_NULLISH, DO_NOT, DO_OFFSET, REGION_EVERYTHING, TYPE_ANY, TYPE_HOLE, TYPE_NUMBER,
@@ -127,7 +127,7 @@ cdef Node* translate_closure(Graph* g, int slot) noexcept nogil:
         closure = runtime3(g, RUN_NEW_CLOSURE, value_node(g, current_code(g).address), word_node(g, slot), scope)
     else:
         flags = OBJECT_CALLABLE | (<int>OBJECT_CONSTRUCTOR if copy.flags & FUNCTION_CONSTRUCTOR else 0)
-        entry = word_node(g, <uint64_t>(<Function*>copy_of(g.image, g.image.request.function)).entry)
+        entry = address_node(g, (<Function*>copy_of(g.image, g.image.request.function)).entry)
         rest = nodes_of(g, 5, entry, value_node(g, g.image.realm), value_node(g, code), scope, word_node(g, 0))
         closure = build_with_shape(g, KIND_FUNCTION, flags, copied_realm(g.image).function_shape, no_values(), rest)
     origin_of(g, closure).closure_of = code

@@ -24,8 +24,8 @@ from jsengine.jit.building.properties cimport access_by_symbol
 from jsengine.jit.building.walker cimport call_runtime, never_ran, or_else_runtime, runtime3, strictness
 from jsengine.jit.graph.image cimport copied_kind, copied_word, is_intact
 from jsengine.jit.graph.nodes cimport (
-    Graph, LIKELY_TRUE, Node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node, is_constant_cell, nodes_of,
-    unique_field, word_field, word_node,
+    Graph, LIKELY_TRUE, Node, address_node, emit1, emit2, emit3, emit_comparison, emit_node, int32_node,
+    is_constant_cell, nodes_of, unique_field, word_field, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_FLOAT, AS_INT32, AS_WORD, DO_ADD_WORDS, DO_BARRIER, DO_CLAMP_TO_BYTE, DO_CODE_UNIT, DO_COMPARE_WORD,
@@ -258,7 +258,7 @@ cdef Node* build_code_unit(Graph* g, Node* string, Node* index) noexcept nogil:
 
 
 cdef Node* access_by_any_key(Graph* g, Node* owner, Node* key, Node* value) noexcept nogil:
-    hints = word_node(g, <uint64_t>(current_code(g).live_hints + builder_of(g).instruction.offset))
+    hints = address_node(g, current_code(g).live_hints + builder_of(g).instruction.offset)
     inputs = nodes_of(g, 3 if value == NULL else 5, hints, owner, key, value, strictness(g))
     if is_constant_cell(key) and copied_kind(g.image, <void*>key.data) == KIND_SYMBOL:
         return access_by_symbol(g, owner, key, value, inputs)

@@ -26,8 +26,8 @@ from jsengine.jit.graph.bytecode_map cimport ACCUMULATOR, Decoded, add_live_in_h
 from jsengine.jit.graph.image cimport CodeImage, map_of, report_fault
 from jsengine.jit.graph.nodes cimport (
     Activation, Block, FrameOutline, FrameState, Graph, LIKELY_FALSE, LIKELY_TRUE, Loop, Node, NodeList, Position, Site,
-    append_nodes, copied_nodes, emit1, keep_cell, new_block, new_frame_state, new_graph_node, nodes_of, room_for_nodes,
-    site_has_failed, word_node,
+    address_node, append_nodes, copied_nodes, emit1, keep_cell, new_block, new_frame_state, new_graph_node, nodes_of,
+    room_for_nodes, site_has_failed, word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_TAGGED, DO_EXIT, DO_FAILED, DO_POLL, DO_RUNTIME, REGION_EVERYTHING, REGION_YOUTH, TYPE_ANY,
@@ -98,7 +98,7 @@ cdef Node* strictness(Graph* g) noexcept nogil:
 
 
 cdef Node* slot_address_node(Graph* g, int slot) noexcept nogil:
-    return word_node(g, <uint64_t>(current_code(g).live_feedback + slot))
+    return address_node(g, current_code(g).live_feedback + slot)
 
 
 cdef void never_ran(Graph* g) noexcept nogil:

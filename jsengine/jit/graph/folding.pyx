@@ -131,7 +131,7 @@ cdef Node* fold_load(Graph* g, Node* node) noexcept nogil:
     if base.op == DO_ALLOCATE and field.offset // 8 < <int>base.inputs.count:
         return value_of_field(g, resolved(input_of(base, field.offset // 8)), field)
     word = copied_word(g.image, <void*>base.data, field.offset) if is_constant_cell(base) else NULL
-    if word == NULL:
+    if word == NULL or (field.is_borrowed and g.image.request.is_movable):
         return NULL
     if field.rep != AS_TAGGED:
         return value_of_field(g, word_node(g, word[0]), field)

@@ -127,6 +127,7 @@ cdef struct Graph:
     # The `after` of what is safe only because of a branch, and so must stay where it is.
     Node* pinned
     WordTable[5] constants
+    WordTable addresses
     WordTable fields
     Node* last_node
     FrameState* last_state
@@ -154,6 +155,9 @@ cdef Node* int32_node(Graph* g, int32_t number) noexcept nogil
 cdef Node* float_node(Graph* g, double number) noexcept nogil
 cdef Node* bool_node(Graph* g, bint truth) noexcept nogil
 cdef Node* word_node(Graph* g, uint64_t bits) noexcept nogil
+# A word that points at native code, or into a cell or its bytecode.
+cdef Node* address_node(Graph* g, const void* address) noexcept nogil
+cdef bint is_address_node(Graph* g, Node* node) noexcept nogil
 cdef int type_of_kind(int kind) noexcept nogil
 cdef void keep_cell(Graph* g, const void* cell) noexcept nogil
 # The constant for a Value of the image.

@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport STORED_WORD
 from jsengine.backend.workspace cimport (
-    PointerList, append_once, append_to, insert_at, look_up_word, mixed, position_in, put_word, set_bit, take_copy,
-    take_zeroed,
+    PointerList, WordTable, append_once, append_to, insert_at, look_up_word, mixed, position_in, put_word, set_bit,
+    take_copy, take_zeroed,
 )
 from jsengine.base.platform cimport bits_double, double_bits
 from jsengine.bytecode.constants_gen cimport HINT_DEOPTIMIZED
@@ -105,13 +105,17 @@ cdef void clear_notes(Graph* g) noexcept nogil:
 
 # Constants
 
-cdef Node* constant_node(Graph* g, int rep, int64_t data, int type) noexcept nogil:
-    node = <Node*>look_up_word(&g.constants[rep], data)
+cdef Node* constant_in(Graph* g, WordTable* table, int rep, int64_t data, int type) noexcept nogil:
+    node = <Node*>look_up_word(table, data)
     if node == NULL:
         node = new_graph_node(g, DO_CONSTANT, room_for_nodes(g, 0), data)
         node.rep, node.type = rep, type
-        put_word(g.space, &g.constants[rep], data, node)
+        put_word(g.space, table, data, node)
     return node
+
+
+cdef Node* constant_node(Graph* g, int rep, int64_t data, int type) noexcept nogil:
+    return constant_in(g, &g.constants[rep], rep, data, type)
 
 
 cdef Node* int32_node(Graph* g, int32_t number) noexcept nogil:
@@ -128,6 +132,14 @@ cdef Node* bool_node(Graph* g, bint truth) noexcept nogil:
 
 cdef Node* word_node(Graph* g, uint64_t bits) noexcept nogil:
     return constant_node(g, AS_WORD, bits, 0)
+
+
+cdef Node* address_node(Graph* g, const void* address) noexcept nogil:
+    return constant_in(g, &g.addresses, AS_WORD, <int64_t>address, 0)
+
+
+cdef bint is_address_node(Graph* g, Node* node) noexcept nogil:
+    return node.op == DO_CONSTANT and node.rep == AS_WORD and look_up_word(&g.addresses, node.data) == node
 
 
 cdef int type_of_kind(int kind) noexcept nogil:

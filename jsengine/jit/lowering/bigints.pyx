@@ -5,8 +5,8 @@ from libc.stdint cimport uint64_t
 
 from jsengine.backend.low.ir cimport (
     IS_EQUAL, IS_LESS, IS_UNEQUAL, LOW_SUBTRACT, LOW_WORD, LowFunction, LowValue, STORED_UINT8, jump_if, load_word,
-    low_binary, low_call, low_copy, low_guard, low_load, low_move, low_select, low_store, low_truth, low_word, negated,
-    new_low_block, store_word, test_against,
+    low_address, low_binary, low_call, low_copy, low_guard, low_load, low_move, low_select, low_store, low_truth,
+    low_word, negated, new_low_block, store_word, test_against,
 )
 from jsengine.heap.core_cells_gen cimport BigInt, KIND_BIGINT
 from jsengine.heap.heap cimport GC_YOUNG, HEADER_FIELD_SHIFT, cell_header
@@ -65,7 +65,7 @@ cdef LowValue* lower_bigint(Lowering* l, Node* node) noexcept nogil:
     if node.op == DO_WORD_OPERATION:
         return low_binary(f, node.data, first, second)
     cdef (LowValue*)[4] arguments = [l.vm, low_word(f, node.data), first, second]
-    result = low_call(f, LOW_WORD, low_word(f, <uint64_t>apply_unless_too_large), arguments, 4)
+    result = low_call(f, LOW_WORD, low_address(f, <void*>apply_unless_too_large), arguments, 4)
     low_guard(f, negated(failure_test(f, result)), unwinding_exit(l))
     check_test(l, test_against(f, result, IS_UNEQUAL, <uint64_t>HOLE))
     return result

@@ -4,13 +4,13 @@
 Code that calls nothing links nothing. A loop's unit has the interpreter's frame for its root.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport (
     IS_BELOW, IS_EQUAL, IS_LESS, IS_UNEQUAL, LOW_AREA_ADDRESS, LOW_INT32, LOW_SUBTRACT, LOW_WORD, LowValue,
-    STORED_INT32, call_native, fall_into, jump_if, load_word, low_branch, low_call, low_guard, low_immediate, low_jump,
-    low_load, low_move, low_numbered, low_store, low_test, low_truth, low_word, negated, new_low_block, start_low_block,
-    store_word, test_against,
+    STORED_INT32, call_native, fall_into, jump_if, load_word, low_address, low_branch, low_call, low_guard,
+    low_immediate, low_jump, low_load, low_move, low_numbered, low_store, low_test, low_truth, low_word, negated,
+    new_low_block, start_low_block, store_word, test_against,
 )
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER, THIS_REGISTER, TYPEOF_NUMBER
 from jsengine.heap.core_cells_gen cimport KIND_FUNCTION, KIND_NATIVE_FUNCTION, Value
@@ -67,7 +67,7 @@ cdef void put_in_record(Lowering* l, uint32_t depth, int32_t offset, LowValue* v
 
 cdef void put_position(Lowering* l, Activation* activation, uint32_t offset) noexcept nogil:
     pc = activation.code.copy.units + offset
-    put_in_record(l, activation.depth, AT_FRAME_PC, low_word(l.function, <uint64_t>(pc)))
+    put_in_record(l, activation.depth, AT_FRAME_PC, low_address(l.function, pc))
 
 
 cdef bint is_around(Activation* outer, Activation* inner) noexcept nogil:
@@ -91,7 +91,7 @@ cdef void fill_records(Lowering* l, Activation* activation, Node** inlined) noex
     put_in_record(l, depth, sizeof(Frame) + FUNCTION_REGISTER * sizeof(Value), function)
     put_in_record(l, depth, sizeof(Frame) + THIS_REGISTER * sizeof(Value), this)
     put_in_record(l, depth, AT_FRAME_CALLER, record_address(l, depth - 1) if depth else saved_caller(l))
-    put_in_record(l, depth, AT_FRAME_CODE, low_word(f, <uint64_t>activation.code.address))
+    put_in_record(l, depth, AT_FRAME_CODE, low_address(f, activation.code.address))
 
 
 cdef uint32_t link_frames(Lowering* l, Node* call) noexcept nogil:
@@ -156,7 +156,7 @@ cdef void check_status(Lowering* l, Node* call, LowValue* status) noexcept nogil
 
 cdef LowValue* lower_type_name(Lowering* l, LowValue* value) noexcept nogil:
     f, done = l.function, new_low_block(l.function, False)
-    name = variable_from(f, low_word(f, <uint64_t>type_name(TYPEOF_NUMBER)))
+    name = variable_from(f, low_address(f, type_name(TYPEOF_NUMBER)))
     jump_if(f, number_test(f, value), done, False)
     finish_with(f, name, call_native(f, LOW_WORD, RUN_TYPE_OF.address, l.vm, value), done)
     return name
@@ -174,7 +174,7 @@ cdef LowValue* lower_runtime_call(Lowering* l, Node* node) noexcept nogil:
     for index in range(direct):
         arguments[index + 1] = tagged_input(l, node, index)
     type = LOW_WORD if function.rep == AS_TAGGED else LOW_INT32
-    status = low_call(f, type, low_word(f, <uint64_t>function.address), arguments, function.parameters + 1)
+    status = low_call(f, type, low_address(f, function.address), arguments, function.parameters + 1)
     if function.can_fail:
         check_status(l, node, status)
     return low_truth(f, test_against(f, status, IS_UNEQUAL, 0)) if function.rep == AS_BOOL else status
@@ -183,7 +183,7 @@ cdef LowValue* lower_runtime_call(Lowering* l, Node* node) noexcept nogil:
 cdef LowValue* lower_entry_of(Lowering* l, LowValue* callee, LowValue* realm) noexcept nogil:
     """The caller checked the stack and polled when it was entered, so a function of its realm needs neither."""
     f, done = l.function, new_low_block(l.function, False)
-    entry = variable_from(f, low_word(f, <uint64_t>enter_any))
+    entry = variable_from(f, low_address(f, <void*>enter_any))
     jump_if(f, negated(cell_test(f, callee)), done, False)
     closure = new_low_block(f, False)
     jump_if(f, test_against(f, load_at(l, FIELD_KIND, callee), IS_EQUAL, KIND_FUNCTION), closure, True)
@@ -230,12 +230,12 @@ cdef void lower_poll(Lowering* l, Node* poll) noexcept nogil:
     start_low_block(f, due)
     cdef (LowValue*)[6] arguments = [
         l.vm, saved_base(l), saved_caller(l),
-        low_word(f, <uint64_t>poll.data if poll != NULL else <uint64_t>g.root.code.copy.units),
-        low_word(f, <uint64_t>g.image.request.unit),
+        low_address(f, <uint16_t*>poll.data if poll != NULL else g.root.code.copy.units),
+        low_address(f, g.image.request.unit),
         low_word(f, inlined_codes(l, poll.block.loop.activation) if poll != NULL else 0),
     ]
-    handler = <uint64_t>interrupt_compiled_call if g.entered_loop == NULL else <uint64_t>interrupt_compiled_loop
-    status = low_call(f, LOW_INT32, low_word(f, handler), arguments, 6)
+    handler = <void*>interrupt_compiled_call if g.entered_loop == NULL else <void*>interrupt_compiled_loop
+    status = low_call(f, LOW_INT32, low_address(f, handler), arguments, 6)
     low_guard(f, negated(failure_test(f, status)), unwinding_exit(l))
     if poll != NULL and poll.state != NULL:
         # The unit has been replaced, or dropped for a debugger.

@@ -6,8 +6,8 @@ from libc.stdint cimport uint64_t
 from jsengine.backend.low.ir cimport (
     IS_ABOVE, IS_AT_LEAST, IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_AND, LOW_OR, LOW_SHIFT_RIGHT,
     LOW_SUBTRACT, LOW_WORD, LowBlock, LowFunction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, Test, fall_into,
-    jump_if, low_binary, low_branch, low_float, low_guard, low_immediate, low_load, low_move, low_select, low_test,
-    low_truth, low_word, negated, new_low_block, start_low_block, test_against,
+    jump_if, low_address, low_binary, low_branch, low_float, low_guard, low_immediate, low_load, low_move, low_select,
+    low_test, low_truth, negated, new_low_block, start_low_block, test_against,
 )
 from jsengine.heap.core_cells_gen cimport FIRST_OBJECT_KIND, KIND_STRING, KIND_SYMBOL
 from jsengine.heap.value cimport INT_TAG, NULL_VALUE, TRUE, UNDEFINED
@@ -42,7 +42,7 @@ cdef Test number_test(LowFunction* f, LowValue* value) noexcept nogil:
 
 cdef LowValue* cell_or_blank(LowFunction* f, LowValue* value) noexcept nogil:
     """What is no cell becomes one that passes no test."""
-    return low_select(f, cell_test(f, value), value, low_word(f, <uint64_t>&BLANK_CELL[0]))
+    return low_select(f, cell_test(f, value), value, low_address(f, &BLANK_CELL[0]))
 
 
 cdef Test kind_test(Lowering* l, int op, LowValue* cell) noexcept nogil:

@@ -5,15 +5,16 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport LowExit, LowState, new_low_exit, new_low_state
 from jsengine.backend.workspace cimport WordList, Workspace, append_to, append_word, has_bit, refuse, take_zeroed
+from jsengine.jit.deoptimizer cimport deoptimize
 from jsengine.jit.exit_format cimport (
     EXIT_UNWIND, ExitEvidence, ExitHeader, ExitState, PASSED_WORD, REASON_EXCEPTION, RECIPE_BITS, RECIPE_CELL,
-    RECIPE_OFFSET, RECIPE_TABLE, UnitDetails, unit_exit,
+    RECIPE_NATIVE, RECIPE_OFFSET, RECIPE_TABLE, UnitDetails, unit_exit,
 )
 from jsengine.jit.graph.evidence cimport add_instruction_evidence
-from jsengine.jit.graph.image cimport may_move, table_index_of
+from jsengine.jit.graph.image cimport table_index_of
 from jsengine.jit.graph.nodes cimport (
-    FrameOutline, FrameState, Graph, Node, NodeList, Site, input_of, is_constant_cell, is_unchanged, last_of,
-    tagged_bits,
+    FrameOutline, FrameState, Graph, Node, NodeList, Site, input_of, is_address_node, is_constant_cell, is_unchanged,
+    last_of, tagged_bits,
 )
 from jsengine.jit.graph.numbers_gen cimport AS_WORD, DO_ALLOCATE, DO_CONSTANT
 from jsengine.jit.graph.reasons cimport reason_to_exit
@@ -58,8 +59,10 @@ cdef uint32_t number_value(Lowering* l, DescribedState* described, Node* node) n
     image, space, note = l.graph.image, l.graph.space, lowered(l, node)
     if note.numbered_in == described:
         return note.number
-    if is_constant_cell(node) and may_move(image, <void*>node.data):
+    if is_constant_cell(node):
         add_recipe(l, described, RECIPE_TABLE, table_index_of(image, <void*>node.data))
+    elif is_address_node(l.graph, node):
+        add_recipe(l, described, RECIPE_NATIVE, node.data - <uint64_t>deoptimize)
     elif node.op == DO_CONSTANT:
         add_recipe(l, described, RECIPE_BITS, tagged_bits(node))
     elif node.block == NULL and node.op == DO_ALLOCATE:
@@ -165,7 +168,8 @@ cdef void write_evidence(Graph* g, WordList* words, Site* site) noexcept nogil:
 
 
 cdef void write_exit(Graph* g, WordList* words, DescribedExit* exit) noexcept nogil:
-    described, site = exit.described, exit.site
+    cdef Site* site
+    described, site = exit.described, NULL if g.image.request.is_movable else exit.site
     if described.position == 0:
         write_state(g, words, described)
     if site != NULL and site.evidence == 0:
@@ -181,7 +185,8 @@ cdef void write_exit(Graph* g, WordList* words, DescribedExit* exit) noexcept no
 cdef WordList unit_details(Lowering* l, uint64_t size, bint has_bulk_loops) noexcept nogil:
     g, words = l.graph, WordList(NULL, 0, 0)
     append_zeros(g.space, &words, sizeof(UnitDetails))
-    append_words(g.space, &words, (<WordList*>&g.assumptions)[0])
+    for watchpoint in g.assumptions.items[:g.assumptions.count]:
+        append_word(g.space, &words, table_index_of(g.image, watchpoint))
     cells_start = words.count
     for index in range(g.image.records.count):
         if has_bit(g.kept_cells, index):
@@ -189,8 +194,9 @@ cdef WordList unit_details(Lowering* l, uint64_t size, bint has_bulk_loops) noex
     details = <UnitDetails*>words.items
     details.size, details.has_bulk_loops, details.links_frames = size, has_bulk_loops, l.links_frames
     details.assumption_count, details.cell_count = g.assumptions.count, words.count - cells_start
-    details.exit_count = l.exits.count
+    details.exit_count, details.link_count = l.exits.count, l.function.links.count
     append_zeros(g.space, &words, l.exits.count * sizeof(ExitHeader))
     for exit in (<DescribedExit**>l.exits.items)[:l.exits.count]:
         write_exit(g, &words, exit)
+    append_words(g.space, &words, l.function.links)
     return words

@@ -7,9 +7,9 @@ from jsengine.backend.low.ir cimport (
     IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_ADD, LOW_AND, LOW_INT32, LOW_MULTIPLY, LOW_OR,
     LOW_SHIFT_LEFT, LOW_SHIFT_RIGHT_UNSIGNED, LOW_SUBTRACT, LOW_WORD, LOW_XOR, LOW_ZERO_EXTEND, LowBlock, LowFunction,
     LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, STORED_UINT16, STORED_UINT8, STORED_WORD, Test, call_native,
-    fall_into, jump_if, load_word, low_binary, low_branch, low_call, low_guard, low_immediate, low_int32, low_jump,
-    low_load, low_move, low_select, low_store, low_test, low_truth, low_unary, low_word, negated, new_low_block,
-    new_low_value, start_low_block, store_word, test_against,
+    fall_into, jump_if, load_word, low_address, low_binary, low_branch, low_call, low_guard, low_immediate, low_int32,
+    low_jump, low_load, low_move, low_select, low_store, low_test, low_truth, low_unary, low_word, negated,
+    new_low_block, new_low_value, start_low_block, store_word, test_against,
 )
 from jsengine.heap.core_cells_gen cimport KIND_PROXY, Object, Value, Vector
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, HEADER_FIELD_SHIFT, next_young_page, remember
@@ -130,7 +130,7 @@ cdef void lower_barrier(Lowering* l, Node* node) noexcept nogil:
         words = low_immediate(f, LOW_SHIFT_LEFT, low_unary(f, LOW_ZERO_EXTEND, LOW_WORD, index), 3)
     slot = low_immediate(f, LOW_ADD, low_binary(f, LOW_ADD, start, words), node.data)
     cdef (LowValue*)[4] arguments = [l.vm, owner, slot, low_word(f, 1)]
-    low_call(f, LOW_INT32, low_word(f, <uint64_t>remember), arguments, 4)
+    low_call(f, LOW_INT32, low_address(f, <void*>remember), arguments, 4)
     fall_into(f, done)
 
 
@@ -177,7 +177,7 @@ cdef LowValue* lower_unit_string(Lowering* l, LowValue* unit) noexcept nogil:
     f = l.function
     done, rare, string = new_low_block(f, False), new_low_block(f, True), new_low_value(f, LOW_WORD)
     jump_if(f, test_against(f, unit, IS_NOT_BELOW, LATIN1_UNITS), rare, False)
-    low_move(f, string, low_load(f, STORED_WORD, low_word(f, <uint64_t>&LATIN1_STRINGS[0]), unit, 0))
+    low_move(f, string, low_load(f, STORED_WORD, low_address(f, &LATIN1_STRINGS[0]), unit, 0))
     low_jump(f, done)
     start_low_block(f, rare)
     finish_with(f, string, call_native(f, LOW_WORD, <void*>unit_string, l.vm, unit), done)
@@ -194,7 +194,7 @@ cdef LowValue* lower_string_equality(Lowering* l, Node* node, LowValue* value, L
     header = low_immediate(f, LOW_AND, load_word(f, value, 0), <uint64_t>UINT32_MAX << HEADER_FIELD_SHIFT | 0xFF)
     jump_if(f, test_against(f, header, IS_UNEQUAL, node.data), done, True)
     cdef (LowValue*)[3] arguments = [l.vm, value, string]
-    status = low_call(f, LOW_INT32, low_word(f, <uint64_t>string_equals), arguments, 3)
+    status = low_call(f, LOW_INT32, low_address(f, <void*>string_equals), arguments, 3)
     low_guard(f, negated(failure_test(f, status)), unwinding_exit(l))
     finish_with(f, result, low_truth(f, test_against(f, status, IS_UNEQUAL, 0)), done)
     return result
@@ -219,7 +219,8 @@ cdef LowValue* lower_cache_probe(Lowering* l, Node* node, LowValue* owner, LowVa
     f, shape = l.function, load_at(l, FIELD_SHAPE, owner)
     done, own, spilled = new_low_block(f, False), new_low_block(f, False), new_low_block(f, False)
     result = variable_from(f, low_word(f, <uint64_t>HOLE))
-    mixture = low_immediate(f, LOW_XOR, shape, input_of(node, 1).data * 3)
+    tripled = low_immediate(f, LOW_MULTIPLY, key, 3) if f.is_movable else low_word(f, input_of(node, 1).data * 3)
+    mixture = low_binary(f, LOW_XOR, shape, tripled)
     hash = low_immediate(f, LOW_MULTIPLY, mixture, CACHE_MULTIPLIER)
     hash = low_half(f, low_immediate(f, LOW_SHIFT_RIGHT_UNSIGNED, hash, CACHE_SHIFT))
     number = low_binary(f, LOW_AND, hash, low_load(f, STORED_INT32, l.vm, NULL, AT_ISOLATE_LOAD_CACHE_MASK))

@@ -6,8 +6,8 @@ from libc.stdint cimport int32_t, uint64_t
 from jsengine.backend.low.ir cimport (
     ExitHandler, IS_EQUAL, IS_NOT_ABOVE, LOW_INT32, LOW_LEAVE, LOW_PARAMETER, LOW_SWITCH, LowBlock, LowFunction,
     LowValue, LowValueList, STORED_DOUBLE, STORED_INT32, STORED_WORD, add_low, call_native, jump_if, link_low_block,
-    load_word, low_copy, low_jump, low_load, low_move, low_numbered, low_return, low_select, low_truth, low_word,
-    new_low_block, new_low_function, new_low_value, start_low_block, store_word, test_against,
+    load_word, low_address, low_copy, low_jump, low_load, low_move, low_numbered, low_return, low_select, low_truth,
+    low_word, new_low_block, new_low_function, new_low_value, start_low_block, store_word, test_against,
 )
 from jsengine.backend.workspace cimport append_to, position_in, take_zeroed
 from jsengine.heap.core_cells_gen cimport Value
@@ -134,7 +134,7 @@ cdef LowValue* lower_operation(Lowering* l, Node* node, int op) noexcept nogil:
     elif op == DO_FORCED_EXIT:
         check_test(l, test_against(f, call_native(f, LOW_INT32, <void*>is_exit_forced, l.vm, NULL), IS_EQUAL, 0))
     elif op == DO_CHECK_ASSUMPTIONS:
-        check_test(l, intact_test(f, low_word(f, <uint64_t>l.graph.image.request.watchpoint)))
+        check_test(l, intact_test(f, low_address(f, l.graph.image.request.watchpoint)))
     elif op in (DO_SELECT_INT32, DO_SELECT_VALUE):
         yes, no = operand_value(l, node, 1), operand_value(l, node, 2)
         return low_select(f, test_of(l, input_of(node, 0)), yes, no)
@@ -205,7 +205,7 @@ cdef void lower_prologue(Lowering* l, bint calls_scripts) noexcept nogil:
     store_word(f, NULL, AT_UNIT_AREA_BASE, l.base)
     if l.may_collect:
         # Whatever replaces this code must not free it while it runs.
-        store_volatile(l, AT_UNIT_AREA_UNIT, low_word(f, <uint64_t>g.image.request.unit))
+        store_volatile(l, AT_UNIT_AREA_UNIT, low_address(f, g.image.request.unit))
     if l.links_frames and g.entered_loop == NULL:
         store_word(f, NULL, AT_UNIT_AREA_CALLER, load_word(f, l.vm, AT_ISOLATE_FRAME))
         if calls_scripts:
@@ -220,6 +220,7 @@ cdef void lower_prologue(Lowering* l, bint calls_scripts) noexcept nogil:
 cdef void lower_unit(Lowering* l, Graph* g) noexcept nogil:
     l.graph, l.function = g, new_low_function(g.space)
     l.function.exit_handler, l.function.exit_context = <ExitHandler><void*>deoptimize, g.image.request.unit
+    l.function.is_movable = g.image.request.is_movable
     clear_notes(g)
     lower_prologue(l, survey_nodes(l))
     for block in g.blocks.items[:g.blocks.count]:

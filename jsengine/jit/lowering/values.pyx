@@ -6,14 +6,15 @@ from libc.string cimport memset
 
 from jsengine.backend.low.ir cimport (
     IS_EQUAL, IS_UNORDERED, LOW_FLOAT, LOW_INT32, LOW_OR, LOW_REINTERPRET, LOW_SUBTRACT, LOW_TO_FLOAT, LOW_TO_INTEGER,
-    LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowFunction, LowValue, fall_into, load_word, low_constant, low_copy, low_float,
-    low_immediate, low_int32, low_load, low_move, low_select, low_test, low_truth, low_unary, low_word,
+    LOW_WORD, LOW_ZERO_EXTEND, LowBlock, LowFunction, LowValue, fall_into, load_word, low_address, low_constant,
+    low_copy, low_float, low_immediate, low_int32, low_load, low_move, low_select, low_test, low_truth, low_unary,
+    low_word,
 )
 from jsengine.backend.workspace cimport take_zeroed
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.heap.value cimport DOUBLE_OFFSET, FALSE, INT_TAG
 from jsengine.jit.graph.image cimport may_move, table_index_of
-from jsengine.jit.graph.nodes cimport Block, Node, input_of, is_constant_cell, number_in, tagged_bits
+from jsengine.jit.graph.nodes cimport Block, Node, input_of, is_address_node, is_constant_cell, number_in, tagged_bits
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_FLOAT, AS_INT32, AS_TAGGED, AS_WORD, DO_ABSOLUTE, DO_CONSTANT, DO_FLOAT_ADD, DO_FLOAT_MULTIPLY,
     DO_FLOAT_SUBTRACT, DO_MATH_FUNCTION, DO_RANDOM, DO_SQUARE_ROOT,
@@ -87,7 +88,7 @@ cdef LowValue* converted(Lowering* l, Node* node, int rep) noexcept nogil:
     f, image = l.function, l.graph.image
     if node.op == DO_CONSTANT:
         place = <Value*>(image.request.table + 1) + table_index_of(image, <void*>node.data)
-        return load_word(f, low_word(f, <uint64_t>place), 0)
+        return load_word(f, low_address(f, place), 0)
     if rep == AS_BOOL:
         return low_truth(f, test_of(l, node))
     if rep == AS_FLOAT:
@@ -104,8 +105,10 @@ cdef LowValue* value_as(Lowering* l, Node* node, int rep) noexcept nogil:
             return low_float(l.function, number_in(node))
         if rep != AS_TAGGED:
             return low_int32(l.function, node.data)
-        if not is_constant_cell(node) or not may_move(l.graph.image, <void*>node.data):
+        if not is_constant_cell(node) and not is_address_node(l.graph, node):
             return low_word(l.function, tagged_bits(node))
+        if node.rep == AS_WORD or not may_move(l.graph.image, <void*>node.data):
+            return low_address(l.function, <void*>node.data)
     note = lowered(l, node)
     if note.value != NULL and (node.rep == rep or node.rep == AS_WORD):
         return note.value

@@ -85,7 +85,7 @@ cdef int compile_regexp_data(Isolate* vm, RegExpData* data) except -1 nogil:
             vm, "Invalid regular expression: %t: %s", format_message(vm, "/%t/%s", data.source, letters), error
         )
     if vm.jit:
-        allow_machine_code(program, vm.eager_jit)
+        allow_machine_code(program, vm.eager_jit or data.was_hot)
     cdef External* owner = new_external(&vm.heap, program, release_program, program.size)
     if program.groups != NULL:
         intern_group_names(vm, data, program)
@@ -142,6 +142,7 @@ cdef RegExpData* find_data(Isolate* vm, String* source, int flags, bint is_valid
     data.escaped_source = NULL
     data.program = NULL
     data.names = NULL
+    data.was_hot = False
     if not is_valid:
         compile_regexp_data(vm, data)
     if source.length > LONGEST_KEPT_SOURCE:

@@ -122,6 +122,7 @@ enum(
     "PASSED_FLOAT",
     "PASSED_BOOLEAN",
     "RECIPE_BITS",  # the value itself
+    "RECIPE_NATIVE",  # the distance of a native function from the deoptimizer
     "RECIPE_TABLE",  # an index in the unit's table
     "RECIPE_CELL",  # a count, and the numbers of the values that are the words of a new cell
     "RECIPE_OFFSET",  # the number of a value, and how many bytes past it to point

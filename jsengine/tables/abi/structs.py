@@ -147,6 +147,7 @@ REQUEST_HEADER = struct(
     "uint64_t eager",
     "uint64_t forces_exits",
     "uint64_t thorough",
+    "uint64_t is_movable",  # to another process, with an image
     "uint64_t has_resizable_views",
     "CompiledUnit* unit",
     "Watchpoint* watchpoint",
@@ -186,6 +187,7 @@ UNIT_DETAILS = struct(
     "uint64_t assumption_count",
     "uint64_t cell_count",
     "uint64_t exit_count",
+    "uint64_t link_count",
     "uint64_t[0] words",
 )
 

@@ -5,11 +5,12 @@ from jsengine.tables.layouts.core import CELL, OBJECT
 
 # What all RegExp objects with one source and one set of flags can share. `program` owns a RegExpProgram, and is NULL
 # until a match needs it. `names` holds a key or NULL for each group, if any has a name; but its first item is the
-# shape of a match's `groups`, or NULL. `escaped_source` is NULL until it is asked for.
+# shape of a match's `groups`, or NULL. `escaped_source` is NULL until it is asked for. It `was_hot` if it had machine
+# code when its heap was saved.
 REGEXP_DATA = Layout(
     "RegExpData",
     CELL,
-    "uint32_t flags; String* source; External* program; Vector* names; String* escaped_source",
+    "uint32_t flags; String* source; External* program; Vector* names; String* escaped_source; uint8_t was_hot",
     kinds=("REGEXP_DATA",),
 )
 # One for each realm. While `watchpoint` is intact, `is_untouched` says whether RegExp.prototype still has its
