@@ -1,6 +1,6 @@
 """Sources are relocated where they lie, once; the other blocks are copied for each heap. Nothing here collects."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
@@ -21,7 +21,7 @@ from jsengine.image.blocks cimport (
     Reference, RootRecord, RunRecord, SOURCES_BLOCK, TEMPLATE_BLOCK, WORDS_PER_BITMAP_WORD, block_contents,
     engine_library, listed_count, referenced_block, referenced_offset,
 )
-from jsengine.interpreter.handover cimport grant_first_budget
+from jsengine.interpreter.handover cimport CODE_IS_WARM, grant_first_budget
 from jsengine.objects.atoms cimport adopt_atom, reserve_atoms
 from jsengine.objects.function cimport release_code_unit
 from jsengine.objects.isolate cimport Isolate
@@ -148,7 +148,10 @@ cdef void allocate_cells(const ImageHeader* header, char** addresses, Heap* heap
 
 cdef void revive_code(Isolate* vm, Code* code) noexcept nogil:
     code.hint_base = &code.hints.data[0] - (<size_t>code.units >> 1)
+    cdef bint was_warm = code.flags & CODE_IS_WARM
     grant_first_budget(vm, code)
+    if was_warm:
+        code.budget = min(code.budget, <int32_t>code.hints.size)
 
 
 cdef void revive_external(Isolate* vm, External* external) noexcept nogil:
