@@ -14,11 +14,12 @@ from jsengine.bytecode.expressions cimport generate_named_value
 from jsengine.bytecode.format cimport UNDEFINED_BITS
 from jsengine.bytecode.helper_ids_gen cimport HELPER_CHECK_DESTRUCTURABLE, HELPER_REST_PROPERTIES
 from jsengine.bytecode.instructions_gen cimport (
-    emit_append_element, emit_create_array, emit_get_element, emit_get_property, emit_iterator_step, emit_jump,
-    emit_jump_if_special, emit_move,
+    emit_append_element, emit_create_array, emit_get_element, emit_get_property, emit_jump, emit_jump_if_special,
+    emit_move,
 )
 from jsengine.bytecode.iterating cimport (
     IterationGuard, begin_iteration_guard, close_sync_iteration, end_iteration_guard, open_sync_iteration,
+    step_sync_iteration,
 )
 from jsengine.bytecode.literals cimport push_member_key
 from jsengine.bytecode.operators cimport name_given_by
@@ -55,7 +56,7 @@ cdef int finish_element(Codegen* gen, Node* element, AssignmentTarget* target) e
 cdef int step_into(Codegen* gen, int iteration, int destination) except -1 nogil:
     cdef Label done = Label(0)
     emit_move(gen.out, UNDEFINED_REGISTER, destination)
-    emit_iterator_step(gen.out, iteration, &done)
+    step_sync_iteration(gen, iteration, &done)
     store_accumulator(gen.out, destination)
     bind_label(gen.out, &done)
     return 0
@@ -73,7 +74,7 @@ cdef int load_remaining_elements(Codegen* gen, int iteration) except -1 nogil:
     emit_create_array(gen.out, gen.next_register, 0)
     cdef int array = push_accumulator(gen)
     cdef uint32_t header = begin_loop(gen.out)
-    emit_iterator_step(gen.out, iteration, &done)
+    step_sync_iteration(gen, iteration, &done)
     emit_append_element(gen.out, array)
     end_loop(gen.out, header)
     bind_label(gen.out, &done)
@@ -85,7 +86,7 @@ cdef int take_element(Codegen* gen, Node* element, int iteration) except -1 nogi
     cdef AssignmentTarget target
     cdef Label done = Label(0)
     if element.kind == NODE_ELISION:
-        emit_iterator_step(gen.out, iteration, &done)
+        step_sync_iteration(gen, iteration, &done)
         bind_label(gen.out, &done)
         return 0
     if is_writable_register(element) and element.flags & NODE_INITIALIZES:

@@ -13,7 +13,8 @@ cdef struct IterationGuard:
 # These take the iterable from the accumulator. An async iteration is the iterator and its `next` method.
 cdef int open_sync_iteration(Codegen* gen) except -1 nogil
 cdef int open_async_iteration(Codegen* gen) except -1 nogil
-# Loads the next value, or jumps to `done`.
+# These load the next value, or jump to `done`.
+cdef int step_sync_iteration(Codegen* gen, int iteration, Label* done) except -1 nogil
 cdef int step_async_iteration(Codegen* gen, int iteration, Label* done) except -1 nogil
 cdef int close_sync_iteration(Codegen* gen, int iteration) except -1 nogil
 # Calls the `return` method of the iterator in that register, and awaits the result if the function can.

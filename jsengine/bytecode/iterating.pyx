@@ -6,12 +6,13 @@ from jsengine.bytecode.codegen cimport (
     CONTROL_BARRIER, Codegen, allocate_register, generate_get, invoke_helper_on, invoke_helper_on_accumulator,
     push_accumulator,
 )
-from jsengine.bytecode.constants_gen cimport CALL_SITE_WORDS
+from jsengine.bytecode.constants_gen cimport CALL_SITE_WORDS, PROPERTY_SITE_WORDS
 from jsengine.bytecode.control cimport pop_control, push_control, resume_exits
 from jsengine.bytecode.emitter cimport Label, begin_handler, bind_label, load_accumulator, pin_offset
 from jsengine.bytecode.helper_ids_gen cimport HELPER_CHECK_ITERATOR_RESULT, HELPER_GET_ASYNC_ITERATOR
 from jsengine.bytecode.instructions_gen cimport (
-    emit_call0, emit_iterator_close, emit_iterator_open, emit_jump_if_nullish, emit_jump_if_truthy, emit_throw,
+    emit_call0, emit_iterator_close, emit_iterator_open, emit_iterator_step, emit_jump_if_nullish, emit_jump_if_truthy,
+    emit_throw,
 )
 from jsengine.bytecode.pool cimport pool_blank_site
 from jsengine.bytecode.suspension cimport await_accumulator
@@ -21,7 +22,8 @@ from jsengine.syntax.ast cimport SYNTAX_ASYNC
 cdef int open_sync_iteration(Codegen* gen) except -1 nogil:
     cdef int iteration = allocate_register(gen)
     allocate_register(gen)
-    emit_iterator_open(gen.out, iteration)
+    cdef int method = pool_blank_site(gen, PROPERTY_SITE_WORDS)
+    emit_iterator_open(gen.out, iteration, method, pool_blank_site(gen, PROPERTY_SITE_WORDS))
     return iteration
 
 
@@ -31,6 +33,11 @@ cdef int open_async_iteration(Codegen* gen) except -1 nogil:
     generate_get(gen, iterator, "next")
     push_accumulator(gen)
     return iterator
+
+
+cdef int step_sync_iteration(Codegen* gen, int iteration, Label* done) except -1 nogil:
+    cdef int method = pool_blank_site(gen, CALL_SITE_WORDS)
+    return emit_iterator_step(gen.out, iteration, done, method, pool_blank_site(gen, CALL_SITE_WORDS))
 
 
 cdef int step_async_iteration(Codegen* gen, int iteration, Label* done) except -1 nogil:

@@ -10,12 +10,10 @@ from jsengine.bytecode.emitter cimport (
     begin_loop, discard_accumulator, end_loop, load_accumulator, mark_culprit, mark_position,
 )
 from jsengine.bytecode.expressions cimport generate_effect, generate_value
-from jsengine.bytecode.instructions_gen cimport (
-    emit_clone_scope, emit_for_in_next, emit_for_in_prepare, emit_iterator_step,
-)
+from jsengine.bytecode.instructions_gen cimport emit_clone_scope, emit_for_in_next, emit_for_in_prepare
 from jsengine.bytecode.iterating cimport (
     IterationGuard, begin_iteration_guard, end_iteration_guard, open_async_iteration, open_sync_iteration,
-    step_async_iteration,
+    step_async_iteration, step_sync_iteration,
 )
 from jsengine.bytecode.notes cimport NOTE_CLAUSE
 from jsengine.bytecode.operators cimport generate_branch
@@ -175,7 +173,7 @@ cdef int generate_for_of(Codegen* gen, Node* node) except -1 nogil:
     else:
         # The iteration knows when a step has thrown, so the guard may cover it, and the value folds into the step.
         begin_iteration_guard(gen, &guard)
-        emit_iterator_step(gen.out, iteration, &control.label)
+        step_sync_iteration(gen, iteration, &control.label)
     end_note(gen)
     generate_turn(gen, node)
     close_loop(gen, node, header)

@@ -29,6 +29,8 @@ cdef inline CacheEntry* find_load_entry(Isolate* vm, PropertySite* site, Shape* 
 
 
 cdef Value load_named(Isolate* vm, PropertySite* site, Value base) except NULL nogil
+# For a blank site, whose load has been done another way. The key is one that all isolates share.
+cdef void profile_load(Isolate* vm, PropertySite* site, Value base, Key key) noexcept nogil
 cdef Value load_super(Isolate* vm, PropertySite* site, Value base, Value receiver) except NULL nogil
 cdef int store_named(Isolate* vm, PropertySite* site, Value base, Value value, bint strict) except -1 nogil
 cdef int define_named(Isolate* vm, PropertySite* site, Value base, Value value) except -1 nogil

@@ -103,6 +103,19 @@ cdef Value load_named(Isolate* vm, PropertySite* site, Value base) except NULL n
     return load(vm, site, base, base)
 
 
+cdef void profile_load(Isolate* vm, PropertySite* site, Value base, Key key) noexcept nogil:
+    cdef Shape* shape = (<Object*>base).shape if is_object(base) else primitive_shape(vm, base)
+    cdef CacheEntry fresh
+    cdef CacheEntry* entry = find_site_entry(site, shape, key) if shape != NULL else NULL
+    if site.more == TRUE or (entry != NULL and entry.guard.intact):
+        return
+    site.first.key = key
+    if shape != NULL and describe_load(vm, shape, key, &fresh):
+        add_entry(vm, site, &fresh)
+    else:
+        note_uncacheable(site, shape)
+
+
 cdef Value load_super(Isolate* vm, PropertySite* site, Value base, Value receiver) except NULL nogil:
     return load(vm, site, base, receiver)
 

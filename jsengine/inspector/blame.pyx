@@ -49,11 +49,13 @@ cdef Blame first_blame(CompiledUnit* unit, ExitHeader* header, Frame* frame) noe
     return blame
 
 
-cdef bint has_only_moved(uint64_t before, Value now) noexcept nogil:
-    """The collector moves callees and lists of cache entries, but none of the other things that sites hold."""
+cdef bint has_only_moved(uint64_t before, Value now, size_t word) noexcept nogil:
+    """The collector moves callees and lists of cache entries, but none of the other things that sites hold.
+
+    A list in a site's first word is one of callees, which no exit waits for once it is there."""
     if before == 0 or now == NULL or not is_cell(now) or not is_cell(<Value>before):
         return False
-    return is_object(now) or has_kind(now, KIND_VECTOR)
+    return is_object(now) or (word != 0 and has_kind(now, KIND_VECTOR))
 
 
 cdef Verdict judge_instruction(ExitEvidence* evidence, size_t count, Blame* blame) noexcept nogil:
@@ -70,7 +72,7 @@ cdef Verdict judge_instruction(ExitEvidence* evidence, size_t count, Blame* blam
             continue
         if evidence[index].size != sizeof(Value):
             return VERDICT_NEW_CLOSURE
-        if has_only_moved(evidence[index].bits, <Value>now):
+        if has_only_moved(evidence[index].bits, <Value>now, index - 1):
             break
         return VERDICT_NEW_TARGET if evidence[1].bits else VERDICT_FIRST_RUN
     return VERDICT_OPEN

@@ -11,13 +11,16 @@ from jsengine.bytecode.constants_gen cimport (
 )
 from jsengine.bytecode.opcodes_gen cimport Instruction
 from jsengine.heap.core_cells_gen cimport (
-    Array, Box, Code, Enumerator, Function, KIND_FUNCTION, Key, Scope, Value, Vector,
+    Array, Box, Code, Coroutine, Enumerator, Function, KIND_FUNCTION, KIND_GENERATOR, Key, Object, Scope, Value, Vector,
 )
 from jsengine.heap.value cimport (
     HOLE, TRUE, UNDEFINED, as_int, from_bool, from_int, has_kind, is_int, is_object, is_string,
 )
+from jsengine.ic.iterators cimport profile_iterator
 from jsengine.ic.keyed cimport define_keyed, delete_keyed
-from jsengine.ic.named cimport define_named, define_private, load_private, load_super, store_named, store_private
+from jsengine.ic.named cimport (
+    define_named, define_private, load_private, load_super, profile_load, store_named, store_private,
+)
 from jsengine.ic.sites cimport GlobalSite, LiteralSite, create_literal, load_global, record_callee, store_global
 from jsengine.interpreter.frames cimport inner_code
 from jsengine.interpreter.operations cimport (
@@ -31,6 +34,7 @@ from jsengine.objects.box cimport BOX_VARIES, set_box
 from jsengine.objects.function cimport new_closure, new_scope
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport ACCESS_INLINE, CacheEntry, PropertySite
+from jsengine.objects.names_gen cimport NAME_next, SYMBOL_iterator
 from jsengine.runtime.helpers_gen cimport HELPER_TABLE
 from jsengine.runtime.operations.conversions cimport to_string_or_rope
 from jsengine.runtime.operations.enumeration cimport next_enumerated, start_enumeration
@@ -341,7 +345,14 @@ cdef inline bint run_iterator_open(
     Isolate* vm, Value* regs, Value* feedback, Instruction* ip, Value* acc
 ) except -1 nogil:
     save_position(regs, ip)
-    open_iteration(vm, acc[0], <Iteration*>&regs[ip.IteratorOpen.iteration])
+    cdef Iteration* iteration = <Iteration*>&regs[ip.IteratorOpen.iteration]
+    open_iteration(vm, acc[0], iteration)
+    if is_int(iteration.next):
+        hints_at(regs, ip)[1] |= RECEIVER_ARRAY
+    else:
+        hints_at(regs, ip)[1] |= RECEIVER_OTHER
+        profile_load(vm, <PropertySite*>&feedback[ip.IteratorOpen.method], acc[0], SYMBOL_iterator)
+        profile_load(vm, <PropertySite*>&feedback[ip.IteratorOpen.next], iteration.iterator, NAME_next)
     return False
 
 
@@ -365,6 +376,20 @@ cdef inline bint run_for_in_prepare(
     return False
 
 
+cdef inline void profile_step(
+    Isolate* vm, Value* regs, Value* feedback, Instruction* ip, Iteration* iteration
+) noexcept nogil:
+    cdef Coroutine* generator = <Coroutine*>iteration.iterator
+    hints_at(regs, ip)[1] |= RECEIVER_OTHER
+    if iteration.next == HOLE:
+        return
+    profile_callee(vm, &feedback[ip.IteratorStep.method], iteration.next)
+    if generator.kind == KIND_GENERATOR and generator.registers != NULL:
+        profile_callee(vm, &feedback[ip.IteratorStep.generator], generator.registers.items[<int>FUNCTION_REGISTER])
+    else:
+        profile_iterator(&hints_at(regs, ip)[2], <Object*>iteration.iterator)
+
+
 cdef inline bint run_iterator_step(
     Isolate* vm, Value* regs, Value* feedback, Instruction* ip, Value* acc
 ) except -1 nogil:
@@ -377,8 +402,11 @@ cdef inline bint run_iterator_step(
         iteration.next = from_int(count + 1)
         acc[0] = array.items[count]
     else:
-        hints_at(regs, ip)[1] |= RECEIVER_ARRAY if is_int(iteration.next) else RECEIVER_OTHER
         save_position(regs, ip)
+        if is_int(iteration.next):
+            hints_at(regs, ip)[1] |= RECEIVER_ARRAY
+        else:
+            profile_step(vm, regs, feedback, ip, iteration)
         if not step_iteration(vm, iteration, &stepped):
             return True
         acc[0] = stepped

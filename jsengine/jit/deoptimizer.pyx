@@ -4,21 +4,25 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy
 
 from jsengine.base.platform cimport allow_collection, bits_double, forbid_collection, keep_alive, on_the_stack
+from jsengine.builtins.control.generator cimport finish_generator_step
 from jsengine.builtins.indexed.array_callbacks cimport UnfinishedVisit, VISIT_WORDS, finish_visit
 from jsengine.bytecode.constants_gen cimport FUNCTION_REGISTER
+from jsengine.bytecode.resumption cimport SUSPEND_NONE
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
-from jsengine.heap.core_cells_gen cimport Function, KIND_FILLER, Value, Vector
+from jsengine.heap.core_cells_gen cimport Coroutine, Function, KIND_FILLER, Value, Vector
 from jsengine.heap.heap cimport allocate
-from jsengine.heap.value cimport UNDEFINED, from_bool, from_int, from_number
+from jsengine.heap.value cimport HOLE, UNDEFINED, as_int, from_bool, from_int, from_number
 from jsengine.interpreter.frames cimport Resumption, push_frame, run_frames
 from jsengine.jit.exit_format cimport (
-    ASSIGNMENT_OFFSET, EXIT_LEAVE, EXIT_THROW, EXIT_UNWIND, ExitHeader, ExitState, PASSED_BOOLEAN, PASSED_FLOAT,
-    PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_NATIVE, RECIPE_OFFSET, RECIPE_TABLE, UnitArea, UnitDetails,
-    VISIT_OFFSET, exit_state, unit_exit,
+    ASSIGNMENT_OFFSET, EXIT_LEAVE, EXIT_THROW, EXIT_UNWIND, ExitHeader, ExitState, GENERATOR_OFFSET, NEXT_OFFSET,
+    PASSED_BOOLEAN, PASSED_FLOAT, PASSED_INT32, PASSED_WORD, RECIPE_CELL, RECIPE_NATIVE, RECIPE_OFFSET, RECIPE_TABLE,
+    UnfinishedStep, UnitArea, UnitDetails, exit_state, unit_exit,
 )
 from jsengine.jit.policy cimport note_wrong_guess
 from jsengine.jit.spots cimport AT_ENTRY, is_loop_spot
+from jsengine.jit.support cimport value_of_any_result
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate, TERMINATION
+from jsengine.runtime.operations.iteration cimport Iteration
 
 cdef struct Rebuilding:
     Isolate* vm
@@ -74,20 +78,49 @@ cdef Frame* rebuild_callee(Rebuilding* work) except NULL nogil:
     return frame
 
 
+cdef Value try_frames(Isolate* vm, Frame* entry, Value accumulator) noexcept nogil:
+    cdef Value result = NULL
+    try:
+        result = run_frames(vm, entry, accumulator)
+    finally:
+        return result
+
+
+cdef Value finish_step(Frame* frame, UnfinishedStep* step, Value value) noexcept nogil:
+    cdef Iteration* iteration = <Iteration*>&frame.registers[as_int(step.pair)]
+    iteration[0] = Iteration(step.iterator, step.next)
+    if value == HOLE:
+        iteration.next = HOLE
+        frame.pc = frame.code.units + as_int(step.target)
+        return UNDEFINED
+    frame.registers[frame.pc[-1]] = value
+    return value
+
+
 cdef Value finish_native_frame(Rebuilding* work) except NULL nogil:
-    """The interpreter has no frame for an array method or an assignment, so that is run to its end here."""
-    cdef bint is_visit = work.words[0] == VISIT_OFFSET
-    cdef Frame* caller = work.vm.frame
+    """The interpreter has no frame for what an instruction does around a call, so that is run to its end here."""
+    cdef Isolate* vm = work.vm
+    cdef uint64_t offset = work.words[0]
+    cdef Frame* caller = vm.frame
     cdef Value[VISIT_WORDS] words
+    cdef UnfinishedStep* step = <UnfinishedStep*>&words[0]
     work.words = fill_registers(words, work.words, work.values)
     work.frames_left -= 1
+    if offset == GENERATOR_OFFSET:
+        (<Coroutine*>step.iterator).reason = SUSPEND_NONE
     cdef Frame* callee = rebuild_callee(work) if work.frames_left else NULL
     cdef Value result = rebuild_frames(work)
     if callee != NULL:
-        result = run_frames(work.vm, callee, result)
-    if not is_visit:
+        result = try_frames(vm, callee, result)
+    if offset == GENERATOR_OFFSET:
+        return finish_step(caller, step, finish_generator_step(vm, <Coroutine*>step.iterator, result))
+    if result == NULL:
+        return NULL
+    if offset == NEXT_OFFSET:
+        return finish_step(caller, step, value_of_any_result(vm, result))
+    if offset == ASSIGNMENT_OFFSET:
         return words[0]
-    result = finish_visit(work.vm, <UnfinishedVisit*>&words[0], result)
+    result = finish_visit(vm, <UnfinishedVisit*>&words[0], result)
     # The last operand of a call is the register for a copy of its result.
     caller.registers[caller.pc[-1]] = result
     return result
@@ -99,7 +132,7 @@ cdef Value rebuild_frames(Rebuilding* work) noexcept nogil:
     cdef Value accumulator = NULL
     cdef uint64_t kind = exit_state(work.unit.details, work.header).kind
     try:
-        while work.frames_left and work.words[0] < ASSIGNMENT_OFFSET:
+        while work.frames_left and work.words[0] < GENERATOR_OFFSET:
             rebuild_callee(work)
         if work.frames_left:
             accumulator = finish_native_frame(work)

@@ -7,7 +7,16 @@ evidence or suspects, which leaves no address here.
 
 from libc.stdint cimport uint64_t, uint8_t
 
+from jsengine.heap.core_cells_gen cimport Value
+
 include "exit_format_gen.pxi"
+
+# The last two are int32s: the first register of the pair, and where to go when the iterator is done.
+cdef struct UnfinishedStep:
+    Value iterator
+    Value next
+    Value pair
+    Value target
 
 # Feedback that the guesses were made from, as it was then.
 cdef struct ExitEvidence:

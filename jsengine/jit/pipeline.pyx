@@ -29,6 +29,8 @@ from jsengine.jit.passes.escapes cimport replace_unshared_cells
 from jsengine.jit.passes.forced_exits cimport force_exits
 from jsengine.jit.passes.hoisting cimport hoist_invariants
 from jsengine.jit.passes.hole_checks cimport remove_implied_hole_checks
+from jsengine.jit.passes.merged_cells cimport merge_new_cells
+from jsengine.jit.passes.partial_escapes cimport sink_allocations
 from jsengine.jit.passes.phis cimport remove_redundant_phis, select_representations
 from jsengine.jit.passes.unreachable cimport remove_unreachable
 from jsengine.jit.passes.unsigned_phis cimport hold_unsigned_as_bits
@@ -36,7 +38,7 @@ from jsengine.jit.passes.value_numbering cimport number_values
 
 cdef enum:
     # An object may hold another, which is seen to be needless only when the first has gone.
-    ALLOCATION_ROUNDS = 4
+    ALLOCATION_ROUNDS = 6
 
 cdef bint has_tables = False
 
@@ -73,11 +75,16 @@ cdef void settle_allocations(Graph* g) noexcept nogil:
         return
     has_changed = delay_allocations(g)
     for _ in range(<int>ALLOCATION_ROUNDS):
-        if not replace_unshared_cells(g) and not has_changed:
-            return
+        has_changed |= replace_unshared_cells(g)
+        has_changed |= merge_new_cells(g)
+        if not has_changed:
+            break
         choose_phis(g)
         number_values(g)
         has_changed = remove_unreachable(g)
+    if sink_allocations(g):
+        choose_phis(g)
+        simplify(g)
 
 
 cdef void optimize_graph(Graph* g) noexcept nogil:

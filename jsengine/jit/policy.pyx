@@ -342,6 +342,8 @@ cdef void abandon_compiling(Isolate* vm) noexcept nogil:
 
 cdef bint shed_optimized_code(Isolate* vm, bint all) noexcept nogil:
     cdef TieringState* state = <TieringState*>vm.optimizer
+    if state == NULL:
+        return False
     cdef bint had_plans = all and (state.quick.job != NULL or state.thorough.job != NULL or state.best_score != 0)
     if had_plans:
         abandon_compiling(vm)

@@ -1,6 +1,6 @@
 """Copying what the compiler may know out of the heap. jit/graph/image.pxd reads the copy."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from jsengine.bytecode.format cimport Bytecode, Handler
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
@@ -13,6 +13,12 @@ cdef enum:
     NOT_A_CELL = -1
     # A symbol's annex has the entries of the megamorphic cache for loads that name it, and this has those for stores.
     STORES_ANNEX = 2
+    RESULT_ANNEX = 3
+
+# For a shape that has only an iterator result's properties, as plain ones. A slot is -1 if it has none.
+cdef struct ResultAnnex:
+    int32_t done_slot
+    int32_t value_slot
 
 # Gives the unit its table, which starts with the function. The result comes from malloc.
 cdef char* make_request(Isolate* vm, CompiledUnit* unit, Function* function, bint thorough, size_t* size) noexcept nogil

@@ -17,24 +17,25 @@ from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
     BigInt, BoundFunction, Box, Cell, Code, Function, KIND_BIGINT, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE,
-    KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY, KIND_VECTOR, Key,
-    Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
+    KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_OBJECT, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY,
+    KIND_VECTOR, Key, Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object, is_symbol
 from jsengine.objects.box cimport BOX_VARIES, box_constancy
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport (
-    ARRAY_SPECIES_WATCHPOINT, ARRAY_VALUES, FUNCTION_HAS_INSTANCE, SLOPPY_ARGUMENTS_SHAPE, STRICT_ARGUMENTS_SHAPE,
-    STRICT_CALLEE_ACCESSOR,
+    ARRAY_ITERATOR_SHAPE, ARRAY_SPECIES_WATCHPOINT, ARRAY_VALUES, FUNCTION_HAS_INSTANCE, MAP_ITERATOR_SHAPE,
+    SET_ITERATOR_SHAPE, SLOPPY_ARGUMENTS_SHAPE, STRICT_ARGUMENTS_SHAPE, STRICT_CALLEE_ACCESSOR, STRING_ITERATOR_SHAPE,
 )
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
 )
-from jsengine.objects.names_gen cimport NAME_prototype, SYMBOL_hasInstance
+from jsengine.objects.names_gen cimport NAME_done, NAME_prototype, NAME_value, SYMBOL_hasInstance
 from jsengine.objects.object cimport OBJECT_CONSTRUCTOR, slot_address
 from jsengine.objects.property_table cimport CONFIGURABLE, IS_ACCESSOR, WRITABLE, find_slot, table_attributes
+from jsengine.objects.shape cimport SHAPE_DICTIONARY, SHAPE_SPECIAL_PROPERTIES
 from jsengine.objects.tracer cimport tracer_allows_optimizing
 from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
 
@@ -228,6 +229,14 @@ cdef void describe_constructor(Walk* walk, Object* function, size_t depth) noexc
         reach(walk, (<Function*>function).instance_shape, depth)
 
 
+cdef void describe_result(Walk* walk, Shape* shape) noexcept nogil:
+    if shape.count > 2 or shape.count > shape.inline_capacity or shape.object_kind != KIND_OBJECT:
+        return
+    cdef ResultAnnex annex = ResultAnnex(find_slot(shape, NAME_done), find_slot(shape, NAME_value))
+    if annex.done_slot >= 0 and not shape.flags & (SHAPE_SPECIAL_PROPERTIES | SHAPE_DICTIONARY):
+        add_record(walk, <char*>shape + <int>RESULT_ANNEX, NOT_A_CELL, &annex, sizeof(annex))
+
+
 cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
     cdef Cell* cell = walk.visits[index].cell
     cdef size_t item, depth = walk.visits[index].depth, size = POINTER_MAPS[cell.kind].size * sizeof(Value)
@@ -261,6 +270,7 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
         reach_variable(walk, box.value, depth)
     elif cell.kind == KIND_SHAPE:
         reach(walk, (<Shape*>cell).prototype, DEEPEST_INLINED + 1)
+        describe_result(walk, <Shape*>cell)
     elif cell.kind == KIND_TYPED_ARRAY:
         reach(walk, (<TypedArray*>cell).buffer, depth)
     elif cell.kind == KIND_STRING:
@@ -280,12 +290,15 @@ cdef char* make_request(
         vm.has_resizable_views, unit, unit.watchpoint, NULL, vm.no_inherited_elements,
         realm.intrinsics[SLOPPY_ARGUMENTS_SHAPE], realm.intrinsics[STRICT_ARGUMENTS_SHAPE],
         realm.intrinsics[STRICT_CALLEE_ACCESSOR], realm.intrinsics[ARRAY_VALUES],
-        realm.intrinsics[ARRAY_SPECIES_WATCHPOINT],
+        realm.intrinsics[ARRAY_SPECIES_WATCHPOINT], realm.intrinsics[ARRAY_ITERATOR_SHAPE],
+        realm.intrinsics[STRING_ITERATOR_SHAPE], realm.intrinsics[MAP_ITERATOR_SHAPE],
+        realm.intrinsics[SET_ITERATOR_SHAPE],
     )
-    cdef (void*)[13] starts = [
+    cdef (void*)[18] starts = [
         function, realm, realm.global_object, realm.array_shape, realm.function_shape, realm.array_iteration,
         vm.no_inherited_elements, EMPTY_VECTOR, header.sloppy_arguments_shape, header.strict_arguments_shape,
-        header.strict_callee, header.array_values, header.array_species,
+        header.strict_callee, header.array_values, header.array_species, realm.result_shape,
+        header.array_iterator_shape, header.string_iterator_shape, header.map_iterator_shape, header.set_iterator_shape,
     ]
     cdef size_t index
     forbid_collection()

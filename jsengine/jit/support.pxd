@@ -3,7 +3,9 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
-from jsengine.heap.core_cells_gen cimport Array, BigInt, Code, Function, Object, Scope, String, Value, Vector
+from jsengine.heap.core_cells_gen cimport (
+    Array, BigInt, Code, Function, Object, Scope, String, TypedArray, Value, Vector,
+)
 from jsengine.objects.isolate cimport Arguments, Frame, Isolate
 from jsengine.objects.lookup cimport PropertySite
 from jsengine.runtime.operations.iteration cimport Iteration
@@ -56,3 +58,5 @@ cdef Object* construct_any_with_array(Isolate* vm, Value callee, Value new_targe
 # The hole when it is done.
 cdef Value step_listed_iteration(Isolate* vm, Iteration* iteration) except NULL nogil
 cdef int close_listed_iteration(Isolate* vm, bint quiet, Iteration* iteration) except -1 nogil
+cdef Value value_of_any_result(Isolate* vm, Value result) except NULL nogil
+cdef bint is_empty_view(Isolate* vm, TypedArray* view) noexcept nogil

@@ -7,7 +7,8 @@ from jsengine.base.platform cimport unlikely
 from jsengine.base.text cimport text_at
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    Array, BigInt, Callable, Code, Function, KIND_ARGUMENTS, KIND_ARRAY, Key, Object, Scope, String, Value, Vector,
+    Array, BigInt, Callable, Code, Function, KIND_ARGUMENTS, KIND_ARRAY, Key, Object, Scope, String, TypedArray, Value,
+    Vector,
 )
 from jsengine.heap.value cimport (
     HOLE, UNDEFINED, as_double, as_int, from_int, from_int64, from_number, has_kind, is_int, is_number, is_object,
@@ -32,10 +33,13 @@ from jsengine.objects.lookup cimport (
 )
 from jsengine.objects.object cimport is_callable, is_constructor, slot_address
 from jsengine.objects.string cimport STRING_HAS_ATOM, concatenate, flatten, text_of
+from jsengine.runtime.behaviours.typed_array cimport measure_typed_array
 from jsengine.runtime.operations.bigint cimport bigint_apply
 from jsengine.runtime.operations.calls cimport check_argument_count, construct, enter_callee
 from jsengine.runtime.operations.conversions cimport to_number
-from jsengine.runtime.operations.iteration cimport Iteration, close_iteration, step_iteration
+from jsengine.runtime.operations.iteration cimport (
+    Iteration, close_iteration, require_iterator_result, step_iteration, value_of_result,
+)
 from jsengine.runtime.operations.operators cimport (
     OPERATOR_ADD, OPERATOR_SHIFT_LEFT, ORDER_GREATER, ORDER_LESS, Operator, apply_operator, compare_values, type_name,
     type_of,
@@ -256,3 +260,11 @@ cdef Value step_listed_iteration(Isolate* vm, Iteration* iteration) except NULL 
 
 cdef int close_listed_iteration(Isolate* vm, bint quiet, Iteration* iteration) except -1 nogil:
     return close_iteration_quietly(vm, iteration) if quiet else close_iteration(vm, iteration)
+
+
+cdef Value value_of_any_result(Isolate* vm, Value result) except NULL nogil:
+    return value_of_result(vm, <Object*>require_iterator_result(vm, result))
+
+
+cdef bint is_empty_view(Isolate* vm, TypedArray* view) noexcept nogil:
+    return measure_typed_array(view) == 0

@@ -33,7 +33,7 @@ GROUPS = {
         "FUNCTION_APPLY"
     ),
     "indexed.array_constructor": f"{classes('Array')} ARRAY_VALUES ARRAY_TO_STRING ARRAY_SPECIES_WATCHPOINT",
-    "indexed.array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_NEXT",
+    "indexed.array_iterator": "ARRAY_ITERATOR_PROTOTYPE ARRAY_ITERATOR_SHAPE ARRAY_ITERATOR_NEXT",
     "fundamental.error": f"{classes(*ERROR_TYPES, 'AggregateError', 'SuppressedError')} ERROR_STACK_ACCESSOR",
     "fundamental.call_site": "CALL_SITE_PROTOTYPE",
     "fundamental.symbol": classes("Symbol"),
@@ -46,7 +46,7 @@ GROUPS = {
     #
     "text.string_constructor": classes("String"),
     "text.regexp_constructor": "REGEXP_CONSTRUCTOR=RegExp REGEXP_PROTOTYPE REGEXP_STATE",
-    "text.string_iterator": "STRING_ITERATOR_PROTOTYPE",
+    "text.string_iterator": "STRING_ITERATOR_PROTOTYPE STRING_ITERATOR_SHAPE",
     "text.regexp_iterator": "REGEXP_ITERATOR_PROTOTYPE",
     "global_object.uri": "DECODE_URI=decodeURI DECODE_URI_COMPONENT=decodeURIComponent ENCODE_URI=encodeURI "
     "ENCODE_URI_COMPONENT=encodeURIComponent GLOBAL_ESCAPE=escape GLOBAL_UNESCAPE=unescape",

@@ -185,8 +185,18 @@ PLAIN_OPCODES = (
     op("CloneArray", "values:constant", "c", "acc = a new array of those constants"),
     op("AppendElement", "array:read", "r", "add acc, which may be the hole, to the end of an array literal"),
     # Iteration. The pair holds an Iteration (runtime/operations/iteration.pxd), which knows if it finished or threw.
-    op("IteratorOpen", "iteration:write_pair", "r", "iteration = GetIterator(acc)"),
-    op("IteratorStep", "iteration:update_pair target:target", "c", "acc = the next value, or else go to target"),
+    op(
+        "IteratorOpen",
+        "iteration:write_pair method:property_site next:property_site",
+        "r",
+        "iteration = GetIterator(acc)",
+    ),
+    op(
+        "IteratorStep",
+        "iteration:update_pair target:target method:call_site generator:call_site",
+        "c",
+        "acc = the next value, or else go to target",
+    ),
     op("IteratorClose", "iteration:update_pair quiet:small", "", "close it unless finished; quiet drops errors"),
     op("ForInPrepare", "", "rc", "acc = an enumerator of the keys of acc, which may be nullish"),
     op("ForInNext", "enumerator:read target:target", "c", "acc = the next key, or else go to target"),

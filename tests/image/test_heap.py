@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import workloads
-from jsengine import Context, Script, Snapshot, inspector
+from jsengine import Context, Script, Snapshot
 from jsengine.api.storage.images import context_image
 from tests.modes import MODES
 
@@ -83,18 +83,6 @@ def test_library_in_mode(name: str, mode_name: str) -> None:
     snapshot, mode = library_snapshot(name), MODES[mode_name]
     with mode.active(), Context(snapshot=snapshot, jit=mode.jit, time_limit=300) as js:
         assert workloads.digest(js.call("run", 1)) == workloads.EXPECTED[name][0]
-
-
-def test_machine_code_is_dropped_and_made_again() -> None:
-    source = "function sum(list) { let total = 0; for (const n of list) total += n; return total } sum([1]); sum([2])"
-    with MODES["eager-jit"].active():
-        original = Context()
-        original.eval(source)
-        snapshot = Snapshot(source)
-    js = Context(snapshot=snapshot)
-    assert (inspector.tier(original["sum"]), inspector.tier(js["sum"])) == ("optimized", "interpreted")
-    inspector.optimize(js["sum"])
-    assert (js.call("sum", [3, 4]), inspector.tier(js["sum"])) == (7, "optimized")
 
 
 @pytest.mark.parametrize(

@@ -177,3 +177,39 @@ def test_unsigned_variable_is_held_as_its_bits(js: jsengine.Context) -> None:
     graph = graph_of(js, function, "9")
     assert re.findall(r":(\w+) = phi", graph) == ["int32", "int32"]
     assert "unsigned_remainder" in graph
+
+
+@pytest.mark.parametrize(
+    "argument",
+    ["new Map([[1, 2]]).keys()", "new Set([1])", "new Int8Array(2)", "[1].values()", "one()"],
+)
+def test_steps_of_builtin_iterators_and_generators_run_no_script(js: jsengine.Context, argument: str) -> None:
+    js.eval("function* one() { yield 1 }")
+    graph = graph_of(js, "(items) => { let sum = 0; for (const item of items) sum += item; return sum }", argument)
+    assert "call_next" not in graph and "open_iteration" not in graph and "checked_add" in graph
+
+
+def test_results_of_an_inlined_iterator_are_not_made(js: jsengine.Context) -> None:
+    js.eval("""class Down {
+        left = 2
+        next() { return this.left ? { value: this.left--, done: false } : { value: 0, done: true } }
+        [Symbol.iterator]() { return this }
+    }""")
+    graph = graph_of(js, "(items) => { let sum = 0; for (const item of items) sum += item; return sum }", "new Down()")
+    assert not {"allocate", "call", "runtime"} & set(operations(in_loop(graph)))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "let at = new Point(0, 0); for (let i = 0; i < n; i++) at = at.plus(new Point(1, i)); return at.x",
+        "const [a, b] = n & 1 ? [n, 1] : [0.5, n]; return a - b",
+    ],
+)
+def test_objects_that_meet_in_a_phi_are_not_made(js: jsengine.Context, body: str) -> None:
+    assert "allocate" not in operations(graph_of(js, f"(n) => {{ {body} }}", "i"))
+
+
+def test_object_is_made_only_on_the_path_where_it_escapes(js: jsengine.Context) -> None:
+    graph = graph_of(js, "(n) => { const point = new Point(n, 1); return n & 1 ? point.x : point }", "i")
+    assert operations(graph)["allocate"] == 1 and graph.index("branch") < graph.index("allocate")

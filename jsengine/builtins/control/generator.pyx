@@ -26,6 +26,12 @@ cdef inline void finish(Coroutine* generator) noexcept nogil:
     generator.registers = NULL
 
 
+cdef inline void stop_running(Coroutine* generator) noexcept nogil:
+    generator.state = COROUTINE_YIELDED
+    if generator.reason == SUSPEND_NONE:
+        finish(generator)
+
+
 cdef inline Value resume(Isolate* vm, Coroutine* generator, int mode, Value value) except NULL nogil:
     """Gives what it yields or returns; its `reason` says which. https://tc39.es/ecma262/#sec-generatorresume"""
     if unlikely(generator.state == COROUTINE_RUNNING):
@@ -39,9 +45,7 @@ cdef inline Value resume(Isolate* vm, Coroutine* generator, int mode, Value valu
     try:
         return hooks.resume(vm, generator, mode, value)
     finally:
-        generator.state = COROUTINE_YIELDED
-        if generator.reason == SUSPEND_NONE:
-            finish(generator)
+        stop_running(generator)
 
 
 cdef Value resume_generator(Isolate* vm, Arguments* args) except NULL nogil:
@@ -52,14 +56,22 @@ cdef Value resume_generator(Isolate* vm, Arguments* args) except NULL nogil:
     return iterator_result(vm, result, generator.reason == SUSPEND_NONE)
 
 
+cdef inline Value value_of_step(Isolate* vm, Coroutine* generator, Value result) except NULL nogil:
+    if generator.reason != SUSPEND_DELEGATE:
+        return HOLE if generator.reason == SUSPEND_NONE else result
+    return value_of_result(vm, <Object*>result)
+
+
 cdef Value step_generator(Isolate* vm, Value receiver) except NULL nogil:
     cdef Coroutine* generator = <Coroutine*>receiver
     if unlikely(not has_kind(receiver, KIND_GENERATOR)):
         throw_type_error(vm, "next method called on incompatible receiver %v", receiver)
-    cdef Value result = resume(vm, generator, RESUME_NEXT, UNDEFINED)
-    if generator.reason != SUSPEND_DELEGATE:
-        return HOLE if generator.reason == SUSPEND_NONE else result
-    return value_of_result(vm, <Object*>result)
+    return value_of_step(vm, generator, resume(vm, generator, RESUME_NEXT, UNDEFINED))
+
+
+cdef Value finish_generator_step(Isolate* vm, Coroutine* generator, Value result) except NULL nogil:
+    stop_running(generator)
+    return value_of_step(vm, generator, result) if result != NULL else NULL
 
 
 cdef void install_generator(Isolate* vm) noexcept nogil:

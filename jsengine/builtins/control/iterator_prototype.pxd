@@ -7,6 +7,7 @@ from jsengine.runtime.operations.iteration cimport Iteration, Step
 cdef void install_iterator_prototype(Isolate* vm) noexcept nogil
 # The prototype of a kind of builtin iterator, stored as that intrinsic, with a `next` method that runs `step`.
 cdef Object* define_iterator_prototype(Isolate* vm, int number, const char* tag, Step step) noexcept nogil
+cdef Value next_by_step(Isolate* vm, Arguments* args) except NULL nogil
 # The receiver as an iteration whose `next` has not been read yet. It can be closed, should an argument be wrong.
 cdef int this_iteration(Isolate* vm, Arguments* args, Iteration* iteration) except -1 nogil
 # Checks that the first argument is a function and gives it, having opened the receiver.

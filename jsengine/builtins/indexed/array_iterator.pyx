@@ -6,28 +6,31 @@ from jsengine.builtins.control.iterator_prototype cimport define_iterator_protot
 from jsengine.builtins.define cimport define_method, variant_of
 from jsengine.builtins.indexed.array_like cimport array_like_length, element_at, this_array_like
 from jsengine.heap.builtins_cells_gen cimport ArrayIterator, KIND_ARRAY_ITERATOR
-from jsengine.heap.core_cells_gen cimport KIND_TYPED_ARRAY, NativeFunction, Object, TypedArray, Value
+from jsengine.heap.core_cells_gen cimport KIND_TYPED_ARRAY, NativeFunction, Object, Shape, TypedArray, Value
 from jsengine.heap.value cimport HOLE, from_int64, has_kind
 from jsengine.objects.array cimport new_array_from_values
-from jsengine.objects.intrinsics_gen cimport ARRAY_ITERATOR_NEXT, ARRAY_ITERATOR_PROTOTYPE, ARRAY_VALUES
+from jsengine.objects.intrinsics_gen cimport (
+    ARRAY_ITERATOR_NEXT, ARRAY_ITERATOR_PROTOTYPE, ARRAY_ITERATOR_SHAPE, ARRAY_VALUES,
+)
 from jsengine.objects.isolate cimport Arguments, Isolate, intrinsic, set_intrinsic
 from jsengine.objects.names_gen cimport NAME_next, SYMBOL_iterator
-from jsengine.objects.object cimport add_property, new_object, read_property
+from jsengine.objects.object cimport add_property, new_object_with_shape, read_property
 from jsengine.objects.property_table cimport HIDDEN_ATTRIBUTES, find_slot
+from jsengine.objects.shape cimport root_shape
 from jsengine.runtime.behaviours.typed_array cimport typed_array_get, validate_typed_array
 from jsengine.runtime.errors cimport throw_type_error
 
 
 cdef Value new_array_iterator(Isolate* vm, Object* source, int mode) noexcept nogil:
     # https://tc39.es/ecma262/#sec-createarrayiterator
-    cdef Object* prototype = intrinsic(vm, ARRAY_ITERATOR_PROTOTYPE)
-    cdef ArrayIterator* iterator = <ArrayIterator*>new_object(vm, KIND_ARRAY_ITERATOR, prototype)
+    cdef Shape* shape = <Shape*>intrinsic(vm, ARRAY_ITERATOR_SHAPE)
+    cdef ArrayIterator* iterator = <ArrayIterator*>new_object_with_shape(vm, shape)
     iterator.source = source
     iterator.mode = mode
     return <Value>iterator
 
 
-cdef Value iterate(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value iterate_array_like(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-array.prototype.values
     return new_array_iterator(vm, this_array_like(vm, args), variant_of(args))
 
@@ -65,9 +68,9 @@ cdef Value step_array_iterator(Isolate* vm, Value receiver) except NULL nogil:
 
 
 cdef void define_array_iteration(Isolate* vm, Object* prototype) noexcept nogil:
-    define_method(vm, prototype, "entries", iterate, 0).variant = ITERATE_ARRAY_ENTRIES
-    define_method(vm, prototype, "keys", iterate, 0).variant = ITERATE_ARRAY_KEYS
-    cdef NativeFunction* method = define_method(vm, prototype, "values", iterate, 0)
+    define_method(vm, prototype, "entries", iterate_array_like, 0).variant = ITERATE_ARRAY_ENTRIES
+    define_method(vm, prototype, "keys", iterate_array_like, 0).variant = ITERATE_ARRAY_KEYS
+    cdef NativeFunction* method = define_method(vm, prototype, "values", iterate_array_like, 0)
     method.variant = ITERATE_ARRAY_VALUES
     set_intrinsic(vm, ARRAY_VALUES, method)
     add_property(vm, prototype, SYMBOL_iterator, <Value>method, HIDDEN_ATTRIBUTES)
@@ -77,4 +80,5 @@ cdef void install_array_iterator(Isolate* vm) noexcept nogil:
     cdef Object* prototype = define_iterator_prototype(
         vm, ARRAY_ITERATOR_PROTOTYPE, "Array Iterator", step_array_iterator
     )
+    set_intrinsic(vm, ARRAY_ITERATOR_SHAPE, root_shape(vm, prototype, KIND_ARRAY_ITERATOR, 0))
     set_intrinsic(vm, ARRAY_ITERATOR_NEXT, read_property(vm, prototype, find_slot(prototype.shape, NAME_next)))

@@ -106,7 +106,7 @@ cdef Value at(Isolate* vm, Arguments* args) except NULL nogil:
     return typed_array_get(vm, array, index) if index < length else UNDEFINED
 
 
-cdef Value iterate(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value iterate_typed_array(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-%typedarray%.prototype.values and the like; the variant says what it yields.
     cdef TypedArray* array = this_typed_array(vm, args)
     validate_typed_array(vm, array)
@@ -342,12 +342,12 @@ cdef void define_typed_array_methods(Isolate* vm, Object* prototype) noexcept no
     define_accessor(vm, prototype, "[toStringTag]", get_to_string_tag, NULL)
     define_method(vm, prototype, "at", at, 1)
     define_method(vm, prototype, "copyWithin", copy_within, 2)
-    define_method(vm, prototype, "entries", iterate, 0).variant = ITERATE_ARRAY_ENTRIES
+    define_method(vm, prototype, "entries", iterate_typed_array, 0).variant = ITERATE_ARRAY_ENTRIES
     define_method(vm, prototype, "fill", fill, 1)
     define_method(vm, prototype, "includes", includes, 1)
     define_method(vm, prototype, "indexOf", index_of, 1)
     define_method(vm, prototype, "join", join, 1)
-    define_method(vm, prototype, "keys", iterate, 0).variant = ITERATE_ARRAY_KEYS
+    define_method(vm, prototype, "keys", iterate_typed_array, 0).variant = ITERATE_ARRAY_KEYS
     define_method(vm, prototype, "lastIndexOf", last_index_of, 1)
     define_method(vm, prototype, "reverse", reverse, 0)
     define_method(vm, prototype, "set", set_elements, 1)
@@ -359,6 +359,6 @@ cdef void define_typed_array_methods(Isolate* vm, Object* prototype) noexcept no
     define_method(vm, prototype, "toSorted", sort, 1).variant = True
     define_value(vm, prototype, "toString", intrinsic(vm, ARRAY_TO_STRING), HIDDEN_ATTRIBUTES)
     define_method(vm, prototype, "with", with_element, 2)
-    cdef NativeFunction* values = define_method(vm, prototype, "values", iterate, 0)
+    cdef NativeFunction* values = define_method(vm, prototype, "values", iterate_typed_array, 0)
     values.variant = ITERATE_ARRAY_VALUES
     define_value(vm, prototype, "[iterator]", values, HIDDEN_ATTRIBUTES)

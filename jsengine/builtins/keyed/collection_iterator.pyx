@@ -28,19 +28,30 @@ cdef Value new_collection_iterator(Isolate* vm, Collection* collection, Collecti
     return <Value>iterator
 
 
+cdef inline TableEntry* take_entry(Isolate* vm, CollectionIterator* iterator) noexcept nogil:
+    cdef TableCursor cursor = TableCursor(iterator.table, iterator.position)
+    cdef TableEntry* entry = NULL
+    advance_cursor(&cursor, &entry)
+    if cursor.table != iterator.table:
+        store(vm, iterator, &iterator.table, cursor.table)
+    iterator.position = cursor.position
+    return entry
+
+
+cdef bint settle_cursor(Isolate* vm, CollectionIterator* iterator) noexcept nogil:
+    cdef bint has_more = take_entry(vm, iterator) != NULL
+    iterator.position -= has_more
+    return has_more
+
+
 cdef inline Value advance(Isolate* vm, Value receiver, int kind, const char* name) except NULL nogil:
     if unlikely(not has_kind(receiver, kind)):
         throw_type_error(vm, "Method %s Iterator.prototype.next called on incompatible receiver %v", name, receiver)
     cdef CollectionIterator* iterator = <CollectionIterator*>receiver
-    cdef TableCursor cursor = TableCursor(iterator.table, iterator.position)
-    cdef TableEntry* entry
+    cdef TableEntry* entry = take_entry(vm, iterator)
     cdef Value[2] pair
-    cdef bint found = advance_cursor(&cursor, &entry)
-    if cursor.table != iterator.table:
-        store(vm, iterator, &iterator.table, cursor.table)
-    if not found:
+    if entry == NULL:
         return HOLE
-    iterator.position = cursor.position
     if iterator.view == COLLECTION_KEYS:
         return entry.key
     if iterator.view == COLLECTION_VALUES:

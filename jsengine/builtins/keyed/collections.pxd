@@ -15,5 +15,8 @@ cdef void define_collection_methods(Isolate* vm, Object* prototype, int kind) no
 cdef Value collection_prototype_delete(Isolate* vm, Arguments* args) except NULL nogil
 cdef Value collection_size_getter(Isolate* vm, Arguments* args) except NULL nogil
 cdef Value collection_prototype_has(Isolate* vm, Arguments* args) except NULL nogil
+cdef Value collection_entries(Isolate* vm, Arguments* args) except NULL nogil
+cdef Value collection_keys(Isolate* vm, Arguments* args) except NULL nogil
+cdef Value collection_values(Isolate* vm, Arguments* args) except NULL nogil
 # GroupBy, of a groupBy call's arguments: fills the Map `groups` with arrays. With `by_property` its keys are Keys.
 cdef Collection* group_values(Isolate* vm, Arguments* args, Collection* groups, bint by_property) except NULL nogil

@@ -142,23 +142,23 @@ cdef Value collection_size_getter(Isolate* vm, Arguments* args) except NULL nogi
     return from_int(this_collection(vm, args).table.count)
 
 
-cdef Value entries(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value collection_entries(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-map.prototype.entries
     return new_collection_iterator(vm, this_collection(vm, args), COLLECTION_ENTRIES)
 
 
-cdef Value keys(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value collection_keys(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-map.prototype.keys
     return new_collection_iterator(vm, this_collection(vm, args), COLLECTION_KEYS)
 
 
-cdef Value values(Isolate* vm, Arguments* args) except NULL nogil:
+cdef Value collection_values(Isolate* vm, Arguments* args) except NULL nogil:
     # https://tc39.es/ecma262/#sec-map.prototype.values
     return new_collection_iterator(vm, this_collection(vm, args), COLLECTION_VALUES)
 
 
 cdef void define_collection_methods(Isolate* vm, Object* prototype, int kind) noexcept nogil:
-    cdef NativeFunction* iterate = define_method(vm, prototype, "entries", entries, 0)
+    cdef NativeFunction* iterate = define_method(vm, prototype, "entries", collection_entries, 0)
     iterate.variant = kind
     define_method(vm, prototype, "clear", clear, 0).variant = kind
     define_method(vm, prototype, "delete", collection_prototype_delete, 1).variant = kind
@@ -166,10 +166,10 @@ cdef void define_collection_methods(Isolate* vm, Object* prototype, int kind) no
     define_method(vm, prototype, "has", collection_prototype_has, 1).variant = kind
     define_accessor(vm, prototype, "size", collection_size_getter, NULL).variant = kind
     if kind == KIND_MAP:
-        define_method(vm, prototype, "keys", keys, 0).variant = kind
-        define_method(vm, prototype, "values", values, 0).variant = kind
+        define_method(vm, prototype, "keys", collection_keys, 0).variant = kind
+        define_method(vm, prototype, "values", collection_values, 0).variant = kind
     else:
-        iterate = define_method(vm, prototype, "values", keys, 0)
+        iterate = define_method(vm, prototype, "values", collection_keys, 0)
         iterate.variant = kind
         define_value(vm, prototype, "keys", iterate, HIDDEN_ATTRIBUTES)
     define_value(vm, prototype, "[iterator]", iterate, HIDDEN_ATTRIBUTES)

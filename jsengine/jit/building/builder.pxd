@@ -79,6 +79,10 @@ cdef struct Walk:
     Label* labels  # this and the next by the instruction's number
     OpenLoop** loops
     Label returns
+    # Of a coroutine that is resumed: where, what its registers held then or else NULL, and if inlined, its yields.
+    Decoded* resumed
+    Node** initial
+    Label yields
     int loop_depth
     FrameState* last_throw
 

@@ -63,7 +63,6 @@ cdef Code* made_closure_code(Node* node) noexcept nogil:
 
 
 cdef Node* require_callee(Graph* g, Node* callee, void* target) noexcept nogil:
-    """The target is one callee, which is then a constant, or the code of several closures."""
     expected = value_node(g, target)
     if copied_kind(g.image, target) != KIND_CODE:
         require(g, are_same(g, callee, expected))
@@ -90,7 +89,6 @@ cdef Node* expected_callee(Graph* g, Node* callee, int slot) noexcept nogil:
 
 
 cdef void* local_callable(Graph* g, Node* callee, int kind) noexcept nogil:
-    """The copy of a constant of that kind and of this realm, or NULL."""
     if not is_constant_cell(callee) or copied_kind(g.image, <void*>callee.data) != kind:
         return NULL
     copy = <Callable*>copy_of(g.image, <void*>callee.data)
@@ -261,16 +259,28 @@ cdef bint would_inline(Graph* g, void* target, uint32_t argument_count) noexcept
     return code != NULL and code.annex.length <= SMALL and is_worth_inlining(g, code, argument_count)
 
 
+cdef PointerList frequent_targets(Graph* g, void* seen) noexcept nogil:
+    targets = PointerList(NULL, 0, 0)
+    if copied_kind(g.image, seen) != KIND_VECTOR:
+        if is_copied(g.image, seen):
+            append_to(g.space, &targets, seen)
+        return targets
+    entries = <CountedCallee*>(<Vector*>copy_of(g.image, seen)).items
+    for entry in entries[:<int>MOST_CALLEES]:
+        if entry.target != NULL and as_int(entry.calls) * RAREST_INLINED >= as_int(entries.calls):
+            append_to(g.space, &targets, entry.target)
+    return targets
+
+
 cdef PointerList targets_to_inline(Graph* g, Node* callee, void* seen, uint32_t argument_count) noexcept nogil:
     """Of a site with several callees. Any other is called as quickly without being told apart."""
     targets = PointerList(NULL, 0, 0)
     if copied_kind(g.image, seen) != KIND_VECTOR or not is_unknown_callee(callee) or is_choice_of_constants(callee):
         return targets
-    entries = <CountedCallee*>(<Vector*>copy_of(g.image, seen)).items
-    for entry in entries[:<int>MOST_CALLEES]:
-        if entry.target != NULL and as_int(entry.calls) * RAREST_INLINED >= as_int(entries.calls):
-            if would_inline(g, entry.target, argument_count):
-                append_to(g.space, &targets, entry.target)
+    frequent = frequent_targets(g, seen)
+    for target in frequent.items[:frequent.count]:
+        if would_inline(g, target, argument_count):
+            append_to(g.space, &targets, target)
     return targets
 
 

@@ -7,11 +7,12 @@ Such a unit reads the registers that it needs from the coroutine, and writes bac
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from jsengine.backend.workspace cimport append_to, clear_bit, position_in
+from jsengine.bytecode.constants_gen cimport THIS_REGISTER
 from jsengine.jit.building.assembler cimport (
     add_label, as_int32, bare_node, bind_value, branch_edge, edge_from_here, end_block, end_way, enters_way, fork_on,
     load_field, open_fast_path, split_block, store_field, store_traced, vector_word,
 )
-from jsengine.jit.building.builder cimport Fork, accumulator, builder_of, current_code, operand_at
+from jsengine.jit.building.builder cimport Fork, accumulator, builder_of, operand_at
 from jsengine.jit.building.creation cimport build_vector
 from jsengine.jit.building.walker cimport (
     all_registers, catch_in, continue_at, current_catcher, end_jump, leave_at, or_else_runtime, runtime1,
@@ -19,14 +20,16 @@ from jsengine.jit.building.walker cimport (
 )
 from jsengine.jit.graph.bytecode_map cimport Decoded, new_register_set, unite
 from jsengine.jit.graph.folding cimport known_truth
+from jsengine.jit.graph.image cimport CodeImage
 from jsengine.jit.graph.nodes cimport (
     EITHER_WAY, Graph, Node, NodeList, bool_node, emit1, emit2, int32_node, new_graph_node, nodes_of, room_for_nodes,
     word_node,
 )
 from jsengine.jit.graph.numbers_gen cimport (
-    DO_BRANCH_ON_TRUTH, DO_CONSTANT, DO_NOT, DO_RETURN_VALUE, DO_SUBTRACT, DO_SWITCH, DO_UNWIND, REGION_COROUTINES,
-    TYPE_ANY,
+    DO_BRANCH_ON_TRUTH, DO_CONSTANT, DO_NOT, DO_RETURN_VALUE, DO_SUBTRACT, DO_SWITCH, DO_UNWIND, REGION_CONSTANT,
+    REGION_COROUTINES, TYPE_ANY,
 )
+from jsengine.jit.graph.rows cimport Field
 from jsengine.jit.graph.tables_gen cimport (
     FIELD_RESUME_OFFSET, FIELD_SAVED_REGISTERS, FIELD_SUSPEND_REASON, RUN_SWITCH_NUMBER, RUN_THROW,
 )
@@ -90,23 +93,28 @@ cdef void translate_throw(Graph* g, Node* value) noexcept nogil:
         end_block(g, bare_node(g, DO_UNWIND))
 
 
-cdef uint64_t* live_while_suspended(Graph* g, Decoded* suspend) noexcept nogil:
-    live = new_register_set(g.space, current_code(g).map)
-    unite(current_code(g).map, live, suspend[1].live)
+cdef uint64_t* live_while_suspended(Graph* g, CodeImage* code, Decoded* suspend) noexcept nogil:
+    live = new_register_set(g.space, code.map)
+    unite(code.map, live, suspend[1].live)
     clear_bit(live, suspend.operands[2])
     return live
 
 
+cdef Field* saved_register(Graph* g, int register) noexcept nogil:
+    """The function and `this` stay as they were at the start."""
+    region = <int>REGION_CONSTANT if register <= THIS_REGISTER else <int>REGION_COROUTINES
+    return vector_word(g, "saved", register, region, TYPE_ANY)
+
+
 cdef void translate_suspend(Graph* g, Node* coroutine, int reason) noexcept nogil:
     walk, instruction = builder_of(g).walk, builder_of(g).instruction
-    kept = saved_registers(g, walk, live_while_suspended(g, instruction))
+    kept = saved_registers(g, walk, live_while_suspended(g, walk.code, instruction))
     cdef bint is_kept, is_root = walk.activation == g.root
-    if is_root and g.resumed_suspend != NULL:
+    if walk.resumed != NULL:
         saved = load_field(g, FIELD_SAVED_REGISTERS, coroutine)
         for register in kept.items[:kept.count]:
-            if walk.registers[register] != g.initial[register]:
-                place = vector_word(g, "saved", register, REGION_COROUTINES, TYPE_ANY)
-                store_traced(g, place, saved, walk.registers[register])
+            if walk.registers[register] != walk.initial[register]:
+                store_traced(g, saved_register(g, register), saved, walk.registers[register])
     elif walk.register_count > MOST_REGISTERS_SAVED_INLINE or (is_root and g.entered_loop != NULL):
         leave_at(g, instruction)
         return
@@ -118,4 +126,7 @@ cdef void translate_suspend(Graph* g, Node* coroutine, int reason) noexcept nogi
         store_traced(g, FIELD_SAVED_REGISTERS, coroutine, build_vector(g, values))
     store_field(g, FIELD_RESUME_OFFSET, coroutine, int32_node(g, instruction.end))
     store_field(g, FIELD_SUSPEND_REASON, coroutine, int32_node(g, reason))
-    translate_return(g, accumulator(g))
+    if walk.resumed != NULL and not is_root:
+        add_label(&walk.yields, edge_from_here(g, nodes_of(g, 1, accumulator(g))))
+    else:
+        translate_return(g, accumulator(g))

@@ -6,6 +6,9 @@ cdef enum:
     LONGEST_INLINE_ARRAY = 6
 
 cdef Node* build_vector(Graph* g, NodeList items) noexcept nogil
+cdef Node* build_with_shape(
+    Graph* g, int kind, int flags, void* shape, NodeList overflow, NodeList rest
+) noexcept nogil
 # A plain object, or NULL if it is too large to allocate inline.
 cdef Node* build_object(Graph* g, void* shape, NodeList values) noexcept nogil
 cdef Node* build_array(Graph* g, NodeList values) noexcept nogil

@@ -16,7 +16,7 @@ from jsengine.jit.building.assembler cimport add_to_block, are_same, bare_node, 
 from jsengine.jit.building.builder cimport Builder, builder_of, current_code, is_cautious, registers_of
 from jsengine.jit.building.control cimport live_while_suspended
 from jsengine.jit.building.walker cimport (
-    continue_at, new_walk, runtime2, saved_registers, take_checkpoint, translate_range, walk_range,
+    continue_at, new_walk, runtime2, saved_registers, take_checkpoint, walk_range, walk_to_end,
 )
 from jsengine.jit.graph.bytecode_map cimport ACCUMULATOR, Decoded
 from jsengine.jit.graph.evidence cimport add_evidence
@@ -91,7 +91,7 @@ cdef void enter_resumption(Graph* g, Node* arguments, Decoded* suspend) noexcept
     resumption, mode_register = load_field(g, FIELD_ARGUMENT_VALUES, arguments), suspend.operands[2]
     value, mode = resumption_word(g, resumption, 0, TYPE_DEFINED), resumption_word(g, resumption, 1, TYPE_NUMBER)
     saved = load_field(g, FIELD_SAVED_REGISTERS, resumption_word(g, resumption, 2, TYPE_OBJECT))
-    load_registers(g, live_while_suspended(g, suspend), saved, sizeof(Vector))
+    load_registers(g, live_while_suspended(g, g.root.code, suspend), saved, sizeof(Vector))
     registers_of(g)[mode_register] = mode
     registers_of(g)[<int>ACCUMULATOR] = value
     if mode_register != SINK_REGISTER and not is_cautious(g):
@@ -99,17 +99,6 @@ cdef void enter_resumption(Graph* g, Node* arguments, Decoded* suspend) noexcept
         insist(g, are_same(g, mode, int32_node(g, RESUME_NEXT)))
         registers_of(g)[mode_register] = int32_node(g, RESUME_NEXT)
     enter_midway(g, suspend + 1)
-
-
-cdef void walk_from_suspend(Graph* g, Decoded* suspend) noexcept nogil:
-    """Each loop around the Suspend is entered in the middle, so the rest of its first turn is translated by itself."""
-    map, start = current_code(g).map, suspend + 1
-    for number in range(suspend - map.instructions, -1, -1):
-        header = map.instructions + number
-        if header.loop_end != NULL and suspend <= header.loop_end:
-            translate_range(g, start, header.loop_end + 1)
-            start = header
-    walk_range(g, start, map.instructions + map.count)
 
 
 cdef void start_graph(Graph* g, Workspace* space, HeapImage* image) noexcept nogil:
@@ -131,20 +120,21 @@ cdef void start_graph(Graph* g, Workspace* space, HeapImage* image) noexcept nog
 
 
 cdef void build_graph(Graph* g) noexcept nogil:
-    b, map = <Builder*>take_zeroed(g.space, sizeof(Builder)), map_of(g.image, g.root.code)
+    b = <Builder*>take_zeroed(g.space, sizeof(Builder))
     b.walk, b.epoch = new_walk(g, g.root), 1
+    b.walk.resumed, b.walk.initial = g.resumed_suspend, g.initial
     g.emitter, g.add, g.block = b, add_to_block, new_block(g)
     base = add_to_block(g, bare_node(g, DO_ENTRY))
     if g.resumed_suspend != NULL:
         enter_resumption(g, base, g.resumed_suspend)
-        walk_from_suspend(g, g.resumed_suspend)
+        walk_to_end(g)
     elif g.entered_loop != NULL:
         load_registers(g, g.entered_loop.live, base, sizeof(Frame))
         enter_midway(g, g.entered_loop)
         walk_range(g, g.entered_loop, g.entered_loop.loop_end + 1)
     else:
         enter_function(g, base)
-        walk_range(g, map.instructions, map.instructions + map.count)
+        walk_to_end(g)
     analyze_blocks(g)
     if g.entered_loop != NULL and g.root.code.copy.flags & (FUNCTION_ASYNC | FUNCTION_GENERATOR):
         if not g.image.request.eager and not has_loops(g):

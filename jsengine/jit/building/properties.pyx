@@ -162,6 +162,19 @@ cdef Node* load_as_cached(Graph* g, Node* owner, Node* receiver, CacheEntry* ent
     return load_field(g, own_slot(g, entry), slot_owner(g, owner, entry))
 
 
+cdef CacheEntry* only_constant_entry(Graph* g, int slot) noexcept nogil:
+    site = <PropertySite*>(current_code(g).feedback + slot)
+    if site.more != NULL or site.first.shape == NULL or site.first.access != ACCESS_CONSTANT:
+        return NULL
+    return &site.first if is_intact(g.image, site.first.guard) else NULL
+
+
+cdef Node* load_constant(Graph* g, Node* owner, CacheEntry* entry) noexcept nogil:
+    group = PointerList(NULL, 0, 0)
+    append_to(g.space, &group, entry)
+    return value_node(g, require_group(g, owner, NULL, group).target)
+
+
 cdef void store_as_cached(Graph* g, Node* owner, Node* value, CacheEntry* entry) noexcept nogil:
     b = builder_of(g)
     if entry.access == ACCESS_ACCESSOR:

@@ -48,9 +48,10 @@ cdef void continue_at(Graph* g, Decoded* instruction) noexcept nogil
 cdef void end_jump(Graph* g, Fork fork, uint32_t target, bint sense) noexcept nogil
 cdef void bind_registers(Graph* g, Label label, const uint64_t* live) noexcept nogil
 cdef void take_checkpoint(Graph* g, Decoded* instruction) noexcept nogil
-cdef void translate_range(Graph* g, Decoded* first, Decoded* end) noexcept nogil
 # Where control goes out of the range, the interpreter takes over.
 cdef void walk_range(Graph* g, Decoded* first, Decoded* end) noexcept nogil
+# From the entry, or from where the walk is `resumed`.
+cdef void walk_to_end(Graph* g) noexcept nogil
 cdef Block* start_loop(Graph* g, Site* site, FrameState* entry_state) noexcept nogil
 # One whose other inputs are still to come.
 cdef Node* open_phi(Graph* g, Node* first) noexcept nogil

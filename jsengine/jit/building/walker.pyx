@@ -226,14 +226,17 @@ cdef Node* walk_inlined(Graph* g, Walk* walk, NativeFrame* native) noexcept nogi
     outer, instruction, fallback = b.walk, b.instruction, b.fallback
     walk.outer_frame, walk.outer_values, walk.outer_catcher = waiting.frame, waiting.values, current_catcher(g)
     walk.outer_values.count -= 1
+    if walk.resumed != NULL:
+        # Whatever it throws must finish the generator.
+        walk.outer_catcher = Catcher(waiting_state(g, native), NULL, NULL)
+        walk.outer_catcher.state.kind = EXIT_THROW
     walk.inlined, walk.loop_depth = copied_nodes(g, outer.inlined.items, outer.inlined.count), outer.loop_depth
     append_to(g.space, &walk.inlined, walk.registers[<int>FUNCTION_REGISTER])
     append_to(g.space, &walk.inlined, walk.registers[<int>THIS_REGISTER])
     b.inlined_units += walk.code.annex.length
     b.walk, b.fallback = walk, NULL
-    map = walk.code.map
-    continue_at(g, map.instructions)
-    walk_range(g, map.instructions, map.instructions + map.count)
+    continue_at(g, walk.resumed + 1 if walk.resumed != NULL else walk.code.map.instructions)
+    walk_to_end(g)
     b.walk, b.instruction, b.fallback = outer, instruction, fallback
     return bind_value(g, walk.returns)
 
@@ -324,6 +327,18 @@ cdef void walk_range(Graph* g, Decoded* first, Decoded* end) noexcept nogil:
             leave_at(g, instruction)
 
 
+cdef void walk_to_end(Graph* g) noexcept nogil:
+    """Each loop around a Suspend is entered in the middle, so the rest of its first turn is translated by itself."""
+    map, suspend = current_code(g).map, builder_of(g).walk.resumed
+    start = suspend + 1 if suspend != NULL else map.instructions
+    for number in range(suspend - map.instructions if suspend != NULL else -1, -1, -1):
+        header = map.instructions + number
+        if header.loop_end != NULL and suspend <= header.loop_end:
+            translate_range(g, start, header.loop_end + 1)
+            start = header
+    walk_range(g, start, map.instructions + map.count)
+
+
 # Loops
 
 cdef OpenLoop** open_loop_at(Walk* walk, Decoded* header) noexcept nogil:
@@ -375,7 +390,7 @@ cdef void close_loop(Graph* g, Decoded* first) noexcept nogil:
         for index in range(loop.changing.count):
             append_to(g.space, &loop.header.phis.items[index].inputs, registers_of(g)[loop.changing.items[index]])
         jump_to_block(g, loop.header)
-    elif g.resumed_suspend != NULL:
+    elif builder_of(g).walk.resumed != NULL:
         continue_at(g, first)
     else:
         # It is a loop around the one that is being compiled.

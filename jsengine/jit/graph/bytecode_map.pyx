@@ -9,7 +9,8 @@ from jsengine.bytecode.constants_gen cimport SCOPE_REGISTER, THIS_REGISTER
 from jsengine.bytecode.format cimport Handler
 from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport (
-    OP_CLONE_SCOPE, OP_COERCE_THIS, OP_CREATE_CLOSURE, OP_LOOP, OP_POP_SCOPE, OP_PUSH_SCOPE, OP_STORE_SLOT, OP_SWITCH,
+    OP_CLONE_SCOPE, OP_COERCE_THIS, OP_CREATE_CLOSURE, OP_ITERATOR_STEP, OP_LOOP, OP_POP_SCOPE, OP_PUSH_SCOPE,
+    OP_STORE_SLOT, OP_SWITCH,
 )
 from jsengine.jit.graph.numbers_gen cimport (
     ROLE_LIST, ROLE_READ, ROLE_TARGET, ROLE_UPDATE, ROLE_UPDATE_PAIR, ROLE_WRITE, ROLE_WRITE_PAIR,
@@ -92,6 +93,8 @@ cdef uint64_t* live_across(Workspace* space, BytecodeMap* map, Decoded* instruct
     registers = new_register_set(space, map)
     unite(map, registers, instruction[1].live)
     mark_writes(instruction, registers, False)
+    if instruction.opcode == OP_ITERATOR_STEP:
+        unite(map, registers, map.at[instruction.operands[1]].live)
     add_live_in_handler(map, instruction, registers)
     return registers
 

@@ -179,6 +179,7 @@ cdef void drop_unplaced(NodeList* nodes, Block* block) noexcept nogil
 # One that can hold both. AS_VOID stands for no value yet.
 cdef int joined_representation(int first, int second) noexcept nogil
 cdef Node* add_phi(Graph* g, Block* block, NodeList sources) noexcept nogil
+cdef Block* common_dominator(Block* one, Block* other) noexcept nogil
 cdef bint is_in_loop(Block* block, Loop* loop) noexcept nogil
 # Numbers them, and finds their dominators and the blocks of each loop.
 cdef void analyze_blocks(Graph* g) noexcept nogil

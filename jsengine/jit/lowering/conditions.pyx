@@ -7,15 +7,15 @@ from jsengine.backend.low.ir cimport (
     IS_ABOVE, IS_AT_LEAST, IS_EQUAL, IS_LESS, IS_NOT_ABOVE, IS_NOT_BELOW, IS_UNEQUAL, LOW_AND, LOW_OR, LOW_SHIFT_RIGHT,
     LOW_SUBTRACT, LOW_WORD, LowBlock, LowFunction, LowValue, SHARES_BITS, SHARES_NO_BITS, STORED_INT32, Test, fall_into,
     jump_if, low_address, low_binary, low_branch, low_float, low_guard, low_immediate, low_load, low_move, low_select,
-    low_test, low_truth, negated, new_low_block, start_low_block, test_against,
+    low_test, low_truth, low_word, negated, new_low_block, start_low_block, test_against,
 )
 from jsengine.heap.core_cells_gen cimport FIRST_OBJECT_KIND, KIND_STRING, KIND_SYMBOL
-from jsengine.heap.value cimport INT_TAG, NULL_VALUE, TRUE, UNDEFINED
+from jsengine.heap.value cimport HOLE, INT_TAG, NULL_VALUE, TRUE, UNDEFINED
 from jsengine.jit.graph.nodes cimport Node, has_trait, input_of
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_TAGGED, AT_VECTOR_CAPACITY, DO_BOTH, DO_COMPARE_FLOAT, DO_COMPARE_INT32, DO_COMPARE_WORD, DO_CONSTANT,
     DO_EITHER, DO_FAILED, DO_HAS_BITS, DO_HAS_ROOM, DO_IS_BOOLEAN, DO_IS_CELL, DO_IS_INT32, DO_IS_NULLISH, DO_IS_OBJECT,
-    DO_IS_STRING, DO_NOT, IS_TEST, TYPE_NUMBER,
+    DO_IS_STRING, DO_NEEDS_NO_CLOSING, DO_NOT, IS_TEST, TYPE_NUMBER,
 )
 from jsengine.jit.graph.tables_gen cimport FIELD_KIND, FIELD_STRING_LENGTH
 from jsengine.jit.lowering.exits cimport current_exit
@@ -86,6 +86,9 @@ cdef Test test_of(Lowering* l, Node* node) noexcept nogil:
         return test_against(f, low_immediate(f, LOW_OR, value, 1), IS_EQUAL, <uint64_t>TRUE)
     elif op in (DO_IS_OBJECT, DO_IS_STRING):
         return kind_test(l, op, cell_or_blank(f, value))
+    elif op == DO_NEEDS_NO_CLOSING:
+        is_finished = test_against(f, value, IS_EQUAL, <uint64_t>HOLE)
+        return int32_test(f, low_select(f, is_finished, low_word(f, INT_TAG), value))
     elif op == DO_IS_CELL:
         return cell_test(f, value)
     return int32_test(f, value) if op == DO_IS_INT32 else number_test(f, value)

@@ -12,9 +12,8 @@ from jsengine.jit.graph.nodes cimport (
     Block, FrameState, Graph, Node, NodeList, add_phi, append_nodes, clear_notes, copied_nodes, drop_unplaced, field_of,
     input_of, is_in_loop, last_of, new_frame_state, new_graph_node, nodes_of, resolve_all, resolved, room_for_nodes,
 )
-from jsengine.jit.graph.numbers_gen cimport (
-    AS_TAGGED, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_LOAD, DO_OFFSET, DO_STORE,
-)
+from jsengine.jit.graph.numbers_gen cimport AS_TAGGED, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_LOAD, DO_STORE
+from jsengine.jit.passes.cell_uses cimport is_holder
 
 # Of an allocation, or of an address within one.
 cdef struct Holder:
@@ -38,10 +37,6 @@ cdef struct Replacement:
     Contents contents
     NodeList loop_stores
     NodeList loop_phis
-
-
-cdef inline bint is_holder(Node* node) noexcept nogil:
-    return node.op in (DO_ALLOCATE, DO_OFFSET)
 
 
 cdef Holder* holder_of(Graph* g, Node* node) noexcept nogil:

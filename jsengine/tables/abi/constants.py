@@ -173,4 +173,7 @@ constants(
     VISIT_OFFSET=0x7FFFFFFF,
     # Likewise for an assignment that has called a setter. Its one register is the value.
     ASSIGNMENT_OFFSET=0x7FFFFFFE,
+    # Likewise for an IteratorStep that has called `next`, or resumed a generator, with the words of an UnfinishedStep.
+    NEXT_OFFSET=0x7FFFFFFD,
+    GENERATOR_OFFSET=0x7FFFFFFC,
 )

@@ -12,7 +12,7 @@ REGIONS = (
     "bytes",  # of array buffers
     "unseen",  # an array that `map` is filling
     *"assumptions string_text shapes overflows flags prototypes vectors counts lengths items buffers".split(),
-    *"entries closure_counts box_flags bindings tables coroutines enumerators".split(),
+    *"entries closure_counts box_flags bindings tables coroutines suspensions enumerators iterators iterated".split(),
 )
 
 
@@ -60,7 +60,19 @@ FIELDS = {
     "BINDING": KnownField("Box.value", "bindings", types.ANY),
     "TABLE": KnownField("Collection.table", "tables"),
     "TABLE_COUNT": KnownField("OrderedTable.count", "tables"),
-    "SAVED_REGISTERS": KnownField("Coroutine.registers", "coroutines"),
+    "TABLE_USED": KnownField("OrderedTable.used", "tables"),
+    "HAS_CURSORS": KnownField("OrderedTable.has_cursors", "iterators"),
+    "SUCCESSOR": KnownField("OrderedTable.successor", "tables"),
+    "CURSOR_TABLE": KnownField("CollectionIterator.table", "iterated"),
+    "CURSOR_POSITION": KnownField("CollectionIterator.position", "iterators"),
+    "CURSOR_VIEW": KnownField("CollectionIterator.view"),
+    "ITERATED_SOURCE": KnownField("ArrayIterator.source", "iterated", types.OBJECT),
+    "ITERATED_INDEX": KnownField("ArrayIterator.position", "iterators"),
+    "ITERATION_MODE": KnownField("ArrayIterator.mode"),
+    "ITERATED_STRING": KnownField("StringIterator.subject", "iterated", types.STRING),
+    "STRING_POSITION": KnownField("StringIterator.position", "iterators"),
+    "SAVED_REGISTERS": KnownField("Coroutine.registers", "suspensions"),
+    "COROUTINE_STATE": KnownField("Coroutine.state", "coroutines"),
     "RESUME_OFFSET": KnownField("Coroutine.offset", "coroutines"),
     "SUSPEND_REASON": KnownField("Coroutine.reason", "coroutines"),
     "CALLEE": KnownField("Arguments.callee", type=types.OBJECT),

@@ -21,7 +21,7 @@ class Inlined(NamedTuple):
         return max(self.least_arguments, 1)
 
 
-INLINERS = ("bigints", "data_views", "enumeration", "methods", "numbers", "visits")
+INLINERS = ("bigints", "data_views", "enumeration", "iterators", "methods", "numbers", "visits")
 MATH, NUMBER, STRING = "numbers.math", "numbers.number", "text.string_prototype"
 ROWS = (
     *(Inlined(MATH, f"math_{name}", 1) for name in "abs ceil clz32 fround round sqrt trunc unary".split()),
@@ -49,6 +49,11 @@ ROWS = (
     Inlined("fundamental.function_constructor", "function_prototype_call", 0),
     Inlined("fundamental.object_constructor", "object_has_own", 2),
     Inlined("fundamental.object_prototype", "object_prototype_has_own_property", 1),
+    Inlined("control.iterator_prototype", "next_by_step", 0),
+    Inlined("indexed.array_iterator", "iterate_array_like", 0),
+    Inlined("indexed.typed_array_prototype", "iterate_typed_array", 0),
+    Inlined("text.string_iterator", "iterate_string", 0),
+    *(Inlined("keyed.collections", f"collection_{view}", 0) for view in ("entries", "keys", "values")),
     Inlined("keyed.collections", "collection_prototype_delete", 1),
     Inlined("keyed.collections", "collection_prototype_has", 1),
     Inlined("keyed.collections", "collection_size_getter", 0),

@@ -77,6 +77,8 @@ OPERATIONS = (
     #
     # Tests. The `data` of a comparison is a Relation.
     *each("is_int32 is_number is_cell is_nullish is_boolean is_object is_string", (TAGGED,), BOOL, PURE | TEST),
+    # Whether the second register of an iteration has an int32 or the hole. Any other number there has an unknown type.
+    Operation("needs_no_closing", (TAGGED,), BOOL, PURE | TEST),
     Operation("compare_int32", (INT, INT), BOOL, SIMPLE | TEST),
     Operation("compare_float", (FLOAT, FLOAT), BOOL, SIMPLE | TEST),
     Operation("compare_word", (WORD, WORD), BOOL, SIMPLE | TEST),

@@ -159,6 +159,7 @@ REQUEST_HEADER = struct(
     "Value strict_callee",
     "Value array_values",
     "Value array_species",  # the watchpoint
+    *(f"Value {name}_iterator_shape" for name in ("array", "string", "map", "set")),
 )
 
 CODE_ANNEX = struct(

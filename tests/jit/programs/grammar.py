@@ -133,6 +133,7 @@ ITERATION: Rules = {
     "iterable": [
         *("items", "items", "set", "text", "map.$[keys values]()", "items.$[keys values]()", "pair($e)", "upTo($e)"),
         *("[$e, $e]", "list.slice(0, 4)", "Object.$[keys values](p)"),
+        *("evens($e)", "doubled($iterable)", "new Countdown($e)", "new Int16Array([1, -2, $e]).$[keys values]()"),
     ],
     "pairs": ["map", "map", "$[items set map].entries()", "Object.entries(p)", "[[$e, $e], [$e]]"],
     "loop": [
@@ -144,10 +145,14 @@ ITERATION: Rules = {
         *("$[sumAll forward rest count Math.max](...$iterable)", "$[sumAll forward rest]($e, ...$iterable, $e)"),
         *("$[sumAll forward]($e, $e)", "note([$e, ...$iterable])", "[...$iterable]$[.length .at(-1)]"),
         *("options($[o p])", "options({ x: $e, z: $e }, $iterable)", "({ ...p, y: $e }).$[x y z]"),
+        *("$[items set map].$[keys values entries]().next().$[value done]", "note(drain($iterable))"),
+        *("($condition ? [$e, 1] : [0.5, $e])[$leaf & 1]", "($condition ? new Point($e, 1) : new Point(2, $e)).sum(1)"),
         *("new Point(...$iterable).y", "note(Array.from($iterable))"),
     ],
     "simple": [
         *("[u, v] = $iterable;", "[u, v] = [v, u];", "[, w = $e, $place] = $iterable;", "[[u, v] = [1]] = $pairs;"),
+        "{ let k = new Point(1, $e); for (let n = 0; n < 3; n++) k = new Point(k.y, k.x - $e); $[u=k.x p=k]; }",
+        "{ const k = { x: $e, y: [$e], sum: count }; if ($condition) { $[p=k note(k.y) k.x++]; v = k.x; } else u = k.x; }",
         *("{ const [head, ...tail] = $iterable; u = head; v = tail.length; }", "[u = disturb(items), v] = items;"),
         *("({ x: u = $e, z: w = 1 } = $[o p]);", "if (fuel-- > 0) items.push($e);", "v = items.$[pop shift]();"),
     ],

@@ -65,6 +65,18 @@ function fussy(v) { if (v === 2 || v !== v) throw v; return v; }
 function strict(v) { if (v > 4) throw new RangeError("too large"); return v; }
 function guarded(v) { try { return strict(v) - fussy(v); } catch (error) { return -1; } finally { total++; } }
 function* pair(v) { try { for (let i = 0; i < 3; i++) yield v - i; } finally { total++; } }
+function* evens(limit) { yield 0; for (let i = 2; i < 7 && !(i > limit); i += 2) yield strict(i - mischief); }
+function* doubled(iterable) { for (const item of iterable) yield item * 2; }
+class Countdown {
+  constructor(from) { this.left = from & 3; }
+  next() { return this.left-- > 0 ? { done: false, value: fussy(this.left + mischief) } : { done: 1, value: 0 }; }
+  [Symbol.iterator]() { return this; }
+}
+function drain(iterable) {
+  const found = [], iterator = iterable[Symbol.iterator]();
+  for (let step; !(step = iterator.next()).done && found.length < 9; ) found.push(step.value);
+  return found;
+}
 function upTo(limit) {
   let i = 0;
   const next = () => (i < 4 && !(i > limit) ? { value: i++, done: false } : { done: true });
