@@ -126,8 +126,8 @@ cdef int pack_unit(Packing* work, CompiledUnit* unit, CompileJob* job) except -1
 cdef CompileJob* compile_movable(Isolate* vm, CompiledUnit* unit, Model* model) noexcept nogil:
     cdef Function* function = model.function
     cdef size_t size
-    if <Value>function == HOLE:
-        # The code still serves whatever closures are made later.
+    if <Value>function == HOLE or function.code.closure_count > 1:
+        # The code serves any closure, and must not keep what one has captured.
         function = new_closure(vm, model.spot.code, NULL)
         function.realm = model.realm
     cdef char* request = make_request(vm, unit, function, False, &size)

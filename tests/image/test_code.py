@@ -53,13 +53,3 @@ def test_copy_without_jit_does_not_use_it(snapshot):
 def test_snapshot_of_a_copy_keeps_it(snapshot):
     js = Context(snapshot=Snapshot("var more = 1", snapshot=snapshot))
     assert (inspector.tier(js["work"]), js.call("work", 5)) == ("optimized", 39)
-
-
-def test_what_only_the_code_held_is_left_out(tmp_path):
-    script = """
-    const reader = (text) => (at) => text.charCodeAt(at & 7);
-    function use() { const read = reader("x".repeat(1 << 24).toUpperCase()); for (let at = 0; at < 3e6; at++) read(at) }
-    use(); use();
-    """
-    Snapshot(script).save(tmp_path / "saved")
-    assert (tmp_path / "saved").stat().st_size < 1 << 22

@@ -152,7 +152,7 @@ ITERATION: Rules = {
     "simple": [
         *("[u, v] = $iterable;", "[u, v] = [v, u];", "[, w = $e, $place] = $iterable;", "[[u, v] = [1]] = $pairs;"),
         "{ let k = new Point(1, $e); for (let n = 0; n < 3; n++) k = new Point(k.y, k.x - $e); $[u=k.x p=k]; }",
-        "{ const k = { x: $e, y: [$e], sum: count }; if ($condition) { $[p=k note(k.y) k.x++]; v = k.x; } else u = k.x; }",
+        "{ const k = { x: $e, y: [$e], sum: count }; if ($condition) $[p=k note(k.y) v=++k.x]; else u = k.x; }",
         *("{ const [head, ...tail] = $iterable; u = head; v = tail.length; }", "[u = disturb(items), v] = items;"),
         *("({ x: u = $e, z: w = 1 } = $[o p]);", "if (fuel-- > 0) items.push($e);", "v = items.$[pop shift]();"),
     ],
