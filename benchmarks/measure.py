@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks import families, kernels, tables, workloads
 from benchmarks.boundary import CROSSINGS
 from benchmarks.engines import ENGINES, Engine, Unsupported
-from benchmarks.startup import FOOTPRINTS, time_until_ready
+from benchmarks.startup import FOOTPRINTS, third_call, time_until_ready
 
 FIRST_EVAL = "import-and-eval"
 JOB_CALLS = 20
@@ -122,6 +122,7 @@ GROUPS = {
     "tables": Group("A table of 100,000 rows, ms", list(tables.TABLES), tables.table_time, needs_workloads=False),
     "ready": Group("Import and have ready, ms", workloads.LIBRARIES, partial(time_until_ready, imported=False)),
     "snapshot": Group("Have ready once imported, ms", workloads.LIBRARIES, partial(time_until_ready, imported=True)),
+    "third": Group("Third call of a warm copy", workloads.LIBRARIES, third_call),
     "families": Group("Families, microseconds", list(families.ITEMS), families.family_time, needs_workloads=False),
     "memory": Group("Resident KiB", list(FOOTPRINTS), lambda name, make: FOOTPRINTS[name](make), needs_workloads=False),
 }
