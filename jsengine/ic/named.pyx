@@ -4,10 +4,12 @@ A primitive is cached under a stand-in shape whose prototype is its wrapper's: K
 for numbers.
 """
 
+from libc.stdint cimport int32_t
+
 from jsengine.base.platform cimport unlikely
 from jsengine.heap.core_cells_gen cimport KIND_FILLER, KIND_PROXY, KIND_STRING, Key, Object, Realm, Shape, Value, Vector
 from jsengine.heap.modules_cells_gen cimport KIND_MODULE_NAMESPACE
-from jsengine.heap.value cimport TRUE, has_kind, is_number, is_object, is_string
+from jsengine.heap.value cimport TRUE, UNDEFINED, has_kind, is_number, is_object, is_string
 from jsengine.ic.sites cimport store_in_site
 from jsengine.objects.atoms cimport is_private_key
 from jsengine.objects.isolate cimport Isolate, store
@@ -15,7 +17,8 @@ from jsengine.objects.lookup cimport (
     ACCESS_CONSTANT, ACCESS_INLINE, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, cached_load,
     cached_store, describe_load, describe_store, write_entry,
 )
-from jsengine.objects.object cimport get_private, set_private
+from jsengine.objects.object cimport get_private, set_private, slot_address
+from jsengine.objects.property_table cimport find_slot
 from jsengine.objects.shape cimport SHAPE_LAZY_FUNCTION, root_shape
 from jsengine.objects.vector cimport new_vector
 from jsengine.runtime.behaviours.internal_methods cimport get_with_receiver, set_with_receiver
@@ -120,6 +123,17 @@ cdef Value load_super(Isolate* vm, PropertySite* site, Value base, Value receive
     return load(vm, site, base, receiver)
 
 
+cdef inline bint is_first_filling(PropertySite* site, Object* target, Key key) noexcept nogil:
+    """Modules declare their exports as undefined, and then assign each once. A cache would keep those from being
+    constants, so such a site waits for its second run."""
+    if site.first.shape != NULL or site.first.target != NULL:
+        return False
+    cdef int32_t slot = find_slot(target.shape, key)
+    if slot >= 0 and slot_address(target, slot)[0] == UNDEFINED:
+        site.first.target = TRUE
+    return site.first.target != NULL
+
+
 cdef bint try_store_at(
     Isolate* vm, PropertySite* site, Object* target, Key key, Value value, bint define
 ) except -1 nogil:
@@ -130,6 +144,8 @@ cdef bint try_store_at(
             return False
         entry = cached_store(vm, target.shape, key) if site.more == TRUE and not define else NULL
     if entry == NULL:
+        if is_first_filling(site, target, key):
+            return False
         if not describe_store(vm, target.shape, key, define, &fresh):
             note_uncacheable(site, target.shape)
             return False

@@ -45,7 +45,8 @@ def hinted(meanings: dict[int, str], bits: int) -> tuple[str, ...]:
 
 def classify(opcode: Opcode) -> InstructionKind:
     name = opcode.fuses[0] if opcode.fuses else opcode.name
-    kinds = [kind for _, kind in opcode.operands]
+    # The sites of an iteration stand for nothing in the source.
+    kinds = [] if name.startswith("Iterator") else [kind for _, kind in opcode.operands]
     site = next((kind for kind in kinds if kind.endswith("_site")), None)
     # Only registers and counts, of one unit each, come before a site.
     unit = 1 + kinds.index(site) if site else 0

@@ -15,6 +15,11 @@ cdef enum:
     STORES_ANNEX = 2
     RESULT_ANNEX = 3
 
+# The record at the address of a constant object's slot, if it will keep its value.
+cdef struct ConstantSlot:
+    Value value
+    Watchpoint* guard
+
 # For a shape that has only an iterator result's properties, as plain ones. A slot is -1 if it has none.
 cdef struct ResultAnnex:
     int32_t done_slot

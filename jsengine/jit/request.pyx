@@ -16,13 +16,15 @@ from jsengine.bytecode.instructions_gen cimport OPCODE_UNFUSED, OPCODE_UNITS
 from jsengine.bytecode.opcodes_gen cimport Instruction, OP_GET_PROPERTY, OP_LOAD_FIXED_SLOT
 from jsengine.heap.compiled_cells_gen cimport CompiledUnit
 from jsengine.heap.core_cells_gen cimport (
-    BigInt, BoundFunction, Box, Cell, Code, Function, KIND_BIGINT, KIND_BOUND_FUNCTION, KIND_BOX, KIND_CODE,
-    KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_OBJECT, KIND_SCOPE, KIND_SHAPE, KIND_STRING, KIND_TYPED_ARRAY,
-    KIND_VECTOR, Key, Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
+    Accessor, BigInt, BoundFunction, Box, Cell, Code, Function, KIND_ACCESSOR, KIND_BIGINT, KIND_BOUND_FUNCTION,
+    KIND_BOX, KIND_CODE, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_OBJECT, KIND_SCOPE, KIND_SHAPE, KIND_STRING,
+    KIND_TYPED_ARRAY, KIND_VECTOR, Key, Object, Realm, Scope, Shape, String, TypedArray, Value, Vector,
 )
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
+from jsengine.heap.spaces cimport CellList, push_cell
 from jsengine.heap.value cimport HOLE, TRUE, UNDEFINED, is_cell, is_object, is_symbol
 from jsengine.objects.box cimport BOX_VARIES, box_constancy
+from jsengine.objects.constancy cimport watch_slot
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.intrinsics_gen cimport (
     ARRAY_ITERATOR_SHAPE, ARRAY_SPECIES_WATCHPOINT, ARRAY_VALUES, FUNCTION_HAS_INSTANCE, MAP_ITERATOR_SHAPE,
@@ -30,7 +32,8 @@ from jsengine.objects.intrinsics_gen cimport (
 )
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.lookup cimport (
-    ACCESS_CONSTANT, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load,
+    ACCESS_CONSTANT, CACHE_ENTRY_WORDS, CacheEntry, MAX_POLYMORPHISM, PropertySite, describe_load, reads_own_slot,
+    slot_of_entry,
 )
 from jsengine.objects.names_gen cimport NAME_done, NAME_prototype, NAME_value, SYMBOL_hasInstance
 from jsengine.objects.object cimport OBJECT_CONSTRUCTOR, slot_address
@@ -42,11 +45,14 @@ from jsengine.objects.vector cimport EMPTY_VECTOR, new_old_vector
 cdef enum:
     LONGEST_INLINED = 700  # units of bytecode
     DEEPEST_INLINED = 5
+    # What a constant property holds counts as being this deep.
+    CONSTANT_DEPTH = 3
     # Once this many cells are known, no more functions are opened.
     ENOUGH_CELLS = 2000
     POLYMORPHIC_WORDS = (MAX_POLYMORPHISM - 1) * CACHE_ENTRY_WORDS
     FIRST_CAPACITY = 256
     MOST_SYMBOL_ENTRIES = 16
+    MOST_CONSTANT_OBJECTS = 128
 
 cdef struct Visit:
     Cell* cell
@@ -59,6 +65,12 @@ cdef struct Walk:
     size_t room
     Visit* visits
     size_t count
+    # The monomorphic sites that load own properties, and the objects that are constants. Each has been matched with
+    # the first so many of the others.
+    CellList loads
+    CellList objects
+    size_t matched_loads
+    size_t matched_objects
     Cell** seen  # an open hash set, twice as large as `visits`
     size_t capacity
 
@@ -127,11 +139,21 @@ cdef void copy_from_cache(Walk* walk, Vector* cache, Value symbol, int annex, si
     add_entries(walk, <char*>symbol + annex, found, count, depth)
 
 
+cdef bint is_listed(CellList* cells, Value value) noexcept nogil:
+    cdef size_t index
+    for index in range(cells.count):
+        if <Value>cells.items[index] == value:
+            return True
+    return False
+
+
 cdef void reach_variable(Walk* walk, Value value, size_t depth) noexcept nogil:
     """An access with a computed key has no cache of its own. But few shapes have any one symbol."""
     cdef size_t known = walk.count
     reach(walk, value, depth)
-    if walk.count > known and is_symbol(value):
+    if is_object(value) and walk.objects.count < MOST_CONSTANT_OBJECTS and not is_listed(&walk.objects, value):
+        push_cell(&walk.objects, value)
+    elif walk.count > known and is_symbol(value):
         copy_from_cache(walk, walk.vm.load_cache, value, ANNEX, depth)
         copy_from_cache(walk, walk.vm.store_cache, value, STORES_ANNEX, depth)
 
@@ -144,6 +166,40 @@ cdef bint may_open(Walk* walk, Code* code, size_t depth) noexcept nogil:
     if code.feedback == NULL or depth > DEEPEST_INLINED or (depth and not tracer_allows_optimizing(walk.vm, code)):
         return False
     return depth == 0 or (bytecode_of(code).length <= LONGEST_INLINED and walk.count < ENOUGH_CELLS)
+
+
+cdef void list_own_loads(Walk* walk, Code* code) noexcept nogil:
+    cdef uint16_t* unit = code.units
+    cdef PropertySite* site
+    while unit < code.units + code.hints.size:
+        if OPCODE_UNFUSED[unit[0]] == OP_GET_PROPERTY:
+            site = <PropertySite*>&code.feedback.items[(<Instruction*>unit).GetProperty.site]
+            if site.more == NULL and site.first.shape != NULL and reads_own_slot(&site.first):
+                push_cell(&walk.loads, site)
+        unit += OPCODE_UNITS[unit[0]]
+
+
+cdef void describe_slot(Walk* walk, Object* owner, uint32_t slot) noexcept nogil:
+    cdef ConstantSlot constant = ConstantSlot(slot_address(owner, slot)[0], watch_slot(walk.vm, owner.shape, slot))
+    if constant.guard != NULL and constant.value != UNDEFINED:
+        add_record(walk, slot_address(owner, slot), NOT_A_CELL, &constant, sizeof(constant))
+        reach(walk, constant.guard, 0)
+        reach_variable(walk, constant.value, CONSTANT_DEPTH)
+
+
+cdef bint match_loads(Walk* walk) noexcept nogil:
+    """True if that has found more objects."""
+    cdef size_t number, index, count = walk.objects.count
+    cdef Object* owner
+    cdef CacheEntry* entry
+    for number in range(count):
+        owner = <Object*>walk.objects.items[number]
+        for index in range(walk.matched_loads if number < walk.matched_objects else 0, walk.loads.count):
+            entry = <CacheEntry*>walk.loads.items[index]
+            if entry.shape == owner.shape:
+                describe_slot(walk, owner, slot_of_entry(entry, owner.shape.inline_capacity))
+    walk.matched_objects, walk.matched_loads = count, walk.loads.count
+    return walk.objects.count > count
 
 
 cdef void open_code(Walk* walk, Code* code, size_t depth) noexcept nogil:
@@ -162,6 +218,7 @@ cdef void open_code(Walk* walk, Code* code, size_t depth) noexcept nogil:
     add_record(walk, hints, NOT_A_CELL, hints, bytecode.length)
     add_record(walk, bytecode.handlers, NOT_A_CELL, bytecode.handlers, bytecode.handler_count * sizeof(Handler))
     add_record(walk, code.feedback.items, NOT_A_CELL, code.feedback.items, words * sizeof(Value))
+    list_own_loads(walk, code)
     for index in range(words):
         reach(walk, code.feedback.items[index], depth + 1)
 
@@ -258,6 +315,8 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
         reach(walk, (<BoundFunction*>cell).target, depth)
         reach(walk, (<BoundFunction*>cell).this, depth)
         reach(walk, (<BoundFunction*>cell).arguments, depth)
+    elif cell.kind == KIND_ACCESSOR:
+        reach(walk, (<Accessor*>cell).getter, depth)
     elif cell.kind == KIND_SCOPE:
         size += (<Scope*>cell).size * sizeof(Value)
         reach(walk, (<Scope*>cell).parent, depth)
@@ -283,7 +342,9 @@ cdef void visit_cell(Walk* walk, size_t index) noexcept nogil:
 cdef char* make_request(
     Isolate* vm, CompiledUnit* unit, Function* function, bint thorough, size_t* size
 ) noexcept nogil:
-    cdef Walk walk = Walk(vm, NULL, 0, 0, NULL, 0, NULL, 0)
+    cdef Walk walk
+    memset(&walk, 0, sizeof(walk))
+    walk.vm = vm
     cdef Realm* realm = function.realm
     cdef RequestHeader header = RequestHeader(
         function, unit.spot.offset, unit.spot.attempts, vm.eager_jit, vm.forces_exits, thorough, False,
@@ -309,6 +370,8 @@ cdef char* make_request(
     while index < walk.count:
         visit_cell(&walk, index)
         index += 1
+        while index == walk.count and match_loads(&walk):
+            pass
     store(vm, unit, &unit.table, new_old_vector(vm, walk.count))
     for index in range(walk.count):
         store(vm, unit.table, &unit.table.items[index], walk.visits[index].cell)
@@ -316,5 +379,7 @@ cdef char* make_request(
     allow_collection()
     free(walk.visits)
     free(walk.seen)
+    free(walk.loads.items)
+    free(walk.objects.items)
     size[0] = walk.size
     return walk.bytes

@@ -18,6 +18,16 @@ cdef inline bint adds_property(CacheEntry* entry) noexcept nogil:
     return ADDING_ACCESSES >> entry.access & 1
 
 
+cdef inline bint reads_own_slot(CacheEntry* entry) noexcept nogil:
+    return entry.access in (ACCESS_INLINE, ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR)
+
+
+cdef inline uint32_t slot_of_entry(CacheEntry* entry, uint32_t inline_capacity) noexcept nogil:
+    if entry.access == ACCESS_INLINE:
+        return entry.offset - sizeof(Object) // sizeof(Value)
+    return entry.offset + (inline_capacity if entry.access == ACCESS_OVERFLOW else 0)
+
+
 cdef inline CacheEntry* megamorphic_entry(Vector* cache, uint32_t mask, Shape* shape, Key key) noexcept nogil:
     # Neither shapes nor keys ever move.
     return <CacheEntry*>cache.items + ((<size_t>shape ^ <size_t>key * 3) * CACHE_MULTIPLIER >> CACHE_SHIFT & mask)

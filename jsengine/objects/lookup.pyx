@@ -10,6 +10,7 @@ from jsengine.heap.core_cells_gen cimport (
 from jsengine.heap.heap cimport GC_MARKED, remember, write_barrier
 from jsengine.heap.value cimport INT_TAG, UNDEFINED
 from jsengine.objects.atoms cimport is_private_key
+from jsengine.objects.constancy cimport note_cached_store
 from jsengine.objects.function cimport is_lazy_function_key
 from jsengine.objects.isolate cimport Isolate
 from jsengine.objects.names_gen cimport NAME_length
@@ -113,7 +114,10 @@ cdef bint describe_overwrite(Shape* shape, uint32_t slot, bint define, CacheEntr
     if shape.flags & SHAPE_PROTOTYPE and not is_private_key(entry.key):
         required |= IS_VOLATILE
     locate_slot(entry, slot, ACCESS_INLINE, ACCESS_OVERFLOW)
-    return attributes & required == required and rely_on(shape, SHAPE_SEEN_PRESENT)
+    if attributes & required != required or not rely_on(shape, SHAPE_SEEN_PRESENT):
+        return False
+    note_cached_store(shape, slot)
+    return True
 
 
 cdef bint describe_store(Isolate* vm, Shape* shape, Key key, bint define, CacheEntry* entry) noexcept nogil:
@@ -140,6 +144,7 @@ cdef bint describe_store(Isolate* vm, Shape* shape, Key key, bint define, CacheE
         return False
     entry.target = <Value>shape_with(vm, shape, key, WRITABLE if is_private_key(key) else DEFAULT_ATTRIBUTES)
     locate_slot(entry, shape.count, ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW)
+    note_cached_store(shape, shape.count)
     return True
 
 

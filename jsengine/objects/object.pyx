@@ -14,6 +14,7 @@ from jsengine.heap.value cimport HOLE, UNDEFINED
 from jsengine.objects.array cimport dense_elements
 from jsengine.objects.atoms cimport is_private_key, next_hash
 from jsengine.objects.box cimport BOX_READ_ONLY, box_value, new_box, set_box
+from jsengine.objects.constancy cimport note_change
 from jsengine.objects.function cimport PROTOTYPE_SLOT, reify_function
 from jsengine.objects.isolate cimport Isolate, store
 from jsengine.objects.names_gen cimport PRIVATE_elements, PRIVATE_realm
@@ -44,10 +45,13 @@ cdef enum:
 
 cdef void set_slot(Isolate* vm, Object* owner, uint32_t slot, Value value) noexcept nogil:
     cdef void* holder = <void*>owner if slot < owner.shape.inline_capacity else <void*>owner.overflow
+    if slot < owner.shape.count:
+        note_change(owner.shape)
     store(vm, holder, slot_address(owner, slot), value)
 
 
 cdef void set_shape(Isolate* vm, Object* owner, Shape* shape) noexcept nogil:
+    note_change(owner.shape)
     store(vm, owner, &owner.shape, shape)
 
 

@@ -213,3 +213,11 @@ def test_objects_that_meet_in_a_phi_are_not_made(js: jsengine.Context, body: str
 def test_object_is_made_only_on_the_path_where_it_escapes(js: jsengine.Context) -> None:
     graph = graph_of(js, "(n) => { const point = new Point(n, 1); return n & 1 ? point.x : point }", "i")
     assert operations(graph)["allocate"] == 1 and graph.index("branch") < graph.index("allocate")
+
+
+def test_exports_of_a_module_are_constants(js: jsengine.Context) -> None:
+    js.eval("""const library = {}; library.Kind = library.twice = void 0;
+        library.Kind = { LARGE: 7 }; library.twice = (n) => n * 2;
+        Object.defineProperty(library, "base", { get: () => 1 })""")
+    graph = graph_of(js, "() => (0, library.twice)(library.Kind.LARGE) + library.base", "")
+    assert "return_value 15" in graph and "Object.shape" not in graph

@@ -1,20 +1,20 @@
 # cython: infer_types=True
 """There is a way for each group of entries that lead to the same place."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from jsengine.backend.low.ir cimport IS_AT_LEAST
 from jsengine.backend.workspace cimport PointerList, append_to, position_in, take_zeroed
 from jsengine.bytecode.constants_gen cimport RECEIVER_ARRAY, RECEIVER_OTHER, RECEIVER_STRING
 from jsengine.bytecode.opcodes_gen cimport OP_GET_SUPER_PROPERTY
 from jsengine.heap.core_cells_gen cimport (
-    KIND_ARRAY, KIND_FILLER, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_STRING, Key, Shape, Value,
+    KIND_ARRAY, KIND_FILLER, KIND_FUNCTION, KIND_NATIVE_FUNCTION, KIND_STRING, Key, Object, Shape, Value,
 )
 from jsengine.heap.value cimport TRUE
 from jsengine.jit.building.assembler cimport (
     are_same, assume, close_choice, common_shapes, compare_with, differ, end_way, enters_way, find_shapes, give_up,
-    kind_of_shape, load_field, no_values, one_shape, open_choice, open_fast_path, require, require_kind_of,
-    require_shapes, store_traced, vector_word, with_shapes,
+    kind_of_shape, load_field, no_values, one_shape, open_choice, open_fast_path, or_else_constant, require,
+    require_kind_of, require_shapes, store_traced, vector_word, with_shapes,
 )
 from jsengine.jit.building.builder cimport (
     Choice, KnownShapes, accumulator, builder_of, current_code, current_opcode, feedback_at, hints_at, is_cautious,
@@ -22,21 +22,25 @@ from jsengine.jit.building.builder cimport (
 from jsengine.jit.building.calls cimport build_call, build_setter_call
 from jsengine.jit.building.walker cimport call_runtime, or_else_runtime, runtime2, slot_address_node, strictness
 from jsengine.jit.graph.evidence cimport further_entries, further_entry_count
-from jsengine.jit.graph.image cimport annex_of, copied_kind, copy_of, is_intact, record_of
+from jsengine.jit.graph.image cimport annex_of, copied_kind, copy_of, is_copied, is_intact, record_of
 from jsengine.jit.graph.nodes cimport (
-    Graph, Node, NodeList, emit1, emit2, nodes_of, type_of_kind, value_node, word_field, word_node,
+    Graph, Node, NodeList, emit1, emit2, int32_node, is_constant_cell, nodes_of, type_of_kind, value_node, word_field,
+    word_node,
 )
-from jsengine.jit.graph.numbers_gen cimport DO_IS_CELL, DO_IS_NUMBER, DO_PROBE_CACHE, TYPE_DEFINED
+from jsengine.jit.graph.numbers_gen cimport (
+    DO_IS_CELL, DO_IS_NUMBER, DO_LOAD_SLOT, DO_PROBE_CACHE, TYPE_DEFINED, TYPE_OBJECT,
+)
 from jsengine.jit.graph.rows cimport Field, RuntimeFunction
 from jsengine.jit.graph.tables_gen cimport (
-    FIELD_LENGTH, FIELD_OVERFLOW, FIELD_SHAPE, FIELD_STRING_LENGTH, RUN_ENSURE_SLOT, RUN_LOAD_KEYED, RUN_LOAD_LENGTH,
-    RUN_LOAD_NAMED, RUN_LOAD_PRIVATE, RUN_LOAD_SUPER, RUN_READ_SLOT, RUN_STORE_KEYED,
+    FIELD_GETTER, FIELD_LENGTH, FIELD_OVERFLOW, FIELD_SHAPE, FIELD_STRING_LENGTH, RUN_ENSURE_SLOT, RUN_LOAD_KEYED,
+    RUN_LOAD_LENGTH, RUN_LOAD_NAMED, RUN_LOAD_PRIVATE, RUN_LOAD_SUPER, RUN_READ_SLOT, RUN_STORE_KEYED,
 )
-from jsengine.jit.request cimport ANNEX, ConstructorAnnex, STORES_ANNEX
+from jsengine.jit.request cimport ANNEX, ConstantSlot, ConstructorAnnex, STORES_ANNEX
 from jsengine.objects.function cimport PROTOTYPE_SLOT
 from jsengine.objects.lookup cimport (
     ACCESS_ACCESSOR, ACCESS_ADD_INLINE, ACCESS_ADD_OVERFLOW, ACCESS_CONSTANT, ACCESS_HOLDER, ACCESS_INLINE,
-    ACCESS_OVERFLOW, CacheEntry, GUARDED_ACCESSES, MAX_POLYMORPHISM, PropertySite, adds_property,
+    ACCESS_OVERFLOW, ACCESS_OWN_ACCESSOR, CacheEntry, GUARDED_ACCESSES, MAX_POLYMORPHISM, PropertySite, adds_property,
+    reads_own_slot, slot_of_entry,
 )
 from jsengine.objects.names_gen cimport NAME_prototype
 
@@ -44,7 +48,7 @@ cdef enum:
     # A site's own, and those that were looked up for a constructor's instances.
     MOST_ENTRIES = MAX_POLYMORPHISM * 2
     OWN_ACCESSES = 1 << ACCESS_INLINE | 1 << ACCESS_OVERFLOW | 1 << ACCESS_ACCESSOR
-    LOADS = OWN_ACCESSES | 1 << ACCESS_CONSTANT | 1 << ACCESS_HOLDER
+    LOADS = OWN_ACCESSES | 1 << ACCESS_CONSTANT | 1 << ACCESS_HOLDER | 1 << ACCESS_OWN_ACCESSOR
     STORES = OWN_ACCESSES | 1 << ACCESS_ADD_INLINE | 1 << ACCESS_ADD_OVERFLOW
 
 cdef struct Plan:
@@ -152,11 +156,43 @@ cdef Node* constructor_prototype(Graph* g, Node* constructor) noexcept nogil:
     return load_field(g, slot, load_field(g, FIELD_OVERFLOW, constructor))
 
 
+cdef Node* call_own_getter(Graph* g, Node* accessor, Node* receiver) noexcept nogil:
+    getter = load_field(g, FIELD_GETTER, accessor)
+    choice = open_fast_path(g)
+    if enters_way(g, choice):
+        require(g, differ(g, getter, g.undefined))
+        builder_of(g).fallback = NULL
+        end_way(g, choice, build_call(g, getter, receiver, no_values(), True))
+    return or_else_constant(g, choice, g.undefined)
+
+
+cdef Node* constant_property(Graph* g, Node* owner, Node* receiver, CacheEntry* entry) noexcept nogil:
+    """NULL unless the owner is a constant whose property the request has."""
+    if not is_constant_cell(owner) or owner.type != TYPE_OBJECT or entry.shape == NULL or not reads_own_slot(entry):
+        return NULL
+    copy = <Object*>copy_of(g.image, <void*>owner.data)
+    if copy.shape != entry.shape or is_cautious(g):
+        return NULL
+    cdef uint32_t capacity = (<Shape*>copy_of(g.image, entry.shape)).inline_capacity
+    cdef uint32_t slot = slot_of_entry(entry, capacity)
+    place = <Value*>(<Object*>owner.data + 1) + slot
+    if slot >= capacity:
+        place = <Value*>(copy.overflow + 1) + (slot - capacity)
+    if not is_copied(g.image, place):
+        return NULL
+    constant = <ConstantSlot*>copy_of(g.image, place)
+    assume(g, constant.guard)
+    value = value_node(g, constant.value)
+    return call_own_getter(g, value, receiver) if entry.access == ACCESS_OWN_ACCESSOR else value
+
+
 cdef Node* load_as_cached(Graph* g, Node* owner, Node* receiver, CacheEntry* entry) noexcept nogil:
     if entry.access == ACCESS_CONSTANT:
         return value_node(g, entry.target)
     if entry.access == ACCESS_ACCESSOR:
         return build_call(g, value_node(g, entry.target), receiver, no_values(), True)
+    if entry.access == ACCESS_OWN_ACCESSOR:
+        return call_own_getter(g, emit2(g, DO_LOAD_SLOT, owner, int32_node(g, entry.offset)), receiver)
     if entry.access == ACCESS_HOLDER:
         return runtime2(g, RUN_READ_SLOT, value_node(g, entry.target), word_node(g, entry.offset))
     return load_field(g, own_slot(g, entry), slot_owner(g, owner, entry))
@@ -233,6 +269,9 @@ cdef Choice* open_load(Graph* g, Node* owner, Plan* plan, Node* key) noexcept no
 
 cdef Node* translate_named_get(Graph* g, Node* owner, Node* receiver, int slot) noexcept nogil:
     cdef bint is_super = current_opcode(g) == OP_GET_SUPER_PROPERTY
+    constant = constant_property(g, owner, receiver, <CacheEntry*>(current_code(g).feedback + slot))
+    if constant != NULL:
+        return constant
     plan = plan_access(g, owner, slot, True, LOADS)
     choice = open_load(g, owner, plan, value_node(g, feedback_at(g, slot)) if plan.is_megamorphic else NULL)
     inputs = nodes_of(g, 2 + is_super, slot_address_node(g, slot), owner, receiver)

@@ -56,6 +56,7 @@ FIELDS = {
     "ENTRY": KnownField("Code.entry", "entries"),
     "NATIVE_ENTRY": KnownField("Callable.entry", "entries"),
     "PARENT": KnownField("Scope.parent"),
+    "GETTER": KnownField("Accessor.getter", type=types.OBJECT | types.UNDEFINED),
     "BOX_FLAGS": KnownField("Box.flags", "box_flags"),
     "BINDING": KnownField("Box.value", "bindings", types.ANY),
     "TABLE": KnownField("Collection.table", "tables"),

@@ -6,6 +6,7 @@ from jsengine.tables.abi.model import enum
 INVALIDATIONS = {
     "FIRED_BY_ASSIGNMENT": "a variable that was taken as constant has been assigned",
     "FIRED_BY_METHOD_CHANGE": "a property of a prototype that was taken as constant has been assigned",
+    "FIRED_BY_OBJECT_CHANGE": "an object whose properties were taken as constant has changed, or one of its shape",
     "FIRED_BY_PROTOTYPE_CHANGE": "a prototype has gained, lost or redefined a property, or has another prototype",
     "FIRED_BY_INHERITED_ELEMENTS": "`Array.prototype` or `Object.prototype` has been given elements or a prototype",
 }

@@ -34,12 +34,14 @@ WATCHPOINT = Layout("Watchpoint", CELL, "uint16_t intact; uint16_t reason; WeakV
 PROPERTY_TABLE = Layout(
     "PropertyTable", CELL, "uint32_t used; uint32_t capacity; uint32_t deleted", tail="Key keys", counted=True
 )
+# The last two fields belong to objects/constancy.pxd.
 SHAPE = Layout(
     "Shape",
     CELL,
     "uint32_t flags; Object* prototype; PropertyTable* table; uint32_t count; uint16_t inline_capacity; "
     "uint8_t object_kind; uint8_t attributes; int32_t elements_slot; uint32_t countdown; "
-    "Shape* parent; Key key; WeakVector* transitions; Vector* enumerable_keys; Watchpoint* chain",
+    "Shape* parent; Key key; WeakVector* transitions; Vector* enumerable_keys; Watchpoint* chain; "
+    "Watchpoint* constancy; uint64_t changing",
 )
 # One isolate's state for one function of the source; all its closures share it. `feedback` is NULL until the first
 # call. The hint of the unit at address p is at `hint_base + p / 2`. `budget` runs down towards the next tier.

@@ -56,6 +56,7 @@ CORE: Rules = {
             "Math.$[min max]($leaf, $place)",
             "(u = ($condition) ? $e >>> 0 : $[0 4e9 -1])",
         ),
+        "limits.$[low high inner.step scaled]",
         *("$[boundCount boundSum nth]($leaf & 3, $e)", "($[o p].x = $e)"),
     ],
     "simple": [
@@ -79,6 +80,7 @@ CORE: Rules = {
     ],
     "directive": ["", '"use strict";'],
     "upset": [
+        *("limits.$[low high] = 2.5", "delete limits.high", "Object.assign(limits.inner, { step: '1' })"),
         *("scale = 2.5", "bias = 4", "Point.prototype.z = 6", "Point.prototype.sum = function (k) { return k; }"),
         *("Array.prototype[3] = 9", "Math.abs = Math.sign", "Wide.prototype = Point.prototype", "count = rest"),
         "Object.defineProperty(Point.prototype, 'y', { get() { return 3; }, set(v) { total++; }, configurable: true })",

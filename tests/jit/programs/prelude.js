@@ -2,6 +2,7 @@
 // Lines of the trace that start with "#" may differ from another engine's.
 var trace = [], total = 0, scale = 3, fuel = 0, notes = 0, mischief = 0, shared, items, map, set, text;
 let bias = 1;
+const limits = { inner: { step: 2 }, get scaled() { return scale; }, low: -1, high: 9 };
 function show(v, depth = 0) {
   if (typeof v === "function") return "function";
   if (typeof v === "string") return JSON.stringify(v.substring(0, 40)) + v.length;
