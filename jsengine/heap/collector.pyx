@@ -13,6 +13,7 @@ from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.blocks cimport free_spare_blocks
 from jsengine.heap.core_cells_gen cimport External, Value
 from jsengine.heap.heap cimport Heap
+from jsengine.heap.helped_marking cimport awaits_new_loan, is_being_helped, lend_marking, recall_marking
 from jsengine.heap.hollows cimport hollow_out
 from jsengine.heap.marker cimport finish_marking, free_marking, mark_roots, mark_some, settle_ephemerons
 from jsengine.heap.owner cimport HeapStatistics, PausedFrames, RootSource
@@ -40,6 +41,8 @@ cdef enum:
     STRESS_STEP = 2048
     # Bytes of work owed for each byte that becomes old during a collection.
     PACE = 6
+    # A smaller heap is marked in about the time that a few steps take.
+    SMALLEST_HELPED_HEAP = 8 * MEGABYTE
     SHORT_INTERVAL = 200
     HASTY_SCAVENGES = 16
 
@@ -79,6 +82,7 @@ cdef void release_all_externals(Spaces* spaces, CellList* externals) noexcept no
 cdef void free_heap(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
     cdef int index
+    recall_marking(&spaces.marking)
     release_all_externals(spaces, &spaces.young_externals)
     release_all_externals(spaces, &spaces.old_externals)
     free_spare_blocks(spaces)
@@ -174,6 +178,7 @@ cdef size_t allowed_growth(size_t live, size_t limit) noexcept nogil:
 
 
 cdef void advance_marking(Spaces* spaces, size_t budget) noexcept nogil:
+    recall_marking(&spaces.marking)
     if not mark_some(&spaces.marking, budget):
         return
     scavenge(spaces, True)
@@ -313,6 +318,19 @@ cdef void pay_debt(Spaces* spaces) noexcept nogil:
         finish_collection(spaces)
 
 
+cdef size_t pressing_debt(Spaces* spaces, bint is_helped) noexcept nogil:
+    """The script leaves marking to the helper until the heap has grown by 1 / PACE of its budget."""
+    return spaces.debt - min(spaces.debt, spaces.old_budget if is_helped else 0)
+
+
+cdef void seek_help(Spaces* spaces) noexcept nogil:
+    recall_marking(&spaces.marking)
+    spaces.debt -= min(spaces.debt, spaces.marking.helped_bytes)
+    spaces.marking.helped_bytes = 0
+    if spaces.marking.grey.count and spaces.old_bytes >= SMALLEST_HELPED_HEAP:
+        lend_marking(&spaces.marking)
+
+
 cdef void collect_if_due(Heap* heap) noexcept nogil:
     cdef Spaces* spaces = spaces_of(heap)
     heap.limits.countdown = POLL_INTERVAL
@@ -322,7 +340,10 @@ cdef void collect_if_due(Heap* heap) noexcept nogil:
     if spaces.phase == PHASE_IDLE and spaces.old_bytes > spaces.old_budget:
         start_marking(spaces)
     cdef bint young_is_full = spaces.young_bytes > spaces.young_budget
-    if not young_is_full and (spaces.phase == PHASE_IDLE or spaces.debt == 0):
+    if not young_is_full and awaits_new_loan(&spaces.marking):
+        seek_help(spaces)
+    cdef bint is_helped = is_being_helped(&spaces.marking)
+    if not young_is_full and (spaces.phase == PHASE_IDLE or pressing_debt(spaces, is_helped) == 0):
         return
     cdef double start = monotonic_seconds()
     if young_is_full:
@@ -331,9 +352,10 @@ cdef void collect_if_due(Heap* heap) noexcept nogil:
         spaces.debt += (spaces.old_bytes - spaces.paid_up_to) * PACE + young_is_full * MARKING_STEP // 4
         spaces.paid_up_to = spaces.old_bytes
         # A step gets a pause of its own, soon, unless scavenges leave no room for it.
-        if not young_is_full or spaces.debt > MIN_OLD_BUDGET * 2:
+        if not young_is_full or pressing_debt(spaces, is_helped) > MIN_OLD_BUDGET * 2:
             pay_debt(spaces)
         heap.limits.countdown = SHORT_INTERVAL
+        seek_help(spaces)
     record_pause(spaces, start)
 
 

@@ -1,18 +1,27 @@
 """The slow paths of allocation and of the write barrier."""
 
-from libc.stdint cimport int32_t, uint64_t, uint8_t
+from libc.stdint cimport UINT64_MAX, int32_t, uint64_t
 from libc.string cimport memset
 
 from jsengine.base.limits cimport EXCESS_MEMORY, POLL_INTERVAL, charge_memory, poll, refund_memory
 from jsengine.base.reserve cimport vital_zeroed
-from jsengine.heap.core_cells_gen cimport Cell, External, KIND_EXTERNAL
+from jsengine.heap.cards cimport CARD_WORDS, add_to_card, card_count, summary_count
+from jsengine.heap.core_cells_gen cimport Cell, External, KIND_EXTERNAL, Value
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, give_pages, take_pages, try_take_pages,
 )
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, Spaces, has_cards, note_growth, note_large_cell, push_cell, request_collection_if_due, spaces_of,
-    take_nursery_page, take_old_cell,
+    Spaces, has_cards, note_growth, note_large_cell, push_cell, request_collection_if_due, spaces_of, take_nursery_page,
+    take_old_cell,
 )
+
+
+cdef extern from * nogil:
+    # The thread that helps to mark must see a new cell's header before any pointer to it.
+    """
+    #define js_publish_stores() __atomic_thread_fence(__ATOMIC_RELEASE)
+    """
+    void publish_stores "js_publish_stores"() noexcept
 
 cdef enum:
     SLOW_TO_FILL = 4 << 20
@@ -43,11 +52,12 @@ cdef void remember(Heap* heap, void* owner, void* slot, size_t count) noexcept n
     # A large vector or table stays armed; `pinned` says that it is in the list.
     cdef Page* page = find_page(cell)
     if page.cards == NULL:
-        page.cards = <uint8_t*>vital_zeroed(((page.top - page.start) >> CARD_SHIFT) + 1)
-    cdef size_t offset = <char*>slot - page.start
-    cdef size_t card
-    for card in range(offset >> CARD_SHIFT, ((offset + count * 8 - 1) >> CARD_SHIFT) + 1):
-        page.cards[card] = True
+        page.cards = <uint64_t*>vital_zeroed((card_count(page) + summary_count(page)) * sizeof(uint64_t))
+    cdef size_t taken, word = <Value*>slot - <Value*>page.start
+    while count:
+        taken = min(count, CARD_WORDS - word % CARD_WORDS)
+        add_to_card(page, word // CARD_WORDS, UINT64_MAX >> (CARD_WORDS - taken) << word % CARD_WORDS)
+        word, count = word + taken, count - taken
     if not page.pinned:
         page.pinned = True
         push_cell(&spaces_of(heap).remembered, cell)
@@ -73,6 +83,7 @@ cdef void* adopt_large(Spaces* spaces, Page* page, int kind, size_t size, bint y
     note_growth(spaces)
     request_collection_if_due(spaces)
     (<uint64_t*>page.start)[0] = kind | (GC_LARGE | (GC_YOUNG if young else GC_ARMED)) << 8
+    publish_stores()
     return page.start
 
 
@@ -133,6 +144,7 @@ cdef void* allocate_old(Heap* heap, int kind, size_t size) noexcept nogil:
     else:
         cell = <char*>adopt_large(spaces_of(heap), take_pages(pages_for(size), heap, PAGE_LARGE), kind, size, False)
     memset(cell + 8, 0, size - 8)
+    publish_stores()
     return cell
 
 

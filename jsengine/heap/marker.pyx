@@ -1,7 +1,7 @@
 # jsengine: cflags -DALWAYS_INLINE
 """Marks in steps, between which the script runs.
 
-The marks are in the side table of pages. A cell also gets GC_MARKED when it is scanned, so that the write barrier
+The marks are in the side table of pages. A cell also has GC_MARKED before it is scanned, so that the write barrier
 remembers it if it is given a pointer, and the next scavenge marks from it again. On a small cell that flag outlasts
 the collection, until the cell is next remembered. Cells that become old meanwhile are found like any other.
 """
@@ -13,15 +13,15 @@ from libc.string cimport memset
 from jsengine.base.platform cimport unlikely
 from jsengine.base.reserve cimport vital_zeroed
 from jsengine.heap.core_cells_gen cimport (
-    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_EXTERNAL, KIND_FUNCTION,
-    KIND_NATIVE_FUNCTION, KIND_SYMBOL, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
+    Cell, Code, FIRST_OBJECT_KIND, KIND_BOUND_FUNCTION, KIND_CODE, KIND_EXTERNAL, KIND_FUNCTION, KIND_NATIVE_FUNCTION,
+    KIND_SYMBOL, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
 )
 from jsengine.heap.heap cimport GC_MARKED
 from jsengine.heap.pages cimport PAGE_LARGE, PAGE_OLD, Page
 from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    CACHE_LINE, CellList, Marking, Spaces, address_keeps_cell, has_cards, is_unmarked, is_weak, mark_slot, prefetch,
-    push_cell, scan_native_stack, tail_length, visit_fields, visit_part,
+    CellList, Marking, Spaces, address_keeps_cell, has_cards, is_unmarked, is_weak, mark_slot, pop_and_fetch, push_cell,
+    scan_native_stack, tail_length, visit_fields, visit_part,
 )
 from jsengine.heap.value cimport HOLE
 from jsengine.heap.weak_cells_gen cimport EphemeronTable
@@ -142,10 +142,7 @@ cdef bint mark_some(Marking* marking, size_t budget) noexcept nogil:
                 scan_next_part(marking)
                 done += PART_BYTES
             while grey.count and added - taken < LOOKAHEAD:
-                grey.count -= 1
-                prefetch(grey.items[grey.count])
-                prefetch(<char*>grey.items[grey.count] + <int>CACHE_LINE)
-                fetching[added % LOOKAHEAD] = <Value>grey.items[grey.count]
+                fetching[added % LOOKAHEAD] = <Value>pop_and_fetch(grey)
                 added += 1
         if taken < added:
             done += scan_grey_cell(marking, <Cell*>fetching[taken % LOOKAHEAD])
@@ -203,4 +200,6 @@ cdef void free_marking(Marking* marking) noexcept nogil:
     free(marking.feedback_vectors.items)
     free(marking.ephemeron_tables.items)
     free(marking.waiting)
+    free(marking.flagged.items)
+    free(marking.declined.items)
     memset(marking, 0, sizeof(Marking))

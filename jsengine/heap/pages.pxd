@@ -34,7 +34,7 @@ cdef struct Page:
     Page* previous
     char* start
     char* top  # cells end here
-    uint8_t* cards
+    uint64_t* cards
     uint32_t count
     uint16_t cell_size  # of an old page
     uint8_t use

@@ -8,23 +8,27 @@ is visited once, so a young cell met through one is always still in from-space.
 An ephemeron whose key has not been reached is left undecided until all else is copied.
 """
 
-from libc.stdint cimport SIZE_MAX, uint64_t, uint8_t
+from libc.stdint cimport UINT64_MAX, uint64_t, uint8_t
 from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy, memset
 
-from jsengine.base.platform cimport unlikely
+from jsengine.base.platform cimport trailing_zeros64, unlikely
+from jsengine.heap.cards cimport CARD_WORDS, card_count, card_summary, summary_count
 from jsengine.heap.core_cells_gen cimport (
     Array, Cell, External, KIND_ARGUMENTS, KIND_ARRAY, KIND_FILLER, KIND_OBJECT, KIND_STRING, Object, String, Value,
 )
 from jsengine.heap.heap cimport GC_ARMED, GC_FORWARDED, GC_LARGE, GC_MARKED, GC_PINNED, GC_SURVIVOR, GC_YOUNG, remember
+from jsengine.heap.helped_marking cimport recall_marking
 from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_YOUNG, Page, find_page, is_marked, promise_pages, withdraw_promise,
 )
+from jsengine.heap.pointer_maps_gen cimport POINTER_MAPS
 from jsengine.heap.spaces cimport (
-    CARD_SHIFT, CellList, PHASE_MARKING, POISON, Spaces, address_keeps_cell, has_cards, is_weak, mark_slot,
-    pages_to_scavenge, prefetch, push_cell, release_external, release_page, scan_native_stack, take_old_cell,
-    take_young_page, visit_fields, visit_part,
+    CellList, PHASE_MARKING, POISON, Spaces, address_keeps_cell, has_cards, is_weak, mark_slot, pages_to_scavenge,
+    prefetch, push_cell, release_external, release_page, scan_native_stack, tail_length, take_old_cell, take_young_page,
+    visit_fields,
 )
+from jsengine.heap.tracing cimport PointerMap
 from jsengine.heap.value cimport HOLE, is_cell
 from jsengine.heap.weak_cells_gen cimport EphemeronTable, KIND_EPHEMERON_TABLE
 
@@ -33,6 +37,8 @@ cdef enum:
     EPHEMERON_ROUNDS = 3
     OBJECT_OVERFLOW_WORD = 2
     CACHE_LINE_BYTES = 64
+
+cdef const uint64_t FIRST_OF_EACH_PAIR = 0x5555555555555555
 
 cdef struct Scavenge:
     Spaces* spaces
@@ -80,7 +86,7 @@ cdef Cell* evacuate(Scavenge* state, Cell* cell) noexcept nogil:
     cdef uint8_t flags
     if cell.gc & state.spaces.promoting:
         copy = take_old_cell(state.spaces, words)
-        flags = GC_ARMED
+        flags = GC_ARMED | GC_MARKED
         push_cell(&state.spaces.work, copy)
     else:
         if unlikely(state.top + words * 8 > state.end):
@@ -142,17 +148,12 @@ cdef inline void consider_ephemeron(Scavenge* state, Cell* table, Value* pair) n
         update_ephemeron(state, table, pair)
 
 
-cdef bint scan_ephemerons(Scavenge* state, Cell* cell, size_t start, size_t end) noexcept nogil:
-    """Those from byte `start` to byte `end` of a table. True if it has more."""
-    cdef EphemeronTable* table = <EphemeronTable*>cell
-    cdef size_t size = sizeof(EphemeronTable) + table.capacity * sizeof(Value)
-    cdef size_t offset = max(start, sizeof(EphemeronTable))
-    while offset < min(end, size):
-        consider_ephemeron(state, cell, <Value*>(<char*>cell + offset))
-        offset += 2 * sizeof(Value)
+cdef void scan_ephemerons(Scavenge* state, EphemeronTable* table) noexcept nogil:
+    cdef size_t index
+    for index in range(0, table.capacity, 2):
+        consider_ephemeron(state, <Cell*>table, table.items + index)
     # Each pair has had the table remembered if it must be.
     state.saw_young = False
-    return end < size
 
 
 cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
@@ -170,7 +171,7 @@ cdef inline void scan_cell(Scavenge* state, Cell* cell) noexcept nogil:
     elif cell.kind == KIND_ARRAY or cell.kind == KIND_ARGUMENTS:
         derived, base = <char**>&(<Array*>cell).items, <char**>&(<Array*>cell).vector
     elif unlikely(cell.kind == KIND_EPHEMERON_TABLE):
-        scan_ephemerons(state, cell, 0, SIZE_MAX)
+        scan_ephemerons(state, <EphemeronTable*>cell)
         return
     if derived == NULL:
         visit_fields(cell, update_slot, state)
@@ -186,37 +187,54 @@ cdef inline bint needs_marking_again(Spaces* spaces, Cell* cell) noexcept nogil:
     return cell.gc & GC_MARKED and spaces.phase == PHASE_MARKING and not is_weak(cell)
 
 
-cdef bint scan_card(Scavenge* state, Cell* cell, size_t card) noexcept nogil:
-    """True if the cell has slots after it."""
-    cdef size_t start = card << CARD_SHIFT, end = (card + 1) << CARD_SHIFT
+cdef inline uint64_t traced_on_card(Cell* cell, size_t card) noexcept nogil:
+    cdef PointerMap pointers = POINTER_MAPS[cell.kind]
+    cdef size_t first = card * CARD_WORDS, end = pointers.size + tail_length(cell, pointers)
+    cdef uint64_t words = UINT64_MAX >> CARD_WORDS - min(end - first, <size_t>CARD_WORDS) if first < end else 0
+    return words & (UINT64_MAX << pointers.size | pointers.words) if card == 0 else words
+
+
+cdef void scan_card(Scavenge* state, Cell* cell, size_t card, uint64_t words) noexcept nogil:
+    cdef bint is_marked_again = needs_marking_again(state.spaces, cell)
+    cdef Value* slot
+    words &= traced_on_card(cell, card)
     if cell.kind == KIND_EPHEMERON_TABLE:
-        return scan_ephemerons(state, cell, start, end)
-    state.saw_young = False
-    cdef bint has_more = visit_part(cell, start, end, update_slot, state)
-    if state.saw_young:
-        remember(state.spaces.heap, cell, <char*>cell + start, 1)
-        if state.saw_young & GC_PINNED:
-            state.spaces.revisited_bytes += end - start
-    if needs_marking_again(state.spaces, cell):
-        visit_part(cell, start, end, mark_slot, &state.spaces.marking)
-    return has_more
+        words = (words | words >> 1) & FIRST_OF_EACH_PAIR
+    while words:
+        slot = <Value*>cell + card * CARD_WORDS + trailing_zeros64(words)
+        words &= words - 1
+        if unlikely(cell.kind == KIND_EPHEMERON_TABLE):
+            consider_ephemeron(state, cell, slot)
+            continue
+        state.saw_young = False
+        update_slot(state, slot)
+        if unlikely(state.saw_young):
+            remember(state.spaces.heap, cell, slot, 1)
+            state.spaces.revisited_bytes += sizeof(Value) if state.saw_young & GC_PINNED else 0
+        if is_marked_again:
+            mark_slot(&state.spaces.marking, slot)
 
 
 cdef void scan_cards(Scavenge* state, Cell* cell) noexcept nogil:
     cdef Page* page = find_page(cell)
-    cdef size_t card
+    cdef uint64_t* summary = card_summary(page)
+    cdef uint64_t cards, words
+    cdef size_t index, card
     page.pinned = False
-    for card in range(((page.top - page.start) >> CARD_SHIFT) + 1):
-        if page.cards[card]:
-            page.cards[card] = False
-            scan_card(state, cell, card)
+    for index in range(summary_count(page)):
+        cards, summary[index] = summary[index], 0
+        while cards:
+            card = index * CARD_WORDS + trailing_zeros64(cards)
+            cards &= cards - 1
+            words, page.cards[card] = page.cards[card], 0
+            scan_card(state, cell, card, words)
 
 
 cdef inline void scan_old_cell(Scavenge* state, Cell* cell) noexcept nogil:
-    cdef size_t card = 0
+    cdef size_t card
     if has_cards(cell):
-        while scan_card(state, cell, card):
-            card += 1
+        for card in range(card_count(find_page(cell))):
+            scan_card(state, cell, card, UINT64_MAX)
         return
     state.saw_young = False
     scan_cell(state, cell)
@@ -241,8 +259,10 @@ cdef void scan_remembered(Scavenge* state) noexcept nogil:
         scan_old_cell(state, cell)
         if state.spaces.phase != PHASE_MARKING or not is_marked(cell):
             cell.gc &= ~GC_MARKED
-        elif needs_marking_again(state.spaces, cell):
-            # Made grey instead, a cell that stays remembered would be listed once for every scavenge.
+        elif not is_weak(cell):
+            # The barrier may have undone the helper's write. Made grey instead, a cell that stays remembered would be
+            # listed once for every scavenge.
+            cell.gc |= GC_MARKED
             visit_fields(cell, mark_slot, &state.spaces.marking)
     free(cells.items)
 
@@ -407,6 +427,7 @@ cdef void swap_spaces(Scavenge* state) noexcept nogil:
 cdef void scavenge(Spaces* spaces, bint promote_all) noexcept nogil:
     cdef Scavenge state = Scavenge(spaces, False, NULL, NULL, NULL, NULL, NULL, NULL)
     cdef size_t index, most_pages = pages_to_scavenge(spaces)
+    recall_marking(&spaces.marking)
     promise_pages(most_pages)
     spaces.promoting = GC_YOUNG if promote_all else GC_SURVIVOR
     if spaces.heap.top != NULL:

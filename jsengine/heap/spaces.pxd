@@ -24,8 +24,6 @@ cdef extern from * nogil:
 
 cdef enum:
     SIZE_CLASS_COUNT = 52
-    # An old large cell with a tail is remembered by cards of this many bytes.
-    CARD_SHIFT = 10
     POISON = 0xDB
     CACHE_LINE = 64
 
@@ -78,6 +76,13 @@ cdef struct Marking:
     Value** waiting
     size_t waiting_count
     size_t waiting_capacity
+    # The rest belongs to helped_marking.pyx.
+    bint is_lent
+    void* is_stuck
+    size_t helped_bytes
+    CellList flagged
+    CellList declined
+    Marking* next
 
 cdef struct Spaces:
     Heap* heap
@@ -131,6 +136,13 @@ cdef inline void push_cell(CellList* cells, void* cell) noexcept nogil:
         grow_cell_list(cells)
     cells.items[cells.count] = <Cell*>cell
     cells.count += 1
+
+
+cdef inline Cell* pop_and_fetch(CellList* cells) noexcept nogil:
+    cells.count -= 1
+    prefetch(cells.items[cells.count])
+    prefetch(<char*>cells.items[cells.count] + <int>CACHE_LINE)
+    return cells.items[cells.count]
 
 
 cdef inline Cell* take_old_cell(Spaces* spaces, size_t words) noexcept nogil:

@@ -3,10 +3,11 @@
 from libc.stdio cimport snprintf
 
 from jsengine.base.platform cimport fatal
+from jsengine.heap.cards cimport is_on_card
 from jsengine.heap.core_cells_gen cimport Cell, KIND_FILLER, Value
 from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_PERMANENT, GC_YOUNG
 from jsengine.heap.pages cimport PAGE_TAKEN, Page, find_page, is_marked
-from jsengine.heap.spaces cimport CARD_SHIFT, POISON, Spaces, is_unmarked, visit_fields
+from jsengine.heap.spaces cimport POISON, Spaces, is_unmarked, visit_fields
 from jsengine.heap.value cimport is_cell
 from jsengine.heap.walk cimport visit_swept_cells
 
@@ -25,8 +26,7 @@ cdef void report(Verification* state, Value* slot, const char* fault) noexcept n
 
 
 cdef bint is_remembered(Cell* owner, Value* slot) noexcept nogil:
-    cdef Page* page = find_page(owner)
-    return not owner.gc & GC_ARMED or (page.cards != NULL and page.cards[(<char*>slot - page.start) >> CARD_SHIFT])
+    return not owner.gc & GC_ARMED or is_on_card(find_page(owner), slot)
 
 
 cdef bint is_poisoned(Cell* cell) noexcept nogil:

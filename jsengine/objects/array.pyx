@@ -1,7 +1,7 @@
 """Growing, shrinking and abandoning dense elements. The part of a vector outside the elements holds only holes."""
 
 from libc.stdint cimport int32_t, uint32_t
-from libc.string cimport memcpy, memmove
+from libc.string cimport memcpy
 
 from jsengine.base.limits cimport EXCESS_ARRAY_LENGTH
 from jsengine.heap.core_cells_gen cimport (
@@ -19,7 +19,7 @@ from jsengine.objects.property_table cimport DEFAULT_ATTRIBUTES, ENUMERABLE, WRI
 from jsengine.objects.shape cimport (
     SHAPE_BUILTIN_PROTOTYPE, SHAPE_GLOBAL, SHAPE_NOT_EXTENSIBLE, SHAPE_SPARSE, SHAPE_SPECIAL_PROPERTIES,
 )
-from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, new_checked_vector
+from jsengine.objects.vector cimport EMPTY_VECTOR, copy_values, move_values, new_checked_vector
 from jsengine.objects.watchpoint cimport FIRED_BY_INHERITED_ELEMENTS, fire_watchpoint
 
 cdef enum:
@@ -131,7 +131,7 @@ cdef void copy_items(Isolate* vm, Array* array, uint32_t index, const Value* val
     if array.flags & ELEMENTS_OTHERS:
         copy_values(vm, array.vector, array.items + index, values, count)
     else:
-        memmove(array.items + index, values, count * sizeof(Value))
+        move_values(vm, array.vector, array.items + index, values, count)
 
 
 cdef void drop_first_items(Array* array, uint32_t count) noexcept nogil:

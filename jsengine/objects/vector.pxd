@@ -12,7 +12,8 @@ cdef Vector* new_checked_vector(Isolate* vm, size_t capacity, Value filler) exce
 cdef Vector* new_old_vector(Isolate* vm, size_t capacity) noexcept nogil
 # A longer copy of a vector, which may be NULL.
 cdef Vector* grow_vector(Isolate* vm, Vector* vector, size_t capacity, Value filler) noexcept nogil
-# memmove with the barrier.
+# memmove into a cell that may be old; and the same with the barrier.
+cdef void move_values(Isolate* vm, void* owner, Value* destination, const Value* source, size_t count) noexcept nogil
 cdef void copy_values(Isolate* vm, void* owner, Value* destination, const Value* source, size_t count) noexcept nogil
 # Uninitialized.
 cdef Bytes* new_bytes(Isolate* vm, size_t size) except NULL nogil

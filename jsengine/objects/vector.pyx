@@ -4,12 +4,15 @@ from libc.stdint cimport UINT32_MAX, uint64_t
 from libc.string cimport memcpy, memmove
 
 from jsengine.base.limits cimport EXCESS_ARRAY_LENGTH, EXCESS_MEMORY
+from jsengine.base.platform cimport atomic_store_pointer, likely
 from jsengine.heap.core_cells_gen cimport (
     Bytes, Cell, KIND_BYTES, KIND_VECTOR, KIND_WEAK_VECTOR, Value, Vector, WeakVector,
 )
 from jsengine.heap.heap cimport (
-    GC_ARMED, GC_MARKED, GC_PERMANENT, MAX_SMALL_CELL, allocate, allocate_any, allocate_checked, allocate_old, remember,
+    GC_ARMED, GC_LARGE, GC_MARKED, GC_PERMANENT, GC_YOUNG, MAX_SMALL_CELL, allocate, allocate_any, allocate_checked,
+    allocate_old, remember,
 )
+from jsengine.heap.spaces cimport spaces_of
 from jsengine.heap.value cimport HOLE
 from jsengine.objects.isolate cimport Isolate, store
 
@@ -67,8 +70,19 @@ cdef Vector* grow_vector(Isolate* vm, Vector* vector, size_t capacity, Value fil
     return fill(grown, vector.capacity, capacity, filler)
 
 
+cdef void move_values(Isolate* vm, void* owner, Value* destination, const Value* source, size_t count) noexcept nogil:
+    cdef size_t index, place
+    if likely(not spaces_of(&vm.heap).marking.is_lent) or (<Cell*>owner).gc & (GC_YOUNG | GC_LARGE):
+        memmove(destination, source, count * sizeof(Value))
+    else:
+        # The C library may copy byte by byte, and another thread is marking.
+        for index in range(count):
+            place = index if destination < source else count - 1 - index
+            atomic_store_pointer(<void**>&destination[place], source[place])
+
+
 cdef void copy_values(Isolate* vm, void* owner, Value* destination, const Value* source, size_t count) noexcept nogil:
-    memmove(destination, source, count * sizeof(Value))
+    move_values(vm, owner, destination, source, count)
     if (<Cell*>owner).gc & GC_ARMED:
         remember(&vm.heap, owner, destination, count)
 

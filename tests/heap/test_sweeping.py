@@ -1,4 +1,4 @@
-"""Heaps that are large enough for the sweeper's thread, while they are used, closed and forked."""
+"""Heaps that are large enough for the threads that mark and sweep, while they are used, closed and forked."""
 
 import subprocess
 import sys
@@ -79,3 +79,27 @@ def test_both_sides_of_a_fork_finish_a_sweep() -> None:
 def test_the_process_can_exit_during_a_sweep() -> None:
     program = f"from {__name__} import *; js = with_records(); run_until_sweeping(js)"
     subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2], check=True, timeout=120)
+
+
+def test_pointers_that_move_between_old_cells_during_marking_are_not_lost() -> None:
+    js = Context()
+    js.eval("""
+    const COUNT = 60000, leaf = (id) => ({ id, text: "leaf " + id });
+    const rows = Array.from({ length: COUNT }, (_, id) => ({ own: leaf(id), list: [leaf(id), leaf(id), leaf(id)] }));
+    let seed = 1;
+    const pick = () => rows[(seed = (Math.imul(seed, 1103515245) + 12345) >>> 1) % COUNT];
+    function shuffle() {
+      for (let turn = 0; turn < 20000; turn++) {
+        const one = pick(), other = pick(), held = one.own;
+        one.own = other.list.shift();
+        other.list.splice(1, 0, turn & 3 ? held : leaf(held.id));
+      }
+    }
+    function total() {
+      const leaves = rows.flatMap((row) => [row.own, ...row.list]);
+      return leaves.reduce((sum, each) => sum + (each.text === "leaf " + each.id ? each.id : NaN), 0);
+    }""")
+    collections = js.heap_stats()["full_collections"]
+    while js.heap_stats()["full_collections"] < collections + 3:
+        js.call("shuffle")
+    assert js.call("total") == 4 * sum(range(60000))
