@@ -38,12 +38,13 @@ cdef inline void* allocate(Heap* heap, int kind, size_t size) noexcept nogil:
 cdef inline void write_barrier(Heap* heap, void* owner, void* slot, void* value) noexcept nogil:
     if unlikely((<Cell*>owner).gc & GC_ARMED) and is_cell(<Value>value) and value != NULL:
         if (<Cell*>value).gc & GC_YOUNG | (<Cell*>owner).gc & GC_MARKED:
-            remember(heap, owner, slot, 1)
+            remember_value(heap, owner, slot, value)
 
 
 cdef char* next_young_page(Heap* heap) noexcept nogil
 # The barrier for `count` slots that were written in bulk.
 cdef void remember(Heap* heap, void* owner, void* slot, size_t count) noexcept nogil
+cdef void remember_value(Heap* heap, void* owner, void* slot, void* value) noexcept nogil
 # Like `allocate` for any size, without asking the memory limit: for sizes that an earlier charge bounds.
 cdef void* allocate_any(Heap* heap, int kind, size_t size) noexcept nogil
 # For sizes that a script chooses. May collect first.

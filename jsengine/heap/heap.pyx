@@ -11,8 +11,8 @@ from jsengine.heap.pages cimport (
     PAGE_BYTES, PAGE_LARGE, PAGE_SHIFT, Page, find_page, give_pages, take_pages, try_take_pages,
 )
 from jsengine.heap.spaces cimport (
-    Spaces, has_cards, note_growth, note_large_cell, push_cell, request_collection_if_due, spaces_of, take_nursery_page,
-    take_old_cell,
+    PHASE_MARKING, Spaces, has_cards, note_growth, note_large_cell, push_cell, request_collection_if_due, spaces_of,
+    take_nursery_page, take_old_cell,
 )
 
 
@@ -61,6 +61,13 @@ cdef void remember(Heap* heap, void* owner, void* slot, size_t count) noexcept n
     if not page.pinned:
         page.pinned = True
         push_cell(&spaces_of(heap).remembered, cell)
+
+
+cdef void remember_value(Heap* heap, void* owner, void* slot, void* value) noexcept nogil:
+    if (<Cell*>value).gc & GC_YOUNG or spaces_of(heap).phase == PHASE_MARKING:
+        remember(heap, owner, slot, 1)
+    else:
+        (<Cell*>owner).gc &= ~GC_MARKED
 
 
 cdef inline size_t pages_for(size_t size) noexcept nogil:

@@ -3,7 +3,7 @@
 
 The marks are in the side table of pages. A cell also has GC_MARKED before it is scanned, so that the write barrier
 remembers it if it is given a pointer, and the next scavenge marks from it again. On a small cell that flag outlasts
-the collection, until the cell is next remembered. Cells that become old meanwhile are found like any other.
+the collection, until the cell is next given a pointer. Cells that become old meanwhile are found like any other.
 """
 
 from libc.stdint cimport SIZE_MAX

@@ -39,6 +39,8 @@ cdef enum:
     # A computed key makes a new shape only while the object is this small and its shape has this few children.
     MAX_COMPUTED_PROPERTIES = 48
     MAX_COMPUTED_TRANSITIONS = 256
+    DELETIONS_TO_KEEP_SHARING = 8
+    MOST_PROPERTIES_TO_CLOSE_UP = 32
     # A key, its attributes, two places in the index and a slot.
     BYTES_PER_DICTIONARY_ENTRY = 25
 
@@ -281,6 +283,33 @@ cdef void reconfigure_property(Isolate* vm, Object* owner, uint32_t slot, Value 
     set_slot(vm, owner, slot, value)
 
 
+cdef bint is_often_cut(Shape* shape) noexcept nogil:
+    """Records lose the same properties again and again, but an object that is used as a map soon has a rare shape."""
+    if shape.parent == NULL or shape.object_kind != KIND_OBJECT or shape.count > MOST_PROPERTIES_TO_CLOSE_UP:
+        return False
+    if shape.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_SPARSE):
+        return False
+    shape.countdown += shape.countdown < DELETIONS_TO_KEEP_SHARING
+    return shape.countdown == DELETIONS_TO_KEEP_SHARING
+
+
+cdef bint close_gap(Isolate* vm, Object* owner, uint32_t slot) noexcept nogil:
+    """Gives the object the shape that it would have if it had never had that property."""
+    cdef Shape* old = owner.shape
+    cdef Shape* shape = old
+    cdef uint32_t later
+    while shape != NULL and shape.count > slot:
+        shape = shape.parent
+    if shape == NULL:
+        return False
+    for later in range(slot + 1, old.count):
+        shape = shape_with(vm, shape, old.table.keys[later], table_attributes(old.table)[later])
+        set_slot(vm, owner, later - 1, slot_address(owner, later)[0])
+    slot_address(owner, old.count - 1)[0] = UNDEFINED
+    set_shape(vm, owner, shape)
+    return True
+
+
 cdef void remove_property(Isolate* vm, Object* owner, uint32_t slot) noexcept nogil:
     cdef Shape* shape = owner.shape
     if attributes_at(owner, slot)[0] & IS_BOXED:
@@ -288,6 +317,8 @@ cdef void remove_property(Isolate* vm, Object* owner, uint32_t slot) noexcept no
     slot_address(owner, slot)[0] = UNDEFINED
     if shape.parent != NULL and shape.key == shape.table.keys[slot]:
         set_shape(vm, owner, shape.parent)
+        return
+    if is_often_cut(shape) and close_gap(vm, owner, slot):
         return
     shape = private_shape(vm, owner)
     shape.table.keys[slot] = <Key>HOLE

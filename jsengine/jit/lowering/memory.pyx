@@ -12,7 +12,7 @@ from jsengine.backend.low.ir cimport (
     new_low_block, new_low_value, start_low_block, store_word, test_against,
 )
 from jsengine.heap.core_cells_gen cimport KIND_PROXY, Object, Value, Vector
-from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, HEADER_FIELD_SHIFT, next_young_page, remember
+from jsengine.heap.heap cimport GC_ARMED, GC_MARKED, GC_YOUNG, HEADER_FIELD_SHIFT, next_young_page, remember_value
 from jsengine.heap.value cimport HOLE
 from jsengine.jit.graph.nodes cimport Block, Node, field_of, has_trait, input_of, last_of
 from jsengine.jit.graph.numbers_gen cimport (
@@ -129,8 +129,8 @@ cdef void lower_barrier(Lowering* l, Node* node) noexcept nogil:
     else:
         words = low_immediate(f, LOW_SHIFT_LEFT, low_unary(f, LOW_ZERO_EXTEND, LOW_WORD, index), 3)
     slot = low_immediate(f, LOW_ADD, low_binary(f, LOW_ADD, start, words), node.data)
-    cdef (LowValue*)[4] arguments = [l.vm, owner, slot, low_word(f, 1)]
-    low_call(f, LOW_INT32, low_address(f, <void*>remember), arguments, 4)
+    cdef (LowValue*)[4] arguments = [l.vm, owner, slot, value]
+    low_call(f, LOW_INT32, low_address(f, <void*>remember_value), arguments, 4)
     fall_into(f, done)
 
 

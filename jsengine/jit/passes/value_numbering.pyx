@@ -20,7 +20,8 @@ from jsengine.jit.graph.nodes cimport (
 )
 from jsengine.jit.graph.numbers_gen cimport (
     AS_BOOL, AS_TAGGED, AS_VOID, AS_WORD, DO_ALLOCATE, DO_BARRIER, DO_BARRIER_FOR_OLD, DO_BRANCH, DO_COMPARE_WORD,
-    DO_CONSTANT, DO_GUARD, DO_LOAD, DO_STORE, IS_KEPT, IS_PURE, MAY_EXIT, REGION_CONSTANT, REGION_YOUTH, TYPE_INTERNAL,
+    DO_CONSTANT, DO_GUARD, DO_LOAD, DO_STORE, IS_KEPT, IS_PURE, MAY_EXIT, REGION_CONSTANT, REGION_YOUTH, TYPE_CELL,
+    TYPE_INTERNAL,
 )
 from jsengine.jit.graph.tables_gen cimport OPERATIONS
 
@@ -172,13 +173,14 @@ cdef bint note_store(Graph* g, Node* store) noexcept nogil:
 
 
 cdef bint note_barrier(Graph* g, Node* barrier) noexcept nogil:
-    """True if it is needless: its owner is young, or it is for a shape and the owner has had a barrier."""
+    """True if it is needless: its owner is young, or it is for a shape and the owner has had one for a cell."""
     cdef ValueKey young = make_key(DO_ALLOCATE, 0, barrier.inputs.items, 1)
     cdef ValueKey handled = make_key(DO_BARRIER, 0, barrier.inputs.items, 1)
     if find_value(g, &young, REGION_YOUTH, g.block) != NULL:
         return True
     if find_value(g, &handled, REGION_YOUTH, g.block) == NULL:
-        note_fact(g, &handled, REGION_YOUTH, input_of(barrier, 0))
+        if not input_of(barrier, 1).type & ~TYPE_CELL:
+            note_fact(g, &handled, REGION_YOUTH, input_of(barrier, 0))
         return False
     return barrier.op == DO_BARRIER_FOR_OLD and input_of(barrier, 1).type == TYPE_INTERNAL
 
