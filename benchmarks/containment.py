@@ -138,9 +138,11 @@ def collector_pauses(live_megabytes: int = 500, collections: int = 3) -> str:
     return f"99% under {percentile:.1f} ms, longest {max(pauses):.1f} ms, of {len(pauses):,} pauses"
 
 
-def two_threads() -> str:
+def two_threads(source: str) -> str:
     def job(_: int) -> None:
-        jsengine.Context(jit=False).eval(STEADY_ALLOCATION + "plant(100); for (let i = 0; i < 2e4; i++) work()")
+        js = jsengine.Context(jit=False)
+        js["increment"] = lambda number: number + 1
+        js.eval(source)
 
     seconds = []
     for threads in (1, 2):
@@ -172,7 +174,10 @@ GROUPS: dict[str, Callable[[], dict[str, Callable[[], str]]]] = {
     "runaways": partial(runaways, TIME_LIMIT),
     "operands": lambda: {operand: partial(slowest_builtins, operand, OPERAND_MEGABYTES) for operand in LARGE_OPERANDS},
     "pauses": lambda: {"500 MB live": collector_pauses},
-    "threads": lambda: {"two isolates": two_threads},
+    "threads": lambda: {
+        "two isolates": partial(two_threads, STEADY_ALLOCATION + "plant(100); for (let i = 0; i < 2e4; i++) work()"),
+        "two that call host functions": partial(two_threads, "for (let i = 0; i < 1e7;) i = increment(i)"),
+    },
     "memory": lambda: {"contexts": many_contexts, "calls": many_calls},
 }
 DEFAULT_GROUPS = [name for name in GROUPS if name != "operands"]

@@ -42,8 +42,8 @@ static int can_take_gil(void) { return interpreter == PyInterpreterState_Main();
 char *js_new_arena(size_t size, void **owner) {
     if (!can_take_gil()) return *owner = js_map_pages(size);
     PyGILState_STATE state = PyGILState_Ensure();
-    /* A collection of Python's could run finalizers that enter the isolate in the middle of an allocation. */
-    int was_collecting = PyGC_Disable();
+    /* Before 3.12, allocating could start a collection of Python's, whose finalizers might enter the isolate. */
+    int was_collecting = PY_VERSION_HEX < 0x030C0000 && PyGC_Disable();
     /* Made at its full size, a bytearray that is refused has CPython print a SystemError. */
     PyObject *bytes = PyByteArray_FromStringAndSize(NULL, 0);
     *owner = bytes && PyByteArray_Resize(bytes, (Py_ssize_t)size) == 0 ? PyMemoryView_FromObject(bytes) : NULL;

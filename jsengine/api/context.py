@@ -168,10 +168,8 @@ class Context(ContextCore):
 
     def _services(self) -> HostServices:
         if self._host is None:
-            services = self._host_package.start_services(self._options)
-            # Another thread may have got there first.
-            self._host = self._host or services
-        return self._host
+            self._adopt_host(self._host_package.start_services(self._options))
+        return self._host  # type: ignore[return-value]
 
     @property
     def isolate(self) -> Isolate:

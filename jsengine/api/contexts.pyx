@@ -321,8 +321,9 @@ cdef class ContextCore(ContextState):
         self.retained = {}
         self.core = isolate
         cdef Turn turn = new_turn(self, INFINITY)
-        isolate.serial += 1
-        self.serial = isolate.serial
+        with cython.critical_section(isolate):
+            isolate.serial += 1
+            self.serial = isolate.serial
         if image is None:
             perform(self, create_realm, global_names, NULL, &turn)
         else:

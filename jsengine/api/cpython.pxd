@@ -68,6 +68,12 @@ cdef extern from "pythread.h" nogil:
 
 
 cdef extern from "embedding.h" nogil:
+    const bint IS_FREE_THREADED "JS_IS_FREE_THREADED"
+    # Whether an item of a container may come up again: most data refers to each of its parts only once.
+    bint may_recur "js_may_recur"(PyObject* borrowed) noexcept
+    # Takes a reference, unless the object is being destroyed.
+    bint revive "js_revive"(PyObject* revivable) noexcept
+    void make_revivable "js_make_revivable"(PyObject* target) noexcept
     void* entered_isolate "js_get_entered_isolate"() noexcept
     void set_entered_isolate "js_set_entered_isolate"(void* vm) noexcept
     void set_raise_pending "js_set_raise_pending"(void* function) noexcept

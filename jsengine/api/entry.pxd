@@ -54,7 +54,8 @@ cdef struct Meter:
     double typical_seconds
     double next_reading
 
-# What `vm.embedder` points at. The GIL guards the first group, and the rest belong to the thread that is inside.
+# What `vm.embedder` points at. The first group changes in the core's critical section, and the rest belong to the thread
+# that is inside.
 cdef struct Embedder:
     void* core
     unsigned long owner
@@ -112,7 +113,8 @@ cdef class IsolateCore:
     cdef size_t memory_limit
     cdef uint64_t serial
     cdef Py_ssize_t exported_buffers
-    # Dropped while a thread was inside. A negative one is that of a finished buffer export.
+    # Dropped while a thread was inside. A negative one is that of a finished buffer export; a closed context
+    # stands for all of its own.
     cdef list dropped_handles
     cdef dict referents
     cdef dict wrappers
@@ -143,9 +145,9 @@ cdef class ContextState:
     cdef HeldTimerQueue timers
     # Kept by the event loop: how many calls wait, how many of those have not begun, how many host tasks are unsettled,
     # and whether `close` is waiting for these.
-    cdef public Py_ssize_t _wait_count
-    cdef public Py_ssize_t _queued_count
-    cdef public Py_ssize_t _task_count
+    cdef readonly Py_ssize_t _wait_count
+    cdef readonly Py_ssize_t _queued_count
+    cdef readonly Py_ssize_t _task_count
     cdef public bint _is_closing
     # Handles that last as long as the context: prototypes by their exposed class, and the host's objects by name.
     cdef dict retained
@@ -205,8 +207,10 @@ cdef int lock_isolate(ContextState context, double deadline) except -1
 # False if the isolate is not to be had now. The ticket is then in its queue, and will get a call of `wake`.
 cdef bint lock_or_queue(ContextState context, object ticket) except -1
 cdef bint holds_isolate(Embedder* embedder) except -1
-cdef int own_isolate(Embedder* embedder) except -1
-cdef void enter_context(ContextState context, Entrance* entrance, Turn turn, char* stack_base) noexcept
+cdef void* current_greenlet() except? NULL
+# In the isolate's critical section.
+cdef int own_isolate(Embedder* embedder, void* greenlet) noexcept
+cdef int enter_context(ContextState context, Entrance* entrance, Turn turn, char* stack_base) except -1
 cdef int leave_context(ContextState context, Entrance* entrance) except -1
 cdef int clean_up_after(ContextState context, Isolate* vm, object error) except -1
 # Sets aside the running call, so that another can run, and goes back to it.
@@ -228,9 +232,10 @@ cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL
 cdef int stop_for(Isolate* vm, StopCause cause) except -1 nogil
 # The Python object of the current realm, or else of the one that was entered.
 cdef ContextState running_context(Isolate* vm)
-cdef void request_stop(IsolateCore isolate, StopCause cause) noexcept
 cdef bint is_closed(ContextState context) noexcept
-# These two are safe at any time, from any thread.
+# Safe at any time, from any thread.
 cdef void release_handle(IsolateCore isolate, uint32_t handle) noexcept
+# So are these two, in the isolate's critical section.
+cdef void request_stop(IsolateCore isolate, StopCause cause) noexcept
 cdef void free_if_unused(IsolateCore isolate) noexcept
 cdef int release_dropped(IsolateCore isolate) except -1

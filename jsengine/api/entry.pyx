@@ -2,8 +2,10 @@
 # jsengine: cflags -fno-plt -finline-limit=1000 -fno-tree-slp-vectorize
 """Isolates and contexts as Python holds them: who is inside, for how long, and who has the GIL.
 
-The GIL guards an isolate's lock, so taking it uncontended is two plain stores. A thread that leaves hands the isolate
-straight to the first in the queue, which could otherwise starve: it gets the GIL only while the owner is inside.
+An isolate's owner, queue and depth change in a critical section of its IsolateCore. With a GIL that is no code at all,
+so taking a free isolate is two plain stores. Without one it is a mutex, which like the GIL is let go when its thread
+blocks. No section may switch greenlets. A thread that leaves hands the isolate straight to the first in the queue, which
+could otherwise starve: it gets the GIL only while the owner is inside.
 """
 
 from libc.math cimport INFINITY
@@ -11,9 +13,9 @@ from libc.stdint cimport int64_t, uint32_t
 
 from jsengine.api.calls cimport end_turn, note_result, running_call, stop_running_call
 from jsengine.api.cpython cimport (
-    PyContextVar_New, PyDict_GET_SIZE, PyErr_CheckSignals, PyEval_RestoreThread, PyEval_SaveThread, PyList_GET_SIZE,
-    PyObject, PyThread_get_thread_ident, Py_DECREF, Py_INCREF, entered_isolate, frame_base, is_main_thread,
-    set_entered_isolate,
+    IS_FREE_THREADED, PyContextVar_New, PyDict_GET_SIZE, PyErr_CheckSignals, PyEval_RestoreThread, PyEval_SaveThread,
+    PyList_GET_SIZE, PyObject, PyThread_get_thread_ident, Py_DECREF, Py_INCREF, entered_isolate, frame_base,
+    is_main_thread, make_revivable, revive, set_entered_isolate,
 )
 from jsengine.api.exposure.links cimport free_dead_links, release_dead_links
 from jsengine.api.failures cimport report_rejection, throw_python_exception
@@ -72,7 +74,7 @@ cdef set live_isolates = set()
 cdef dict loaded_modules = sys.modules
 cdef Py_ssize_t modules_seen = 0
 cdef object get_greenlet = None
-# The GIL guards these.
+# Hints, which do no harm if they are wrong.
 cdef unsigned long last_running_thread = 0
 cdef double gil_shared_until = 0, gil_unshared_until = 0
 cdef double streak_start = 0, streak_end = 0
@@ -112,6 +114,7 @@ cdef class IsolateCore:
         live_isolates.discard(<size_t><void*>self)
         free_engine(self)
 
+    @cython.critical_section
     def _close(self):
         self.closed = True
         if self.embedder.depth:
@@ -122,10 +125,12 @@ cdef class IsolateCore:
         for ticket in self.queue[:]:
             ticket.wake()
 
+    @cython.critical_section
     def _leave_queue(self, ticket):
         if ticket in self.queue:
             leave_queue(self, ticket)
 
+    @cython.critical_section
     def _cancel_flight(self, call):
         """False unless that call's script is in flight."""
         if self._flight is None or self._flight.call is not call:
@@ -143,31 +148,54 @@ cdef class IsolateCore:
 cdef class ContextState:
     """One global object."""
 
-    def __dealloc__(self):
-        release_realm(self)
+    def __cinit__(self):
+        make_revivable(<PyObject*>self)
 
-    def _close(self):
-        self.closed = True
-        if self.depth:
-            request_stop(self.core, CAUSE_CLOSE)
-        else:
+    def __dealloc__(self):
+        with cython.critical_section(self.core):
             release_realm(self)
 
+    def _close(self):
+        with cython.critical_section(self.core):
+            self.closed = True
+            if self.depth:
+                request_stop(self.core, CAUSE_CLOSE)
+            elif self.core is not None and self.core.embedder.depth and not self.core.closed:
+                self.core.dropped_handles.append(self)
+            else:
+                release_realm(self)
+
     def _terminate(self):
-        self._terminations += 1
-        if self.depth:
-            request_stop(self.core, CAUSE_TERMINATE)
+        with cython.critical_section(self.core):
+            self._terminations += 1
+            if self.depth:
+                request_stop(self.core, CAUSE_TERMINATE)
 
     def _stop_for_closing(self):
-        if self.depth:
-            request_stop(self.core, CAUSE_CLOSE)
+        with cython.critical_section(self.core):
+            if self.depth:
+                request_stop(self.core, CAUSE_CLOSE)
+
+    @cython.critical_section
+    def _count(self, Py_ssize_t waits=0, Py_ssize_t queued=0, Py_ssize_t tasks=0):
+        self._wait_count += waits
+        self._queued_count += queued
+        self._task_count += tasks
+
+    @cython.critical_section
+    def _adopt_host(self, services):
+        """Unless another thread has got there first."""
+        if self._host is None:
+            self._host = services
 
     def usage(self):
         """The `cpu_seconds` of its scripts so far, and the isolate's `used_bytes` and `peak_bytes`. It never waits."""
-        if is_closed(self):
-            raise ClosedError("The context is closed")
-        cdef size_t used = self.core.vm.heap.limits.memory_used
-        return {"cpu_seconds": self.cpu_seconds, "used_bytes": used, "peak_bytes": max(used, peak_memory(self.core.vm))}
+        cdef size_t used, peak
+        with cython.critical_section(self.core):
+            if is_closed(self):
+                raise ClosedError("The context is closed")
+            used, peak = self.core.vm.heap.limits.memory_used, peak_memory(self.core.vm)
+        return {"cpu_seconds": self.cpu_seconds, "used_bytes": used, "peak_bytes": max(used, peak)}
 
     @property
     def _closed(self):
@@ -217,23 +245,27 @@ cdef void free_if_unused(IsolateCore isolate) noexcept:
 
 
 cdef void release_handle(IsolateCore isolate, uint32_t handle) noexcept:
-    if isolate.closed:
-        return
-    if isolate.embedder.depth:
-        isolate.dropped_handles.append(handle)
-    else:
-        drop_handle(isolate.vm, handle)
+    with cython.critical_section(isolate):
+        if isolate.closed:
+            return
+        if isolate.embedder.depth:
+            isolate.dropped_handles.append(handle)
+        else:
+            drop_handle(isolate.vm, handle)
 
 
 cdef int release_dropped(IsolateCore isolate) except -1:
     """Lets go of what either language has dropped of the other's objects."""
-    cdef int64_t handle
     while isolate.dropped_handles:
-        handle = isolate.dropped_handles.pop()
-        if handle < 0:
-            drop_export(isolate.vm, -handle)
+        dropped = isolate.dropped_handles.pop()
+        if type(dropped) is not int:
+            with cython.critical_section(isolate):
+                if (<ContextState>dropped).depth == 0:
+                    release_realm(dropped)
+        elif <int64_t>dropped < 0:
+            drop_export(isolate.vm, -<int64_t>dropped)
         else:
-            drop_handle(isolate.vm, handle)
+            drop_handle(isolate.vm, dropped)
     if isolate.embedder.dead_links != NULL:
         release_dead_links(isolate)
     return 0
@@ -246,7 +278,16 @@ cdef inline int release_any_dropped(IsolateCore isolate) except -1:
 
 
 cdef ContextState running_context(Isolate* vm):
-    return <ContextState>(vm.realm.embedder if vm.realm.embedder != NULL else embedder_of(vm).context)
+    cdef Embedder* embedder = embedder_of(vm)
+    if likely(vm.realm == (<ContextState>embedder.context).realm):
+        return <ContextState>embedder.context
+    # Another thread may be dropping that context.
+    with cython.critical_section(<IsolateCore>embedder.core):
+        if vm.realm.embedder == NULL or not revive(<PyObject*>vm.realm.embedder):
+            return <ContextState>embedder.context
+        context = <ContextState>vm.realm.embedder
+    Py_DECREF(<PyObject*>context)
+    return context
 
 
 # Taking turns
@@ -272,30 +313,33 @@ cdef int leave_queue(IsolateCore isolate, object ticket) except -1:
     return 0
 
 
-cdef int wait_for_isolate(ContextState context, double deadline) except -1:
-    """Returns as the owner, unless the context is closed."""
+cdef int wait_for_isolate(ContextState context, double deadline, void* greenlet) except -1:
     from jsengine.api.turn_taking import Sleeper
 
     cdef IsolateCore isolate = context.core
     cdef double remaining
     deadline -= isolate.embedder.paused_seconds
     sleeper = Sleeper()
-    isolate.queue.append(sleeper)
+    with cython.critical_section(isolate):
+        isolate.queue.append(sleeper)
     try:
-        while not is_closed(context):
-            if take_turn(isolate, sleeper):
-                own_isolate(&isolate.embedder)
-                break
+        while True:
+            with cython.critical_section(isolate):
+                if is_closed(context):
+                    raise ClosedError("The context is closed")
+                if take_turn(isolate, sleeper):
+                    return own_isolate(&isolate.embedder, greenlet)
+                flight = isolate._flight
             remaining = deadline + isolate.embedder.paused_seconds - monotonic_seconds()
             if remaining <= 0:
                 raise TimeLimitError("The time limit passed while another call was using the isolate")
             # The script may need the loop that this very wait is blocking.
-            home = getattr(isolate._flight, "home", None)
+            home = getattr(flight, "home", None)
             if home is None or not home.land_if_blocked():
                 sleeper.sleep(min(remaining, TURN_HELD_SECONDS))
     finally:
-        leave_queue(isolate, sleeper)
-    return 0
+        with cython.critical_section(isolate):
+            leave_queue(isolate, sleeper)
 
 
 cdef inline int unlock_isolate(IsolateCore isolate) except -1:
@@ -308,20 +352,22 @@ cdef inline int unlock_isolate(IsolateCore isolate) except -1:
     return 0
 
 
-cdef inline void* current_greenlet() except? NULL:
+cdef void* current_greenlet() except? NULL:
     """NULL in a program that has no greenlets. They share a thread's stack, so one cannot nest inside another."""
     global modules_seen, get_greenlet
-    if unlikely(len(loaded_modules) != modules_seen):
-        modules_seen = len(loaded_modules)
-        get_greenlet = getattr(loaded_modules.get("greenlet._greenlet"), "getcurrent", None)
+    cdef Py_ssize_t module_count = len(loaded_modules)
+    if unlikely(module_count != modules_seen):
+        with cython.critical_section(live_isolates):
+            get_greenlet = getattr(loaded_modules.get("greenlet._greenlet"), "getcurrent", None)
+            modules_seen = module_count
     if likely(get_greenlet is None):
         return NULL
     greenlet = get_greenlet()
     return <void*>greenlet
 
 
-cdef int own_isolate(Embedder* embedder) except -1:
-    embedder.greenlet = current_greenlet()
+cdef int own_isolate(Embedder* embedder, void* greenlet) noexcept:
+    embedder.greenlet = greenlet
     embedder.owner = PyThread_get_thread_ident()
     return 0
 
@@ -363,13 +409,12 @@ cdef inline bint take_lock_quickly(ContextState context) noexcept:
 cdef int take_lock(ContextState context, double deadline) except -1:
     cdef Embedder* embedder = &context.core.embedder
     cdef void* greenlet = current_greenlet()
-    if unlikely(embedder.owner != NO_OWNER) and not is_closed(context) and is_held_elsewhere(embedder, greenlet):
-        wait_for_isolate(context, deadline)
-    if unlikely(is_closed(context)):
-        raise ClosedError("The context is closed")
-    embedder.owner = PyThread_get_thread_ident()
-    embedder.greenlet = greenlet
-    return 0
+    with cython.critical_section(context.core):
+        if unlikely(is_closed(context)):
+            raise ClosedError("The context is closed")
+        if likely(embedder.owner == NO_OWNER) or not is_held_elsewhere(embedder, greenlet):
+            return own_isolate(embedder, greenlet)
+    return wait_for_isolate(context, deadline, greenlet)
 
 
 cdef int lock_isolate(ContextState context, double deadline) except -1:
@@ -378,14 +423,16 @@ cdef int lock_isolate(ContextState context, double deadline) except -1:
 
 cdef bint lock_or_queue(ContextState context, object ticket) except -1:
     cdef IsolateCore isolate = context.core
-    if isolate.embedder.owner != NO_OWNER and is_held_elsewhere(&isolate.embedder, current_greenlet()):
-        if ticket not in isolate.queue:
-            isolate.queue.append(ticket)
-        if not take_turn(isolate, ticket):
-            return False
-    own_isolate(&isolate.embedder)
-    if ticket in isolate.queue:
-        isolate.queue.remove(ticket)
+    cdef void* greenlet = current_greenlet()
+    with cython.critical_section(isolate):
+        if isolate.embedder.owner != NO_OWNER and is_held_elsewhere(&isolate.embedder, greenlet):
+            if ticket not in isolate.queue:
+                isolate.queue.append(ticket)
+            if not take_turn(isolate, ticket):
+                return False
+        own_isolate(&isolate.embedder, greenlet)
+        if ticket in isolate.queue:
+            isolate.queue.remove(ticket)
     return True
 
 
@@ -475,16 +522,28 @@ cdef inline bint step_out_quickly(ContextState context, Entrance* entrance) noex
     """False, with nothing done, if the call has left anything to see to."""
     cdef Embedder* embedder = &context.core.embedder
     cdef JobQueue* jobs = existing_job_queue(context.core.vm)
-    if unlikely(
-        not entrance.is_outermost or embedder.is_attended or embedder.dead_links != NULL
-        or (jobs != NULL and jobs.scope != NULL) or context.closed or context.core.closed
-        or PyList_GET_SIZE(context.core.queue) or PyList_GET_SIZE(context.core.dropped_handles)
-    ):
-        return False
-    restore_entrance(context, entrance)
-    embedder.requested_stop = CAUSE_NONE
-    embedder.owner = NO_OWNER
+    with cython.critical_section(context.core):
+        if unlikely(
+            not entrance.is_outermost or embedder.is_attended or embedder.dead_links != NULL
+            or (jobs != NULL and jobs.scope != NULL) or context.closed or context.core.closed
+            or PyList_GET_SIZE(context.core.queue) or PyList_GET_SIZE(context.core.dropped_handles)
+        ):
+            return False
+        restore_entrance(context, entrance)
+        embedder.requested_stop = CAUSE_NONE
+        embedder.owner = NO_OWNER
     return True
+
+
+cdef int give_up_isolate(ContextState context) except -1:
+    """In its critical section, with nobody inside."""
+    context.core.embedder.requested_stop = CAUSE_NONE
+    if unlikely(is_closed(context)):
+        release_realm(context)
+    unlock_isolate(context.core)
+    if unlikely(context.core.closed):
+        free_if_unused(context.core)
+    return 0
 
 
 cdef int step_out(ContextState context, Entrance* entrance) except -1:
@@ -500,23 +559,27 @@ cdef int step_out(ContextState context, Entrance* entrance) except -1:
         if entrance.is_outermost:
             release_any_dropped(context.core)
     finally:
-        restore_entrance(context, entrance)
-        if likely(entrance.is_outermost):
-            embedder.requested_stop = CAUSE_NONE
-            unlock_isolate(context.core)
-        else:
+        with cython.critical_section(context.core):
+            restore_entrance(context, entrance)
+            if likely(entrance.is_outermost):
+                give_up_isolate(context)
+        if unlikely(not entrance.is_outermost):
             vm.realm = entrance.realm
             embedder.deadline += embedder.paused_seconds
             if entrance.interrupts_call:
                 resume_call(context, entrance)
-    if unlikely(is_closed(context)) and entrance.is_outermost:
-        release_realm(context)
-        free_if_unused(context.core)
     return 0
 
 
-cdef void enter_context(ContextState context, Entrance* entrance, Turn turn, char* stack_base) noexcept:
-    step_in(context, entrance, turn, stack_base)
+cdef int enter_context(ContextState context, Entrance* entrance, Turn turn, char* stack_base) except -1:
+    with cython.critical_section(context.core):
+        # Another thread may have closed it since this one got the isolate.
+        if unlikely(is_closed(context)):
+            if context.core.embedder.depth == 0:
+                give_up_isolate(context)
+            raise ClosedError("The context is closed")
+        step_in(context, entrance, turn, stack_base)
+    return 0
 
 
 cdef int leave_context(ContextState context, Entrance* entrance) except -1:
@@ -527,6 +590,7 @@ cdef object perform(ContextState context, Operation operation, object subject, v
     cdef Turn current
     cdef Entrance entrance
     cdef double paused_seconds
+    cdef bint is_inside
     if turn != NULL:
         current = turn[0]
     elif likely(context.depth == 0):
@@ -535,11 +599,15 @@ cdef object perform(ContextState context, Operation operation, object subject, v
         current = default_turn(context)
     if unlikely(context.core is None or context._task_count):
         admit(context, &current)
-    if not take_lock_quickly(context):
+    with cython.critical_section(context.core):
+        is_inside = take_lock_quickly(context)
+        if likely(is_inside):
+            step_in(context, &entrance, current, frame_base())
+    if unlikely(not is_inside):
         paused_seconds = context.core.embedder.paused_seconds
         take_lock(context, current.deadline)
         current.deadline += context.core.embedder.paused_seconds - paused_seconds
-    step_in(context, &entrance, current, frame_base())
+        enter_context(context, &entrance, current, frame_base())
     cdef Isolate* vm = context.core.vm
     try:
         if entrance.is_outermost and unlikely(not can_enter(vm)):
@@ -643,7 +711,7 @@ cdef bint shares_gil(Embedder* embedder) noexcept nogil:
     """Whether a run that is about to start should let go of the GIL at once, for another thread's scripts."""
     global last_running_thread, gil_shared_until
     cdef unsigned long thread = PyThread_get_thread_ident()
-    if embedder.side != NULL or embedder.meter.typical_seconds < SHORTEST_SHARED_RUN:
+    if IS_FREE_THREADED or embedder.side != NULL or embedder.meter.typical_seconds < SHORTEST_SHARED_RUN:
         return False
     cdef double now = monotonic_seconds()
     if thread != last_running_thread:

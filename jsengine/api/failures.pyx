@@ -1,7 +1,7 @@
 # jsengine: python
 """Exceptions from JavaScript to Python and back."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 
 from jsengine.api.cpython cimport PyErr_GivenExceptionMatches, PyErr_SetObject, entered_isolate, set_raise_pending
 from jsengine.api.entry cimport (
@@ -12,6 +12,7 @@ from jsengine.api.exposure.links cimport link_target, new_link
 from jsengine.api.values.handles cimport Handle, object_handle, opaque_handle
 from jsengine.api.values.inbound cimport js_string, js_value
 from jsengine.api.values.outbound cimport python_string, python_text, python_value
+from jsengine.base.platform cimport atomic_add
 from jsengine.base.text cimport Text, text_slice
 from jsengine.builtins.fundamental.error cimport error_frames
 from jsengine.heap.core_cells_gen cimport External, KIND_ERROR, Key, Object, String, Value, Vector
@@ -55,7 +56,7 @@ cdef enum:
     MAX_TRACEBACK_FRAMES = 100
     NO_SOURCE_MAP = 1
 
-cdef uint64_t last_map_serial = NO_SOURCE_MAP
+cdef int64_t last_map_serial = NO_SOURCE_MAP
 
 # Reading a thrown object's properties may throw in turn. That exception is not described.
 cdef set describing = set()
@@ -145,7 +146,6 @@ cdef tuple place_in_cell(str filename, Text line, uint32_t column):
 
 
 cdef object find_origin(ContextState context, Source* source, uint32_t line, uint32_t column):
-    global last_map_serial
     if source.map_serial == NO_SOURCE_MAP:
         return None
     text = ""
@@ -155,7 +155,7 @@ cdef object find_origin(ContextState context, Source* source, uint32_t line, uin
         if "sourceMappingURL=" not in text:
             source.map_serial = NO_SOURCE_MAP
             return None
-        source.map_serial = last_map_serial = last_map_serial + 1
+        source.map_serial = atomic_add(&last_map_serial, 1)
     found = context._services().source_maps.get(source.map_serial, python_text(source.filename), text)
     return found and found.origin_of(line - 1, column - 1)
 

@@ -20,13 +20,14 @@ from jsengine.api.cpython cimport (
 )
 from jsengine.api.entry cimport (
     CAUSE_CANCEL, CAUSE_NONE, Callback, ContextState, Embedder, Entrance, IN_FLIGHT, IsolateCore, SideRun, Turn, admit,
-    clean_up_after, default_turn, drain_jobs, embedder_of, enter_context, guard_callback, holds_isolate, interrupt_call,
-    is_closed, is_free, leave_context, lock_isolate, new_turn, own_isolate, release_gil, report_rejections, resume_call,
-    start_running, stop_attending, stop_running,
+    clean_up_after, current_greenlet, default_turn, drain_jobs, embedder_of, enter_context, guard_callback,
+    holds_isolate, interrupt_call, is_closed, is_free, leave_context, lock_isolate, new_turn, own_isolate, release_gil,
+    report_rejections, resume_call, start_running, stop_attending, stop_running,
 )
 from jsengine.api.values.handles cimport Handle
 from jsengine.api.values.inbound cimport js_arguments, js_text
 from jsengine.base.alarm cimport hurry_alarms
+from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
 from jsengine.base.platform cimport keep_alive, monotonic_seconds
 from jsengine.bytecode.compile cimport COMPILE_CELL, COMPILE_TYPESCRIPT
 from jsengine.heap.collector cimport set_stack_base, stack_base_of
@@ -54,7 +55,7 @@ cdef enum:
 
 cdef double SLICE_SECONDS = 0.001
 
-# The GIL guards these.
+cdef SpinLock spares_lock
 cdef SideStack* spare_stacks = NULL
 cdef int spare_count = 0
 cdef object get_running_loop = None
@@ -62,22 +63,26 @@ cdef object get_running_loop = None
 
 cdef SideStack* take_stack() noexcept:
     global spare_stacks, spare_count
+    acquire_lock(&spares_lock)
     cdef SideStack* stack = spare_stacks
-    if stack == NULL:
-        return new_side_stack()
-    spare_stacks = stack.next_spare
-    spare_count -= 1
-    return stack
+    if stack != NULL:
+        spare_stacks = stack.next_spare
+        spare_count -= 1
+    release_lock(&spares_lock)
+    return stack if stack != NULL else new_side_stack()
 
 
 cdef void give_stack(SideStack* stack) noexcept:
     global spare_stacks, spare_count
-    if spare_count == MOST_SPARE_STACKS or stack.work != NULL:
-        free_side_stack(stack)
-    else:
+    acquire_lock(&spares_lock)
+    cdef bint is_kept = spare_count < MOST_SPARE_STACKS and stack.work == NULL
+    if is_kept:
         stack.next_spare = spare_stacks
         spare_stacks = stack
         spare_count += 1
+    release_lock(&spares_lock)
+    if not is_kept:
+        free_side_stack(stack)
 
 
 cdef object find_running_loop():
@@ -198,6 +203,7 @@ cdef class Flight:
         if self.side.stack != NULL:
             give_stack(self.side.stack)
 
+    @cython.critical_section
     def claim(self):
         """True once after each take-off, for whoever will find it a worker."""
         needs_worker, self.needs_worker = self.needs_worker, False
@@ -207,18 +213,22 @@ cdef class Flight:
         """In a worker: runs until the script must land."""
         self.side.slice_end = INFINITY
         resume(self.context.core.vm, &self.side, True)
-        self.has_arrived = True
+        with cython.critical_section(self):
+            self.has_arrived = True
 
     def land(self, action):
         """Takes the isolate back, and calls `action`, which must first of all call `proceed`."""
+        cdef void* greenlet = current_greenlet()
+        with cython.critical_section(self):
+            if not self.has_arrived:
+                return
+            self.has_arrived = False
         cdef ContextState entered = self.entered
         cdef Entrance entrance = self.entrance
-        if not self.has_arrived:
-            return
-        self.has_arrived = False
-        entered.core._flight = None
         entrance.isolate = entered_isolate()
-        own_isolate(&entered.core.embedder)
+        with cython.critical_section(entered.core):
+            entered.core._flight = None
+            own_isolate(&entered.core.embedder, greenlet)
         enter_isolate(entered.core.vm, frame_base())
         set_entered_isolate(entered.core.vm)
         try:
@@ -258,7 +268,8 @@ cdef bint carry_on(Flight flight, object variables, bint is_new) except -1:
         if is_over:
             switch_back(flight.call, flight.context, &flight.switch if flight.has_switched else NULL, variables)
         else:
-            isolate._flight = flight
+            with cython.critical_section(isolate):
+                isolate._flight = flight
             if variables is not None:
                 PyContext_Exit(variables)
 
@@ -266,6 +277,11 @@ cdef bint carry_on(Flight flight, object variables, bint is_new) except -1:
 cdef object switch_to_call(Call call, ContextState context, Entrance* switch, double deadline):
     cdef Isolate* vm = context.core.vm
     cdef Embedder* embedder = embedder_of(vm)
+    with cython.critical_section(context.core):
+        # Another thread may have closed it since it was chosen.
+        if context.realm == NULL:
+            raise ClosedError("The context is closed")
+        context.depth += 1
     cdef CallState* state = listed_state(call, context)
     variables = None if context.core.call is call else enter_variables(call)
     interrupt_call(context, switch, Turn(call.deadline, call.time_limit))
@@ -273,7 +289,6 @@ cdef object switch_to_call(Call call, ContextState context, Entrance* switch, do
     if state != NULL:
         enter_task_scope(vm, new_task_scope(vm, state, UNDEFINED))
     context.core.call = call
-    context.depth += 1
     vm.realm = context.realm
     embedder.context = <void*>context
     embedder.deadline = deadline
@@ -287,8 +302,9 @@ cdef int switch_back(Call call, ContextState context, Entrance* switch, object v
     cdef Embedder* embedder = embedder_of(vm)
     if embedder.is_attended:
         stop_attending(embedder)
-    if embedder.requested_stop == CAUSE_CANCEL and embedder.depth == 1:
-        embedder.requested_stop = CAUSE_NONE
+    with cython.critical_section(context.core):
+        if embedder.requested_stop == CAUSE_CANCEL and embedder.depth == 1:
+            embedder.requested_stop = CAUSE_NONE
     call.tally = embedder.tally
     try:
         running_call(vm)
@@ -307,7 +323,8 @@ cdef int switch_back(Call call, ContextState context, Entrance* switch, object v
         else:
             resume_call(context, switch)
             vm.realm, embedder.context, embedder.deadline = switch.realm, switch.context, switch.deadline
-            context.depth -= 1
+            with cython.critical_section(context.core):
+                context.depth -= 1
         if variables is not None:
             PyContext_Exit(variables)
     return 0
@@ -343,9 +360,10 @@ cdef int leave_or_hand_over(ContextState context, Entrance* entrance) except -1:
     if flight is None:
         return leave_context(context, entrance)
     flight.entered, flight.entrance = context, entrance[0]
-    flight.needs_worker = True
     set_entered_isolate(entrance.isolate)
-    context.core.embedder.owner = IN_FLIGHT
+    with cython.critical_section(context.core, flight):
+        flight.needs_worker = True
+        context.core.embedder.owner = IN_FLIGHT
     return 0
 
 
@@ -378,7 +396,8 @@ cdef object run_first_turn(ContextState context, Isolate* vm, tuple start, char*
     if not set_out(flight, vm, embedder.depth == 1 and find_running_loop() is not None, stack_base):
         flight.call = unlinked_running_call(vm)
         flight.pending = pending_for(context, flight.call, start, embedder.deadline)
-        context.core._flight = flight
+        with cython.critical_section(context.core):
+            context.core._flight = flight
         return flight.pending
     cdef Promise* promise = flight.work.outcome
     fail_if_thrown(vm)

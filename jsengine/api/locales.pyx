@@ -16,6 +16,8 @@ from jsengine.base.zones cimport (
     write_zone_offset,
 )
 
+cimport cython
+
 import os
 
 from jsengine.api.errors import refusal_error
@@ -39,7 +41,10 @@ def load_libraries():
     data, _ = find_library(folder, ("libicudata", "icudt"))
     common, version = find_library(folder, ("libicuuc", "icuuc"))
     international, _ = find_library(folder, ("libicui18n", "icuin"))
-    cdef const char* missing = load_icu(data, common, international, version)
+    cdef const char* missing = NULL
+    with cython.critical_section(process_zones):
+        if not icu_is_loaded():
+            missing = load_icu(data, common, international, version)
     if missing != NULL and not system_can_spare(LIBRARY_BYTES):
         raise refusal_error()
     if missing != NULL:

@@ -1,4 +1,4 @@
-"""ICU is loaded once for the process, by a thread that holds the GIL, and is never unloaded."""
+"""ICU is loaded once for the process, by one thread at a time, and is never unloaded."""
 
 from libc.stdint cimport int32_t, uint16_t
 from libc.stdio cimport snprintf

@@ -9,6 +9,7 @@ from jsengine.backend.jobs cimport CompileJob, JOB_REFUSED, JobState, deliver_jo
 from jsengine.backend.low.llvm_text cimport print_llvm_text
 from jsengine.backend.low.quick cimport generate_quick_code
 from jsengine.backend.workspace cimport free_workspace, run_in_workspace, write_text
+from jsengine.base.lock cimport SpinLock, acquire_lock, release_lock
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.base.system cimport thread_seconds
 from jsengine.jit.building.entry cimport build_graph, start_graph
@@ -40,14 +41,17 @@ cdef enum:
     # An object may hold another, which is seen to be needless only when the first has gone.
     ALLOCATION_ROUNDS = 6
 
+cdef SpinLock tables_lock
 cdef bint has_tables = False
 
 
 cdef void prepare_optimizer() noexcept nogil:
     global has_tables
+    acquire_lock(&tables_lock)
     if not has_tables:
         fill_optimizer_tables()
         has_tables = True
+    release_lock(&tables_lock)
 
 
 cdef void run_pass(Graph* g, void (*run)(Graph*) noexcept nogil) noexcept nogil:

@@ -4,12 +4,14 @@
 from jsengine.api.calls cimport Pending
 from jsengine.api.contexts cimport awaited_copy, checked_filename, evaluate_text, goal_in, seconds_of
 from jsengine.api.entry cimport (
-    CAUSE_NONE, CAUSE_TERMINATE, ContextState, Turn, default_turn, new_turn, perform, request_stop,
+    CAUSE_NONE, CAUSE_TERMINATE, ContextState, Embedder, Turn, default_turn, new_turn, perform, request_stop,
 )
 from jsengine.api.failures cimport traceback_at
 from jsengine.bytecode.compile cimport COMPILE_AWAITING_SCRIPT
 from jsengine.heap.core_cells_gen cimport Value
 from jsengine.objects.isolate cimport Isolate
+
+cimport cython
 
 
 cdef object evaluate_and_copy(ContextState context, Isolate* vm, object source, void* details):
@@ -27,8 +29,10 @@ def evaluate(ContextState context not None, time_limit, source, filename, typesc
 
 
 def terminate_if_inside(ContextState context not None, unsigned long thread):
-    if context.core.embedder.owner == thread and context.depth and context.core.embedder.requested_stop == CAUSE_NONE:
-        request_stop(context.core, CAUSE_TERMINATE)
+    cdef Embedder* embedder = &context.core.embedder
+    with cython.critical_section(context.core):
+        if embedder.owner == thread and context.depth and embedder.requested_stop == CAUSE_NONE:
+            request_stop(context.core, CAUSE_TERMINATE)
 
 
 def seconds_in(time_limit):

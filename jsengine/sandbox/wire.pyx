@@ -15,7 +15,7 @@ from libc.string cimport memcpy
 from jsengine.api.cpython cimport (
     PyBytes_FromStringAndSize, PyDict_Next, PyErr_CheckSignals, PyFloat_AS_DOUBLE, PyLong_AsLongLongAndOverflow,
     PyObject, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS, PyUnicode_DATA, PyUnicode_FromKindAndData,
-    PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READY, Py_REFCNT,
+    PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READY, may_recur,
 )
 from jsengine.api.values.buffers cimport element_type_of
 from jsengine.base.platform cimport unlikely
@@ -203,15 +203,14 @@ cdef class Encoder:
         return True
 
     cdef inline int item(self, PyObject* borrowed) except -1:
-        # What only its container refers to can come up only once.
-        cdef bint may_recur = Py_REFCNT(borrowed) > 1
+        cdef bint is_shared = may_recur(borrowed)
         value = <object>borrowed
         if unlikely(self.converts_commonest) or not self.primitive(value):
-            self.compound(value, may_recur)
+            self.compound(value, is_shared)
         return 0
 
-    cdef int compound(self, object value, bint may_recur) except -1:
-        if may_recur and self.shared is not None and <size_t><void*>value in self.shared:
+    cdef int compound(self, object value, bint is_shared) except -1:
+        if is_shared and self.shared is not None and <size_t><void*>value in self.shared:
             number = (<tuple>self.shared[<size_t><void*>value])[0]
             if number is UNFINISHED:
                 raise Unconvertible(f"a {type(value).__name__} that contains itself")
@@ -230,7 +229,7 @@ cdef class Encoder:
             if steps > DEEPEST:
                 raise Unconvertible("a value whose conversion has no end")
             simpler = self.reduce(simpler, self.is_verbatim)
-        if not may_recur:
+        if not is_shared:
             return self.container(simpler)
         if self.shared is None:
             self.shared = {}
@@ -248,14 +247,16 @@ cdef class Encoder:
             raise RecursionError(f"A value that is nested more than {<int>DEEPEST} deep cannot cross")
         self.depth += 1
         if type(value) is dict:
-            self.entries(value if self.rekey is None or has_plain_keys(value) else self.rekey(value))
+            with cython.critical_section(value):
+                self.entries(value if self.rekey is None or has_plain_keys(value) else self.rekey(value))
         elif type(value) is Form:
             self.charge(COST_OF_FORM + len((<Form>value).parts) * <int>COST_OF_ITEM)
             self.tag(TAG_FORM)
             self.head((<Form>value).kind, len((<Form>value).parts))
             self.verbatim((<Form>value).parts)
         elif type(value) is list or type(value) is tuple:
-            self.items(TAG_LIST, value)
+            with cython.critical_section(value):
+                self.items(TAG_LIST, value)
         else:
             self.items(TAG_SET, list(value))
         self.depth -= 1

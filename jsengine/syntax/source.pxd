@@ -35,7 +35,7 @@ cdef struct Source:
     bint is_typescript
     uint32_t goal
     uint32_t parameters_end
-    uint64_t map_serial  # the host's, for its source map; the GIL guards it
+    uint64_t map_serial  # the host's, for its source map
     # The rest changes only under lock_sources.
     uint32_t mark_count  # those found so far
     LineMark* line_marks  # for evenly spaced positions, so that their size is known from the start

@@ -87,7 +87,7 @@ print(jsengine.Context().eval("6 * 7"))
 
 def test_small_calls_cannot_use_up_the_reserve():
     assert run("""
-allow(220)
+allow(300)
 contexts = [jsengine.Context() for _ in range(8)]
 grow = [js.eval("var hoard; () => { hoard = [hoard, Array(900)]; }") for js in contexts]
 refusals = 0

@@ -67,16 +67,18 @@ def cached(name: str, suffix: str, inputs: list[str], make: Callable[[Path], obj
 
 
 def run_cython(module: Module) -> Path:
+    directives = DIRECTIVES if module.native else {**DIRECTIVES, "freethreading_compatible": True}
+
     def make(target: Path) -> None:
         options = Options.CompilationOptions(
-            Options.default_options, output_file=str(target), include_path=[str(ROOT)], compiler_directives=DIRECTIVES
+            Options.default_options, output_file=str(target), include_path=[str(ROOT)], compiler_directives=directives
         )
         with contextlib.redirect_stderr(io.StringIO()) as messages:
             result = Main.compile_single(str(module.path), options, module.name)
         if result.num_errors:
             raise BuildError(messages.getvalue())
 
-    return cached(module.name, ".cython.c", [Cython.__version__, repr(DIRECTIVES), module.fingerprint()], make)
+    return cached(module.name, ".cython.c", [Cython.__version__, repr(directives), module.fingerprint()], make)
 
 
 def translate(module: Module, python_prefixes: tuple[str, ...]) -> Path:

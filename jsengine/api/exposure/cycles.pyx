@@ -11,10 +11,11 @@ references are cleared. No Python code runs between finding the objects and that
 
 from libc.stdint cimport uint32_t
 
-from jsengine.api.cpython cimport PyObject, Py_TYPE
+from jsengine.api.cpython cimport PyObject, Py_REFCNT, Py_TYPE
 from jsengine.api.entry cimport ContextState, IsolateCore
 from jsengine.api.exposure.held_objects cimport HeldObjects, STANDING_HELD, STANDING_LEADS_BACK
 from jsengine.api.exposure.links cimport Link, queue_dead_link
+from jsengine.api.exposure.stillness cimport while_python_is_still
 from jsengine.api.values.handles cimport Handle
 from jsengine.base.platform cimport keep_alive, on_the_stack
 from jsengine.heap.collector cimport complete_collection, mark_all
@@ -37,8 +38,6 @@ from _weakref import getweakrefs, ref
 cdef extern from "Python.h":
     ctypedef struct PyWeakReference:
         PyObject* wr_callback
-    bint PyGC_Disable()
-    bint PyGC_Enable()
     bint PyModule_Check(object module)
     void* PyModule_GetDict(object module)
     bint PyObject_GC_IsFinalized(object target)
@@ -83,6 +82,7 @@ cdef set context_addresses(Isolate* vm):
         <size_t>(<Realm*>handles[index]).embedder
         for index in range(1, vm.handles.capacity)
         if has_kind(handles[index], KIND_REALM) and (<Realm*>handles[index]).embedder != NULL
+        and Py_REFCNT(<PyObject*>(<Realm*>handles[index]).embedder) > 0
     }
 
 
@@ -243,6 +243,7 @@ cdef void call_back(object callback, object reference) noexcept:
 cdef class Round:
     """What one collection found."""
 
+    cdef size_t fewest_ties  # that are worth a collection
     cdef size_t tie_count  # of those that lived
     cdef bint has_collected
     cdef list garbage
@@ -278,7 +279,8 @@ cdef uint32_t cut_ties_far_down(HeldObjects graph, Isolate* vm, list ties, size_
     return table
 
 
-cdef int search(Round found, IsolateCore isolate, size_t fewest_ties) except -1:
+cdef int search(IsolateCore isolate, void* round) except -1:
+    cdef Round found = <Round>round
     cdef Isolate* vm = isolate.vm
     cdef HeldObjects graph = HeldObjects()
     contexts = context_addresses(vm)
@@ -286,7 +288,7 @@ cdef int search(Round found, IsolateCore isolate, size_t fewest_ties) except -1:
     graph.explore()
     ties = find_ties(graph, isolate, contexts)
     found.tie_count = len(ties)
-    if found.tie_count < fewest_ties:
+    if found.tie_count < found.fewest_ties:
         return 0
     graph.trace_back()
     if not hold_page_reserve((graph.edges.count + len(ties)) * MIRROR_BYTES // PAGE_BYTES):
@@ -312,12 +314,8 @@ CUT_TIES = cut_ties
 cdef Round run_round(IsolateCore isolate, size_t fewest_ties):
     cdef Round found = Round()
     found.garbage = found.unfinalized = found.callbacks = []
-    cdef bint was_collecting = PyGC_Disable()
-    try:
-        search(found, isolate, fewest_ties)
-    finally:
-        if was_collecting:
-            PyGC_Enable()
+    found.fewest_ties = fewest_ties
+    while_python_is_still(search, isolate, <void*>found)
     if not found.unfinalized:
         # Dropping a context may run Python code, so the last of them are held until no Handle is left half undone.
         contexts = [(<Handle>target).context for target in found.garbage if isinstance(target, Handle)]

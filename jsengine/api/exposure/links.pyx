@@ -8,6 +8,7 @@ from libc.stdlib cimport calloc, free
 from jsengine.api.cpython cimport PyObject, Py_REFCNT
 from jsengine.api.entry cimport ContextState, Embedder, IsolateCore
 from jsengine.api.exposure.pacing cimport Pacer, collect_if_worthwhile
+from jsengine.api.exposure.stillness cimport while_python_is_still
 from jsengine.base.lock cimport acquire_lock, release_lock
 from jsengine.base.platform cimport monotonic_seconds
 from jsengine.heap.core_cells_gen cimport External, Object, Value
@@ -123,10 +124,16 @@ cdef int pin_wrapper(IsolateCore isolate, HostObject* wrapper) except -1:
     return 0
 
 
-cdef int unpin_unused_wrappers(IsolateCore isolate) except -1:
+cdef int unpin_if_only_linked(IsolateCore isolate, void* unused) except -1:
     for address in list(isolate.pins):
         if Py_REFCNT(<PyObject*>(<Link*><size_t>address).target) == 1:
             drop_handle(isolate.vm, isolate.pins.pop(address))
+    return 0
+
+
+cdef int unpin_unused_wrappers(IsolateCore isolate) except -1:
+    if isolate.pins:
+        while_python_is_still(unpin_if_only_linked, isolate, NULL)
     isolate.pins_due = max(2 * len(isolate.pins), <Py_ssize_t>MIN_PINS_DUE)
     return 0
 

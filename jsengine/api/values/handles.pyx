@@ -361,7 +361,8 @@ cdef object report_if_unhandled(ContextState context, Isolate* vm, object promis
 
 cdef object export_buffer(ContextState context, Isolate* vm, object handle, void* view):
     start_export(vm, object_of(vm, handle), <Py_buffer*>view)
-    context.core.exported_buffers += 1
+    with cython.critical_section(context.core):
+        context.core.exported_buffers += 1
 
 
 @cython.no_gc_clear
@@ -593,9 +594,10 @@ cdef class JSBuffer(JSObject):
             view.format = NULL
 
     def __releasebuffer__(self, Py_buffer* view):
-        finish_export(self.context.core, view)
-        self.context.core.exported_buffers -= 1
-        free_if_unused(self.context.core)
+        with cython.critical_section(self.context.core):
+            finish_export(self.context.core, view)
+            self.context.core.exported_buffers -= 1
+            free_if_unused(self.context.core)
 
 
 @cython.no_gc_clear
@@ -619,15 +621,18 @@ cdef class JSPromise(JSObject):
         if not self.handle:
             return
         cdef IsolateCore isolate = self.context.core
-        if isolate.held_promises[self.identity] > 1:
-            isolate.held_promises[self.identity] -= 1
-            return
-        del isolate.held_promises[self.identity]
-        if is_closed(self.context) or isolate.embedder.owner:
-            return
-        cdef Promise* promise = <Promise*>value_of(isolate.vm, self)
-        if promise.state == PROMISE_REJECTED and not promise.handled:
-            on_handle(self, report_if_unhandled, None)
+        cdef Promise* promise
+        with cython.critical_section(isolate):
+            if isolate.held_promises[self.identity] > 1:
+                isolate.held_promises[self.identity] -= 1
+                return
+            del isolate.held_promises[self.identity]
+            if is_closed(self.context) or isolate.embedder.owner:
+                return
+            promise = <Promise*>value_of(isolate.vm, self)
+            if promise.state != PROMISE_REJECTED or promise.handled:
+                return
+        on_handle(self, report_if_unhandled, None)
 
     def result(self, timeout=None):
         """Runs the event loop until it settles; returns its value or raises its reason.
@@ -678,7 +683,8 @@ cdef Handle object_handle(ContextState context, Isolate* vm, Object* target):
         handle = JSArray.__new__(JSArray)
     elif target.kind == KIND_PROMISE:
         handle = JSPromise.__new__(JSPromise)
-        context.core.held_promises[identity] = context.core.held_promises.get(identity, 0) + 1
+        with cython.critical_section(context.core):
+            context.core.held_promises[identity] = context.core.held_promises.get(identity, 0) + 1
     elif is_buffer_kind(target.kind):
         handle = JSBuffer.__new__(JSBuffer)
     else:

@@ -3,6 +3,7 @@
 """Python values into JavaScript.
 
 Containers are copied. Converting one element may run Python code that changes its container, so each is read afresh.
+A critical section keeps other threads from changing it meanwhile.
 """
 
 from libc.stdint cimport INT64_MIN, int32_t, int64_t, uint16_t, uint32_t
@@ -11,7 +12,7 @@ from libc.string cimport memcmp, memset
 from jsengine.api.cpython cimport (
     PyDict_Next, PyFloat_AS_DOUBLE, PyLong_AsLongLongAndOverflow, PyMemoryView_GET_BUFFER, PyObject,
     PyObject_CheckBuffer, PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS, PyUnicode_DATA, PyUnicode_GET_LENGTH,
-    PyUnicode_KIND, PyUnicode_READY, Py_REFCNT, set_entered_isolate,
+    PyUnicode_KIND, PyUnicode_READY, may_recur, set_entered_isolate,
 )
 from jsengine.api.entry cimport ContextState, is_closed
 from jsengine.api.exposure.bindings cimport exposed_constructor, wrap_function, wrap_instance, wrap_iterator, wrap_view
@@ -219,8 +220,7 @@ cdef class Importer:
         return array_push(self.vm, self.cells.copies, <Value>copy)
 
     cdef inline Value element(self, PyObject* borrowed) except NULL:
-        # What only its container refers to can come up only once, and most data is like that.
-        cdef bint shared = Py_REFCNT(borrowed) > 1
+        cdef bint shared = may_recur(borrowed)
         value = <object>borrowed
         cdef Value result = HOLE if unlikely(self.converts_commonest) else js_primitive(self.vm, value)
         return result if result != HOLE else self.compound(value, shared)
@@ -266,11 +266,12 @@ cdef class Importer:
         if source is not None:
             self.note_copy(source, array)
         try:
-            while index < PySequence_Fast_GET_SIZE(items):
-                poll_isolate(self.vm, 1)
-                item = self.element(PySequence_Fast_ITEMS(items)[index])
-                array_push(self.vm, array, item)
-                index += 1
+            with cython.critical_section(items):
+                while index < PySequence_Fast_GET_SIZE(items):
+                    item = self.element(PySequence_Fast_ITEMS(items)[index])
+                    array_push(self.vm, array, item)
+                    poll_isolate(self.vm, 1)
+                    index += 1
         except Unconvertible as error:
             error.path.append(index)
             raise
@@ -297,7 +298,11 @@ cdef class Importer:
         self.cells.shapes[count % RECENT_SHAPES] = shape
         return shape
 
-    cdef Value record(self, dict mapping, object source) except NULL:
+    cdef inline Value record(self, dict mapping, object source) except NULL:
+        with cython.critical_section(mapping):
+            return self.locked_record(mapping, source)
+
+    cdef Value locked_record(self, dict mapping, object source) except NULL:
         cdef Shape* shape = self.shape_for(mapping)
         cdef Object* result = new_plain_object(self.vm) if shape == NULL else new_object_with_shape(self.vm, shape)
         cdef Py_ssize_t position = 0, count = len(mapping)

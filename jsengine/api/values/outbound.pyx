@@ -95,7 +95,8 @@ cdef str python_key(Isolate* vm, Key key):
     if atom.wide or atom.length > LONGEST_CACHED_KEY:
         return python_text(text_of(atom))
     cdef size_t slot = atom.hash % KEY_CACHE_SIZE
-    name = key_cache[slot]
+    with cython.critical_section(key_cache):
+        name = key_cache[slot]
     if PyUnicode_GET_LENGTH(name) != atom.length or memcmp(PyUnicode_DATA(name), atom.data, atom.length):
         name = key_cache[slot] = python_text(text_of(atom))
     return <str>name

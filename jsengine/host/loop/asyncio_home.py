@@ -252,7 +252,7 @@ class LoopHome(Home):
                 flight.home = self
                 self.launch(context)
             elif not wait.is_watching:
-                context._queued_count += wait.start is not None
+                context._count(queued=wait.start is not None)
                 self.unbegun.append(wait)
                 self.wake()
             elif call.is_answered:

@@ -77,7 +77,7 @@ class Ledger:
         for loop, home in tuple(self.loop_homes.items()):
             if loop.is_closed() and self.loop_homes.pop(loop, None) is not None:
                 self.dormant.ready.extend(call for call in home.ready if call.finished_tasks or call.has_timers)
-                context._queued_count -= sum(wait.start is not None for wait in home.unbegun)
+                context._count(queued=-sum(wait.start is not None for wait in home.unbegun))
 
     def wake_all(self) -> None:
         for home in self.homes():
@@ -117,7 +117,7 @@ class Ledger:
         if wait.is_for_idleness:
             home.idle_waits.append(wait)
         self.waits[wait] = home.waits[wait] = None
-        wait.context._wait_count += 1
+        wait.context._count(waits=1)
         wait.former_home, wait.call.home = wait.call.home, home
 
     def check_late_news(self, wait: Pending) -> None:
@@ -154,7 +154,7 @@ class Ledger:
         """Only the first outcome counts."""
         if self.waits.pop(wait, wait) is None:
             wait.result, wait.error, wait.is_over = result, error, True
-            wait.context._wait_count -= 1
+            wait.context._count(waits=-1)
             wait.home.waits.pop(wait, None)
             if wait.is_for_idleness:
                 wait.home.idle_waits.remove(wait)
@@ -187,8 +187,8 @@ class Ledger:
         if call.finished_tasks is None:
             call.finished_tasks = deque()
         task = call.tasks[ticket] = self.tasks.new_task(awaitable, call, ticket)
+        context._count(tasks=1)
         self.unsettled.add(task)
-        context._task_count = len(self.unsettled)
         loop = self.tasks.loop_for(task)
         if loop is not None and loop is not self.tasks.own_loop:
             # Work on the program's own loop goes on even if the context has been dropped.
@@ -211,7 +211,7 @@ class Ledger:
         except KeyError:
             return False
         task.call.tasks.pop(task.ticket, None)
-        context._task_count = len(self.unsettled)
+        context._count(tasks=-1)
         return True
 
     def drop_work(self, context: Context, call: Call) -> None:

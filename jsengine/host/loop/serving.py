@@ -163,7 +163,7 @@ class Visit:
 
     def _begin(self, wait: Pending) -> None:
         if wait.start is not None:
-            self.context._queued_count -= 1
+            self.context._count(queued=-1)
         if wait.is_over:
             return
         if wait.start is not None:
