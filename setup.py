@@ -16,6 +16,9 @@ LLVMLITE = """llvmlite>=0.45,<0.60; python_version < '3.16' and ( \
     or sys_platform == 'darwin' and platform_machine == 'arm64' \
     or sys_platform == 'win32' and platform_machine == 'AMD64')"""
 COMPILERS = [] if "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or "") else [LLVMLITE]
+# The part of the test extra that has no free-threaded wheels, for which there is no marker either.
+IS_FREE_THREADED = sysconfig.get_config_var("Py_GIL_DISABLED")
+GIL_TESTS = [] if IS_FREE_THREADED else ["gevent; extra == 'test'", "polars; extra == 'test'"]
 
 
 class BuildEngine(build_ext):
@@ -44,7 +47,7 @@ class CarryStencils(sdist):
 if __name__ == "__main__":
     setup(
         setup_requires=COMPILERS,
-        install_requires=["ada-url>=4.0", "icu4py>=1.1", *COMPILERS],
+        install_requires=["ada-url>=4.0", "icu4py>=1.1", *COMPILERS, *GIL_TESTS],
         ext_modules=[Extension("jsengine._engine", [])],
         cmdclass={"build_ext": BuildEngine, "sdist": CarryStencils},
     )

@@ -89,6 +89,7 @@ TOPICS = {
     "Removing a property": {
         "assigned undefined": removal("object.note = undefined"),
         "deleted": removal("delete object.note"),
+        "a key of its own": removal("{ const id = Symbol(); object[id] = 0; object.z = 0; delete object[id] }"),
     },
     "Argument types": {
         "always int32": argument_types("1"),

@@ -27,7 +27,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04]
-        python: ["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
+        python: ["3.10", "3.11", "3.12", "3.13", "3.14", "3.14t", "3.15"]
         include:
           - { os: ubuntu-24.04-arm, python: "3.13" }
           - { os: macos-15, python: "3.13" }

@@ -1,4 +1,4 @@
-"""The parts of CPython's C API, and of csrc/embedding.h, that this folder uses."""
+"""The parts of CPython's C API, and of the shims in csrc/, that this folder uses."""
 
 
 cdef extern from "Python.h":
@@ -68,14 +68,22 @@ cdef extern from "pythread.h" nogil:
 
 
 cdef extern from "embedding.h" nogil:
-    const bint IS_FREE_THREADED "JS_IS_FREE_THREADED"
-    # Whether an item of a container may come up again: most data refers to each of its parts only once.
-    bint may_recur "js_may_recur"(PyObject* borrowed) noexcept
-    # Takes a reference, unless the object is being destroyed.
-    bint revive "js_revive"(PyObject* revivable) noexcept
-    void make_revivable "js_make_revivable"(PyObject* target) noexcept
     void* entered_isolate "js_get_entered_isolate"() noexcept
     void set_entered_isolate "js_set_entered_isolate"(void* vm) noexcept
     void set_raise_pending "js_set_raise_pending"(void* function) noexcept
     char* frame_base "js_frame_base"() noexcept
     bint is_main_thread "js_is_main_thread"() noexcept
+
+
+cdef extern from "free_threading.h":
+    const bint IS_FREE_THREADED "JS_IS_FREE_THREADED"
+    # These may be read outside the critical section in which they change.
+    ctypedef int SharedInt "js_shared_int"
+    ctypedef bint SharedFlag "js_shared_int"
+    # Whether an item of a container may come up again: most data refers to each of its parts only once.
+    bint may_recur "js_may_recur"(PyObject* borrowed) noexcept
+    # Takes a reference, unless the object is being destroyed.
+    bint revive "js_revive"(PyObject* revivable) noexcept
+    void make_revivable "js_make_revivable"(PyObject* target) noexcept
+    # Calls it once, while no other thread runs Python. It must return 0.
+    void call_alone "js_call_alone"(int (*function)(PyObject* unused, void* data) noexcept, void* data) noexcept

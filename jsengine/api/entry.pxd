@@ -10,7 +10,7 @@ A script loses the GIL after a millisecond only between `start_running` and `sto
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
-from jsengine.api.cpython cimport PyThreadState
+from jsengine.api.cpython cimport PyThreadState, SharedFlag, SharedInt
 from jsengine.base.lock cimport SpinLock
 from jsengine.base.platform cimport monotonic_seconds, unlikely
 from jsengine.heap.core_cells_gen cimport Realm, Value
@@ -61,7 +61,7 @@ cdef struct Embedder:
     unsigned long owner
     void* greenlet
     double handed_over_at
-    StopCause requested_stop
+    SharedInt requested_stop  # a StopCause
 
     int depth
     void* context
@@ -109,7 +109,7 @@ cdef struct Entrance:
 cdef class IsolateCore:
     cdef Isolate* vm
     cdef Embedder embedder
-    cdef bint closed
+    cdef SharedFlag closed
     cdef size_t memory_limit
     cdef uint64_t serial
     cdef Py_ssize_t exported_buffers
@@ -138,20 +138,20 @@ cdef class ContextState:
     cdef uint32_t realm_handle
     cdef uint64_t serial
     cdef int depth
-    cdef bint closed
+    cdef SharedFlag closed
     cdef double time_limit
     cdef double cpu_limit
     cdef double cpu_seconds
     cdef HeldTimerQueue timers
     # Kept by the event loop: how many calls wait, how many of those have not begun, how many host tasks are unsettled,
     # and whether `close` is waiting for these.
-    cdef readonly Py_ssize_t _wait_count
-    cdef readonly Py_ssize_t _queued_count
-    cdef readonly Py_ssize_t _task_count
-    cdef public bint _is_closing
+    cdef readonly SharedInt _wait_count
+    cdef readonly SharedInt _queued_count
+    cdef readonly SharedInt _task_count
+    cdef public SharedFlag _is_closing
     # Handles that last as long as the context: prototypes by their exposed class, and the host's objects by name.
     cdef dict retained
-    cdef readonly uint64_t _terminations
+    cdef readonly SharedInt _terminations
     cdef public object _host
     # A values.converters.Converters, or None.
     cdef public object _converters

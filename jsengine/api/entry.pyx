@@ -14,7 +14,7 @@ from libc.stdint cimport int64_t, uint32_t
 from jsengine.api.calls cimport end_turn, note_result, running_call, stop_running_call
 from jsengine.api.cpython cimport (
     IS_FREE_THREADED, PyContextVar_New, PyDict_GET_SIZE, PyErr_CheckSignals, PyEval_RestoreThread, PyEval_SaveThread,
-    PyList_GET_SIZE, PyObject, PyThread_get_thread_ident, Py_DECREF, Py_INCREF, entered_isolate, frame_base,
+    PyList_GET_SIZE, PyObject, PyThread_get_thread_ident, Py_DECREF, Py_INCREF, SharedInt, entered_isolate, frame_base,
     is_main_thread, make_revivable, revive, set_entered_isolate,
 )
 from jsengine.api.exposure.links cimport free_dead_links, release_dead_links
@@ -72,7 +72,7 @@ ctypedef bint (*UncheckedSignals)(Isolate* vm) noexcept nogil
 
 cdef set live_isolates = set()
 cdef dict loaded_modules = sys.modules
-cdef Py_ssize_t modules_seen = 0
+cdef SharedInt modules_seen = 0
 cdef object get_greenlet = None
 # Hints, which do no harm if they are wrong.
 cdef unsigned long last_running_thread = 0
@@ -177,7 +177,7 @@ cdef class ContextState:
                 request_stop(self.core, CAUSE_CLOSE)
 
     @cython.critical_section
-    def _count(self, Py_ssize_t waits=0, Py_ssize_t queued=0, Py_ssize_t tasks=0):
+    def _count(self, int waits=0, int queued=0, int tasks=0):
         self._wait_count += waits
         self._queued_count += queued
         self._task_count += tasks
@@ -357,9 +357,10 @@ cdef void* current_greenlet() except? NULL:
     global modules_seen, get_greenlet
     cdef Py_ssize_t module_count = len(loaded_modules)
     if unlikely(module_count != modules_seen):
-        with cython.critical_section(live_isolates):
-            get_greenlet = getattr(loaded_modules.get("greenlet._greenlet"), "getcurrent", None)
-            modules_seen = module_count
+        found = getattr(loaded_modules.get("greenlet._greenlet"), "getcurrent", None)
+        if found is not get_greenlet:
+            get_greenlet = found
+        modules_seen = module_count
     if likely(get_greenlet is None):
         return NULL
     greenlet = get_greenlet()
@@ -373,11 +374,15 @@ cdef int own_isolate(Embedder* embedder, void* greenlet) noexcept:
 
 
 cdef bint holds_isolate(Embedder* embedder) except -1:
-    return embedder.owner == PyThread_get_thread_ident() and embedder.greenlet in (NULL, current_greenlet())
+    with cython.critical_section(<IsolateCore>embedder.core):
+        if embedder.owner != PyThread_get_thread_ident():
+            return False
+    return embedder.greenlet in (NULL, current_greenlet())
 
 
 cdef bint is_free(IsolateCore isolate) noexcept:
-    return isolate.embedder.owner == NO_OWNER
+    with cython.critical_section(isolate):
+        return isolate.embedder.owner == NO_OWNER
 
 
 cdef bint is_held_elsewhere(Embedder* embedder, void* greenlet) except -1:
@@ -439,8 +444,8 @@ cdef bint lock_or_queue(ContextState context, object ticket) except -1:
 # Entering and leaving
 
 cdef Turn default_turn(ContextState context) except *:
-    if unlikely(context.depth) and context.core.embedder.context == <void*>context:
-        if holds_isolate(&context.core.embedder):
+    if (IS_FREE_THREADED or unlikely(context.depth)) and context.core is not None:
+        if holds_isolate(&context.core.embedder) and context.core.embedder.context == <void*>context:
             return new_turn(context, context.core.embedder.turn.time_limit)
     return new_turn(context, context.time_limit)
 
@@ -526,11 +531,11 @@ cdef inline bint step_out_quickly(ContextState context, Entrance* entrance) noex
         if unlikely(
             not entrance.is_outermost or embedder.is_attended or embedder.dead_links != NULL
             or (jobs != NULL and jobs.scope != NULL) or context.closed or context.core.closed
+            or embedder.requested_stop != CAUSE_NONE
             or PyList_GET_SIZE(context.core.queue) or PyList_GET_SIZE(context.core.dropped_handles)
         ):
             return False
         restore_entrance(context, entrance)
-        embedder.requested_stop = CAUSE_NONE
         embedder.owner = NO_OWNER
     return True
 
@@ -591,15 +596,15 @@ cdef object perform(ContextState context, Operation operation, object subject, v
     cdef Entrance entrance
     cdef double paused_seconds
     cdef bint is_inside
-    if turn != NULL:
-        current = turn[0]
-    elif likely(context.depth == 0):
-        current = new_turn(context, context.time_limit)
-    else:
-        current = default_turn(context)
-    if unlikely(context.core is None or context._task_count):
-        admit(context, &current)
     with cython.critical_section(context.core):
+        if turn != NULL:
+            current = turn[0]
+        elif likely(context.depth == 0):
+            current = new_turn(context, context.time_limit)
+        else:
+            current = default_turn(context)
+        if unlikely(context.core is None or context._task_count):
+            admit(context, &current)
         is_inside = take_lock_quickly(context)
         if likely(is_inside):
             step_in(context, &entrance, current, frame_base())
@@ -824,7 +829,7 @@ cdef int interrupt_script(Isolate* vm) except -1 nogil:
     cdef Embedder* embedder = embedder_of(vm)
     cdef double now = monotonic_seconds()
     if embedder.requested_stop != CAUSE_NONE:
-        return stop_for(vm, embedder.requested_stop)
+        return stop_for(vm, <StopCause>embedder.requested_stop)
     if now > embedder.deadline:
         return stop_for(vm, CAUSE_TIME)
     if embedder.meter.mark == 0 or now > embedder.meter.next_reading:
@@ -893,7 +898,7 @@ cdef Value call_python(Isolate* vm, Callback callback, void* detail) except NULL
     # Python may have taken any time, and the next interrupt may be thousands of such calls away.
     if vm.exception != TERMINATION:
         if unlikely(embedder.requested_stop != CAUSE_NONE):
-            stop_for(vm, embedder.requested_stop)
+            stop_for(vm, <StopCause>embedder.requested_stop)
         if embedder.deadline != INFINITY and monotonic_seconds() > embedder.deadline:
             stop_for(vm, CAUSE_TIME)
     return result

@@ -86,7 +86,7 @@ def new_wait(ContextState context, JSPromise promise):
     cdef Turn turn = default_turn(context)
     cdef Embedder* embedder = &context.core.embedder
     admit(context, &turn)
-    cdef bint is_nested = embedder.context == <void*>context and holds_isolate(embedder)
+    cdef bint is_nested = holds_isolate(embedder) and embedder.context == <void*>context
     if is_nested:
         turn.deadline = min(turn.deadline, embedder.deadline)
     cdef Call call = running_call(context.core.vm) if is_nested else new_call(context, turn.deadline, turn.time_limit)

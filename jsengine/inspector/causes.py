@@ -102,7 +102,7 @@ class Diagnosis:
         if len(self.site.shapes) - len(self.shared) < 2:
             return None
         text = "the objects are dictionaries, each with a shape of its own"
-        return Cause(text, "Deleting a property makes one, and so do many computed keys. Use a Map for those.")
+        return Cause(text, "Keys that come and go make one, and so do many computed keys. Use a Map for those.")
 
     def different_classes(self) -> Cause | None:
         prototypes = {shape.prototype: shape.constructor for shape in self.site.shapes}

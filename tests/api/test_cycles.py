@@ -7,6 +7,7 @@ import weakref
 import pytest
 
 from jsengine import Context, Isolate
+from tests.systems import IS_FREE_THREADED
 
 
 class Widget:
@@ -160,6 +161,7 @@ def test_closures_errors_and_iterators(js):
     assert len(watched) == 0
 
 
+@pytest.mark.skipif(IS_FREE_THREADED, reason="Python does not count the references to a class")
 def test_classes_that_are_exposed_again_and_again(js):
     watched = weakref.WeakSet()
     for number in range(50):

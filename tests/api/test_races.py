@@ -4,7 +4,6 @@ import asyncio
 import gc
 import random
 import sys
-import sysconfig
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ import pytest
 
 from jsengine import ClosedError, Context, Isolate, Terminated
 from tests.api.test_threads import run_python
+from tests.systems import IS_FREE_THREADED
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def together(*jobs):
         return list(pool.map(run, jobs))
 
 
-@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs a free-threaded Python")
+@pytest.mark.skipif(not IS_FREE_THREADED, reason="needs a free-threaded Python")
 def test_the_gil_stays_off():
     program = """
 import importlib, sys, jsengine

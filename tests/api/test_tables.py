@@ -8,11 +8,12 @@ from decimal import Decimal
 
 import numpy
 import pandas
-import polars
 import pyarrow
 import pytest
 
 from jsengine import Context, JSError, to_python
+
+polars = pytest.importorskip("polars")
 
 LIBRARIES = {
     "pandas": lambda columns: pandas.DataFrame(

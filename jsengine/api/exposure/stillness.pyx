@@ -1,19 +1,11 @@
 # jsengine: python
-"""With a GIL, holding it is enough. Without one, CPython stops the other threads for whoever visits its objects."""
+"""With a GIL, holding it keeps the other threads still. Without one, they are stopped."""
 
-from jsengine.api.cpython cimport PyObject
+from jsengine.api.cpython cimport PyObject, call_alone
 from jsengine.api.entry cimport IsolateCore
 
 
 cdef extern from "Python.h":
-    """
-    #ifdef Py_GIL_DISABLED
-    #define js_call_alone(function, data) PyUnstable_GC_VisitObjects(function, data)
-    #else
-    #define js_call_alone(function, data) function(NULL, data)
-    #endif
-    """
-    void call_alone "js_call_alone"(int (*function)(PyObject* first, void* data) noexcept, void* data)
     bint PyGC_Disable()
     bint PyGC_Enable()
 
@@ -24,8 +16,7 @@ cdef struct Request:
     void* errors
 
 
-cdef int do_work(PyObject* first, void* data) noexcept:
-    """Returns 0, which ends the visit."""
+cdef int do_work(PyObject* unused, void* data) noexcept:
     cdef Request* request = <Request*>data
     cdef bint was_collecting = PyGC_Disable()
     try:
