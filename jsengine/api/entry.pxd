@@ -54,8 +54,8 @@ cdef struct Meter:
     double typical_seconds
     double next_reading
 
-# What `vm.embedder` points at. The first group changes in the core's critical section, and the rest belong to the thread
-# that is inside.
+# What `vm.embedder` points at. The first group changes in the core's critical section, and the rest belong to the
+# thread that is inside.
 cdef struct Embedder:
     void* core
     unsigned long owner

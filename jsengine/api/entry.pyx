@@ -4,8 +4,8 @@
 
 An isolate's owner, queue and depth change in a critical section of its IsolateCore. With a GIL that is no code at all,
 so taking a free isolate is two plain stores. Without one it is a mutex, which like the GIL is let go when its thread
-blocks. No section may switch greenlets. A thread that leaves hands the isolate straight to the first in the queue, which
-could otherwise starve: it gets the GIL only while the owner is inside.
+blocks. No section may switch greenlets. A thread that leaves hands the isolate straight to the first in the queue,
+which could otherwise starve: it gets the GIL only while the owner is inside.
 """
 
 from libc.math cimport INFINITY

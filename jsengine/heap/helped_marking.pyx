@@ -1,7 +1,7 @@
 # jsengine: cflags -DALWAYS_INLINE
 """The helper scans a cell only if it had GC_MARKED when the loan began. The script then sees that flag, so its barrier
-remembers the cell for any pointer that the helper misses. Promotion sets the flag. The helper gives it to any other cell,
-and keeps that cell for the next loan.
+remembers the cell for any pointer that the helper misses. Promotion sets the flag. The helper gives it to any other
+cell, and keeps that cell for the next loan.
 
 No cell moves or is freed during a loan, so whatever a slot has held meanwhile is safe to mark. The helper holds the
 monitor while it works, and lets go of it between slices for whoever waits.

@@ -157,7 +157,7 @@ cdef struct LowFunction:
     bint keeps_frame_pointer
     # * The back end adds a word for each indirect call: its `offset`, and below that where its code ends.
     WordList calls
-    # * Its addresses are to be changed afterwards. The back end adds the offset in the code of each word that holds one.
+    # * Its addresses will be changed. The back end adds the offset in the code of each word that holds one.
     bint is_movable
     WordList links
     # * NULL unless it has vectors. Then every slot has a vector's room, and floats are moved as vectors.

@@ -193,7 +193,8 @@ cdef void step_by_method(Graph* g, Stepping* step, void* target) noexcept nogil:
     elif native.step == <void*>step_generator:
         step_by_resuming(g, step)
     elif has_inline_step(g, native.step, hints_at(g, 2)):
-        go_on_with(g, step, build_builtin_step(g, native.step, step.iterator, hints_at(g, 2), &step.done), step.position)
+        value = build_builtin_step(g, native.step, step.iterator, hints_at(g, 2), &step.done)
+        go_on_with(g, step, value, step.position)
     else:
         step_by_calling(g, step)
     builder_of(g).checked_closure = NULL
