@@ -8,6 +8,7 @@ from libc.string cimport memcpy, memset
 from jsengine.backend.jobs cimport (
     CompileJob, JOB_COMPILED, compile_job_state, deliver_job, release_compile_job, submit_quick_job,
 )
+from jsengine.backend.low.ir cimport LOW_ADDRESS_BIT
 from jsengine.backend.low.quick cimport has_quick_back_end, instruction_set
 from jsengine.base.buffer cimport Buffer, buffer_append, buffer_extend, buffer_free, buffer_init
 from jsengine.base.limits cimport Limits
@@ -87,6 +88,7 @@ cdef Code* code_around(Vector* table, uint16_t* position) noexcept nogil:
 
 cdef int pack_link(Packing* work, Vector* table, uint32_t offset) except -1 nogil:
     cdef char** word = <char**>(work.code.data + offset)
+    word[0] = <char*>(<uint64_t>word[0] & ~(<uint64_t>1 << <int>LOW_ADDRESS_BIT))
     cdef Link link = Link(offset, IN_CELL)
     cdef void* target = old_cell_around(&work.vm.heap, word[0])
     cdef char* start = <char*>target

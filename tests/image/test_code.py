@@ -18,7 +18,7 @@ function work(n) {
   for (const at of numbers(6)) total += shapes[at].x;
   return typeof n === "number" && /^\\d+$/.test(`${n}`) ? total : -1;
 }
-for (let n = 0, end = Date.now() + 300; Date.now() < end; n++) work(n & 255);
+for (let n = 0; n < 300000; n++) work(n & 255);
 """
 USE = """
 import sys, jsengine

@@ -12,6 +12,11 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 from jsengine.backend.patcher cimport StencilSet
 from jsengine.backend.workspace cimport PointerList, WordList, WordTable, Workspace
 
+cdef enum:
+    # In movable code this is set in an address that would fit into an instruction, as some do in a Python that is not
+    # position-independent. Whoever moves the code clears it.
+    LOW_ADDRESS_BIT = 62
+
 cdef enum LowType:
     LOW_INT32  # its register's upper half is zero
     LOW_WORD

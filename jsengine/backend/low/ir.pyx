@@ -36,7 +36,8 @@ cdef LowValue* low_constant(LowFunction* f, int type, uint64_t bits) noexcept no
 
 
 cdef LowValue* low_address(LowFunction* f, const void* address) noexcept nogil:
-    return constant_in(f, &f.addresses, LOW_WORD, <uint64_t>address)
+    cdef bint is_marked = f.is_movable and <uint64_t>address >> 32 == 0
+    return constant_in(f, &f.addresses, LOW_WORD, <uint64_t>address | <uint64_t>is_marked << <int>LOW_ADDRESS_BIT)
 
 
 cdef LowValue* low_word(LowFunction* f, uint64_t bits) noexcept nogil:
