@@ -18,9 +18,9 @@ from jsengine.backend.low.emitter cimport (
 )
 from jsengine.backend.low.fusions cimport fuse_tests
 from jsengine.backend.low.ir cimport (
-    LOW_ADDRESS_BIT, LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE,
-    LOW_MOVE, LOW_PAIR, LOW_PARAMETER, LOW_PASTE, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList,
-    LowExit, LowFunction, LowInstruction, LowValue, low_address,
+    ExitHandler, LOW_AREA_ADDRESS, LOW_BRANCH, LOW_CALL, LOW_FLOAT, LOW_GUARD, LOW_INT32, LOW_JUMP, LOW_LEAVE, LOW_MOVE,
+    LOW_PAIR, LOW_PARAMETER, LOW_PASTE, LOW_RETURN, LOW_SWITCH, LOW_TAIL_CALL, LowBlock, LowBlockList, LowExit,
+    LowFunction, LowInstruction, LowValue, low_address,
 )
 from jsengine.backend.low.pasting cimport emit_snippet
 from jsengine.backend.low.shortcuts cimport take_shortcuts
@@ -306,8 +306,8 @@ cdef void emit_exits(Emitter* x) noexcept nogil:
 cdef void pool_addresses(Emitter* x) noexcept nogil:
     """Instructions and the pool know a constant only by its bits."""
     f = x.function
-    if (low_address(f, f.exit_context).bits | low_address(f, <void*>f.exit_handler).bits) >> <int>LOW_ADDRESS_BIT:
-        refuse(f.space, "its exits have a low address")
+    f.exit_context = <void*>low_address(f, f.exit_context).bits
+    f.exit_handler = <ExitHandler><void*>low_address(f, <void*>f.exit_handler).bits
     x.writer.addresses = &f.addresses
     for value in f.values.items[:f.values.count]:
         if value.is_constant and must_be_pooled(&x.writer, value.bits):
