@@ -25,10 +25,10 @@ function checkout(items) {{
   for (let i = 0; i < 3000; i++) total ^= price(items[i % 2]);
   return [total, ...items];
 }}
-const items = [
+const stock = () => [
   {{ cents: 1, count: 2, "{MARKUP}": 0 }},
   {{ count: 2, cents: 1 }},
-];
+], items = stock();
 const named = {{ "{MARKUP}"() {{ for (let i = 0; i < 30; i++) items.last = Array(9999).fill(checkout(items)); }} }};
 function shop() {{ for (const end = Date.now() + 60; Date.now() < end; ) named["{MARKUP}"](); }}
 """
